@@ -1,0 +1,95 @@
+package org.jadios;
+
+import java.nio.file.Path;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entry point: a set of ranks, an optional configuration file, and the IOs declared on them. It holds no files and
+ * needs no closing.
+ *
+ * <pre>{@code
+ * AdiosIO io = Adios.create().declareIO("sim");
+ * Variable<double[]> t = io.defineVariable("T", DataType.FLOAT64, Shape.global(3));
+ * try (WriteEngine out = io.openWriter(Path.of("sim.bp"))) {
+ *     out.beginStep();
+ *     out.put(t, new double[] {1, 2, 3});
+ *     out.endStep();
+ * }
+ * }</pre>
+ */
+public interface Adios {
+    /** Returns an instance for a serial program. */
+    static Adios create() {
+        return create(Communicator.self());
+    }
+
+    /** Returns an instance whose engines span the given ranks. Local. */
+    static Adios create(Communicator comm) {
+        return provider().create(comm, null);
+    }
+
+    /** Returns an instance for a serial program, configured by an ADIOS2 XML or YAML file. */
+    static Adios create(Path configFile) {
+        return create(Communicator.self(), configFile);
+    }
+
+    /** Returns an instance configured by an ADIOS2 XML or YAML file, which rank 0 reads for all. Collective. */
+    static Adios create(Communicator comm, Path configFile) {
+        return provider().create(comm, configFile);
+    }
+
+    /** Opens a dataset for random access on this rank alone, with default settings. */
+    static ReadEngine open(Path dataset) {
+        return create().declareIO("reader").openReader(dataset);
+    }
+
+    /** Returns the whole of a variable at the last step that has it. For scripts; this rank alone takes part. */
+    static <A> A read(Path dataset, String name, DataType<A, ?> type) {
+        try (ReadEngine in = open(dataset)) {
+            Variable<A> variable = in.variable(name, type);
+            long[] steps = in.steps(variable);
+            return in.get(variable, Selection.all().atStep(steps[steps.length - 1]));
+        }
+    }
+
+    /**
+     * Writes a dataset of one step and one global array, <em>replacing</em> any dataset at that path. Without a shape
+     * the array is 1-D. For scripts; this rank alone takes part.
+     */
+    static <A> void write(Path dataset, String name, DataType<A, ?> type, A elements, long... shape) {
+        long length = java.lang.reflect.Array.getLength(elements);
+        long perElement = type.isComplex() ? 2 : 1;
+        Box whole = shape.length == 0 ? Box.ofCount(length / perElement) : Box.ofCount(shape);
+        if (length % perElement != 0 || length / perElement != whole.elementCount()) {
+            throw new UsageException("Cannot write '" + name + "' to " + dataset + ": an array of length " + length
+                    + " does not hold the " + whole.elementCount() + " " + type + " elements of the shape");
+        }
+        AdiosIO io = create().declareIO("writer");
+        Variable<A> variable = io.defineVariable(name, type, Shape.global(whole.count()));
+        try (WriteEngine out = io.openWriter(dataset)) {
+            out.beginStep();
+            out.putDeferred(variable, whole, elements);
+            out.endStep();
+        }
+    }
+
+    /** Returns a new IO, with the settings that the configuration file gives for its name. A name is declared once. */
+    AdiosIO declareIO(String name);
+
+    /** Returns the IO that was declared under the given name. */
+    AdiosIO io(String name);
+
+    private static Provider provider() {
+        return ServiceLoader.load(Provider.class, Adios.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new UnsupportedException(
+                        "No jadios engine is on the class path: add org.jadios:engine-bp or org.jadios:engine-hdf5"));
+    }
+
+    /** Internal: how the core is found. Not covered by the compatibility promise. */
+    interface Provider {
+        /** Returns an instance on the given ranks. */
+        Adios create(Communicator comm, @Nullable Path configFile);
+    }
+}

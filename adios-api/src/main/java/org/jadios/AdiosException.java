@@ -1,0 +1,18 @@
+package org.jadios;
+
+import org.jspecify.annotations.Nullable;
+
+/** The root of every failure that jadios reports. The message names the file, variable, step and rank that apply. */
+public class AdiosException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Creates a failure with the given message. */
+    public AdiosException(String message) {
+        super(message);
+    }
+
+    /** Creates a failure with the given message and cause. */
+    public AdiosException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,86 @@
+package org.jadios;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The settings, variables and attributes of one kind of output or input, and the place to open engines. Used by one
+ * thread at a time. Only the opens are collective.
+ *
+ * <p>An engine takes its settings and operations when it opens. Variables and attributes can be defined at any time.
+ */
+public interface AdiosIO {
+    /** Returns the name under which this IO was declared. */
+    String name();
+
+    /**
+     * Chooses the format to write: {@code BP5} or {@code HDF5}. By default names ending in {@code .h5} or {@code .hdf5}
+     * are HDF5 and all others BP5. Readers tell the format from the content.
+     */
+    void setEngine(String engine);
+
+    /** Sets an engine parameter. Keys ignore case. A bad value fails here; an unknown key logs a warning. */
+    void setParameter(String key, String value);
+
+    /** Compresses the array of the given name with {@code blosc} or {@code zstd}, under ADIOS2's parameter names. */
+    void addOperation(String variable, String operator, Map<String, String> parameters);
+
+    /** Defines an array. A name is defined once. */
+    <A> Variable<A> defineVariable(String name, DataType<A, ?> type, Shape shape);
+
+    /** Defines a global value: one per step. */
+    <V> Value<V> defineValue(String name, DataType<?, V> type);
+
+    /** Defines a local value: one per rank and step. */
+    <V> Value<V> defineLocalValue(String name, DataType<?, V> type);
+
+    /** Returns the array that was defined under the given name, which must be of the given type. */
+    <A> Variable<A> variable(String name, DataType<A, ?> type);
+
+    /** Returns the value that was defined under the given name, which must be of the given type. */
+    <V> Value<V> value(String name, DataType<?, V> type);
+
+    /**
+     * Defines an attribute, or changes one from the next {@code endStep} on. Its type cannot change. Any rank may
+     * define it, and the lowest wins.
+     */
+    void defineAttribute(Attribute attribute);
+
+    /** Defines or changes an attribute that holds a string. */
+    default void defineAttribute(String name, String value) {
+        defineAttribute(Attribute.of(name, DataType.STRING, value));
+    }
+
+    /** Defines or changes an attribute that holds a single value. */
+    default <V> void defineAttribute(String name, DataType<?, V> type, V value) {
+        defineAttribute(Attribute.of(name, type, value));
+    }
+
+    /** Defines or changes an attribute that holds a copy of an array. */
+    default <A> void defineArrayAttribute(String name, DataType<A, ?> type, A elements) {
+        defineAttribute(Attribute.ofArray(name, type, elements));
+    }
+
+    /** Creates a dataset, replacing one at that path. Anything else there is refused. Collective. */
+    WriteEngine openWriter(Path dataset);
+
+    /** Continues a dataset after its last finished step, or creates it. The ranks may differ from before. Collective. */
+    WriteEngine openAppender(Path dataset);
+
+    /** Opens the steps that are finished now, for random access. Never waits for a writer. Collective. */
+    ReadEngine openReader(Path dataset);
+
+    /** Opens a dataset to follow its writer. Waits up to {@code OpenTimeoutSecs} for it to appear. Collective. */
+    StreamEngine openStream(Path dataset);
+
+    /** Reads all of a dataset on this rank alone, and checks its structure and its checksums. */
+    default Verification verify(Path dataset) {
+        return verify(dataset, (done, total) -> {});
+    }
+
+    /** Like {@link #verify(Path)}, telling how many of the steps are done. */
+    Verification verify(Path dataset, Progress progress);
+
+    /** Works out, on this rank alone, how to close a dead writer's dataset and drop its torn tail. Changes nothing. */
+    Repair planRepair(Path dataset);
+}

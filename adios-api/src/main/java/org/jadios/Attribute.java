@@ -1,0 +1,118 @@
+package org.jadios;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small named value or 1-D array that describes a dataset. One named {@code T/unit} describes the variable {@code T}.
+ * Immutable.
+ */
+public final class Attribute {
+    private final String name;
+    private final DataType<?, ?> type;
+    private final Object elements;
+    private final boolean array;
+
+    private Attribute(String name, DataType<?, ?> type, Object elements, boolean array) {
+        this.name = name;
+        this.type = type;
+        this.elements = elements;
+        this.array = array;
+        if (type == DataType.STRUCT) {
+            throw new UsageException("Attribute '" + name + "' cannot be of type struct");
+        }
+        if (type.isComplex() && Array.getLength(elements) % 2 != 0) {
+            throw new UsageException("Attribute '" + name + "' is complex, so its array must have an even length");
+        }
+    }
+
+    /** Returns an attribute that holds a single value. */
+    public static <V> Attribute of(String name, DataType<?, V> type, V value) {
+        return new Attribute(name, type, type.arrayOf(value), false);
+    }
+
+    /** Returns an attribute that holds a copy of the given array, which may be empty. */
+    public static <A> Attribute ofArray(String name, DataType<A, ?> type, A elements) {
+        return new Attribute(name, type, copy(elements), true);
+    }
+
+    /** Returns the full name. */
+    public String name() {
+        return name;
+    }
+
+    /** Returns the type of the elements. */
+    public DataType<?, ?> type() {
+        return type;
+    }
+
+    /** Returns whether this is an array. An array of one element differs from a single value. */
+    public boolean isArray() {
+        return array;
+    }
+
+    /** Returns the number of elements. */
+    public int length() {
+        return Array.getLength(elements) / (type.isComplex() ? 2 : 1);
+    }
+
+    /** Returns the only element, which must be of the given type. */
+    public <V> V value(DataType<?, V> expected) {
+        checkType(expected);
+        if (length() != 1) {
+            throw new UsageException("Attribute '" + name + "' has " + length() + " elements: use array()");
+        }
+        return expected.valueClass().cast(element(type, 0));
+    }
+
+    /** Returns a copy of the elements, which must be of the given type. */
+    public <A> A array(DataType<A, ?> expected) {
+        checkType(expected);
+        return expected.arrayClass().cast(copy(elements));
+    }
+
+    /** Returns the elements as objects of the type's {@link DataType#valueClass()}, whatever the type. */
+    public List<Object> values() {
+        return IntStream.range(0, length()).mapToObj(i -> element(type, i)).toList();
+    }
+
+    private <A> Object element(DataType<A, ?> as, int index) {
+        return as.element(as.arrayClass().cast(elements), index);
+    }
+
+    private void checkType(DataType<?, ?> expected) {
+        if (expected != type) {
+            throw new UsageException("Attribute '" + name + "' is of type " + type + ", not " + expected);
+        }
+    }
+
+    private static Object copy(Object array) {
+        int length = Array.getLength(array);
+        Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+        System.arraycopy(array, 0, copy, 0, length);
+        return copy;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Attribute that
+                && name.equals(that.name)
+                && type == that.type
+                && array == that.array
+                && Objects.deepEquals(elements, that.elements);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.deepHashCode(new Object[] {name, elements});
+    }
+
+    @Override
+    public String toString() {
+        return type + " " + name + " = " + (array ? values() : values().get(0));
+    }
+}

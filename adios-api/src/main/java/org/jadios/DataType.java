@@ -1,0 +1,142 @@
+package org.jadios;
+
+import java.lang.reflect.Array;
+import java.util.List;
+
+/**
+ * The type of a stored element, and the Java types that carry it.
+ *
+ * <p>Unsigned types use the signed Java type of their width, bit for bit. Complex arrays are interleaved, so they are
+ * twice as long as their number of elements.
+ *
+ * @param <A> the array that carries many elements
+ * @param <V> the object that carries one
+ */
+public final class DataType<A, V> {
+    /** Signed 8-bit integers. */
+    public static final DataType<byte[], Byte> INT8 = new DataType<>("int8_t", 1, byte[].class, Byte.class);
+    /** Signed 16-bit integers. */
+    public static final DataType<short[], Short> INT16 = new DataType<>("int16_t", 2, short[].class, Short.class);
+    /** Signed 32-bit integers. */
+    public static final DataType<int[], Integer> INT32 = new DataType<>("int32_t", 4, int[].class, Integer.class);
+    /** Signed 64-bit integers. */
+    public static final DataType<long[], Long> INT64 = new DataType<>("int64_t", 8, long[].class, Long.class);
+    /** Unsigned 8-bit integers. */
+    public static final DataType<byte[], Byte> UINT8 = new DataType<>("uint8_t", 1, byte[].class, Byte.class);
+    /** Unsigned 16-bit integers. */
+    public static final DataType<short[], Short> UINT16 = new DataType<>("uint16_t", 2, short[].class, Short.class);
+    /** Unsigned 32-bit integers. */
+    public static final DataType<int[], Integer> UINT32 = new DataType<>("uint32_t", 4, int[].class, Integer.class);
+    /** Unsigned 64-bit integers. */
+    public static final DataType<long[], Long> UINT64 = new DataType<>("uint64_t", 8, long[].class, Long.class);
+    /** IEEE single precision. */
+    public static final DataType<float[], Float> FLOAT32 = new DataType<>("float", 4, float[].class, Float.class);
+    /** IEEE double precision. */
+    public static final DataType<double[], Double> FLOAT64 = new DataType<>("double", 8, double[].class, Double.class);
+    /** The 80-bit x86 format in 16 bytes. Arrays carry it rounded to double; raw bytes carry it exactly. */
+    public static final DataType<double[], Double> LONG_DOUBLE =
+            new DataType<>("long double", 16, double[].class, Double.class);
+    /** Pairs of floats. */
+    public static final DataType<float[], Complex> COMPLEX64 =
+            new DataType<>("float complex", 8, float[].class, Complex.class);
+    /** Pairs of doubles. */
+    public static final DataType<double[], Complex> COMPLEX128 =
+            new DataType<>("double complex", 16, double[].class, Complex.class);
+    /** UTF-8 text without U+0000, for values and attributes. There are no array variables of strings. */
+    public static final DataType<String[], String> STRING = new DataType<>("string", 0, String[].class, String.class);
+    /** C's {@code char}. BP5 stores a single value of this type as {@link #INT8}. */
+    public static final DataType<byte[], Byte> CHAR = new DataType<>("char", 1, byte[].class, Byte.class);
+    /** Structures that another program wrote, read as {@link Variable#elementSize()} opaque bytes each. */
+    public static final DataType<byte[], Byte> STRUCT = new DataType<>("struct", 0, byte[].class, Byte.class);
+
+    private static final List<DataType<?, ?>> ALL = List.of(
+            INT8,
+            INT16,
+            INT32,
+            INT64,
+            UINT8,
+            UINT16,
+            UINT32,
+            UINT64,
+            FLOAT32,
+            FLOAT64,
+            LONG_DOUBLE,
+            COMPLEX64,
+            COMPLEX128,
+            STRING,
+            CHAR,
+            STRUCT);
+
+    private final String name;
+    private final int size;
+    private final Class<A> arrayClass;
+    private final Class<V> valueClass;
+
+    private DataType(String name, int size, Class<A> arrayClass, Class<V> valueClass) {
+        this.name = name;
+        this.size = size;
+        this.arrayClass = arrayClass;
+        this.valueClass = valueClass;
+    }
+
+    /** Returns all types, in the order of their constants. */
+    public static List<DataType<?, ?>> all() {
+        return ALL;
+    }
+
+    /** Returns the name that {@code bpls} shows, such as {@code int32_t}. */
+    public String name() {
+        return name;
+    }
+
+    /** Returns the stored bytes per element, or 0 for {@link #STRING} and {@link #STRUCT}, where they vary. */
+    public int size() {
+        return size;
+    }
+
+    /** Returns the class of the array that carries many elements. */
+    public Class<A> arrayClass() {
+        return arrayClass;
+    }
+
+    /** Returns the class of the object that carries one element. */
+    public Class<V> valueClass() {
+        return valueClass;
+    }
+
+    /** Returns whether this is one of the four unsigned integer types. */
+    public boolean isUnsigned() {
+        return this == UINT8 || this == UINT16 || this == UINT32 || this == UINT64;
+    }
+
+    /** Returns whether an element takes two entries of an array. */
+    public boolean isComplex() {
+        return valueClass == Complex.class;
+    }
+
+    /** Returns the element at the given index, where a complex pair counts as one. */
+    public V element(A array, int index) {
+        return valueClass.cast(
+                isComplex()
+                        ? new Complex(Array.getDouble(array, 2 * index), Array.getDouble(array, 2 * index + 1))
+                        : Array.get(array, index));
+    }
+
+    /** Returns a new array that holds just the given element. */
+    public A arrayOf(V value) {
+        if (value instanceof Complex c) {
+            return arrayClass.cast(
+                    this == COMPLEX64
+                            ? new float[] {(float) c.real(), (float) c.imaginary()}
+                            : new double[] {c.real(), c.imaginary()});
+        }
+        Object array = Array.newInstance(arrayClass.getComponentType(), 1);
+        Array.set(array, 0, value);
+        return arrayClass.cast(array);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

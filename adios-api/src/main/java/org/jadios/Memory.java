@@ -1,0 +1,80 @@
+package org.jadios;
+
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the elements of a put come from, or where those of a get go, when that is not simply a whole array. It refers
+ * to the caller's array or buffer and copies nothing.
+ *
+ * @param <A> the array that carries the variable's elements
+ */
+public final class Memory<A> {
+    private final @Nullable A array;
+    private final @Nullable ByteBuffer buffer;
+    private final @Nullable Box whole;
+    private final @Nullable Box region;
+
+    private Memory(@Nullable A array, @Nullable ByteBuffer buffer, @Nullable Box whole, @Nullable Box region) {
+        this.array = array;
+        this.buffer = buffer;
+        this.whole = whole;
+        this.region = region;
+    }
+
+    /** Returns all of an array. */
+    public static <A> Memory<A> of(A array) {
+        return new Memory<>(array, null, null, null);
+    }
+
+    /**
+     * Returns the bytes between a buffer's position and its limit, as stored elements <em>in the buffer's byte
+     * order</em>. Nothing is rounded, so any type but strings passes exactly. The position does not move.
+     */
+    public static <A> Memory<A> ofBytes(ByteBuffer buffer) {
+        return new Memory<>(null, buffer.slice().order(buffer.order()), null, null);
+    }
+
+    /** Returns the first {@code count} elements alone, for an array that has room to spare. */
+    public Memory<A> first(long count) {
+        return range(0, count);
+    }
+
+    /** Returns {@code count} consecutive elements from the given one, which take whatever shape the call gives them. */
+    public Memory<A> range(long start, long count) {
+        return new Memory<>(array, buffer, null, Box.of(start, count));
+    }
+
+    /**
+     * Returns a box inside an array of the given shape, such as the interior of a field with ghost cells. A get leaves
+     * everything outside the box as it was.
+     */
+    public Memory<A> region(long[] shape, Box box) {
+        if (!box.fitsIn(shape)) {
+            throw new UsageException(
+                    "The memory region " + box + " exceeds the memory's shape " + java.util.Arrays.toString(shape));
+        }
+        return new Memory<>(array, buffer, Box.ofCount(shape), box);
+    }
+
+    /** Returns the array, unless this memory is a buffer. */
+    public Optional<A> array() {
+        return Optional.ofNullable(array);
+    }
+
+    /** Returns a view of the bytes, unless this memory is an array. */
+    public Optional<ByteBuffer> buffer() {
+        return Optional.ofNullable(buffer).map(bytes -> bytes.duplicate().order(bytes.order()));
+    }
+
+    /** Returns the shape that {@link #region} was given. */
+    public Optional<long[]> shape() {
+        return Optional.ofNullable(whole).map(Box::count);
+    }
+
+    /** Returns the chosen part: the box of a {@link #region}, or the 1-D box of a {@link #range}. */
+    public Optional<Box> part() {
+        return Optional.ofNullable(region);
+    }
+}

@@ -1,0 +1,54 @@
+package org.jadios;
+
+/** One rank's consecutive part of some rows. Immutable. */
+public final class Partition {
+    private final long offset;
+    private final long count;
+    private final long total;
+
+    private Partition(long offset, long count, long total) {
+        this.offset = offset;
+        this.count = count;
+        this.total = total;
+    }
+
+    /** Lays the ranks' rows end to end in rank order. Collective. */
+    public static Partition exscan(Communicator comm, long count) {
+        return new Partition(comm.exscan(count), count, comm.allReduce(count, Reduction.SUM));
+    }
+
+    /** Returns this rank's part of an even split. Local. */
+    public static Partition even(Communicator comm, long total) {
+        return even(comm.rank(), comm.size(), total);
+    }
+
+    /** Returns one part of an even split, in which the first {@code total % parts} parts have one row more. */
+    public static Partition even(int index, int parts, long total) {
+        if (index < 0 || index >= parts || total < 0) {
+            throw new UsageException("There is no part " + index + " of " + total + " rows in " + parts + " parts");
+        }
+        long base = total / parts;
+        long longer = total % parts;
+        return new Partition(base * index + Math.min(index, longer), base + (index < longer ? 1 : 0), total);
+    }
+
+    /** Returns the number of this part's first row. */
+    public long offset() {
+        return offset;
+    }
+
+    /** Returns the number of rows in this part. */
+    public long count() {
+        return count;
+    }
+
+    /** Returns the number of rows in all parts. */
+    public long total() {
+        return total;
+    }
+
+    @Override
+    public String toString() {
+        return count + " of " + total + " rows from " + offset;
+    }
+}

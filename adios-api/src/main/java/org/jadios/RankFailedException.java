@@ -1,0 +1,21 @@
+package org.jadios;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure that began on another rank. The message repeats that rank's reason. */
+public final class RankFailedException extends AdiosException {
+    private static final long serialVersionUID = 1;
+
+    private final int rank;
+
+    /** Creates a failure that began on the given rank. The cause is known only to ranks of the same process. */
+    public RankFailedException(int rank, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.rank = rank;
+    }
+
+    /** Returns the rank on which the failure began. */
+    public int rank() {
+        return rank;
+    }
+}

@@ -1,0 +1,95 @@
+package org.jadios;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * Reads any part of any finished step. Several threads may use one reader. Only {@link #loadStep} is collective: any
+ * other call fetches the metadata that it needs, if that was not loaded.
+ *
+ * <p>Values can be read as arrays too: a global value has one element, and a local value one per writing rank.
+ */
+public interface ReadEngine extends AutoCloseable {
+    /** Returns facts about the dataset as a whole. */
+    DatasetInfo info();
+
+    /** Returns the number of finished steps. They are numbered from 0. */
+    long stepCount();
+
+    /**
+     * Has one rank read a step's metadata and attributes for all, so that the others open data files alone. Look
+     * variables up after this call. Collective.
+     */
+    void loadStep(long step);
+
+    /** Returns the variables of all steps, or of a stream's current step, by name. */
+    List<Variable<?>> variables();
+
+    /** Returns the variables that one step has, by name. */
+    List<Variable<?>> variables(long step);
+
+    /** Returns the variable of the given name, if any step has it, or if a stream's current step does. */
+    Optional<Variable<?>> findVariable(String name);
+
+    /** Returns the variable of the given name, which must exist and be of the given type. */
+    <A> Variable<A> variable(String name, DataType<A, ?> type);
+
+    /** Returns the global or local value of the given name, which must exist and be of the given type. */
+    <V> Value<V> value(String name, DataType<?, V> type);
+
+    /** Returns the steps that have the variable, in rising order. */
+    long[] steps(Variable<?> variable);
+
+    /** Returns the extents at a step: none for a global value. A local array has no shape, only {@link #blocks}. */
+    long[] shape(Variable<?> variable, long step);
+
+    /** Returns what would define the array as it is at a step, which for a joined array names the joined dimension. */
+    Shape definition(Variable<?> variable, long step);
+
+    /** Returns the blocks of a step, by rank and then by put. */
+    List<Block> blocks(Variable<?> variable, long step);
+
+    /** Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. */
+    Optional<MinMax> minMax(Variable<?> variable, long step);
+
+    /** Returns whether the array is stored through an operator at a step. */
+    boolean isCompressed(Variable<?> variable, long step);
+
+    /** Returns the attributes as of the last step, or of a stream's current step, by name. */
+    SortedMap<String, Attribute> attributes();
+
+    /** Returns the attributes as they were at one step, by name. */
+    SortedMap<String, Attribute> attributes(long step);
+
+    /** Returns the attribute of the given name from {@link #attributes()}, which must exist. */
+    Attribute attribute(String name);
+
+    /** Returns the box that a selection covers in its first step: for a share, where this part lies in the whole. */
+    Box resolve(Variable<?> variable, Selection selection);
+
+    /** Returns the selected elements in a new array. */
+    <A> A get(Variable<A> variable, Selection selection);
+
+    /** Reads the selected elements into an array of exactly their number. For a larger one see {@link Memory#first}. */
+    <A> void get(Variable<A> variable, Selection selection, A into);
+
+    /** Reads the selected elements into the given memory. After a failure its selected part is undefined. */
+    <A> void get(Variable<A> variable, Selection selection, Memory<A> into);
+
+    /** Returns a global value at a stream's current step, or at the only step that has it. */
+    <V> V get(Value<V> value);
+
+    /** Returns a global value at one step. */
+    <V> V get(Value<V> value, long step);
+
+    /** Returns one value: of a local value, that of {@link Selection#block(int)}. */
+    <V> V get(Value<V> value, Selection selection);
+
+    /** Returns an empty batch, to run several gets together. */
+    ReadBatch batch();
+
+    /** Closes the files. Closing again does nothing. */
+    @Override
+    void close();
+}

@@ -1,0 +1,169 @@
+package org.jadios;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which elements of which steps a get returns. Immutable: each refinement returns a new selection.
+ *
+ * <p>Step numbers are the dataset's, also for a variable that skips steps. With no step given, a stream reads its
+ * current step, and a random-access reader reads the variable's only step, or fails if it has several. Elements that
+ * no block covers read as zero, and where blocks overlap the later one wins.
+ */
+public final class Selection {
+    private static final Selection ALL = new Selection(null, -1, null, -1, 1, Holes.ZERO);
+
+    private final @Nullable Box box;
+    private final int block;
+    private final @Nullable Share share;
+    private final long firstStep;
+    private final long stepCount;
+    private final Holes holes;
+
+    /**
+     * One of several equal parts.
+     *
+     * @param index which part, from 0
+     * @param parts how many parts there are
+     */
+    public record Share(int index, int parts) {}
+
+    private record Holes(@Nullable Object fill, boolean refused) {
+        static final Holes ZERO = new Holes(null, false);
+    }
+
+    private Selection(
+            @Nullable Box box, int block, @Nullable Share share, long firstStep, long stepCount, Holes holes) {
+        this.box = box;
+        this.block = block;
+        this.share = share;
+        this.firstStep = firstStep;
+        this.stepCount = stepCount;
+        this.holes = holes;
+    }
+
+    /** Selects the whole of a global or joined array, or of a value. */
+    public static Selection all() {
+        return ALL;
+    }
+
+    /** Selects a box of a global or joined array, or of the 1-D array that a local value forms. */
+    public static Selection box(Box box) {
+        return new Selection(box, -1, null, -1, 1, Holes.ZERO);
+    }
+
+    /** Selects one block as it was put. The blocks of a step are numbered from 0, by rank and then by put. */
+    public static Selection block(int block) {
+        return new Selection(null, checkBlock(block), null, -1, 1, Holes.ZERO);
+    }
+
+    /** Selects a box of one block. The box counts from the block's own first element. */
+    public static Selection block(int block, Box box) {
+        return new Selection(box, checkBlock(block), null, -1, 1, Holes.ZERO);
+    }
+
+    /** Selects this rank's balanced share of the rows: {@code share(comm.rank(), comm.size())}. */
+    public static Selection share(Communicator comm) {
+        return share(comm.rank(), comm.size());
+    }
+
+    /**
+     * Selects one of {@code parts} balanced shares of the rows, cut as {@link Partition#even} cuts. Rows run along the
+     * joined dimension of a joined array and along the first of any other. The blocks of a local array count as laid
+     * end to end. Variables with as many rows therefore give the same rows.
+     */
+    public static Selection share(int index, int parts) {
+        if (index < 0 || index >= parts) {
+            throw new UsageException("There is no share " + index + " of " + parts);
+        }
+        return new Selection(null, -1, new Share(index, parts), -1, 1, Holes.ZERO);
+    }
+
+    /** Returns this selection at one step. */
+    public Selection atStep(long step) {
+        return overSteps(step, 1);
+    }
+
+    /**
+     * Returns this selection at {@code count} consecutive steps. The steps follow one another in the result, and the
+     * selection must have the same extents in each.
+     */
+    public Selection overSteps(long first, long count) {
+        if (first < 0 || count < 1 || first + count < 0) {
+            throw new UsageException(
+                    "Cannot select " + count + " step(s) from step " + first + ": steps are numbered from 0");
+        }
+        return new Selection(box, block, share, first, count, holes);
+    }
+
+    /** Returns this selection with unwritten elements set to a value of the type's {@link DataType#valueClass()}. */
+    public Selection fillHolesWith(Object value) {
+        return new Selection(box, block, share, firstStep, stepCount, new Holes(value, false));
+    }
+
+    /** Returns this selection with unwritten elements as an error. */
+    public Selection failOnHoles() {
+        return new Selection(box, block, share, firstStep, stepCount, new Holes(null, true));
+    }
+
+    /** Returns the box, if one was given. */
+    public Optional<Box> selectedBox() {
+        return Optional.ofNullable(box);
+    }
+
+    /** Returns the block's number, if one was given. */
+    public OptionalInt selectedBlock() {
+        return block < 0 ? OptionalInt.empty() : OptionalInt.of(block);
+    }
+
+    /** Returns the share, if one was given. */
+    public Optional<Share> selectedShare() {
+        return Optional.ofNullable(share);
+    }
+
+    /** Returns the first step, if one was given. */
+    public OptionalLong firstStep() {
+        return firstStep < 0 ? OptionalLong.empty() : OptionalLong.of(firstStep);
+    }
+
+    /** Returns the number of steps, which is 1 unless more were given. */
+    public long stepCount() {
+        return stepCount;
+    }
+
+    /** Returns the value for unwritten elements, if one was given. */
+    public Optional<Object> fillValue() {
+        return Optional.ofNullable(holes.fill);
+    }
+
+    /** Returns whether unwritten elements are an error. */
+    public boolean failsOnHoles() {
+        return holes.refused;
+    }
+
+    private static int checkBlock(int block) {
+        if (block < 0) {
+            throw new UsageException("There is no block " + block + ": blocks are numbered from 0");
+        }
+        return block;
+    }
+
+    @Override
+    public String toString() {
+        String place = box == null ? "all" : box.toString();
+        if (share != null) {
+            place = "share " + share.index + " of " + share.parts;
+        } else if (block >= 0) {
+            place += " of block " + block;
+        }
+        if (firstStep < 0) {
+            return place;
+        }
+        return place
+                + (stepCount == 1
+                        ? " at step " + firstStep
+                        : " at steps " + firstStep + " to " + (firstStep + stepCount - 1));
+    }
+}

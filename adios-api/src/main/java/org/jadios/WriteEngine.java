@@ -1,0 +1,70 @@
+package org.jadios;
+
+/**
+ * Writes a dataset step by step: {@link #beginStep}, puts, {@link #endStep}. Used by one thread at a time.
+ *
+ * <p>Puts are local. A put that fails dooms its step: {@code endStep} then fails on every rank and stores nothing of
+ * it. After a step that was refused for that reason, or because the ranks disagreed, the next can begin. After a
+ * failure of the storage the engine can only be closed.
+ */
+public interface WriteEngine extends AutoCloseable {
+    /** Begins the next step and returns its number. Collective. */
+    long beginStep();
+
+    /** Sets the shape of a global array for this step, before its first put. Ranks that put it must agree. */
+    void setShape(Variable<?> variable, long... extents);
+
+    /**
+     * Puts a block: a box of a global array, or the extents of a local or joined block as {@link Box#ofCount}. The
+     * memory may be reused at once.
+     */
+    <A> void put(Variable<A> variable, Box box, Memory<A> data);
+
+    /** Puts a whole array as the given box. The array may be reused at once. */
+    <A> void put(Variable<A> variable, Box box, A data);
+
+    /**
+     * Puts a block whose extents follow from the memory: rows of a joined array, a local block (1-D unless the memory
+     * is a region), or all of a global array. The memory may be reused at once.
+     */
+    <A> void put(Variable<A> variable, Memory<A> data);
+
+    /** Puts a whole array as rows of a joined array, a 1-D local block or all of a global array. Reusable at once. */
+    <A> void put(Variable<A> variable, A data);
+
+    /** Puts a value. A rank's second put in a step replaces its first. */
+    <V> void put(Value<V> variable, V value);
+
+    /** Like {@link #put(Variable, Box, Memory)}, but borrows the memory until {@link #flush} or {@link #endStep}. */
+    <A> void putDeferred(Variable<A> variable, Box box, Memory<A> data);
+
+    /** Like {@link #put(Variable, Box, Object)}, but borrows the array until {@link #flush} or {@link #endStep}. */
+    <A> void putDeferred(Variable<A> variable, Box box, A data);
+
+    /** Like {@link #put(Variable, Memory)}, but borrows the memory until {@link #flush} or {@link #endStep}. */
+    <A> void putDeferred(Variable<A> variable, Memory<A> data);
+
+    /** Like {@link #put(Variable, Object)}, but borrows the array until {@link #flush} or {@link #endStep}. */
+    <A> void putDeferred(Variable<A> variable, A data);
+
+    /** Puts a block of any size in little memory, by asking the source for one piece after another until it returns. */
+    void putPieces(Variable<?> variable, Box box, PieceSource source);
+
+    /** Gives back the arrays of deferred puts, and moves data out of memory. Commits nothing. Collective. */
+    void flush();
+
+    /**
+     * Commits the step, which readers then see whole; no other call commits. Gives back the arrays of deferred puts.
+     * With {@code AsyncWrite} the commit follows in the background, and the next collective call reports a failure.
+     * Collective.
+     */
+    void endStep();
+
+    /**
+     * Closes the dataset. Inside a step it drops that step and throws. Closing again does nothing. Collective, but it
+     * waits at most five seconds for the other ranks, because an exception may be on its way through it; with
+     * {@code Durability=Close} it waits for all.
+     */
+    @Override
+    void close();
+}

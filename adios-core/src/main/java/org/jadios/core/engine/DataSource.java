@@ -1,0 +1,16 @@
+package org.jadios.core.engine;
+
+/** A dataset's array data. Thread-safe. */
+public interface DataSource extends AutoCloseable {
+    /**
+     * Opens one unit that is not empty, of an array whose counts the core has checked against overflow. The core keeps
+     * recently used units, so one may hold tables or decoded bytes.
+     */
+    StoredBytes open(StoredVariable variable, long unit);
+
+    /** Fails if the stored files are too short for the unit. Called before an array is allocated for it. */
+    default void checkStored(StoredVariable variable, long unit) {}
+
+    @Override
+    void close();
+}

@@ -1,0 +1,30 @@
+package org.jadios.core.engine;
+
+import org.jadios.DataType;
+import org.jadios.Kind;
+
+/**
+ * What stays fixed about a variable over all ranks, steps and appends.
+ *
+ * @param ndim the number of dimensions, 0 for a value
+ * @param joinedDimension that of a joined array, otherwise -1
+ */
+public record Declaration(
+        String name, DataType<?, ?> type, Kind kind, int ndim, int joinedDimension, boolean compressed) {
+    /** Returns the declaration of something stored. */
+    public static Declaration of(StoredVariable stored) {
+        return new Declaration(
+                stored.spec().name(),
+                stored.spec().type(),
+                stored.spec().kind(),
+                stored.blocks().ndim(),
+                stored.joinedDimension(),
+                stored.content() instanceof StoredVariable.Units units && units.compressed());
+    }
+
+    /** Returns everything but the name in words, such as {@code a compressed 2-D global array of double}. */
+    public String describe() {
+        return "a " + (compressed ? "compressed " : "") + (kind.isValue() ? "" : ndim + "-D ") + kind + " of " + type
+                + (joinedDimension > 0 ? " along dimension " + joinedDimension : "");
+    }
+}

@@ -1,0 +1,41 @@
+package org.jadios.core.engine;
+
+import org.jadios.core.config.Compression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one rank has put of one variable in the current step. The object and its arrays are reused from step to step,
+ * so the arrays may be longer than the blocks need, and an engine keeps none of them.
+ */
+public interface PutVariable {
+    /** Returns a small number that is this variable's for the life of this rank's writer. */
+    int id();
+
+    /** Returns the name, type and kind. */
+    Declaration declaration();
+
+    /** Returns the operation, or null for a plain variable. */
+    @Nullable
+    Compression compression();
+
+    /** Returns the shape in the form of {@link StoredVariable#shape}, but empty for a local value. */
+    long[] shape();
+
+    /** Returns the number of blocks so far: 1 for a value. */
+    int blockCount();
+
+    /** Returns {@code ndim} starts per block, which are 0 unless the array is global. */
+    long[] starts();
+
+    /** Returns {@code ndim} counts per block. */
+    long[] counts();
+
+    /**
+     * Returns two elements per block, as in {@link BlockTable#minMax}. They are zeros for complex numbers and chars, and
+     * those of an empty block if min/max are switched off.
+     */
+    byte[] minMax();
+
+    /** Returns a value as one little-endian element, or a string's UTF-8 bytes. */
+    byte[] value();
+}

@@ -1,0 +1,65 @@
+package org.jadios.core.engine;
+
+import java.util.List;
+import java.util.Map;
+import org.jadios.Attribute;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores checked steps for one rank. Called by one thread at a time, though with {@code AsyncWrite} {@link #commit}
+ * runs on another.
+ *
+ * <p>A rank that fails in a collective call just throws. The core then abandons the communicator, which ends the other
+ * ranks' waits, and makes no further call but {@link #close}. A failure in a local call only dooms the step.
+ */
+public interface StepSink {
+    /** A block whose elements stay valid until the call that is given it returns. */
+    record Deferred(PutVariable variable, int block, BlockSource data) {}
+
+    /**
+     * A step on which the ranks have agreed.
+     *
+     * @param variables the arrays and local values that this rank put; on rank 0 also the winning global values of all
+     * @param deferred this rank's blocks that were not given to {@link #put} or {@link #flush}
+     * @param attributes on rank 0, those of all ranks that are new or changed; empty elsewhere
+     */
+    record Step(long number, List<PutVariable> variables, List<Deferred> deferred, List<Attribute> attributes) {}
+
+    /** Returns the number of steps that the dataset kept at the open. */
+    long keptSteps();
+
+    /** On rank 0: returns how the kept steps declare a variable, or null if they lack it. */
+    @Nullable
+    Declaration keptDeclaration(String name);
+
+    /** On rank 0: returns the attributes in force after the kept steps. */
+    Map<String, Attribute> keptAttributes();
+
+    /** On rank 0: throws if the format cannot hold these variables, which are new to it, or attributes. */
+    default void admit(List<Declaration> variables, List<Attribute> attributes) {}
+
+    /** Returns the declaration that a reader would see, where the format cannot keep every distinction. */
+    default Declaration asStored(Declaration declaration) {
+        return declaration;
+    }
+
+    /** Forgets any step that was not committed, and prepares for the next. Local; no rank puts before all return. */
+    void beginStep();
+
+    /** Stores or stages a block, which may be empty, and is done with its elements on return. Local. */
+    void put(PutVariable variable, int block, BlockSource data);
+
+    /** Stores or stages the given blocks, and commits nothing. Collective. */
+    default void flush(List<Deferred> deferred) {
+        deferred.forEach(block -> put(block.variable, block.block, block.data));
+    }
+
+    /** Stores the step and makes it visible. Returns on no rank before it is committed. Collective. */
+    void commit(Step step);
+
+    /**
+     * Releases this rank's files, after syncing them if the settings ask for it; rank 0 marks the dataset as closed. Local:
+     * it never waits for another rank, and it follows failures too.
+     */
+    void close();
+}

@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.jadios</groupId>
+    <artifactId>jadios-parent</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>bpls-tool</artifactId>
+  <description>The bpls and jadios commands</description>
+
+  <properties>
+    <module.name>org.jadios.cli</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>adios-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>comm-mpi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>engine-bp</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>engine-hdf5</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.jadios</groupId>
+    <artifactId>jadios-parent</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>comm-mpi</artifactId>
+  <description>The communicator's transport over the system's MPI</description>
+
+  <properties>
+    <module.name>org.jadios.mpi</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>adios-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
+  </dependencies>
+</project>
