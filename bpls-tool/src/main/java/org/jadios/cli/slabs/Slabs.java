@@ -1,0 +1,78 @@
+package org.jadios.cli.slabs;
+
+import java.util.Iterator;
+import java.util.stream.LongStream;
+import org.jadios.Box;
+
+/**
+ * A box cut into slabs of bounded size. The slabs' elements, taken one slab after another, are the box's elements in
+ * row-major order. An empty box has no slabs, and a box of no dimensions has one. Immutable.
+ */
+public final class Slabs implements Iterable<Box> {
+    private final Box box;
+
+    /** The dimension that is cut into runs. A slab is one index thick in earlier ones, and whole in later ones. */
+    private final int cut;
+
+    private final long run;
+    private final long size;
+
+    private Slabs(Box box, int cut, long run, long size) {
+        this.box = box;
+        this.cut = cut;
+        this.run = run;
+        this.size = size;
+    }
+
+    /** Cuts a box into slabs of at most {@code maxElements} elements, or of one where that is less than one. */
+    public static Slabs of(Box box, long maxElements) {
+        if (box.elementCount() == 0 || box.ndim() == 0) {
+            return new Slabs(box, -1, 0, box.elementCount());
+        }
+        long room = Math.max(1, maxElements);
+        int cut = box.ndim() - 1;
+        while (cut > 0 && box.count(cut) <= room) {
+            room /= box.count(cut--);
+        }
+        long size = (box.count(cut) - 1) / room + 1;
+        for (int d = 0; d < cut; d++) {
+            size *= box.count(d);
+        }
+        return new Slabs(box, cut, room, size);
+    }
+
+    /** Returns the index of the element that comes at the given position of a box in row-major order. */
+    public static long[] indexAt(Box box, long position) {
+        long[] index = box.start();
+        long rest = position;
+        for (int d = index.length - 1; d >= 0; d--) {
+            index[d] += rest % box.count(d);
+            rest /= box.count(d);
+        }
+        return index;
+    }
+
+    @Override
+    public Iterator<Box> iterator() {
+        return LongStream.range(0, size).mapToObj(this::slab).iterator();
+    }
+
+    private Box slab(long number) {
+        if (cut < 0) {
+            return box;
+        }
+        long[] start = box.start();
+        long[] count = box.count();
+        long runs = (count[cut] - 1) / run + 1;
+        long skipped = number % runs * run;
+        start[cut] += skipped;
+        count[cut] = Math.min(run, count[cut] - skipped);
+        long rest = number / runs;
+        for (int d = cut - 1; d >= 0; d--) {
+            start[d] += rest % count[d];
+            rest /= count[d];
+            count[d] = 1;
+        }
+        return Box.of(start, count);
+    }
+}
