@@ -2,14 +2,22 @@ package org.jadios.core.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /** An IO's checked parameters. Immutable. */
 public final class Settings {
     /** No parameter set. */
-    public static final Settings DEFAULTS = new Settings();
+    public static final Settings DEFAULTS = new Settings(Map.of());
+
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
 
     /** How a rank's bytes reach a file. */
     public enum Strategy {
@@ -26,100 +34,142 @@ public final class Settings {
         STEP
     }
 
-    private Settings() {}
+    private final Map<Parameter, Object> values;
+
+    private Settings(Map<Parameter, Object> values) {
+        this.values = values;
+    }
 
     /** Returns these settings with one parameter set. The origin, such as a file and line, leads any message. */
     public Settings with(String key, String value, String origin) {
-        throw new UnsupportedOperationException();
+        return withForWriting(new Entry(key, value, origin), Notices.forRank(0));
+    }
+
+    /** Like {@link #with(Entry, Consumer)}, and also refuses what only a writer could not honour. */
+    Settings withForWriting(Entry entry, Consumer<String> notices) {
+        ForeignKeys.writerRefusal(entry).ifPresent(refusal -> {
+            throw refusal;
+        });
+        return with(entry, notices);
+    }
+
+    Settings with(Entry entry, Consumer<String> notices) {
+        Optional<Parameter> known = Parameter.named(entry.key());
+        if (known.isPresent()) {
+            Parameter parameter = known.get();
+            Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
+            changed.putAll(values);
+            changed.remove(parameter);
+            parameter.read(entry).ifPresent(value -> changed.put(parameter, value));
+            return new Settings(changed);
+        }
+        if (ForeignKeys.known(entry.key())) {
+            ForeignKeys.check(entry);
+        } else {
+            List<String> names = Stream.concat(
+                            Arrays.stream(Parameter.values()).flatMap(parameter -> parameter.names().stream()),
+                            ForeignKeys.NAMES.stream())
+                    .toList();
+            notices.accept(entry.say("ignoring the unknown parameter " + Spelling.quote(entry.key())
+                    + Spelling.hint(entry.key(), names)));
+        }
+        return this;
     }
 
     /** Returns {@code NumAggregators}, or the count that {@code AggregatorRatio} or {@code NumSubFiles} implies, or 0. */
     public int aggregators(int ranks) {
-        return 0;
+        int count = (int) values.getOrDefault(Parameter.AGGREGATORS, 0);
+        int ratio = (int) values.getOrDefault(Parameter.AGGREGATOR_RATIO, 0);
+        if (count == 0) {
+            count = ratio > 0 ? Math.max(1, ranks / ratio) : subfiles();
+        }
+        return Math.min(count, ranks);
     }
 
     /** Returns {@code NumSubFiles}, or 0 for one per aggregator. */
     public int subfiles() {
-        return 0;
+        return (int) values.getOrDefault(Parameter.SUBFILES, 0);
     }
 
     /** Returns {@code StripeSize}, at least 1. */
     public long stripeSize() {
-        return 4096;
+        return (long) values.getOrDefault(Parameter.STRIPE_SIZE, 4096L);
     }
 
     /** Returns what {@code AggregationType} maps to. */
     public Strategy strategy() {
-        return Strategy.DIRECT;
+        return (Strategy) values.getOrDefault(Parameter.STRATEGY, Strategy.DIRECT);
     }
 
     /** Returns {@code AsyncWrite}. */
     public boolean asyncWrite() {
-        return false;
+        return (boolean) values.getOrDefault(Parameter.ASYNC_WRITE, false);
     }
 
     /** Returns how many of a dataset's steps an append keeps, by {@code AppendAfterSteps}. */
     public long keptSteps(long stepCount) {
-        return stepCount;
+        long after = (long) values.getOrDefault(Parameter.APPEND_AFTER, -1L);
+        // -1 keeps all, -2 all but the last, and so on.
+        return after < 0 ? Math.max(0, stepCount + after + 1) : Math.min(after, stepCount);
     }
 
     /** Returns whether {@code StatsLevel} asks for min/max. */
     public boolean minMax() {
-        return true;
+        return (boolean) values.getOrDefault(Parameter.MIN_MAX, true);
     }
 
     /** Returns {@code Threads}, or 0 for the rank's share of the cores. */
     public int threads() {
-        return 0;
+        return (int) values.getOrDefault(Parameter.THREADS, 0);
     }
 
     /** Returns {@code SelectSteps}, which accepts the dataset's steps that a reader shows. */
     public Optional<LongPredicate> selectedSteps() {
-        return Optional.empty();
+        return Optional.ofNullable((LongPredicate) values.get(Parameter.SELECT_STEPS));
     }
 
     /** Returns {@code MaxOpenFilesAtOnce}, or 0 for the default. */
     public int maxOpenFiles() {
-        return 0;
+        return (int) values.getOrDefault(Parameter.MAX_OPEN_FILES, 0);
     }
 
     /** Returns {@code OpenTimeoutSecs}. */
     public Duration openTimeout() {
-        return Duration.ZERO;
+        return (Duration) values.getOrDefault(Parameter.OPEN_TIMEOUT, Duration.ZERO);
     }
 
     /** Returns {@code BeginStepPollingFrequencySecs}. */
     public Duration pollInterval() {
-        return Duration.ofMillis(10);
+        return (Duration) values.getOrDefault(Parameter.POLL_INTERVAL, POLL_INTERVAL);
     }
 
     /** Returns {@code Checksums}: whether a writer sums array data. */
     public boolean checksums() {
-        return true;
+        return (boolean) values.getOrDefault(Parameter.CHECKSUMS, true);
     }
 
     /** Returns {@code VerifyChecksums}, or the format's default. */
     public boolean verifyChecksums(boolean byDefault) {
-        return byDefault;
+        return (boolean) values.getOrDefault(Parameter.VERIFY_CHECKSUMS, byDefault);
     }
 
     /** Returns {@code Durability}. */
     public Durability durability() {
-        return Durability.NONE;
+        return (Durability) values.getOrDefault(Parameter.DURABILITY, Durability.NONE);
     }
 
     /** Returns {@code MaxBufferSize}: the bytes that a rank stages in memory before it spills. */
     public OptionalLong maxBufferSize() {
-        return OptionalLong.empty();
+        return values.get(Parameter.MAX_BUFFER_SIZE) instanceof Long size ? OptionalLong.of(size) : OptionalLong.empty();
     }
 
     /** Returns {@code SpillDirectory}. */
     public Optional<Path> spillDirectory() {
-        return Optional.empty();
+        return Optional.ofNullable((Path) values.get(Parameter.SPILL_DIRECTORY));
     }
 
     /** Returns {@code IgnoreFlattenSteps}. */
     public boolean ignoreFlatten() {
-        return false;
+        return (boolean) values.getOrDefault(Parameter.IGNORE_FLATTEN, false);
     }
 }

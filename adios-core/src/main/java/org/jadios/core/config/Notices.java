@@ -1,0 +1,17 @@
+package org.jadios.core.config;
+
+import java.util.function.Consumer;
+
+/** Where warnings about a configuration go. */
+final class Notices {
+    private Notices() {}
+
+    /** Returns the log on rank 0 and nothing elsewhere, because every rank would say the same. */
+    static Consumer<String> forRank(int rank) {
+        return text -> {
+            if (rank == 0) {
+                System.getLogger("org.jadios.config").log(System.Logger.Level.WARNING, text);
+            }
+        };
+    }
+}

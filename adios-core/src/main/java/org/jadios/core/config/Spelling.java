@@ -1,0 +1,62 @@
+package org.jadios.core.config;
+
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Compares names as people type them. */
+final class Spelling {
+    private static final int LONGEST = 200;
+
+    private Spelling() {}
+
+    /** Returns the form in which names that ignore case are compared. */
+    static String fold(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the name that the typed one is most likely a slip for. */
+    static Optional<String> nearest(String typed, Collection<String> names) {
+        if (typed.length() > LONGEST) {
+            return Optional.empty();
+        }
+        String best = null;
+        int least = Math.max(1, typed.length() / 3) + 1;
+        for (String name : names) {
+            int edits = Math.abs(name.length() - typed.length()) < least ? edits(fold(typed), fold(name)) : least;
+            if (edits < least) {
+                best = name;
+                least = edits;
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    /** Returns the end of a message that suggests the nearest name, or nothing. */
+    static String hint(String typed, Collection<String> names) {
+        return nearest(typed, names)
+                .map(name -> "; did you mean '" + name + "'?")
+                .orElse("");
+    }
+
+    /** Returns a user's text in quotes, cut to a length that suits a message. */
+    static String quote(String text) {
+        return "'" + (text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text) + "'";
+    }
+
+    private static int edits(String a, String b) {
+        int[] row = new int[b.length() + 1];
+        for (int j = 0; j < row.length; j++) {
+            row[j] = j;
+        }
+        for (int i = 0; i < a.length(); i++) {
+            int diagonal = row[0]++;
+            for (int j = 1; j < row.length; j++) {
+                int replaced = diagonal + (a.charAt(i) == b.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[b.length()];
+    }
+}
