@@ -1,0 +1,89 @@
+package org.jadios.core.engine;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jadios.AdiosException;
+import org.jadios.Communicator;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+import org.jadios.NotFoundException;
+import org.jadios.RankFailedException;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/** Carries failures through layers and between ranks, keeping their type. */
+public final class Failures {
+    private record Type(Class<?> name, BiFunction<String, @Nullable Throwable, AdiosException> create) {}
+
+    /** Loaded with the first failure, not with the first open. */
+    private static final class Types {
+        static final List<Type> ALL = List.of(
+                new Type(AdiosException.class, AdiosException::new),
+                new Type(UsageException.class, UsageException::new),
+                new Type(NotFoundException.class, NotFoundException::new),
+                new Type(DamagedException.class, DamagedException::new),
+                new Type(UnsupportedException.class, UnsupportedException::new));
+    }
+
+    private Failures() {}
+
+    /** Returns the failure with what the caller was doing in front of its message. A user's own passes unchanged. */
+    public static RuntimeException within(String context, RuntimeException failure) {
+        String message = context + ": " + failure.getMessage();
+        if (failure instanceof RankFailedException other) {
+            return new RankFailedException(other.rank(), message, failure);
+        }
+        return failure instanceof AdiosException
+                ? Types.ALL.get(typeOf(failure)).create.apply(message, failure)
+                : failure;
+    }
+
+    /** Returns the text that tells another rank of a failure. */
+    public static String describe(Throwable failure) {
+        return failure instanceof AdiosException ? String.valueOf(failure.getMessage()) : failure.toString();
+    }
+
+    /** Returns {@code " on rank 3"}, or nothing in a serial program. */
+    public static String onRank(Communicator comm) {
+        return comm.size() == 1 ? "" : " on rank " + comm.rank();
+    }
+
+    /**
+     * Runs the work on rank 0 and returns its bytes on every rank, or throws its failure, of the same type, on every
+     * rank. Collective.
+     */
+    public static byte[] fromRoot(Communicator comm, Supplier<byte[]> work) {
+        if (comm.size() == 1) {
+            return work.get();
+        }
+        if (comm.rank() != 0) {
+            Wire.In outcome = new Wire.In(comm.broadcast(DataType.INT8, null, 0));
+            if (outcome.getBoolean()) {
+                return outcome.getBytes();
+            }
+            throw Types.ALL.get(outcome.getInt()).create.apply(outcome.getString() + " (seen by rank 0)", null);
+        }
+        byte[] result;
+        try {
+            result = Objects.requireNonNull(work.get());
+        } catch (RuntimeException | Error e) {
+            Wire.Out outcome = new Wire.Out().putBoolean(false).putInt(typeOf(e));
+            comm.broadcast(DataType.INT8, outcome.putString(describe(e)).toArray(), 0);
+            throw e;
+        }
+        comm.broadcast(
+                DataType.INT8, new Wire.Out().putBoolean(true).putBytes(result).toArray(), 0);
+        return result;
+    }
+
+    private static int typeOf(Throwable failure) {
+        int type = Types.ALL.size() - 1;
+        while (type > 0 && !Types.ALL.get(type).name.isInstance(failure)) {
+            type--;
+        }
+        return type;
+    }
+}

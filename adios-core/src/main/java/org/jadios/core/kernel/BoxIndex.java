@@ -1,0 +1,133 @@
+package org.jadios.core.kernel;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jadios.Box;
+
+/**
+ * Finds the boxes that meet a given one without looking at them all: a balanced tree of bounding boxes, each node split
+ * at the median along the dimension in which its boxes' starts spread most. Immutable.
+ */
+public final class BoxIndex {
+    private static final int LEAF = 8;
+
+    private final int ndim;
+    private final long[] starts;
+    private final long[] counts;
+    private final int[] order;
+    private final long[] lows;
+    private final long[] highs;
+
+    /** Indexes boxes given as {@code ndim} starts and counts each. The arrays are kept. */
+    public BoxIndex(int size, int ndim, long[] starts, long[] counts) {
+        this.ndim = ndim;
+        this.starts = starts;
+        this.counts = counts;
+        order = new int[size];
+        Arrays.setAll(order, i -> i);
+        int nodes = 4 * Integer.highestOneBit(Math.max(1, size / LEAF));
+        lows = new long[nodes * ndim];
+        highs = new long[nodes * ndim];
+        build(1, 0, size);
+    }
+
+    /** Returns the numbers of the boxes that share an element with the given one, in rising order. */
+    public int[] find(Box box) {
+        IntStream.Builder found = IntStream.builder();
+        find(1, 0, order.length, box, found);
+        int[] numbers = found.build().toArray();
+        Arrays.sort(numbers);
+        return numbers;
+    }
+
+    /** Returns whether box number {@code i} of the given arrays shares an element with a box. */
+    public static boolean meets(long[] starts, long[] counts, int i, Box box) {
+        int ndim = box.ndim();
+        for (int d = 0; d < ndim; d++) {
+            long start = starts[i * ndim + d];
+            if (Math.max(start, box.start(d)) >= Math.min(start + counts[i * ndim + d], box.end(d))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void find(int node, int from, int to, Box box, IntStream.Builder found) {
+        for (int d = 0; d < ndim; d++) {
+            if (lows[node * ndim + d] >= box.end(d) || highs[node * ndim + d] <= box.start(d)) {
+                return;
+            }
+        }
+        if (to - from > LEAF) {
+            int middle = (from + to) >>> 1;
+            find(2 * node, from, middle, box, found);
+            find(2 * node + 1, middle, to, box, found);
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            if (meets(starts, counts, order[i], box)) {
+                found.add(order[i]);
+            }
+        }
+    }
+
+    private void build(int node, int from, int to) {
+        int widest = 0;
+        long widestSpread = -1;
+        for (int d = 0; d < ndim; d++) {
+            long low = Long.MAX_VALUE;
+            long lastStart = 0;
+            long high = 0;
+            for (int i = from; i < to; i++) {
+                int at = order[i] * ndim + d;
+                low = Math.min(low, starts[at]);
+                lastStart = Math.max(lastStart, starts[at]);
+                high = Math.max(high, starts[at] + counts[at]);
+            }
+            lows[node * ndim + d] = low;
+            highs[node * ndim + d] = high;
+            if (lastStart - low > widestSpread) {
+                widestSpread = lastStart - low;
+                widest = d;
+            }
+        }
+        if (to - from > LEAF) {
+            int middle = (from + to) >>> 1;
+            if (widestSpread > 0) {
+                select(from, to - 1, middle, widest);
+            }
+            build(2 * node, from, middle);
+            build(2 * node + 1, middle, to);
+        }
+    }
+
+    /** Reorders a range so that no start along a dimension before place {@code k} exceeds one after it. */
+    private void select(int first, int last, int k, int dimension) {
+        int left = first;
+        int right = last;
+        while (left < right) {
+            long pivot = starts[order[(left + right) >>> 1] * ndim + dimension];
+            int i = left;
+            int j = right;
+            while (i <= j) {
+                while (starts[order[i] * ndim + dimension] < pivot) {
+                    i++;
+                }
+                while (starts[order[j] * ndim + dimension] > pivot) {
+                    j--;
+                }
+                if (i <= j) {
+                    int swapped = order[i];
+                    order[i++] = order[j];
+                    order[j--] = swapped;
+                }
+            }
+            if (j < k) {
+                left = i;
+            }
+            if (k < i) {
+                right = j;
+            }
+        }
+    }
+}

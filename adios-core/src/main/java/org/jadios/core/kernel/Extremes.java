@@ -1,0 +1,213 @@
+package org.jadios.core.kernel;
+
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jadios.DataType;
+import org.jadios.MinMax;
+
+/** The least and greatest of the elements seen so far, leaving out NaN. Used by one thread at a time. */
+public final class Extremes {
+    private static final int SCRATCH = 4096;
+
+    private final DataType<?, ?> type;
+    private final boolean floating;
+    private double min = Double.POSITIVE_INFINITY;
+    private double max = Double.NEGATIVE_INFINITY;
+
+    /** Integers, with the sign bit of an unsigned one flipped so that signed comparisons order it. */
+    private long low = Long.MAX_VALUE;
+
+    private long high = Long.MIN_VALUE;
+
+    /** Starts with no elements of a type for which {@link #exist} holds. */
+    public Extremes(DataType<?, ?> type) {
+        this.type = type;
+        this.floating = type.valueClass() == Double.class || type.valueClass() == Float.class;
+    }
+
+    /** Returns whether the type's elements are ordered. */
+    public static boolean exist(DataType<?, ?> type) {
+        return type.size() > 0 && !type.isComplex() && type != DataType.CHAR;
+    }
+
+    /** Takes in entries {@code from} to {@code to - 1} of an array of the type. */
+    public void scan(Object array, int from, int to) {
+        if (array instanceof double[] doubles) {
+            scanDoubles(doubles, from, to);
+        } else if (array instanceof float[] floats) {
+            scanFloats(floats, from, to);
+        } else if (array instanceof long[] longs) {
+            scanLongs(longs, from, to, flip());
+        } else if (array instanceof int[] ints) {
+            scanInts(ints, from, to, (int) flip());
+        } else if (array instanceof short[] shorts) {
+            scanShorts(shorts, from, to, (int) flip());
+        } else {
+            scanBytes((byte[]) array, from, to, (int) flip());
+        }
+    }
+
+    /** Takes in stored elements at a byte index of a buffer. */
+    public void scanStored(ByteBuffer bytes, int at, int count) {
+        Object scratch = Elements.newArray(type, Math.min(count, SCRATCH));
+        Elements elements = Elements.ofArray(type, type.size(), scratch);
+        for (int done = 0; done < count; done += SCRATCH) {
+            int n = Math.min(SCRATCH, count - done);
+            elements.copyIn(bytes, at + done * type.size(), 0, n);
+            scan(scratch, 0, n);
+        }
+    }
+
+    /** Takes in a stored pair, unless it is an empty block's. Returns false, and takes nothing, if it holds NaN. */
+    public boolean addPair(ByteBuffer pairs, int at) {
+        Extremes first = new Extremes(type);
+        Extremes second = new Extremes(type);
+        first.scanStored(pairs, at, 1);
+        second.scanStored(pairs, at + type.size(), 1);
+        if (first.isEmpty() || second.isEmpty()) {
+            return false;
+        }
+        if (floating ? first.min <= second.max : first.low <= second.high) {
+            add(first);
+            add(second);
+        }
+        return true;
+    }
+
+    /** Takes in all that another has seen. */
+    public void add(Extremes other) {
+        min = other.min < min ? other.min : min;
+        max = other.max > max ? other.max : max;
+        widen(other.low, other.high);
+    }
+
+    /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */
+    public void store(ByteBuffer pairs, int at) {
+        int size = type.size();
+        if (floating) {
+            double largest = size == 4 ? Float.MAX_VALUE : Double.MAX_VALUE;
+            storeFloating(pairs, at, isEmpty() ? largest : min);
+            storeFloating(pairs, at + size, isEmpty() ? -largest : max);
+        } else {
+            long lowest = Long.MIN_VALUE >> (64 - 8 * size);
+            storeInteger(pairs, at, (isEmpty() ? ~lowest : low) ^ flip());
+            storeInteger(pairs, at + size, (isEmpty() ? lowest : high) ^ flip());
+        }
+    }
+
+    /** Returns the result, unless nothing was seen. */
+    public Optional<MinMax> result() {
+        return isEmpty() ? Optional.empty() : Optional.of(result(type));
+    }
+
+    private <A> MinMax result(DataType<A, ?> as) {
+        ByteBuffer pair = Elements.littleEndian(new byte[2 * as.size()]);
+        store(pair, 0);
+        A both = Elements.decode(as, pair);
+        return new MinMax((Number) as.element(both, 0), (Number) as.element(both, 1));
+    }
+
+    private boolean isEmpty() {
+        return floating ? min > max : low > high;
+    }
+
+    private long flip() {
+        return type.isUnsigned() ? Long.MIN_VALUE >> (64 - 8 * type.size()) : 0;
+    }
+
+    private void storeFloating(ByteBuffer to, int at, double value) {
+        switch (type.size()) {
+            case 4 -> to.putFloat(at, (float) value);
+            case 8 -> to.putDouble(at, value);
+            default -> LongDouble.write(to, at, value);
+        }
+    }
+
+    private void storeInteger(ByteBuffer to, int at, long value) {
+        switch (type.size()) {
+            case 1 -> to.put(at, (byte) value);
+            case 2 -> to.putShort(at, (short) value);
+            case 4 -> to.putInt(at, (int) value);
+            default -> to.putLong(at, value);
+        }
+    }
+
+    private void widen(long least, long greatest) {
+        if (least <= greatest) {
+            low = Math.min(low, least);
+            high = Math.max(high, greatest);
+        }
+    }
+
+    private void scanDoubles(double[] array, int from, int to) {
+        double least = min;
+        double greatest = max;
+        for (int i = from; i < to; i++) {
+            double value = array[i];
+            if (value < least) {
+                least = value;
+            }
+            if (value > greatest) {
+                greatest = value;
+            }
+        }
+        min = least;
+        max = greatest;
+    }
+
+    private void scanFloats(float[] array, int from, int to) {
+        float least = (float) min;
+        float greatest = (float) max;
+        for (int i = from; i < to; i++) {
+            float value = array[i];
+            if (value < least) {
+                least = value;
+            }
+            if (value > greatest) {
+                greatest = value;
+            }
+        }
+        min = least;
+        max = greatest;
+    }
+
+    private void scanLongs(long[] array, int from, int to, long flip) {
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+
+    private void scanInts(int[] array, int from, int to, int flip) {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+
+    private void scanShorts(short[] array, int from, int to, int flip) {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+
+    private void scanBytes(byte[] array, int from, int to, int flip) {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+}
