@@ -68,6 +68,30 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <!-- Tells the scripts in bin/ what a module needs. A module that they launch names this plugin. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+          <executions>
+            <execution>
+              <id>class-path</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+                <outputEncoding>UTF-8</outputEncoding>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -82,6 +106,9 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx2g --enable-native-access=ALL-UNNAMED</argLine>
+          <environmentVariables>
+            <JADIOS_UNDER_MAVEN>${maven.multiModuleProjectDirectory}</JADIOS_UNDER_MAVEN>
+          </environmentVariables>
           <systemPropertyVariables>
             <jadios.root>${maven.multiModuleProjectDirectory}</jadios.root>
             <junit.jupiter.execution.timeout.default>180s</junit.jupiter.execution.timeout.default>
@@ -107,6 +134,18 @@
   </build>
 
   <profiles>
+    <!-- The build that the scripts in bin/ make for themselves, apart from all others. -->
+    <profile>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given. `mvn spotless:apply` formats the sources. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,137 @@
+package org.jadios.cli.text;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.Callable;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import org.jadios.AdiosException;
+
+/** A command's two streams, and the one place where its failures and warnings become lines for the user. */
+public final class Console {
+    /** What a shell reports for a program that SIGPIPE ended. */
+    public static final int EXIT_READER_GONE = 141;
+
+    private final String command;
+    private final Output out;
+    private final PrintStream err;
+    private boolean stackTraces = System.getenv("JADIOS_STACKTRACE") != null;
+
+    /** Creates a console on the given streams, as tests do. */
+    public Console(String command, Output out, PrintStream err) {
+        this.command = command;
+        this.out = out;
+        this.err = err;
+    }
+
+    /** Returns the console of this process, and shows the library's warnings on it from now on. For {@code main}. */
+    public static Console ofProcess(String command) {
+        PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+        Console console = new Console(command, Output.standard(), err);
+        LogManager.getLogManager().reset();
+        Logger root = Logger.getLogger("");
+        root.setLevel(Level.WARNING);
+        root.addHandler(console.new Warnings());
+        return console;
+    }
+
+    /** Returns the standard output, which {@link #run} flushes. */
+    public Output out() {
+        return out;
+    }
+
+    /** Returns the standard error stream. */
+    public PrintStream err() {
+        return err;
+    }
+
+    /** Adds the stack trace to a failure's line, as the variable {@code JADIOS_STACKTRACE} does. */
+    public void showStackTraces() {
+        stackTraces = true;
+    }
+
+    /** Shows a warning as one line. */
+    public void warn(String message) {
+        err.println(command + ": warning: " + oneLine(message));
+    }
+
+    /**
+     * Runs a command's body, flushes the output and returns the exit code: the body's own, that of a
+     * {@link CommandException}, or {@code failureCode} after any other failure.
+     */
+    public int run(int failureCode, Callable<Integer> body) {
+        try {
+            try {
+                return body.call();
+            } finally {
+                out.flush();
+            }
+        } catch (Exception | Error failure) {
+            return report(failure, failureCode);
+        }
+    }
+
+    /** Shows a failure as one line and returns its exit code, which is {@code failureCode} unless it has its own. */
+    public int report(Throwable failure, int failureCode) {
+        if (failure instanceof Output.ReaderGone || failure.getCause() instanceof Output.ReaderGone) {
+            return EXIT_READER_GONE;
+        }
+        err.println(command + ": " + oneLine(describe(failure)));
+        if (stackTraces) {
+            failure.printStackTrace(err);
+        }
+        return failure instanceof CommandException own ? own.exitCode() : failureCode;
+    }
+
+    private static String describe(Throwable failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
+            IOException cause = unchecked.getCause();
+            return message.equals(cause.toString()) ? describe(cause) : message + ": " + describe(cause);
+        } else if (failure instanceof NoSuchFileException) {
+            return message + ": no such file or folder";
+        } else if (failure instanceof AccessDeniedException) {
+            return message + ": permission denied";
+        } else if (failure instanceof FileAlreadyExistsException) {
+            return message + ": it exists already";
+        } else if (failure instanceof OutOfMemoryError) {
+            return "Out of memory (" + message + "). Allow more, as in JAVA_OPTS=-Xmx8g";
+        } else if (failure instanceof CommandException
+                || failure instanceof AdiosException
+                || failure instanceof IOException
+                || failure instanceof InvalidPathException) {
+            return message;
+        }
+        return "Unexpected failure: " + failure + " (JADIOS_STACKTRACE=1 shows where)";
+    }
+
+    // Names from a file can hold line ends and terminal escapes.
+    private static String oneLine(String message) {
+        return message.strip().replaceAll("\\s*\\R\\s*|\\p{Cntrl}", " ");
+    }
+
+    private final class Warnings extends Handler {
+        @Override
+        public void publish(LogRecord record) {
+            warn(new SimpleFormatter().formatMessage(record));
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+}

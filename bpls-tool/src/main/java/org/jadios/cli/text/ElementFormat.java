@@ -1,0 +1,146 @@
+package org.jadios.cli.text;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jadios.DataType;
+
+/**
+ * A C {@code printf} format for the elements of one type. One thread uses it.
+ *
+ * <p>The text is glibc's wherever C defines it. Where format and type do not fit, C prints garbage and this prints the
+ * value: an integer under {@code %f} is converted exactly, {@code %d} shows all 64 bits, and a floating-point number
+ * under {@code %d} or {@code %s} is shown as by {@code %g}. The conversions take the parts of a complex number in
+ * turn; any other element goes to each of them.
+ */
+public final class ElementFormat {
+    private static final int MAX_WIDTH = 9999;
+    private static final Pattern CONVERSION =
+            Pattern.compile("%([-+ #0']*)(\\d{0,9})(?:\\.(\\d{0,9}))?(hh|h|ll|[lLqjzt]|)([diouxXcsfFeEgGaA%])");
+
+    private final DataType<?, ?> type;
+    private final boolean unsigned;
+    private final boolean complex;
+    private final Conversion[] conversions;
+
+    /** The text before each conversion, and after the last. */
+    private final byte[][] literals;
+
+    private ElementFormat(DataType<?, ?> type, String format) {
+        this.type = type;
+        this.unsigned = type.isUnsigned() || type == DataType.STRUCT;
+        this.complex = type.isComplex();
+        List<Conversion> found = new ArrayList<>();
+        List<byte[]> between = new ArrayList<>();
+        StringBuilder literal = new StringBuilder();
+        Matcher matcher = CONVERSION.matcher(format);
+        int position = 0;
+        for (int percent = format.indexOf('%'); percent >= 0; percent = format.indexOf('%', position)) {
+            literal.append(format, position, percent);
+            if (!matcher.region(percent, format.length()).lookingAt()) {
+                throw new IllegalArgumentException("'" + format.substring(percent)
+                        + "' does not start with a C conversion such as %d, %8.3f, %e, %g or %s");
+            }
+            position = matcher.end();
+            if (matcher.group(5).equals("%")) {
+                literal.append('%');
+            } else {
+                between.add(literal.toString().getBytes(StandardCharsets.UTF_8));
+                literal.setLength(0);
+                found.add(conversion(matcher));
+            }
+        }
+        between.add(literal.append(format, position, format.length()).toString().getBytes(StandardCharsets.UTF_8));
+        this.conversions = found.toArray(new Conversion[0]);
+        this.literals = between.toArray(new byte[0][]);
+    }
+
+    /** Returns the format that {@code bpls} uses by default: {@code %d}, {@code %g}, {@code (%g,i%g)} or {@code "%s"}. */
+    public static ElementFormat of(DataType<?, ?> type) {
+        if (type == DataType.STRING) {
+            return new ElementFormat(type, "\"%s\"");
+        } else if (type.isComplex()) {
+            return new ElementFormat(type, "(%g,i%g)");
+        }
+        boolean real = type.valueClass() == Double.class || type.valueClass() == Float.class;
+        return new ElementFormat(type, real ? "%g" : "%d");
+    }
+
+    /**
+     * Returns the given format. Strings keep their default unless it is one for text.
+     *
+     * @throws IllegalArgumentException with a message for the user, if it is not a C format for one element
+     */
+    public static ElementFormat of(DataType<?, ?> type, String format) {
+        ElementFormat parsed = new ElementFormat(type, format);
+        for (Conversion conversion : parsed.conversions) {
+            if (type == DataType.STRING && !conversion.isForText()) {
+                return of(type);
+            }
+        }
+        return parsed;
+    }
+
+    private static Conversion conversion(Matcher parts) {
+        int width = Integer.parseInt("0".concat(parts.group(2)));
+        int precision = parts.group(3) == null ? Conversion.NO_PRECISION : Integer.parseInt("0".concat(parts.group(3)));
+        if (Math.max(width, precision) > MAX_WIDTH) {
+            throw new IllegalArgumentException("'" + parts.group() + "' has a width or precision above " + MAX_WIDTH);
+        }
+        return new Conversion(
+                parts.group(1), width, precision, parts.group(4), parts.group(5).charAt(0));
+    }
+
+    /** Prints one element of an array of the type's {@link DataType#arrayClass()}. A complex pair counts as one. */
+    public void print(Output out, Object array, int index) {
+        for (int i = 0; i < conversions.length; i++) {
+            out.write(literals[i]);
+            print(out, conversions[i], array, complex ? 2 * index + (i & 1) : index);
+        }
+        out.write(literals[conversions.length]);
+    }
+
+    /** Prints an object of the type's {@link DataType#valueClass()}. */
+    public void printValue(Output out, Object value) {
+        print(out, arrayOf(type, value), 0);
+    }
+
+    /** Returns the text of an object of the type's {@link DataType#valueClass()}. Too slow for whole arrays. */
+    public String format(Object value) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (Output out = new Output(text, "memory")) {
+            printValue(out, value);
+        }
+        return text.toString(StandardCharsets.UTF_8);
+    }
+
+    private static <V> Object arrayOf(DataType<?, V> type, Object value) {
+        return Objects.requireNonNull(type.arrayOf(type.valueClass().cast(value)));
+    }
+
+    private void print(Output out, Conversion conversion, Object array, int index) {
+        if (array instanceof double[] doubles) {
+            conversion.printReal(out, doubles[index]);
+        } else if (array instanceof float[] floats) {
+            conversion.printReal(out, floats[index]);
+        } else if (array instanceof long[] longs) {
+            conversion.printInteger(out, longs[index], Long.SIZE, unsigned);
+        } else if (array instanceof int[] ints) {
+            printNarrow(out, conversion, ints[index], Integer.SIZE);
+        } else if (array instanceof short[] shorts) {
+            printNarrow(out, conversion, shorts[index], Short.SIZE);
+        } else if (array instanceof byte[] bytes) {
+            printNarrow(out, conversion, bytes[index], Byte.SIZE);
+        } else {
+            conversion.printText(out, ((String[]) array)[index]);
+        }
+    }
+
+    private void printNarrow(Output out, Conversion conversion, long value, int bits) {
+        conversion.printInteger(out, unsigned ? value & ((1L << bits) - 1) : value, bits, unsigned);
+    }
+}
