@@ -1,23 +1,88 @@
 package org.jadios.core.config;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jadios.NotFoundException;
+import org.jadios.UsageException;
+import org.jadios.aggregation.Storage;
 
-/** An ADIOS2 configuration file. */
+/** An ADIOS2 configuration file. {@link IoConfig} says when each of its faults is reported. */
 public final class ConfigFile {
-    private ConfigFile() {}
+    static final int LARGEST = 2 << 20;
+
+    private static final int MOST_WARNINGS = 20;
+
+    private final Path file;
+    private final List<IoSection> sections;
+    private final int rank;
+
+    private ConfigFile(Path file, List<IoSection> sections, int rank) {
+        this.file = file;
+        this.sections = sections;
+        this.rank = rank;
+    }
 
     /** Returns the file's bytes, which one rank reads for all. */
     public static byte[] read(Path file) {
-        throw new UnsupportedOperationException();
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] content = in.readNBytes(LARGEST + 1);
+            if (content.length > LARGEST) {
+                throw new UsageException(file + ": a configuration file has at most " + LARGEST + " bytes");
+            }
+            return content;
+        } catch (NoSuchFileException e) {
+            throw new NotFoundException("There is no configuration file " + file, e);
+        } catch (IOException e) {
+            throw Storage.failure("read the configuration file", file, e);
+        }
     }
 
     /** Parses the bytes of the given file, which is not opened. */
     public static ConfigFile parse(Path file, byte[] content) {
-        throw new UnsupportedOperationException();
+        return parse(file, content, 0);
     }
 
-    /** Returns a new configuration for the IO of the given name. */
+    /** Like {@link #parse(Path, byte[])}, for the given rank. Only rank 0 logs warnings. */
+    public static ConfigFile parse(Path file, byte[] content, int rank) {
+        List<String> warnings = new ArrayList<>();
+        Consumer<String> notices = warning -> {
+            if (warnings.size() < MOST_WARNINGS) {
+                warnings.add(warning);
+            }
+        };
+        String name = Spelling.fold(file.toString());
+        List<IoSection> sections;
+        if (name.endsWith(".xml")) {
+            sections = XmlForm.sections(Documents.xml(file, content), notices);
+        } else if (name.endsWith(".yaml") || name.endsWith(".yml")) {
+            sections = YamlForm.sections(Documents.yaml(file, content), notices);
+        } else {
+            throw new UsageException(file + ": the name of a configuration file ends in .xml, .yaml or .yml");
+        }
+        warnings.forEach(Notices.forRank(rank));
+        return new ConfigFile(file, sections, rank);
+    }
+
+    /** Returns a new configuration for the IO of the given name. Later sections of that name add to earlier ones. */
     public IoConfig io(String name) {
-        return new IoConfig(name);
+        IoConfig config = new IoConfig(name, rank);
+        List<String> names = sections.stream().map(IoSection::name).toList();
+        if (!names.contains(name)) {
+            // Most programs have IOs that their file leaves alone, so only a near miss is worth a word.
+            names.stream()
+                    .filter(other -> Spelling.isSlip(other, name))
+                    .findFirst()
+                    .ifPresent(near -> Notices.forRank(rank)
+                            .accept("%s has no IO %s, which keeps its defaults; it has %s"
+                                    .formatted(file, Spelling.quote(name), Spelling.quote(near))));
+        }
+        sections.stream().filter(section -> section.name().equals(name)).forEach(config::apply);
+        return config;
     }
 }

@@ -32,6 +32,11 @@ final class Spelling {
         return Optional.ofNullable(best);
     }
 
+    /** Returns whether two names differ by no more than case, outer blanks and one character. */
+    static boolean isSlip(String a, String b) {
+        return Math.max(a.length(), b.length()) <= LONGEST && edits(fold(a), fold(b)) <= 1;
+    }
+
     /** Returns the end of a message that suggests the nearest name, or nothing. */
     static String hint(String typed, Collection<String> names) {
         return nearest(typed, names)
