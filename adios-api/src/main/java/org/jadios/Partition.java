@@ -12,9 +12,18 @@ public final class Partition {
         this.total = total;
     }
 
-    /** Lays the ranks' rows end to end in rank order. Collective. */
+    /** Lays the ranks' rows end to end in rank order, from exactly 0. No count may be negative. Collective. */
     public static Partition exscan(Communicator comm, long count) {
-        return new Partition(comm.exscan(count), count, comm.allReduce(count, Reduction.SUM));
+        return exscan(comm, count, 0);
+    }
+
+    /**
+     * Lays the ranks' rows end to end in the order of their keys, such as their places in the domain. Ranks with equal
+     * keys are in rank order. Collective.
+     */
+    public static Partition exscan(Communicator comm, long count, long key) {
+        long[] offsetAndTotal = comm.scan("Partition.exscan", count, key, 0);
+        return new Partition(offsetAndTotal[0], count, offsetAndTotal[1]);
     }
 
     /** Returns this rank's part of an even split. Local. */

@@ -1,0 +1,42 @@
+package org.jadios.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one rank sends another.
+ *
+ * @param context the communicator's number
+ * @param source the sender's rank in the whole run
+ * @param payload a primitive array, a string, an array of strings or of payloads, or what the kind names
+ */
+public record Message(
+        Kind kind, long context, int source, int tag, long number, String label, @Nullable Object payload) {
+    /** What a message is for, and what its fields then mean. */
+    public enum Kind {
+        /** An array labelled with its type, or part of a collective call with that call's number and name. */
+        DATA,
+        /** A {@link Transport.Piece}. The number counts the bytes from this piece to the end of the buffer. */
+        PIECE,
+        /** A failure: the rank as the tag, the text as the label, and within one process the cause as the payload. */
+        ABANDON,
+        /** Asks a rank that is being waited for what it does. The answer, one of the next three, repeats the tag. */
+        PROBE,
+        /** The rank may yet send. The number and label are those of its latest collective call. */
+        ALIVE,
+        /** The rank has closed the communicator. */
+        CLOSED,
+        /** The rank has returned from its body, and no other thread of it waits in the communicator. */
+        RETURNED
+    }
+
+    /** Returns this message with another payload. */
+    public Message carrying(@Nullable Object newPayload) {
+        return new Message(kind, context, source, tag, number, label, newPayload);
+    }
+
+    void discard() {
+        if (payload instanceof Transport.Piece piece) {
+            piece.discard();
+        }
+    }
+}
