@@ -1,0 +1,91 @@
+package org.jadios.core.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import java.util.Optional;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jadios.core.config.Compression.Codec;
+import org.jadios.core.config.Compression.Shuffle;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IoConfigTest {
+    private final IoConfig config = new IoConfig("sim");
+
+    @ParameterizedTest
+    @CsvSource({"bp5,BP5", "Hdf5,HDF5", "BP4,BP4", "FileStream,BP5", "File,", "BPFILE,"})
+    void namesTheEngine(String typed, String engine) {
+        config.setEngine(typed);
+        assertThat(config.engine()).isEqualTo(Optional.ofNullable(engine));
+    }
+
+    @Test
+    void anUnsupportedEngineFailsOnlyWhenAskedFor() {
+        config.setEngine("SST");
+        assertThatThrownBy(config::engine)
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("IO 'sim': the engine 'SST' is not supported");
+    }
+
+    @Test
+    void readsEveryBloscParameter() {
+        config.addOperation(
+                "T",
+                "Blosc",
+                Map.of(
+                        "Compressor", "ZLIB",
+                        "compression_level", "9",
+                        "doshuffle", "BLOSC_BITSHUFFLE",
+                        "blocksize", "64KB",
+                        "threshold", "1000",
+                        "nthreads", "3"));
+        config.addOperation("p", "zstd", Map.of("threshold", "0"));
+        assertThat(config.operations())
+                .isEqualTo(Map.of(
+                        "T", new Compression(Codec.ZLIB, 9, Shuffle.BIT, 65536, 1000, 3),
+                        "p", new Compression(Codec.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
+        config.addOperation("T", "none", Map.of());
+        assertThat(config.operations()).containsOnlyKeys("p");
+    }
+
+    @Test
+    void writesLz4ForBlosclzAndSaysSo() {
+        assertThat(Warnings.of(() -> {
+                    config.addOperation("a", "blosc", Map.of());
+                    config.addOperation("b", "blosc", Map.of("compressor", "blosclz"));
+                }))
+                .hasSize(2)
+                .allMatch(line -> line.contains("with lz4 in place of blosclz"));
+        assertThat(config.operations().values()).extracting(Compression::codec).containsExactly(Codec.LZ4, Codec.LZ4);
+    }
+
+    @Test
+    void refusesWhatCannotBeWritten() {
+        assertThatThrownBy(() -> config.addOperation("T", "zfp", Map.of("rate", "8")))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("'T' with the operator 'zfp'");
+        assertThatThrownBy(() -> config.addOperation("T", "blosc", Map.of("compressor", "snappy")))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("operation on 'T': compressor is 'snappy'");
+        assertThatThrownBy(() -> config.addOperation("T", "zstd", Map.of("compressor", "lz4")))
+                .isInstanceOf(UsageException.class);
+        assertThatThrownBy(() -> config.addOperation("T", "zstd", Map.of("clevel", "19")))
+                .hasMessageContaining("from 0 to 9");
+        assertThat(config.operations()).isEmpty();
+    }
+
+    @Test
+    void onlyRankZeroWarns() {
+        Map<String, String> slip = Map.of("level", "3");
+        assertThat(Warnings.of(() -> config.addOperation("T", "zstd", slip)))
+                .singleElement()
+                .asString()
+                .contains("did you mean 'clevel'?");
+        assertThat(Warnings.of(() -> new IoConfig("sim", 1).addOperation("T", "zstd", slip)))
+                .isEmpty();
+    }
+}
