@@ -1,0 +1,226 @@
+package org.jadios.bp.codec;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Blosc's filters, on the first {@code length} bytes of two different arrays. Bytes after the last whole element, and
+ * for bits after the last whole group of eight elements, keep their place.
+ *
+ * <p>The JIT does not vectorise a transposition, so the kernels move eight elements at a time through 64-bit registers.
+ */
+public final class Shuffles {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long BYTES = 0x00ff00ff00ff00ffL;
+    private static final long SHORTS = 0x0000ffff0000ffffL;
+    private static final long INTS = 0x00000000ffffffffL;
+
+    private Shuffles() {}
+
+    /** Moves byte j of element i to {@code j * n + i}, where there are n elements. */
+    public static void shuffle(byte[] from, byte[] to, int length, int elementSize) {
+        int n = length / elementSize;
+        int done = 0;
+        if (elementSize % 8 == 0) {
+            done = n & -8;
+            for (int j = 0; j < elementSize; j += 8) {
+                transpose8(from, j, elementSize, 8 * elementSize, to, j * n, n, 8, n / 8);
+            }
+        } else if (elementSize == 4) {
+            done = n & -8;
+            shuffle4(from, to, n);
+        }
+        for (int j = 0; j < elementSize; j++) {
+            for (int i = done; i < n; i++) {
+                to[j * n + i] = from[i * elementSize + j];
+            }
+        }
+        copyRest(from, to, n * elementSize, length);
+    }
+
+    /** Undoes {@link #shuffle}. */
+    public static void unshuffle(byte[] from, byte[] to, int length, int elementSize) {
+        int n = length / elementSize;
+        int done = 0;
+        if (elementSize % 8 == 0) {
+            done = n & -8;
+            for (int j = 0; j < elementSize; j += 8) {
+                transpose8(from, j * n, n, 8, to, j, elementSize, 8 * elementSize, n / 8);
+            }
+        } else if (elementSize == 4) {
+            done = n & -8;
+            unshuffle4(from, to, n);
+        }
+        for (int j = 0; j < elementSize; j++) {
+            for (int i = done; i < n; i++) {
+                to[i * elementSize + j] = from[j * n + i];
+            }
+        }
+        copyRest(from, to, n * elementSize, length);
+    }
+
+    /** Gathers bit b of byte j of all elements in row {@code 8 * j + b}. Overwrites {@code spare}. */
+    public static void shuffleBits(byte[] from, byte[] spare, byte[] to, int length, int elementSize) {
+        int row = length / elementSize / 8;
+        int whole = row * 8 * elementSize;
+        shuffle(from, spare, whole, elementSize);
+        transposeBits(spare, whole);
+        for (int plane = 0; plane < whole; plane += 8 * row) {
+            transpose8(spare, plane, 8, 64, to, plane, row, 8, row / 8);
+            for (int i = row & -8; i < row; i++) {
+                for (int bit = 0; bit < 8; bit++) {
+                    to[plane + bit * row + i] = spare[plane + 8 * i + bit];
+                }
+            }
+        }
+        copyRest(from, to, whole, length);
+    }
+
+    /** Undoes {@link #shuffleBits}. Overwrites {@code spare}. */
+    public static void unshuffleBits(byte[] from, byte[] spare, byte[] to, int length, int elementSize) {
+        int row = length / elementSize / 8;
+        int whole = row * 8 * elementSize;
+        for (int plane = 0; plane < whole; plane += 8 * row) {
+            transpose8(from, plane, row, 8, spare, plane, 8, 64, row / 8);
+            for (int i = row & -8; i < row; i++) {
+                for (int bit = 0; bit < 8; bit++) {
+                    spare[plane + 8 * i + bit] = from[plane + bit * row + i];
+                }
+            }
+        }
+        transposeBits(spare, whole);
+        unshuffle(spare, to, whole, elementSize);
+        copyRest(from, to, whole, length);
+    }
+
+    /** Transposes squares of 8 by 8 bytes. On each side a square's rows are {@code row} apart, and squares {@code step}. */
+    private static void transpose8(
+            byte[] from, int in, int inRow, int inStep, byte[] to, int out, int outRow, int outStep, int squares) {
+        for (int square = 0; square < squares; square++, in += inStep, out += outStep) {
+            long a = get(from, in);
+            long b = get(from, in + inRow);
+            long t = (a >>> 8 ^ b) & BYTES;
+            a ^= t << 8;
+            b ^= t;
+            long c = get(from, in + 2 * inRow);
+            long d = get(from, in + 3 * inRow);
+            t = (c >>> 8 ^ d) & BYTES;
+            c ^= t << 8;
+            d ^= t;
+            t = (a >>> 16 ^ c) & SHORTS;
+            a ^= t << 16;
+            c ^= t;
+            t = (b >>> 16 ^ d) & SHORTS;
+            b ^= t << 16;
+            d ^= t;
+            long e = get(from, in + 4 * inRow);
+            long f = get(from, in + 5 * inRow);
+            t = (e >>> 8 ^ f) & BYTES;
+            e ^= t << 8;
+            f ^= t;
+            long g = get(from, in + 6 * inRow);
+            long h = get(from, in + 7 * inRow);
+            t = (g >>> 8 ^ h) & BYTES;
+            g ^= t << 8;
+            h ^= t;
+            t = (e >>> 16 ^ g) & SHORTS;
+            e ^= t << 16;
+            g ^= t;
+            t = (f >>> 16 ^ h) & SHORTS;
+            f ^= t << 16;
+            h ^= t;
+            set(to, out, lowHalves(a, e));
+            set(to, out + 4 * outRow, highHalves(a, e));
+            set(to, out + outRow, lowHalves(b, f));
+            set(to, out + 5 * outRow, highHalves(b, f));
+            set(to, out + 2 * outRow, lowHalves(c, g));
+            set(to, out + 6 * outRow, highHalves(c, g));
+            set(to, out + 3 * outRow, lowHalves(d, h));
+            set(to, out + 7 * outRow, highHalves(d, h));
+        }
+    }
+
+    private static void shuffle4(byte[] from, byte[] to, int n) {
+        for (int i = 0; i < n - 7; i += 8) {
+            long first = get(from, 4 * i);
+            long second = get(from, 4 * i + 8);
+            long third = get(from, 4 * i + 16);
+            long fourth = get(from, 4 * i + 24);
+            long a = evenBytes(lowHalves(first, third), highHalves(first, third));
+            long b = oddBytes(lowHalves(first, third), highHalves(first, third));
+            long c = evenBytes(lowHalves(second, fourth), highHalves(second, fourth));
+            long d = oddBytes(lowHalves(second, fourth), highHalves(second, fourth));
+            set(to, i, evenShorts(a, c));
+            set(to, n + i, evenShorts(b, d));
+            set(to, 2 * n + i, oddShorts(a, c));
+            set(to, 3 * n + i, oddShorts(b, d));
+        }
+    }
+
+    private static void unshuffle4(byte[] from, byte[] to, int n) {
+        for (int i = 0; i < n - 7; i += 8) {
+            long first = get(from, i);
+            long second = get(from, n + i);
+            long third = get(from, 2 * n + i);
+            long fourth = get(from, 3 * n + i);
+            long a = evenShorts(evenBytes(first, second), evenBytes(third, fourth));
+            long b = evenShorts(oddBytes(first, second), oddBytes(third, fourth));
+            long c = oddShorts(evenBytes(first, second), evenBytes(third, fourth));
+            long d = oddShorts(oddBytes(first, second), oddBytes(third, fourth));
+            set(to, 4 * i, lowHalves(a, b));
+            set(to, 4 * i + 8, lowHalves(c, d));
+            set(to, 4 * i + 16, highHalves(a, b));
+            set(to, 4 * i + 24, highHalves(c, d));
+        }
+    }
+
+    /** Transposes each eight bytes as a square of bits. */
+    private static void transposeBits(byte[] bytes, int length) {
+        for (int i = 0; i < length; i += 8) {
+            long x = get(bytes, i);
+            long t = (x ^ x >>> 7) & 0x00aa00aa00aa00aaL;
+            x ^= t ^ t << 7;
+            t = (x ^ x >>> 14) & 0x0000cccc0000ccccL;
+            x ^= t ^ t << 14;
+            t = (x ^ x >>> 28) & 0x00000000f0f0f0f0L;
+            set(bytes, i, x ^ t ^ t << 28);
+        }
+    }
+
+    private static long evenBytes(long a, long b) {
+        return (a & BYTES) | (b & BYTES) << 8;
+    }
+
+    private static long oddBytes(long a, long b) {
+        return (a >>> 8 & BYTES) | (b & ~BYTES);
+    }
+
+    private static long evenShorts(long a, long b) {
+        return (a & SHORTS) | (b & SHORTS) << 16;
+    }
+
+    private static long oddShorts(long a, long b) {
+        return (a >>> 16 & SHORTS) | (b & ~SHORTS);
+    }
+
+    private static long lowHalves(long a, long b) {
+        return (a & INTS) | b << 32;
+    }
+
+    private static long highHalves(long a, long b) {
+        return a >>> 32 | (b & ~INTS);
+    }
+
+    private static long get(byte[] bytes, int at) {
+        return (long) LONGS.get(bytes, at);
+    }
+
+    private static void set(byte[] bytes, int at, long value) {
+        LONGS.set(bytes, at, value);
+    }
+
+    private static void copyRest(byte[] from, byte[] to, int start, int end) {
+        System.arraycopy(from, start, to, start, end - start);
+    }
+}
