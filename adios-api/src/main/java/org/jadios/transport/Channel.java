@@ -223,9 +223,19 @@ public final class Channel {
             Message notice = message(Kind.ABANDON, failure.rank(), 0, failure.text(), sharesMemory() ? failure.cause() : null);
             for (int member = 0; member < size(); member++) {
                 if (member != rank()) {
-                    transport.post(members.inRun(member), notice);
+                    tell(member, notice);
                 }
             }
+        }
+    }
+
+    /** A broken transport must not hide the failure that is being announced. */
+    private void tell(int member, Message notice) {
+        try {
+            transport.post(members.inRun(member), notice);
+        } catch (RuntimeException e) {
+            System.getLogger(Channel.class.getName())
+                    .log(System.Logger.Level.DEBUG, "Could not tell rank " + member + " of a failure", e);
         }
     }
 

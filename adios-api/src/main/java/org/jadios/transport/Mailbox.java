@@ -73,9 +73,15 @@ final class Mailbox {
     }
 
     /** Undoes {@link #take}. */
-    synchronized void putBack(Message message) {
-        queues.computeIfAbsent(key(message.source(), message.tag()), k -> new ArrayDeque<>(2))
-                .addFirst(message);
+    void putBack(Message message) {
+        synchronized (this) {
+            if (!closed) {
+                queues.computeIfAbsent(key(message.source(), message.tag()), k -> new ArrayDeque<>(2))
+                        .addFirst(message);
+                return;
+            }
+        }
+        message.discard();
     }
 
     void wake() {

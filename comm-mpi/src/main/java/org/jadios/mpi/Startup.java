@@ -1,0 +1,174 @@
+package org.jadios.mpi;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jadios.AdiosException;
+import org.jadios.RankTask;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds, loads, initialises and finalises the process's one MPI library. */
+final class Startup {
+    static final String LIBRARY_VARIABLE = "JADIOS_MPI_LIBRARY";
+
+    private static final String LIBRARY_PROPERTY = "jadios.mpi.library";
+    private static final Pattern MAPPED_LIBRARY =
+            Pattern.compile("/.*/libmpi(ch|_abi|_cray|_gnu\\w*)?\\.so[.0-9]*$", Pattern.MULTILINE);
+
+    private static @Nullable Loaded loaded;
+
+    private record Loaded(NativeLibrary library, Abi abi) {}
+
+    private Startup() {}
+
+    static void runJob(Launcher launcher, RankTask body) {
+        Signals signals = saveSignals();
+        Loaded mpi = load(launcher.candidates(), launcher::refusal);
+        signals.restore();
+        Abi abi = mpi.abi();
+        String library = mpi.library().getName();
+        if (launcher.name().equals(Launcher.OPEN_MPI) && abi.equals(Abi.MPICH)) {
+            throw launcher.refusal(library + " is an MPICH library");
+        }
+        requireNotFinalized();
+        boolean ours = ask(Calls::initialized) == 0;
+        if (ours) {
+            int code = Calls.initThread(0, 0, abi.threadMultiple(), new int[1]);
+            signals.restore();
+            if (code != 0) {
+                throw launcher.refusal("MPI_Init_thread of " + library + " failed with code " + code);
+            }
+        }
+        try {
+            int rank = ask(answer -> Calls.commRank(abi.world(), answer));
+            int size = ask(answer -> Calls.commSize(abi.world(), answer));
+            if (!launcher.agreesWith(rank, size)) {
+                throw launcher.refusal(library + " sees it as rank " + rank + " of " + size);
+            }
+            requireThreads(abi);
+            Job job = new Job(abi, abi.world());
+            signals.restore();
+            job.run(body);
+        } catch (RuntimeException | Error e) {
+            if (ours) {
+                exitIfUncaught();
+            }
+            throw e;
+        } finally {
+            if (ours) {
+                Calls.finalizeLibrary();
+                signals.restore();
+            }
+        }
+    }
+
+    static void runOn(long communicator, RankTask body) {
+        Abi abi = load(
+                        List.of(),
+                        reason -> new UsageException(
+                                "Mpi.runOn needs the program's own MPI, but " + reason + ". Use Mpi.run to start one"))
+                .abi();
+        requireNotFinalized();
+        if (ask(Calls::initialized) == 0) {
+            throw new UsageException("Mpi.runOn needs a program that has initialised MPI. Mpi.run does that itself");
+        }
+        requireThreads(abi);
+        new Job(abi, communicator).run(body);
+    }
+
+    private static Signals saveSignals() {
+        try {
+            if (!Platform.isLinux() || Native.POINTER_SIZE != Long.BYTES) {
+                throw new UnsupportedException("jadios runs under MPI on 64-bit Linux only. ThreadRanks runs anywhere");
+            }
+            return new Signals();
+        } catch (LinkageError e) {
+            throw new UnsupportedException(
+                    "JNA, through which MPI is called, cannot be loaded: " + e + ". It must be on the class path, with a"
+                            + " folder that allows programs (-Djna.tmpdir) and --enable-native-access=ALL-UNNAMED",
+                    e);
+        }
+    }
+
+    /** Binds the library that the user names, or else one that the process has loaded, or else the first that loads. */
+    private static synchronized Loaded load(List<String> candidates, Function<String, AdiosException> refusal) {
+        if (loaded != null) {
+            return loaded;
+        }
+        List<String> names = Optional.ofNullable(System.getProperty(LIBRARY_PROPERTY, System.getenv(LIBRARY_VARIABLE)))
+                .filter(name -> !name.isBlank())
+                .or(Startup::alreadyMapped)
+                .map(List::of)
+                .orElse(candidates);
+        List<String> problems = new ArrayList<>();
+        for (String name : names) {
+            try {
+                NativeLibrary library = NativeLibrary.getInstance(name);
+                Abi abi = Abi.of(library).orElseThrow(() -> refusal.apply(name + " is no MPI library of a known kind"));
+                Calls.bind(library);
+                loaded = new Loaded(library, abi);
+                return loaded;
+            } catch (UnsatisfiedLinkError e) {
+                // JNA's first line only repeats the name. The loader's reason follows.
+                List<String> lines = String.valueOf(e.getMessage()).lines().toList();
+                problems.add(lines.get(Math.min(1, lines.size() - 1)));
+            }
+        }
+        throw refusal.apply(problems.isEmpty() ? "none is loaded" : "no MPI library could be loaded " + problems);
+    }
+
+    private static Optional<String> alreadyMapped() {
+        try {
+            String maps = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
+            return MAPPED_LIBRARY.matcher(maps).results().map(MatchResult::group).findFirst();
+        } catch (IOException e) {
+            throw new UnsupportedException(
+                    "Cannot tell whether an MPI library is loaded (" + e + "): name one in " + LIBRARY_VARIABLE, e);
+        }
+    }
+
+    private static int ask(ToIntFunction<int[]> call) {
+        int[] answer = {0};
+        int code = call.applyAsInt(answer);
+        if (code != 0) {
+            throw Calls.failure(code, "Asking MPI for its state");
+        }
+        return answer[0];
+    }
+
+    /** MPI would end the process at the first call. */
+    private static void requireNotFinalized() {
+        if (ask(Calls::finalized) != 0) {
+            throw new UsageException("MPI has been finalised, and cannot start twice in a process: do all in one Mpi.run");
+        }
+    }
+
+    private static void requireThreads(Abi abi) {
+        if (ask(Calls::queryThread) < abi.threadMultiple()) {
+            throw new UnsupportedException("jadios calls MPI from several threads, which this MPI does not allow:"
+                    + " it must be initialised by MPI_Init_thread with MPI_THREAD_MULTIPLE, and built to support that");
+        }
+    }
+
+    /** A thread that is no daemon would otherwise keep a failed job, and its nodes, until its time runs out. */
+    private static void exitIfUncaught() {
+        Thread.UncaughtExceptionHandler report = Thread.currentThread().getUncaughtExceptionHandler();
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            report.uncaughtException(thread, failure);
+            System.exit(1);
+        });
+    }
+}
