@@ -19,8 +19,8 @@ final class Calls {
 
     private Calls() {}
 
-    /** Binds the methods of this class to a library, which stays loaded. */
-    static void bind(NativeLibrary library) {
+    /** Loads a library. Its symbols are global, as JNA has them by default, which Open MPI's plug-ins can need. */
+    static NativeLibrary open(String library) {
         FunctionMapper names = (unused, method) -> {
             StringBuilder name = new StringBuilder("MPI_");
             for (char letter : method.getName().toCharArray()) {
@@ -29,9 +29,12 @@ final class Calls {
             name.setCharAt(4, Character.toUpperCase(name.charAt(4)));
             return name.toString().replace("Finalize_library", "Finalize");
         };
-        Native.register(
-                Calls.class,
-                NativeLibrary.getInstance(library.getName(), Map.of(Library.OPTION_FUNCTION_MAPPER, names)));
+        return NativeLibrary.getInstance(library, Map.of(Library.OPTION_FUNCTION_MAPPER, names));
+    }
+
+    /** Binds the methods of this class to a library from {@link #open}, which must stay reachable. */
+    static void bind(NativeLibrary library) {
+        Native.register(Calls.class, library);
     }
 
     /** Returns the exception for a code other than 0, with MPI's own text. */

@@ -30,7 +30,7 @@ final class Startup {
 
     private static @Nullable Loaded loaded;
 
-    private record Loaded(NativeLibrary library, Abi abi) {}
+    private record Loaded(String name, NativeLibrary library, Abi abi) {}
 
     private Startup() {}
 
@@ -39,7 +39,7 @@ final class Startup {
         Loaded mpi = load(launcher.candidates(), launcher::refusal);
         signals.restore();
         Abi abi = mpi.abi();
-        String library = mpi.library().getName();
+        String library = mpi.name();
         if (launcher.name().equals(Launcher.OPEN_MPI) && abi.equals(Abi.MPICH)) {
             throw launcher.refusal(library + " is an MPICH library");
         }
@@ -116,10 +116,10 @@ final class Startup {
         List<String> problems = new ArrayList<>();
         for (String name : names) {
             try {
-                NativeLibrary library = NativeLibrary.getInstance(name);
+                NativeLibrary library = Calls.open(name);
                 Abi abi = Abi.of(library).orElseThrow(() -> refusal.apply(name + " is no MPI library of a known kind"));
                 Calls.bind(library);
-                loaded = new Loaded(library, abi);
+                loaded = new Loaded(name, library, abi);
                 return loaded;
             } catch (UnsatisfiedLinkError e) {
                 // JNA's first line only repeats the name. The loader's reason follows.
