@@ -1,0 +1,72 @@
+package org.jadios.tests.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.DataType.INT32;
+
+import java.time.Duration;
+import org.jadios.AdiosException;
+import org.jadios.NotFoundException;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+
+/** A reader waits for a writer only when asked to, and with a limit. */
+class StreamCases extends Cases {
+    @Case
+    void aStreamShowsItsCurrentStep() {
+        Value<Integer> a = io.defineValue("a", INT32);
+        Value<Integer> b = io.defineValue("b", INT32);
+        write(out -> out.put(a, 1), out -> out.put(b, 2));
+        try (StreamEngine in = io.openStream(path)) {
+            refused(UsageException.class, () -> in.get(a), "beginStep");
+            assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+            assertThat(in.variables()).extracting(Variable::name).containsExactly("a");
+            assertThat(in.findVariable("b")).isEmpty();
+            assertThat(in.beginStep(Duration.ofSeconds(Long.MAX_VALUE))).isEqualTo(StepStatus.OK);
+            assertThat(in.currentStep()).isEqualTo(1);
+            assertThat(in.get(b)).isEqualTo(2);
+            refused(NotFoundException.class, () -> in.get(a), "'a'", "step 1");
+            assertThat(in.get(a, 0)).isEqualTo(1);
+            assertThat(in.beginStep(Duration.ofDays(1))).isEqualTo(StepStatus.END_OF_STREAM);
+            assertThat(in.beginStep(Duration.ofDays(1))).isEqualTo(StepStatus.END_OF_STREAM);
+        }
+    }
+
+    @Case(ranks = 4)
+    void aMissingDatasetIsAwaitedWithALimit() {
+        io.setParameter("OpenTimeoutSecs", "0.05");
+        refused(AdiosException.class, () -> io.openStream(path), path, "OpenTimeoutSecs");
+    }
+
+    @Case(ranks = 4)
+    void onlyHdf5RefusesToFollowALiveWriter() {
+        Variable<int[]> v = define("v", INT32, Shape.joinedRows());
+        WriteEngine out = io.openWriter(path);
+        try (out) {
+            steps(out, o -> o.put(v, new int[] {rank}));
+            if (setup.isHdf5()) {
+                refused(AdiosException.class, () -> newIO(comm).openStream(path), path, "HDF5", "writer");
+                return;
+            }
+            try (StreamEngine in = newIO(comm).openStream(path)) {
+                assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+                out.beginStep();
+                out.put(v, new int[] {10 + rank});
+                out.flush();
+                Duration onlyRankZeroCounts = rank == 0 ? Duration.ofMillis(20) : Duration.ofDays(1);
+                assertThat(in.beginStep(onlyRankZeroCounts)).isEqualTo(StepStatus.NOT_READY);
+                out.endStep();
+                assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+                assertThat(in.get(v, Selection.all())).isEqualTo(count(10, comm.size()));
+                assertThat(in.get(v, at(0))).isEqualTo(count(0, comm.size()));
+                out.close();
+                assertThat(in.beginStep(Duration.ofSeconds(20))).isEqualTo(StepStatus.END_OF_STREAM);
+            }
+        }
+    }
+}
