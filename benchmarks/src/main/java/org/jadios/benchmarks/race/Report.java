@@ -1,0 +1,88 @@
+package org.jadios.benchmarks.race;
+
+import static org.jadios.benchmarks.race.Markdown.number;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Results as Markdown. */
+final class Report {
+    static final String LEGEND = """
+            Times are medians from open to close, after warm-up, with the contestants taking turns. Bare calls are pwrite \
+            or pread of exactly the wanted bytes between native memory and a raw file per writer, with no metadata, \
+            min/max or checksums, on one thread or on all of a rank's cores, whichever is faster. Spread is the distance \
+            between the quartiles. First is the first round of a new process. CPU and calls (those that read or write) \
+            are per round. Peak is resident memory, and added is its part beyond the idle process and its arrays. All \
+            four are summed over the ranks.
+            """;
+
+    private Report() {}
+
+    static Markdown summary(List<Result> results) {
+        Markdown table = new Markdown(List.of(
+                "Row",
+                "Workload",
+                "jadios, ms",
+                "Peer, ms",
+                "Bare, ms",
+                "Speed over peer",
+                "Time over bare",
+                "Targets"));
+        for (Result result : results) {
+            table.add(List.of(
+                    result.row().name(),
+                    result.row().title(),
+                    median(result.best(Side.JADIOS)),
+                    median(result.peer()),
+                    median(result.best(Side.BARE)),
+                    ratio(Target.Figure.SPEED.of(result)),
+                    ratio(Target.Figure.OVER_BARE.of(result)),
+                    result.row().targets().stream()
+                            .map(target -> target.verdict(result))
+                            .collect(Collectors.joining("; "))));
+        }
+        return table;
+    }
+
+    static Markdown details(List<Result> results) {
+        Markdown table = new Markdown(List.of(
+                "Row",
+                "Contestant",
+                "Rounds",
+                "Median, ms",
+                "Spread",
+                "First, ms",
+                "CPU, ms",
+                "Calls",
+                "Peak, MB",
+                "Added, MB",
+                "Stored, MB"));
+        for (Result result : results) {
+            for (Score score : result.scores()) {
+                Usage usage = score.usage();
+                table.add(List.of(
+                        result.row().name(),
+                        score.entrant().label(),
+                        Integer.toString(score.seconds().values().size()),
+                        number(score.seconds().median() * 1000),
+                        Math.round(score.seconds().spread() * 100) + "%",
+                        number(score.firstSeconds() * 1000),
+                        number(usage.cpuSeconds() * 1000),
+                        number(usage.calls()),
+                        number(Math.rint(usage.peakBytes() / 1e6)),
+                        number(Math.rint(usage.addedBytes() / 1e6)),
+                        number(usage.storedBytes() / 1e6)));
+            }
+        }
+        return table;
+    }
+
+    private static String median(Optional<Score> score) {
+        return score.map(present -> number(present.seconds().median() * 1000)).orElse("");
+    }
+
+    private static String ratio(Optional<Double> ratio) {
+        return ratio.map(value -> number(value) + "x").orElse("");
+    }
+}

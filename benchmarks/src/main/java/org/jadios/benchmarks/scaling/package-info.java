@@ -1,0 +1,5 @@
+/** Internal: how time and memory grow with the job. */
+@NullMarked
+package org.jadios.benchmarks.scaling;
+
+import org.jspecify.annotations.NullMarked;
