@@ -6,6 +6,7 @@ import org.jadios.UnsupportedException;
 /** Allocates what a stored length asks for, or refuses it. */
 public final class Heap {
     private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 16;
+    private static final int SHARE = 8;
 
     private Heap() {}
 
@@ -15,17 +16,26 @@ public final class Heap {
             throw new UnsupportedException(
                     what + " has " + Long.toUnsignedString(size) + " bytes, which is past the limit of 2 GiB");
         }
-        return allocate(size, 8, what, () -> new byte[(int) size]);
+        return allocate(size, SHARE, what, () -> new byte[(int) size]);
     }
 
-    /** Runs an allocation of the given bytes, unless they are more than one in {@code share} of the heap, or not free. */
-    static <T> T allocate(long size, int share, String what, Supplier<T> allocation) {
+    /** Fails if objects of the given bytes would take more than an array may. */
+    public static void admit(long size, String what) {
+        admit(size, SHARE, what);
+    }
+
+    private static void admit(long size, int share, String what) {
         long limit = Runtime.getRuntime().maxMemory() / share;
         if (size > limit) {
             throw new UnsupportedException(
                     "%s needs %s bytes of memory, and may take 1/%s of the heap, which is %s: raise -Xmx"
                             .formatted(what, size, share, limit));
         }
+    }
+
+    /** Runs an allocation of the given bytes, unless they are more than one in {@code share} of the heap, or not free. */
+    static <T> T allocate(long size, int share, String what, Supplier<T> allocation) {
+        admit(size, share, what);
         try {
             return allocation.get();
         } catch (OutOfMemoryError e) {

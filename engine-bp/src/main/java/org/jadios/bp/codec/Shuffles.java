@@ -30,6 +30,12 @@ public final class Shuffles {
         } else if (elementSize == 4) {
             done = n & -8;
             shuffle4(from, to, n);
+        } else if (elementSize == 2) {
+            done = n & -8;
+            shuffle2(from, to, n);
+        } else if (elementSize == 1) {
+            done = n;
+            copyRest(from, to, 0, n);
         }
         for (int j = 0; j < elementSize; j++) {
             for (int i = done; i < n; i++) {
@@ -51,6 +57,12 @@ public final class Shuffles {
         } else if (elementSize == 4) {
             done = n & -8;
             unshuffle4(from, to, n);
+        } else if (elementSize == 2) {
+            done = n & -8;
+            unshuffle2(from, to, n);
+        } else if (elementSize == 1) {
+            done = n;
+            copyRest(from, to, 0, n);
         }
         for (int j = 0; j < elementSize; j++) {
             for (int i = done; i < n; i++) {
@@ -173,6 +185,36 @@ public final class Shuffles {
             set(to, 4 * i + 16, highHalves(a, b));
             set(to, 4 * i + 24, highHalves(c, d));
         }
+    }
+
+    private static void shuffle2(byte[] from, byte[] to, int n) {
+        for (int i = 0; i < n - 7; i += 8) {
+            long first = get(from, 2 * i);
+            long second = get(from, 2 * i + 8);
+            set(to, i, lowHalves(squeeze(first), squeeze(second)));
+            set(to, n + i, lowHalves(squeeze(first >>> 8), squeeze(second >>> 8)));
+        }
+    }
+
+    private static void unshuffle2(byte[] from, byte[] to, int n) {
+        for (int i = 0; i < n - 7; i += 8) {
+            long low = get(from, i);
+            long high = get(from, n + i);
+            set(to, 2 * i, spread(low) | spread(high) << 8);
+            set(to, 2 * i + 8, spread(low >>> 32) | spread(high >>> 32) << 8);
+        }
+    }
+
+    /** Gathers the even bytes in the low half. */
+    private static long squeeze(long x) {
+        long pairs = ((x & BYTES) | (x & BYTES) >>> 8) & SHORTS;
+        return pairs | pairs >>> 16;
+    }
+
+    /** Moves the bytes of the low half to the even places. */
+    private static long spread(long x) {
+        long pairs = ((x & INTS) | (x & INTS) << 16) & SHORTS;
+        return (pairs | pairs << 8) & BYTES;
     }
 
     /** Transposes each eight bytes as a square of bits. */

@@ -1,0 +1,47 @@
+package org.jadios.bp;
+
+import java.nio.file.Path;
+import org.jadios.Repair;
+import org.jadios.UnsupportedException;
+import org.jadios.bp.bp4.BlockData;
+import org.jadios.bp.bp4.Bp4Metadata;
+import org.jadios.bp.bp4.Bp4Repair;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WriteRequest;
+
+/** Reads BP4, the default format of ADIOS2 2.5 to 2.8. */
+public final class Bp4Format implements Format {
+    @Override
+    public String name() {
+        return "BP4";
+    }
+
+    @Override
+    public boolean recognizes(Path dataset) {
+        return Bp4Metadata.recognizes(dataset);
+    }
+
+    @Override
+    public MetadataSource openMetadata(Path dataset, Settings settings) {
+        return Bp4Metadata.open(dataset);
+    }
+
+    @Override
+    public DataSource openData(Path dataset, Settings settings) {
+        return BlockData.ofBp4(dataset, settings.maxOpenFiles());
+    }
+
+    @Override
+    public StepSink openSink(WriteRequest request) {
+        throw new UnsupportedException("jadios reads BP4 but does not write it: use BP5, to which `jadios convert` copies");
+    }
+
+    @Override
+    public Repair planRepair(Path dataset) {
+        return Bp4Repair.plan(dataset);
+    }
+}

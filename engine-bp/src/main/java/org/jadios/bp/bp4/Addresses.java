@@ -1,0 +1,95 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.core.kernel.Elements;
+
+/**
+ * Where a variable's blocks are, in the form that the core keeps and sends between ranks. Each block has three numbers:
+ * its file, its position, and the place of its operator in the detail, or 0. The detail is four bytes about the writer
+ * and then the operators, each a name and metadata behind their lengths.
+ */
+record Addresses(StoredVariable.Units units) {
+    private static final int PER_BLOCK = 3;
+    private static final int BIG_ENDIAN = 0;
+    private static final int MINOR_VERSION = 1;
+    private static final int COLUMN_MAJOR = 2;
+    private static final int MARKED = 3;
+
+    /** Collects the blocks in order. */
+    static final class Builder {
+        private final long[] numbers;
+        private final ByteBuilder detail = new ByteBuilder();
+        private int next;
+        private boolean compressed;
+
+        Builder(Origin origin, boolean columnMajor, int blocks) {
+            numbers = new long[PER_BLOCK * blocks];
+            detail.putByte(origin.order() == ByteOrder.BIG_ENDIAN ? 1 : 0).putByte(origin.minorVersion());
+            detail.putByte(columnMajor ? 1 : 0).putByte(origin.marksBlocks() ? 1 : 0);
+        }
+
+        void add(ItemSet set) {
+            numbers[next] = set.file;
+            numbers[next + 1] = set.position;
+            if (set.operator != null && set.operatorMetadata != null) {
+                compressed = true;
+                numbers[next + 2] = detail.size();
+                byte[] name = set.operator.getBytes(StandardCharsets.UTF_8);
+                detail.putInt(name.length).putInt(set.operatorMetadata.remaining());
+                detail.put(name).put(set.operatorMetadata);
+            }
+            next += PER_BLOCK;
+        }
+
+        StoredVariable.Units build() {
+            return new StoredVariable.Units(null, compressed, false, numbers, detail.toArray());
+        }
+    }
+
+    long file(int block) {
+        return units.addresses()[PER_BLOCK * block];
+    }
+
+    long position(int block) {
+        return units.addresses()[PER_BLOCK * block + 1];
+    }
+
+    boolean hasOperator(int block) {
+        return operatorAt(block) != 0;
+    }
+
+    String operator(int block) {
+        int at = operatorAt(block);
+        return new String(units.detail(), at + 8, Elements.littleEndian(units.detail()).getInt(at), StandardCharsets.UTF_8);
+    }
+
+    ByteBuffer operatorMetadata(int block) {
+        int at = operatorAt(block);
+        ByteBuffer detail = Elements.littleEndian(units.detail());
+        return detail.slice(at + 8 + detail.getInt(at), detail.getInt(at + 4)).order(order());
+    }
+
+    private int operatorAt(int block) {
+        return (int) units.addresses()[PER_BLOCK * block + 2];
+    }
+
+    ByteOrder order() {
+        return units.detail()[BIG_ENDIAN] == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+    }
+
+    int minorVersion() {
+        return units.detail()[MINOR_VERSION];
+    }
+
+    boolean columnMajor() {
+        return units.detail()[COLUMN_MAJOR] != 0;
+    }
+
+    boolean marked() {
+        return units.detail()[MARKED] != 0;
+    }
+}

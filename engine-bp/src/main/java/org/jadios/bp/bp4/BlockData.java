@@ -1,0 +1,139 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import org.jadios.DamagedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.bp.codec.BlockFacts;
+import org.jadios.bp.codec.Operators;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.StoredVariable;
+
+/** The array data of a BP4 or BP3 dataset. A block's bytes lie in one piece, at the position that the index gives. */
+public final class BlockData implements DataSource {
+    private static final ByteBuffer MARK = ByteBuffer.wrap("VMD]".getBytes(StandardCharsets.US_ASCII));
+
+    private final FilePool files;
+    private final LongFunction<Path> subfiles;
+
+    private BlockData(FilePool files, LongFunction<Path> subfiles) {
+        this.files = files;
+        this.subfiles = subfiles;
+    }
+
+    /** Returns the data of a BP4 folder, with a limit on open files as {@link FilePool} takes it. */
+    public static BlockData ofBp4(Path dataset, int maxOpenFiles) {
+        return new BlockData(new FilePool(maxOpenFiles), number -> dataset.resolve("data." + number));
+    }
+
+    /** Returns the data of a BP3 file, which is in the file itself or in {@code name.dir/name.N}. */
+    public static BlockData ofBp3(Path dataset, int maxOpenFiles) {
+        FilePool files = new FilePool(maxOpenFiles);
+        String name = String.valueOf(dataset.getFileName());
+        return new BlockData(files, new LongFunction<>() {
+            private boolean asked;
+            private boolean hasSubfiles;
+
+            @Override
+            public synchronized Path apply(long number) {
+                if (!asked) {
+                    hasSubfiles = Footer.read(files, dataset).hasSubfiles();
+                    asked = true;
+                }
+                return hasSubfiles ? dataset.resolveSibling(name + ".dir").resolve(name + "." + number) : dataset;
+            }
+        });
+    }
+
+    @Override
+    public StoredBytes open(StoredVariable variable, long unit) {
+        int block = (int) unit;
+        Addresses addresses = addresses(variable);
+        BlockFacts facts = facts(variable, addresses, block);
+        long size = storedSize(addresses, block, facts);
+        Range range = locate(addresses, block, size);
+        if (addresses.marked()) {
+            checkMark(range);
+        }
+        return addresses.hasOperator(block)
+                ? Operators.openNamed(addresses.operator(block), addresses.operatorMetadata(block), range, size, facts)
+                : range;
+    }
+
+    @Override
+    public void checkStored(StoredVariable variable, long unit) {
+        int block = (int) unit;
+        Addresses addresses = addresses(variable);
+        locate(addresses, block, storedSize(addresses, block, facts(variable, addresses, block)));
+    }
+
+    private static Addresses addresses(StoredVariable variable) {
+        return new Addresses((StoredVariable.Units) variable.content());
+    }
+
+    private static BlockFacts facts(StoredVariable variable, Addresses addresses, int block) {
+        int ndim = variable.blocks().ndim();
+        long[] count = IntStream.range(0, ndim)
+                .mapToLong(d -> variable.blocks().counts()[block * ndim + (addresses.columnMajor() ? ndim - 1 - d : d)])
+                .toArray();
+        return new BlockFacts(
+                variable.spec().type(), variable.spec().elementSize(), count, addresses.order(), addresses.minorVersion());
+    }
+
+    private static long storedSize(Addresses addresses, int block, BlockFacts facts) {
+        if (!addresses.hasOperator(block)) {
+            return facts.plainSize();
+        }
+        ByteBuffer metadata = addresses.operatorMetadata(block);
+        if (metadata.remaining() < 16) {
+            // The operator is refused by name when the block is opened.
+            return 0;
+        }
+        if (metadata.getLong(0) != facts.plainSize()) {
+            throw new DamagedException("The index gives a block of %s the size of %s bytes"
+                    .formatted(Arrays.toString(facts.count()), Long.toUnsignedString(metadata.getLong(0))));
+        }
+        return metadata.getLong(8);
+    }
+
+    private Range locate(Addresses addresses, int block, long size) {
+        Path file = subfiles.apply(addresses.file(block));
+        long position = addresses.position(block);
+        long fileSize = files.size(file);
+        if (position < 0 || size < 0 || size > fileSize - position) {
+            throw new DamagedException("%s has %s bytes, but the block needs %s at offset %s"
+                    .formatted(file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position)));
+        }
+        return new Range(files, file, position, addresses.order());
+    }
+
+    private void checkMark(Range range) {
+        ByteBuffer found = ByteBuffer.allocate(MARK.capacity());
+        if (range.position >= found.capacity()) {
+            range.read(-found.capacity(), found);
+        }
+        if (!found.clear().equals(MARK)) {
+            throw new DamagedException("No block begins at offset " + range.position + " of " + range.file
+                    + ". The file is damaged, or ADIOS2 recorded a wrong position, as it does when FlushStepsCount"
+                    + " is above 1 and ranks share a data file");
+        }
+    }
+
+    @Override
+    public void close() {
+        files.close();
+    }
+
+    private record Range(FilePool files, Path file, long position, ByteOrder order) implements StoredBytes {
+        @Override
+        public void read(long offset, ByteBuffer into) {
+            files.read(file, position + offset, into);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.zip.CRC32C;
+import org.jadios.Attribute;
+import org.jadios.aggregation.FilePool;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StoredStep;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The metadata of a BP3 file. Its indices cover all steps and are written when the dataset is closed, so they are read
+ * whole, and no file stays open. The steps are the distinct step numbers of the process groups.
+ */
+public final class Bp3Metadata implements MetadataSource {
+    private final Path file;
+    private final Origin origin;
+    private final Cursor variableIndex;
+    private final Cursor attributeIndex;
+    private final long[] stepNumbers;
+    private final boolean columnMajor;
+    private final Kinds kinds;
+    private @Nullable List<List<Entry>> entriesByStep;
+    private @Nullable AttributeHistory attributes;
+
+    /** Reads the file's indices. */
+    public Bp3Metadata(Path file) {
+        this.file = file;
+        Cursor groups;
+        try (FilePool files = new FilePool(1)) {
+            Footer footer = Footer.read(files, file);
+            origin = footer.origin();
+            groups = Cursor.read(files, file, footer.groups(), footer.variables(), origin.order());
+            variableIndex = Cursor.read(files, file, footer.variables(), footer.attributes(), origin.order());
+            attributeIndex = Cursor.read(files, file, footer.attributes(), footer.end(), origin.order());
+        }
+        // ADIOS 1 leaves the entries' own length fields out of the index's length, so that is not used.
+        groups.skip(ProcessGroup.INDEX_HEADER);
+        columnMajor = groups.remaining() > 0 && ProcessGroup.read(groups.copy()).columnMajor();
+        TreeSet<Long> numbers = new TreeSet<>();
+        while (groups.remaining() > 0) {
+            numbers.add(ProcessGroup.read(groups).stepNumber());
+        }
+        stepNumbers = numbers.stream().mapToLong(Long::longValue).toArray();
+        kinds = new Kinds(origin, this::stepCount, this::entries);
+    }
+
+    /** Returns whether the path is a file that ends like BP3. */
+    public static boolean recognizes(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (FilePool files = new FilePool(1)) {
+            return Footer.find(files, file) != null;
+        }
+    }
+
+    @Override
+    public Summary summary() {
+        return new Summary("3", origin.producer(), columnMajor, false, false, List.of(), List.of());
+    }
+
+    @Override
+    public long stepCount() {
+        return stepNumbers.length;
+    }
+
+    @Override
+    public StoredStep step(long step) {
+        return new IndexedStep(entries(step), origin, columnMajor, kinds);
+    }
+
+    private List<Entry> entries(long step) {
+        if (entriesByStep == null) {
+            List<List<Entry>> byStep = new ArrayList<>();
+            Arrays.stream(stepNumbers).forEach(number -> byStep.add(new ArrayList<>()));
+            Entry.readIndex(variableIndex.copy(), origin).forEach(entry -> divide(entry, byStep));
+            entriesByStep = byStep;
+        }
+        return entriesByStep.get((int) step);
+    }
+
+    /** Gives each step the runs of an entry's sets that belong to it. Sets of an unknown type do not tell their step. */
+    private void divide(Entry entry, List<List<Entry>> byStep) {
+        if (!entry.hasKnownType()) {
+            byStep.stream().limit(1).forEach(first -> first.add(entry));
+            return;
+        }
+        Cursor ahead = entry.sets().copy();
+        Cursor undivided = entry.sets().copy();
+        int current = -1;
+        while (undivided.remaining() > 0) {
+            int run = undivided.remaining() - ahead.remaining();
+            int step = ahead.remaining() == 0 ? -1 : nextStep(ahead, entry);
+            if (step != current && run > 0) {
+                byStep.get(current).add(new Entry(entry.name(), entry.typeCode(), undivided.take(run)));
+            }
+            current = step;
+        }
+    }
+
+    private int nextStep(Cursor sets, Entry entry) {
+        long number = new ItemSet(sets, entry, ItemSet.Of.VARIABLE, origin).step;
+        int step = Arrays.binarySearch(stepNumbers, number);
+        if (step < 0) {
+            throw sets.damaged("'" + entry.name() + "' has a block in step number " + number + ", which no rank wrote");
+        }
+        return step;
+    }
+
+    @Override
+    public Map<String, Attribute> attributes(long step) {
+        if (attributes == null) {
+            AttributeHistory all = new AttributeHistory(origin, file);
+            all.add(attributeIndex.copy(), stepCount() == 0 ? -1 : stepNumbers[stepNumbers.length - 1] - 1);
+            attributes = all;
+        }
+        return attributes.at(step < 0 ? step : stepNumbers[(int) step] - 1);
+    }
+
+    @Override
+    public Writer refresh() {
+        return Writer.CLOSED;
+    }
+
+    /** Digests the size and the end of the file, since the indices can be large and no step has its own. */
+    @Override
+    public long fingerprint(long step) {
+        try (FilePool files = new FilePool(1)) {
+            long size = files.size(file);
+            ByteBuffer tail = ByteBuffer.allocate((int) Math.min(size, 1 << 16));
+            files.read(file, size - tail.capacity(), tail);
+            CRC32C sum = new CRC32C();
+            sum.update(tail.flip());
+            return size << 32 ^ sum.getValue();
+        }
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,226 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32C;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.bp.bp4.StepIndex.Pointer;
+import org.jadios.bp.codec.Heap;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StoredStep;
+import org.jspecify.annotations.Nullable;
+
+/** The metadata of a BP4 folder. Opening reads {@code md.idx}; a step's part of {@code md.0} is read when asked for. */
+public final class Bp4Metadata implements MetadataSource {
+    private static final int EMPTY_INDEX = 12;
+
+    private final FilePool files;
+    private final StepIndex index;
+    private final Origin origin;
+    private final Kinds kinds;
+    private final AttributeHistory attributes;
+    private final Summary summary;
+    private int recordsWithKnownAttributes;
+    private long latestRead = -1;
+
+    private Bp4Metadata(FilePool files, Path dataset) {
+        this.files = files;
+        index = new StepIndex(files, dataset);
+        index.update();
+        origin = index.origin();
+        kinds = new Kinds(origin, () -> index.records().size(), i -> variables(index.records().get((int) i)));
+        attributes = new AttributeHistory(origin, dataset);
+        String fault = index.fault();
+        List<String> faults = fault == null ? List.of() : List.of(fault);
+        // The metadata of a live writer's last step may just not be visible yet.
+        summary = new Summary(
+                "4",
+                origin.producer(),
+                firstSoundOrder(),
+                false,
+                index.active(),
+                index.active() ? faults : List.of(),
+                index.active() ? List.of() : faults);
+    }
+
+    /** Opens a dataset, whether or not its writer has closed it. */
+    public static Bp4Metadata open(Path dataset) {
+        FilePool files = new FilePool(2);
+        try {
+            return new Bp4Metadata(files, dataset);
+        } catch (RuntimeException e) {
+            files.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Returns whether the folder is BP4. BP5 has the same file names and also {@code mmd.0}, which ADIOS2 leaves in
+     * place when it writes BP4 over BP5. So beside that file, one byte is not trusted: {@code md.0} must have a header.
+     */
+    public static boolean recognizes(Path dataset) {
+        ByteBuffer header = header(dataset.resolve("md.idx"));
+        if (header == null || header.get(StepIndex.FORMAT_AT) != 4) {
+            return false;
+        }
+        if (!Files.exists(dataset.resolve("mmd.0"))) {
+            return true;
+        }
+        ByteBuffer second = header(dataset.resolve("md.0"));
+        return second != null
+                && second.get(StepIndex.FORMAT_AT) == 4
+                && second.slice(0, 8).equals(StandardCharsets.US_ASCII.encode("ADIOS-BP"));
+    }
+
+    private static @Nullable ByteBuffer header(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return null;
+        }
+        try (FilePool files = new FilePool(1)) {
+            ByteBuffer header = ByteBuffer.allocate(StepIndex.SIZE);
+            return files.readUpTo(file, 0, header) == StepIndex.SIZE ? header : null;
+        }
+    }
+
+    StepIndex index() {
+        return index;
+    }
+
+    @Override
+    public Summary summary() {
+        return summary;
+    }
+
+    /** Closing a dataset without steps writes a record that has no process group, and is no step. */
+    @Override
+    public long stepCount() {
+        List<Pointer> records = index.records();
+        for (int i = records.size() - 1; i >= 0; i--) {
+            Pointer record = records.get(i);
+            if (record.variables() - record.groups() != ProcessGroup.INDEX_HEADER
+                    || record.attributes() - record.variables() != EMPTY_INDEX) {
+                return record.step() + 1;
+            }
+        }
+        return 0;
+    }
+
+    @Override
+    public StoredStep step(long step) {
+        List<Entry> entries = new ArrayList<>();
+        boolean columnMajor = false;
+        long size = 0;
+        for (Pointer record : index.records().subList(index.firstFrom(step), index.firstFrom(step + 1))) {
+            ProcessGroup group = firstGroup(record);
+            if (group != null && group.stepNumber() != step + 1) {
+                throw new DamagedException("%s has step number %s at offset %s, but %s says %s"
+                        .formatted(index.metadata(), group.stepNumber(), record.groups(), index.file(), step + 1));
+            }
+            columnMajor |= group != null && group.columnMajor();
+            entries.addAll(variables(record));
+            size += record.attributes() - record.variables();
+            Heap.admit(size, "The metadata of the step");
+        }
+        latestRead = Math.max(latestRead, step);
+        return new IndexedStep(entries, origin, columnMajor, kinds);
+    }
+
+    private List<Entry> variables(Pointer record) {
+        return Entry.readIndex(read(files, record.variables(), record.attributes()), origin);
+    }
+
+    private @Nullable ProcessGroup firstGroup(Pointer record) {
+        long enough = record.groups() + ProcessGroup.INDEX_HEADER + 2 + 0xffff;
+        Cursor groups = read(files, record.groups(), Math.min(record.variables(), enough));
+        groups.skip(ProcessGroup.INDEX_HEADER);
+        return groups.remaining() == 0 ? null : ProcessGroup.read(groups);
+    }
+
+    private boolean firstSoundOrder() {
+        for (Pointer record : index.records()) {
+            try {
+                ProcessGroup group = firstGroup(record);
+                if (group != null) {
+                    return group.columnMajor();
+                }
+            } catch (DamagedException e) {
+                // That step fails when it is read; the others must not.
+            }
+        }
+        return false;
+    }
+
+    private Cursor read(FilePool from, long start, long end) {
+        return Cursor.read(from, index.metadata(), start, end, origin.order());
+    }
+
+    @Override
+    public Map<String, Attribute> attributes(long step) {
+        // Attributes that were defined after the last step count towards it.
+        long until = step == stepCount() - 1 ? Long.MAX_VALUE : step;
+        List<Pointer> records = index.records();
+        for (; recordsWithKnownAttributes < records.size(); recordsWithKnownAttributes++) {
+            Pointer record = records.get(recordsWithKnownAttributes);
+            if (record.step() > until) {
+                break;
+            }
+            if (record.end() - record.attributes() != EMPTY_INDEX) {
+                attributes.add(read(files, record.attributes(), record.end()), record.step());
+            }
+        }
+        return attributes.at(until);
+    }
+
+    @Override
+    public Writer refresh() {
+        int known = index.records().size();
+        index.update();
+        for (Pointer record : index.records().subList(known, index.records().size())) {
+            if (record.step() <= latestRead && record.attributes() - record.variables() != EMPTY_INDEX) {
+                throw new UnsupportedException(("Step %s has grown since it was read: its writer flushes within steps,"
+                                + " and BP4 does not mark where they end. Read the dataset once it is closed")
+                        .formatted(record.step()));
+            }
+        }
+        String fault = index.fault();
+        if (fault != null && !index.active() && index.records().size() == known && summary.damage().isEmpty()) {
+            throw new DamagedException(fault);
+        }
+        if (index.active() || (fault != null && summary.damage().isEmpty())) {
+            return Writer.RUNNING;
+        }
+        return Writer.CLOSED;
+    }
+
+    /** Digests the step's first record, which has the time of writing, and its metadata. An empty step has the next. */
+    @Override
+    public long fingerprint(long step) {
+        try (FilePool now = new FilePool(2)) {
+            Pointer record = index.reread(now, index.firstFrom(step));
+            if (record == null) {
+                return 0;
+            }
+            CRC32C sum = new CRC32C();
+            try {
+                Cursor bytes = read(now, record.groups(), record.end());
+                sum.update(bytes.view(bytes.remaining()));
+            } catch (DamagedException e) {
+                // The record alone then stands for the step.
+            }
+            return (record.time() * 31 + record.end()) << 32 | sum.getValue();
+        }
+    }
+
+    @Override
+    public void close() {
+        files.close();
+    }
+}

@@ -1,0 +1,126 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jadios.AdiosException;
+import org.jadios.DamagedException;
+import org.jadios.Repair;
+import org.jadios.UsageException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.OutputFile;
+import org.jadios.bp.bp4.StepIndex.Pointer;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+
+/**
+ * Closes a BP4 dataset after its last step whose metadata and data are all there. ADIOS2 takes no lock, so only the
+ * user can tell that the writer is dead; a dataset that grew since the plan is refused. The data files keep their
+ * tails, since an append goes on from their ends.
+ *
+ * @param active whether the dataset is marked as open
+ * @param indexSize the present size of {@code md.idx}, and {@code indexEnd} the size to keep; likewise for {@code md.0}
+ */
+public record Bp4Repair(
+        Path dataset,
+        boolean active,
+        long indexSize,
+        long indexEnd,
+        long metadataSize,
+        long metadataEnd,
+        long keptSteps,
+        long droppedSteps)
+        implements Repair {
+    /** Works out the repair, and changes nothing. */
+    public static Bp4Repair plan(Path dataset) {
+        try (Bp4Metadata metadata = Bp4Metadata.open(dataset);
+                BlockData data = BlockData.ofBp4(dataset, 0);
+                FilePool files = new FilePool(2)) {
+            StepIndex index = metadata.index();
+            List<Pointer> records = index.records();
+            int kept = records.size();
+            while (kept > 0 && !isWhole(metadata, records.get(kept - 1).step(), data)) {
+                kept = index.firstFrom(records.get(kept - 1).step());
+            }
+            long steps = kept == 0 ? 0 : Math.min(metadata.stepCount(), records.get(kept - 1).step() + 1);
+            long indexSize = files.size(index.file());
+            // Whole records that the index left out were finished steps too.
+            long unlisted = indexSize / StepIndex.SIZE - 1 - records.size();
+            long metadataSize = files.size(index.metadata());
+            return new Bp4Repair(
+                    dataset,
+                    index.active(),
+                    indexSize,
+                    StepIndex.SIZE * (kept + 1L),
+                    metadataSize,
+                    kept == 0 ? Math.min(metadataSize, StepIndex.SIZE) : records.get(kept - 1).end(),
+                    steps,
+                    metadata.stepCount() - steps + unlisted);
+        }
+    }
+
+    private static boolean isWhole(Bp4Metadata metadata, long number, BlockData data) {
+        try {
+            StoredStep step = metadata.step(number);
+            for (VariableSpec<?> spec : step.variables()) {
+                if (!spec.kind().isValue() && spec.unreadable() == null) {
+                    StoredVariable variable = step.variable(spec.name());
+                    Layout layout = Layout.of(variable);
+                    IntStream.range(0, layout.size())
+                            .filter(block -> layout.box(block).elementCount() > 0)
+                            .forEach(block -> data.checkStored(variable, block));
+                }
+            }
+            return true;
+        } catch (DamagedException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public List<String> actions() {
+        List<String> actions = new ArrayList<>();
+        if (indexEnd < indexSize) {
+            actions.add("cut md.idx from " + indexSize + " to " + indexEnd + " bytes");
+        }
+        if (metadataEnd < metadataSize) {
+            actions.add("cut md.0 from " + metadataSize + " to " + metadataEnd + " bytes");
+        }
+        if (active) {
+            actions.add("mark the dataset as closed");
+        }
+        return actions;
+    }
+
+    @Override
+    public void apply() {
+        if (droppedSteps > 0) {
+            throw new UsageException("Repairing " + dataset + " would drop " + droppedSteps
+                    + " finished step(s), whose bytes are missing or damaged: that must be asked for");
+        }
+        applyDroppingSteps();
+    }
+
+    @Override
+    public void applyDroppingSteps() {
+        if (!equals(plan(dataset))) {
+            throw new AdiosException("Cannot repair " + dataset + ": it has changed since the repair was planned");
+        }
+        if (actions().isEmpty()) {
+            return;
+        }
+        try (OutputFile index = OutputFile.open(dataset.resolve("md.idx"));
+                OutputFile metadata = OutputFile.open(dataset.resolve("md.0"))) {
+            index.truncate(indexEnd);
+            index.sync();
+            metadata.truncate(metadataEnd);
+            metadata.sync();
+            index.write(StepIndex.ACTIVE_AT, ByteBuffer.allocate(1));
+            index.sync();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package org.jadios.bp.bp4;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jspecify.annotations.Nullable;
+
+/** One step's index entries. A variable has several if the writer flushed within the step. */
+final class IndexedStep implements StoredStep {
+    private final Map<String, List<Entry>> entries = new LinkedHashMap<>();
+    private final Map<String, VariableSpec<?>> specs = new HashMap<>();
+    private final Origin origin;
+    private final boolean columnMajor;
+    private final Kinds kinds;
+
+    IndexedStep(List<Entry> all, Origin origin, boolean columnMajor, Kinds kinds) {
+        this.origin = origin;
+        this.columnMajor = columnMajor;
+        this.kinds = kinds;
+        for (Entry entry : all) {
+            if (entry.sets().remaining() > 0) {
+                entries.computeIfAbsent(entry.name(), name -> new ArrayList<>(1))
+                        .add(entry);
+            }
+        }
+    }
+
+    @Override
+    public Collection<VariableSpec<?>> variables() {
+        List<VariableSpec<?>> all = new ArrayList<>();
+        entries.keySet().forEach(name -> all.add(Objects.requireNonNull(spec(name))));
+        return all;
+    }
+
+    @Override
+    public @Nullable VariableSpec<?> spec(String name) {
+        List<Entry> own = entries.get(name);
+        return own == null ? null : specs.computeIfAbsent(name, unused -> describe(own));
+    }
+
+    private VariableSpec<?> describe(List<Entry> own) {
+        Entry first = own.get(0);
+        if (!first.hasKnownType() || first.typeCode() == Entry.STRING_ARRAY) {
+            String reason = "it has the unknown type number " + first.typeCode();
+            return new VariableSpec<>(first.name(), DataType.STRUCT, Kind.LOCAL_ARRAY, 1, reason);
+        }
+        if (own.stream().anyMatch(entry -> entry.typeCode() != first.typeCode())) {
+            throw first.sets().damaged("'" + first.name() + "' has two types in one step");
+        }
+        Kind kind = kinds.of(own);
+        if (first.type() == DataType.STRING && !kind.isValue()) {
+            throw first.sets().damaged("'" + first.name() + "' is an array of strings");
+        }
+        String reason = new ItemSet(first.sets().copy(), first, ItemSet.Of.VARIABLE, origin).unreadable;
+        return new VariableSpec<>(first.name(), first.type(), kind, first.type().size(), reason);
+    }
+
+    @Override
+    public StoredVariable variable(String name) {
+        VariableSpec<?> spec = Objects.requireNonNull(spec(name));
+        if (spec.unreadable() != null) {
+            StoredVariable.Content none = spec.kind().isValue()
+                    ? new StoredVariable.Values(List.of())
+                    : new StoredVariable.Units(null, false, false, new long[0], new byte[0]);
+            long[] shape = new long[spec.kind() == Kind.LOCAL_VALUE ? 1 : 0];
+            return new StoredVariable(spec, shape, -1, BlockTable.ofValues(new int[0]), none);
+        }
+        return new VariableDecoder(spec, Objects.requireNonNull(entries.get(name)), origin, columnMajor).decode();
+    }
+
+    @Override
+    public boolean checked() {
+        return false;
+    }
+}

@@ -1,0 +1,30 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Who wrote a dataset.
+ *
+ * @param format 3 or 4
+ * @param producer such as {@code ADIOS-BP v2.8.3}, or empty
+ * @param minorVersion 8 for ADIOS2 2.8, or -1 for ADIOS 1 and where it is not known
+ */
+record Origin(int format, ByteOrder order, String producer, int minorVersion) {
+    /** Takes the producer from the first word pair of a header's or footer's text, and the version from its 3 bytes. */
+    static Origin of(int format, int bigEndian, ByteBuffer text, ByteBuffer version) {
+        Matcher tag = Pattern.compile("ADIOS-BP v[!-~]+").matcher(StandardCharsets.ISO_8859_1.decode(text));
+        // Each number is stored as '0' plus the number, so minor version 12 is '<'.
+        int minor = version.get(0) == '2' ? Math.max(-1, version.get(1) - '0') : -1;
+        ByteOrder order = bigEndian == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+        return new Origin(format, order, tag.lookingAt() ? tag.group() : "", minor);
+    }
+
+    /** Returns whether {@code VMD]} stands before each array's data. */
+    boolean marksBlocks() {
+        return format == 4 && minorVersion >= 5;
+    }
+}
