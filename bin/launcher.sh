@@ -126,9 +126,9 @@ shared_classes_are_current() {
 record_shared_classes() {
   if shared_classes_are_current; then return; fi
   # shellcheck disable=SC2086
-  "$java" $options "-XX:ArchiveClassesAtExit=$shared.new" -cp "$classes:$dependencies" org.jadios.cli.bpls.Rehearsal \
-    </dev/null >/dev/null 2>&1 9>&- || : >"$shared.new"
-  mv -f "$shared.new" "$shared"
+  "$java" $options "-XX:ArchiveClassesAtExit=$shared.$$" -cp "$classes:$dependencies" org.jadios.cli.bpls.Rehearsal \
+    </dev/null >/dev/null 2>&1 9>&- || : >"$shared.$$"
+  mv -f "$shared.$$" "$shared"
 }
 
 # Class data sharing halves the start-up time. Its file fits one JVM and one class path. Sets $shared.

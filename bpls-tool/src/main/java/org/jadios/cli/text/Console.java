@@ -95,7 +95,8 @@ public final class Console {
         return failure instanceof CommandException own ? own.exitCode() : failureCode;
     }
 
-    private static String describe(Throwable failure) {
+    /** Returns what a failure means to the user. */
+    public static String describe(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
             IOException cause = unchecked.getCause();

@@ -1,0 +1,64 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <fileSets>
+    <fileSet>
+      <directory>../bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <includes>
+        <include>bpls</include>
+        <include>jadios</include>
+        <include>example</include>
+        <include>classpath</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../docs</directory>
+      <outputDirectory>docs</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>bin/launcher.sh</include>
+        <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>README.md</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <files>
+    <file>
+      <source>THIRD-PARTY.md</source>
+    </file>
+  </files>
+
+  <!-- lib/ is the library, which bin/classpath prints. What only the commands need is in lib/commands/. -->
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.jadios:bpls-tool</exclude>
+        <exclude>org.jadios:examples</exclude>
+        <exclude>info.picocli:*</exclude>
+        <exclude>me.tongfei:*</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/commands</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.jadios:bpls-tool</include>
+        <include>org.jadios:examples</include>
+        <include>info.picocli:*</include>
+        <include>me.tongfei:*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
