@@ -9,12 +9,13 @@ import java.util.stream.Collectors;
 /** Results as Markdown. */
 final class Report {
     static final String LEGEND = """
-            Times are medians from open to close, after warm-up, with the contestants taking turns. Bare calls are pwrite \
-            or pread of exactly the wanted bytes between native memory and a raw file per writer, with no metadata, \
-            min/max or checksums, on one thread or on all of a rank's cores, whichever is faster. Spread is the distance \
-            between the quartiles. First is the first round of a new process. CPU and calls (those that read or write) \
-            are per round. Peak is resident memory, and added is its part beyond the idle process and its arrays. All \
-            four are summed over the ranks.
+            Times are medians from open to close, after warm-up, with the contestants taking turns.
+            Bare calls are pwrite or pread of exactly the wanted bytes between native memory and a raw file per writer,
+            with no metadata, min/max or checksums, on one thread or on all of a rank's cores, whichever is faster.
+            For planes and boxes that is a call per row, which a reader that merges near rows can beat.
+            Spread is the distance between the quartiles. First is the first round of a new process.
+            CPU and calls (those that read or write) are per round. Peak is resident memory, and added is its part
+            beyond the idle process and its arrays. These four are summed over the ranks.
             """;
 
     private Report() {}

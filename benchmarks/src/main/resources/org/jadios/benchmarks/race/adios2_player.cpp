@@ -120,6 +120,11 @@ public:
         adios2::Engine in = io.Open(dataset, adios2::Mode::ReadRandomAccess);
         for (Transfer &t : transfers) {
             adios2::Variable<double> variable = io.InquireVariable<double>(name(t.variable));
+            if (format == "ZSTD" && &t == &transfers[0]) {
+                // Blosc decodes on one thread unless the reader replaces the operation that it found.
+                variable.RemoveOperations();
+                variable.AddOperation("blosc", {{"nthreads", "2"}});
+            }
             variable.SetStepSelection({t.step, t.stepCount});
             variable.SetSelection({t.start, t.count});
             // The HDF5 engine would apply a variable's last selection to all its deferred gets.
