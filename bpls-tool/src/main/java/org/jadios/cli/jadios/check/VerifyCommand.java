@@ -1,0 +1,64 @@
+package org.jadios.cli.jadios.check;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jadios.Communicator;
+import org.jadios.Verification;
+import org.jadios.cli.jadios.common.Exit;
+import org.jadios.cli.jadios.common.Meter;
+import org.jadios.cli.jadios.common.Quoting;
+import org.jadios.cli.jadios.common.Source;
+import org.jadios.cli.jadios.common.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Reports what {@link org.jadios.AdiosIO#verify} finds. */
+@Command(
+        name = "verify",
+        header = "Check a dataset's structure and checksums.",
+        description = "Reads all of it, names each piece of damage, and says what has no checksums."
+                + " Exits with 0 if it found no damage, 1 if it did, and 2 if it could not look.",
+        footer = {"  jadios verify sim.bp", "  jadios verify --strict copy.bp && echo safe to delete the original"})
+public final class VerifyCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "DATASET", description = "A BP5, BP4, BP3 or HDF5 dataset.")
+    private Path dataset = Path.of("");
+
+    @Option(names = "--strict", description = "Exit with 1 also if anything is unchecked, or there is a notice.")
+    private boolean strict;
+
+    @Mixin
+    private Source source = new Source();
+
+    /** Creates the command. */
+    public VerifyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Verification found;
+        try (Meter meter = new Meter(terminal, "verify")) {
+            found = source.io(Communicator.self()).verify(dataset, (done, total) -> meter.begin(done, total, 1));
+        }
+        print("damaged: ", found.damage());
+        print("unchecked: ", found.unchecked());
+        print("notice: ", found.notices());
+        String verdict = found.unchecked().isEmpty() ? "intact" : "no damage found, but not all could be checked";
+        if (!found.isIntact()) {
+            verdict = "DAMAGED in " + Quoting.counted(found.damage().size(), "place");
+        }
+        terminal.println(dataset + ": " + verdict + " (" + Quoting.counted(found.stepCount(), "step") + ", "
+                + Quoting.counted(found.checkedBytes(), "byte") + " of arrays checked)");
+        boolean doubts = !found.unchecked().isEmpty() || !found.notices().isEmpty();
+        return !found.isIntact() || (strict && doubts) ? Exit.FOUND : Exit.OK;
+    }
+
+    private void print(String label, List<String> lines) {
+        lines.forEach(line -> terminal.println(label + Quoting.printable(line)));
+    }
+}

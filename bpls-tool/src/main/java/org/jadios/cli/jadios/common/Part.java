@@ -1,0 +1,75 @@
+package org.jadios.cli.jadios.common;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.Block;
+import org.jadios.Box;
+import org.jadios.Kind;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Variable;
+import org.jadios.cli.slabs.Slabs;
+
+/**
+ * A box of one variable at one step.
+ *
+ * @param in the dataset
+ * @param variable the variable
+ * @param step the step
+ * @param block the block from whose first element the box counts, or {@link #WHOLE}
+ * @param box the elements
+ */
+public record Part(ReadEngine in, Variable<?> variable, long step, int block, Box box) {
+    /** In place of a block's number: the array as a whole. */
+    public static final int WHOLE = -1;
+
+    private static final int SLAB_BYTES = 4 << 20;
+
+    /** Returns all of a variable at a step: a part for each block of a local array, and one part for any other. */
+    public static List<Part> all(ReadEngine in, Variable<?> variable, long step) {
+        if (variable.kind() != Kind.LOCAL_ARRAY) {
+            return List.of(new Part(in, variable, step, WHOLE, Box.ofCount(in.shape(variable, step))));
+        }
+        List<Part> parts = new ArrayList<>();
+        for (Block block : in.blocks(variable, step)) {
+            parts.add(of(in, variable, step, block));
+        }
+        return parts;
+    }
+
+    /** Returns all of one block. */
+    public static Part of(ReadEngine in, Variable<?> variable, long step, Block block) {
+        return new Part(
+                in, variable, step, block.number(), Box.ofCount(block.box().count()));
+    }
+
+    /** Returns how many elements some parts hold, as a measure of work. */
+    public static double elementCount(List<Part> parts) {
+        return parts.stream()
+                .mapToDouble(part -> (double) part.box.elementCount())
+                .sum();
+    }
+
+    /** Returns another box of the same array or block. */
+    public Part with(Box other) {
+        return new Part(in, variable, step, block, other);
+    }
+
+    /** Returns the box in slabs that take little memory. */
+    public Slabs slabs() {
+        return Slabs.of(box, SLAB_BYTES / Math.max(Long.BYTES, variable.elementSize()));
+    }
+
+    /** Returns what reads this part. */
+    public Selection selection() {
+        if (variable.kind() == Kind.GLOBAL_VALUE) {
+            return Selection.all().atStep(step);
+        }
+        return (block == WHOLE ? Selection.box(box) : Selection.block(block, box)).atStep(step);
+    }
+
+    /** Returns the step and the block in words. */
+    public String place() {
+        return "step " + step + (block == WHOLE ? "" : ", block " + block);
+    }
+}

@@ -1,0 +1,97 @@
+package org.jadios.cli.jadios.diff;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jadios.ReadEngine;
+import org.jadios.UnsupportedException;
+import org.jadios.cli.jadios.common.Exit;
+import org.jadios.cli.jadios.common.Meter;
+import org.jadios.cli.jadios.common.Names;
+import org.jadios.cli.jadios.common.Quoting;
+import org.jadios.cli.jadios.common.Source;
+import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.jadios.common.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Compares two datasets. */
+@Command(
+        name = "diff",
+        header = "Compare two datasets of any formats.",
+        description = "Compares steps, variables and attributes, and shows the first and the largest difference of"
+                + " each. NaN equals NaN. How a global array is cut into blocks does not count."
+                + " Exits with 0 if they are the same, 1 if they differ, and 2 on trouble.",
+        footer = {
+            "  jadios diff sim.bp sim.h5",
+            "  jadios diff run1.bp run2.bp --rel 1e-12 --abs 1e-15 -x walltime",
+            "  jadios diff double.bp float.bp -v T --ignore-types --rel 1e-7"
+        })
+public final class DiffCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(index = "0", paramLabel = "FIRST", description = "A BP5, BP4, BP3 or HDF5 dataset.")
+    private Path first = Path.of("");
+
+    @Parameters(index = "1", paramLabel = "SECOND", description = "Another one.")
+    private Path second = Path.of("");
+
+    @Option(
+            names = {"-a", "--abs"},
+            paramLabel = "TOL",
+            description = "Accept |a - b| <= TOL.")
+    private double absolute;
+
+    @Option(
+            names = {"-r", "--rel"},
+            paramLabel = "TOL",
+            description = "Accept |a - b| <= TOL * max(|a|, |b|). One of the two tolerances is enough.")
+    private double relative;
+
+    @Option(names = "--ignore-types", description = "Compare just the values where types or kinds differ.")
+    private boolean ignoreTypes;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Print nothing, and stop after the first step that differs.")
+    private boolean quiet;
+
+    @Mixin
+    private Names names = new Names();
+
+    @Mixin
+    private Steps steps = new Steps();
+
+    @Mixin
+    private Source source = new Source();
+
+    /** Creates the command. */
+    public DiffCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Tolerance tolerance = new Tolerance(absolute, relative);
+        Comparison comparison;
+        try (ReadEngine a = source.open(first);
+                ReadEngine b = source.open(second);
+                Meter meter = new Meter(terminal, "diff")) {
+            Comparison.Rules rules = new Comparison.Rules(names.of(a, b), tolerance, ignoreTypes);
+            comparison = new Comparison(a, b, rules, meter);
+            long[] chosen = steps.of(a.stepCount() >= b.stepCount() ? a : b);
+            comparison.compareStepCounts(chosen);
+            for (int i = 0; i < chosen.length && !(quiet && comparison.differs()); i++) {
+                comparison.compareStep(chosen[i], i, chosen.length);
+            }
+        }
+        if (!quiet) {
+            comparison.report().forEach(line -> terminal.println(Quoting.printable(line)));
+        }
+        comparison.unreadable().ifPresent(reason -> {
+            throw new UnsupportedException(reason + ". --exclude leaves it out");
+        });
+        return comparison.differs() ? Exit.FOUND : Exit.OK;
+    }
+}

@@ -1,0 +1,196 @@
+package org.jadios.cli.jadios.dump;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.jadios.Attribute;
+import org.jadios.Kind;
+import org.jadios.NotFoundException;
+import org.jadios.ReadEngine;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jadios.Variable;
+import org.jadios.cli.jadios.common.Exit;
+import org.jadios.cli.jadios.common.Meter;
+import org.jadios.cli.jadios.common.Names;
+import org.jadios.cli.jadios.common.Part;
+import org.jadios.cli.jadios.common.Quoting;
+import org.jadios.cli.jadios.common.Region;
+import org.jadios.cli.jadios.common.Source;
+import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.jadios.common.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Prints a dataset as h5dump would, if it were an HDF5 file in ADIOS2's layout. */
+@Command(
+        name = "dump",
+        header = "Print a dataset in h5dump's layout.",
+        description = "A step is a group, and a local array is a group of blocks."
+                + " Attributes are at the root, and again in each step in which they change.",
+        footer = {
+            "  jadios dump -H sim.bp",
+            "  jadios dump sim.bp -v T --step -1 -s 10,20 -c 2,4",
+            "  jadios dump sim.h5 -v time -m %%.17g"
+        })
+public final class DumpCommand implements Callable<Integer> {
+    private final Terminal terminal;
+    private final List<String> unreadable = new ArrayList<>();
+
+    @Parameters(paramLabel = "DATASET", description = "A BP5, BP4, BP3 or HDF5 dataset.")
+    private Path dataset = Path.of("");
+
+    @Option(
+            names = {"-H", "--header"},
+            description = "Print no data.")
+    private boolean headerOnly;
+
+    @Mixin
+    private Names names = new Names();
+
+    @Mixin
+    private Steps steps = new Steps();
+
+    @Mixin
+    private Region region = new Region();
+
+    @Option(
+            names = {"-m", "--format"},
+            paramLabel = "FORMAT",
+            description = "The C format of floating-point numbers. Default: %%g.")
+    private String format = "%g";
+
+    @Option(
+            names = {"-w", "--width"},
+            paramLabel = "N",
+            description = "The width of lines, or 0 for no limit. Default: 80.")
+    private int width = 80;
+
+    @Mixin
+    private Source source = new Source();
+
+    /** Creates the command. */
+    public DumpCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        if ((region.hasBox() || region.hasBlock()) && !names.isGiven()) {
+            throw new UsageException("--start, --count and --block need --variable");
+        }
+        try (ReadEngine in = source.open(dataset);
+                Meter meter = new Meter(terminal, "dump")) {
+            meter.hideIfResultsShow();
+            Ddl ddl = new Ddl(terminal.out(), new Ddl.Style(format, width, !headerOnly, region.hasBox()), meter);
+            Names.Chosen chosen = names.of(in);
+            long[] dumped = steps.of(in);
+            if (names.isGiven()) {
+                checkSelection(in, chosen, dumped);
+            }
+            terminal.println(in.info().format() + " " + Quoting.quote(dataset.toString()) + " {");
+            if (names.isGiven()) {
+                dumpVariables(in, chosen, dumped, ddl, meter);
+            } else {
+                dumpTree(in, chosen, dumped, ddl, meter);
+            }
+            terminal.println("}");
+        }
+        if (!unreadable.isEmpty() && !headerOnly) {
+            throw new UnsupportedException(unreadable.get(0) + ". --exclude leaves it out");
+        }
+        return Exit.OK;
+    }
+
+    /** Refuses a selection that cannot work before anything is printed. */
+    private void checkSelection(ReadEngine in, Names.Chosen chosen, long[] dumped) {
+        for (long step : dumped) {
+            List<Variable<?>> variables = chosen.at(in, step);
+            if (!variables.isEmpty()) {
+                parts(in, variables, step);
+                return;
+            }
+        }
+        throw new NotFoundException("The chosen steps of " + dataset + " hold none of the chosen variables");
+    }
+
+    private void dumpTree(ReadEngine in, Names.Chosen chosen, long[] dumped, Ddl ddl, Meter meter) {
+        ddl.open("GROUP", "/");
+        Map<String, Attribute> shown = dumped.length == 0 ? in.attributes() : in.attributes(dumped[0]);
+        dumpChanges(shown, Map.of(), chosen, ddl);
+        for (int i = 0; i < dumped.length; i++) {
+            long step = dumped[i];
+            ddl.open("GROUP", "Step" + step);
+            Map<String, Attribute> current = in.attributes(step);
+            dumpChanges(current, shown, chosen, ddl);
+            shown = current;
+            List<Variable<?>> variables = chosen.at(in, step);
+            meter.begin(i, dumped.length, Part.elementCount(parts(in, variables, step)));
+            variables.forEach(variable -> dump(in, variable, step, "", Map.of(), ddl));
+            ddl.close();
+        }
+        ddl.close();
+    }
+
+    private static void dumpChanges(
+            Map<String, Attribute> current, Map<String, Attribute> shown, Names.Chosen chosen, Ddl ddl) {
+        current.forEach((name, attribute) -> {
+            if (chosen.hasAttribute(name) && !attribute.equals(shown.get(name))) {
+                ddl.attribute(name, attribute);
+            }
+        });
+    }
+
+    private void dumpVariables(ReadEngine in, Names.Chosen chosen, long[] dumped, Ddl ddl, Meter meter) {
+        for (int i = 0; i < dumped.length; i++) {
+            long step = dumped[i];
+            List<Variable<?>> variables = chosen.at(in, step);
+            meter.begin(i, dumped.length, Part.elementCount(parts(in, variables, step)));
+            for (Variable<?> variable : variables) {
+                Map<String, Attribute> own = new TreeMap<>();
+                in.attributes(step).forEach((name, attribute) -> {
+                    if (chosen.ownerOf(name).equals(variable.name()) && chosen.hasAttribute(name)) {
+                        own.put(name.substring(variable.name().length() + 1), attribute);
+                    }
+                });
+                dump(in, variable, step, "/Step" + step + "/", own, ddl);
+            }
+        }
+    }
+
+    private List<Part> parts(ReadEngine in, List<Variable<?>> variables, long step) {
+        return variables.stream()
+                .filter(variable -> variable.unreadableReason().isEmpty())
+                .flatMap(variable -> region.parts(in, variable, step).stream())
+                .toList();
+    }
+
+    private void dump(
+            ReadEngine in, Variable<?> variable, long step, String folder, Map<String, Attribute> own, Ddl ddl) {
+        boolean inBlocks = variable.kind() == Kind.LOCAL_ARRAY || region.hasBlock();
+        ddl.open(inBlocks ? "GROUP" : "DATASET", folder + variable.name());
+        variable.unreadableReason().ifPresent(reason -> {
+            ddl.comment(reason);
+            unreadable.add("Cannot read '" + variable.name() + "' of " + dataset + ": " + reason);
+        });
+        List<Part> parts = parts(in, List.of(variable), step);
+        if (inBlocks) {
+            own.forEach(ddl::attribute);
+            for (Part part : parts) {
+                ddl.open("DATASET", "Block" + part.block());
+                ddl.dataset(
+                        part, in.blocks(variable, step).get(part.block()).box().count());
+                ddl.close();
+            }
+        } else {
+            parts.forEach(part -> ddl.dataset(part, in.shape(variable, step)));
+            own.forEach(ddl::attribute);
+        }
+        ddl.close();
+    }
+}

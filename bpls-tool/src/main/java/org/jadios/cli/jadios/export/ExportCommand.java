@@ -1,0 +1,123 @@
+package org.jadios.cli.jadios.export;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jadios.Kind;
+import org.jadios.ReadEngine;
+import org.jadios.UsageException;
+import org.jadios.cli.jadios.common.Draft;
+import org.jadios.cli.jadios.common.Exit;
+import org.jadios.cli.jadios.common.Meter;
+import org.jadios.cli.jadios.common.Part;
+import org.jadios.cli.jadios.common.Quoting;
+import org.jadios.cli.jadios.common.Region;
+import org.jadios.cli.jadios.common.Source;
+import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.jadios.common.Terminal;
+import org.jadios.cli.text.Output;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Writes a selection for other programs. */
+@Command(
+        name = "export",
+        header = "Write a selection as .npy or CSV.",
+        description = "Without --steps it takes the last step of an array, and all steps of a global value."
+                + " In a .npy file, a list or range of steps becomes the first axis, and the blocks of a local array"
+                + " are laid end to end.",
+        footer = {
+            "  jadios export sim.bp T -o T.npy",
+            "  jadios export sim.bp T --steps 0:-1 -s 100,0 -c 1,-1 -o row.npy",
+            "  jadios export sim.bp time > time.csv",
+            "  jadios export sim.bp cells --block 2 --bare -o cells.csv"
+        })
+public final class ExportCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(index = "0", paramLabel = "DATASET", description = "A BP5, BP4, BP3 or HDF5 dataset.")
+    private Path dataset = Path.of("");
+
+    @Parameters(index = "1", paramLabel = "VARIABLE", description = "The variable's full name.")
+    private String name = "";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "A .npy or .csv file to write or replace. Default: CSV on standard output.")
+    private @Nullable Path output;
+
+    @Option(names = "--bare", description = "In CSV, leave out the header and the columns of steps and indices.")
+    private boolean bare;
+
+    @Mixin
+    private Steps steps = new Steps();
+
+    @Mixin
+    private Region region = new Region();
+
+    @Mixin
+    private Source source = new Source();
+
+    /** Creates the command. */
+    public ExportCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (ReadEngine in = source.open(dataset);
+                Meter meter = new Meter(terminal, "export")) {
+            List<Part> parts = region.parts(in, name, steps);
+            meter.begin(0, 1, Part.elementCount(parts));
+            if (output == null) {
+                meter.hideIfResultsShow();
+                csv(parts).write(terminal.out(), meter);
+            } else {
+                String what = write(parts, output, meter);
+                meter.close();
+                terminal.println("Wrote " + output + ": " + Quoting.printable(name) + " " + stepsOf(parts) + what);
+            }
+        }
+        return Exit.OK;
+    }
+
+    private String write(List<Part> parts, Path file, Meter meter) throws IOException {
+        String lowered = file.toString().toLowerCase(Locale.ROOT);
+        if (!lowered.endsWith(".npy") && !lowered.endsWith(".csv")) {
+            throw new UsageException("Cannot tell the format of " + file + ": its name must end in .npy or .csv");
+        }
+        try (Draft draft = Draft.of(file, dataset)) {
+            String what = "";
+            try (Output out = new Output(Files.newOutputStream(draft.path()), file.toString())) {
+                if (lowered.endsWith(".npy")) {
+                    boolean value = parts.get(0).variable().kind() == Kind.GLOBAL_VALUE;
+                    Npy npy = steps.isSeries() || (value && !steps.isGiven()) ? Npy.stacked(parts) : Npy.of(parts);
+                    npy.write(out, meter);
+                    what = ", shape " + npy.shape();
+                } else {
+                    csv(parts).write(out, meter);
+                }
+            }
+            draft.publish();
+            return what;
+        }
+    }
+
+    private Csv csv(List<Part> parts) {
+        return new Csv(parts, bare ? Csv.Style.BARE : Csv.Style.LABELLED);
+    }
+
+    private static String stepsOf(List<Part> parts) {
+        long first = parts.get(0).step();
+        long last = parts.get(parts.size() - 1).step();
+        long count = parts.stream().mapToLong(Part::step).distinct().count();
+        return count == 1 ? "at step " + first : "at " + count + " steps from " + first + " to " + last;
+    }
+}

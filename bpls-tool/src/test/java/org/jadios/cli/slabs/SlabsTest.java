@@ -1,0 +1,35 @@
+package org.jadios.cli.slabs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import org.jadios.Box;
+import org.junit.jupiter.api.Test;
+
+class SlabsTest {
+    @Test
+    void slabsAreBoundedAndFollowOneAnotherInRowMajorOrder() {
+        Random random = new Random(1);
+        for (int round = 0; round < 500; round++) {
+            int ndim = random.nextInt(5);
+            Box box = Box.of(
+                    random.longs(ndim, 0, 9).toArray(), random.longs(ndim, 0, 6).toArray());
+            long most = 1 + random.nextInt(40);
+            long position = 0;
+            for (Box slab : Slabs.of(box, most)) {
+                assertThat(slab.elementCount()).isBetween(1L, most);
+                for (long i = 0; i < slab.elementCount(); i++) {
+                    assertThat(Slabs.indexAt(slab, i)).isEqualTo(Slabs.indexAt(box, position++));
+                }
+            }
+            assertThat(position).isEqualTo(box.elementCount());
+        }
+    }
+
+    @Test
+    void positionsPassThirtyTwoBits() {
+        Box box = Box.of(new long[] {1, 10}, new long[] {3, 1L << 40});
+        assertThat(Slabs.indexAt(box, (1L << 41) + 5)).containsExactly(3, 15);
+        assertThat(Slabs.of(box, 1L << 39)).hasSize(6);
+    }
+}
