@@ -3,6 +3,8 @@ package org.jadios.tests.faults;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +29,8 @@ public final class FaultyDisk {
 
     private final WrappedFileSystem fileSystem = new WrappedFileSystem(this);
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-    private final List<String> opened = new CopyOnWriteArrayList<>();
+    private final List<String> opened = Collections.synchronizedList(new ArrayList<>());
+    private final AtomicLong stillOpen = new AtomicLong();
     private final AtomicLong bytesRead = new AtomicLong();
 
     /** What can happen to a file or a folder. */
@@ -135,6 +138,11 @@ public final class FaultyDisk {
         return List.copyOf(opened);
     }
 
+    /** Returns the number of files that were opened and not closed. */
+    public long stillOpen() {
+        return stillOpen.get();
+    }
+
     /** Returns the number of bytes read so far. */
     public long bytesRead() {
         return bytesRead.get();
@@ -142,6 +150,11 @@ public final class FaultyDisk {
 
     void countOpen(Path real) {
         opened.add(String.valueOf(real.getFileName()));
+        stillOpen.incrementAndGet();
+    }
+
+    void countClose() {
+        stillOpen.decrementAndGet();
     }
 
     void countRead(int bytes) {

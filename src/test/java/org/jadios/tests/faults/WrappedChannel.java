@@ -146,6 +146,7 @@ final class WrappedChannel extends FileChannel {
 
     @Override
     protected void implCloseChannel() throws IOException {
+        disk.countClose();
         real.close();
     }
 }

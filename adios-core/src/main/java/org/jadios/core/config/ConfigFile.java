@@ -65,6 +65,9 @@ public final class ConfigFile {
         } else {
             throw new UsageException(file + ": the name of a configuration file ends in .xml, .yaml or .yml");
         }
+        if (sections.isEmpty()) {
+            warnings.add(file + " configures no IO");
+        }
         warnings.forEach(Notices.forRank(rank));
         return new ConfigFile(file, sections, rank);
     }

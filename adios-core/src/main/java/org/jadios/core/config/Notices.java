@@ -8,10 +8,10 @@ final class Notices {
 
     /** Returns the log on rank 0 and nothing elsewhere, because every rank would say the same. */
     static Consumer<String> forRank(int rank) {
-        return text -> {
-            if (rank == 0) {
-                System.getLogger("org.jadios.config").log(System.Logger.Level.WARNING, text);
-            }
-        };
+        return rank == 0 ? Notices::warn : text -> {};
+    }
+
+    private static void warn(String text) {
+        System.getLogger("org.jadios.config").log(System.Logger.Level.WARNING, text);
     }
 }

@@ -86,7 +86,7 @@ class ConfigFileTest {
     @Test
     void acceptsEmptyParts() {
         assertThat(parse("xml", "<adios-config/>").io("a").engine()).isEmpty();
-        assertThat(parse("yaml", "---\n# nothing yet\n").io("a").engine()).isEmpty();
+        assertThat(Warnings.of(() -> parse("yaml", "---\n# nothing yet\n"))).containsExactly("c.yaml configures no IO");
         assertThat(parse("yaml", "- IO: a\n  Engine:\n  Variables:\n").io("a").operations())
                 .isEmpty();
         assertThat(parse("yaml", "IO: a\nEngine: hdf5\n").io("a").engine()).contains("HDF5");
