@@ -1,0 +1,143 @@
+package org.jadios.tests.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jadios.Adios;
+import org.jadios.Communicator;
+import org.jadios.tests.support.Tools;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The layers of the modules, and the line between the public API and the rest. */
+class ArchitectureTest {
+    private static final List<String> LIBRARY =
+            List.of("adios-api", "comm-mpi", "aggregation", "adios-core", "engine-bp", "engine-hdf5");
+    private static final List<String> PROGRAMS = List.of("bpls-tool", "examples");
+    private static final String[] PUBLIC = {"org.jadios", "org.jadios.mpi"};
+
+    /** The classes of a module's own build, so that the rules see exactly what it ships. */
+    private static JavaClasses of(List<String> modules) {
+        return new ClassFileImporter()
+                .importPaths(modules.stream()
+                        .map(module -> Tools.root().resolve(module).resolve("target/classes"))
+                        .toList());
+    }
+
+    private static JavaClasses all() {
+        return of(Stream.concat(LIBRARY.stream(), PROGRAMS.stream()).toList());
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "adios-api, org.jadios org.jadios.transport",
+        "comm-mpi, org.jadios org.jadios.transport org.jadios.mpi..",
+        "aggregation, org.jadios org.jadios.aggregation..",
+        "adios-core, org.jadios org.jadios.aggregation.. org.jadios.core..",
+        "engine-bp, org.jadios org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
+        "engine-hdf5, org.jadios org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
+        "bpls-tool, org.jadios org.jadios.mpi org.jadios.cli..",
+        "examples, org.jadios org.jadios.mpi org.jadios.examples.."
+    })
+    void aModuleUsesOnlyItsLayers(String module, String packages) {
+        var allowed = JavaClass.Predicates.resideInAnyPackage(packages.split(" ", -1));
+        classes()
+                .should()
+                .onlyDependOnClassesThat(allowed.or(JavaClass.Predicates.resideOutsideOfPackage("org.jadios..")))
+                .check(of(List.of(module)));
+    }
+
+    @Test
+    void programsUseNoInternalDoorOfThePublicPackages() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Communicator.Internal.class, Adios.Provider.class)
+                .check(of(PROGRAMS));
+    }
+
+    @Test
+    void theApiNeedsOnlyTheJdk() {
+        classes()
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("java..", "org.jadios..", "org.jspecify..")
+                .check(of(List.of("adios-api")));
+    }
+
+    @Test
+    void theBpEngineBringsNeitherHdf5NorJna() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.sun.jna..", "io.jhdf..", "hdf..", "org.bytedeco..")
+                .check(of(List.of("aggregation", "adios-core", "engine-bp")));
+    }
+
+    @Test
+    void enginesKnowBytesAndNotRules() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.jadios.core", "org.jadios.core.read..", "org.jadios.core.write..")
+                .check(of(List.of("engine-bp", "engine-hdf5")));
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("org.(**)").should().beFreeOfCycles().check(all());
+    }
+
+    @Test
+    void theLibraryNeverPrints() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("org.jadios.mpi..")
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .check(of(LIBRARY));
+    }
+
+    @Test
+    void publicSignaturesNameNoInternalType() {
+        List<String> leaks = of(LIBRARY).stream()
+                .filter(type -> List.of(PUBLIC).contains(type.getPackageName()) && isPublic(type))
+                .filter(type -> !type.isEquivalentTo(Communicator.Internal.class))
+                .flatMap(type -> type.getMembers().stream())
+                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(member -> member.getAllInvolvedRawTypes().stream()
+                        .map(JavaClass::getPackageName)
+                        .anyMatch(name -> name.startsWith("org.jadios") && !List.of(PUBLIC).contains(name)))
+                .map(JavaMember::getFullName)
+                .toList();
+        assertThat(leaks).isEmpty();
+    }
+
+    private static boolean isPublic(JavaClass type) {
+        return type.getModifiers().contains(JavaModifier.PUBLIC)
+                && type.getEnclosingClass().map(ArchitectureTest::isPublic).orElse(true);
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        assertThat(all().stream()
+                        .map(JavaClass::getPackage)
+                        .distinct()
+                        .filter(pkg -> !pkg.isAnnotatedWith(NullMarked.class))
+                        .map(pkg -> pkg.getName()))
+                .isEmpty();
+    }
+}
