@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>org.jadios.hdf5</module.name>
+    <hdf5.version>1.14.3-1.5.10</hdf5.version>
   </properties>
 
   <dependencies>
@@ -24,6 +25,38 @@
       <groupId>io.jhdf</groupId>
       <artifactId>jhdf</artifactId>
       <version>0.13.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.18</version>
+    </dependency>
+    <!-- hdf.hdf5lib and its natives, 14 MB in all. hdf5-platform would add JavaCPP's for a dozen platforms. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <classifier>macosx-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <classifier>windows-x86_64</classifier>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,54 @@
+package org.jadios.hdf5;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jadios.Repair;
+import org.jadios.aggregation.FilePool;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WriteRequest;
+import org.jadios.hdf5.parse.Signature;
+import org.jadios.hdf5.read.Hdf5Data;
+import org.jadios.hdf5.read.Hdf5Metadata;
+import org.jadios.hdf5.write.Hdf5Sink;
+
+/** The HDF5 engine. jhdf is loaded when a file's metadata is opened, and the native library when rank 0 writes. */
+public final class Hdf5Format implements Format {
+    @Override
+    public String name() {
+        return "HDF5";
+    }
+
+    @Override
+    public boolean recognizes(Path dataset) {
+        if (!Files.isRegularFile(dataset)) {
+            return false;
+        }
+        try (FilePool pool = new FilePool(1)) {
+            return Signature.find(pool, dataset) >= 0;
+        }
+    }
+
+    @Override
+    public MetadataSource openMetadata(Path dataset, Settings settings) {
+        return new Hdf5Metadata(dataset, settings.verifyChecksums(false));
+    }
+
+    @Override
+    public DataSource openData(Path dataset, Settings settings) {
+        return new Hdf5Data(dataset, new FilePool(1));
+    }
+
+    @Override
+    public StepSink openSink(WriteRequest request) {
+        return new Hdf5Sink(request);
+    }
+
+    @Override
+    public Repair planRepair(Path dataset) {
+        return new Hdf5Repair(dataset);
+    }
+}

@@ -1,0 +1,82 @@
+package org.jadios.hdf5.layout;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.core.kernel.Elements;
+
+/**
+ * The int64 attribute that marks a step's group as written by jadios: the layout's version, then these fields.
+ *
+ * @param previous an earlier step, or -1, such that no step in between brought a new variable or changed an attribute
+ * @param variables the sum of the {@link #digest(StoredVariable) digests} of the step's variables
+ * @param attributes the sum of the {@link #digest(Attribute) digests} of the attributes in force
+ * @param nonce a random number, by which a reader notices that the step was written anew
+ */
+public record StepMark(long previous, long variables, long attributes, long nonce) {
+    /** The attribute's name. */
+    public static final String NAME = "jadios_step";
+
+    /** The version of the layout. */
+    public static final int VERSION = 1;
+
+    /** Where the nonce lies in the attribute's bytes. */
+    public static final int NONCE_OFFSET = 4 * Long.BYTES;
+
+    /** Decodes the mark of the given step. */
+    public static StepMark of(Attribute attribute, long step) {
+        long[] fields = attribute.type() == DataType.INT64 ? attribute.array(DataType.INT64) : new long[0];
+        if (fields.length > 0 && fields[0] > VERSION) {
+            throw new UnsupportedException(
+                    "step %s has layout version %s, and this release reads %s".formatted(step, fields[0], VERSION));
+        }
+        if (fields.length < 5 || fields[0] != VERSION || fields[1] < -1 || fields[1] >= step) {
+            throw new DamagedException("the attribute " + NAME + " of step " + step + " is invalid");
+        }
+        return new StepMark(fields[1], fields[2], fields[3], fields[4]);
+    }
+
+    /** Returns the attribute to store. */
+    public Attribute toAttribute() {
+        return Attribute.ofArray(NAME, DataType.INT64, new long[] {VERSION, previous, variables, attributes, nonce});
+    }
+
+    /** Returns the CRC32C of all that describes a variable, and of a value's elements. */
+    public static long digest(StoredVariable variable) {
+        ByteBuilder bytes = new ByteBuilder();
+        putText(bytes, variable.spec().name());
+        putText(bytes, variable.spec().type().name());
+        putText(bytes, BlockInfo.word(variable.spec().kind()));
+        long[] shape = Layout.of(variable).shape();
+        long[] rows = BlockInfo.rows(variable);
+        bytes.putLong(variable.joinedDimension()).putLongs(shape, shape.length).putLongs(rows, rows.length);
+        if (variable.content() instanceof StoredVariable.Values values) {
+            values.elements().forEach(element -> bytes.putInt(element.length).put(element));
+        }
+        return Integer.toUnsignedLong(Sums.crc(bytes.view()));
+    }
+
+    /** Returns the CRC32C of an attribute. */
+    public static long digest(Attribute attribute) {
+        ByteBuilder bytes = new ByteBuilder();
+        putText(bytes, attribute.name());
+        putText(bytes, attribute.type().name());
+        bytes.putByte(attribute.isArray() ? 1 : 0);
+        if (attribute.type() == DataType.STRING) {
+            List.of(attribute.array(DataType.STRING)).forEach(text -> putText(bytes, text));
+        } else {
+            bytes.put(Elements.encode(attribute.type(), attribute.array(attribute.type())));
+        }
+        return Integer.toUnsignedLong(Sums.crc(bytes.view()));
+    }
+
+    private static void putText(ByteBuilder bytes, String text) {
+        bytes.put(text.getBytes(StandardCharsets.UTF_8)).putByte(0);
+    }
+}

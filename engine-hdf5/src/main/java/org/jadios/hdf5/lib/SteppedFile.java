@@ -1,0 +1,225 @@
+package org.jadios.hdf5.lib;
+
+import static hdf.hdf5lib.HDF5Constants.H5P_DEFAULT;
+
+import hdf.hdf5lib.H5;
+import hdf.hdf5lib.HDF5Constants;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import org.jadios.AdiosException;
+import org.jadios.Attribute;
+import org.jadios.DataType;
+import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.OutputFile;
+import org.jadios.aggregation.Storage;
+import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.StepMark;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's structure, as one rank keeps it through the native library.
+ *
+ * <p>A step is published by three flushes: of its unlinked group, of the link, and of {@code NumSteps}. The last is the
+ * commit. The second would be a risk to earlier steps if the root had to grow, because the library updates it in place
+ * before it records the new end of the file; so the root is created wide enough for 2048 steps.
+ */
+public final class SteppedFile implements AutoCloseable {
+    private static final int ROOT_HEAP_BYTES = 32 * 1024;
+    private static final int ALIGNED_FROM = 512 * 1024;
+    private static final int SUPERBLOCK_BYTES = 96;
+
+    private final Path path;
+    private final boolean durable;
+    private final long base;
+    private final OutputFile bytes;
+    private final long file;
+    private @Nullable StepGroup step;
+    private @Nullable Checkpoint checkpoint;
+
+    /** All that an unlinked step changes of what was there before it. */
+    private record Checkpoint(long size, ByteBuffer superblock) {}
+
+    /**
+     * Opens a file whose superblock is at the given offset.
+     *
+     * @param durable whether each flush is followed by a sync
+     */
+    public SteppedFile(Path path, long base, boolean durable) {
+        this.path = path;
+        this.base = base;
+        this.durable = durable;
+        bytes = OutputFile.open(path);
+        try {
+            file = Library.call("open", path, ids -> {
+                long access = ids.fileAccess();
+                H5.H5Pset_alignment(access, ALIGNED_FROM, 4096);
+                return Named.openFile(path, HDF5Constants.H5F_ACC_RDWR, access);
+            });
+        } catch (RuntimeException e) {
+            bytes.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Replaces the file in one rename by a new one, which has the given root attributes and copies of the old one's
+     * first steps.
+     */
+    public static void create(Path path, Collection<Attribute> attributes, long copiedSteps, boolean durable) {
+        Path draft = Names.draftFile(path);
+        try {
+            Library.run("create", path, ids -> fill(ids, draft, path, attributes, copiedSteps));
+            if (durable) {
+                try (OutputFile written = OutputFile.open(draft)) {
+                    written.sync();
+                }
+            }
+            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw Storage.failure("create", path, e);
+        } finally {
+            Storage.delete(draft);
+        }
+        if (durable) {
+            Storage.syncFolder(Objects.requireNonNull(path.getParent()));
+        }
+    }
+
+    private static void fill(Ids ids, Path draft, Path old, Collection<Attribute> attributes, long copiedSteps) {
+        long creation = ids.properties(HDF5Constants.H5P_FILE_CREATE);
+        H5.H5Pset_local_heap_size_hint(creation, ROOT_HEAP_BYTES);
+        H5.H5Pset_sym_k(creation, 16, Names.ROOT_LEAF_K);
+        H5.H5Pset_attr_creation_order(creation, HDF5Constants.H5P_CRT_ORDER_TRACKED);
+        H5.H5Pset_obj_track_times(creation, false);
+        long file = ids.keep(Named.createFile(draft, creation, ids.fileAccess()), H5::H5Fclose);
+        writeStepCount(file, copiedSteps);
+        attributes.forEach(attribute -> Named.writeAttribute(file, attribute));
+        if (copiedSteps > 0) {
+            long source = ids.keep(Named.openFile(old, HDF5Constants.H5F_ACC_RDONLY, ids.fileAccess()), H5::H5Fclose);
+            for (long step = 0; step < copiedSteps; step++) {
+                H5.H5Ocopy(source, Names.step(step), file, Names.step(step), H5P_DEFAULT, H5P_DEFAULT);
+            }
+        }
+    }
+
+    private static void writeStepCount(long file, long count) {
+        if (!H5.H5Aexists(file, Names.STEP_COUNT)) {
+            Named.writeAttribute(file, Attribute.of(Names.STEP_COUNT, DataType.UINT64, count));
+            return;
+        }
+        try (Ids ids = new Ids()) {
+            long attribute = ids.keep(H5.H5Aopen(file, Names.STEP_COUNT, H5P_DEFAULT), H5::H5Aclose);
+            H5.H5Awrite(
+                    attribute,
+                    HDF5Constants.H5T_STD_U64LE,
+                    Cells.of(new long[] {count}).bytes());
+        }
+    }
+
+    /** Sets the number of steps, and only then removes the groups of the given later ones. */
+    public void keep(long count, List<Long> later) {
+        Library.run("drop steps of", path, ids -> {
+            writeStepCount(file, count);
+            flush();
+            later.forEach(number -> H5.H5Ldelete(file, Names.step(number), H5P_DEFAULT));
+            flush();
+        });
+    }
+
+    /** Returns the file's bytes, for writing beside the library. */
+    public OutputFile bytes() {
+        return bytes;
+    }
+
+    /** Creates the next step's group, with the given attributes. */
+    public StepGroup beginStep(List<Attribute> attributes) {
+        ByteBuffer superblock = ByteBuffer.allocate(SUPERBLOCK_BYTES);
+        try (FilePool pool = new FilePool(1)) {
+            pool.read(path, base, superblock);
+        }
+        checkpoint = new Checkpoint(bytes.size(), superblock.flip());
+        StepGroup group = Library.call("begin a step in", path, ids -> new StepGroup(path, file, attributes));
+        step = group;
+        return group;
+    }
+
+    /** Marks the step, whose data must be written, and makes it the file's last. */
+    public void publish(long number, StepMark mark) {
+        StepGroup group = Objects.requireNonNull(step);
+        Library.run("commit a step to", path, ids -> {
+            Named.writeAttribute(group.id(), mark.toAttribute());
+            // The header counts the link in advance, so the link's flush need not write it too.
+            H5.H5Oincr_refcount(group.id());
+            // The library records the end before it extends the file, and refuses a file shorter than its record.
+            long end = H5.H5Fget_filesize(file);
+            if (end > bytes.size()) {
+                bytes.write(end - 1, ByteBuffer.allocate(1));
+            }
+            flush();
+            // The root's first node is allocated with the first link.
+            checkpoint = null;
+            H5.H5Olink(group.id(), file, Names.step(number), H5P_DEFAULT, H5P_DEFAULT);
+            H5.H5Odecr_refcount(group.id());
+            step = null;
+            group.close();
+            flush();
+            writeStepCount(file, number + 1);
+            flush();
+        });
+    }
+
+    private void flush() {
+        H5.H5Fflush(file, HDF5Constants.H5F_SCOPE_LOCAL);
+        if (durable) {
+            bytes.sync();
+        }
+    }
+
+    /** Closes the file. If a step was begun and not linked, as on a full disk, the file becomes what it was before. */
+    @Override
+    public void close() {
+        Checkpoint before = checkpoint;
+        try (bytes) {
+            if (before != null) {
+                // Makes room for what the library writes as it closes.
+                restore(before);
+            }
+            Library.run("close", path, ids -> {
+                ids.keep(file, H5::H5Fclose);
+                if (step != null) {
+                    step.close();
+                }
+            });
+        } catch (AdiosException e) {
+            if (before == null) {
+                throw e;
+            }
+            // The failure that ended the step was reported, and nothing of the step is kept.
+        } finally {
+            if (before != null) {
+                restore(before);
+            }
+        }
+    }
+
+    private void restore(Checkpoint before) {
+        boolean interrupted = Thread.interrupted();
+        try (OutputFile fresh = OutputFile.open(path)) {
+            fresh.write(base, before.superblock.rewind());
+            fresh.truncate(before.size);
+            if (fresh.size() < before.size) {
+                fresh.write(before.size - 1, ByteBuffer.allocate(1));
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

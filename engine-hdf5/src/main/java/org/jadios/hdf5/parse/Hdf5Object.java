@@ -1,0 +1,129 @@
+package org.jadios.hdf5.parse;
+
+import static org.jadios.hdf5.parse.AddressSpace.number;
+import static org.jadios.hdf5.parse.AddressSpace.take;
+
+import io.jhdf.object.message.DataSpace;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+import org.jadios.UnsupportedException;
+import org.jadios.aggregation.Space;
+import org.jadios.core.engine.Attributes;
+
+/** A group, a dataset or a named datatype. */
+public final class Hdf5Object {
+    /** The references by which netCDF-4 ties variables to dimensions, which are no loss to a reader. */
+    private static final Set<String> DIMENSION_SCALES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
+
+    private final Hdf5File file;
+    private final Header header;
+
+    /**
+     * An object's attributes.
+     *
+     * @param offsets where the elements of each lie in the file
+     * @param skipped a line for each attribute that jadios has no type for
+     */
+    public record AttributeSet(Map<String, Attribute> byName, Map<String, Long> offsets, List<String> skipped) {}
+
+    Hdf5Object(Hdf5File file, Header header) {
+        this.file = file;
+        this.header = header;
+        if (!isGroup() && header.find(Header.DATATYPE) == null) {
+            throw new DamagedException("it is neither a group nor a dataset");
+        }
+    }
+
+    /** Returns the address of the header, which identifies the object. */
+    public long address() {
+        return header.address();
+    }
+
+    /** Returns whether this is a group. */
+    public boolean isGroup() {
+        return header.find(Header.SYMBOL_TABLE) != null || header.find(Header.LINK_INFO) != null;
+    }
+
+    /** Returns whether this is a dataset. */
+    public boolean isDataset() {
+        return header.find(Header.LAYOUT) != null || header.find(Header.DATASPACE) != null;
+    }
+
+    /** Returns a group's links by name. */
+    public Map<String, Link> links() {
+        return file.parse("the group at address " + address(), space -> Link.allOf(space, header));
+    }
+
+    /** Decodes a dataset's type and extents. */
+    public Dataset dataset() {
+        return file.parse("the dataset at address " + address(), space -> new Dataset(file, space, header));
+    }
+
+    /** Decodes the attributes. One of several dimensions is flattened. */
+    public AttributeSet attributes() {
+        return file.parse("an attribute of the object at address " + address(), space -> {
+            List<Header.Message> messages = new ArrayList<>(header.all(Header.ATTRIBUTE));
+            if (header.find(Header.ATTRIBUTE_INFO) != null) {
+                ByteBuffer info = header.require(space, Header.ATTRIBUTE_INFO);
+                info.position((info.get(1) & 1) != 0 ? 4 : 2);
+                messages.addAll(DenseStorage.messages(space, info, Header.ATTRIBUTE));
+            }
+            AttributeSet set = new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>());
+            for (Header.Message message : messages) {
+                if (message.shared()) {
+                    set.skipped.add("an attribute is left out: it lies in the file's table of shared messages");
+                } else {
+                    // Strings can bring in a whole heap each, so each attribute has a limit of its own.
+                    decode(new AddressSpace(file), message, set);
+                }
+            }
+            return set;
+        });
+    }
+
+    private void decode(AddressSpace space, Header.Message message, AttributeSet into) {
+        ByteBuffer bytes = message.bytes();
+        int version = bytes.get();
+        int flags = version == 1 ? 0 : bytes.get();
+        long alignment = version == 1 ? 8 : 1;
+        long nameSize = Space.align(number(bytes.position(2), 2), alignment);
+        long typeSize = Space.align(number(bytes, 2), alignment);
+        long spaceSize = Space.align(number(bytes, 2), alignment);
+        String name = AddressSpace.text(take(bytes.position(version == 3 ? 9 : 8), nameSize));
+        ByteBuffer typeBytes = take(bytes, typeSize);
+        ByteBuffer spaceBytes = take(bytes, spaceSize);
+        if (DIMENSION_SCALES.contains(name) && isDataset()) {
+            return;
+        }
+        try {
+            ElementType element = ElementType.decode(
+                    (flags & 1) != 0 ? Header.resolve(space, typeBytes, Header.DATATYPE) : typeBytes);
+            if (element.type() == DataType.STRUCT || element.form() == ElementType.Form.CONVERTED) {
+                throw new UnsupportedException("jadios has no such type of attribute");
+            }
+            DataSpace extents = DataSpace.readDataSpace(
+                    (flags & 2) != 0 ? Header.resolve(space, spaceBytes, Header.DATASPACE) : spaceBytes,
+                    space.getSuperblock());
+            boolean array = extents.getDimensionsAsLong().length > 0 || extents.getTotalLength() == 0;
+            into.offsets.put(name, file.base() + message.address() + bytes.position());
+            ByteBuffer data = take(bytes, Math.multiplyExact(extents.getTotalLength(), element.size()));
+            boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
+            DataType<?, ?> type = chars ? DataType.CHAR : element.type();
+            into.byName.put(
+                    name,
+                    element.type() == DataType.STRING
+                            ? Attributes.ofStrings(name, array, element.strings(space, data, array))
+                            : Attributes.ofBytes(name, type, array, data.order(element.order())));
+        } catch (UnsupportedException e) {
+            into.skipped.add("attribute '" + name + "' is left out: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package org.jadios.hdf5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import org.jadios.DamagedException;
+import org.jadios.aggregation.Buffers;
+import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.Space;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.kernel.Elements;
+import org.jadios.hdf5.layout.Sums;
+
+/**
+ * One run of the file, read straight into the caller's buffer, or through a piece whose pages are verified.
+ *
+ * @param sumsAt the offset of the pages' sums, or -1 to read without them
+ */
+record FileBytes(FilePool pool, Path file, long start, long length, long sumsAt, ByteOrder byteOrder)
+        implements StoredBytes {
+    @Override
+    public void read(long offset, ByteBuffer into) {
+        if (sumsAt == -1) {
+            pool.read(file, start + offset, into);
+            return;
+        }
+        ByteBuffer piece = Buffers.take();
+        try {
+            for (long at = offset; into.hasRemaining(); ) {
+                int skipped = (int) (at % Sums.PAGE);
+                long wanted = Math.min(Buffers.PIECE, Space.align((long) skipped + into.remaining(), Sums.PAGE));
+                readPages(at - skipped, piece.clear().limit((int) Math.min(wanted, length - at + skipped)));
+                int count = Math.min(piece.limit() - skipped, into.remaining());
+                into.put(piece.slice(skipped, count));
+                at += count;
+            }
+        } finally {
+            Buffers.give(piece);
+        }
+    }
+
+    private void readPages(long offset, ByteBuffer piece) {
+        pool.read(file, start + offset, piece);
+        ByteBuffer sums = Elements.littleEndian(new byte[(int) Sums.pages(piece.limit()) * Integer.BYTES]);
+        pool.read(file, sumsAt + offset / Sums.PAGE * Integer.BYTES, sums);
+        for (int at = 0; at < piece.limit(); at += Sums.PAGE) {
+            if (Sums.ofPage(piece, at) != sums.getInt(at / Sums.PAGE * Integer.BYTES)) {
+                throw wrongSum(file, "page", start + offset + at);
+            }
+        }
+    }
+
+    static DamagedException wrongSum(Path file, String part, long offset) {
+        return new DamagedException(
+                "the %s at offset %s of %s differs from its checksum: it was damaged, or edited by another program"
+                        .formatted(part, offset, file));
+    }
+
+    @Override
+    public int granule() {
+        return sumsAt == -1 ? 1 : Sums.PAGE;
+    }
+
+    @Override
+    public ByteOrder order() {
+        return byteOrder;
+    }
+}

@@ -1,0 +1,227 @@
+package org.jadios.hdf5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.stream.IntStream;
+import org.jadios.AdiosException;
+import org.jadios.Box;
+import org.jadios.DamagedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.Elements;
+import org.jadios.hdf5.layout.Sums;
+import org.jadios.hdf5.layout.Tiles;
+import org.jadios.hdf5.lib.NativeReader;
+import org.jadios.hdf5.parse.Filter;
+import org.jadios.hdf5.parse.Location;
+
+/** Reads datasets' bytes from the places that their variables name. */
+public final class Hdf5Data implements DataSource {
+    /** Neighbouring blocks of a local array share chunks, so the last few are kept. */
+    private static final int KEPT_CHUNKS = 8;
+
+    private final Path file;
+    private final FilePool pool;
+
+    /** Keyed by the identity of a variable's detail. */
+    private final Map<byte[], StoredArray> decoded = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private final Deque<Kept> kept = new ArrayDeque<>();
+
+    private record Kept(Location location, long number, StoredBytes bytes) {}
+
+    /** Reads the file through a pool, which closes with this. */
+    public Hdf5Data(Path file, FilePool pool) {
+        this.file = file;
+        this.pool = pool;
+    }
+
+    @Override
+    public StoredBytes open(StoredVariable variable, long unit) {
+        StoredVariable.Units units = (StoredVariable.Units) variable.content();
+        StoredArray array = decoded.computeIfAbsent(units.detail(), StoredArray::fromBytes);
+        checkNonce(array);
+        if (units.tile() != null) {
+            return tile(array, unit);
+        }
+        long first = units.addresses()[2 * (int) unit] * array.size();
+        long tileBytes = array.tiles().size() * array.size();
+        return ordered(array.order(), (offset, into) -> {
+            for (long at = first + offset; into.hasRemaining(); ) {
+                int length = (int) Math.min(into.remaining(), tileBytes - at % tileBytes);
+                keptTile(array, at / tileBytes).read(at % tileBytes, into.slice(into.position(), length));
+                into.position(into.position() + length);
+                at += length;
+            }
+        });
+    }
+
+    private void checkNonce(StoredArray array) {
+        if (array.nonceAt() != -1) {
+            ByteBuffer nonce = Elements.littleEndian(new byte[Long.BYTES]);
+            if (pool.readUpTo(file, array.nonceAt(), nonce) < Long.BYTES || nonce.getLong(0) != array.nonce()) {
+                throw new AdiosException(file + " was overwritten while it was being read");
+            }
+        }
+    }
+
+    private StoredBytes keptTile(StoredArray array, long number) {
+        synchronized (kept) {
+            for (Kept entry : kept) {
+                if (entry.number == number && entry.location.equals(array.location())) {
+                    return entry.bytes;
+                }
+            }
+            StoredBytes bytes = tile(array, number);
+            if (bytes.weight() > 0) {
+                kept.addFirst(new Kept(array.location(), number, bytes));
+                if (kept.size() > KEPT_CHUNKS) {
+                    kept.removeLast();
+                }
+            }
+            return bytes;
+        }
+    }
+
+    private StoredBytes tile(StoredArray array, long number) {
+        long[] sums = array.sums();
+        long size = array.tiles().size() * array.size();
+        if (array.location() instanceof Location.Contiguous run) {
+            return new FileBytes(pool, file, run.offset(), size, sums == null ? -1 : sums[0], array.order());
+        }
+        if (array.location() instanceof Location.Unwritten unwritten) {
+            return filled(unwritten.fill(), array.order());
+        }
+        if (!(array.location() instanceof Location.Chunked chunked)) {
+            return new DecodedBytes(
+                    size,
+                    array.order(),
+                    () -> NativeReader.read(file, array.path(), array.type(), array.size(), array.tiles(), number));
+        }
+        int index = Arrays.binarySearch(chunked.numbers(), number);
+        if (index < 0) {
+            return filled(chunked.fill(), array.order());
+        }
+        long offset = chunked.places()[3 * index];
+        long stored = chunked.places()[3 * index + 1];
+        if (chunked.filters().isEmpty() && sums == null && stored == size) {
+            return new FileBytes(pool, file, offset, size, -1, array.order());
+        }
+        return new DecodedBytes(size, array.order(), () -> {
+            checkInside(offset, stored);
+            byte[] bytes = new byte[DecodedBytes.checkedSize(stored)];
+            pool.read(file, offset, ByteBuffer.wrap(bytes));
+            try {
+                bytes = Filter.decode(chunked.filters(), chunked.places()[3 * index + 2], bytes, (int) size);
+            } catch (DamagedException e) {
+                throw Failures.within("the chunk at offset " + offset + " of " + file + " is damaged", e);
+            }
+            if (sums != null && Integer.toUnsignedLong(Sums.crc(ByteBuffer.wrap(bytes))) != sums[index]) {
+                throw FileBytes.wrongSum(file, "chunk", offset);
+            }
+            return bytes;
+        });
+    }
+
+    private static StoredBytes filled(byte[] element, ByteOrder order) {
+        return ordered(order, (offset, into) -> {
+            if (element.length == 1 && element[0] == 0) {
+                Sums.zero(into);
+                into.position(into.limit());
+            }
+            for (long at = offset; into.hasRemaining(); at++) {
+                into.put(element[(int) (at % element.length)]);
+            }
+        });
+    }
+
+    private static StoredBytes ordered(ByteOrder order, StoredBytes bytes) {
+        return new StoredBytes() {
+            @Override
+            public void read(long offset, ByteBuffer into) {
+                bytes.read(offset, into);
+            }
+
+            @Override
+            public ByteOrder order() {
+                return order;
+            }
+        };
+    }
+
+    /** Returns all of a small dataset, such as a value or a block table, in its byte order. */
+    ByteBuffer readAll(StoredArray array) {
+        int size = array.size();
+        if (array.location() instanceof Location.Contiguous run) {
+            checkInside(run.offset(), array.bytes());
+        }
+        ByteBuffer all = ByteBuffer.allocate(DecodedBytes.checkedSize(array.bytes()));
+        Tiles tiles = array.tiles();
+        long[] strides = BoxWalk.strides(array.extents());
+        for (long number = 0, done = 0; done < all.capacity(); number++) {
+            Box box = tiles.box(number);
+            StoredBytes tile = tile(array, number);
+            long first = IntStream.range(0, box.ndim())
+                    .mapToLong(d -> box.start(d) * strides[d])
+                    .sum();
+            new BoxWalk(box.count(), 0, BoxWalk.strides(tiles.tile()), first, strides)
+                    .forEach(
+                            0,
+                            box.elementCount(),
+                            (from, to, length) -> tile.read(from * size, all.slice((int) to * size, length * size)));
+            done += box.elementCount() * size;
+        }
+        return all.order(array.order());
+    }
+
+    @Override
+    public void checkStored(StoredVariable variable, long unit) {
+        StoredVariable.Units units = (StoredVariable.Units) variable.content();
+        StoredArray array = decoded.computeIfAbsent(units.detail(), StoredArray::fromBytes);
+        if (array.location() instanceof Location.Contiguous run) {
+            checkInside(
+                    run.offset(),
+                    units.tile() != null ? array.bytes() : units.addresses()[2 * (int) unit + 1] * array.size());
+        }
+    }
+
+    /** Fails unless the file holds all of an array's bytes. */
+    void checkWhole(StoredVariable variable) {
+        if (variable.content() instanceof StoredVariable.Units units && units.detail().length > 0) {
+            StoredArray array = StoredArray.fromBytes(units.detail());
+            if (array.location() instanceof Location.Contiguous run) {
+                checkInside(run.offset(), array.bytes());
+                long[] sums = array.sums();
+                checkInside(sums == null ? 0 : sums[0], sums == null ? 0 : Sums.pages(array.bytes()) * Integer.BYTES);
+            } else if (array.location() instanceof Location.Chunked chunked) {
+                for (int i = 0; i < chunked.places().length; i += 3) {
+                    checkInside(chunked.places()[i], chunked.places()[i + 1]);
+                }
+            }
+        }
+    }
+
+    private void checkInside(long offset, long length) {
+        long size = pool.size(file);
+        if (offset < 0 || length < 0 || length > size - offset) {
+            throw new DamagedException(
+                    "%s has %s bytes, but %s are needed at offset %s".formatted(file, size, length, offset));
+        }
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,200 @@
+package org.jadios.hdf5.read;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jadios.AdiosException;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.WriterLock;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.StepMark;
+import org.jadios.hdf5.parse.Hdf5File;
+import org.jspecify.annotations.Nullable;
+
+/** A file's steps and attributes. A plain file has one step. */
+public final class Hdf5Metadata implements MetadataSource {
+    private final Path path;
+    private final boolean verify;
+    private final FilePool pool = new FilePool(1);
+    private final Hdf5Data data;
+    private final Summary summary;
+    private Root root;
+    private boolean unclosed;
+    private @Nullable Hdf5Step recent;
+    private long attributesStep = -1;
+    private Map<String, Attribute> attributes = Map.of();
+
+    /** Opens a file, and compares what is read with its checksums if asked to. */
+    public Hdf5Metadata(Path path, boolean verify) {
+        this.path = path;
+        this.verify = verify;
+        data = new Hdf5Data(path, pool);
+        try {
+            unclosed = Files.exists(Names.lockFile(path));
+            root = Root.read(pool, path, unclosed);
+            summary = summarize();
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+
+    private Summary summarize() {
+        List<String> notices = new ArrayList<>(root.skippedAttributes());
+        List<String> damage = new ArrayList<>();
+        Hdf5File file = root.file();
+        if (root.isCut()) {
+            damage.add("%s is cut short: it has %s of %s bytes".formatted(path, file.size(), file.recordedSize()));
+        }
+        List<Long> unfinished = root.groupsFrom(root.stepCount());
+        if (!unfinished.isEmpty()) {
+            notices.add("%s has the group %s beyond its %s finished steps, which is left out"
+                    .formatted(path, Names.step(unfinished.get(0)), root.stepCount()));
+        }
+        if (!root.isStepped()) {
+            notices.addAll(open(0).tree().notices);
+        }
+        boolean ours = file.hasWideRoot();
+        return new Summary(
+                ours ? Integer.toString(StepMark.VERSION) : "",
+                ours ? "jadios" : "",
+                false,
+                false,
+                unclosed || (root.isStepped() && !root.isCounted()),
+                notices,
+                damage);
+    }
+
+    /** Returns the root as of the open. */
+    public Root root() {
+        return root;
+    }
+
+    @Override
+    public Summary summary() {
+        return summary;
+    }
+
+    @Override
+    public long stepCount() {
+        return root.stepCount();
+    }
+
+    @Override
+    public StoredStep step(long step) {
+        Hdf5Step opened = open(step);
+        if (verify) {
+            opened.verify();
+        }
+        return opened;
+    }
+
+    private Hdf5Step open(long step) {
+        if (recent == null || recent.number() != step) {
+            recent = new Hdf5Step(root, step, data, verify);
+        }
+        return recent;
+    }
+
+    @Override
+    public Map<String, Attribute> attributes(long step) {
+        if (step < 0) {
+            return root.attributes();
+        }
+        Map<String, Attribute> all = new HashMap<>(open(step).tree().attributes);
+        all.putAll(definedAttributes(step));
+        return all;
+    }
+
+    /** Returns the attributes of the root and the step groups that are in force at a step. */
+    public Map<String, Attribute> definedAttributes(long step) {
+        Map<String, Attribute> found = new HashMap<>();
+        Hdf5Step wanted = open(step);
+        long known = attributesStep <= step ? attributesStep : -1;
+        for (long earlier = step; earlier > known; ) {
+            Hdf5Step group = earlier == step ? wanted : new Hdf5Step(root, earlier, data, false);
+            group.changedAttributes().forEach(found::putIfAbsent);
+            earlier = group.previous();
+        }
+        (known < 0 ? root.attributes() : attributes).forEach(found::putIfAbsent);
+        StepMark mark = wanted.mark();
+        if (verify
+                && mark != null
+                && found.values().stream().mapToLong(StepMark::digest).sum() != mark.attributes()) {
+            throw new DamagedException(("the attributes of step %s in %s differ from their checksum: the file was"
+                            + " damaged, or edited by another program")
+                    .formatted(step, path));
+        }
+        attributesStep = step;
+        attributes = found;
+        return Collections.unmodifiableMap(found);
+    }
+
+    /** Returns how the first steps declare their variables. */
+    public Map<String, Declaration> declarations(long stepCount) {
+        Map<String, Declaration> found = new HashMap<>();
+        for (long step = stepCount - 1; step >= 0; step = open(step).previous()) {
+            Hdf5Step group = open(step);
+            for (VariableSpec<?> spec : group.variables()) {
+                found.computeIfAbsent(spec.name(), name -> Declaration.of(group.variable(name)));
+            }
+        }
+        return found;
+    }
+
+    /** Fails unless the file holds all of a step. Reads no array data. */
+    public void checkWhole(long step) {
+        StoredStep stored = step(step);
+        for (VariableSpec<?> spec : stored.variables()) {
+            if (spec.unreadable() != null) {
+                throw new DamagedException("'" + spec.name() + "' cannot be read: " + spec.unreadable());
+            }
+            data.checkWhole(stored.variable(spec.name()));
+        }
+    }
+
+    @Override
+    public Writer refresh() {
+        Path lock = Names.lockFile(path);
+        boolean died = WriterLock.abandoned(lock);
+        if (!died && Files.exists(lock)) {
+            throw new UnsupportedException("an HDF5 file cannot be followed while its writer is live, because HDF5"
+                    + " changes its structure in place: wait for the writer to close " + path + ", or write BP5");
+        }
+        if (pool.replaced(path)) {
+            throw new AdiosException(path + " was replaced while it was being read");
+        }
+        if (unclosed) {
+            unclosed = false;
+            root = Root.read(pool, path, false);
+        }
+        return died ? Writer.DIED : Writer.CLOSED;
+    }
+
+    @Override
+    public long fingerprint(long step) {
+        if (pool.replaced(path)) {
+            try (Hdf5Metadata now = new Hdf5Metadata(path, false)) {
+                return step < now.stepCount() ? now.fingerprint(step) : -1;
+            }
+        }
+        StepMark mark = new Hdf5Step(root, step, data, false).mark();
+        return mark != null ? mark.nonce() : root.address(step);
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,128 @@
+package org.jadios.hdf5.read;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.StepMark;
+import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.parse.Link;
+import org.jspecify.annotations.Nullable;
+
+/** One step's group, or a plain file. */
+final class Hdf5Step implements StoredStep {
+    private final Root root;
+    private final long number;
+    private final Hdf5Object group;
+    private final Hdf5Object.AttributeSet attributes;
+    private final @Nullable StepMark mark;
+    private final VariableDecoder decoder;
+    private final Map<String, Member> direct = new HashMap<>();
+    private @Nullable Map<String, Link> links;
+    private @Nullable Tree tree;
+    private boolean checked;
+
+    Hdf5Step(Root root, long number, Hdf5Data data, boolean verify) {
+        this.root = root;
+        this.number = number;
+        group = root.file().object(root.address(number));
+        attributes = group.attributes();
+        Attribute stored = root.isStepped() ? attributes.byName().remove(StepMark.NAME) : null;
+        mark = stored == null ? null : StepMark.of(stored, number);
+        long nonceAt = mark == null ? -1 : attributes.offsets().getOrDefault(StepMark.NAME, 0L) + StepMark.NONCE_OFFSET;
+        decoder = new VariableDecoder(root.file(), data, verify, nonceAt, mark == null ? 0 : mark.nonce());
+    }
+
+    long number() {
+        return number;
+    }
+
+    @Nullable
+    StepMark mark() {
+        return mark;
+    }
+
+    /** Returns the attributes that this step set. A plain file's are the root's, and not repeated here. */
+    Map<String, Attribute> changedAttributes() {
+        return root.isStepped() ? attributes.byName() : Map.of();
+    }
+
+    /** Returns the next earlier step that may have a variable or attribute which this one lacks, or -1. */
+    long previous() {
+        return mark == null ? number - 1 : mark.previous();
+    }
+
+    /** Compares the step's description with the digest in its mark, if it has one. */
+    void verify() {
+        if (mark != null && !checked) {
+            long sum = 0;
+            for (Member member : tree().members.values()) {
+                sum += StepMark.digest(decoder.decode(member));
+            }
+            if (sum != mark.variables()) {
+                throw new DamagedException(("the variables, values or block tables of %s in %s differ from their"
+                                + " checksum: the file was damaged, or edited by another program")
+                        .formatted(Names.step(number), root.file().path()));
+            }
+            checked = true;
+        }
+    }
+
+    Tree tree() {
+        if (tree == null) {
+            tree = new Tree(root, group, root.isStepped() ? "/" + Names.step(number) : "", mark != null);
+        }
+        return tree;
+    }
+
+    @Override
+    public Collection<VariableSpec<?>> variables() {
+        return tree().specs.values();
+    }
+
+    @Override
+    public @Nullable VariableSpec<?> spec(String name) {
+        Member member = member(name);
+        return member != null ? member.spec() : tree == null ? null : tree.specs.get(name);
+    }
+
+    @Override
+    public StoredVariable variable(String name) {
+        Member member = member(name);
+        return member != null ? decoder.decode(member) : VariableDecoder.unreadable(Objects.requireNonNull(spec(name)));
+    }
+
+    /** A name without a slash is looked up directly, so one variable over many steps costs no walk of the others. */
+    private @Nullable Member member(String name) {
+        if (tree != null || mark == null || name.contains("/")) {
+            return tree().members.get(name);
+        }
+        if (links == null) {
+            links = group.links();
+        }
+        Link link = links.get(name);
+        if (link == null || Names.isHidden(name) || direct.containsKey(name)) {
+            return direct.get(name);
+        }
+        if (link.address() == -1) {
+            return tree().members.get(name);
+        }
+        Hdf5Object object = root.file().object(link.address());
+        if (object.isDataset()) {
+            Member member = Member.read(root.file(), object, "/" + Names.step(number) + "/" + name, name, links);
+            direct.put(member.spec().name(), member);
+        }
+        return direct.get(name);
+    }
+
+    @Override
+    public boolean checked() {
+        return checked;
+    }
+}

@@ -1,0 +1,149 @@
+package org.jadios.hdf5.read;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.parse.Link;
+
+/** What the root group says: whether the file has steps, how many are finished, and where they are. */
+public final class Root {
+    private static final int ATTEMPTS = 3;
+
+    private final Hdf5File file;
+    private final Hdf5Object group;
+    private final Hdf5Object.AttributeSet attributes;
+    private final NavigableMap<Long, Long> steps = new TreeMap<>();
+    private final boolean stepped;
+    private final boolean counted;
+    private final long stepCount;
+
+    private Root(Hdf5File file) {
+        this.file = file;
+        group = file.root();
+        attributes = group.attributes();
+        Attribute count = attributes.byName().get(Names.STEP_COUNT);
+        long recorded = count != null && count.length() == 1 && count.values().get(0) instanceof Number number
+                ? number.longValue()
+                : -1;
+        counted = recorded >= 0;
+        if (file.hasWideRoot() && !counted) {
+            throw new DamagedException(file.path() + " has lost its attribute " + Names.STEP_COUNT);
+        }
+        Map<String, Link> links = links(recorded);
+        links.forEach((name, link) -> steps.put(Names.stepOf(name), link.address()));
+        steps.remove(-1L);
+        stepped = file.hasWideRoot()
+                || (recorded == 0 && links.isEmpty())
+                || (steps.containsKey(0L) && (counted || file.object(address(0)).isGroup()));
+        long consecutive =
+                LongStream.iterate(0, steps::containsKey, step -> step + 1).count();
+        stepCount = !stepped ? 1 : counted ? recorded : consecutive;
+        // A step or two may have lost its name, but the count is not to be believed far beyond the links.
+        if (stepCount > links.size() + 1024L) {
+            throw new DamagedException(
+                    "%s counts %s steps, but has %s".formatted(file.path(), stepCount, steps.size()));
+        }
+        if (stepped) {
+            attributes.byName().remove(Names.STEP_COUNT);
+        }
+    }
+
+    /** Reads the root. With a writer about, it reads again if it may have met a flush. */
+    static Root read(FilePool pool, Path path, boolean unclosed) {
+        for (int attempt = 1; unclosed && attempt < ATTEMPTS; attempt++) {
+            try {
+                Root root = new Root(new Hdf5File(pool, path));
+                if (root.missingSteps().isEmpty()
+                        && root.file.size() >= root.file.recordedSize()
+                        && root.steps.values().stream().allMatch(address -> address < root.file.size())
+                        && root.file.size() == pool.size(path)) {
+                    return root;
+                }
+            } catch (DamagedException e) {
+                // Real damage shows in the last attempt.
+            }
+        }
+        return new Root(new Hdf5File(pool, path));
+    }
+
+    private Map<String, Link> links(long recorded) {
+        try {
+            return group.links();
+        } catch (DamagedException e) {
+            // The first link allocates the root's node, and a kill can come between the two.
+            if (recorded == 0 && file.hasWideRoot()) {
+                return Map.of();
+            }
+            throw e;
+        }
+    }
+
+    /** Returns the file. */
+    public Hdf5File file() {
+        return file;
+    }
+
+    /** Returns whether the file has ADIOS2's step groups, rather than being a plain one. */
+    public boolean isStepped() {
+        return stepped;
+    }
+
+    /** Returns whether {@code NumSteps} is there, which ADIOS2 writes only as it closes. */
+    public boolean isCounted() {
+        return counted;
+    }
+
+    /** Returns whether the file is shorter than its superblock says, for which HDF5 itself refuses it. */
+    public boolean isCut() {
+        return file.size() < file.recordedSize();
+    }
+
+    /** Returns the number of finished steps. */
+    public long stepCount() {
+        return stepCount;
+    }
+
+    /** Returns the numbers of the step groups from the given one on, finished or not. */
+    public List<Long> groupsFrom(long step) {
+        return stepped ? List.copyOf(steps.tailMap(step).keySet()) : List.of();
+    }
+
+    /** Returns the root's attributes, without the count of steps. */
+    public Map<String, Attribute> attributes() {
+        return Collections.unmodifiableMap(attributes.byName());
+    }
+
+    List<String> skippedAttributes() {
+        return attributes.skipped();
+    }
+
+    List<Long> missingSteps() {
+        return LongStream.range(0, stepped ? stepCount : 0)
+                .filter(step -> !steps.containsKey(step))
+                .boxed()
+                .toList();
+    }
+
+    Hdf5Object group() {
+        return group;
+    }
+
+    /** Returns the address of a step's group, which in a plain file is the root. */
+    long address(long step) {
+        Long address = stepped ? steps.get(step) : Long.valueOf(group.address());
+        if (address == null) {
+            throw new DamagedException(file.path() + " has no group " + Names.step(step));
+        }
+        return address;
+    }
+}

@@ -1,0 +1,182 @@
+package org.jadios.hdf5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jadios.Box;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.kernel.Elements;
+import org.jadios.hdf5.layout.BlockInfo;
+import org.jadios.hdf5.layout.Sums;
+import org.jadios.hdf5.parse.Dataset;
+import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.parse.Location;
+
+/** Makes a variable of a dataset and its block table. Without a table the dataset is a single block. */
+final class VariableDecoder {
+    private static final long[] NONE = {};
+
+    private final Hdf5File file;
+    private final Hdf5Data data;
+    private final boolean verify;
+    private final long nonceAt;
+    private final long nonce;
+
+    VariableDecoder(Hdf5File file, Hdf5Data data, boolean verify, long nonceAt, long nonce) {
+        this.file = file;
+        this.data = data;
+        this.verify = verify;
+        this.nonceAt = nonceAt;
+        this.nonce = nonce;
+    }
+
+    static StoredVariable unreadable(VariableSpec<?> spec) {
+        return blockless(spec, new long[1]);
+    }
+
+    private static StoredVariable blockless(VariableSpec<?> spec, long[] shape) {
+        return new StoredVariable(
+                spec,
+                shape,
+                -1,
+                new BlockTable(shape.length, new int[0], NONE, NONE, null),
+                new StoredVariable.Units(null, false, false, NONE, new byte[0]));
+    }
+
+    StoredVariable decode(Member member) {
+        return file.guard("dataset " + member.path(), () -> {
+            VariableSpec<?> spec = member.spec();
+            long[] extents = member.dataset().extents();
+            if (spec.kind() == Kind.GLOBAL_ARRAY && extents.length == 0) {
+                extents = new long[] {1};
+            }
+            if (spec.unreadable() != null) {
+                return blockless(spec, extents);
+            }
+            BlockTable blocks = blocks(member, extents);
+            return spec.kind().isValue() ? value(member, extents, blocks) : array(member, extents, blocks);
+        });
+    }
+
+    private BlockTable blocks(Member member, long[] extents) {
+        Hdf5Object object = member.table();
+        if (member.info() == null || object == null) {
+            return new BlockTable(extents.length, new int[1], new long[extents.length], extents, null);
+        }
+        Dataset table = object.dataset();
+        if (table.element().type() != DataType.INT64 || table.extents().length != 2) {
+            throw new DamagedException("its block table is not a matrix of int64");
+        }
+        return BlockInfo.blocks(member.spec(), table.extents()[1], readAll("", table));
+    }
+
+    private StoredVariable value(Member member, long[] extents, BlockTable blocks) {
+        VariableSpec<?> spec = member.spec();
+        if (extents.length != (spec.kind() == Kind.LOCAL_VALUE ? 1 : 0) || blocks.size() == 0) {
+            throw mismatch(extents);
+        }
+        ByteBuffer all = readAll(member.path(), member.dataset());
+        int size = (int) (all.remaining() / Box.ofCount(extents).elementCount());
+        List<byte[]> elements = new ArrayList<>();
+        for (int writer : blocks.writers()) {
+            ByteBuffer element =
+                    all.slice(Math.multiplyExact(writer, size), size).order(all.order());
+            if (spec.type() == DataType.STRING) {
+                elements.add(member.dataset().strings(element).get(0).getBytes(StandardCharsets.UTF_8));
+            } else {
+                elements.add(
+                        all.order().equals(ByteOrder.LITTLE_ENDIAN)
+                                ? Elements.decode(DataType.INT8, element)
+                                : Elements.encode(spec.type(), Elements.decode(spec.type(), element)));
+            }
+        }
+        return new StoredVariable(spec, extents, -1, blocks, new StoredVariable.Values(elements));
+    }
+
+    private StoredVariable array(Member member, long[] extents, BlockTable blocks) {
+        VariableSpec<?> spec = member.spec();
+        BlockInfo info = member.info();
+        boolean local = spec.kind() == Kind.LOCAL_ARRAY;
+        long[] shape = local ? NONE : extents;
+        int joined = info == null ? -1 : info.joinedDimension();
+        StoredArray stored = StoredArray.of(member.path(), member.dataset()).inStep(nonceAt, nonce);
+        Layout layout =
+                Layout.of(new StoredVariable(spec, shape, joined, blocks, new StoredVariable.Values(List.of())));
+        if (!Arrays.equals(BlockInfo.extents(layout), extents)
+                || (!local
+                        && IntStream.range(0, layout.size())
+                                .anyMatch(block -> !layout.box(block).fitsIn(extents)))) {
+            throw mismatch(extents);
+        }
+        if (verify && member.sums() != -1) {
+            stored = withSums(stored, file.object(member.sums()).dataset());
+        }
+        long[] windows = NONE;
+        if (local) {
+            long[] offsets = BlockInfo.offsets(layout);
+            windows = new long[2 * layout.size()];
+            Arrays.setAll(windows, i -> offsets[(i + 1) / 2]);
+        }
+        long[] tile = stored.extents().length == 0 ? extents : stored.tiles().tile();
+        return new StoredVariable(
+                spec,
+                shape,
+                joined,
+                blocks,
+                new StoredVariable.Units(
+                        local ? null : tile,
+                        info != null ? info.compressed() : member.dataset().isCompressed(),
+                        stored.hasSums() || (verify && stored.bytes() == 0),
+                        windows,
+                        stored.toBytes()));
+    }
+
+    /** Sums that were made for another form of storage, before a tool such as h5repack changed it, check nothing. */
+    private StoredArray withSums(StoredArray stored, Dataset sums) {
+        long[] extents = sums.extents();
+        boolean intact = stored.order().equals(ByteOrder.LITTLE_ENDIAN);
+        StoredArray result = stored;
+        if (stored.location() instanceof Location.Chunked chunked && extents.length == 2) {
+            long[] rows = Elements.decode(DataType.INT64, readAll("", sums));
+            long[] numbers = IntStream.range(0, rows.length / 2)
+                    .mapToLong(i -> rows[2 * i])
+                    .toArray();
+            intact &= Arrays.equals(numbers, chunked.numbers()) && Arrays.equals(chunked.fill(), new byte[1]);
+            result = stored.withSums(IntStream.range(0, numbers.length)
+                    .mapToLong(i -> rows[2 * i + 1])
+                    .toArray());
+        } else if (stored.location() instanceof Location.Contiguous
+                && extents.length == 1
+                && sums.locate() instanceof Location.Contiguous place) {
+            intact &= extents[0] == Sums.pages(stored.bytes());
+            result = stored.withSums(new long[] {place.offset()});
+        }
+        if (!intact) {
+            throw new DamagedException("its storage is not what its checksums were made for");
+        }
+        return result;
+    }
+
+    private ByteBuffer readAll(String path, Dataset dataset) {
+        StoredArray stored = StoredArray.of(path, dataset);
+        if (stored.location() instanceof Location.Native && (path.isEmpty() || nonceAt != -1)) {
+            throw new DamagedException("its bookkeeping has a type or storage that jadios never writes");
+        }
+        return data.readAll(stored);
+    }
+
+    private static DamagedException mismatch(long[] extents) {
+        return new DamagedException("its extents " + Arrays.toString(extents) + " contradict its block table");
+    }
+}

@@ -1,0 +1,158 @@
+package org.jadios.hdf5.write;
+
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jadios.Box;
+import org.jadios.Kind;
+import org.jadios.UnsupportedException;
+import org.jadios.aggregation.Buffers;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.kernel.BoxWalk;
+import org.jadios.hdf5.layout.BlockInfo;
+import org.jadios.hdf5.layout.Tiles;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one array of a step lies in its dataset, which every rank works out alike.
+ *
+ * <p>The dataset is cut into <em>pieces</em>, each a run of its row-major order: 512 KiB of a contiguous dataset, or a
+ * chunk. Blocks are row-major too, so the part of a block in a piece is one run of the block.
+ */
+final class ArrayPlan {
+    private static final int CHUNK_BYTES = 256 * 1024;
+    private static final int MIN_CHUNK_BYTES = 4096;
+
+    /** A dataset of more bytes is chunked if its blocks fill less than an eighth, so that holes take no room. */
+    private static final long SPARSE_FROM = 64L << 20;
+
+    final StoredVariable variable;
+    final int size;
+    final long[] extents;
+    final long elements;
+    final int level;
+    final boolean shuffle;
+
+    /** Null for a contiguous dataset. */
+    final @Nullable Tiles chunks;
+
+    /** Each block's elements, with the dataset as the source; null for an empty block. */
+    private final @Nullable BoxWalk[] walks;
+
+    /** Pieces are cut from rows of this many elements, of which each but the last has the full length. */
+    private final long row;
+
+    private final long pieceLength;
+    private final long piecesPerRow;
+
+    ArrayPlan(StoredVariable variable, boolean mayChunk) {
+        this.variable = variable;
+        Layout layout = Layout.of(variable);
+        long[] filters = ((StoredVariable.Units) variable.content()).addresses();
+        level = (int) filters[0];
+        shuffle = filters[1] != 0;
+        size = variable.spec().elementSize();
+        extents = BlockInfo.extents(layout);
+        elements = Box.ofCount(extents).elementCount();
+        if (elements > Long.MAX_VALUE / size) {
+            throw new UnsupportedException("HDF5 cannot hold " + variable.spec() + ": its bytes do not fit in 64 bits");
+        }
+        walks = walks(layout, extents);
+        chunks = mayChunk && elements > 0 ? chooseChunks() : null;
+        if (chunks == null) {
+            row = Math.max(1, elements);
+            pieceLength = Math.min(row, Buffers.PIECE / size);
+        } else {
+            int cut = extents.length - 1;
+            while (cut > 0 && chunks.along(cut) == 1) {
+                cut--;
+            }
+            row = extents[cut] * BoxWalk.strides(extents)[cut];
+            pieceLength = chunks.size();
+        }
+        piecesPerRow = (row - 1) / pieceLength + 1;
+    }
+
+    private static @Nullable BoxWalk[] walks(Layout layout, long[] extents) {
+        long[] strides = BoxWalk.strides(extents);
+        long[] offsets = layout.stored().spec().kind() == Kind.LOCAL_ARRAY ? BlockInfo.offsets(layout) : null;
+        @Nullable BoxWalk[] walks = new BoxWalk[layout.size()];
+        for (int block = 0; block < walks.length; block++) {
+            Box box = layout.box(block);
+            if (box.elementCount() > 0) {
+                Box place = offsets == null ? box : Box.of(offsets[block], box.elementCount());
+                long first = IntStream.range(0, strides.length)
+                        .mapToLong(d -> place.start(d) * strides[d])
+                        .sum();
+                walks[block] = new BoxWalk(place.count(), first, strides, 0, BoxWalk.strides(place.count()));
+            }
+        }
+        return walks;
+    }
+
+    private @Nullable Tiles chooseChunks() {
+        long covered = 0;
+        long shortestRun = CHUNK_BYTES / size;
+        for (BoxWalk walk : walks) {
+            if (walk != null) {
+                covered += walk.total();
+                shortestRun = Math.min(shortestRun, walk.groupWithin(0));
+            }
+        }
+        if (elements * size > SPARSE_FROM && covered < elements / 8) {
+            return Tiles.slabs(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
+        }
+        return level < 0 ? null : Tiles.slabs(extents, CHUNK_BYTES / size);
+    }
+
+    String name() {
+        return variable.spec().name();
+    }
+
+    int blockCount() {
+        return walks.length;
+    }
+
+    int writer(int block) {
+        return variable.blocks().writers()[block];
+    }
+
+    boolean isEmpty(int block) {
+        return walks[block] == null;
+    }
+
+    BoxWalk walk(int block) {
+        return Objects.requireNonNull(walks[block]);
+    }
+
+    /** Returns the piece that holds an element of a block. */
+    long pieceOf(int block, long element) {
+        long at = walk(block).sourceOf(element);
+        return at / row * piecesPerRow + at % row / pieceLength;
+    }
+
+    /** Returns a piece's first element in the dataset. */
+    long start(long piece) {
+        return piece / piecesPerRow * row + piece % piecesPerRow * pieceLength;
+    }
+
+    /** Returns the number of a piece's elements. */
+    int length(long piece) {
+        return (int) Math.min(pieceLength, row - piece % piecesPerRow * pieceLength);
+    }
+
+    /** Returns the bytes that are stored of a piece: a chunk at the edge is padded. */
+    int storedBytes(long piece) {
+        return (chunks == null ? length(piece) : (int) pieceLength) * size;
+    }
+
+    /** Returns the first element of a block that lies in or after a piece. */
+    long from(int block, long piece) {
+        return walk(block).countBefore(start(piece));
+    }
+
+    /** Returns the first element of a block that lies after a piece. */
+    long to(int block, long piece) {
+        return walk(block).countBefore(start(piece) + length(piece));
+    }
+}

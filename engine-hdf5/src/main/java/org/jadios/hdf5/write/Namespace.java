@@ -1,0 +1,100 @@
+package org.jadios.hdf5.write;
+
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jadios.Attribute;
+import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Declaration;
+import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.StepMark;
+import org.jadios.hdf5.lib.Library;
+
+/** The paths that a file's variables take, and the names that HDF5 cannot store. */
+final class Namespace {
+    /** HDF5 keeps a name in a message of at most 64 KiB. */
+    private static final int MAX_NAME_BYTES = 60_000;
+
+    private final Map<String, String> datasets = new HashMap<>();
+    private final Map<String, String> groups = new HashMap<>();
+
+    /** Takes a variable's paths, and returns whether it is new. */
+    boolean add(String variable) {
+        String path = Names.path(variable);
+        if (datasets.putIfAbsent(path, variable) != null) {
+            return false;
+        }
+        parents(path).forEach(parent -> groups.putIfAbsent(parent, variable));
+        return true;
+    }
+
+    /** Fails unless the variables can be stored beside each other and the earlier ones. Takes no paths. */
+    void check(List<Declaration> variables) {
+        Namespace added = new Namespace();
+        for (Declaration variable : variables) {
+            checkName(variable.name());
+            checkFree(variable.name());
+            added.checkFree(variable.name());
+            added.add(variable.name());
+        }
+    }
+
+    private void checkFree(String variable) {
+        String path = Names.path(variable);
+        Stream.concat(
+                        Stream.of(datasets.get(path), groups.get(path)),
+                        parents(path).map(datasets::get))
+                .filter(other -> other != null && !other.equals(variable))
+                .findFirst()
+                .ifPresent(other -> {
+                    throw new UnsupportedException(("HDF5 cannot hold the variables '%s' and '%s' together: a slash"
+                                    + " makes a group, and one path names one group or one dataset")
+                            .formatted(other, variable));
+                });
+    }
+
+    private static Stream<String> parents(String path) {
+        return IntStream.range(0, path.length())
+                .filter(i -> path.charAt(i) == '/')
+                .mapToObj(i -> path.substring(0, i));
+    }
+
+    private static void checkName(String variable) {
+        checkLength(variable);
+        String[] parts = Names.path(variable).split("/", -1);
+        if (parts.length > Names.MAX_DEPTH) {
+            throw refusal(variable, "it has more than " + Names.MAX_DEPTH + " parts");
+        }
+        for (String part : parts) {
+            if (part.isEmpty() || part.equals(".")) {
+                throw refusal(variable, "a slash makes a group, and a part between slashes cannot be empty or '.'");
+            }
+            if (Names.isHidden(part)) {
+                throw refusal(variable, "the layout reserves " + Names.TABLE_PREFIX + " and " + Names.SUMS_PREFIX);
+            }
+        }
+    }
+
+    static void checkAttribute(Attribute attribute) {
+        checkLength(attribute.name());
+        if (attribute.name().equals(StepMark.NAME)) {
+            throw refusal(attribute.name(), "the layout reserves it");
+        }
+    }
+
+    private static void checkLength(String name) {
+        if (name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
+            throw refusal(name.substring(0, 40) + "...", "it has more than " + MAX_NAME_BYTES + " bytes");
+        }
+        if (!name.codePoints().allMatch(Character::isBmpCodePoint) && !Library.isBundled()) {
+            throw refusal(name, "the system's HDF5 binding passes no characters beyond U+FFFF");
+        }
+    }
+
+    private static UnsupportedException refusal(String name, String reason) {
+        return new UnsupportedException("HDF5 cannot store the name '" + name + "': " + reason);
+    }
+}
