@@ -46,6 +46,11 @@ public final class Failures {
         return failure instanceof AdiosException ? String.valueOf(failure.getMessage()) : failure.toString();
     }
 
+    /** Logs something that a user should know and that fails nothing. Logging starts up only when there is some. */
+    public static void warn(String message) {
+        System.getLogger("org.jadios").log(System.Logger.Level.WARNING, message);
+    }
+
     /** Returns {@code " on rank 3"}, or nothing in a serial program. */
     public static String onRank(Communicator comm) {
         return comm.size() == 1 ? "" : " on rank " + comm.rank();

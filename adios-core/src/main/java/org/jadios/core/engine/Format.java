@@ -17,6 +17,14 @@ public interface Format {
     /** Returns whether the content at the path is of this format. False for a path that does not exist. */
     boolean recognizes(Path dataset);
 
+    /**
+     * Returns whether a new dataset may take the place of what is at the path although it is not {@linkplain #recognizes
+     * recognized}: what a writer left that died while it opened, or an older format that has the same files.
+     */
+    default boolean canReplace(Path dataset) {
+        return false;
+    }
+
     /** Opens the metadata. A rank other than 0 does so only if it needs a step that was not loaded for it. */
     MetadataSource openMetadata(Path dataset, Settings settings);
 

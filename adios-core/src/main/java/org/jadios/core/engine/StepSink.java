@@ -59,7 +59,7 @@ public interface StepSink {
 
     /**
      * Releases this rank's files, after syncing them if the settings ask for it; rank 0 marks the dataset as closed. Local:
-     * it never waits for another rank, and it follows failures too.
+     * it never waits for another rank, and it follows failures too. A second call does nothing.
      */
     void close();
 }

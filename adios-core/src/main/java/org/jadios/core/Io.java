@@ -1,0 +1,222 @@
+package org.jadios.core;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jadios.AdiosIO;
+import org.jadios.Attribute;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.Progress;
+import org.jadios.ReadEngine;
+import org.jadios.Repair;
+import org.jadios.Shape;
+import org.jadios.StreamEngine;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.Verification;
+import org.jadios.WriteEngine;
+import org.jadios.core.config.IoConfig;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.read.Patience;
+import org.jadios.core.read.Reader;
+import org.jadios.core.read.Stream;
+import org.jadios.core.read.Verifier;
+import org.jadios.core.write.Definitions;
+import org.jadios.core.write.Writer;
+
+/** An IO: its configuration and definitions, and the opening of engines. */
+final class Io implements AdiosIO {
+    private final String name;
+    private final Communicator ranks;
+    private final IoConfig config;
+    private final Definitions definitions;
+
+    Io(String name, Communicator ranks, IoConfig config) {
+        this.name = name;
+        this.ranks = ranks;
+        this.config = config;
+        definitions = new Definitions(name);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public void setEngine(String engine) {
+        config.setEngine(engine);
+    }
+
+    @Override
+    public void setParameter(String key, String value) {
+        config.setParameter(key, value);
+    }
+
+    @Override
+    public void addOperation(String variable, String operator, Map<String, String> parameters) {
+        config.addOperation(variable, operator, parameters);
+    }
+
+    @Override
+    public <A> Variable<A> defineVariable(String name, DataType<A, ?> type, Shape shape) {
+        return definitions.defineArray(name, type, shape);
+    }
+
+    @Override
+    public <V> Value<V> defineValue(String name, DataType<?, V> type) {
+        return definitions.defineValue(name, type, Kind.GLOBAL_VALUE);
+    }
+
+    @Override
+    public <V> Value<V> defineLocalValue(String name, DataType<?, V> type) {
+        return definitions.defineValue(name, type, Kind.LOCAL_VALUE);
+    }
+
+    @Override
+    public <A> Variable<A> variable(String name, DataType<A, ?> type) {
+        return definitions.array(name, type);
+    }
+
+    @Override
+    public <V> Value<V> value(String name, DataType<?, V> type) {
+        return definitions.value(name, type);
+    }
+
+    @Override
+    public void defineAttribute(Attribute attribute) {
+        definitions.define(attribute);
+    }
+
+    @Override
+    public WriteEngine openWriter(Path dataset) {
+        return openWriter(dataset, false);
+    }
+
+    @Override
+    public WriteEngine openAppender(Path dataset) {
+        return openWriter(dataset, true);
+    }
+
+    private WriteEngine openWriter(Path dataset, boolean append) {
+        return open(append ? "append to " : "write ", dataset, comm -> {
+            Settings settings = config.settings();
+            Writer.Request request = new Writer.Request(dataset, append, settings, definitions, config.operations());
+            checkSame(comm, "opens " + dataset.getFileName() + (append ? " to append" : "") + layoutOf(settings));
+            Format format = choose(comm, () -> Formats.toWrite(dataset, config.engine(), append));
+            return Writer.open(format, request, comm);
+        });
+    }
+
+    /** Returns the settings on which the ranks of a writer must agree, or they would wait for each other in vain. */
+    private String layoutOf(Settings settings) {
+        return ranks.size() == 1
+                ? ""
+                : " with aggregators %s, subfiles %s, stripe %s, strategy %s, async %s, durability %s, checksums %s, min/max %s"
+                        .formatted(
+                                settings.aggregators(ranks.size()),
+                                settings.subfiles(),
+                                settings.stripeSize(),
+                                settings.strategy(),
+                                settings.asyncWrite(),
+                                settings.durability(),
+                                settings.checksums(),
+                                settings.minMax());
+    }
+
+    private static void checkSame(Communicator comm, String mine) {
+        String first = fromRoot(comm, () -> mine);
+        if (!first.equals(mine)) {
+            throw new UsageException("rank %s %s, but rank 0 %s".formatted(comm.rank(), mine, first));
+        }
+        comm.barrier();
+    }
+
+    @Override
+    public ReadEngine openReader(Path dataset) {
+        return open("read ", dataset, comm -> {
+            Settings settings = readSettings();
+            return Reader.open(choose(comm, () -> Formats.of(dataset)), dataset, settings, comm);
+        });
+    }
+
+    @Override
+    public StreamEngine openStream(Path dataset) {
+        return open("follow ", dataset, comm -> {
+            Settings settings = readSettings();
+            return Stream.follow(choose(comm, () -> await(dataset, settings)), dataset, settings, comm);
+        });
+    }
+
+    /** The content tells the format, but an IO that asks for an engine we lack, such as SST, means no file. */
+    private Settings readSettings() {
+        config.engine().ifPresent(unused -> {});
+        return config.settings();
+    }
+
+    private static Format await(Path dataset, Settings settings) {
+        Patience patience = new Patience(settings.openTimeout(), settings.pollInterval());
+        while (Formats.find(dataset).isEmpty()) {
+            if (!patience.pause()) {
+                try {
+                    return Formats.of(dataset);
+                } catch (RuntimeException e) {
+                    throw Failures.within(
+                            "no dataset came within OpenTimeoutSecs = "
+                                    + settings.openTimeout().toMillis() / 1000.0,
+                            e);
+                }
+            }
+        }
+        return Formats.of(dataset);
+    }
+
+    /** Gives the engine a communicator of its own, through which one rank's failure to open reaches all. */
+    private <T> T open(String action, Path dataset, Function<Communicator, T> opener) {
+        return attempt(action, dataset, () -> {
+            Communicator comm = ranks.duplicate();
+            try {
+                return opener.apply(comm);
+            } catch (RuntimeException | Error e) {
+                comm.abandon(e);
+                comm.close();
+                throw e;
+            }
+        });
+    }
+
+    private static Format choose(Communicator comm, Supplier<Format> choice) {
+        return Formats.named(fromRoot(comm, () -> choice.get().name()));
+    }
+
+    private static String fromRoot(Communicator comm, Supplier<String> text) {
+        byte[] bytes = Failures.fromRoot(comm, () -> text.get().getBytes(StandardCharsets.UTF_8));
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public Verification verify(Path dataset, Progress progress) {
+        return attempt(
+                "verify ", dataset, () -> Verifier.verify(Formats.of(dataset), dataset, config.settings(), progress));
+    }
+
+    @Override
+    public Repair planRepair(Path dataset) {
+        return attempt("repair ", dataset, () -> Formats.of(dataset).planRepair(dataset));
+    }
+
+    private <T> T attempt(String action, Path dataset, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw Failures.within("Cannot " + action + dataset + Failures.onRank(ranks), e);
+        }
+    }
+}

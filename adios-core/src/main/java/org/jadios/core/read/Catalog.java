@@ -1,0 +1,259 @@
+package org.jadios.core.read;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jadios.AdiosException;
+import org.jadios.Attribute;
+import org.jadios.Communicator;
+import org.jadios.DamagedException;
+import org.jadios.UsageException;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.engine.Wire;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's view of a dataset's steps. It keeps a few recent steps decoded. Rank 0 opens the metadata files at once;
+ * another rank does so only when it needs a step that was not loaded for it. Thread-safe.
+ */
+final class Catalog implements AutoCloseable {
+    private static final int KEPT_STEPS = 8;
+
+    private final Path dataset;
+    private final Supplier<MetadataSource> opener;
+    private final Map<Long, Step> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Long, Step> loaded = new LinkedHashMap<>();
+    private @Nullable MetadataSource source;
+    private long stepCount;
+    private @Nullable Mark mark;
+    private boolean closed;
+
+    /** A step's fingerprint as rank 0 saw it. */
+    record Mark(long step, long fingerprint) {}
+
+    private static final class Step {
+        final StoredStep stored;
+        final Map<String, Layout> layouts = new HashMap<>();
+
+        Step(StoredStep stored) {
+            this.stored = stored;
+        }
+    }
+
+    Catalog(Path dataset, Supplier<MetadataSource> opener) {
+        this.dataset = dataset;
+        this.opener = opener;
+    }
+
+    /** Returns the engine's metadata, opening it on first use. */
+    synchronized MetadataSource source() {
+        checkOpen();
+        if (source == null) {
+            source = opener.get();
+        }
+        return source;
+    }
+
+    /** Returns the metadata once it is known to have the step, and to be the dataset that rank 0 saw. */
+    private MetadataSource sourceWith(long step) {
+        boolean fresh = source == null;
+        MetadataSource opened = source();
+        if (step >= opened.stepCount()) {
+            opened.refresh();
+            fresh = true;
+        }
+        try {
+            if (step >= opened.stepCount()) {
+                throw overwritten();
+            }
+            if (fresh) {
+                checkUnchanged();
+            }
+        } catch (AdiosException e) {
+            opened.close();
+            source = null;
+            throw e;
+        }
+        return opened;
+    }
+
+    /** Fails if the marked step is no longer stored as it was. */
+    synchronized void checkUnchanged() {
+        if (mark != null) {
+            MetadataSource opened = source();
+            if (mark.step >= opened.stepCount()) {
+                opened.refresh();
+            }
+            if (mark.step >= opened.stepCount() || opened.fingerprint(mark.step) != mark.fingerprint) {
+                throw overwritten();
+            }
+        }
+    }
+
+    private AdiosException overwritten() {
+        return new AdiosException(dataset + " was overwritten or cut back while it was being read");
+    }
+
+    /** Takes on rank 0's knowledge of the dataset. */
+    synchronized void advance(long steps, @Nullable Mark newMark) {
+        stepCount = steps;
+        mark = newMark;
+    }
+
+    synchronized long stepCount() {
+        return stepCount;
+    }
+
+    synchronized void checkOpen() {
+        if (closed) {
+            throw new UsageException("the reader is closed");
+        }
+    }
+
+    synchronized void checkStep(long step) {
+        checkOpen();
+        if (step < 0 || step >= stepCount) {
+            throw new UsageException("there is no step %s: %s"
+                    .formatted(
+                            step,
+                            stepCount == 0 ? "the dataset has no steps" : "the valid steps are 0 to " + (stepCount - 1)));
+        }
+    }
+
+    private Step step(long number) {
+        checkStep(number);
+        Step step = loaded.get(number);
+        if (step == null) {
+            step = recent.get(number);
+        }
+        if (step == null) {
+            step = new Step(sourceWith(number).step(number));
+            keepLast(recent, KEPT_STEPS - 1);
+            recent.put(number, step);
+        }
+        return step;
+    }
+
+    private static void keepLast(Map<Long, Step> steps, int count) {
+        while (steps.size() > count) {
+            steps.remove(steps.keySet().iterator().next());
+        }
+    }
+
+    synchronized Collection<VariableSpec<?>> variables(long step) {
+        return step(step).stored.variables();
+    }
+
+    synchronized @Nullable VariableSpec<?> spec(String name, long step) {
+        return step(step).stored.spec(name);
+    }
+
+    /** Returns a variable's blocks in a step, or null if the step lacks it. */
+    synchronized @Nullable Layout layout(String name, long number) {
+        Step step = step(number);
+        Layout layout = step.layouts.get(name);
+        if (layout == null && step.stored.spec(name) != null) {
+            layout = Layout.of(step.stored.variable(name));
+            step.layouts.put(name, layout);
+        }
+        return layout;
+    }
+
+    /**
+     * Finds a variable in any step: in those at hand, then from both ends inwards, since most are in the first step or
+     * the last. A damaged step counts only if no other has the variable.
+     */
+    synchronized @Nullable VariableSpec<?> find(String name) {
+        checkOpen();
+        for (Map<Long, Step> atHand : List.of(loaded, recent)) {
+            for (Step step : atHand.values()) {
+                VariableSpec<?> spec = step.stored.spec(name);
+                if (spec != null) {
+                    return spec;
+                }
+            }
+        }
+        if (stepCount == 0 || !sourceWith(stepCount - 1).mayHave(name)) {
+            return null;
+        }
+        DamagedException damage = null;
+        for (long i = 0; i < stepCount; i++) {
+            try {
+                VariableSpec<?> spec = spec(name, i % 2 == 0 ? stepCount - 1 - i / 2 : i / 2);
+                if (spec != null) {
+                    return spec;
+                }
+            } catch (DamagedException e) {
+                damage = e;
+            }
+        }
+        if (damage != null) {
+            throw damage;
+        }
+        return null;
+    }
+
+    synchronized SortedMap<String, Attribute> attributes(long step) {
+        checkOpen();
+        Step atHand = loaded.get(step);
+        Map<String, Attribute> sent = atHand != null && atHand.stored instanceof SentStep s ? s.attributes() : null;
+        return Collections.unmodifiableSortedMap(
+                new TreeMap<>(sent != null ? sent : sourceWith(step).attributes(step)));
+    }
+
+    /** Has rank 0 read the given steps for all ranks. They stay at hand beside the last few loaded. Collective. */
+    void load(Communicator comm, Collection<Long> steps) {
+        synchronized (this) {
+            keepLast(loaded, KEPT_STEPS);
+        }
+        for (long number : steps) {
+            if (comm.size() == 1) {
+                variables(number);
+                continue;
+            }
+            byte[] message = Failures.fromRoot(comm, () -> pack(number));
+            if (comm.rank() != 0) {
+                Step step = new Step(SentStep.read(new Wire.In(message)));
+                synchronized (this) {
+                    loaded.remove(number);
+                    loaded.put(number, step);
+                }
+            }
+        }
+    }
+
+    private synchronized byte[] pack(long number) {
+        StoredStep step = step(number).stored;
+        List<Attribute> attributes;
+        try {
+            attributes = new ArrayList<>(source().attributes(number).values());
+        } catch (DamagedException e) {
+            // The damage lies in another step. A rank that asks for the attributes meets it by itself.
+            attributes = null;
+        }
+        return SentStep.write(step, attributes);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        recent.clear();
+        loaded.clear();
+        if (source != null) {
+            source.close();
+            source = null;
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package org.jadios.core.read;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jadios.Box;
+import org.jadios.DataType;
+import org.jadios.Memory;
+import org.jadios.Selection;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jadios.Variable;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.Placement;
+import org.jspecify.annotations.Nullable;
+
+/** One get: a selection over one or more steps, and the memory that it fills. */
+final class Get<A> {
+    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+    /** An array up to this size is allocated without first comparing the stored lengths with the files. */
+    private static final long TRUSTED_BYTES = 1 << 20;
+
+    private final Lookup lookup;
+    private final Variable<A> variable;
+    private final Selection selection;
+    private @Nullable Memory<A> memory;
+    private boolean unchecked;
+
+    /** Without a memory, the get makes an array. */
+    Get(Lookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
+        this.lookup = lookup;
+        this.variable = variable;
+        this.selection = selection;
+        this.memory = memory;
+    }
+
+    Selection selection() {
+        return selection;
+    }
+
+    long firstStep() {
+        return lookup.firstStep(variable, selection);
+    }
+
+    /** Returns the array that was filled. */
+    A array() {
+        return Objects.requireNonNull(memory).array().orElseThrow();
+    }
+
+    /** Returns whether any data was planned that no checksum ties to its step. */
+    boolean isUnchecked() {
+        return unchecked;
+    }
+
+    /** Queues the get on a fetcher. */
+    void plan(Units units, Fetcher fetcher) {
+        long first = firstStep();
+        Placement all = null;
+        long[] extents = {};
+        for (long i = 0; i < selection.stepCount(); i++) {
+            long step = first + i;
+            Context context = new Context(step);
+            try {
+                Resolved resolved = Resolved.of(readable(step), selection);
+                if (all == null) {
+                    extents = resolved.box().count();
+                    all = place(units, resolved);
+                } else if (!Arrays.equals(extents, resolved.box().count())) {
+                    throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
+                            .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
+                }
+                Placement target = selection.stepCount() == 1 ? all : all.slice(i);
+                new Planner(units, fetcher, resolved, step, target, context).plan(selection);
+            } catch (RuntimeException e) {
+                throw context.apply(e);
+            }
+        }
+    }
+
+    private Layout readable(long step) {
+        Layout layout = lookup.readable(variable, step);
+        unchecked |= layout.stored().content() instanceof StoredVariable.Units units && !units.checked();
+        return layout;
+    }
+
+    private Placement place(Units units, Resolved resolved) {
+        Box box = resolved.box();
+        if (selection.stepCount() > 1) {
+            long[] extents = new long[box.ndim() + 1];
+            Arrays.setAll(extents, d -> d == 0 ? selection.stepCount() : resolved.box().count(d - 1));
+            box = Box.ofCount(extents);
+        }
+        VariableSpec<?> spec = resolved.layout().stored().spec();
+        if (memory == null) {
+            memory = Memory.of(allocate(units, resolved, box.elementCount()));
+        }
+        ByteBuffer buffer = memory.buffer().orElse(null);
+        if (buffer != null && (buffer.isReadOnly() || spec.type() == DataType.STRING)) {
+            throw new UsageException(buffer.isReadOnly() ? "the buffer is read-only" : "strings need an array");
+        }
+        return Placement.of(Placement.elementsOf(spec, memory), memory, box);
+    }
+
+    private A allocate(Units units, Resolved resolved, long elements) {
+        StoredVariable stored = resolved.layout().stored();
+        int size = stored.spec().elementSize();
+        int entries = Elements.entriesPerElement(variable.type(), size);
+        if (elements <= LONGEST_ARRAY / entries) {
+            if (elements * size > TRUSTED_BYTES
+                    && stored.content() instanceof StoredVariable.Units where
+                    && where.tile() == null) {
+                resolved.hits().forEach(hit -> units.checkStored(stored, hit.block()));
+            }
+            try {
+                return Elements.newArray(variable.type(), (int) elements * entries);
+            } catch (OutOfMemoryError e) {
+                throw new UnsupportedException(
+                        "its %s elements do not fit in the heap: read smaller boxes, or raise -Xmx".formatted(elements),
+                        e);
+            }
+        }
+        throw new UnsupportedException("its %s elements do not fit in one Java array: read smaller boxes".formatted(elements));
+    }
+
+    /** Names this get and a step in a failure, unless a fetch that ran during the planning has named its own. */
+    private final class Context implements UnaryOperator<RuntimeException> {
+        private final long step;
+
+        Context(long step) {
+            this.step = step;
+        }
+
+        @Override
+        public RuntimeException apply(RuntimeException failure) {
+            return String.valueOf(failure.getMessage()).startsWith("Cannot read '")
+                    ? failure
+                    : lookup.failed("read '%s' at step %s".formatted(variable.name(), step), failure);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package org.jadios.core.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.Wire;
+
+/**
+ * Lets a group's leader read for its members. A member plans its gets as usual, and asks the leader for each window;
+ * the leader takes its members in turn. A request names a variable, step, unit, offset and length. Length -1 asks for
+ * the unit's granule and byte order, and an empty request ends a member's turn.
+ */
+final class ReadRelay implements Units {
+    private static final int TAG = 0;
+
+    private final Communicator group;
+
+    /** Returns a member's access to array data, for one thread. */
+    ReadRelay(Communicator group) {
+        this.group = group;
+    }
+
+    @Override
+    public StoredBytes open(StoredVariable variable, long step, long unit) {
+        String name = variable.spec().name();
+        ask(name, step, unit, 0, -1);
+        int[] facts = group.receive(DataType.INT32, 0, TAG);
+        return new StoredBytes() {
+            @Override
+            public void read(long offset, ByteBuffer into) {
+                ask(name, step, unit, offset, into.remaining());
+                group.receiveBytes(into, 0, TAG + 1);
+            }
+
+            @Override
+            public int granule() {
+                return facts[0];
+            }
+
+            @Override
+            public ByteOrder order() {
+                return facts[1] == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+            }
+        };
+    }
+
+    private void ask(String name, long step, long unit, long offset, int length) {
+        Wire.Out request = new Wire.Out().putString(name).putLong(step).putLong(unit);
+        group.send(DataType.INT8, request.putLong(offset).putInt(length).toArray(), 0, TAG);
+    }
+
+    /** Tells the leader that this member has all it needs. */
+    void finish() {
+        group.send(DataType.INT8, new byte[0], 0, TAG);
+    }
+
+    /** On the leader: answers the members until all have finished. */
+    static void serve(Communicator group, Catalog catalog, Units units) {
+        Deque<Integer> members = new ArrayDeque<>();
+        for (int member = 1; member < group.size(); member++) {
+            members.add(member);
+        }
+        while (!members.isEmpty()) {
+            int member = members.remove();
+            byte[] request = group.receive(DataType.INT8, member, TAG);
+            if (request.length > 0) {
+                members.add(member);
+                Wire.In in = new Wire.In(request);
+                String name = in.getString();
+                long step = in.getLong();
+                try {
+                    StoredVariable stored =
+                            Objects.requireNonNull(catalog.layout(name, step)).stored();
+                    answer(group, member, units.open(stored, step, in.getLong()), in.getLong(), in.getInt());
+                } catch (RuntimeException e) {
+                    throw Failures.within("'%s' at step %s".formatted(name, step), e);
+                }
+            }
+        }
+    }
+
+    private static void answer(Communicator group, int member, StoredBytes unit, long offset, int length) {
+        if (length < 0) {
+            int order = unit.order().equals(ByteOrder.LITTLE_ENDIAN) ? 0 : 1;
+            group.send(DataType.INT32, new int[] {unit.granule(), order}, member, TAG);
+            return;
+        }
+        Fetcher.withWindow(unit, offset, length, window -> group.sendBytes(window, member, TAG + 1));
+    }
+}

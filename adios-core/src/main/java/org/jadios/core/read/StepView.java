@@ -1,0 +1,92 @@
+package org.jadios.core.read;
+
+import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+import org.jadios.Attribute;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StoredStep;
+
+/** A dataset seen through {@code SelectSteps}, or with all its steps flattened into one, numbered from 0. */
+final class StepView implements MetadataSource {
+    private final MetadataSource stored;
+    private final LongPredicate selected;
+    private final boolean flatten;
+    private long[] steps = {};
+    private long looked;
+
+    private StepView(MetadataSource stored, LongPredicate selected, boolean flatten) {
+        this.stored = stored;
+        this.selected = selected;
+        this.flatten = flatten;
+        select();
+    }
+
+    /** Returns the steps as the settings and the dataset ask for them to be shown. */
+    static MetadataSource of(MetadataSource stored, Settings settings) {
+        boolean flatten = stored.summary().flattened() && !settings.ignoreFlatten();
+        return flatten || settings.selectedSteps().isPresent()
+                ? new StepView(stored, settings.selectedSteps().orElse(step -> true), flatten)
+                : stored;
+    }
+
+    private void select() {
+        if (looked < stored.stepCount()) {
+            steps = LongStream.concat(
+                            LongStream.of(steps),
+                            LongStream.range(looked, stored.stepCount()).filter(selected))
+                    .toArray();
+            looked = stored.stepCount();
+        }
+    }
+
+    /** Returns the last stored step that a shown one takes in. */
+    private long storedStep(long step) {
+        return step < 0 ? step : steps[flatten ? steps.length - 1 : (int) step];
+    }
+
+    @Override
+    public Summary summary() {
+        return stored.summary();
+    }
+
+    @Override
+    public long stepCount() {
+        return flatten ? Math.min(1, steps.length) : steps.length;
+    }
+
+    @Override
+    public StoredStep step(long step) {
+        return flatten
+                ? new FlattenedStep(LongStream.of(steps).mapToObj(stored::step).toList())
+                : stored.step(storedStep(step));
+    }
+
+    @Override
+    public Map<String, Attribute> attributes(long step) {
+        return stored.attributes(storedStep(step));
+    }
+
+    @Override
+    public boolean mayHave(String name) {
+        return stored.mayHave(name);
+    }
+
+    @Override
+    public Writer refresh() {
+        Writer writer = stored.refresh();
+        select();
+        return writer;
+    }
+
+    @Override
+    public long fingerprint(long step) {
+        return stored.fingerprint(steps[(int) step]);
+    }
+
+    @Override
+    public void close() {
+        stored.close();
+    }
+}

@@ -1,0 +1,13 @@
+package org.jadios.core.read;
+
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.StoredVariable;
+
+/** Where a get finds stored bytes: in this rank's files, or through a rank that reads for it. */
+interface Units {
+    /** Opens one unit of a variable as it is in the given step. */
+    StoredBytes open(StoredVariable variable, long step, long unit);
+
+    /** Fails if the unit is known not to be stored in full. */
+    default void checkStored(StoredVariable variable, long unit) {}
+}

@@ -1,0 +1,147 @@
+package org.jadios.core.read;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jadios.Box;
+import org.jadios.DamagedException;
+import org.jadios.Progress;
+import org.jadios.UnsupportedException;
+import org.jadios.Verification;
+import org.jadios.aggregation.Workers;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+
+/** Reads every stored step, attribute and unit of a dataset, and goes on past damage to report all of it. */
+public final class Verifier {
+    private final DataSource data;
+    private final Workers workers;
+    private final Set<String> damage = new LinkedHashSet<>();
+    private final Map<String, StepSet> unchecked = new LinkedHashMap<>();
+    private long checkedBytes;
+
+    private record Report(
+            long stepCount, long checkedBytes, List<String> damage, List<String> unchecked, List<String> notices)
+            implements Verification {}
+
+    private Verifier(DataSource data, Workers workers) {
+        this.data = data;
+        this.workers = workers;
+    }
+
+    /** Verifies a dataset on this rank alone. */
+    public static Verification verify(Format format, Path path, Settings given, Progress progress) {
+        Settings settings = given.with("VerifyChecksums", "On", "verify");
+        try (MetadataSource source = format.openMetadata(path, settings);
+                DataSource data = format.openData(path, settings)) {
+            return new Verifier(data, Workers.of(settings.threads(), 1)).verify(source, progress);
+        } catch (DamagedException e) {
+            return new Report(0, 0, List.of(Failures.describe(e)), List.of(), List.of());
+        }
+    }
+
+    private Verification verify(MetadataSource source, Progress progress) {
+        damage.addAll(source.summary().damage());
+        long steps = source.stepCount();
+        boolean attributesWhole = true;
+        for (long step = 0; step < steps; step++) {
+            long number = step;
+            attributesWhole &= attempt("metadata", step, () -> verifyStep(source.step(number), number));
+            // Attributes build on those of earlier steps, whose damage is reported once.
+            attributesWhole = attributesWhole && attempt("attributes", step, () -> source.attributes(number));
+            progress.advanced(step + 1, steps);
+        }
+        List<String> lines = new ArrayList<>();
+        unchecked.forEach((what, where) -> lines.add("step " + where + ": " + what));
+        return new Report(
+                steps,
+                checkedBytes,
+                List.copyOf(damage),
+                List.copyOf(lines),
+                source.summary().notices());
+    }
+
+    private void verifyStep(StoredStep stored, long step) {
+        if (!stored.checked()) {
+            noteUnchecked("the metadata has no checksums", step);
+        }
+        List<VariableSpec<?>> specs = new ArrayList<>(stored.variables());
+        specs.sort(Comparator.comparing(VariableSpec::name));
+        for (VariableSpec<?> spec : specs) {
+            String what = "variable '" + spec.name() + "'";
+            if (spec.unreadable() != null) {
+                noteUnchecked(what + " cannot be read: " + spec.unreadable(), step);
+            } else {
+                attempt(what, step, () -> verifyVariable(Layout.of(stored.variable(spec.name())), what, step));
+            }
+        }
+    }
+
+    private void verifyVariable(Layout layout, String what, long step) {
+        if (!(layout.stored().content() instanceof StoredVariable.Units units)) {
+            return;
+        }
+        if (!units.checked()) {
+            noteUnchecked(what + " has no checksums", step);
+        }
+        long[] tile = units.tile();
+        if (tile != null) {
+            Tiles.forEach(
+                    layout.shape(),
+                    tile,
+                    Box.ofCount(layout.shape()),
+                    (number, cell) -> attempt(what, step, () -> read(layout.stored(), number, cell, units.checked())));
+            return;
+        }
+        for (int block = 0; block < layout.size(); block++) {
+            int number = block;
+            attempt(
+                    what + ", block " + block,
+                    step,
+                    () -> read(layout.stored(), number, layout.box(number), units.checked()));
+        }
+    }
+
+    private void read(StoredVariable variable, long unit, Box box, boolean checked) {
+        long size = box.elementCount() * variable.spec().elementSize();
+        if (size == 0) {
+            return;
+        }
+        data.checkStored(variable, unit);
+        StoredBytes bytes = data.open(variable, unit);
+        int window = Fetcher.windowOf(bytes);
+        workers.forEach(
+                (size - 1) / window + 1,
+                i -> Fetcher.withWindow(bytes, i * window, (int) Math.min(window, size - i * window), unused -> {}));
+        checkedBytes += checked ? size : 0;
+    }
+
+    private boolean attempt(String what, long step, Runnable check) {
+        try {
+            check.run();
+            return true;
+        } catch (DamagedException e) {
+            damage.add("step %s, %s: %s".formatted(step, what, e.getMessage()));
+        } catch (UnsupportedException e) {
+            noteUnchecked(what + " cannot be read: " + e.getMessage(), step);
+        }
+        return false;
+    }
+
+    private void noteUnchecked(String what, long step) {
+        unchecked.computeIfAbsent(what, unused -> new StepSet()).add(step);
+    }
+}

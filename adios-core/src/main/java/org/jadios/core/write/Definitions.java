@@ -1,0 +1,175 @@
+package org.jadios.core.write;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jadios.Attribute;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.NotFoundException;
+import org.jadios.Shape;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** The variables and attributes that one IO has defined. */
+public final class Definitions {
+    private static final int MAX_NAME_LENGTH = 16 * 1024;
+
+    private final String ioName;
+    private final Map<String, Defined<?>> variables = new HashMap<>();
+    private final Map<String, Attribute> attributes = new LinkedHashMap<>();
+    private long attributeVersion;
+
+    /** An array or a value, whose index numbers it among its owner's. */
+    record Defined<A>(Definitions owner, int index, String name, DataType<A, ?> type, Kind kind, @Nullable Shape shape)
+            implements Variable<A> {
+        @Override
+        public int elementSize() {
+            return type.size();
+        }
+
+        @Override
+        public Optional<String> unreadableReason() {
+            return Optional.empty();
+        }
+
+        @Override
+        public String toString() {
+            return (shape == null ? kind : shape) + " '" + name + "' of " + type;
+        }
+    }
+
+    record DefinedValue<V>(Defined<?> variable, DataType<?, V> type) implements Value<V> {
+        @Override
+        public String name() {
+            return variable.name;
+        }
+
+        @Override
+        public Kind kind() {
+            return variable.kind;
+        }
+
+        @Override
+        public String toString() {
+            return variable.toString();
+        }
+    }
+
+    /** Starts with nothing defined. */
+    public Definitions(String ioName) {
+        this.ioName = ioName;
+    }
+
+    /** Defines an array. */
+    public <A> Variable<A> defineArray(String name, DataType<A, ?> type, Shape shape) {
+        if (type == DataType.STRING) {
+            throw new UsageException(
+                    "Cannot define '" + name + "': there are no arrays of strings. Use a value or an attribute");
+        }
+        return define(name, type, shape.kind(), shape);
+    }
+
+    /** Defines a global or a local value. */
+    public <V> Value<V> defineValue(String name, DataType<?, V> type, Kind kind) {
+        return new DefinedValue<>(define(name, type, kind, null), type);
+    }
+
+    private <A> Defined<A> define(String name, DataType<A, ?> type, Kind kind, @Nullable Shape shape) {
+        checkName(name);
+        if (type == DataType.STRUCT) {
+            throw new UsageException("Cannot define '" + name + "': structs can be read but not written");
+        }
+        Defined<A> variable = new Defined<>(this, variables.size(), name, type, kind, shape);
+        Defined<?> earlier = variables.putIfAbsent(name, variable);
+        if (earlier != null) {
+            throw new UsageException("Cannot define '%s': IO '%s' already has the %s. Look it up with %s()"
+                    .formatted(name, ioName, earlier, earlier.kind.isValue() ? "value" : "variable"));
+        }
+        return variable;
+    }
+
+    /** Returns a defined array. */
+    public <A> Variable<A> array(String name, DataType<A, ?> type) {
+        Defined<?> found = lookUp(name, type);
+        if (found.kind.isValue()) {
+            throw new UsageException("'" + name + "' is a " + found.kind + ": look it up with value()");
+        }
+        return new Defined<>(this, found.index, name, type, found.kind, found.shape);
+    }
+
+    /** Returns a defined value. */
+    public <V> Value<V> value(String name, DataType<?, V> type) {
+        Defined<?> found = lookUp(name, type);
+        if (!found.kind.isValue()) {
+            throw new UsageException("'" + name + "' is a " + found.kind + ": look it up with variable()");
+        }
+        return new DefinedValue<>(found, type);
+    }
+
+    private Defined<?> lookUp(String name, DataType<?, ?> type) {
+        Defined<?> found = variables.get(name);
+        if (found == null) {
+            throw new NotFoundException(
+                    "IO '%s' has not defined '%s'. A stored variable is looked up on a reader".formatted(ioName, name));
+        }
+        if (found.type != type) {
+            throw new UsageException("'%s' is of type %s, not %s".formatted(name, found.type, type));
+        }
+        return found;
+    }
+
+    /** Defines or changes an attribute. */
+    public void define(Attribute attribute) {
+        checkName(attribute.name());
+        if (attribute.type() == DataType.STRING) {
+            for (String text : attribute.array(DataType.STRING)) {
+                checkText("Attribute '" + attribute.name() + "'", text);
+            }
+        }
+        Attribute earlier = attributes.get(attribute.name());
+        if (earlier != null && earlier.type() != attribute.type()) {
+            throw new UsageException("Attribute '%s' is of type %s and cannot become %s"
+                    .formatted(attribute.name(), earlier.type(), attribute.type()));
+        }
+        if (!attribute.equals(earlier)) {
+            attributes.put(attribute.name(), attribute);
+            attributeVersion++;
+        }
+    }
+
+    Collection<Attribute> attributes() {
+        return attributes.values();
+    }
+
+    /** Returns a number that rises whenever an attribute changes. */
+    long attributeVersion() {
+        return attributeVersion;
+    }
+
+    private static void checkName(String name) {
+        if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+            throw new UsageException(
+                    "A name must have 1 to %s characters, not %s".formatted(MAX_NAME_LENGTH, name.length()));
+        }
+        checkText("The name '" + name.replace('\0', ' ') + "'", name);
+    }
+
+    /** Refuses text that would not come back as it was given. */
+    static void checkText(String what, @Nullable String text) {
+        if (text == null) {
+            throw new UsageException(what + " holds null");
+        }
+        if (text.indexOf(0) >= 0) {
+            throw new UsageException(what + " holds the character U+0000, which cannot be stored");
+        }
+        if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+            throw new UsageException(what + " holds half a surrogate pair, which cannot be stored");
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package org.jadios.core.write;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jadios.Attribute;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.Shape;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.core.config.Compression;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.PutVariable;
+import org.jadios.core.kernel.Elements;
+import org.jadios.core.write.Definitions.Defined;
+import org.jadios.core.write.Definitions.DefinedValue;
+import org.jspecify.annotations.Nullable;
+
+/** What one rank has put in the current step, and which of its IO's attributes the dataset has yet to hear of. */
+final class StepContents {
+    private final Definitions definitions;
+    private final Map<String, Compression> operations;
+    private final List<Pending> touched = new ArrayList<>();
+    private final Map<String, Pending> globalValues = new HashMap<>();
+    private final Map<String, Attribute> sentAttributes = new HashMap<>();
+    private @Nullable Pending[] byIndex = new Pending[16];
+    private boolean[] isTouched = new boolean[16];
+    private int nextId;
+    private long sentVersion;
+
+    StepContents(Definitions definitions, Map<String, Compression> operations) {
+        this.definitions = definitions;
+        this.operations = Map.copyOf(operations);
+    }
+
+    void clear() {
+        touched.forEach(Pending::reset);
+        touched.clear();
+        Arrays.fill(isTouched, false);
+    }
+
+    Pending of(Variable<?> variable) {
+        if (!(variable instanceof Defined<?> defined) || defined.owner() != definitions) {
+            throw notOurs();
+        }
+        int index = defined.index();
+        if (index >= byIndex.length) {
+            byIndex = Arrays.copyOf(byIndex, 2 * index);
+            isTouched = Arrays.copyOf(isTouched, 2 * index);
+        }
+        Pending pending = byIndex[index];
+        if (pending == null) {
+            pending = start(defined);
+            byIndex[index] = pending;
+        }
+        if (!isTouched[index]) {
+            isTouched[index] = true;
+            touched.add(pending);
+        }
+        return pending;
+    }
+
+    private Pending start(Defined<?> defined) {
+        Shape shape = defined.shape();
+        return shape == null
+                ? new Pending(nextId++, new Declaration(defined.name(), defined.type(), defined.kind(), 0, -1, false))
+                : new Pending(nextId++, defined.name(), defined.type(), shape, operations.get(defined.name()));
+    }
+
+    <V> void put(Value<V> variable, V value) {
+        if (!(variable instanceof DefinedValue<V> defined)) {
+            throw notOurs();
+        }
+        DataType<?, V> type = variable.type();
+        if (!type.valueClass().isInstance(value)) {
+            throw new UsageException("its type %s needs a %s, not %s"
+                    .formatted(type, type.valueClass().getSimpleName(), value));
+        }
+        if (value instanceof String text) {
+            Definitions.checkText("the string", text);
+            of(defined.variable()).setValue(text.getBytes(StandardCharsets.UTF_8));
+        } else {
+            of(defined.variable()).setValue(Elements.encode(type, type.arrayOf(value)));
+        }
+    }
+
+    private static UsageException notOurs() {
+        return new UsageException("it was not defined by the IO that opened this writer");
+    }
+
+    /** Adds this rank's claims. A lone rank leaves out the arrays that no other rank or step can contradict. */
+    void propose(Proposal proposal, boolean alone) {
+        for (Pending variable : touched) {
+            if (variable.blockCount() > 0
+                    && (!alone || !variable.isAgreed() || variable.declaration().kind() == Kind.GLOBAL_VALUE)) {
+                proposal.claim(variable);
+            }
+        }
+        unsentAttributes().forEach(proposal::claim);
+    }
+
+    List<Attribute> unsentAttributes() {
+        return sentVersion == definitions.attributeVersion()
+                ? List.of()
+                : definitions.attributes().stream()
+                        .filter(attribute -> !attribute.equals(sentAttributes.get(attribute.name())))
+                        .toList();
+    }
+
+    /** Notes that the step was agreed, and returns what this rank stores, given the claims that it is to store. */
+    List<PutVariable> accept(List<Proposal.Claim> winners) {
+        unsentAttributes().forEach(attribute -> sentAttributes.put(attribute.name(), attribute));
+        sentVersion = definitions.attributeVersion();
+        List<PutVariable> variables = new ArrayList<>(touched.size());
+        for (Pending variable : touched) {
+            if (variable.blockCount() > 0) {
+                variable.markAgreed();
+                if (variable.declaration().kind() != Kind.GLOBAL_VALUE) {
+                    variables.add(variable);
+                }
+            }
+        }
+        for (Proposal.Claim claim : winners) {
+            if (claim.declaration().kind() == Kind.GLOBAL_VALUE) {
+                Pending value = globalValues.computeIfAbsent(
+                        claim.declaration().name(), name -> new Pending(nextId++, claim.declaration()));
+                value.setValue(claim.value());
+                variables.add(value);
+            }
+        }
+        return variables;
+    }
+}

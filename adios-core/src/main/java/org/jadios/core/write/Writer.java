@@ -1,0 +1,219 @@
+package org.jadios.core.write;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jadios.Attribute;
+import org.jadios.Box;
+import org.jadios.Communicator;
+import org.jadios.Memory;
+import org.jadios.PieceSource;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.aggregation.Groups;
+import org.jadios.aggregation.Workers;
+import org.jadios.core.config.Compression;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WriteRequest;
+import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.Placement;
+import org.jspecify.annotations.Nullable;
+
+/** A writer of any format: it checks each put and hands its elements to the engine, at once or at the step's end. */
+public final class Writer implements WriteEngine {
+    private final Path dataset;
+    private final StepSink sink;
+    private final StepProtocol protocol;
+    private final StepContents contents;
+    private final boolean minMax;
+    private final boolean mayBorrow;
+    private final boolean leads;
+    private List<StepSink.Deferred> deferred = new ArrayList<>();
+
+    /** What an IO brings to the opening of a writer. */
+    public record Request(
+            Path dataset,
+            boolean append,
+            Settings settings,
+            Definitions definitions,
+            Map<String, Compression> operations) {}
+
+    private Writer(Request request, Communicator comm, StepSink sink) {
+        this.dataset = request.dataset;
+        this.sink = sink;
+        protocol = new StepProtocol(dataset, comm, sink, request.settings);
+        contents = new StepContents(request.definitions, request.operations);
+        minMax = request.settings.minMax();
+        mayBorrow = !request.settings.asyncWrite();
+        leads = comm.rank() == 0;
+    }
+
+    /** Opens a dataset on a communicator that the writer then owns. Collective; the caller announces a failure. */
+    public static WriteEngine open(Format format, Request request, Communicator comm) {
+        Communicator engines = comm.duplicate();
+        Groups groups = Groups.of(engines);
+        Workers workers = Workers.of(request.settings.threads(), groups.ranksOnNode());
+        StepSink sink = format.openSink(
+                new WriteRequest(request.dataset, request.append, request.settings, engines, groups, workers));
+        try {
+            Writer writer = new Writer(request, comm, sink);
+            comm.barrier();
+            return writer;
+        } catch (RuntimeException | Error e) {
+            try {
+                sink.close();
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public long beginStep() {
+        return protocol.beginStep(contents);
+    }
+
+    @Override
+    public void setShape(Variable<?> variable, long... extents) {
+        inStep("set the shape of", variable.name(), () -> contents.of(variable).setShape(extents));
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, Box box, Memory<A> data) {
+        putBlock(variable, box, data, false);
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, Box box, A data) {
+        putBlock(variable, box, data, false);
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, Memory<A> data) {
+        putBlock(variable, null, data, false);
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, A data) {
+        putBlock(variable, null, data, false);
+    }
+
+    @Override
+    public <V> void put(Value<V> variable, V value) {
+        inStep("put", variable.name(), () -> contents.put(variable, value));
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, Box box, Memory<A> data) {
+        putBlock(variable, box, data, mayBorrow);
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, Box box, A data) {
+        putBlock(variable, box, data, mayBorrow);
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, Memory<A> data) {
+        putBlock(variable, null, data, mayBorrow);
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, A data) {
+        putBlock(variable, null, data, mayBorrow);
+    }
+
+    @Override
+    public void putPieces(Variable<?> variable, Box box, PieceSource source) {
+        inStep("put", variable.name(), () -> {
+            Pending pending = contents.of(variable);
+            PutSource.Slot slot = new PutSource.Slot(pending, pending.add(box), box.elementCount(), minMax);
+            sink.put(pending, slot.block(), new FromPieces(slot, box, source));
+        });
+    }
+
+    /** The data is an array or a {@link Memory}. */
+    private void putBlock(Variable<?> variable, @Nullable Box given, Object data, boolean borrow) {
+        inStep("put", variable.name(), () -> {
+            Pending pending = contents.of(variable);
+            Elements elements;
+            Box box;
+            BoxWalk walk = null;
+            if (data instanceof Memory<?> memory) {
+                elements = Placement.elementsOf(variable, memory);
+                box = given != null ? given : boxOf(pending, elements, memory);
+                Placement placement = Placement.of(elements, memory, box);
+                if (box.elementCount() > 0) {
+                    long[] extents = box.count();
+                    walk = new BoxWalk(extents, placement.base(), placement.strides(), 0, BoxWalk.strides(extents));
+                }
+            } else {
+                elements = Placement.elementsOfArray(variable, data);
+                box = given != null ? given : pending.boxOf(elements.length(), null);
+                Placement.checkLength(elements, box);
+            }
+            PutSource.Slot slot = new PutSource.Slot(pending, pending.add(box), box.elementCount(), minMax);
+            PutSource source = new PutSource.FromMemory(slot, elements, walk);
+            if (borrow) {
+                deferred.add(new StepSink.Deferred(pending, slot.block(), source));
+            } else {
+                sink.put(pending, slot.block(), source);
+            }
+        });
+    }
+
+    private static Box boxOf(Pending pending, Elements elements, Memory<?> memory) {
+        Box part = memory.part().orElse(null);
+        return pending.boxOf(
+                part == null ? elements.length() : part.elementCount(),
+                memory.shape().isPresent() ? part : null);
+    }
+
+    private void inStep(String action, String name, Runnable work) {
+        try {
+            protocol.checkInStep();
+            work.run();
+        } catch (RuntimeException e) {
+            RuntimeException failure = protocol.failed(action + " '" + name + "' in", e);
+            protocol.doom(failure);
+            throw failure;
+        } catch (Error e) {
+            protocol.doom(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public void flush() {
+        protocol.flush(takeDeferred());
+    }
+
+    @Override
+    public void endStep() {
+        protocol.endStep(contents, takeDeferred());
+    }
+
+    private List<StepSink.Deferred> takeDeferred() {
+        List<StepSink.Deferred> taken = deferred;
+        deferred = new ArrayList<>(taken.size());
+        return taken;
+    }
+
+    @Override
+    public void close() {
+        deferred = new ArrayList<>();
+        List<Attribute> late = leads && protocol.isAtRest() ? contents.unsentAttributes() : List.of();
+        if (!late.isEmpty()) {
+            Failures.warn("%s lacks the attributes %s, because no endStep came after they were defined or changed"
+                    .formatted(dataset, late.stream().map(Attribute::name).toList()));
+        }
+        protocol.close();
+    }
+}
