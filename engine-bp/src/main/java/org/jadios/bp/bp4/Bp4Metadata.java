@@ -99,18 +99,10 @@ public final class Bp4Metadata implements MetadataSource {
         return summary;
     }
 
-    /** Closing a dataset without steps writes a record that has no process group, and is no step. */
     @Override
     public long stepCount() {
         List<Pointer> records = index.records();
-        for (int i = records.size() - 1; i >= 0; i--) {
-            Pointer record = records.get(i);
-            if (record.variables() - record.groups() != ProcessGroup.INDEX_HEADER
-                    || record.attributes() - record.variables() != EMPTY_INDEX) {
-                return record.step() + 1;
-            }
-        }
-        return 0;
+        return records.isEmpty() ? 0 : records.get(records.size() - 1).step() + 1;
     }
 
     @Override
@@ -164,19 +156,17 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public Map<String, Attribute> attributes(long step) {
-        // Attributes that were defined after the last step count towards it.
-        long until = step == stepCount() - 1 ? Long.MAX_VALUE : step;
         List<Pointer> records = index.records();
         for (; recordsWithKnownAttributes < records.size(); recordsWithKnownAttributes++) {
             Pointer record = records.get(recordsWithKnownAttributes);
-            if (record.step() > until) {
+            if (record.step() > step) {
                 break;
             }
             if (record.end() - record.attributes() != EMPTY_INDEX) {
                 attributes.add(read(files, record.attributes(), record.end()), record.step());
             }
         }
-        return attributes.at(until);
+        return attributes.at(step);
     }
 
     @Override

@@ -46,7 +46,7 @@ public record Bp4Repair(
             while (kept > 0 && !isWhole(metadata, records.get(kept - 1).step(), data)) {
                 kept = index.firstFrom(records.get(kept - 1).step());
             }
-            long steps = kept == 0 ? 0 : Math.min(metadata.stepCount(), records.get(kept - 1).step() + 1);
+            long steps = kept == 0 ? 0 : records.get(kept - 1).step() + 1;
             long indexSize = files.size(index.file());
             // Whole records that the index left out were finished steps too.
             long unlisted = indexSize / StepIndex.SIZE - 1 - records.size();
