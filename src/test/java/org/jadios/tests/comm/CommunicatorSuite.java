@@ -1,0 +1,21 @@
+package org.jadios.tests.comm;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jadios.RankTask;
+
+/** What a communicator does on any transport. Each case gets a communicator of its own, which it may ruin. */
+public final class CommunicatorSuite {
+    private CommunicatorSuite() {}
+
+    /** Returns the cases for the given number of ranks, by name. */
+    public static Map<String, RankTask> cases(int ranks) {
+        Map<String, RankTask> cases = new LinkedHashMap<>();
+        CollectiveCases.addTo(cases);
+        MessageCases.addTo(cases, ranks);
+        if (ranks >= 3) {
+            FailureCases.addTo(cases);
+        }
+        return cases;
+    }
+}
