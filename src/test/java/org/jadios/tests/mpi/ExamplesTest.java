@@ -33,7 +33,6 @@ class ExamplesTest {
     private static List<Object> example() {
         return List.of(
                 "env",
-                "JADIOS_UNDER_MAVEN=" + Tools.root(),
                 "JAVA_HOME=" + System.getProperty("java.home"),
                 "JAVA_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=de",
                 Tools.root().resolve("bin/example"));
