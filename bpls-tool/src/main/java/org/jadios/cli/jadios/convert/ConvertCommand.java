@@ -85,13 +85,14 @@ public final class ConvertCommand implements Callable<Integer> {
             throw new UsageException(
                     "Cannot convert with " + threads + " ranks: without mpiexec there can be 1 to " + MAX_THREAD_RANKS);
         }
-        try (Draft draft = begin(plan, threads)) {
+        Orders orders = plan.orders(threads);
+        try (Draft draft = begin(threads)) {
             if (threads == 1) {
-                copy(Communicator.self(), plan, draft);
+                copy(Communicator.self(), orders, draft);
             } else {
-                ThreadRanks.run(threads, comm -> copy(comm, plan, draft));
+                ThreadRanks.run(threads, comm -> copy(comm, orders, draft));
             }
-            finish(plan, draft);
+            finish(plan, orders, draft);
         }
         return Exit.OK;
     }
@@ -126,17 +127,18 @@ public final class ConvertCommand implements Callable<Integer> {
             throw new UsageException("--ranks does not apply under mpiexec, which gives the ranks");
         }
         Plan plan = plan();
-        try (Draft draft = begin(plan, comm.size())) {
+        Orders orders = plan.orders(comm.size());
+        try (Draft draft = begin(comm.size())) {
             comm.broadcast(DataType.STRING, new String[] {draft.path().toString()}, 0);
-            copy(comm, plan, draft);
+            copy(comm, orders.send(comm), draft);
             comm.barrier();
-            finish(plan, draft);
+            finish(plan, orders, draft);
         }
     }
 
     private void follow(Communicator comm) {
         try (Draft draft = Draft.join(Path.of(comm.broadcast(DataType.STRING, null, 0)[0]))) {
-            copy(comm, plan(), draft);
+            copy(comm, Orders.receive(comm), draft);
             draft.keep();
             comm.barrier();
         }
@@ -148,14 +150,13 @@ public final class ConvertCommand implements Callable<Integer> {
         }
     }
 
-    private Draft begin(Plan plan, int size) throws IOException {
-        plan.checkRanks(size);
+    private Draft begin(int size) throws IOException {
         target.check(output, size);
         return Draft.of(output, input);
     }
 
-    private void copy(Communicator comm, Plan plan, Draft draft) {
-        AdiosIO io = target.io(comm, plan.variables());
+    private void copy(Communicator comm, Orders orders, Draft draft) {
+        AdiosIO io = target.io(comm, orders.arrays());
         try (Meter meter = new Meter(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
                 WriteEngine out = io.openWriter(draft.path())) {
@@ -163,7 +164,7 @@ public final class ConvertCommand implements Callable<Integer> {
                 meter.hide();
             }
             try {
-                new Copier(comm, plan, in, io, out, meter).run();
+                new Copier(comm, orders, in, io, out, meter).run();
             } catch (RuntimeException e) {
                 // Before the writer closes, so that the others hear the cause and not just that a step was dropped.
                 comm.abandon(e);
@@ -172,13 +173,11 @@ public final class ConvertCommand implements Callable<Integer> {
         }
     }
 
-    private void finish(Plan plan, Draft draft) throws IOException {
+    private void finish(Plan plan, Orders orders, Draft draft) throws IOException {
         target.publish(draft, output);
-        if (plan.attributesOnly()) {
-            terminal.warn(input + " has no steps, so its attributes went into one empty step");
-        }
-        terminal.println("Wrote " + output + ": "
-                + Quoting.counted(plan.variables().size(), "variable") + " in "
-                + Quoting.counted(plan.attributesOnly() ? 1 : plan.steps().size(), "step"));
+        plan.warnings(orders).forEach(terminal::warn);
+        int variables = orders.arrays().size() + orders.values().size();
+        terminal.println("Wrote " + output + ": " + Quoting.counted(variables, "variable") + " in "
+                + Quoting.counted(orders.steps().size(), "step"));
     }
 }

@@ -24,7 +24,7 @@ import org.jadios.cli.jadios.common.Part;
 /** One rank's share of a conversion. Arrays pass as stored bytes, a piece at a time. */
 final class Copier {
     private final Communicator comm;
-    private final Plan plan;
+    private final Orders orders;
     private final ReadEngine in;
     private final AdiosIO io;
     private final WriteEngine out;
@@ -38,9 +38,9 @@ final class Copier {
 
     private record Job(Part from, Variable<?> to, Box place) {}
 
-    Copier(Communicator comm, Plan plan, ReadEngine in, AdiosIO io, WriteEngine out, Meter meter) {
+    Copier(Communicator comm, Orders orders, ReadEngine in, AdiosIO io, WriteEngine out, Meter meter) {
         this.comm = comm;
-        this.plan = plan;
+        this.orders = orders;
         this.in = in;
         this.io = io;
         this.out = out;
@@ -48,34 +48,33 @@ final class Copier {
     }
 
     void run() {
-        if (plan.attributesOnly()) {
-            out.beginStep();
-            copyAttributes(in.attributes());
-            out.endStep();
-        }
-        List<Long> steps = plan.steps();
+        List<Long> steps = orders.steps();
         for (int i = 0; i < steps.size(); i++) {
             long step = steps.get(i);
-            in.loadStep(step);
             out.beginStep();
-            copyAttributes(in.attributes(step));
-            List<Job> jobs = new ArrayList<>();
-            for (Variable<?> variable : plan.variablesAt(in, step)) {
-                if (plan.staysValue(variable, comm.size())) {
-                    copyValue(variable, variable.type(), step);
-                } else {
-                    jobs.addAll(myShare(jobs(variable, step)));
+            if (step == Orders.NO_STEP) {
+                copyAttributes(in.attributes());
+            } else {
+                in.loadStep(step);
+                copyAttributes(in.attributes(step));
+                List<Job> jobs = new ArrayList<>();
+                for (Variable<?> variable : in.variables(step)) {
+                    if (orders.values().contains(variable.name())) {
+                        copyValue(variable, variable.type(), step);
+                    } else if (orders.arrays().contains(variable.name())) {
+                        jobs.addAll(myShare(jobs(variable, step)));
+                    }
                 }
+                meter.begin(i, steps.size(), elements(jobs));
+                jobs.forEach(this::copy);
             }
-            meter.begin(i, steps.size(), elements(jobs));
-            jobs.forEach(this::copy);
             out.endStep();
         }
     }
 
     private void copyAttributes(Map<String, Attribute> current) {
         current.forEach((name, attribute) -> {
-            if (comm.rank() == 0 && plan.hasAttribute(name) && !attribute.equals(attributes.put(name, attribute))) {
+            if (orders.attributes().test(name) && !attribute.equals(attributes.put(name, attribute))) {
                 io.defineAttribute(attribute);
             }
         });

@@ -2,7 +2,14 @@ package org.jadios.cli.jadios.convert;
 
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Collection;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jadios.cli.jadios.common.Elements;
+import org.jadios.cli.jadios.common.Part;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +28,7 @@ final class Plan {
     private final Path input;
     private final List<Long> steps;
     private final Names.Chosen chosen;
-    private final boolean attributesOnly;
+    private final Set<String> finerThanDouble = new TreeSet<>();
     private final Map<String, Variable<?>> variables = new TreeMap<>();
 
     /** For each local value, how many values it has in every step, or {@link #VARYING}. */
@@ -32,15 +39,15 @@ final class Plan {
 
     private Plan(ReadEngine in, long[] steps, Names.Chosen chosen) {
         this.input = in.info().path();
-        this.steps = Arrays.stream(steps).boxed().toList();
+        boolean attributesOnly = in.stepCount() == 0 && !in.attributes().isEmpty();
+        this.steps = attributesOnly ? List.of(Orders.NO_STEP) : Arrays.stream(steps).boxed().toList();
         this.chosen = chosen;
-        this.attributesOnly = in.stepCount() == 0 && !in.attributes().isEmpty();
     }
 
     static Plan of(ReadEngine in, long[] steps, Names.Chosen chosen) {
         Plan plan = new Plan(in, steps, chosen);
         for (long step : steps) {
-            plan.variablesAt(in, step).forEach(variable -> plan.add(in, variable, step));
+            chosen.at(in, step).forEach(variable -> plan.add(in, variable, step));
         }
         return plan;
     }
@@ -60,6 +67,12 @@ final class Plan {
         if (first.type() != variable.type() || first.kind() != variable.kind()) {
             throw refusal(name, "its type or kind changes at step " + step);
         }
+        if (variable.kind().isValue() && variable.type() == DataType.LONG_DOUBLE) {
+            Elements values = new Elements().read(Part.all(in, variable, step).get(0));
+            if (IntStream.range(0, values.size()).anyMatch(i -> isRounded(values, i))) {
+                finerThanDouble.add(name);
+            }
+        }
         if (variable.kind() == Kind.LOCAL_VALUE) {
             long count = in.shape(variable, step)[0];
             writers.merge(name, count, (before, now) -> before.equals(now) ? before : VARYING);
@@ -68,6 +81,12 @@ final class Plan {
                 needsRanks = name;
             }
         }
+    }
+
+    private static boolean isRounded(Elements values, int index) {
+        double near = values.real(index);
+        return values.exceedsDouble(index)
+                && (Double.isInfinite(near) || values.exact(index).compareTo(new BigDecimal(near)) != 0);
     }
 
     private UnsupportedException refusal(String name, String reason) {
@@ -80,37 +99,31 @@ final class Plan {
         return (int) Math.min(leastRanks, Integer.MAX_VALUE);
     }
 
-    void checkRanks(int size) {
+    /** Returns the orders for some ranks. A local value stays one only if each of its elements gets a rank. */
+    Orders orders(int size) {
         if (size < leastRanks) {
             throw refusal(needsRanks, "it holds a string for each of " + leastRanks + " ranks, so it needs as many");
         }
+        Set<String> arrays = new HashSet<>();
+        Set<String> values = new HashSet<>();
+        variables.forEach((name, variable) -> {
+            boolean staysValue = variable.kind() == Kind.GLOBAL_VALUE
+                    || variable.type() == DataType.STRING
+                    || writers.getOrDefault(name, VARYING) == size;
+            (staysValue ? values : arrays).add(name);
+        });
+        return new Orders(steps, arrays, values, chosen::hasAttribute);
     }
 
-    /** Returns whether a variable is written as a value. A local one needs a rank for each of its elements. */
-    boolean staysValue(Variable<?> variable, int size) {
-        return variable.kind() == Kind.GLOBAL_VALUE
-                || variable.type() == DataType.STRING
-                || writers.getOrDefault(variable.name(), VARYING) == size;
-    }
-
-    List<Long> steps() {
-        return steps;
-    }
-
-    /** Returns whether the input has attributes but no step, without which they could not be committed. */
-    boolean attributesOnly() {
-        return attributesOnly;
-    }
-
-    Collection<Variable<?>> variables() {
-        return variables.values();
-    }
-
-    List<Variable<?>> variablesAt(ReadEngine in, long step) {
-        return chosen.at(in, step);
-    }
-
-    boolean hasAttribute(String name) {
-        return chosen.hasAttribute(name);
+    /** Returns how the output will differ from the input, where that is a surprise. */
+    List<String> warnings(Orders orders) {
+        List<String> warnings = new ArrayList<>();
+        if (steps.contains(Orders.NO_STEP)) {
+            warnings.add(input + " has no steps, so its attributes went into one empty step");
+        }
+        finerThanDouble.stream()
+                .filter(orders.values()::contains)
+                .forEach(name -> warnings.add("The long double value '" + name + "' was rounded to double precision"));
+        return warnings;
     }
 }

@@ -15,7 +15,6 @@ import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.UsageException;
-import org.jadios.Variable;
 import org.jadios.cli.jadios.common.Draft;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -89,7 +88,7 @@ final class Target {
         }
     }
 
-    AdiosIO io(Communicator comm, Collection<Variable<?>> variables) {
+    AdiosIO io(Communicator comm, Collection<String> arrays) {
         AdiosIO io = Adios.create(comm).declareIO("output");
         if (engine != null) {
             io.setEngine(engine.name());
@@ -105,9 +104,7 @@ final class Target {
             if (level != null) {
                 settings.put("clevel", level.toString());
             }
-            variables.stream()
-                    .filter(variable -> !variable.kind().isValue())
-                    .forEach(variable -> io.addOperation(variable.name(), "blosc", settings));
+            arrays.forEach(name -> io.addOperation(name, "blosc", settings));
         }
         return io;
     }

@@ -72,42 +72,48 @@ public final class ExportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (ReadEngine in = source.open(dataset);
-                Meter meter = new Meter(terminal, "export")) {
+        try (ReadEngine in = source.open(dataset)) {
             List<Part> parts = region.parts(in, name, steps);
-            meter.begin(0, 1, Part.elementCount(parts));
             if (output == null) {
-                meter.hideIfResultsShow();
-                csv(parts).write(terminal.out(), meter);
+                try (Meter meter = meter(parts)) {
+                    meter.hideIfResultsShow();
+                    csv(parts).write(terminal.out(), meter);
+                }
             } else {
-                String what = write(parts, output, meter);
-                meter.close();
-                terminal.println("Wrote " + output + ": " + Quoting.printable(name) + " " + stepsOf(parts) + what);
+                String shape = write(parts, output);
+                terminal.println("Wrote " + output + ": " + Quoting.printable(name) + " " + stepsOf(parts) + shape);
             }
         }
         return Exit.OK;
     }
 
-    private String write(List<Part> parts, Path file, Meter meter) throws IOException {
+    private String write(List<Part> parts, Path file) throws IOException {
         String lowered = file.toString().toLowerCase(Locale.ROOT);
         if (!lowered.endsWith(".npy") && !lowered.endsWith(".csv")) {
             throw new UsageException("Cannot tell the format of " + file + ": its name must end in .npy or .csv");
         }
         try (Draft draft = Draft.of(file, dataset)) {
-            String what = "";
-            try (Output out = new Output(Files.newOutputStream(draft.path()), file.toString())) {
+            String shape = "";
+            try (Output out = new Output(Files.newOutputStream(draft.path()), file.toString());
+ Meter meter = meter(parts)) {
                 if (lowered.endsWith(".npy")) {
                     boolean value = parts.get(0).variable().kind() == Kind.GLOBAL_VALUE;
                     Npy npy = steps.isSeries() || (value && !steps.isGiven()) ? Npy.stacked(parts) : Npy.of(parts);
                     npy.write(out, meter);
-                    what = ", shape " + npy.shape();
+                    shape = ", shape " + npy.shape();
                 } else {
                     csv(parts).write(out, meter);
                 }
             }
             draft.publish();
-            return what;
+            return shape;
         }
+    }
+
+    private Meter meter(List<Part> parts) {
+        Meter meter = new Meter(terminal, "export");
+        meter.begin(0, 1, Part.elementCount(parts));
+        return meter;
     }
 
     private Csv csv(List<Part> parts) {

@@ -1,0 +1,279 @@
+package org.jadios.tests.tools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.tests.tools.Cli.error;
+import static org.jadios.tests.tools.Cli.names;
+import static org.jadios.tests.tools.Cli.ok;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.Block;
+import org.jadios.Box;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.Memory;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.ThreadRanks;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConvertTest {
+    private static Path kinds;
+
+    @TempDir
+    Path dir;
+
+    @BeforeAll
+    static void writeSample(@TempDir Path shared) {
+        kinds = Samples.kinds(shared.resolve("kinds.bp"));
+    }
+
+    /** Lists all that a conversion keeps, block boundaries and stored bytes included, which diff does not see. */
+    private static List<String> contents(Path dataset) {
+        List<String> lines = new ArrayList<>();
+        try (ReadEngine in = Adios.open(dataset)) {
+            for (long step = 0; step < in.stepCount(); step++) {
+                lines.add(step + " " + in.attributes(step));
+                for (Variable<?> variable : in.variables(step)) {
+                    String lead = step + " " + variable.name() + " " + variable.type() + " ";
+                    Selection all = Selection.all().atStep(step);
+                    if (variable.kind().isValue() || variable.name().equals("load")) {
+                        lines.add(lead + Arrays.deepToString(new Object[] {in.get(variable, all)}));
+                        continue;
+                    }
+                    lines.add(lead + in.definition(variable, step));
+                    for (Block block : in.blocks(variable, step)) {
+                        ByteBuffer bytes = ByteBuffer.allocate((int) block.box().elementCount() * variable.elementSize())
+                                .order(ByteOrder.LITTLE_ENDIAN);
+                        in.get(variable, Selection.block(block.number()).atStep(step), Memory.ofBytes(bytes));
+                        lines.add(lead + block.box() + " " + HexFormat.of().formatHex(bytes.array()));
+                    }
+                }
+            }
+        }
+        return lines;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 5})
+    void bpToHdf5AndBackKeepsEverything(int ranks) throws IOException {
+        Path h5 = dir.resolve("there.h5");
+        Path back = dir.resolve("back.bp");
+        assertThat(ok("convert", kinds, h5, "--ranks", ranks)).isEqualTo("Wrote " + h5 + ": 11 variables in 3 steps\n");
+        ok("convert", h5, back, "--ranks", ranks);
+
+        assertThat(ok("diff", kinds, h5) + ok("diff", kinds, back)).isEmpty();
+        assertThat(contents(back)).isEqualTo(contents(h5)).isEqualTo(contents(kinds));
+        assertThat(names(dir)).containsExactly("back.bp", "there.h5");
+        try (ReadEngine in = Adios.open(back)) {
+            assertThat(in.variable("load", DataType.INT64).kind())
+                    .isEqualTo(ranks == Samples.RANKS ? Kind.LOCAL_VALUE : Kind.GLOBAL_ARRAY);
+            assertThat(in.variable("time", DataType.FLOAT64).kind()).isEqualTo(Kind.GLOBAL_VALUE);
+        }
+    }
+
+    @Test
+    void adios2AndH5pyReadWhatItWrites() {
+        ok("convert", kinds, dir.resolve("a.h5"), "--compress", "zlib");
+        ok("convert", dir.resolve("a.h5"), dir.resolve("b.bp"), "--subfiles", 2);
+        assertThat(Cli.python("read_converted.py", dir.resolve("a.h5"), dir.resolve("b.bp")))
+                .isEqualTo("ok\n");
+    }
+
+    @Test
+    void convertsOtherPeoplesDatasets() {
+        for (String name : List.of(
+                "adios2-2.5.0-compat/BP3Multiblock2D4x2.bp",
+                "adios2-2.5.0-compat/BP4Multiblock2D4x2.bp",
+                "adios2-2.5.0-compat/BP4AttributesArrayTypes.bp",
+                "adios2-2.7.1-compat/compressed_blosc_271.bp",
+                "adios2-output-archive/Common.2.10.bp4",
+                "adios2-output-archive/Common.s390x.bp5",
+                "adios2-python/types_np.h5",
+                "gkeyll/twostream-f-p1.bp",
+                "ls1-mardyn/co2_merkers_checkpoint.bp")) {
+            Path original = Tools.publicData().resolve(name);
+            for (Path copy : List.of(dir.resolve("copy.bp"), dir.resolve("copy.h5"))) {
+                ok("convert", original, copy, "--force");
+                assertThat(ok("diff", original, copy)).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void saysWhatItCannotCopy() {
+        Cli.python("write_awkward.py", dir);
+        Path derived = dir.resolve("derived.bp");
+        Path out = dir.resolve("out.bp");
+        assertThat(error("convert", derived, out)).contains("'twice'", "--exclude");
+        assertThat(error("diff", derived, derived)).contains("'twice'");
+        assertThat(error("dump", derived)).contains("'twice'");
+        assertThat(out).doesNotExist();
+        ok("convert", derived, out, "-x", "twice");
+        assertThat(ok("diff", derived, out, "-x", "twice")).isEmpty();
+
+        Command.Result rounded = Cli.run("convert", dir.resolve("third.bp"), out, "--force");
+        assertThat(rounded.err()).contains("warning", "'third'", "rounded").doesNotContain("'half'");
+        assertThat(Cli.finding("diff", dir.resolve("third.bp"), out)).contains("third").doesNotContain("half");
+    }
+
+    @Test
+    void choosesStepsAndVariablesWithTheirAttributes() {
+        Path out = dir.resolve("some.bp");
+        ok("convert", kinds, out, "--steps", "0,-1", "-v", "e/*", "-v", "t?me", "-x", "origin");
+        try (ReadEngine in = Adios.open(out)) {
+            assertThat(in.variables()).map(Variable::name).containsExactly("e/x", "time");
+            assertThat(in.attributes()).containsOnlyKeys("stage");
+            assertThat(in.stepCount()).isEqualTo(2);
+            assertThat(in.get(in.value("time", DataType.FLOAT64), 1)).isEqualTo(0.5);
+            assertThat(in.attribute("stage").value(DataType.INT32)).isOne();
+        }
+    }
+
+    @Test
+    void compressesAndSetsTheSubfileCount() throws IOException {
+        Path plain = Samples.write(dir.resolve("plain.bp"), (io, out) -> {
+            Variable<double[]> x = io.defineVariable("x", DataType.FLOAT64, Shape.joinedRows());
+            for (int block = 0; block < 4; block++) {
+                out.put(x, Samples.doubles(700_000, i -> i % 7));
+            }
+        });
+        Path packed = dir.resolve("packed.bp");
+        ok("convert", plain, packed, "-z", "zstd", "--level", 1, "--subfiles", 2);
+        assertThat(names(packed)).filteredOn(name -> name.startsWith("data.")).containsExactly("data.0", "data.1");
+        assertThat(Files.size(packed.resolve("data.1"))).isBetween(1L, Files.size(plain.resolve("data.0")) / 20);
+        assertThat(ok("diff", plain, packed)).isEmpty();
+    }
+
+    @Test
+    void localStringsGetTheRanksThatTheyNeed() {
+        Path hosts = dir.resolve("hosts.bp");
+        ThreadRanks.run(3, comm -> {
+            AdiosIO io = Adios.create(comm).declareIO("hosts");
+            Value<String> host = io.defineLocalValue("host", DataType.STRING);
+            try (WriteEngine out = io.openWriter(hosts)) {
+                out.beginStep();
+                out.put(host, "node" + comm.rank());
+                out.endStep();
+            }
+        });
+        for (String name : List.of("copy.bp", "copy.h5")) {
+            ok("convert", hosts, dir.resolve(name));
+            assertThat(Adios.read(dir.resolve(name), "host", DataType.STRING)).containsExactly("node0", "node1", "node2");
+        }
+        assertThat(error("convert", hosts, dir.resolve("few.bp"), "--ranks", 2)).contains("'host'", "3 ranks");
+    }
+
+    @Test
+    void overlappingBlocksComeBackFromHdf5AsTheyRead() {
+        Path overlap = Samples.write(dir.resolve("overlap.bp"), (io, out) -> {
+            Variable<int[]> x = io.defineVariable("x", DataType.INT32, Shape.global(4));
+            out.put(x, Box.of(0, 3), new int[] {1, 1, 1});
+            out.put(x, Box.of(2, 2), new int[] {2, 2});
+        });
+        ok("convert", overlap, dir.resolve("a.h5"));
+        ok("convert", dir.resolve("a.h5"), dir.resolve("b.bp"));
+        assertThat(Adios.read(dir.resolve("b.bp"), "x", DataType.INT32)).containsExactly(1, 1, 2, 2);
+    }
+
+    @Test
+    void aFailureLeavesNoOutputAndKeepsTheOldOne() throws IOException {
+        Path damaged = Samples.kinds(dir.resolve("damaged.bp"));
+        Samples.flip(damaged, 221);
+        Path old = Samples.array(dir.resolve("old.bp"), DataType.INT32, new int[] {7});
+
+        assertThat(error("convert", damaged, dir.resolve("new.h5"))).contains("'T'", "step 2");
+        assertThat(error("convert", damaged, old, "--force", "--ranks", 3)).contains("'T'", "step 2");
+        assertThat(names(dir)).containsExactly("damaged.bp", "old.bp");
+        assertThat(Adios.read(old, "x", DataType.INT32)).containsExactly(7);
+
+        ok("convert", damaged, old, "--force", "-P", "VerifyChecksums=Off");
+        assertThat(Cli.finding("diff", kinds, old)).contains("variable T: 1 of 72 elements differs");
+    }
+
+    @Test
+    void replacesOnlyADatasetAndOnlyWhenTold() throws IOException {
+        Path old = dir.resolve("old.bp");
+        ok("convert", kinds, old, "--subfiles", 3);
+        Files.writeString(old.resolve("notes.txt"), "mine");
+        assertThat(error("convert", kinds, old)).contains("--force");
+        ok("convert", kinds, old, "--force", "-v", "T");
+        assertThat(names(old)).contains("data.0", "notes.txt").doesNotContain("data.1");
+        assertThat(ok("diff", kinds, old, "-v", "T")).isEmpty();
+
+        Path thesis = Files.writeString(dir.resolve("thesis.h5"), "chapter 1");
+        assertThat(error("convert", kinds, thesis, "--force")).contains("only a dataset");
+        assertThat(thesis).hasContent("chapter 1");
+
+        AdiosIO io = Adios.create().declareIO("live");
+        try (WriteEngine live = io.openAppender(old)) {
+            error("convert", kinds, old, "--force");
+            assertThat(live.beginStep()).isEqualTo(3);
+            live.endStep();
+        }
+        assertThat(ok("diff", kinds, old, "-v", "T", "--steps", "0:2")).isEmpty();
+        assertThat(names(dir)).containsExactly("old.bp", "thesis.h5");
+    }
+
+    @Test
+    void neverWritesOverItsInput() throws IOException {
+        Path link = Files.createSymbolicLink(dir.resolve("link.bp"), kinds);
+        for (Path output : List.of(kinds, link, kinds.resolve("../kinds.bp/."), link.resolve("inside.h5"))) {
+            assertThat(error("convert", kinds, output, "--force")).contains("would change the input");
+        }
+        assertThat(ok("verify", kinds)).contains("intact (3 steps");
+    }
+
+    @Test
+    void refusesBadRequestsBeforeWriting() throws IOException {
+        Path out = dir.resolve("out.bp");
+        assertThat(error("convert", dir.resolve("none.bp"), out)).contains("none.bp");
+        assertThat(error("convert", kinds, dir.resolve("no/out.bp"))).contains("no folder");
+        assertThat(error("convert", kinds, out, "-v", "U")).contains("No variable matches 'U'");
+        assertThat(error("convert", kinds, out, "--steps", "3")).contains("steps 0 to 2");
+        assertThat(error("convert", kinds, out, "--steps", "1-2")).contains("FIRST:LAST");
+        assertThat(error("convert", kinds, out, "--subfiles", 3, "--ranks", 2)).contains("3 subfiles");
+        assertThat(error("convert", kinds, out, "--level", 3)).contains("--compress");
+        assertThat(error("convert", kinds, out, "-z", "zstd", "--level", 12)).contains("12");
+        assertThat(names(dir)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mpich", "openmpi"})
+    void runsUnderMpiexec(String mpi) throws IOException {
+        Path out = dir.resolve(mpi.equals("mpich") ? "out.bp" : "out.h5");
+        List<String> java = Cli.process("-XX:TieredStopAtLevel=1");
+        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, "convert", kinds, out).checkedOut())
+                .hasLineCount(1);
+        assertThat(contents(out)).isEqualTo(contents(kinds));
+
+        Path damaged = Samples.kinds(dir.resolve("damaged.bp"));
+        Samples.flip(damaged, 221);
+        Command.Result failed = Command.run(Tools.mpiexec(mpi, 2), java, "convert", damaged, dir.resolve("bad.bp"));
+        assertThat(failed.exitCode()).isNotZero();
+        assertThat(failed.err().lines().filter(line -> line.startsWith("jadios:")))
+                .singleElement()
+                .asString()
+                .contains("'T'", "step 2");
+        assertThat(names(dir)).containsExactly("damaged.bp", out.getFileName().toString());
+    }
+}
