@@ -158,8 +158,8 @@ launch() {
   exec "$java" $options ${JAVA_OPTS:-} "$@"
 }
 
-# The examples depend on the whole library and on nothing else.
+# The examples depend on the whole library and on picocli, which is left out here.
 print_library_class_path() {
   find_classes examples
-  printf '%s\n' "$dependencies"
+  printf '%s\n' "$dependencies" | tr : '\n' | grep -v '/picocli-[^/]*$' | paste -s -d : -
 }

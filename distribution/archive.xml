@@ -22,6 +22,10 @@
       <outputDirectory>docs</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>

@@ -1,0 +1,160 @@
+package org.jadios.cli.bpls;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jadios.Adios;
+import org.jadios.AdiosException;
+import org.jadios.AdiosIO;
+import org.jadios.ReadEngine;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.cli.text.CommandException;
+import org.jadios.cli.text.Console;
+import org.jadios.cli.text.Output;
+import picocli.AutoComplete;
+import picocli.CommandLine.Help.Ansi;
+
+/** The {@code bpls} command: opens a dataset and lists it, as a whole or step by step. */
+public final class Bpls {
+    private static final List<String> ENGINES_FOR_ANY_FORMAT = List.of("FILE", "BP", "BPFILE", "FILESTREAM");
+
+    private final Arguments arguments;
+    private final Console console;
+    private boolean matched;
+
+    private Bpls(Arguments arguments, Console console) {
+        this.arguments = arguments;
+        this.console = console;
+    }
+
+    /** Runs the command and exits. */
+    public static void main(String[] words) {
+        System.exit(run(Console.ofProcess("bpls"), words));
+    }
+
+    /** Runs the command and returns its exit code. */
+    public static int run(Console console, String... words) {
+        return console.run(ExitCode.FAILURE, () -> new Bpls(new Arguments(words), console).run());
+    }
+
+    private int run() throws IOException {
+        if (arguments.has(Option.STACK_TRACE)) {
+            console.showStackTraces();
+        }
+        if (arguments.has(Option.HELP)) {
+            console.out().print(Arguments.commandLine().getUsageMessage(Ansi.OFF));
+        } else if (arguments.has(Option.VERSION)) {
+            String version = Objects.requireNonNullElse(Bpls.class.getPackage().getImplementationVersion(), "unpackaged");
+            console.out().println("jadios " + version + ", with the text of ADIOS2 2.12.1's bpls");
+        } else if (arguments.has(Option.COMPLETION)) {
+            console.out().print(AutoComplete.bash("bpls", Arguments.commandLine()));
+        } else {
+            return list(arguments.dataset());
+        }
+        return 0;
+    }
+
+    private int list(Path dataset) throws IOException {
+        AdiosIO io = Adios.create().declareIO("bpls");
+        arguments.parameters().forEach(io::setParameter);
+        if (arguments.has(Option.FOLLOW) && !Files.exists(dataset)) {
+            console.warn("waiting for " + dataset + " to appear");
+        }
+        try (ReadEngine in = open(dataset, arguments.has(Option.FOLLOW) ? io::openStream : io::openReader)) {
+            checkEngine(in);
+            if (!arguments.has(Option.OUTPUT)) {
+                return list(in, console.out());
+            }
+            try (Output file = createOutput(Path.of(arguments.value(Option.OUTPUT).orElseThrow()), dataset)) {
+                return list(in, file);
+            }
+        }
+    }
+
+    private static ReadEngine open(Path dataset, Function<Path, ReadEngine> opener) {
+        try {
+            return opener.apply(dataset);
+        } catch (AdiosException e) {
+            throw new CommandException(ExitCode.NOT_FOUND, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void checkEngine(ReadEngine in) {
+        String format = in.info().format();
+        String engine = arguments.value(Option.ENGINE).orElse(format);
+        if (!engine.equalsIgnoreCase(format) && !ENGINES_FOR_ANY_FORMAT.contains(engine.toUpperCase(Locale.ROOT))) {
+            throw new CommandException(
+                    ExitCode.NOT_FOUND, "Cannot open " + in.info().path() + " as " + engine + ": it is " + format);
+        }
+    }
+
+    private static Output createOutput(Path file, Path dataset) throws IOException {
+        if (Files.exists(dataset) && Files.isRegularFile(file) && isPartOf(file, dataset)) {
+            throw new CommandException(
+                    ExitCode.NO_OUTPUT_FILE, "The output file " + file + " would overwrite the dataset " + dataset);
+        }
+        try {
+            return Output.toFile(file);
+        } catch (UncheckedIOException e) {
+            throw new CommandException(ExitCode.NO_OUTPUT_FILE, Console.describe(e), e);
+        }
+    }
+
+    private static boolean isPartOf(Path file, Path dataset) throws IOException {
+        Path real = dataset.toRealPath();
+        // BP3 keeps its data in a folder beside the file.
+        return Files.isSameFile(file, dataset)
+                || file.toRealPath().startsWith(real)
+                || file.toRealPath().startsWith(real + ".dir");
+    }
+
+    private int list(ReadEngine in, Output out) {
+        Listing listing = arguments.has(Option.JSON)
+                ? new JsonListing(in, arguments, out)
+                : new TextListing(in, arguments, console, out);
+        listing.printHeading();
+        if (arguments.has(Option.FOLLOW)) {
+            follow((StreamEngine) in, listing, out);
+        } else if (arguments.byStep()) {
+            for (long step = 0; step < in.stepCount(); step++) {
+                print(listing, OptionalLong.of(step));
+            }
+        } else {
+            print(listing, OptionalLong.empty());
+        }
+        if (!matched && !arguments.masks().isEmpty()) {
+            throw new CommandException(
+                    ExitCode.NOT_FOUND, "Nothing in " + in.info().path() + " matches " + arguments.masks());
+        }
+        return listing.failed() ? ExitCode.FAILURE : 0;
+    }
+
+    private void print(Listing listing, OptionalLong step) {
+        matched |= !listing.print(step).isEmpty();
+    }
+
+    private void follow(StreamEngine in, Listing listing, Output out) {
+        StepStatus status;
+        long steps = 0;
+        while ((status = in.beginStep(arguments.timeout())) == StepStatus.OK) {
+            print(listing, OptionalLong.of(in.currentStep()));
+            steps++;
+            console.out().flush();
+            out.flush();
+        }
+        String where = in.info().path() + " after " + steps + " step(s)";
+        if (status == StepStatus.WRITER_DIED) {
+            throw new CommandException(ExitCode.FAILURE, "The writer ended without closing " + where);
+        } else if (status == StepStatus.NOT_READY) {
+            String waited = arguments.timeout().toMillis() / 1000.0 + " s (--timeout)";
+            throw new CommandException(ExitCode.FAILURE, "Nothing new in " + where + " for " + waited);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package org.jadios.cli.bpls;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jadios.Attribute;
+import org.jadios.ReadEngine;
+import org.jadios.Variable;
+
+/**
+ * What the arguments choose from a dataset or from one of its steps.
+ *
+ * @param step the step, unless the contents are the whole dataset's
+ * @param allVariables the variables before the masks, or none if only attributes are listed
+ * @param allAttributes the attributes before the masks, or none if they are not listed
+ * @param variables the variables that match
+ * @param attributes the attributes that match
+ */
+record Contents(
+        OptionalLong step,
+        List<Variable<?>> allVariables,
+        Collection<Attribute> allAttributes,
+        List<Summary> variables,
+        List<Attribute> attributes) {
+
+    static Contents of(ReadEngine in, OptionalLong step, Arguments arguments, boolean withExtremes) {
+        List<Variable<?>> allVariables = List.of();
+        if (!arguments.has(Option.ONLY_ATTRIBUTES)) {
+            allVariables = step.isPresent() ? in.variables(step.getAsLong()) : in.variables();
+        }
+        Collection<Attribute> allAttributes = List.of();
+        if (arguments.has(Option.ATTRIBUTES) || arguments.has(Option.ONLY_ATTRIBUTES)) {
+            allAttributes = (step.isPresent() ? in.attributes(step.getAsLong()) : in.attributes()).values();
+        }
+        List<Variable<?>> variables = new ArrayList<>(allVariables);
+        variables.removeIf(variable -> !arguments.masks().match(variable.name()));
+        List<Attribute> attributes = new ArrayList<>(allAttributes);
+        attributes.removeIf(attribute -> !arguments.masks().match(attribute.name()));
+        return new Contents(
+                step, allVariables, allAttributes, Summary.of(in, variables, step, withExtremes), attributes);
+    }
+
+    boolean isEmpty() {
+        return variables.isEmpty() && attributes.isEmpty();
+    }
+
+    /** Returns the names of the operators that the matching variables went through. */
+    SortedSet<String> operators(ReadEngine in) {
+        SortedSet<String> names = new TreeSet<>();
+        for (Summary summary : variables) {
+            for (long step : summary.steps()) {
+                names.addAll(in.operators(summary.variable(), step));
+            }
+        }
+        return names;
+    }
+}

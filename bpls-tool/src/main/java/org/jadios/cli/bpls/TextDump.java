@@ -1,0 +1,189 @@
+package org.jadios.cli.bpls;
+
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jadios.Box;
+import org.jadios.DataType;
+import org.jadios.Variable;
+import org.jadios.cli.slabs.Slabs;
+import org.jadios.cli.text.ElementFormat;
+import org.jadios.cli.text.Output;
+
+/** The data lines of {@code -d}: the index of the line's first element, then some elements. */
+final class TextDump {
+    private final Arguments arguments;
+    private final Output out;
+    private final boolean indexed;
+    private final long columns;
+    private long column;
+
+    TextDump(Arguments arguments, Output out) {
+        this.arguments = arguments;
+        this.out = out;
+        this.indexed = !arguments.has(Option.NO_INDEX);
+        this.columns = arguments.columns();
+    }
+
+    /** Returns the digits of the last of {@code extent} indices. As in ADIOS2, an extent of 0 wraps round. */
+    static int indexWidth(long extent) {
+        return Long.toUnsignedString(extent - 1).length();
+    }
+
+    /** Starts a line that holds no data, which {@code -y} marks for plotting programs. */
+    Output beginComment() {
+        return out.print(indexed ? ' ' : ';');
+    }
+
+    /** Prints the ranges of a box, unless it is the whole. */
+    void printSlice(Box box, long[] whole) {
+        if (Arrays.equals(box.count(), whole)) {
+            return;
+        }
+        beginComment().print("   slice (");
+        for (int d = 0; d < box.ndim(); d++) {
+            out.print(d == 0 ? "" : ", ").print(box.start(d)).print(':').print(box.end(d) - 1);
+        }
+        out.println(")");
+    }
+
+    void print(Region region) {
+        Box box = region.box();
+        Variable<?> variable = region.variable();
+        DataType<?, ?> type = variable.type();
+        if (box.ndim() == 0) {
+            arguments.dumpFormat(type).print(out, region.read(box), 0);
+            out.println(" ");
+        } else if (arguments.has(Option.AS_TEXT) && type.size() == 1) {
+            printAsText(region);
+        } else {
+            ElementFormat format = arguments.dumpFormat(type);
+            Index index = new Index(box);
+            for (Box slab : region.slabs()) {
+                printElements(variable, format, region.read(slab), (int) slab.elementCount(), index);
+            }
+            endLine();
+        }
+    }
+
+    /** Ends a line of data that is not full. */
+    void endLine() {
+        if (column > 0) {
+            out.println();
+            column = 0;
+        }
+    }
+
+    private void printElements(Variable<?> variable, ElementFormat format, Object array, int length, Index index) {
+        int structSize = variable.type() == DataType.STRUCT ? variable.elementSize() : 0;
+        for (int i = 0; i < length; i++) {
+            if (column == 0 && indexed) {
+                index.print();
+            }
+            if (structSize > 0) {
+                out.print(HexFormat.of().formatHex((byte[]) array, i * structSize, (i + 1) * structSize));
+            } else {
+                format.print(out, array, i);
+            }
+            if (++column == columns) {
+                out.println();
+                column = 0;
+                index.advance(columns);
+            } else {
+                out.print(' ');
+            }
+        }
+    }
+
+    /** Prints each row up to its first zero byte, aligned to the right. */
+    private void printAsText(Region region) {
+        Box box = region.box();
+        long rowLength = box.count(box.ndim() - 1);
+        Index index = new Index(box);
+        for (Box rows : Slabs.of(box, Math.max(rowLength, region.slabLength()))) {
+            if (rowLength > region.slabLength()) {
+                printLongRow(region, rows, index);
+                continue;
+            }
+            byte[] bytes = (byte[]) region.read(rows);
+            for (int from = 0; from < bytes.length; from += (int) rowLength) {
+                int length = textLength(bytes, from, (int) rowLength);
+                beginText(index, rowLength, length).write(bytes, from, length);
+                out.println("\"");
+            }
+        }
+    }
+
+    /** Reads a row twice, because its padding depends on where it ends. */
+    private void printLongRow(Region region, Box row, Index index) {
+        Slabs pieces = Slabs.of(row, region.slabLength());
+        long length = 0;
+        for (Box piece : pieces) {
+            int inPiece = textLength((byte[]) region.read(piece), 0, (int) piece.elementCount());
+            length += inPiece;
+            if (inPiece < piece.elementCount()) {
+                break;
+            }
+        }
+        beginText(index, row.elementCount(), length);
+        for (Box piece : pieces) {
+            int inPiece = (int) Math.min(length, piece.elementCount());
+            if (inPiece > 0) {
+                out.write((byte[]) region.read(piece), 0, inPiece);
+                length -= inPiece;
+            }
+        }
+        out.println("\"");
+    }
+
+    private Output beginText(Index index, long rowLength, long textLength) {
+        if (indexed) {
+            index.print();
+        }
+        index.advance(rowLength);
+        out.print('"');
+        for (long i = textLength; i < rowLength; i++) {
+            out.print(' ');
+        }
+        return out;
+    }
+
+    private static int textLength(byte[] bytes, int from, int limit) {
+        int length = 0;
+        while (length < limit && bytes[from + length] != 0) {
+            length++;
+        }
+        return length;
+    }
+
+    /** A position that walks through a box in row-major order. */
+    private final class Index {
+        private final Box box;
+        private final long[] offsets;
+        private final int[] widths;
+
+        Index(Box box) {
+            this.box = box;
+            this.offsets = new long[box.ndim()];
+            this.widths = new int[box.ndim()];
+            Arrays.setAll(widths, d -> indexWidth(box.end(d)));
+        }
+
+        void advance(long elements) {
+            int d = offsets.length - 1;
+            offsets[d] += elements;
+            while (d > 0 && offsets[d] >= box.count(d)) {
+                offsets[d - 1] += offsets[d] / box.count(d);
+                offsets[d] %= box.count(d);
+                d--;
+            }
+        }
+
+        void print() {
+            out.repeat(' ', 4);
+            for (int d = 0; d < offsets.length; d++) {
+                out.print(d == 0 ? '(' : ',').print(box.start(d) + offsets[d], widths[d]);
+            }
+            out.print(')').repeat(' ', 4);
+        }
+    }
+}
