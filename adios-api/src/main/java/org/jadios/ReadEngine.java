@@ -3,6 +3,7 @@ package org.jadios;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
 
 /**
  * Reads any part of any finished step. Several threads may use one reader. Only {@link #loadStep} is collective: any
@@ -55,6 +56,9 @@ public interface ReadEngine extends AutoCloseable {
 
     /** Returns whether the array is stored through an operator at a step. */
     boolean isCompressed(Variable<?> variable, long step);
+
+    /** Returns the names of the operators that an array went through at a step. This can read each block's first bytes. */
+    SortedSet<String> operators(Variable<?> variable, long step);
 
     /** Returns the attributes as of the last step, or of a stream's current step, by name. */
     SortedMap<String, Attribute> attributes();

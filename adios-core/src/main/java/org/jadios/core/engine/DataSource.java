@@ -1,5 +1,7 @@
 package org.jadios.core.engine;
 
+import java.util.Set;
+
 /** A dataset's array data. Thread-safe. */
 public interface DataSource extends AutoCloseable {
     /**
@@ -10,6 +12,11 @@ public interface DataSource extends AutoCloseable {
 
     /** Fails if the stored files are too short for the unit. Called before an array is allocated for it. */
     default void checkStored(StoredVariable variable, long unit) {}
+
+    /** Returns the names of the operators of a compressed array, as ADIOS2 or HDF5 calls them. */
+    default Set<String> operators(StoredVariable variable) {
+        return Set.of();
+    }
 
     @Override
     void close();

@@ -3,10 +3,14 @@ package org.jadios.core.read;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -182,6 +186,12 @@ public sealed class Reader implements ReadEngine permits Stream {
     @Override
     public boolean isCompressed(Variable<?> variable, long step) {
         return describe(variable, step, layout -> Declaration.of(layout.stored()).compressed());
+    }
+
+    @Override
+    public SortedSet<String> operators(Variable<?> variable, long step) {
+        return describe(variable, step, layout -> Collections.unmodifiableSortedSet(new TreeSet<>(
+                Declaration.of(layout.stored()).compressed() ? dataset.units().operators(layout.stored()) : Set.of())));
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.jadios.core.read;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.StoredBytes;
 import org.jadios.core.engine.StoredVariable;
@@ -53,6 +54,10 @@ final class UnitCache implements Units, AutoCloseable {
             weight -= oldestFirst.next().weight;
             oldestFirst.remove();
         }
+    }
+
+    Set<String> operators(StoredVariable variable) {
+        return data.operators(variable);
     }
 
     @Override
