@@ -5,7 +5,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jadios.DamagedException;
 import org.jadios.aggregation.FilePool;
@@ -71,6 +73,15 @@ public final class BlockData implements DataSource {
         int block = (int) unit;
         Addresses addresses = addresses(variable);
         locate(addresses, block, storedSize(addresses, block, facts(variable, addresses, block)));
+    }
+
+    @Override
+    public Set<String> operators(StoredVariable variable) {
+        Addresses addresses = addresses(variable);
+        return IntStream.range(0, variable.blocks().size())
+                .filter(addresses::hasOperator)
+                .mapToObj(addresses::operator)
+                .collect(Collectors.toSet());
     }
 
     private static Addresses addresses(StoredVariable variable) {

@@ -36,9 +36,8 @@ public final class Operators {
 
     /** Returns the decoded bytes of a block that ADIOS2 2.8 or later wrote. Reads headers, and decodes nothing yet. */
     public static StoredBytes open(StoredBytes payload, long payloadSize, BlockFacts block) {
-        ByteBuffer header = new Payload("compressed", payload, 0, payloadSize).fetch(0, COMMON_HEADER);
-        int id = header.get(0) & 0xff;
-        String name = NAMES.getOrDefault(id, "number " + id);
+        ByteBuffer header = commonHeader(payload, payloadSize);
+        String name = name(header);
         Payload whole = new Payload(name, payload, 0, payloadSize);
         return switch (name) {
                     case "blosc" -> BloscReader.open(versionOne(whole, header), block);
@@ -76,6 +75,20 @@ public final class Operators {
             case "null" -> throw whole.damaged("it has no header");
             default -> throw unsupported(name);
         };
+    }
+
+    /** Returns ADIOS2's name for the operator of a payload from 2.8 or later, whether or not it can be decoded. */
+    public static String name(StoredBytes payload, long payloadSize) {
+        return name(commonHeader(payload, payloadSize));
+    }
+
+    private static String name(ByteBuffer header) {
+        int id = header.get(0) & 0xff;
+        return NAMES.getOrDefault(id, "number " + id);
+    }
+
+    private static ByteBuffer commonHeader(StoredBytes payload, long payloadSize) {
+        return new Payload("compressed", payload, 0, payloadSize).fetch(0, COMMON_HEADER);
     }
 
     private static StoredBytes openNull(Payload payload, BlockFacts block) {
