@@ -123,7 +123,7 @@ class LiveBp4Test {
         assertThat(lossy.droppedSteps()).isEqualTo(1);
         assertThatThrownBy(lossy::apply).isInstanceOf(UsageException.class);
         lossy.applyDroppingSteps();
-        assertThat(io.verify(dataset).isSound()).isTrue();
+        assertThat(io.verify(dataset).isIntact()).isTrue();
     }
 
     @Test
