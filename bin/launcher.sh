@@ -126,7 +126,7 @@ shared_classes_are_current() {
 record_shared_classes() {
   if shared_classes_are_current; then return; fi
   # shellcheck disable=SC2086
-  "$java" $options "-XX:ArchiveClassesAtExit=$shared.$$" -cp "$classes:$dependencies" org.jadios.cli.bpls.Rehearsal \
+  "$java" $options "-XX:ArchiveClassesAtExit=$shared.$$" -cp "$classes:$dependencies" org.jadios.cli.Rehearsal \
     </dev/null >/dev/null 2>&1 9>&- || : >"$shared.$$"
   mv -f "$shared.$$" "$shared"
 }

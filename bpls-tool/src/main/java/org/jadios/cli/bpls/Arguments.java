@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jadios.DataType;
+import org.jadios.UsageException;
+import org.jadios.cli.data.Masks;
+import org.jadios.cli.data.Slice;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.ElementFormat;
 import picocli.CommandLine;
@@ -43,7 +46,7 @@ final class Arguments {
                 ? Optional.of(parsed.matchedPositionalValue(0, Path.of("")).toString())
                 : Optional.empty();
         List<String> patterns = List.of(parsed.matchedPositionalValue(1, new String[0]));
-        masks = has(Option.REGEXP) ? Masks.ofRegularExpressions(patterns) : Masks.ofShellPatterns(patterns);
+        masks = has(Option.REGEXP) ? regularExpressions(patterns) : Masks.ofShellPatterns(patterns);
         slice = new Slice(numbers(Option.START), numbers(Option.COUNT));
         columns = number(Option.COLUMNS, given.getOrDefault(Option.COLUMNS, "6"));
         timeout = seconds(given.getOrDefault(Option.TIMEOUT, "3600"));
@@ -52,6 +55,14 @@ final class Arguments {
         }
         if (has(Option.FOLLOW) && has(Option.OPERATORS)) {
             throw new CommandException(ExitCode.FAILURE, "--list_operators cannot be combined with --follow");
+        }
+    }
+
+    private static Masks regularExpressions(List<String> patterns) {
+        try {
+            return Masks.ofRegularExpressions(patterns);
+        } catch (UsageException e) {
+            throw new CommandException(ExitCode.BAD_REGULAR_EXPRESSION, String.valueOf(e.getMessage()), e);
         }
     }
 

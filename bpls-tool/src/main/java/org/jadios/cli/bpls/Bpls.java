@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jadios.Adios;
@@ -15,6 +14,8 @@ import org.jadios.AdiosIO;
 import org.jadios.ReadEngine;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
+import org.jadios.UsageException;
+import org.jadios.cli.data.Inputs;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
 import org.jadios.cli.text.Output;
@@ -51,8 +52,7 @@ public final class Bpls {
         if (arguments.has(Option.HELP)) {
             console.out().print(Arguments.commandLine().getUsageMessage(Ansi.OFF));
         } else if (arguments.has(Option.VERSION)) {
-            String version = Objects.requireNonNullElse(Bpls.class.getPackage().getImplementationVersion(), "unpackaged");
-            console.out().println("jadios " + version + ", with the text of ADIOS2 2.12.1's bpls");
+            console.out().println(Console.release() + ", with the text of ADIOS2 2.12.1's bpls");
         } else if (arguments.has(Option.COMPLETION)) {
             console.out().print(AutoComplete.bash("bpls", Arguments.commandLine()));
         } else {
@@ -96,23 +96,15 @@ public final class Bpls {
     }
 
     private static Output createOutput(Path file, Path dataset) throws IOException {
-        if (Files.exists(dataset) && Files.isRegularFile(file) && isPartOf(file, dataset)) {
-            throw new CommandException(
-                    ExitCode.NO_OUTPUT_FILE, "The output file " + file + " would overwrite the dataset " + dataset);
-        }
         try {
+            // Nothing else can be lost, and a pipe such as /dev/stdout has no real path.
+            if (Files.isRegularFile(file)) {
+                Inputs.protect(dataset, file);
+            }
             return Output.toFile(file);
-        } catch (UncheckedIOException e) {
+        } catch (UncheckedIOException | UsageException e) {
             throw new CommandException(ExitCode.NO_OUTPUT_FILE, Console.describe(e), e);
         }
-    }
-
-    private static boolean isPartOf(Path file, Path dataset) throws IOException {
-        Path real = dataset.toRealPath();
-        // BP3 keeps its data in a folder beside the file.
-        return Files.isSameFile(file, dataset)
-                || file.toRealPath().startsWith(real)
-                || file.toRealPath().startsWith(real + ".dir");
     }
 
     private int list(ReadEngine in, Output out) {

@@ -8,6 +8,8 @@ import org.jadios.DataType;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.Part;
+import org.jadios.cli.text.Family;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +33,8 @@ final class Extremes {
 
     /** Returns whether elements of the type have an order. */
     static boolean existFor(DataType<?, ?> type) {
-        return Number.class.isAssignableFrom(type.valueClass()) && type != DataType.CHAR && type != DataType.STRUCT;
+        Family family = Family.of(type);
+ return family == Family.REAL || (family == Family.INTEGER && type != DataType.CHAR);
     }
 
     /** Returns those of one block alone. The limit on reading holds for all calls together. */
@@ -56,10 +59,9 @@ final class Extremes {
             unknown = true;
         } else {
             elementsRead += length;
-            Box whole = Box.ofCount(block.box().count());
-            Region region = Region.ofBlock(in, variable, step, block.number(), whole);
-            for (Box slab : region.slabs()) {
-                addElements(region.read(slab));
+            Part part = Part.of(in, variable, step, block);
+for (Box slab : part.slabs()) {
+addElements(part.with(slab).read());
             }
         }
     }

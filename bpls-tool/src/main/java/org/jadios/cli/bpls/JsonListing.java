@@ -12,6 +12,7 @@ import org.jadios.Kind;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.text.Output;
 
 /** The listing as JSON, one object on one line. docs/bpls.md lists its keys. A failure ends it unfinished. */
@@ -138,24 +139,23 @@ final class JsonListing implements Listing {
             long step = summary.steps()[(int) index];
             if (!byBlock) {
                 json.open('{').key("step").number(step);
-                finishPiece(Region.ofStep(in, variable, step, summary.chosenBox(arguments.slice(), step)));
+                finishPiece(summary.chosenPart(arguments.slice(), step));
                 continue;
             }
             for (Block block : in.blocks(variable, step)) {
-                Box part = summary.withinStep(arguments.slice())
-                        .clippedTo(block.box().count());
+                
                 json.open('{').key("step").number(step).key("block").number(block.number());
-                finishPiece(Region.ofBlock(in, variable, step, block.number(), part));
+                finishPiece(summary.chosenPart(arguments.slice(), step, block));
             }
         }
         json.close(']');
     }
 
-    private void finishPiece(Region region) {
-        printBox(region.box());
+    private void finishPiece(Part part) {
+        printBox(part.box());
         json.key("values").open('[');
-        for (Box slab : region.slabs()) {
-            printElements(region.variable(), region.read(slab), (int) slab.elementCount());
+        for (Box slab : part.slabs()) {
+            printElements(part.variable(), part.with(slab).read(), (int) slab.elementCount());
         }
         json.close(']').close('}');
     }

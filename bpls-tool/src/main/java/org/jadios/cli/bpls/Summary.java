@@ -12,6 +12,8 @@ import org.jadios.Kind;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.Part;
+import org.jadios.cli.data.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** What a variable is over the listed steps, which are all that have it or a single one. */
@@ -113,23 +115,28 @@ final class Summary {
 
     /** Returns an array that holds the value of a {@link #isSingleValue() single value}. */
     Object singleValue() {
-        return Region.ofStep(in, variable, steps[0], Box.ofCount()).read(Box.ofCount());
+        return Part.of(in, variable, steps[0]).read();
     }
 
     /** Returns the chosen indices into {@link #steps()}. With several steps, they are a slice's first dimension. */
     Box chosenSteps(Slice slice) {
         return steps.length == 1
                 ? Box.ofCount(1)
-                : slice.inside(new long[] {steps.length}, "the steps of '" + variable.name() + "'");
+                : slice.inside(new long[] {steps.length}, "the steps of '" + variable.name() + "' in " + in.info().path());
     }
 
     /** Returns the part of a slice that applies within a step. */
-    Slice withinStep(Slice slice) {
+    private Slice withinStep(Slice slice) {
         return steps.length == 1 ? slice : slice.withoutFirst();
     }
 
-    /** Returns the chosen box of the variable at one of the dataset's steps. */
-    Box chosenBox(Slice slice, long step) {
-        return withinStep(slice).inside(in.shape(variable, step), "'" + variable.name() + "' at step " + step);
+    /** Returns the chosen part of the variable at one of the dataset's steps. */
+    Part chosenPart(Slice slice, long step) {
+        return Part.of(in, variable, step).narrowedTo(withinStep(slice));
+    }
+
+    /** Returns the chosen part of one block. */
+    Part chosenPart(Slice slice, long step, Block block) {
+        return Part.of(in, variable, step, block).with(withinStep(slice).clippedTo(block.box().count()));
     }
 }

@@ -6,6 +6,7 @@ import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.Output;
 
@@ -95,7 +96,7 @@ final class TextBlocks {
     }
 
     private Object instance(long step, Block block) {
-        return Region.ofBlock(in, variable, step, block.number(), block.box()).read(block.box());
+        return Part.of(in, variable, step, block).read();
     }
 
     private void printBlocks(long step, List<Block> blocks, long[] shape, boolean withData) {
@@ -108,12 +109,11 @@ final class TextBlocks {
             }
             out.println();
             if (withData && block.box().elementCount() > 0) {
-                long[] extents = block.box().count();
-                Box part = summary.withinStep(arguments.slice()).clippedTo(extents);
+                Part part = summary.chosenPart(arguments.slice(), step, block);
                 if (!local) {
-                    dump.printSlice(part, extents);
+                    dump.printSlice(part.box(), block.box().count());
                 }
-                dump.print(Region.ofBlock(in, variable, step, block.number(), part));
+                dump.print(Stack.of(part));
             }
         }
     }

@@ -5,7 +5,7 @@ import java.util.HexFormat;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Variable;
-import org.jadios.cli.slabs.Slabs;
+import org.jadios.cli.data.Slabs;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.Output;
 
@@ -46,20 +46,20 @@ final class TextDump {
         out.println(")");
     }
 
-    void print(Region region) {
-        Box box = region.box();
-        Variable<?> variable = region.variable();
+    void print(Stack stack) {
+        Box box = stack.box();
+        Variable<?> variable = stack.variable();
         DataType<?, ?> type = variable.type();
         if (box.ndim() == 0) {
-            arguments.dumpFormat(type).print(out, region.read(box), 0);
+            arguments.dumpFormat(type).print(out, stack.read(box), 0);
             out.println(" ");
         } else if (arguments.has(Option.AS_TEXT) && type.size() == 1) {
-            printAsText(region);
+            printAsText(stack);
         } else {
             ElementFormat format = arguments.dumpFormat(type);
             Index index = new Index(box);
-            for (Box slab : region.slabs()) {
-                printElements(variable, format, region.read(slab), (int) slab.elementCount(), index);
+            for (Box slab : Slabs.of(box, stack.slabLength())) {
+                printElements(variable, format, stack.read(slab), (int) slab.elementCount(), index);
             }
             endLine();
         }
@@ -95,16 +95,16 @@ final class TextDump {
     }
 
     /** Prints each row up to its first zero byte, aligned to the right. */
-    private void printAsText(Region region) {
-        Box box = region.box();
+    private void printAsText(Stack stack) {
+        Box box = stack.box();
         long rowLength = box.count(box.ndim() - 1);
         Index index = new Index(box);
-        for (Box rows : Slabs.of(box, Math.max(rowLength, region.slabLength()))) {
-            if (rowLength > region.slabLength()) {
-                printLongRow(region, rows, index);
+        for (Box rows : Slabs.of(box, Math.max(rowLength, stack.slabLength()))) {
+            if (rowLength > stack.slabLength()) {
+                printLongRow(stack, rows, index);
                 continue;
             }
-            byte[] bytes = (byte[]) region.read(rows);
+            byte[] bytes = (byte[]) stack.read(rows);
             for (int from = 0; from < bytes.length; from += (int) rowLength) {
                 int length = textLength(bytes, from, (int) rowLength);
                 beginText(index, rowLength, length).write(bytes, from, length);
@@ -114,11 +114,11 @@ final class TextDump {
     }
 
     /** Reads a row twice, because its padding depends on where it ends. */
-    private void printLongRow(Region region, Box row, Index index) {
-        Slabs pieces = Slabs.of(row, region.slabLength());
+    private void printLongRow(Stack stack, Box row, Index index) {
+        Slabs pieces = Slabs.of(row, stack.slabLength());
         long length = 0;
         for (Box piece : pieces) {
-            int inPiece = textLength((byte[]) region.read(piece), 0, (int) piece.elementCount());
+            int inPiece = textLength((byte[]) stack.read(piece), 0, (int) piece.elementCount());
             length += inPiece;
             if (inPiece < piece.elementCount()) {
                 break;
@@ -128,7 +128,7 @@ final class TextDump {
         for (Box piece : pieces) {
             int inPiece = (int) Math.min(length, piece.elementCount());
             if (inPiece > 0) {
-                out.write((byte[]) region.read(piece), 0, inPiece);
+                out.write((byte[]) stack.read(piece), 0, inPiece);
                 length -= inPiece;
             }
         }

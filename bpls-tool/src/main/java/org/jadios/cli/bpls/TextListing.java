@@ -12,6 +12,7 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.text.Console;
 import org.jadios.cli.text.Output;
 
@@ -192,9 +193,9 @@ final class TextListing implements Listing {
         long[] steps = summary.steps();
         Variable<?> variable = summary.variable();
         if (steps.length == 1) {
-            Box box = summary.chosenBox(arguments.slice(), steps[0]);
-            dump.printSlice(box, in.shape(variable, steps[0]));
-            dump.print(Region.ofStep(in, variable, steps[0], box));
+            Part part = summary.chosenPart(arguments.slice(), steps[0]);
+dump.printSlice(part.box(), in.shape(variable, steps[0]));
+            dump.print(Stack.of(part));
             return;
         }
         Box chosen = summary.chosenSteps(arguments.slice());
@@ -202,10 +203,9 @@ final class TextListing implements Listing {
         long stride = sameShape ? chosen.count(0) : 1;
         for (long index = chosen.start(0); index < chosen.end(0); index += stride) {
             long step = steps[(int) index];
-            Box box = summary.chosenBox(arguments.slice(), step);
-            Region region = Region.ofSteps(in, variable, steps, Box.of(index, stride), box);
-            dump.printSlice(region.box(), Region.prepend(steps.length, in.shape(variable, step)));
-            dump.print(region);
+            Stack stack = Stack.of(summary.chosenPart(arguments.slice(), step), steps, Box.of(index, stride));
+dump.printSlice(stack.box(), Stack.prepend(steps.length, in.shape(variable, step)));
+            dump.print(stack);
         }
     }
 }

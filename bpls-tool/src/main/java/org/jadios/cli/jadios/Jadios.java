@@ -4,7 +4,6 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jadios.cli.jadios.check.RepairCommand;
 import org.jadios.cli.jadios.check.VerifyCommand;
 import org.jadios.cli.jadios.common.Exit;
@@ -97,8 +96,7 @@ public final class Jadios {
                 .addSubcommand(new CompletionCommand(terminal))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true);
-        String release = Jadios.class.getPackage().getImplementationVersion();
-        line.getCommandSpec().version("jadios " + Objects.requireNonNullElse(release, "(not packaged)"));
+        line.getCommandSpec().version(Console.release());
         styleHelp(line);
         line.getSubcommands().values().forEach(Jadios::styleHelp);
         return line;

@@ -10,6 +10,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -45,6 +46,11 @@ public final class Console {
         root.setLevel(Level.WARNING);
         root.addHandler(console.new Warnings());
         return console;
+    }
+
+    /** Returns the product's name and version. */
+    public static String release() {
+        return "jadios " + Objects.requireNonNullElse(Console.class.getPackage().getImplementationVersion(), "(unpackaged)");
     }
 
     /** Returns the standard output, which {@link #run} flushes. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Up to 17 digits come from one product with a 128-bit power of ten; more, and the rare product that is too near a tie
  * to tell, from {@link BigDecimal}. Holds the last result, so one thread uses it.
  */
-final class Digits {
+public final class Digits {
     private static final int FAST_DIGITS = 17;
     private static final int MAX_POWER = 350;
     private static final long UNDECIDED = -1;
@@ -28,6 +28,8 @@ final class Digits {
     private byte[] digits = new byte[TENS.length];
     private int count;
     private int leadingPower;
+
+    Digits() {}
 
     /** A power of ten, cut off after 128 bits: {@code (high * 2^64 + low) * 2^exponent}. */
     private record Power(long high, long low, int exponent) {
@@ -182,7 +184,8 @@ final class Digits {
         return Math.multiplyHigh(a, b) + ((a >> 63) & b) + ((b >> 63) & a);
     }
 
-    private static BigDecimal exact(long significand, int exponent) {
+    /** Returns {@code significand * 2^exponent}. The significand is unsigned. */
+    public static BigDecimal exact(long significand, int exponent) {
         BigInteger unsigned = new BigInteger(Long.toUnsignedString(significand));
         return exponent >= 0
                 ? new BigDecimal(unsigned.shiftLeft(exponent))

@@ -1,6 +1,5 @@
 package org.jadios.cli.text;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,13 +60,13 @@ public final class ElementFormat {
 
     /** Returns the format that {@code bpls} uses by default: {@code %d}, {@code %g}, {@code (%g,i%g)} or {@code "%s"}. */
     public static ElementFormat of(DataType<?, ?> type) {
-        if (type == DataType.STRING) {
-            return new ElementFormat(type, "\"%s\"");
-        } else if (type.isComplex()) {
-            return new ElementFormat(type, "(%g,i%g)");
-        }
-        boolean real = type.valueClass() == Double.class || type.valueClass() == Float.class;
-        return new ElementFormat(type, real ? "%g" : "%d");
+        String format = switch (Family.of(type)) {
+            case STRING -> "\"%s\"";
+            case COMPLEX -> "(%g,i%g)";
+            case REAL -> "%g";
+            case INTEGER, STRUCT -> "%d";
+        };
+        return new ElementFormat(type, format);
     }
 
     /**
@@ -107,15 +106,6 @@ public final class ElementFormat {
     /** Prints an object of the type's {@link DataType#valueClass()}. */
     public void printValue(Output out, Object value) {
         print(out, arrayOf(type, value), 0);
-    }
-
-    /** Returns the text of an object of the type's {@link DataType#valueClass()}. Too slow for whole arrays. */
-    public String format(Object value) {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (Output out = new Output(text, "memory")) {
-            printValue(out, value);
-        }
-        return text.toString(StandardCharsets.UTF_8);
     }
 
     private static <V> Object arrayOf(DataType<?, V> type, Object value) {

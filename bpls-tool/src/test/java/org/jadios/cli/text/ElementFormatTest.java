@@ -3,6 +3,8 @@ package org.jadios.cli.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import org.jadios.Complex;
 import org.jadios.DataType;
 import org.junit.jupiter.api.Test;
@@ -13,18 +15,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ElementFormatTest {
     @Test
     void aFormatOfAnotherTypeStillShowsTheValue() {
-        assertThat(ElementFormat.of(DataType.INT64, "%.1f").format(Long.MIN_VALUE + 1))
+        assertThat(text(DataType.INT64, "%.1f", Long.MIN_VALUE + 1))
                 .isEqualTo("-9223372036854775807.0");
-        assertThat(ElementFormat.of(DataType.UINT64, "%.3e").format(-1L)).isEqualTo("1.845e+19");
-        assertThat(ElementFormat.of(DataType.UINT64, "%d").format(-1L)).isEqualTo("18446744073709551615");
-        assertThat(ElementFormat.of(DataType.INT64, "%d").format(1L << 40)).isEqualTo("1099511627776");
-        assertThat(ElementFormat.of(DataType.FLOAT64, "%5d").format(2.5)).isEqualTo("  2.5");
-        assertThat(ElementFormat.of(DataType.STRING, "%6.2f").format("text")).isEqualTo("\"text\"");
+        assertThat(text(DataType.UINT64, "%.3e", -1L)).isEqualTo("1.845e+19");
+        assertThat(text(DataType.UINT64, "%d", -1L)).isEqualTo("18446744073709551615");
+        assertThat(text(DataType.INT64, "%d", 1L << 40)).isEqualTo("1099511627776");
+        assertThat(text(DataType.FLOAT64, "%5d", 2.5)).isEqualTo("  2.5");
+        assertThat(text(DataType.STRING, "%6.2f", "text")).isEqualTo("\"text\"");
     }
 
     @Test
     void conversionsTakeThePartsOfAComplexNumberInTurn() {
-        assertThat(ElementFormat.of(DataType.COMPLEX128, "%.1f%+.1fj 100%%").format(new Complex(1, -2)))
+        assertThat(text(DataType.COMPLEX128, "%.1f%+.1fj 100%%", new Complex(1, -2)))
                 .isEqualTo("1.0-2.0j 100%");
     }
 
@@ -34,5 +36,13 @@ class ElementFormatTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> ElementFormat.of(DataType.FLOAT64, format))
                 .withMessageContaining(format);
+    }
+
+    private static String text(DataType<?, ?> type, String format, Object value) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (Output out = new Output(text, "memory")) {
+            ElementFormat.of(type, format).printValue(out, value);
+        }
+        return text.toString(StandardCharsets.UTF_8);
     }
 }

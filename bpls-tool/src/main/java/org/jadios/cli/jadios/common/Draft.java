@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jadios.AdiosException;
-import org.jadios.UsageException;
+import org.jadios.cli.data.Inputs;
 
 /**
  * Output in the making. It grows in a folder beside its target, {@code NAME.partial-NUMBER}, and gets its real name
@@ -38,11 +38,8 @@ public final class Draft implements AutoCloseable {
 
     /** Starts a draft of a target, which must not be the input, a part of it, or a folder around it. */
     public static Draft of(Path target, Path input) throws IOException {
-        Path real = resolve(target);
-        Path source = input.toRealPath();
-        if (real.startsWith(source) || source.startsWith(real)) {
-            throw new UsageException("Cannot write " + target + ": that would change the input, " + input);
-        }
+        Inputs.protect(input, target);
+        Path real = Inputs.placeOf(target);
         Path beside = Objects.requireNonNull(real.getParent());
         return new Draft(Files.createTempDirectory(beside, real.getFileName() + ".partial-"), real);
     }
@@ -51,17 +48,6 @@ public final class Draft implements AutoCloseable {
     public static Draft join(Path path) {
         Path folder = Objects.requireNonNull(path.getParent());
         return new Draft(folder, folder.resolveSibling(path.getFileName()));
-    }
-
-    private static Path resolve(Path target) throws IOException {
-        if (Files.exists(target)) {
-            return target.toRealPath();
-        }
-        Path parent = target.toAbsolutePath().getParent();
-        if (parent == null || !Files.isDirectory(parent)) {
-            throw new UsageException("Cannot write " + target + ": there is no folder " + parent);
-        }
-        return parent.toRealPath().resolve(target.getFileName());
     }
 
     /** Returns where to write. */

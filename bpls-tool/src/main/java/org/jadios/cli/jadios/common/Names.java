@@ -5,10 +5,10 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.Masks;
 import picocli.CommandLine.Option;
 
 /** The options that choose variables by name, and with them their attributes. */
@@ -16,13 +16,13 @@ public final class Names {
     @Option(
             names = {"-v", "-d", "--variable"},
             paramLabel = "NAME",
-            description = "Only this variable. * and ? are wildcards. Repeatable.")
+            description = "Only this variable, or those of a shell pattern in which * stops at a slash. Repeatable.")
     private List<String> wanted = new ArrayList<>();
 
     @Option(
             names = {"-x", "--exclude"},
             paramLabel = "NAME",
-            description = "Not this variable or attribute. * and ? are wildcards. Repeatable.")
+            description = "Not this variable or attribute, or those of a pattern. Repeatable.")
     private List<String> excluded = new ArrayList<>();
 
     /**
@@ -92,9 +92,6 @@ public final class Names {
         if (names.contains(mask)) {
             return List.of(mask);
         }
-        String regex = Pattern.quote(mask).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
-        return names.stream()
-                .filter(Pattern.compile(regex, Pattern.DOTALL).asMatchPredicate())
-                .toList();
+        return names.stream().filter(Masks.ofShellPatterns(List.of(mask))::match).toList();
     }
 }

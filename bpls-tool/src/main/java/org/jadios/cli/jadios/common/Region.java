@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jadios.Block;
-import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
+import org.jadios.cli.data.Part;
+import org.jadios.cli.data.Slice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -90,24 +91,9 @@ public final class Region {
     private Part narrow(Part whole) {
         long[] shape = whole.box().count();
         if ((start != null && start.length != shape.length) || (count != null && count.length != shape.length)) {
-            throw refusal(whole, "--start and --count need one number for each dimension of");
+            throw new UsageException("Cannot select from " + whole
+                    + ": --start and --count need one number for each dimension of its shape " + Arrays.toString(shape));
         }
-        long[] first = new long[shape.length];
-        long[] extents = new long[shape.length];
-        for (int d = 0; d < shape.length; d++) {
-            first[d] = start == null ? 0 : start[d] + (start[d] < 0 ? shape[d] : 0);
-            long room = shape[d] - first[d];
-            extents[d] = count == null ? room : count[d] + (count[d] < 0 ? room + 1 : 0);
-            if (first[d] < 0 || room < 0 || (room == 0 && shape[d] > 0) || extents[d] < 0 || extents[d] > room) {
-                throw refusal(whole, "in dimension " + d + ", --start and --count exceed");
-            }
-        }
-        return whole.with(Box.of(first, extents));
-    }
-
-    private static UsageException refusal(Part whole, String reason) {
-        return new UsageException("Cannot select from '" + whole.variable().name() + "' at " + whole.place() + " in "
-                + whole.in().info().path() + ": " + reason + " its shape "
-                + Arrays.toString(whole.box().count()));
+        return whole.narrowedTo(new Slice(start == null ? new long[0] : start, count == null ? new long[0] : count));
     }
 }

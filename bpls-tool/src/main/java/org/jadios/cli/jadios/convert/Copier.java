@@ -18,8 +18,8 @@ import org.jadios.Shape;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Part;
 
 /** One rank's share of a conversion. Arrays pass as stored bytes, a piece at a time. */
 final class Copier {

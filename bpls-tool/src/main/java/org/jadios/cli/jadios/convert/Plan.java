@@ -1,24 +1,24 @@
 package org.jadios.cli.jadios.convert;
 
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
-import org.jadios.cli.jadios.common.Elements;
-import org.jadios.cli.jadios.common.Part;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
+import org.jadios.cli.data.Elements;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.jadios.common.Names;
 
 /** What a conversion will copy, checked against the metadata before a byte is written. */

@@ -16,12 +16,12 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
-import org.jadios.cli.jadios.common.Elements;
-import org.jadios.cli.jadios.common.Elements.Family;
+import org.jadios.cli.data.Elements;
+import org.jadios.cli.data.Part;
+import org.jadios.cli.data.Slabs;
 import org.jadios.cli.jadios.common.Meter;
 import org.jadios.cli.jadios.common.Names;
-import org.jadios.cli.jadios.common.Part;
-import org.jadios.cli.slabs.Slabs;
+import org.jadios.cli.text.Family;
 import org.jspecify.annotations.Nullable;
 
 /** Walks two datasets step by step, and gathers how they differ. */

@@ -7,8 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import org.jadios.cli.jadios.common.Elements;
+import org.jadios.cli.data.Elements;
 import org.jadios.cli.jadios.common.Quoting;
+import org.jadios.cli.text.Family;
 
 /** How one variable or attribute differs, over all steps. */
 final class Findings {
@@ -37,7 +38,7 @@ final class Findings {
     void compare(Elements a, Elements b, Tolerance tolerance, IntFunction<String> place) {
         compared += a.size();
         if (a.type() == b.type()
-                && a.family() != Elements.Family.STRING
+                && a.family() != Family.STRING
                 && a.bytes().equals(b.bytes())) {
             return;
         }

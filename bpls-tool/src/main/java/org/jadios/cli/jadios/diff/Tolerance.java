@@ -2,7 +2,7 @@ package org.jadios.cli.jadios.diff;
 
 import java.math.BigDecimal;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.Elements;
+import org.jadios.cli.data.Elements;
 
 /**
  * Decides whether two elements count as the same.

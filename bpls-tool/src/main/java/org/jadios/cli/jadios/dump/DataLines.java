@@ -4,10 +4,10 @@ import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 import org.jadios.Box;
 import org.jadios.DataType;
-import org.jadios.cli.jadios.common.Elements.Family;
+import org.jadios.cli.data.Slabs;
 import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.slabs.Slabs;
 import org.jadios.cli.text.ElementFormat;
+import org.jadios.cli.text.Family;
 import org.jadios.cli.text.Output;
 
 /** Fills lines with elements, each line led by the index of its first: {@code (2,0): 1.5, 2, 2.5,}. */

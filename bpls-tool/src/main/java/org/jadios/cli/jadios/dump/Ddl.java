@@ -7,11 +7,11 @@ import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.UsageException;
 import org.jadios.Variable;
-import org.jadios.cli.jadios.common.Elements.Family;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Part;
 import org.jadios.cli.jadios.common.Quoting;
 import org.jadios.cli.text.ElementFormat;
+import org.jadios.cli.text.Family;
 import org.jadios.cli.text.Output;
 
 /** Prints HDF5's data description language, as h5dump 1.14 does. */
@@ -108,7 +108,7 @@ final class Ddl {
             DataLines.Planes planes = style.subsets() ? DataLines.Planes.APART : DataLines.Planes.JOINED;
             lines.begin(variable.type(), variable.elementSize(), box, depth * INDENT, planes);
             for (Box slab : part.slabs()) {
-                lines.add(part.in().get(variable, part.with(slab).selection()), (int) slab.elementCount());
+                lines.add(part.with(slab).read(), (int) slab.elementCount());
                 meter.advance(slab.elementCount());
             }
             line("}");

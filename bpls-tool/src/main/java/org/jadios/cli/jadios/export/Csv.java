@@ -4,10 +4,11 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jadios.Box;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.Elements;
+import org.jadios.cli.data.Elements;
+import org.jadios.cli.data.Part;
+import org.jadios.cli.data.Slabs;
 import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Part;
-import org.jadios.cli.slabs.Slabs;
+import org.jadios.cli.text.Family;
 import org.jadios.cli.text.Output;
 
 /**
@@ -106,7 +107,7 @@ final class Csv {
 
     private static void writeCell(Output out, Elements elements, int index) {
         out.print(elements.family().isNumeric() ? elements.text(index) : text(elements.text(index)));
-        if (elements.family() == Elements.Family.COMPLEX) {
+        if (elements.family() == Family.COMPLEX) {
             out.print(',').print(elements.imaginaryText(index));
         }
     }

@@ -12,10 +12,10 @@ import java.util.stream.Collectors;
 import org.jadios.Box;
 import org.jadios.UsageException;
 import org.jadios.Variable;
-import org.jadios.cli.jadios.common.Elements;
-import org.jadios.cli.jadios.common.Elements.Family;
+import org.jadios.cli.data.Elements;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Part;
+import org.jadios.cli.text.Family;
 import org.jadios.cli.text.Output;
 
 /**

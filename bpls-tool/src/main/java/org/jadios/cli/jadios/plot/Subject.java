@@ -10,10 +10,11 @@ import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.Elements;
+import org.jadios.cli.data.Elements;
+import org.jadios.cli.data.Part;
 import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Part;
 import org.jadios.cli.jadios.common.Region;
+import org.jadios.cli.text.Family;
 
 /** What is plotted: the same box at one or more steps, running along one or two axes. */
 final class Subject {
@@ -49,7 +50,7 @@ final class Subject {
 
     static Subject of(List<Part> selected, Region region) {
         Part first = selected.get(0);
-        if (!Elements.Family.of(first.variable().type()).isNumeric()) {
+        if (!Family.of(first.variable().type()).isNumeric()) {
             throw refusal(first, "it is a " + first.variable().type() + ", not a number");
         }
         for (Part part : selected) {

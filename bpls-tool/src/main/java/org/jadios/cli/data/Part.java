@@ -1,4 +1,4 @@
-package org.jadios.cli.jadios.common;
+package org.jadios.cli.data;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +8,6 @@ import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
-import org.jadios.cli.slabs.Slabs;
 
 /**
  * A box of one variable at one step.
@@ -28,13 +27,18 @@ public record Part(ReadEngine in, Variable<?> variable, long step, int block, Bo
     /** Returns all of a variable at a step: a part for each block of a local array, and one part for any other. */
     public static List<Part> all(ReadEngine in, Variable<?> variable, long step) {
         if (variable.kind() != Kind.LOCAL_ARRAY) {
-            return List.of(new Part(in, variable, step, WHOLE, Box.ofCount(in.shape(variable, step))));
+            return List.of(of(in, variable, step));
         }
         List<Part> parts = new ArrayList<>();
         for (Block block : in.blocks(variable, step)) {
             parts.add(of(in, variable, step, block));
         }
         return parts;
+    }
+
+    /** Returns all of a variable that is not a local array. */
+    public static Part of(ReadEngine in, Variable<?> variable, long step) {
+        return new Part(in, variable, step, WHOLE, Box.ofCount(in.shape(variable, step)));
     }
 
     /** Returns all of one block. */
@@ -55,21 +59,41 @@ public record Part(ReadEngine in, Variable<?> variable, long step, int block, Bo
         return new Part(in, variable, step, block, other);
     }
 
+    /** Returns what a slice chooses of a whole array or block. It must lie inside. */
+    public Part narrowedTo(Slice slice) {
+        return with(slice.inside(box.count(), toString()));
+    }
+
     /** Returns the box in slabs that take little memory. */
     public Slabs slabs() {
-        return Slabs.of(box, SLAB_BYTES / Math.max(Long.BYTES, variable.elementSize()));
+        return Slabs.of(box, slabLength());
+    }
+
+    /** Returns the most elements that should be read at once. */
+    public int slabLength() {
+        return Math.max(1, SLAB_BYTES / Math.max(Long.BYTES, variable.elementSize()));
+    }
+
+    /** Returns the elements in an array of the type's array class. */
+    public Object read() {
+        return in.get(variable, selection());
     }
 
     /** Returns what reads this part. */
     public Selection selection() {
-        if (variable.kind() == Kind.GLOBAL_VALUE) {
-            return Selection.all().atStep(step);
+        if (block == WHOLE) {
+            return (box.ndim() == 0 ? Selection.all() : Selection.box(box)).atStep(step);
         }
-        return (block == WHOLE ? Selection.box(box) : Selection.block(block, box)).atStep(step);
+        return (variable.kind().isValue() ? Selection.block(block) : Selection.block(block, box)).atStep(step);
     }
 
     /** Returns the step and the block in words. */
     public String place() {
         return "step " + step + (block == WHOLE ? "" : ", block " + block);
+    }
+
+    @Override
+    public String toString() {
+        return "'" + variable.name() + "' at " + place() + " in " + in.info().path();
     }
 }

@@ -1,13 +1,13 @@
-package org.jadios.cli.bpls;
+package org.jadios.cli.data;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import org.jadios.cli.text.CommandException;
+import org.jadios.UsageException;
 
 /** The patterns that choose names. With none, every name is chosen. */
-final class Masks {
+public final class Masks {
     private final List<String> words;
     private final List<Pattern> patterns = new ArrayList<>();
 
@@ -16,38 +16,39 @@ final class Masks {
     }
 
     /** Takes patterns as {@code fnmatch} does with {@code FNM_PATHNAME}. A name's leading slash can be left out. */
-    static Masks ofShellPatterns(List<String> words) {
+    public static Masks ofShellPatterns(List<String> words) {
         Masks masks = new Masks(words);
         for (String word : words) {
             String regex = (word.startsWith("/") ? "" : "/?+") + translateShellPattern(word);
-            masks.add(word, regex, "shell pattern", ExitCode.FAILURE);
+            masks.add(word, regex, "shell pattern");
         }
         return masks;
     }
 
     /** Takes POSIX extended regular expressions, which must match a whole name. */
-    static Masks ofRegularExpressions(List<String> words) {
+    public static Masks ofRegularExpressions(List<String> words) {
         Masks masks = new Masks(words);
         for (String word : words) {
-            masks.add(word, translateRegex(word), "regular expression", ExitCode.BAD_REGULAR_EXPRESSION);
+            masks.add(word, translateRegex(word), "regular expression");
         }
         return masks;
     }
 
-    private void add(String word, String regex, String what, int exitCode) {
+    private void add(String word, String regex, String what) {
         try {
             patterns.add(Pattern.compile(regex, Pattern.DOTALL));
         } catch (PatternSyntaxException e) {
-            throw new CommandException(exitCode, "'" + word + "' is not a " + what + ": " + e.getDescription(), e);
+            throw new UsageException( "'" + word + "' is not a " + what + ": " + e.getDescription(), e);
         }
     }
 
-    boolean isEmpty() {
+    /** Returns whether there are no patterns. */
+    public boolean isEmpty() {
         return words.isEmpty();
     }
 
     /** Returns whether a name is chosen. A name such as {@code x[0]} is also chosen by itself, without escapes. */
-    boolean match(String name) {
+    public boolean match(String name) {
         for (Pattern pattern : patterns) {
             if (pattern.matcher(name).matches()) {
                 return true;

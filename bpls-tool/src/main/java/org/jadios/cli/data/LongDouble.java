@@ -1,9 +1,9 @@
-package org.jadios.cli.jadios.common;
+package org.jadios.cli.data;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.MathContext;
 import java.nio.ByteBuffer;
+import org.jadios.cli.text.Digits;
 
 /**
  * An 80-bit x86 number: 8 bytes of significand with an explicit leading bit, then 15 bits of exponent and the sign.
@@ -42,11 +42,7 @@ record LongDouble(long significand, short head) {
         if (significand == 0) {
             return BigDecimal.ZERO;
         }
-        BigInteger digits = new BigInteger(Long.toUnsignedString(significand));
-        int exponent = exponent();
-        BigDecimal magnitude = exponent >= 0
-                ? new BigDecimal(digits.shiftLeft(exponent))
-                : new BigDecimal(digits.multiply(BigInteger.valueOf(5).pow(-exponent)), -exponent);
+        BigDecimal magnitude = Digits.exact(significand, exponent());
         return head < 0 ? magnitude.negate() : magnitude;
     }
 

@@ -1,4 +1,4 @@
-package org.jadios.cli.slabs;
+package org.jadios.cli.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.jadios.cli.slabs;
+package org.jadios.cli.data;
 
 import java.util.Iterator;
 import java.util.stream.LongStream;

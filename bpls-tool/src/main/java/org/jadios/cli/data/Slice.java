@@ -1,4 +1,4 @@
-package org.jadios.cli.bpls;
+package org.jadios.cli.data;
 
 import java.util.Arrays;
 import org.jadios.Box;
@@ -8,17 +8,18 @@ import org.jadios.UsageException;
  * What {@code -s} and {@code -c} choose. A missing entry means all of its dimension, and a spare one is ignored, because
  * one slice serves all matching variables. A negative entry counts from the end.
  */
-final class Slice {
+public final class Slice {
     private final long[] start;
     private final long[] count;
 
-    Slice(long[] start, long[] count) {
+    /** Takes the entries as the user gave them. */
+    public Slice(long[] start, long[] count) {
         this.start = start;
         this.count = count;
     }
 
     /** Returns the slice of all dimensions but the first. */
-    Slice withoutFirst() {
+    public Slice withoutFirst() {
         return new Slice(tail(start), tail(count));
     }
 
@@ -27,7 +28,7 @@ final class Slice {
     }
 
     /** Returns the chosen box, which must lie inside the extents. {@code what} names them for the error. */
-    Box inside(long[] extents, String what) {
+    public Box inside(long[] extents, String what) {
         long[] first = new long[extents.length];
         long[] length = new long[extents.length];
         for (int d = 0; d < extents.length; d++) {
@@ -39,7 +40,7 @@ final class Slice {
                     || length[d] < 0
                     || length[d] > extents[d] - first[d]) {
                 String valid = extents[d] == 0 ? "which is empty" : "whose indices are 0 to " + (extents[d] - 1);
-                throw new UsageException("Cannot dump " + what + ": start " + (d < start.length ? start[d] : 0)
+                throw new UsageException("Cannot select from " + what + ": start " + (d < start.length ? start[d] : 0)
                         + " and count " + (d < count.length ? count[d] : -1) + " do not fit "
                         + (extents.length == 1 ? "the range" : "dimension " + d + " of " + Arrays.toString(extents))
                         + ", " + valid);
@@ -49,7 +50,7 @@ final class Slice {
     }
 
     /** Returns the chosen part of a block. Blocks differ in size, so what lies outside is left out. */
-    Box clippedTo(long[] extents) {
+    public Box clippedTo(long[] extents) {
         long[] first = new long[extents.length];
         long[] length = new long[extents.length];
         for (int d = 0; d < extents.length; d++) {

@@ -1,4 +1,4 @@
-package org.jadios.cli.bpls;
+package org.jadios.cli;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,9 +12,11 @@ import org.jadios.Shape;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.cli.bpls.Bpls;
+import org.jadios.cli.jadios.Jadios;
 import org.jadios.cli.text.Console;
 
-/** Runs {@code bpls} on a throwaway dataset, so that bin/launcher.sh can record its classes for class data sharing. */
+/** Runs the commands on a throwaway dataset, so that bin/launcher.sh can record their classes for class data sharing. */
 public final class Rehearsal {
     private Rehearsal() {}
 
@@ -28,6 +30,8 @@ public final class Rehearsal {
             for (String option : new String[] {"-lav", "-ad", "-ldD", "-t", "--json"}) {
                 Bpls.run(console, option, dataset.toString(), "*");
             }
+            Jadios.run(console, "dump", dataset.toString());
+            Jadios.run(console, "plot", dataset.toString(), "field");
         } finally {
             try (Stream<Path> files = Files.walk(folder)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -1,4 +1,4 @@
-package org.jadios.cli.jadios.common;
+package org.jadios.cli.data;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -11,35 +11,10 @@ import org.jadios.Complex;
 import org.jadios.DataType;
 import org.jadios.Memory;
 import org.jadios.Variable;
+import org.jadios.cli.text.Family;
 
 /** Some elements of any type, held exactly as they are stored. One instance can be filled again and again. */
 public final class Elements {
-    /** What the elements are, whatever their width. */
-    public enum Family {
-        INTEGER,
-        REAL,
-        COMPLEX,
-        STRING,
-        STRUCT;
-
-        /** Returns the family of a type. */
-        public static Family of(DataType<?, ?> type) {
-            if (type == DataType.STRING) {
-                return STRING;
-            } else if (type == DataType.STRUCT) {
-                return STRUCT;
-            } else if (type.isComplex()) {
-                return COMPLEX;
-            }
-            return type.valueClass() == Double.class || type.valueClass() == Float.class ? REAL : INTEGER;
-        }
-
-        /** Returns whether these are numbers. */
-        public boolean isNumeric() {
-            return this != STRING && this != STRUCT;
-        }
-    }
-
     private DataType<?, ?> type = DataType.INT8;
     private Family family = Family.INTEGER;
     private int width;
@@ -87,7 +62,7 @@ public final class Elements {
                 variable.elementSize(),
                 Math.toIntExact(part.box().elementCount()));
         if (family == Family.STRING) {
-            strings = (String[]) part.in().get(variable, part.selection());
+            strings = (String[]) part.read();
         } else {
             part.in().get(variable, part.selection(), Memory.ofBytes(bytes));
         }
