@@ -72,7 +72,8 @@ class ThreadRanksTest {
                 }))
                 .isExactlyInstanceOf(AdiosException.class)
                 .hasMessage("Rank 1 failed: java.io.IOException: no mesh")
-                .hasCauseReference(origin);
+                .cause()
+                .isSameAs(origin);
         assertThatThrownBy(() -> ThreadRanks.run(0, Communicator::barrier)).isInstanceOf(UsageException.class);
     }
 

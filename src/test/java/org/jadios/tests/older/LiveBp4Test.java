@@ -115,8 +115,8 @@ class LiveBp4Test {
         assertThat(io.planRepair(dataset).actions()).isEmpty();
         assertThatThrownBy(repair::apply).isInstanceOf(AdiosException.class).hasMessageContaining("changed");
         writeAndClose("Append", "begin 10 end");
-        assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-lt", dataset).checkedOut())
-                .containsSubsequence("7 / 7", "8 / 8", "10 / 10");
+        assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-dy", dataset, "a").checkedOut())
+                .containsSubsequence("7 7", "8 8", "10 10");
 
         Datasets.edit(dataset.resolve("data.0"), text -> text.substring(0, text.lastIndexOf("VMD]") + 6));
         Repair lossy = io.planRepair(dataset);

@@ -36,8 +36,11 @@ class OlderFormatsTest {
     private static final List<String> TYPES = List.of(
             "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float32", "float64", "complex64",
             "complex128");
+
+    /** ADIOS2's Python stores int8 as char. */
     private static final List<DataType<?, ?>> OUR_TYPES = DataType.all().stream()
             .filter(type -> type != DataType.LONG_DOUBLE)
+            .<DataType<?, ?>>map(type -> type == DataType.INT8 ? DataType.CHAR : type)
             .toList();
 
     @TempDir
@@ -77,7 +80,7 @@ class OlderFormatsTest {
         assertThat(numbers(type, in.get(in.variable(name + " value", type), step), 1)).containsExactly(100);
         assertThat(numbers(type, in.attribute(name + "/range").array(type), 3)).containsExactly(1, 2, 3);
         assertThat(in.minMax(in.variable(name, type), 1).map(range -> range.min().intValue() + " " + range.max().intValue()))
-                .isEqualTo(type.isComplex() ? Optional.empty() : Optional.of("100 121"));
+                .isEqualTo(type.isComplex() || type == DataType.CHAR ? Optional.empty() : Optional.of("100 121"));
     }
 
     @ParameterizedTest
@@ -121,7 +124,19 @@ class OlderFormatsTest {
                     .anyMatch(variable -> variable.name().equals("growing") && variable.kind() == Kind.GLOBAL_ARRAY);
             assertThat(in.steps(in.variable("sparse", DataType.FLOAT64))).containsExactly(0, 2);
             assertThat(all(in, "sparse", 2)).containsExactly(0, 220, 221, 0);
+        }
+    }
+
+    /** ADIOS2 counts all of the string's bytes towards later positions, but stores only some in the data file. */
+    @ParameterizedTest
+    @ValueSource(strings = {"BP4", "BP3"})
+    void recoversALongStringAndRefusesTheWrongPositionsAfterIt(String format) {
+        try (ReadEngine in = open("long text in " + format)) {
             assertThat(in.get(in.value("long text", DataType.STRING))).isEqualTo("x".repeat(70_000) + "end");
+            assertThat(all(in, "row", 0)).containsExactly(byRank(0, 4, 4, 4));
+            assertThatThrownBy(() -> all(in, "row", 1))
+                    .isInstanceOf(DamagedException.class)
+                    .hasMessageContaining("65,535");
         }
     }
 
@@ -242,8 +257,9 @@ class OlderFormatsTest {
 
     @Test
     void tellsBp4OverBp5FromBp5WithAFlippedVersion(@TempDir Path ours) throws IOException {
-        assertThat(folder.resolve("over BP5.bp/mmd.0")).exists();
-        try (ReadEngine in = open("over BP5")) {
+        Path over = Datasets.copy(folder.resolve("appended.bp"), ours);
+        Files.write(over.resolve("mmd.0"), new byte[100]);
+        try (ReadEngine in = Adios.open(over)) {
             assertThat(in.info().format()).isEqualTo("BP4");
             assertThat(all(in, "row", 0)).containsExactly(byRank(0, 4, 4, 4));
         }

@@ -91,6 +91,8 @@ for engine in ["BP5", "BP4", "BP3"]:
         variable.AddOperation(operator, parameters)
         start = sum(map(sum, rows[: comm.rank]))
         for count in rows[comm.rank]:
+            if count == 0 and engine == "BP3":
+                continue  # ADIOS2 would crash.
             variable.SetSelection([[start] + [0] * (len(shape) - 1), [count] + shape[1:]])
             out.Put(variable, array[start : start + count].copy(), adios2.Mode.Sync)
             start += count

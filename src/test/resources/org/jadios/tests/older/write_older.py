@@ -80,7 +80,16 @@ for engine in ["BP4", "BP3"]:
             w.put("sparse", [4], [1], [2])
         if step == 1:
             w.io.DefineAttribute("late", np.array([1.5]))
+
+    w = Writer(f"long text in {engine}", engine)
+    for step in w.steps(range(3)):
+        w.put_row()
+        if step == 1:
             w.put_text("long text", "x" * 70_000 + "end")
+
+w = Writer("misplaced", NumAggregators="1", FlushStepsCount="2")
+for step in w.steps(range(4)):
+    w.put_row()
 
 w = Writer("gaps")
 for step in w.steps(range(4)):
@@ -93,10 +102,6 @@ for step in w.steps(range(2)):
     w.put_row()
     w.out.Flush(-1)
     w.put("a", [6], [3 + rank], [1], first=1)
-
-w = Writer("misplaced", NumAggregators="1", FlushStepsCount="2")
-for step in w.steps(range(4)):
-    w.put_row()
 
 for name, parameters in {"no statistics": {"StatsLevel": "0"}, "part statistics": {"StatsBlockSize": "4"}}.items():
     w = Writer(name, **parameters)
@@ -122,8 +127,3 @@ w.out.Close()
 w = Writer("attributes alone")
 w.io.DefineAttribute("a", "b")
 w.out.Close()
-
-for engine in ["BP5", "BP4"]:
-    w = Writer("over BP5", engine)
-    for step in w.steps(range(1)):
-        w.put_row()

@@ -3,21 +3,23 @@ package org.jadios.bp.bp4;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.ByteBuilder;
 import org.jadios.core.kernel.Elements;
 
 /**
- * Where a variable's blocks are, in the form that the core keeps and sends between ranks. Each block has three numbers:
- * its file, its position, and the place of its operator in the detail, or 0. The detail is four bytes about the writer
+ * Where a variable's blocks are, in the form that the core keeps and sends between ranks. Each block has four numbers:
+ * its file, its position, that of its record, and the place of its operator in the detail, or 0. The detail is four bytes about the writer
  * and then the operators, each a name and metadata behind their lengths.
  */
 record Addresses(StoredVariable.Units units) {
-    private static final int PER_BLOCK = 3;
+    private static final int PER_BLOCK = 4;
     private static final int BIG_ENDIAN = 0;
     private static final int MINOR_VERSION = 1;
     private static final int COLUMN_MAJOR = 2;
-    private static final int MARKED = 3;
+    private static final int LANDMARK = 3;
+    private static final List<Origin.Landmark> LANDMARKS = List.of(Origin.Landmark.values());
 
     /** Collects the blocks in order. */
     static final class Builder {
@@ -29,15 +31,16 @@ record Addresses(StoredVariable.Units units) {
         Builder(Origin origin, boolean columnMajor, int blocks) {
             numbers = new long[PER_BLOCK * blocks];
             detail.putByte(origin.order() == ByteOrder.BIG_ENDIAN ? 1 : 0).putByte(origin.minorVersion());
-            detail.putByte(columnMajor ? 1 : 0).putByte(origin.marksBlocks() ? 1 : 0);
+            detail.putByte(columnMajor ? 1 : 0).putByte(LANDMARKS.indexOf(origin.landmark()));
         }
 
         void add(ItemSet set) {
             numbers[next] = set.file;
             numbers[next + 1] = set.position;
+            numbers[next + 2] = set.recordPosition;
             if (set.operator != null && set.operatorMetadata != null) {
                 compressed = true;
-                numbers[next + 2] = detail.size();
+                numbers[next + 3] = detail.size();
                 byte[] name = set.operator.getBytes(StandardCharsets.UTF_8);
                 detail.putInt(name.length).putInt(set.operatorMetadata.remaining());
                 detail.put(name).put(set.operatorMetadata);
@@ -58,6 +61,10 @@ record Addresses(StoredVariable.Units units) {
         return units.addresses()[PER_BLOCK * block + 1];
     }
 
+    long recordPosition(int block) {
+        return units.addresses()[PER_BLOCK * block + 2];
+    }
+
     boolean hasOperator(int block) {
         return operatorAt(block) != 0;
     }
@@ -74,7 +81,7 @@ record Addresses(StoredVariable.Units units) {
     }
 
     private int operatorAt(int block) {
-        return (int) units.addresses()[PER_BLOCK * block + 2];
+        return (int) units.addresses()[PER_BLOCK * block + 3];
     }
 
     ByteOrder order() {
@@ -89,7 +96,7 @@ record Addresses(StoredVariable.Units units) {
         return units.detail()[COLUMN_MAJOR] != 0;
     }
 
-    boolean marked() {
-        return units.detail()[MARKED] != 0;
+    Origin.Landmark landmark() {
+        return LANDMARKS.get(units.detail()[LANDMARK]);
     }
 }

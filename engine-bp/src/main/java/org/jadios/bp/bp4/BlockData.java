@@ -19,7 +19,10 @@ import org.jadios.core.engine.StoredVariable;
 
 /** The array data of a BP4 or BP3 dataset. A block's bytes lie in one piece, at the position that the index gives. */
 public final class BlockData implements DataSource {
-    private static final ByteBuffer MARK = ByteBuffer.wrap("VMD]".getBytes(StandardCharsets.US_ASCII));
+    private static final byte[] MARK = "VMD]".getBytes(StandardCharsets.US_ASCII);
+    private static final int NAME_IN_RECORD = 8 + 4 + 2;
+    private static final String MISPLACED = ". The file is damaged, or ADIOS2 recorded a wrong position, as it does after"
+            + " a string of over 65,535 bytes, and when FlushStepsCount is above 1 and ranks share a data file";
 
     private final FilePool files;
     private final LongFunction<Path> subfiles;
@@ -60,9 +63,7 @@ public final class BlockData implements DataSource {
         BlockFacts facts = facts(variable, addresses, block);
         long size = storedSize(addresses, block, facts);
         Range range = locate(addresses, block, size);
-        if (addresses.marked()) {
-            checkMark(range);
-        }
+        checkLandmark(range, addresses, block, variable.spec().name());
         return addresses.hasOperator(block)
                 ? Operators.openNamed(addresses.operator(block), addresses.operatorMetadata(block), range, size, facts)
                 : range;
@@ -118,22 +119,28 @@ public final class BlockData implements DataSource {
         long position = addresses.position(block);
         long fileSize = files.size(file);
         if (position < 0 || size < 0 || size > fileSize - position) {
-            throw new DamagedException("%s has %s bytes, but the block needs %s at offset %s"
-                    .formatted(file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position)));
+            throw new DamagedException("%s has %s bytes, but the block needs %s at offset %s%s"
+                    .formatted(file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position), MISPLACED));
         }
         return new Range(files, file, position, addresses.order());
     }
 
-    private void checkMark(Range range) {
-        ByteBuffer found = ByteBuffer.allocate(MARK.capacity());
-        if (range.position >= found.capacity()) {
-            range.read(-found.capacity(), found);
+    private static void checkLandmark(Range range, Addresses addresses, int block, String name) {
+        boolean found =
+                switch (addresses.landmark()) {
+                    case NONE -> true;
+                    case MARK -> range.isPrecededBy(MARK, range.position - MARK.length);
+                    case NAME -> range.isPrecededBy(asciiStart(name), addresses.recordPosition(block) + NAME_IN_RECORD);
+                };
+        if (!found) {
+            throw new DamagedException("No block begins at offset " + range.position + " of " + range.file + MISPLACED);
         }
-        if (!found.clear().equals(MARK)) {
-            throw new DamagedException("No block begins at offset " + range.position + " of " + range.file
-                    + ". The file is damaged, or ADIOS2 recorded a wrong position, as it does when FlushStepsCount"
-                    + " is above 1 and ranks share a data file");
-        }
+    }
+
+    /** The rest of a name may have been stored in another encoding than UTF-8. */
+    private static byte[] asciiStart(String name) {
+        int length = (int) name.chars().takeWhile(letter -> letter < 0x80).count();
+        return name.substring(0, length).getBytes(StandardCharsets.US_ASCII);
     }
 
     @Override
@@ -145,6 +152,15 @@ public final class BlockData implements DataSource {
         @Override
         public void read(long offset, ByteBuffer into) {
             files.read(file, position + offset, into);
+        }
+
+        boolean isPrecededBy(byte[] expected, long at) {
+            if (at < 0 || at > position - expected.length) {
+                return false;
+            }
+            byte[] found = new byte[expected.length];
+            files.read(file, at, ByteBuffer.wrap(found));
+            return Arrays.equals(found, expected);
         }
     }
 }

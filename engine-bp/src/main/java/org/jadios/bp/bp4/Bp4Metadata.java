@@ -63,8 +63,8 @@ public final class Bp4Metadata implements MetadataSource {
     }
 
     /**
-     * Returns whether the folder is BP4. BP5 has the same file names and also {@code mmd.0}, which ADIOS2 leaves in
-     * place when it writes BP4 over BP5. So beside that file, one byte is not trusted: {@code md.0} must have a header.
+     * Returns whether the folder is BP4. BP5 has the same file names and also {@code mmd.0}, which can be left in
+     * place when ADIOS2 writes BP4 over BP5. So beside that file, one byte is not trusted: {@code md.0} must have a header.
      */
     public static boolean recognizes(Path dataset) {
         ByteBuffer header = header(dataset.resolve("md.idx"));

@@ -45,10 +45,12 @@ record Entry(String name, int typeCode, Cursor sets) {
 
     /** Returns the entries of the index at the cursor. */
     static List<Entry> readIndex(Cursor index, Origin origin) {
-        index.u32();
-        Cursor all = index.take(index.u64());
+        long count = index.u32();
+        long length = index.u64();
+        // ADIOS 1 leaves the entries' own length fields out of the index's length, so there the count decides.
+        Cursor all = origin.isAdios1() ? index : index.take(length);
         List<Entry> entries = new ArrayList<>();
-        while (all.remaining() > 0) {
+        while (origin.isAdios1() ? entries.size() < count : all.remaining() > 0) {
             Cursor entry = all.take(all.u32());
             entry.u32();
             entry.skip(entry.u16());

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *  0  value       T; for an attribute, all its elements
  *  1  min         T
  *  2  max         T
- *  3  record      u64, unused
+ *  3  record      u64 position in the data file of the record that ends with the data
  *  4  dimensions  u8 R, u16 length, then for each dimension u64 count, shape and start
  *  5  reference   u32: the variable that holds an attribute's value (ADIOS 1)
  *  6  data        u64 position in the data file
@@ -30,8 +30,12 @@ final class ItemSet {
     private static final int LENGTH_WRAP = 1 << 16;
     private static final int HISTOGRAM = 1 << 5;
 
+    /** The bytes of items 3 and 6, which are all that follows an attribute's value. */
+    private static final int TWO_POSITIONS = 18;
+
     long step;
     long file;
+    long recordPosition = -1;
     long position = -1;
     long[] count = NONE;
     long[] shape = NONE;
@@ -79,7 +83,7 @@ final class ItemSet {
                 case 0 -> readValue(of == Of.ATTRIBUTE && count.length > 0 ? count[0] : 1, entry);
                 case 1 -> min = element();
                 case 2 -> max = element();
-                case 3 -> items.u64();
+                case 3 -> recordPosition = items.u64();
                 case 4 -> readDimensions();
                 case 5 -> unreadable = "it refers to a variable, as only ADIOS 1 allows";
                 case 6 -> position = items.u64();
@@ -118,7 +122,7 @@ final class ItemSet {
                 items.skip(Math.min(items.u16(), items.remaining()));
             }
             value = strings.take(strings.remaining() - items.remaining());
-            if (strings.remaining() >= LENGTH_WRAP || (items.remaining() == 0 && value.remaining() >= LENGTH_WRAP)) {
+            if (value.remaining() + items.remaining() >= LENGTH_WRAP && items.remaining() != TWO_POSITIONS) {
                 unreadable = "one of its strings has more than 65,535 bytes, so ADIOS2 lost the lengths";
             }
         }
@@ -164,7 +168,7 @@ final class ItemSet {
     }
 
     private void readOperator(Origin origin) {
-        if (origin.format() == 3 && origin.minorVersion() < 0) {
+        if (origin.isAdios1()) {
             unreadable = "it is stored through a transform of ADIOS 1";
             return;
         }

@@ -23,8 +23,23 @@ record Origin(int format, ByteOrder order, String producer, int minorVersion) {
         return new Origin(format, order, tag.lookingAt() ? tag.group() : "", minor);
     }
 
-    /** Returns whether {@code VMD]} stands before each array's data. */
-    boolean marksBlocks() {
-        return format == 4 && minorVersion >= 5;
+    /** What in a data file shows that the index has given the right position for a block. */
+    enum Landmark {
+        NONE,
+        /** {@code VMD]} stands before the data. */
+        MARK,
+        /** The block's record begins with a u64 length, a u32 id and the variable's name. */
+        NAME
+    }
+
+    boolean isAdios1() {
+        return format == 3 && minorVersion < 0;
+    }
+
+    Landmark landmark() {
+        if (format == 4) {
+            return minorVersion >= 5 ? Landmark.MARK : Landmark.NONE;
+        }
+        return isAdios1() ? Landmark.NONE : Landmark.NAME;
     }
 }
