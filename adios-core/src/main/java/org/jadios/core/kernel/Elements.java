@@ -174,11 +174,17 @@ public final class Elements {
         if (from.order().equals(to.order()) || scalar == 1 || type == DataType.STRUCT || scalar > 8) {
             to.put(target, from, source, length);
         } else if (scalar == 8) {
-            view(to, target, length).asLongBuffer().put(view(from, source, length).asLongBuffer());
+            view(to, target, length)
+                    .asLongBuffer()
+                    .put(view(from, source, length).asLongBuffer());
         } else if (scalar == 4) {
-            view(to, target, length).asIntBuffer().put(view(from, source, length).asIntBuffer());
+            view(to, target, length)
+                    .asIntBuffer()
+                    .put(view(from, source, length).asIntBuffer());
         } else {
-            view(to, target, length).asShortBuffer().put(view(from, source, length).asShortBuffer());
+            view(to, target, length)
+                    .asShortBuffer()
+                    .put(view(from, source, length).asShortBuffer());
         }
     }
 

@@ -105,8 +105,9 @@ final class Batch implements ReadBatch {
 
     private void runAggregated(Communicator comm, int readers) {
         if (readers < 1 || comm.allReduce(readers, Reduction.MAX) != readers) {
-            throw new UsageException("Cannot read through %s ranks on rank %s: all must give the same number, at least 1"
-                    .formatted(readers, comm.rank()));
+            throw new UsageException(
+                    "Cannot read through %s ranks on rank %s: all must give the same number, at least 1"
+                            .formatted(readers, comm.rank()));
         }
         dataset.catalog().load(comm, stepsOfAll(comm));
         Communicator group = Groups.of(comm).split(readers).comm();

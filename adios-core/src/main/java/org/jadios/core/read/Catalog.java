@@ -128,7 +128,9 @@ final class Catalog implements AutoCloseable {
             throw new UsageException("there is no step %s: %s"
                     .formatted(
                             step,
-                            stepCount == 0 ? "the dataset has no steps" : "the valid steps are 0 to " + (stepCount - 1)));
+                            stepCount == 0
+                                    ? "the dataset has no steps"
+                                    : "the valid steps are 0 to " + (stepCount - 1)));
         }
     }
 

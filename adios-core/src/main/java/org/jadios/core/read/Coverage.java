@@ -34,7 +34,8 @@ final class Coverage {
     }
 
     /** Returns a box that no part touches, or null if the parts cover everything. */
-    @Nullable Box findHole() {
+    @Nullable
+    Box findHole() {
         if (isExact()) {
             return null;
         }

@@ -97,11 +97,15 @@ final class Fetcher {
         Elements target = transfer.target;
         int size = target.elementSize();
         try {
-            withWindow(transfer.unit, window.offset, window.length, bytes -> transfer.walk.forEach(
-                    window.from,
-                    window.to,
-                    (source, index, length) ->
-                            target.copyIn(bytes, (int) (source * size - window.offset), (int) index, length)));
+            withWindow(
+                    transfer.unit,
+                    window.offset,
+                    window.length,
+                    bytes -> transfer.walk.forEach(
+                            window.from,
+                            window.to,
+                            (source, index, length) ->
+                                    target.copyIn(bytes, (int) (source * size - window.offset), (int) index, length)));
         } catch (RuntimeException e) {
             throw transfer.context.apply(e);
         }

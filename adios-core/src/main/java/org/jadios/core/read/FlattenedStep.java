@@ -49,7 +49,8 @@ record FlattenedStep(List<StoredStep> steps) implements StoredStep {
         ByteBuilder minMax = new ByteBuilder();
         boolean allMinMax = true;
         for (StoredVariable part : parts) {
-            if (!Declaration.of(part).equals(Declaration.of(first)) || !part.spec().equals(first.spec())) {
+            if (!Declaration.of(part).equals(Declaration.of(first))
+                    || !part.spec().equals(first.spec())) {
                 throw new DamagedException("its steps cannot be flattened, because it changes its type or kind");
             }
             int before = localValue ? (int) shape[0] : 0;

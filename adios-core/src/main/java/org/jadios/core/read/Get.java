@@ -92,7 +92,9 @@ final class Get<A> {
         Box box = resolved.box();
         if (selection.stepCount() > 1) {
             long[] extents = new long[box.ndim() + 1];
-            Arrays.setAll(extents, d -> d == 0 ? selection.stepCount() : resolved.box().count(d - 1));
+            Arrays.setAll(
+                    extents,
+                    d -> d == 0 ? selection.stepCount() : resolved.box().count(d - 1));
             box = Box.ofCount(extents);
         }
         VariableSpec<?> spec = resolved.layout().stored().spec();
@@ -124,7 +126,8 @@ final class Get<A> {
                         e);
             }
         }
-        throw new UnsupportedException("its %s elements do not fit in one Java array: read smaller boxes".formatted(elements));
+        throw new UnsupportedException(
+                "its %s elements do not fit in one Java array: read smaller boxes".formatted(elements));
     }
 
     /** Names this get and a step in a failure, unless a fetch that ran during the planning has named its own. */

@@ -78,10 +78,12 @@ final class Lookup {
     }
 
     List<VariableSpec<?>> variables() {
-        return List.copyOf(stream ? catalog.variables(currentStep()) : presence().specs.values());
+        return List.copyOf(
+                stream ? catalog.variables(currentStep()) : presence().specs.values());
     }
 
-    @Nullable VariableSpec<?> find(String name) {
+    @Nullable
+    VariableSpec<?> find(String name) {
         return stream ? catalog.spec(name, currentStep()) : catalog.find(name);
     }
 
@@ -115,7 +117,8 @@ final class Lookup {
     /** Scans the steps once for all variables; a stream adds its new steps. */
     private synchronized Presence presence() {
         catalog.checkOpen();
-        Presence known = Objects.requireNonNullElseGet(presence, () -> new Presence(0, new HashMap<>(), new HashMap<>()));
+        Presence known =
+                Objects.requireNonNullElseGet(presence, () -> new Presence(0, new HashMap<>(), new HashMap<>()));
         for (long step = known.stepCount; step < catalog.stepCount(); step++) {
             for (VariableSpec<?> spec : catalog.variables(step)) {
                 known.specs.putIfAbsent(spec.name(), spec);
@@ -147,7 +150,8 @@ final class Lookup {
         require(name);
         long[] steps = steps(name);
         if (steps.length > 1) {
-            throw new UsageException("it is in several steps (%s): choose one with Selection.atStep".formatted(StepSet.describe(LongStream.of(steps))));
+            throw new UsageException("it is in several steps (%s): choose one with Selection.atStep"
+                    .formatted(StepSet.describe(LongStream.of(steps))));
         }
         return steps[0];
     }

@@ -115,7 +115,9 @@ public sealed class Reader implements ReadEngine permits Stream {
             VariableSpec<?> spec = lookup.require(name);
             if (spec.type() != type) {
                 throw new UsageException("it is of type %s, not %s".formatted(spec.type(), type)
-                        + spec.unreadableReason().map(reason -> ", and cannot be read: " + reason).orElse(""));
+                        + spec.unreadableReason()
+                                .map(reason -> ", and cannot be read: " + reason)
+                                .orElse(""));
             }
             return new VariableSpec<>(name, type, spec.kind(), spec.elementSize(), spec.unreadable());
         });
@@ -179,19 +181,28 @@ public sealed class Reader implements ReadEngine permits Stream {
 
     @Override
     public Optional<MinMax> minMax(Variable<?> variable, long step) {
-        return describe(variable, step, layout -> new Statistics(layout, step, dataset.units())
-                .minMax(0, layout.stored().spec().kind() == Kind.GLOBAL_VALUE ? 1 : layout.size()));
+        return describe(
+                variable,
+                step,
+                layout -> new Statistics(layout, step, dataset.units())
+                        .minMax(0, layout.stored().spec().kind() == Kind.GLOBAL_VALUE ? 1 : layout.size()));
     }
 
     @Override
     public boolean isCompressed(Variable<?> variable, long step) {
-        return describe(variable, step, layout -> Declaration.of(layout.stored()).compressed());
+        return describe(
+                variable, step, layout -> Declaration.of(layout.stored()).compressed());
     }
 
     @Override
     public SortedSet<String> operators(Variable<?> variable, long step) {
-        return describe(variable, step, layout -> Collections.unmodifiableSortedSet(new TreeSet<>(
-                Declaration.of(layout.stored()).compressed() ? dataset.units().operators(layout.stored()) : Set.of())));
+        return describe(
+                variable,
+                step,
+                layout -> Collections.unmodifiableSortedSet(new TreeSet<>(
+                        Declaration.of(layout.stored()).compressed()
+                                ? dataset.units().operators(layout.stored())
+                                : Set.of())));
     }
 
     @Override
@@ -214,7 +225,8 @@ public sealed class Reader implements ReadEngine permits Stream {
         if (attribute == null) {
             throw lookup.failed(
                     "read attribute '" + name + "'",
-                    new NotFoundException("there is no such attribute. It has " + Lookup.some(List.copyOf(all.keySet()))));
+                    new NotFoundException(
+                            "there is no such attribute. It has " + Lookup.some(List.copyOf(all.keySet()))));
         }
         return attribute;
     }
@@ -267,7 +279,9 @@ public sealed class Reader implements ReadEngine permits Stream {
         boolean everyRank = value.kind() == Kind.LOCAL_VALUE
                 && selection.selectedBlock().isEmpty()
                 && selection.selectedBox().isEmpty();
-        if (everyRank || selection.stepCount() > 1 || resolve(variable, selection).elementCount() != 1) {
+        if (everyRank
+                || selection.stepCount() > 1
+                || resolve(variable, selection).elementCount() != 1) {
             throw lookup.failed(
                     "read '" + value.name() + "'",
                     new UsageException(("%s of this %s is not one value. Use Selection.block for one rank's, or look it"

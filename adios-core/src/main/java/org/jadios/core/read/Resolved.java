@@ -37,7 +37,8 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
             return ofLocalShare(layout, share);
         }
         if (kind == Kind.GLOBAL_VALUE) {
-            if (share != null || selection.selectedBox().filter(box -> box.ndim() > 0).isPresent()) {
+            if (share != null
+                    || selection.selectedBox().filter(box -> box.ndim() > 0).isPresent()) {
                 throw new UsageException(
                         "it is a global value, which has no parts. Use Selection.all; boxes and shares fit arrays");
             }

@@ -17,8 +17,10 @@ import org.jadios.core.engine.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** A step's metadata as rank 0 sent it, with the attributes in force unless rank 0 could not read them. */
-record SentStep(Map<String, StoredVariable> byName, boolean checked, @Nullable Map<String, Attribute> attributes)
-        implements StoredStep {
+record SentStep(
+        Map<String, StoredVariable> byName,
+        boolean checked,
+        @Nullable Map<String, Attribute> attributes) implements StoredStep {
     static byte[] write(StoredStep step, @Nullable List<Attribute> attributes) {
         Wire.Out out = new Wire.Out();
         out.putList(step.variables(), spec -> out.putVariable(decode(step, spec)));

@@ -80,12 +80,11 @@ public final class Stream extends Reader implements StreamEngine {
                 return new byte[0];
             }
             catalog.checkUnchanged();
-            StepStatus status =
-                    switch (writer) {
-                        case RUNNING -> StepStatus.NOT_READY;
-                        case CLOSED -> StepStatus.END_OF_STREAM;
-                        case DIED -> StepStatus.WRITER_DIED;
-                    };
+            StepStatus status = switch (writer) {
+                case RUNNING -> StepStatus.NOT_READY;
+                case CLOSED -> StepStatus.END_OF_STREAM;
+                case DIED -> StepStatus.WRITER_DIED;
+            };
             return new Wire.Out().putString(status.name()).toArray();
         }
     }

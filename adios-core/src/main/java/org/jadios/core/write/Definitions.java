@@ -26,8 +26,13 @@ public final class Definitions {
     private long attributeVersion;
 
     /** An array or a value, whose index numbers it among its owner's. */
-    record Defined<A>(Definitions owner, int index, String name, DataType<A, ?> type, Kind kind, @Nullable Shape shape)
-            implements Variable<A> {
+    record Defined<A>(
+            Definitions owner,
+            int index,
+            String name,
+            DataType<A, ?> type,
+            Kind kind,
+            @Nullable Shape shape) implements Variable<A> {
         @Override
         public int elementSize() {
             return type.size();

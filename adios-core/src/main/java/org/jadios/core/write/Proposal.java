@@ -58,7 +58,8 @@ final class Proposal {
         }
     }
 
-    @Nullable Objection objection() {
+    @Nullable
+    Objection objection() {
         return objection;
     }
 
@@ -85,7 +86,12 @@ final class Proposal {
             return;
         }
         if (!first.declaration.equals(next.declaration)) {
-            disagree(next.rank, next.declaration.name(), next.declaration.describe(), first.declaration.describe(), first.rank);
+            disagree(
+                    next.rank,
+                    next.declaration.name(),
+                    next.declaration.describe(),
+                    first.declaration.describe(),
+                    first.rank);
         } else if (!Arrays.equals(first.shape, next.shape)) {
             disagree(next.rank, next.declaration.name(), describeShape(next), describeShape(first), first.rank);
         }
@@ -134,10 +140,12 @@ final class Proposal {
     private byte[] encode() {
         Wire.Out out = new Wire.Out().putString(call);
         putObjection(out, objection);
-        out.putList(claims.values(), claim -> out.putInt(claim.rank)
-                .putDeclaration(claim.declaration)
-                .putLongs(claim.shape)
-                .putBytes(claim.value));
+        out.putList(
+                claims.values(),
+                claim -> out.putInt(claim.rank)
+                        .putDeclaration(claim.declaration)
+                        .putLongs(claim.shape)
+                        .putBytes(claim.value));
         return out.putList(attributes.values(), claim -> out.putInt(claim.rank).putAttribute(claim.attribute))
                 .toArray();
     }
@@ -160,7 +168,8 @@ final class Proposal {
     }
 
     /** Returns rank 0's objection, if it has one, on every rank. Collective. */
-    @Nullable Objection verdict(Communicator comm) {
+    @Nullable
+    Objection verdict(Communicator comm) {
         if (comm.size() == 1) {
             return objection;
         }

@@ -179,15 +179,14 @@ final class StepProtocol {
         if (objection == null) {
             return attributes;
         }
-        RuntimeException refusal =
-                switch (objection.ground()) {
-                    case DISAGREEMENT -> new UsageException(objection.reason());
-                    case UNSUPPORTED -> new UnsupportedException(objection.reason());
-                    case FAILURE, OUT_OF_STEP ->
-                        objection.rank() == comm.rank()
-                                ? new UsageException(objection.reason(), doom)
-                                : new RankFailedException(objection.rank(), objection.reason(), null);
-                };
+        RuntimeException refusal = switch (objection.ground()) {
+            case DISAGREEMENT -> new UsageException(objection.reason());
+            case UNSUPPORTED -> new UnsupportedException(objection.reason());
+            case FAILURE, OUT_OF_STEP ->
+                objection.rank() == comm.rank()
+                        ? new UsageException(objection.reason(), doom)
+                        : new RankFailedException(objection.rank(), objection.reason(), null);
+        };
         if (objection.ground() == Ground.OUT_OF_STEP) {
             broken = refusal;
             inStep = false;
