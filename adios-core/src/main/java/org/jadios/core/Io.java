@@ -109,7 +109,7 @@ final class Io implements AdiosIO {
         return open(append ? "append to " : "write ", dataset, comm -> {
             Settings settings = config.settings();
             Writer.Request request = new Writer.Request(dataset, append, settings, definitions, config.operations());
-            checkSame(comm, "opens " + dataset.getFileName() + (append ? " to append" : "") + layoutOf(settings));
+            checkSame(comm, () -> "opens " + dataset + (append ? " to append" : "") + " with " + layoutOf(settings));
             Format format = choose(comm, () -> Formats.toWrite(dataset, config.engine(), append));
             return Writer.open(format, request, comm);
         });
@@ -117,24 +117,29 @@ final class Io implements AdiosIO {
 
     /** Returns the settings on which the ranks of a writer must agree, or they would wait for each other in vain. */
     private String layoutOf(Settings settings) {
-        return ranks.size() == 1
-                ? ""
-                : " with aggregators %s, subfiles %s, stripe %s, strategy %s, async %s, durability %s, checksums %s, min/max %s"
-                        .formatted(
-                                settings.aggregators(ranks.size()),
-                                settings.subfiles(),
-                                settings.stripeSize(),
-                                settings.strategy(),
-                                settings.asyncWrite(),
-                                settings.durability(),
-                                settings.checksums(),
-                                settings.minMax());
+        return "aggregators %s, subfiles %s, stripe %s, strategy %s, async %s, durability %s, checksums %s, min/max %s"
+                .formatted(
+                        settings.aggregators(ranks.size()),
+                        settings.subfiles(),
+                        settings.stripeSize(),
+                        settings.strategy(),
+                        settings.asyncWrite(),
+                        settings.durability(),
+                        settings.checksums(),
+                        settings.minMax());
     }
 
-    private static void checkSame(Communicator comm, String mine) {
+    /** Ranks that named different datasets would use one's metadata with another's data. */
+    private static void checkSame(Communicator comm, Supplier<String> intent) {
+        if (comm.size() == 1) {
+            return;
+        }
+        String mine = intent.get();
         String first = fromRoot(comm, () -> mine);
         if (!first.equals(mine)) {
-            throw new UsageException("rank %s %s, but rank 0 %s".formatted(comm.rank(), mine, first));
+            throw new UsageException(("rank %s %s, but rank 0 %s. An open is collective; for one that a rank makes"
+                            + " alone, use Adios.create() without a communicator")
+                    .formatted(comm.rank(), mine, first));
         }
         comm.barrier();
     }
@@ -143,6 +148,7 @@ final class Io implements AdiosIO {
     public ReadEngine openReader(Path dataset) {
         return open("read ", dataset, comm -> {
             Settings settings = readSettings();
+            checkSame(comm, () -> "reads " + dataset);
             return Reader.open(choose(comm, () -> Formats.of(dataset)), dataset, settings, comm);
         });
     }
@@ -151,6 +157,7 @@ final class Io implements AdiosIO {
     public StreamEngine openStream(Path dataset) {
         return open("follow ", dataset, comm -> {
             Settings settings = readSettings();
+            checkSame(comm, () -> "follows " + dataset);
             return Stream.follow(choose(comm, () -> await(dataset, settings)), dataset, settings, comm);
         });
     }

@@ -1,5 +1,6 @@
 package org.jadios.tests.contract;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.jadios.DataType.INT32;
@@ -178,6 +179,16 @@ class AgreementCases extends Cases {
     void ranksThatOpenDifferentPathsAreRefused() {
         Path mine = folder.resolve((rank == 2 ? "other" : "run") + setup.suffix());
         refused(AdiosException.class, () -> io.openWriter(mine).close(), "rank 2");
+
+        // The same name in another folder, with a dataset of the same layout in each.
+        Path sibling = folder.resolve("other").resolve(path.getFileName());
+        for (Path dataset : List.of(path, sibling)) {
+            io.openWriter(dataset).close();
+        }
+        Path either = rank == 2 ? sibling : path;
+        refused(AdiosException.class, () -> io.openAppender(either).close(), "rank 2", sibling, path);
+        refused(AdiosException.class, () -> io.openReader(either).close(), "rank 2", sibling, path);
+        refused(AdiosException.class, () -> io.openStream(either).close(), "rank 2", sibling, path);
     }
 
     @Case(ranks = 4)

@@ -62,6 +62,10 @@ record Dataset(
     }
 
     private static byte[] survey(MetadataSource source, Communicator comm, boolean stream) {
+        if (stream) {
+            // A format that cannot follow a live writer says so now.
+            source.refresh();
+        }
         // A stream learns of its steps one by one.
         long stepCount = stream ? 0 : source.stepCount();
         boolean marked = comm.size() > 1 && stepCount > 0;
