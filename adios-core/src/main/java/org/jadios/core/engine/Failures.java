@@ -69,19 +69,29 @@ public final class Failures {
             if (outcome.getBoolean()) {
                 return outcome.getBytes();
             }
-            throw Types.ALL.get(outcome.getInt()).create.apply(outcome.getString() + " (seen by rank 0)", null);
+            throw decode(outcome.getBytes());
         }
         byte[] result;
         try {
             result = Objects.requireNonNull(work.get());
         } catch (RuntimeException | Error e) {
-            Wire.Out outcome = new Wire.Out().putBoolean(false).putInt(typeOf(e));
-            comm.broadcast(DataType.INT8, outcome.putString(describe(e)).toArray(), 0);
+            comm.broadcast(DataType.INT8, new Wire.Out().putBoolean(false).putBytes(encode(e)).toArray(), 0);
             throw e;
         }
         comm.broadcast(
                 DataType.INT8, new Wire.Out().putBoolean(true).putBytes(result).toArray(), 0);
         return result;
+    }
+
+    /** Returns a failure of rank 0 as a message for the other ranks. */
+    public static byte[] encode(Throwable failure) {
+        return new Wire.Out().putInt(typeOf(failure)).putString(describe(failure)).toArray();
+    }
+
+    /** Returns a new failure of the type and with the text that {@link #encode} was given. */
+    public static AdiosException decode(byte[] message) {
+        Wire.In in = new Wire.In(message);
+        return Types.ALL.get(in.getInt()).create.apply(in.getString() + " (seen by rank 0)", null);
     }
 
     private static int typeOf(Throwable failure) {

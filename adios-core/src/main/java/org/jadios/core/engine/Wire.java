@@ -74,11 +74,13 @@ public final class Wire {
                     : putBytes(Elements.encode(attribute.type(), attribute.array(attribute.type())));
         }
 
-        public Out putVariable(StoredVariable variable) {
-            VariableSpec<?> spec = variable.spec();
+        public Out putSpec(VariableSpec<?> spec) {
             putString(spec.name()).putType(spec.type()).putInt(KINDS.indexOf(spec.kind()));
-            putInt(spec.elementSize()).putString(spec.unreadableReason().orElse(""));
-            putLongs(variable.shape()).putInt(variable.joinedDimension());
+            return putInt(spec.elementSize()).putString(spec.unreadableReason().orElse(""));
+        }
+
+        public Out putVariable(StoredVariable variable) {
+            putSpec(variable.spec()).putLongs(variable.shape()).putInt(variable.joinedDimension());
             BlockTable blocks = variable.blocks();
             putInt(blocks.ndim()).putBytes(Elements.encode(DataType.INT32, blocks.writers()));
             putLongs(blocks.starts()).putLongs(blocks.counts());
@@ -155,15 +157,17 @@ public final class Wire {
                     : Attributes.ofBytes(name, type, array, Elements.littleEndian(getBytes()));
         }
 
-        public StoredVariable getVariable() {
+        public VariableSpec<?> getSpec() {
             String name = getString();
             DataType<?, ?> type = getType();
             Kind kind = KINDS.get(getInt());
             int elementSize = getInt();
             String unreadable = getString();
-            VariableSpec<?> spec =
-                    new VariableSpec<>(name, type, kind, elementSize, unreadable.isEmpty() ? null : unreadable);
-            return new StoredVariable(spec, getLongs(), getInt(), getBlocks(), getContent());
+            return new VariableSpec<>(name, type, kind, elementSize, unreadable.isEmpty() ? null : unreadable);
+        }
+
+        public StoredVariable getVariable() {
+            return new StoredVariable(getSpec(), getLongs(), getInt(), getBlocks(), getContent());
         }
 
         private BlockTable getBlocks() {

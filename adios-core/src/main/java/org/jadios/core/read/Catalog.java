@@ -21,7 +21,6 @@ import org.jadios.core.engine.Layout;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.core.engine.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +37,13 @@ final class Catalog implements AutoCloseable {
     private @Nullable MetadataSource source;
     private long stepCount;
     private @Nullable Mark mark;
+    private @Nullable AttributesAt lastAttributes;
     private boolean closed;
 
     /** A step's fingerprint as rank 0 saw it. */
     record Mark(long step, long fingerprint) {}
+
+    private record AttributesAt(long step, SortedMap<String, Attribute> byName) {}
 
     private static final class Step {
         final StoredStep stored;
@@ -209,6 +211,13 @@ final class Catalog implements AutoCloseable {
 
     synchronized SortedMap<String, Attribute> attributes(long step) {
         checkOpen();
+        if (lastAttributes == null || lastAttributes.step != step) {
+            lastAttributes = new AttributesAt(step, readAttributes(step));
+        }
+        return lastAttributes.byName;
+    }
+
+    private SortedMap<String, Attribute> readAttributes(long step) {
         Step atHand = loaded.get(step);
         Map<String, Attribute> sent = atHand != null && atHand.stored instanceof SentStep s ? s.attributes() : null;
         return Collections.unmodifiableSortedMap(
@@ -227,7 +236,7 @@ final class Catalog implements AutoCloseable {
             }
             byte[] message = Failures.fromRoot(comm, () -> pack(number));
             if (comm.rank() != 0) {
-                Step step = new Step(SentStep.read(new Wire.In(message)));
+                Step step = new Step(new SentStep(message));
                 synchronized (this) {
                     loaded.remove(number);
                     loaded.put(number, step);

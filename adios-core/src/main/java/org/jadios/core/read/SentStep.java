@@ -1,6 +1,5 @@
 package org.jadios.core.read;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
-import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
@@ -17,58 +15,71 @@ import org.jadios.core.engine.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** A step's metadata as rank 0 sent it, with the attributes in force unless rank 0 could not read them. */
-record SentStep(
-        Map<String, StoredVariable> byName,
-        boolean checked,
-        @Nullable Map<String, Attribute> attributes) implements StoredStep {
+final class SentStep implements StoredStep {
+    private final Map<String, VariableSpec<?>> specs = new HashMap<>();
+
+    /** A variable is decoded when it is asked for, because a restart may want few of many. */
+    private final Map<String, byte[]> variables = new HashMap<>();
+
+    private final boolean checked;
+    private final @Nullable Map<String, Attribute> attributes;
+
+    SentStep(byte[] message) {
+        Wire.In in = new Wire.In(message);
+        for (int left = in.getInt(); left > 0; left--) {
+            VariableSpec<?> spec = in.getSpec();
+            specs.put(spec.name(), spec);
+            variables.put(spec.name(), in.getBytes());
+        }
+        checked = in.getBoolean();
+        boolean known = in.getBoolean();
+        Map<String, Attribute> sent = new HashMap<>();
+        in.getList(in::getAttribute).forEach(attribute -> sent.put(attribute.name(), attribute));
+        attributes = known ? sent : null;
+    }
+
     static byte[] write(StoredStep step, @Nullable List<Attribute> attributes) {
         Wire.Out out = new Wire.Out();
-        out.putList(step.variables(), spec -> out.putVariable(decode(step, spec)));
+        out.putList(step.variables(), spec -> out.putSpec(spec).putBytes(write(step, spec.name())));
         out.putBoolean(step.checked()).putBoolean(attributes != null);
         return out.putList(Objects.requireNonNullElse(attributes, List.of()), out::putAttribute)
                 .toArray();
     }
 
-    /** A variable that cannot be decoded must not keep the ranks from the others. */
-    private static StoredVariable decode(StoredStep step, VariableSpec<?> spec) {
+    /** A variable that cannot be decoded fails on every rank as it does on rank 0, and spares the others. */
+    private static byte[] write(StoredStep step, String name) {
         try {
-            return step.variable(spec.name());
+            return new Wire.Out().putBoolean(true).putVariable(step.variable(name)).toArray();
         } catch (AdiosException e) {
-            return new StoredVariable(
-                    new VariableSpec<>(spec.name(), spec.type(), spec.kind(), spec.elementSize(), Failures.describe(e)),
-                    new long[0],
-                    -1,
-                    BlockTable.ofValues(new int[0]),
-                    new StoredVariable.Values(List.of()));
+            return new Wire.Out().putBoolean(false).putBytes(Failures.encode(e)).toArray();
         }
     }
 
-    static SentStep read(Wire.In in) {
-        Map<String, StoredVariable> variables = new HashMap<>();
-        in.getList(in::getVariable)
-                .forEach(variable -> variables.put(variable.spec().name(), variable));
-        boolean checked = in.getBoolean();
-        boolean known = in.getBoolean();
-        Map<String, Attribute> attributes = new HashMap<>();
-        in.getList(in::getAttribute).forEach(attribute -> attributes.put(attribute.name(), attribute));
-        return new SentStep(variables, checked, known ? attributes : null);
+    @Nullable Map<String, Attribute> attributes() {
+        return attributes;
     }
 
     @Override
     public Collection<VariableSpec<?>> variables() {
-        List<VariableSpec<?>> specs = new ArrayList<>();
-        byName.values().forEach(variable -> specs.add(variable.spec()));
-        return specs;
+        return specs.values();
     }
 
     @Override
     public @Nullable VariableSpec<?> spec(String name) {
-        StoredVariable variable = byName.get(name);
-        return variable == null ? null : variable.spec();
+        return specs.get(name);
     }
 
     @Override
     public StoredVariable variable(String name) {
-        return Objects.requireNonNull(byName.get(name));
+        Wire.In in = new Wire.In(Objects.requireNonNull(variables.get(name)));
+        if (!in.getBoolean()) {
+            throw Failures.decode(in.getBytes());
+        }
+        return in.getVariable();
+    }
+
+    @Override
+    public boolean checked() {
+        return checked;
     }
 }
