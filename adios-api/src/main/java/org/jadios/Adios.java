@@ -48,8 +48,11 @@ public interface Adios {
     static <A> A read(Path dataset, String name, DataType<A, ?> type) {
         try (ReadEngine in = open(dataset)) {
             Variable<A> variable = in.variable(name, type);
-            long[] steps = in.steps(variable);
-            return in.get(variable, Selection.all().atStep(steps[steps.length - 1]));
+            long step = in.stepCount() - 1;
+            while (in.variables(step).stream().noneMatch(present -> present.name().equals(name))) {
+                step--;
+            }
+            return in.get(variable, Selection.all().atStep(step));
         }
     }
 

@@ -1,5 +1,6 @@
 package org.jadios.tests.contract;
 
+import static org.jadios.DataType.COMPLEX64;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.INT32;
 
@@ -147,5 +148,24 @@ class DatasetCases extends Cases {
             assertThat(in.get(all.get(64), Selection.all().overSteps(0, 2))).containsExactly(64, -64);
             assertThat(in.get(all.get(1024), Selection.all().overSteps(1, 2))).containsExactly(-1024, 5);
         }
+    }
+
+    @Case
+    void oneLineWritesOrReadsAWholeArray() {
+        Adios.write(path, "z", COMPLEX64, new float[] {1, 2, 3, 4});
+        assertThat(Adios.read(path, "z", COMPLEX64)).containsExactly(1, 2, 3, 4);
+        try (ReadEngine in = Adios.open(path)) {
+            assertThat(in.shape(in.variable("z", COMPLEX64), 0)).containsExactly(2);
+        }
+
+        // A refused call leaves the dataset that it would have replaced.
+        refused(UsageException.class, () -> Adios.write(path, "v", INT32, count(0, 5), 2, 3), "'v'", path, "5", "6");
+        refused(UsageException.class, () -> Adios.write(path, "z", COMPLEX64, new float[3]), "'z'", "3");
+        refused(UsageException.class, () -> Adios.write(path, "", INT32, count(0, 5)), "name");
+        refused(UsageException.class, () -> Adios.read(path, "z", INT32), "'z'", "float complex");
+
+        Adios.write(path, "none", INT32, new int[0]);
+        assertThat(Adios.read(path, "none", INT32)).isEmpty();
+        refused(NotFoundException.class, () -> Adios.read(path, "z", COMPLEX64), "'z'", "'none'", path);
     }
 }

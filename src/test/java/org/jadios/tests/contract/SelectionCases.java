@@ -235,4 +235,30 @@ class SelectionCases extends Cases {
             });
         }
     }
+
+    @Case
+    void anInterruptedThreadLeavesASharedReaderUsable() {
+        Variable<int[]> v = define("v", INT32, Shape.global(200_000));
+        int steps = 12;
+        write(IntStream.range(0, steps)
+                .<Puts>mapToObj(step -> out -> out.put(v, count(step, 200_000)))
+                .toArray(Puts[]::new));
+        try (ReadEngine in = read()) {
+            ThreadRanks.run(3, thread -> {
+                for (int i = 0; i < 2 * steps; i++) {
+                    int step = (i + 4 * thread.rank()) % steps;
+                    if (thread.rank() == 0) {
+                        Thread.currentThread().interrupt();
+                        try {
+                            Elements.assertSame(in.get(v, at(step)), count(step, 200_000), () -> "step " + step);
+                        } catch (AdiosException e) {
+                            assertThat(e).isExactlyInstanceOf(AdiosException.class).hasMessageContaining("interrupted");
+                        }
+                        assertThat(Thread.interrupted()).isTrue();
+                    }
+                    Elements.assertSame(in.get(v, at(step)), count(step, 200_000), () -> "step " + step);
+                }
+            });
+        }
+    }
 }

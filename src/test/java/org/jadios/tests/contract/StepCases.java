@@ -273,4 +273,21 @@ class StepCases extends Cases {
             assertThat(streamed).containsExactly(10, 30, 50);
         }
     }
+
+    @Case
+    void aPutWithNoBoxFollowsTheShapeOfItsStep() {
+        Variable<int[]> v = define("v", INT32, Shape.global(2, 3));
+        Puts defined = out -> out.put(v, count(0, 6));
+        write(
+                defined,
+                out -> {
+                    out.setShape(v, 3, 2);
+                    out.put(v, count(0, 6));
+                },
+                defined);
+        try (ReadEngine in = read()) {
+            assertThat(IntStream.range(0, 3).mapToObj(step -> in.blocks(v, step).get(0).box()))
+                    .containsExactly(Box.ofCount(2, 3), Box.ofCount(3, 2), Box.ofCount(2, 3));
+        }
+    }
 }

@@ -1,7 +1,6 @@
 package org.jadios.core.engine;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.Kind;
@@ -96,11 +95,17 @@ public final class Layout {
     /** Returns the blocks that share an element with a box, in rising order. The second search builds an index. */
     public int[] find(Box box) {
         BoxIndex built = indexIfWorthwhile();
-        return built != null
-                ? built.find(box)
-                : IntStream.range(0, size())
-                        .filter(block -> BoxIndex.meets(starts, counts, block, box))
-                        .toArray();
+        if (built != null) {
+            return built.find(box);
+        }
+        int[] blocks = new int[size()];
+        int found = 0;
+        for (int block = 0; block < blocks.length; block++) {
+            if (BoxIndex.meets(starts, counts, block, box)) {
+                blocks[found++] = block;
+            }
+        }
+        return Arrays.copyOf(blocks, found);
     }
 
     private synchronized @Nullable BoxIndex indexIfWorthwhile() {

@@ -1,5 +1,6 @@
 package org.jadios.core.read;
 
+import java.util.ArrayList;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -14,9 +15,12 @@ final class Coverage {
     private final boolean overlaps;
     private @Nullable BoxIndex index;
 
-    Coverage(Box whole, List<Box> parts) {
+    Coverage(Box whole, List<Resolved.Hit> hits) {
         this.whole = whole;
-        this.parts = parts;
+        parts = new ArrayList<>(hits.size());
+        for (Resolved.Hit hit : hits) {
+            parts.add(hit.part());
+        }
         overlaps = parts.size() > 1 && parts.stream().anyMatch(part -> index().find(part).length > 1);
     }
 

@@ -50,7 +50,7 @@ final class Planner {
             return;
         }
         List<Hit> hits = resolved.hits();
-        Coverage coverage = new Coverage(box, hits.stream().map(Hit::part).toList());
+        Coverage coverage = new Coverage(box, hits);
         boolean exact = coverage.isExact();
         if (!exact) {
             Box hole = selection.failsOnHoles() ? coverage.findHole() : null;

@@ -29,8 +29,10 @@ final class Pending implements PutVariable {
     private ByteBuffer minMax = Elements.littleEndian(new byte[0]);
     private byte[] value = {};
 
-    /** The declaration under which a step with this variable was last agreed. */
-    private @Nullable Declaration agreed;
+    /** The box of the last put that named none, which the next is likely to have too. */
+    private @Nullable Box implied;
+
+    private boolean agreed;
 
     /** Starts a value. */
     Pending(int id, Declaration declaration) {
@@ -54,7 +56,10 @@ final class Pending implements PutVariable {
 
     void reset() {
         blockCount = 0;
-        shape = definedShape;
+        if (shape != definedShape) {
+            shape = definedShape;
+            implied = null;
+        }
     }
 
     void setValue(byte[] element) {
@@ -78,13 +83,24 @@ final class Pending implements PutVariable {
             throw new UsageException("it was already put in this step, with shape " + Arrays.toString(shape));
         }
         shape = Box.ofCount(extents).count();
+        implied = null;
     }
 
     /** Returns the box of a put that names none, from its number of elements and the extents of a memory region. */
     Box boxOf(long elements, @Nullable Box region) {
+        if (region != null && declaration.kind() == Kind.LOCAL_ARRAY) {
+            return Box.ofCount(region.count());
+        }
+        if (implied == null || implied.elementCount() != elements) {
+            implied = boxOf(elements);
+        }
+        return implied;
+    }
+
+    private Box boxOf(long elements) {
         long[] extents = shape().clone();
         if (declaration.kind() == Kind.LOCAL_ARRAY) {
-            return region == null ? Box.ofCount(elements) : Box.ofCount(region.count());
+            return Box.ofCount(elements);
         }
         if (declaration.kind() == Kind.GLOBAL_ARRAY) {
             Box whole = Box.ofCount(extents);
@@ -112,6 +128,7 @@ final class Pending implements PutVariable {
         if (declaration.ndim() != ndim) {
             Declaration d = declaration;
             declaration = new Declaration(d.name(), d.type(), d.kind(), ndim, d.joinedDimension(), d.compressed());
+            agreed = false;
         }
         int block = blockCount++;
         if (counts.length < (long) blockCount * ndim) {
@@ -168,11 +185,11 @@ final class Pending implements PutVariable {
 
     /** Returns whether an earlier step was agreed with this very declaration. */
     boolean isAgreed() {
-        return declaration.equals(agreed);
+        return agreed;
     }
 
     void markAgreed() {
-        agreed = declaration;
+        agreed = true;
     }
 
     @Override
