@@ -80,8 +80,10 @@ build() {
   echo "Building jadios (once, and after changes to the sources)..." >&2
   # Dated before the build, so that an edit during it counts. New jars leave running programs their old ones.
   printf '%s\n' "$root" >"$work/building"
-  rm -f "$work/built" "$root"/*/target/launcher/*.jar
-  if ! (cd "$root" && mvn -B -q -Dquick -Dlauncher -Dmaven.test.skip -pl bpls-tool,examples,benchmarks -am package) \
+  rm -f "$work/built" "$root"/*/target/launcher/*.jar "$root"/*/target/launcher/classpath
+  modules=bpls-tool,examples
+  if [ "$module" = benchmarks ]; then modules=$modules,benchmarks; fi
+  if ! (cd "$root" && mvn -B -q -Dquick -Dlauncher -Dmaven.test.skip -pl "$modules" -am package) \
     </dev/null >"$work/build.log" 2>&1 9>&-; then
     cat "$work/build.log" >&2
     fail "the build failed"
@@ -146,9 +148,11 @@ launch() {
   find_classes "$1"
   shift
   # The JVM's own warnings would go to the standard output, and those about a stale shared file help nobody.
-  options='--enable-native-access=ALL-UNNAMED -XX:-UsePerfData -Xlog:disable -Xlog:all=warning,cds*=off,aot*=off:stderr'
+  options='-XX:-UsePerfData -Xlog:disable -Xlog:all=warning,cds*=off,aot*=off:stderr'
   if [ "$java_major" -lt 25 ]; then options=${options%,aot*}:stderr; fi
-  if [ "$java_major" -ge 23 ]; then options="$options --sun-misc-unsafe-memory-access=allow"; fi
+  if [ "$java_major" -ge 24 ]; then
+    options="$options --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"
+  fi
   set -f -- "-Djadios.root=$root" -cp "$classes:$dependencies" "$@"
   if [ "$module" = bpls-tool ] && [ -n "$work" ]; then
     share_classes

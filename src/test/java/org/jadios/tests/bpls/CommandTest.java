@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What our bpls has beyond ADIOS2's, and how it behaves as a process. */
 class CommandTest {
@@ -126,6 +127,7 @@ class CommandTest {
     @CsvSource({
         "-Z, 1, -Z",
         "-d -s, 1, --start",
+        "--dump=no, 1, takes no value",
         "-d -s 1.5, 1, '1.5'",
         "-d -n x, 1, --columns",
         "-d -f %n, 1, --format",
@@ -141,6 +143,14 @@ class CommandTest {
         assertThat(result.exitCode()).isEqualTo(code);
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).startsWith("bpls: ").contains(hint).hasLineCount(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-dn1 -s-1 t*", "t* -s=-1 -dn 1", "--dump --columns=1 --start -1 -- t* -l", "-ddn 3 -n 1 -s -1 t*"})
+    void optionsCanBeSpeltAsGetoptTakesThem(String line) {
+        assertThat(Shell.ours(dataset, line).checkedOut())
+                .contains("(1,0,1)    0.1\n")
+                .isEqualTo(Shell.ours(dataset, "-d -n 1 -s -1 t*").checkedOut());
     }
 
     @Test
@@ -183,7 +193,7 @@ class CommandTest {
         assertThat(result.err()).startsWith("bpls: warning: ").contains("Nonsense").hasLineCount(1);
         List<String> classes = Files.readAllLines(dir.resolve("classes"));
         assertThat(classes).anyMatch(line -> line.contains(" org.jadios.cli.bpls.Bpls "));
-        assertThat(classes.stream().filter(line -> line.matches(".*] (io.jhdf|hdf.hdf5lib|com.sun.jna|com.fasterxml).*")))
+        assertThat(classes.stream().filter(line -> line.matches(".*] (io.jhdf|hdf.hdf5lib|com.sun.jna|com.fasterxml|picocli|org.jadios.mpi).*")))
                 .isEmpty();
     }
 

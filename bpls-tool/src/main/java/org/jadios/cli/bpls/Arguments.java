@@ -2,7 +2,6 @@ package org.jadios.cli.bpls;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,39 +12,22 @@ import org.jadios.cli.data.Masks;
 import org.jadios.cli.data.Slice;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.ElementFormat;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 
-/** The checked command line. Its model is built by hand, as annotations would cost a third of the start-up time. */
+/** The checked command line.  */
 final class Arguments {
-    private final Map<Option, String> given = new EnumMap<>(Option.class);
-    private final Optional<String> dataset;
+    private final Map<Option, String> given;
+    private final String dataset;
     private final Masks masks;
     private final Slice slice;
     private final long columns;
     private final Duration timeout;
 
-    Arguments(String... words) {
-        ParseResult parsed;
-        try {
-            parsed = commandLine().parseArgs(words);
-        } catch (ParameterException e) {
-            throw new CommandException(ExitCode.FAILURE, e.getMessage() + ". See bpls --help", e);
-        }
-        for (Option option : Option.values()) {
-            OptionSpec matched = parsed.matchedOption(option.longName());
-            if (matched != null) {
-                given.put(option, String.valueOf(matched.<Object>getValue()));
-            }
-        }
-        dataset = parsed.hasMatchedPositional(0)
-                ? Optional.of(parsed.matchedPositionalValue(0, Path.of("")).toString())
-                : Optional.empty();
-        List<String> patterns = List.of(parsed.matchedPositionalValue(1, new String[0]));
+    Arguments(String... line) {
+        Words words = Words.of(line);
+        given = words.options();
+        List<String> operands = words.operands();
+        dataset = operands.isEmpty() ? "" : operands.get(0);
+        List<String> patterns = operands.subList(Math.min(1, operands.size()), operands.size());
         masks = has(Option.REGEXP) ? regularExpressions(patterns) : Masks.ofShellPatterns(patterns);
         slice = new Slice(numbers(Option.START), numbers(Option.COUNT));
         columns = number(Option.COLUMNS, given.getOrDefault(Option.COLUMNS, "6"));
@@ -66,47 +48,6 @@ final class Arguments {
         }
     }
 
-    static CommandLine commandLine() {
-        CommandSpec spec = CommandSpec.create().name("bpls");
-        for (Option option : Option.values()) {
-            spec.addOption(option.spec());
-        }
-        spec.addPositional(PositionalParamSpec.builder()
-                .index("0")
-                .arity("0..1")
-                .type(Path.class)
-                .paramLabel("DATASET")
-                .description("A BP5, BP4, BP3 or HDF5 dataset.")
-                .build());
-        spec.addPositional(PositionalParamSpec.builder()
-                .index("1..*")
-                .arity("0..*")
-                .type(String[].class)
-                .paramLabel("MASK")
-                .description("Names to show, as shell patterns in which * stops at a slash. Default: all.")
-                .build());
-        spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true);
-        spec.usageMessage()
-                .customSynopsis("bpls [OPTION...] DATASET [MASK...]")
-                .description("Lists and prints the variables and attributes of a dataset, in the text of ADIOS2's bpls.")
-                .sortOptions(false)
-                .width(100)
-                .footer(
-                        "",
-                        "Examples:",
-                        "  bpls -lav heat.bp                         everything in it, with ranges and attributes",
-                        "  bpls -D heat.bp T                         who wrote which part of T",
-                        "  bpls -d heat.bp T -s -1,10,0 -c 1,1,-1    row 10 of the last step",
-                        "  bpls -dy -n 1 -f %%.17g heat.bp time       one exact number per line",
-                        "  bpls -la --json heat.bp                   the listing for a script",
-                        "  bpls -l --follow heat.bp                  each step as a simulation writes it",
-                        "  source <(bpls --completion)               completion in this shell",
-                        "",
-                        "Exit codes: 0 done, 1 failed, 2 bad regular expression, 4 no such dataset or no match,",
-                        "30 cannot create the output file.");
-        return new CommandLine(spec);
-    }
-
     boolean has(Option option) {
         return given.containsKey(option);
     }
@@ -116,8 +57,10 @@ final class Arguments {
     }
 
     Path dataset() {
-        return Path.of(dataset.filter(name -> !name.isEmpty())
-                .orElseThrow(() -> new CommandException(ExitCode.FAILURE, "Name a dataset. See bpls --help")));
+        if (dataset.isEmpty()) {
+            throw new CommandException(ExitCode.FAILURE, "Name a dataset. See bpls --help");
+        }
+        return Path.of(dataset);
     }
 
     Masks masks() {

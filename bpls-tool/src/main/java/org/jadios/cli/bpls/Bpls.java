@@ -19,8 +19,6 @@ import org.jadios.cli.data.Inputs;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
 import org.jadios.cli.text.Output;
-import picocli.AutoComplete;
-import picocli.CommandLine.Help.Ansi;
 
 /** The {@code bpls} command: opens a dataset and lists it, as a whole or step by step. */
 public final class Bpls {
@@ -50,11 +48,11 @@ public final class Bpls {
             console.showStackTraces();
         }
         if (arguments.has(Option.HELP)) {
-            console.out().print(Arguments.commandLine().getUsageMessage(Ansi.OFF));
+            console.out().print(Manual.help());
         } else if (arguments.has(Option.VERSION)) {
             console.out().println(Console.release() + ", with the text of ADIOS2 2.12.1's bpls");
         } else if (arguments.has(Option.COMPLETION)) {
-            console.out().print(AutoComplete.bash("bpls", Arguments.commandLine()));
+            console.out().print(Manual.completion());
         } else {
             return list(arguments.dataset());
         }

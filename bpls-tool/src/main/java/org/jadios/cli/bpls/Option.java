@@ -1,6 +1,6 @@
 package org.jadios.cli.bpls;
 
-import picocli.CommandLine.Model.OptionSpec;
+import java.util.List;
 
 /** The options of {@code bpls}, in the order of its help. An option without help is accepted and has no effect. */
 enum Option {
@@ -50,11 +50,16 @@ enum Option {
         return names.substring(names.indexOf("--"));
     }
 
-    OptionSpec spec() {
-        OptionSpec.Builder builder =
-                OptionSpec.builder(names.split(" ", -1)).description(help).hidden(help.isEmpty());
-        return label.isEmpty()
-                ? builder.type(boolean.class).build()
-                : builder.type(String.class).paramLabel(label).build();
+    List<String> names() {
+        return List.of(names.split(" ", -1));
+    }
+
+    /** Returns what the help calls the option's value, or an empty string if it takes none. */
+    String label() {
+        return label;
+    }
+
+    String help() {
+        return help;
     }
 }
