@@ -22,6 +22,10 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
     record Hit(int block, Box place, Box part) {}
 
     static Resolved of(Layout layout, Selection selection) {
+        String unreadable = layout.stored().spec().unreadable();
+        if (unreadable != null && layout.size() == 0) {
+            throw new UnsupportedException(unreadable);
+        }
         if (selection.selectedBlock().isPresent()) {
             return ofBlock(layout, selection.selectedBlock().getAsInt(), selection);
         }
