@@ -1,12 +1,14 @@
 package org.jadios;
 
+import java.util.Arrays;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where the elements of a put come from, or where those of a get go, when that is not simply a whole array. It refers
- * to the caller's array or buffer and copies nothing.
+ * to the caller's array or buffer and copies nothing. Counts and boxes are in the variable's elements: a complex number
+ * is one, and a row of three is three.
  *
  * @param <A> the array that carries the variable's elements
  */
@@ -23,14 +25,15 @@ public final class Memory<A> {
         this.region = region;
     }
 
-    /** Returns all of an array. */
+    /** Returns all of an array. It is not copied: the put or get says when it may be reused. */
     public static <A> Memory<A> of(A array) {
         return new Memory<>(array, null, null, null);
     }
 
     /**
      * Returns the bytes between a buffer's position and its limit, as stored elements <em>in the buffer's byte
-     * order</em>. Nothing is rounded, so any type but strings passes exactly. The position does not move.
+     * order</em>. Nothing is rounded, so any type but strings passes exactly. The position does not move. The bytes are
+     * not copied: the put or get says when they may be reused.
      */
     public static <A> Memory<A> ofBytes(ByteBuffer buffer) {
         return new Memory<>(null, buffer.slice().order(buffer.order()), null, null);
@@ -43,19 +46,26 @@ public final class Memory<A> {
 
     /** Returns {@code count} consecutive elements from the given one, which take whatever shape the call gives them. */
     public Memory<A> range(long start, long count) {
-        return new Memory<>(array, buffer, null, Box.of(start, count));
+        return narrowed(null, Box.of(start, count));
     }
 
     /**
      * Returns a box inside an array of the given shape, such as the interior of a field with ghost cells. A get leaves
-     * everything outside the box as it was.
+     * everything outside the box as it was. The shape is copied.
      */
     public Memory<A> region(long[] shape, Box box) {
         if (!box.fitsIn(shape)) {
             throw new UsageException(
-                    "The memory region " + box + " exceeds the memory's shape " + java.util.Arrays.toString(shape));
+                    "The memory region " + box + " exceeds the memory's shape " + Arrays.toString(shape));
         }
-        return new Memory<>(array, buffer, Box.ofCount(shape), box);
+        return narrowed(Box.ofCount(shape), box);
+    }
+
+    private Memory<A> narrowed(@Nullable Box shape, Box part) {
+        if (region != null) {
+            throw new UsageException("This memory is already a part, " + region + ": choose one part of the whole");
+        }
+        return new Memory<>(array, buffer, shape, part);
     }
 
     /** Returns the array, unless this memory is a buffer. */
