@@ -1,0 +1,132 @@
+package org.jadios.core.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.DataType.FLOAT32;
+import static org.jadios.DataType.FLOAT64;
+import static org.jadios.DataType.INT16;
+import static org.jadios.DataType.UINT64;
+import static org.jadios.DataType.UINT8;
+
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jadios.DataType;
+import org.jadios.MinMax;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ExtremesTest {
+    private static final double[] SPECIAL = {
+        Double.NaN, Double.NaN, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 1e-40
+    };
+
+    static Stream<DataType<?, ?>> orderedTypes() {
+        return DataType.all().stream().filter(Extremes::exist);
+    }
+
+    @ParameterizedTest
+    @MethodSource("orderedTypes")
+    <A> void arraysBytesAndPairsAgreeWithSorting(DataType<A, ?> type) {
+        Random random = new Random(type.name().hashCode());
+        for (int round = 0; round < 200; round++) {
+            // Mostly short, so that a NaN comes first, last or alone; once longer than the scratch array.
+            int length = round == 0 ? 10_000 : random.nextInt(1 + round % 40);
+            A array = random(type, length, random);
+            int from = round == 0 ? 3 : random.nextInt(length + 1);
+            int cut = from + random.nextInt(length - from + 1);
+            Optional<MinMax> expected = bySorting(type, array, from, length);
+
+            Extremes scanned = new Extremes(type);
+            scanned.scan(array, from, cut);
+            scanned.scan(array, cut, length);
+            assertThat(scanned.result()).as("round %s", round).isEqualTo(expected);
+
+            Extremes stored = new Extremes(type);
+            stored.scanStored(Elements.littleEndian(Elements.encode(type, array)), from * type.size(), length - from);
+            assertThat(stored.result()).as("round %s", round).isEqualTo(expected);
+
+            Extremes merged = new Extremes(type);
+            assertThat(merged.addPair(pairOf(type, array, from, cut), 0)).isTrue();
+            assertThat(merged.addPair(pairOf(type, array, cut, length), 0)).isTrue();
+            assertThat(merged.result()).as("round %s", round).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void anEmptyBlockIsStoredAsAdios2StoresIt() {
+        assertThat(storedPair(FLOAT64, new double[] {Double.NaN})).containsExactly(Double.MAX_VALUE, -Double.MAX_VALUE);
+        assertThat(storedPair(FLOAT32, new float[0])).containsExactly(Float.MAX_VALUE, -Float.MAX_VALUE);
+        assertThat(storedPair(INT16, new short[0])).containsExactly(Short.MAX_VALUE, Short.MIN_VALUE);
+        assertThat(storedPair(UINT8, new byte[0])).containsExactly(0xff, 0);
+        assertThat(storedPair(UINT64, new long[0])).containsExactly(-1, 0);
+    }
+
+    @Test
+    void theEndsOfATypeAreNotTakenForAnEmptyBlock() {
+        assertThat(storedPair(UINT64, new long[] {-1})).containsExactly(-1, -1);
+        assertThat(storedPair(UINT64, new long[] {0})).containsExactly(0, 0);
+        assertThat(storedPair(FLOAT64, new double[] {Double.NEGATIVE_INFINITY}))
+                .containsExactly(Double.NEGATIVE_INFINITY, Double.NEGATIVE_INFINITY);
+    }
+
+    @Test
+    void aStoredPairWithNanIsNotTrusted() {
+        Extremes extremes = new Extremes(FLOAT64);
+        ByteBuffer pair = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN);
+        assertThat(extremes.addPair(pair.putDouble(0, 1).putDouble(8, Double.NaN), 0))
+                .isFalse();
+        assertThat(extremes.result()).isEmpty();
+    }
+
+    private static <A> A storedPair(DataType<A, ?> type, A array) {
+        int length = Elements.ofArray(type, type.size(), array).length();
+        return Elements.decode(type, pairOf(type, array, 0, length));
+    }
+
+    private static ByteBuffer pairOf(DataType<?, ?> type, Object array, int from, int to) {
+        Extremes extremes = new Extremes(type);
+        extremes.scan(array, from, to);
+        ByteBuffer pair = Elements.littleEndian(new byte[2 * type.size()]);
+        extremes.store(pair, 0);
+        return pair;
+    }
+
+    private static <A> A random(DataType<A, ?> type, int length, Random random) {
+        byte[] bytes = new byte[length * type.size()];
+        random.nextBytes(bytes);
+        A array = Elements.decode(type, Elements.littleEndian(bytes));
+        for (int i = 0; i < length; i++) {
+            double value = random.nextInt(3) == 0 ? SPECIAL[random.nextInt(SPECIAL.length)] : random.nextGaussian();
+            if (array instanceof double[] doubles) {
+                doubles[i] = value;
+            } else if (array instanceof float[] floats) {
+                floats[i] = (float) value;
+            }
+        }
+        return array;
+    }
+
+    private static <A> Optional<MinMax> bySorting(DataType<A, ?> type, A array, int from, int to) {
+        Comparator<Number> order = array instanceof double[] || array instanceof float[]
+                ? Comparator.comparingDouble(Number::doubleValue)
+                : Comparator.comparing(number -> integer(type, number));
+        List<Number> sorted = IntStream.range(from, to)
+                .mapToObj(i -> (Number) type.element(array, i))
+                .filter(number -> !Double.isNaN(number.doubleValue()))
+                .sorted(order)
+                .toList();
+        return sorted.stream().findFirst().map(least -> new MinMax(least, sorted.get(sorted.size() - 1)));
+    }
+
+    private static BigInteger integer(DataType<?, ?> type, Number number) {
+        BigInteger signed = BigInteger.valueOf(number.longValue());
+        return type.isUnsigned() ? signed.mod(BigInteger.ONE.shiftLeft(8 * type.size())) : signed;
+    }
+}
