@@ -1,5 +1,6 @@
 package org.jadios;
 
+import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public interface Adios {
-    /** Returns an instance for a serial program. */
+    /** Returns an instance for a serial program. Local. */
     static Adios create() {
         return create(Communicator.self());
     }
@@ -29,7 +30,7 @@ public interface Adios {
         return provider().create(comm, null);
     }
 
-    /** Returns an instance for a serial program, configured by an ADIOS2 XML or YAML file. */
+    /** Returns an instance for a serial program, configured by an ADIOS2 XML or YAML file. Local. */
     static Adios create(Path configFile) {
         return create(Communicator.self(), configFile);
     }
@@ -39,12 +40,12 @@ public interface Adios {
         return provider().create(comm, configFile);
     }
 
-    /** Opens a dataset for random access on this rank alone, with default settings. */
+    /** Opens a dataset for random access on this rank alone, with default settings. Local. */
     static ReadEngine open(Path dataset) {
         return create().declareIO("reader").openReader(dataset);
     }
 
-    /** Returns the whole of a variable at the last step that has it. For scripts; this rank alone takes part. */
+    /** Returns the whole of a variable at the last step that has it. For scripts. Local. */
     static <A> A read(Path dataset, String name, DataType<A, ?> type) {
         try (ReadEngine in = open(dataset)) {
             Variable<A> variable = in.variable(name, type);
@@ -58,10 +59,10 @@ public interface Adios {
 
     /**
      * Writes a dataset of one step and one global array, <em>replacing</em> any dataset at that path. Without a shape
-     * the array is 1-D. For scripts; this rank alone takes part.
+     * the array is 1-D. For scripts. The array may be reused on return. Local.
      */
     static <A> void write(Path dataset, String name, DataType<A, ?> type, A elements, long... shape) {
-        long length = java.lang.reflect.Array.getLength(elements);
+        long length = Array.getLength(elements);
         long perElement = type.isComplex() ? 2 : 1;
         Box whole = shape.length == 0 ? Box.ofCount(length / perElement) : Box.ofCount(shape);
         if (length % perElement != 0 || length / perElement != whole.elementCount()) {
@@ -77,10 +78,13 @@ public interface Adios {
         }
     }
 
-    /** Returns a new IO, with the settings that the configuration file gives for its name. A name is declared once. */
+    /**
+     * Returns a new IO, with the settings that the configuration file gives for its name. A name is declared once.
+     * Local.
+     */
     AdiosIO declareIO(String name);
 
-    /** Returns the IO that was declared under the given name. */
+    /** Returns the IO that was declared under the given name. Local. */
     AdiosIO io(String name);
 
     private static Provider provider() {

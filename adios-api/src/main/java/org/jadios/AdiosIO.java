@@ -10,53 +10,55 @@ import java.util.Map;
  * <p>An engine takes its settings and operations when it opens. Variables and attributes can be defined at any time.
  */
 public interface AdiosIO {
-    /** Returns the name under which this IO was declared. */
+    /** Returns the name under which this IO was declared. Local. */
     String name();
 
     /**
      * Chooses the format to write: {@code BP5} or {@code HDF5}. By default names ending in {@code .h5} or {@code .hdf5}
-     * are HDF5 and all others BP5. Readers tell the format from the content.
+     * are HDF5 and all others BP5. Readers tell the format from the content. Local.
      */
     void setEngine(String engine);
 
-    /** Sets an engine parameter. Keys ignore case. A bad value fails here; an unknown key logs a warning. */
+    /** Sets an engine parameter. Keys ignore case. A bad value fails here; an unknown key logs a warning. Local. */
     void setParameter(String key, String value);
 
-    /** Compresses the array of the given name with {@code blosc} or {@code zstd}, under ADIOS2's parameter names. */
+    /**
+     * Compresses the array of the given name with {@code blosc} or {@code zstd}, under ADIOS2's parameter names. Local.
+     */
     void addOperation(String variable, String operator, Map<String, String> parameters);
 
-    /** Defines an array. A name is defined once. */
+    /** Defines an array. A name is defined once. Local. */
     <A> Variable<A> defineVariable(String name, DataType<A, ?> type, Shape shape);
 
-    /** Defines a global value: one per step. */
+    /** Defines a global value: one per step. Local. */
     <V> Value<V> defineValue(String name, DataType<?, V> type);
 
-    /** Defines a local value: one per rank and step. */
+    /** Defines a local value: one per rank and step. Local. */
     <V> Value<V> defineLocalValue(String name, DataType<?, V> type);
 
-    /** Returns the array that was defined under the given name, which must be of the given type. */
+    /** Returns the array that was defined under the given name, which must be of the given type. Local. */
     <A> Variable<A> variable(String name, DataType<A, ?> type);
 
-    /** Returns the value that was defined under the given name, which must be of the given type. */
+    /** Returns the value that was defined under the given name, which must be of the given type. Local. */
     <V> Value<V> value(String name, DataType<?, V> type);
 
     /**
      * Defines an attribute, or changes one from the next {@code endStep} on. Its type cannot change. Any rank may
-     * define it, and the lowest wins.
+     * define it, and the lowest wins. Local.
      */
     void defineAttribute(Attribute attribute);
 
-    /** Defines or changes an attribute that holds a string. */
+    /** Defines or changes an attribute that holds a string. Local. */
     default void defineAttribute(String name, String value) {
         defineAttribute(Attribute.of(name, DataType.STRING, value));
     }
 
-    /** Defines or changes an attribute that holds a single value. */
+    /** Defines or changes an attribute that holds a single value. Local. */
     default <V> void defineAttribute(String name, DataType<?, V> type, V value) {
         defineAttribute(Attribute.of(name, type, value));
     }
 
-    /** Defines or changes an attribute that holds a copy of an array. */
+    /** Defines or changes an attribute that holds a copy of an array, which may be reused at once. Local. */
     default <A> void defineArrayAttribute(String name, DataType<A, ?> type, A elements) {
         defineAttribute(Attribute.ofArray(name, type, elements));
     }
@@ -73,14 +75,17 @@ public interface AdiosIO {
     /** Opens a dataset to follow its writer. Waits up to {@code OpenTimeoutSecs} for it to appear. Collective. */
     StreamEngine openStream(Path dataset);
 
-    /** Reads all of a dataset on this rank alone, and checks its structure and its checksums. */
+    /** Reads all of a dataset on this rank alone, and checks its structure and its checksums. Local. */
     default Verification verify(Path dataset) {
         return verify(dataset, (done, total) -> {});
     }
 
-    /** Like {@link #verify(Path)}, telling how many of the steps are done. */
+    /** Like {@link #verify(Path)}, telling how many of the steps are done. Local. */
     Verification verify(Path dataset, Progress progress);
 
-    /** Works out, on this rank alone, how to close a dead writer's dataset and drop its torn tail. Changes nothing. */
+    /**
+     * Works out, on this rank alone, how to close a dead writer's dataset and drop its torn tail. Changes nothing.
+     * Local.
+     */
     Repair planRepair(Path dataset);
 }

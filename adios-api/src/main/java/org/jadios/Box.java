@@ -52,7 +52,10 @@ public final class Box {
         return new Box(new long[] {start}, new long[] {count});
     }
 
-    /** Returns the box of the given extents that starts at 0, as the blocks of local and joined arrays do. */
+    /**
+     * Returns the box of the given extents that starts at 0, as the blocks of local and joined arrays do. The extents
+     * are copied.
+     */
     public static Box ofCount(long... count) {
         return new Box(new long[count.length], count.clone());
     }
@@ -92,7 +95,10 @@ public final class Box {
         return elementCount;
     }
 
-    /** Returns whether this box lies inside an array of the given shape, and has as many dimensions. */
+    /**
+     * Returns whether this box lies inside an array of the given shape, and has as many dimensions. The shape is not
+     * kept.
+     */
     public boolean fitsIn(long... shape) {
         if (shape.length != count.length) {
             return false;

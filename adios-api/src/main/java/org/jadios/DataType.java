@@ -114,7 +114,7 @@ public final class DataType<A, V> {
         return valueClass == Complex.class;
     }
 
-    /** Returns the element at the given index, where a complex pair counts as one. */
+    /** Returns the element at the given index, where a complex pair counts as one. The array is not kept. */
     public V element(A array, int index) {
         return valueClass.cast(
                 isComplex()

@@ -1,5 +1,7 @@
 package org.jadios;
 
+import java.util.Locale;
+
 /** How the ranks' puts of a variable relate to each other. */
 public enum Kind {
     /** One value per step. Any rank may put it, and the lowest wins. */
@@ -21,6 +23,6 @@ public enum Kind {
     /** Returns the kind in words, such as {@code global array}. */
     @Override
     public String toString() {
-        return name().toLowerCase(java.util.Locale.ROOT).replace('_', ' ');
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -4,13 +4,13 @@ import java.util.function.Supplier;
 
 /** Gets that run together, on several threads or through a few reading ranks. Used by one thread, and run once. */
 public interface ReadBatch {
-    /** Adds a get into a new array, which the supplier returns once the batch has run. */
+    /** Adds a get into a new array, which the supplier returns once the batch has run. Local. */
     <A> Supplier<A> add(Variable<A> variable, Selection selection);
 
-    /** Adds a get into an array of exactly the selected size, which is borrowed until the batch has run. */
+    /** Adds a get into an array of exactly the selected size, which is borrowed until the batch has run. Local. */
     <A> void add(Variable<A> variable, Selection selection, A into);
 
-    /** Adds a get into the given memory, which is borrowed until the batch has run. */
+    /** Adds a get into the given memory, which is borrowed until the batch has run. Local. */
     <A> void add(Variable<A> variable, Selection selection, Memory<A> into);
 
     /** Runs the gets. Local. */

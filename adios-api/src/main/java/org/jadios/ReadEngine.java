@@ -12,10 +12,10 @@ import java.util.SortedSet;
  * <p>Values can be read as arrays too: a global value has one element, and a local value one per writing rank.
  */
 public interface ReadEngine extends AutoCloseable {
-    /** Returns facts about the dataset as a whole. */
+    /** Returns facts about the dataset as a whole. Local. */
     DatasetInfo info();
 
-    /** Returns the number of finished steps. They are numbered from 0. */
+    /** Returns the number of finished steps. They are numbered from 0. Local. */
     long stepCount();
 
     /**
@@ -24,76 +24,94 @@ public interface ReadEngine extends AutoCloseable {
      */
     void loadStep(long step);
 
-    /** Returns the variables of all steps, or of a stream's current step, by name. */
+    /** Returns the variables of all steps, or of a stream's current step, by name. Local. */
     List<Variable<?>> variables();
 
-    /** Returns the variables that one step has, by name. */
+    /** Returns the variables that one step has, by name. Local. */
     List<Variable<?>> variables(long step);
 
-    /** Returns the variable of the given name, if any step has it, or if a stream's current step does. */
+    /** Returns the variable of the given name, if any step has it, or if a stream's current step does. Local. */
     Optional<Variable<?>> findVariable(String name);
 
-    /** Returns the variable of the given name, which must exist and be of the given type. */
+    /** Returns the variable of the given name, which must exist and be of the given type. Local. */
     <A> Variable<A> variable(String name, DataType<A, ?> type);
 
-    /** Returns the global or local value of the given name, which must exist and be of the given type. */
+    /** Returns the global or local value of the given name, which must exist and be of the given type. Local. */
     <V> Value<V> value(String name, DataType<?, V> type);
 
-    /** Returns the steps that have the variable, in rising order. */
+    /** Returns the steps that have the variable, in rising order. Local. */
     long[] steps(Variable<?> variable);
 
-    /** Returns the extents at a step: none for a global value. A local array has no shape, only {@link #blocks}. */
+    /**
+     * Returns the extents at a step: none for a global value. A local array has no shape, only {@link #blocks}. Local.
+     */
     long[] shape(Variable<?> variable, long step);
 
-    /** Returns what would define the array as it is at a step, which for a joined array names the joined dimension. */
+    /**
+     * Returns what would define the array as it is at a step, which for a joined array names the joined dimension.
+     * Local.
+     */
     Shape definition(Variable<?> variable, long step);
 
-    /** Returns the blocks of a step, by rank and then by put. */
+    /** Returns the blocks of a step, by rank and then by put. Local. */
     List<Block> blocks(Variable<?> variable, long step);
 
-    /** Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. */
+    /**
+     * Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. Local.
+     */
     Optional<MinMax> minMax(Variable<?> variable, long step);
 
-    /** Returns whether the array is stored through an operator at a step. */
+    /** Returns whether the array is stored through an operator at a step. Local. */
     boolean isCompressed(Variable<?> variable, long step);
 
-    /** Returns the names of the operators that an array went through at a step. This can read each block's first bytes. */
+    /**
+     * Returns the names of the operators that an array went through at a step. This can read each block's first bytes.
+     * Local.
+     */
     SortedSet<String> operators(Variable<?> variable, long step);
 
-    /** Returns the attributes as of the last step, or of a stream's current step, by name. */
+    /** Returns the attributes as of the last step, or of a stream's current step, by name. Local. */
     SortedMap<String, Attribute> attributes();
 
-    /** Returns the attributes as they were at one step, by name. */
+    /** Returns the attributes as they were at one step, by name. Local. */
     SortedMap<String, Attribute> attributes(long step);
 
-    /** Returns the attribute of the given name from {@link #attributes()}, which must exist. */
+    /** Returns the attribute of the given name from {@link #attributes()}, which must exist. Local. */
     Attribute attribute(String name);
 
-    /** Returns the box that a selection covers in its first step: for a share, where this part lies in the whole. */
+    /**
+     * Returns the box that a selection covers in its first step: for a share, where this part lies in the whole. Local.
+     */
     Box resolve(Variable<?> variable, Selection selection);
 
-    /** Returns the selected elements in a new array. */
+    /** Returns the selected elements in a new array. Local. */
     <A> A get(Variable<A> variable, Selection selection);
 
-    /** Reads the selected elements into an array of exactly their number. For a larger one see {@link Memory#first}. */
+    /**
+     * Reads the selected elements into an array of exactly their number. For a larger one see {@link Memory#first}. The
+     * array is filled, and may be reused, on return. Local.
+     */
     <A> void get(Variable<A> variable, Selection selection, A into);
 
-    /** Reads the selected elements into the given memory. After a failure its selected part is undefined. */
+    /**
+     * Reads the selected elements into the given memory, which may be reused on return. After a failure its selected
+     * part is undefined. Local.
+     */
     <A> void get(Variable<A> variable, Selection selection, Memory<A> into);
 
-    /** Returns a global value at a stream's current step, or at the only step that has it. */
+    /** Returns a global value at a stream's current step, or at the only step that has it. Local. */
     <V> V get(Value<V> value);
 
-    /** Returns a global value at one step. */
+    /** Returns a global value at one step. Local. */
     <V> V get(Value<V> value, long step);
 
-    /** Returns one value: of a local value, that of {@link Selection#block(int)}. */
+    /** Returns one value: of a local value, that of {@link Selection#block(int)}. Local. */
     <V> V get(Value<V> value, Selection selection);
 
-    /** Returns an empty batch, to run several gets together. */
+    /** Returns an empty batch, to run several gets together. Local. */
     ReadBatch batch();
 
-    /** Closes the files. Closing again does nothing. */
+    /** Closes the files. Closing again does nothing. Local. */
     @Override
     void close();
 }

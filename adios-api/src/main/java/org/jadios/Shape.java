@@ -20,7 +20,10 @@ public final class Shape {
         this.joinedDimension = joinedDimension;
     }
 
-    /** Returns a global array of the given extents. {@link WriteEngine#setShape} can replace them for a step. */
+    /**
+     * Returns a global array of the given extents. {@link WriteEngine#setShape} can replace them for a step. The
+     * extents are copied.
+     */
     public static Shape global(long... extents) {
         if (extents.length == 0) {
             throw new UsageException("A global array needs at least one extent. For a single value use defineValue,"
@@ -39,12 +42,17 @@ public final class Shape {
         return LOCAL;
     }
 
-    /** Returns an array joined along its first dimension: {@code joinedRows(3)} is [n, 3], {@code joinedRows()} [n]. */
+    /**
+     * Returns an array joined along its first dimension: {@code joinedRows(3)} is [n, 3], {@code joinedRows()} [n]. The
+     * extents are copied.
+     */
     public static Shape joinedRows(long... rowExtents) {
         return joinedAlong(0, rowExtents);
     }
 
-    /** Returns an array joined along the given dimension: {@code joinedAlong(1, 3)} is [3, n]. */
+    /**
+     * Returns an array joined along the given dimension: {@code joinedAlong(1, 3)} is [3, n]. The extents are copied.
+     */
     public static Shape joinedAlong(int dimension, long... otherExtents) {
         if (dimension < 0 || dimension > otherExtents.length) {
             throw new UsageException(

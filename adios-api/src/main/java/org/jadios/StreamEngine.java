@@ -10,6 +10,6 @@ public interface StreamEngine extends ReadEngine {
     /** Moves to the next step, waiting at most the given time for it. Collective; rank 0's timeout counts. */
     StepStatus beginStep(Duration timeout);
 
-    /** Returns the number of the step that the last {@link #beginStep} moved to. */
+    /** Returns the number of the step that the last {@link #beginStep} moved to. Local. */
     long currentStep();
 }

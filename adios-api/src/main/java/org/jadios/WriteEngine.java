@@ -11,43 +11,56 @@ public interface WriteEngine extends AutoCloseable {
     /** Begins the next step and returns its number. Collective. */
     long beginStep();
 
-    /** Sets the shape of a global array for this step, before its first put. Ranks that put it must agree. */
+    /**
+     * Sets the shape of a global array for this step, before its first put. Ranks that put it must agree. The extents
+     * are copied. Local.
+     */
     void setShape(Variable<?> variable, long... extents);
 
     /**
      * Puts a block: a box of a global array, or the extents of a local or joined block as {@link Box#ofCount}. The
-     * memory may be reused at once.
+     * memory may be reused at once. Local.
      */
     <A> void put(Variable<A> variable, Box box, Memory<A> data);
 
-    /** Puts a whole array as the given box. The array may be reused at once. */
+    /** Puts a whole array as the given box. The array may be reused at once. Local. */
     <A> void put(Variable<A> variable, Box box, A data);
 
     /**
      * Puts a block whose extents follow from the memory: rows of a joined array, a local block (1-D unless the memory
-     * is a region), or all of a global array. The memory may be reused at once.
+     * is a region), or all of a global array. The memory may be reused at once. Local.
      */
     <A> void put(Variable<A> variable, Memory<A> data);
 
-    /** Puts a whole array as rows of a joined array, a 1-D local block or all of a global array. Reusable at once. */
+    /**
+     * Puts a whole array as rows of a joined array, a 1-D local block or all of a global array. The array may be reused
+     * at once. Local.
+     */
     <A> void put(Variable<A> variable, A data);
 
-    /** Puts a value. A rank's second put in a step replaces its first. */
+    /** Puts a value. A rank's second put in a step replaces its first. Local. */
     <V> void put(Value<V> variable, V value);
 
-    /** Like {@link #put(Variable, Box, Memory)}, but borrows the memory until {@link #flush} or {@link #endStep}. */
+    /**
+     * Like {@link #put(Variable, Box, Memory)}, but borrows the memory until {@link #flush} or {@link #endStep}. Local.
+     */
     <A> void putDeferred(Variable<A> variable, Box box, Memory<A> data);
 
-    /** Like {@link #put(Variable, Box, Object)}, but borrows the array until {@link #flush} or {@link #endStep}. */
+    /**
+     * Like {@link #put(Variable, Box, Object)}, but borrows the array until {@link #flush} or {@link #endStep}. Local.
+     */
     <A> void putDeferred(Variable<A> variable, Box box, A data);
 
-    /** Like {@link #put(Variable, Memory)}, but borrows the memory until {@link #flush} or {@link #endStep}. */
+    /** Like {@link #put(Variable, Memory)}, but borrows the memory until {@link #flush} or {@link #endStep}. Local. */
     <A> void putDeferred(Variable<A> variable, Memory<A> data);
 
-    /** Like {@link #put(Variable, Object)}, but borrows the array until {@link #flush} or {@link #endStep}. */
+    /** Like {@link #put(Variable, Object)}, but borrows the array until {@link #flush} or {@link #endStep}. Local. */
     <A> void putDeferred(Variable<A> variable, A data);
 
-    /** Puts a block of any size in little memory, by asking the source for one piece after another until it returns. */
+    /**
+     * Puts a block of any size in little memory, by asking the source for one piece after another until it returns.
+     * Local.
+     */
     void putPieces(Variable<?> variable, Box box, PieceSource source);
 
     /** Gives back the arrays of deferred puts, and moves data out of memory. Commits nothing. Collective. */

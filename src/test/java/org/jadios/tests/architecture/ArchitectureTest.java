@@ -1,5 +1,8 @@
 package org.jadios.tests.architecture;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.ArchConfiguration;
+import java.nio.file.Path;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -27,16 +30,24 @@ class ArchitectureTest {
     private static final List<String> PROGRAMS = List.of("bpls-tool", "examples");
     private static final String[] PUBLIC = {"org.jadios", "org.jadios.mpi"};
 
-    /** The classes of a module's own build, so that the rules see exactly what it ships. */
-    private static JavaClasses of(List<String> modules) {
+    /** The classes of the modules' own builds, so that the rules see exactly what they ship. */
+    private static final JavaClasses ALL = ArchConfiguration.withThreadLocalScope(configuration -> {
+        configuration.setResolveMissingDependenciesFromClassPath(false);
         return new ClassFileImporter()
-                .importPaths(modules.stream()
-                        .map(module -> Tools.root().resolve(module).resolve("target/classes"))
+                .importPaths(Stream.concat(LIBRARY.stream(), PROGRAMS.stream())
+                        .map(ArchitectureTest::build)
                         .toList());
+    });
+
+    private static Path build(String module) {
+        return Tools.root().resolve(module).resolve("target/classes");
     }
 
-    private static JavaClasses all() {
-        return of(Stream.concat(LIBRARY.stream(), PROGRAMS.stream()).toList());
+    private static JavaClasses of(List<String> modules) {
+        return ALL.that(DescribedPredicate.describe("are in " + modules, type -> {
+            Path file = Path.of(type.getSource().orElseThrow().getUri());
+            return modules.stream().map(ArchitectureTest::build).anyMatch(file::startsWith);
+        }));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -96,7 +107,7 @@ class ArchitectureTest {
 
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("org.(**)").should().beFreeOfCycles().check(all());
+        slices().matching("org.(**)").should().beFreeOfCycles().check(ALL);
     }
 
     @Test
@@ -133,7 +144,7 @@ class ArchitectureTest {
 
     @Test
     void everyPackageIsNullMarked() {
-        assertThat(all().stream()
+        assertThat(ALL.stream()
                         .map(JavaClass::getPackage)
                         .distinct()
                         .filter(pkg -> !pkg.isAnnotatedWith(NullMarked.class))
