@@ -50,6 +50,7 @@ class FromAdios2Test {
                             .count());
             for (Variable<?> variable : in.variables()) {
                 assertThat(in.isCompressed(variable, 0)).as(variable.name()).isTrue();
+                assertThat(in.operators(variable, 0)).containsExactly(variable.name().split("_", 2)[0]);
                 assertRows(in, variable, Selection.all());
                 for (int i = 0; i < 3; i++) {
                     long[] count = in.shape(variable, 0);

@@ -2,10 +2,20 @@ package org.jadios.tests.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.DataType;
+import org.jadios.Shape;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.tests.older.Datasets;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Test;
@@ -20,12 +30,40 @@ class FuzzTest {
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void damageGivesOnlyOurOwnExceptionsAndSoon(@TempDir Path folder) {
         Python.run(Tools.ADIOS2_BLOSC, 1, "codec/write_seeds.py", folder);
+        writeOurs(folder.resolve("ours.bp"));
+        fuzz(folder, 28);
+    }
+
+    @Test
+    @Timeout(value = 2, unit = TimeUnit.HOURS)
+    void alsoInFormsThatNoCurrentReleaseWrites(@TempDir Path folder) throws IOException {
+        Path data = Tools.publicData();
+        Datasets.copy(data.resolve("adios2-2.7.1-compat/compressed_blosc_271.bp"), folder);
+        Datasets.copy(data.resolve("adios2-2.7.1-compat/compressed_bzip2_271.bp"), folder);
+        Files.write(folder.resolve("BP3 of ADIOS 1.bp"), Files.readAllBytes(data.resolve("gkeyll/twostream-f-p2_0.bp")));
+        fuzz(folder, 5);
+    }
+
+    /** Without checksums, so that damage reaches the decoder; and large enough to have an index of chunks. */
+    private static void writeOurs(Path dataset) {
+        AdiosIO io = Adios.create().declareIO("ours");
+        io.setParameter("Checksums", "Off");
+        io.addOperation("a", "zstd", Map.of("blocksize", "524288"));
+        Variable<byte[]> a = io.defineVariable("a", DataType.INT8, Shape.local());
+        try (WriteEngine out = io.openWriter(dataset)) {
+            out.beginStep();
+            out.put(a, new byte[(3 << 20) + 500]);
+            out.endStep();
+        }
+    }
+
+    private static void fuzz(Path folder, int expectedFiles) {
         try (Command fuzzer = Command.start(Tools.java(Fuzzer.class, "-Xmx128m"), folder, ROUNDS)) {
             List<String> files = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 5))
                     .checkedOut()
                     .lines()
                     .toList();
-            assertThat(files).as("file, rounds, rounds refused").hasSize(28).noneMatch(line -> line.endsWith(" 0"));
+            assertThat(files).as("file, rounds, rounds refused").hasSize(expectedFiles).noneMatch(line -> line.endsWith(" 0"));
         }
     }
 }

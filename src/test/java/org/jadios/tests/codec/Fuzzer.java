@@ -7,21 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
-import org.jadios.AdiosIO;
 import org.jadios.Block;
-import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
-import org.jadios.Shape;
 import org.jadios.Variable;
-import org.jadios.WriteEngine;
 
 /**
  * A program that damages the datasets of a folder one file at a time and reads all of each. Its arguments are the
@@ -39,7 +34,6 @@ final class Fuzzer {
     public static void main(String[] arguments) throws IOException {
         NOTICES.setLevel(Level.OFF);
         Path folder = Path.of(arguments[0]);
-        writeOurs(folder.resolve("ours.bp"));
         List<Path> files;
         try (Stream<Path> all = Files.walk(folder)) {
             files = all.filter(Files::isRegularFile).sorted().toList();
@@ -52,19 +46,6 @@ final class Fuzzer {
                 int refused = new Fuzzer().fuzz(folder.resolve(top), file, rounds);
                 System.out.println(folder.relativize(file) + " " + rounds + " " + refused);
             }
-        }
-    }
-
-    /** Without checksums, so that damage reaches the decoder; and large enough to have an index of chunks. */
-    private static void writeOurs(Path dataset) {
-        AdiosIO io = Adios.create().declareIO("ours");
-        io.setParameter("Checksums", "Off");
-        io.addOperation("a", "zstd", Map.of("blocksize", "524288"));
-        Variable<byte[]> a = io.defineVariable("a", DataType.INT8, Shape.local());
-        try (WriteEngine out = io.openWriter(dataset)) {
-            out.beginStep();
-            out.put(a, new byte[(3 << 20) + 500]);
-            out.endStep();
         }
     }
 
@@ -96,8 +77,7 @@ final class Fuzzer {
     private static byte[] mutate(byte[] sound, Random random) {
         ByteBuffer bytes = ByteBuffer.wrap(sound.clone()).order(ByteOrder.LITTLE_ENDIAN);
         for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
-            // Headers are short and come first, so they get a share of their own.
-            int at = random.nextInt(random.nextInt(3) == 0 ? Math.min(320, sound.length - 7) : sound.length - 7);
+            int at = place(sound.length - 7, random);
             long edge = EDGES[random.nextInt(EDGES.length)];
             switch (random.nextInt(7)) {
                 case 0, 1 -> bytes.put(at + random.nextInt(8), (byte) (sound[at] ^ 1 << random.nextInt(8)));
@@ -109,6 +89,15 @@ final class Fuzzer {
             }
         }
         return random.nextInt(20) == 0 ? Arrays.copyOf(bytes.array(), random.nextInt(sound.length)) : bytes.array();
+    }
+
+    /** Headers come first and BP3's indices last, and both are short, so they get shares of their own. */
+    private static int place(int limit, Random random) {
+        return switch (random.nextInt(4)) {
+            case 0 -> random.nextInt(Math.min(320, limit));
+            case 1 -> limit - 1 - random.nextInt(Math.min(5000, limit));
+            default -> random.nextInt(limit);
+        };
     }
 
     private void readAll(Path dataset) {
@@ -127,6 +116,7 @@ final class Fuzzer {
 
     private void read(ReadEngine in, Variable<?> variable, long step) {
         in.minMax(variable, step);
+        in.operators(variable, step);
         for (Block block : in.blocks(variable, step)) {
             block.minMax();
             attempt(() -> in.get(variable, Selection.block(block.number()).atStep(step)));

@@ -8,14 +8,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Makes changed copies of datasets. */
-final class Datasets {
+public final class Datasets {
     private Datasets() {}
 
-    static Path copy(Path dataset, Path into) throws IOException {
+    /** Copies a folder into another, and returns the copy. */
+    public static Path copy(Path dataset, Path into) throws IOException {
         Path copy = Files.createDirectory(into.resolve(dataset.getFileName()));
         try (Stream<Path> files = Files.list(dataset)) {
             for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(file.getFileName()));
+                Files.write(copy.resolve(file.getFileName()), Files.readAllBytes(file));
             }
         }
         return copy;

@@ -88,6 +88,7 @@ class OlderFormatsTest {
     void readsEveryType(String format) {
         try (ReadEngine in = open(format)) {
             assertThat(in.info().format()).isEqualTo(format);
+            assertThat(in.info().producer()).isEqualTo("ADIOS-BP v" + Tools.ADIOS2);
             assertThat(in.info().notices()).isEmpty();
             assertThat(in.stepCount()).isEqualTo(3);
             for (int i = 0; i < TYPES.size(); i++) {

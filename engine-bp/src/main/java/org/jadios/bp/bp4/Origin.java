@@ -20,7 +20,8 @@ record Origin(int format, ByteOrder order, String producer, int minorVersion) {
         // Each number is stored as '0' plus the number, so minor version 12 is '<'.
         int minor = version.get(0) == '2' ? Math.max(-1, version.get(1) - '0') : -1;
         ByteOrder order = bigEndian == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
-        return new Origin(format, order, tag.lookingAt() ? tag.group() : "", minor);
+        String producer = tag.lookingAt() ? tag.group() : "";
+        return new Origin(format, order, producer.replace("v2." + (char) ('0' + minor), "v2." + minor), minor);
     }
 
     /** What in a data file shows that the index has given the right position for a block. */
