@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -42,8 +44,8 @@ class ReleaseTest {
     @BeforeAll
     @Timeout(600)
     static void install() throws IOException {
-        Path clone = Checkouts.cloneInto(dir, "clone");
         repository = Checkouts.localRepository(dir);
+        Path clone = Checkouts.cloneInto(dir, "clone");
         maven = new ArrayList<>(Checkouts.env());
         maven.addAll(List.of(Tools.onPath("mvn"), "-B", "-q", "-Dmaven.repo.local=" + repository));
         // The build that runs this test has made the checks, and the last two modules install nothing.
@@ -56,6 +58,16 @@ class ReleaseTest {
         Command.run("tar", "-xzf", clone.resolve("distribution/target/" + name + ".tar.gz"), "-C", place)
                 .checkedOut();
         unpacked = place.resolve(name);
+    }
+
+    /** JUnit would warn of each link that it removes. */
+    @AfterAll
+    static void unlink() throws IOException {
+        try (Stream<Path> links = Files.find(dir.resolve("repository"), 2, (path, facts) -> facts.isSymbolicLink())) {
+            for (Path link : links.toList()) {
+                Files.delete(link);
+            }
+        }
     }
 
     @Test
