@@ -146,7 +146,13 @@ class CommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-dn1 -s-1 t*", "t* -s=-1 -dn 1", "--dump --columns=1 --start -1 -- t* -l", "-ddn 3 -n 1 -s -1 t*"})
+    @ValueSource(
+            strings = {
+                "-dn1 -s-1 t*",
+                "t* -s=-1 -dn 1",
+                "--dump --columns=1 --start -1 -- t* -l",
+                "-ddn 3 -n 1 -s -1 t*"
+            })
     void optionsCanBeSpeltAsGetoptTakesThem(String line) {
         assertThat(Shell.ours(dataset, line).checkedOut())
                 .contains("(1,0,1)    0.1\n")
@@ -190,10 +196,15 @@ class CommandTest {
                 """;
         Command.Result result = Command.run("sh", "-c", script, link, dir);
         assertThat(result.checkedOut()).isEqualTo("  double   température  2*{2, 2} = 0 / 2\n");
-        assertThat(result.err()).startsWith("bpls: warning: ").contains("Nonsense").hasLineCount(1);
+        assertThat(result.err())
+                .startsWith("bpls: warning: ")
+                .contains("Nonsense")
+                .hasLineCount(1);
         List<String> classes = Files.readAllLines(dir.resolve("classes"));
         assertThat(classes).anyMatch(line -> line.contains(" org.jadios.cli.bpls.Bpls "));
-        assertThat(classes.stream().filter(line -> line.matches(".*] (io.jhdf|hdf.hdf5lib|com.sun.jna|com.fasterxml|picocli|org.jadios.mpi).*")))
+        assertThat(classes.stream()
+                        .filter(line -> line.matches(
+                                ".*] (io.jhdf|hdf.hdf5lib|com.sun.jna|com.fasterxml|picocli|org.jadios.mpi).*")))
                 .isEmpty();
     }
 

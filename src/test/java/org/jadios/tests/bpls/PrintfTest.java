@@ -83,15 +83,14 @@ class PrintfTest {
 
     /** Favours what is hard to round: ties, and the neighbours of ties and of powers of ten. */
     private double real() {
-        double value =
-                switch (random.nextInt(6)) {
-                    case 0 -> EDGES[random.nextInt(EDGES.length)];
-                    case 1 -> Double.longBitsToDouble(random.nextLong());
-                    case 2 -> Math.scalb((double) random.nextInt(10_000_000), -random.nextInt(12));
-                    case 3 -> Double.parseDouble(random.nextInt(1_000_000) + "5e" + random.nextInt(-25, 25));
-                    case 4 -> Double.parseDouble(pick("1", "9.5", "9.999995") + "e" + random.nextInt(-320, 308));
-                    default -> random.nextDouble() * Math.pow(10, random.nextInt(-8, 20));
-                };
+        double value = switch (random.nextInt(6)) {
+            case 0 -> EDGES[random.nextInt(EDGES.length)];
+            case 1 -> Double.longBitsToDouble(random.nextLong());
+            case 2 -> Math.scalb((double) random.nextInt(10_000_000), -random.nextInt(12));
+            case 3 -> Double.parseDouble(random.nextInt(1_000_000) + "5e" + random.nextInt(-25, 25));
+            case 4 -> Double.parseDouble(pick("1", "9.5", "9.999995") + "e" + random.nextInt(-320, 308));
+            default -> random.nextDouble() * Math.pow(10, random.nextInt(-8, 20));
+        };
         return random.nextInt(4) > 0 ? value : random.nextBoolean() ? Math.nextUp(value) : Math.nextDown(value);
     }
 

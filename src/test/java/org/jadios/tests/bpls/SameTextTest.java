@@ -25,9 +25,7 @@ class SameTextTest {
 
     @TestFactory
     Stream<DynamicTest> everyKindInEveryFormat() {
-        return generated(
-                "kinds.bp kinds4.bp kinds3.bp kinds.h5 single.bp single4.bp single3.bp single.h5",
-                """
+        return generated("kinds.bp kinds4.bp kinds3.bp kinds.h5 single.bp single4.bp single3.bp single.h5", """
                 -av
                 -Al
                 -Ad
@@ -43,9 +41,7 @@ class SameTextTest {
 
     @TestFactory
     Stream<DynamicTest> bp5() {
-        return generated(
-                "kinds.bp single.bp long.bp",
-                """
+        return generated("kinds.bp single.bp long.bp", """
                 -lav
                 -ad
                 -lD
@@ -92,9 +88,7 @@ class SameTextTest {
     @TestFactory
     Stream<DynamicTest> everyType() {
         return Stream.of(
-                        generated(
-                                "types.bp",
-                                """
+                        generated("types.bp", """
                                 -lav
                                 -ad
                                 -dD
@@ -132,29 +126,20 @@ class SameTextTest {
         String all = "-av\n-Al\n-ad\n-D\n";
         String real = " [ir][0-9]* u[0-9]* scalar* time";
         return Stream.of(
-                        matrix(
-                                place,
-                                """
+                        matrix(place, """
                                 adios2-output-archive/Common.2.10.bp5 adios2-output-archive/Attribute.2.10.bp5
                                 adios2-output-archive/Attribute.2.5.bp4 gkeyll/twostream-f-p1.bp adios2-python/heat.bp
                                 adios2-2.5.0-compat/BP4AttributesArrayTypes.bp adios2-matlab/heat.bp
                                 adios2-2.5.0-compat/BP4AttributesOfVariableSingleTypes.bp
-                                """,
-                                all + "-lav\n-dD"),
-                        matrix(
-                                place,
-                                """
+                                """, all + "-lav\n-dD"),
+                        matrix(place, """
                                 adios2-output-archive/Common.2.10.bp4 adios2-2.5.0-compat/BP4Multiblock2D4x2.bp
                                 adios2-2.5.0-compat/BP3Multiblock2D4x2.bp
-                                """,
-                                all + "-lD" + real),
-                        matrix(
-                                place,
-                                """
+                                """, all + "-lD" + real),
+                        matrix(place, """
                                 adios2-output-archive/Common.s390x.bp5 ls1-mardyn/co2_merkers_checkpoint.bp
                                 gkeyll/twostream-f-p2_0.bp adios2-2.7.1-compat/notcompressed_271.bp
-                                """,
-                                all),
+                                """, all),
                         matrix(place, "adios2-python/types_np.h5", "-av\n-d varR64 tag gvarI8\n-td"),
                         matrix(place, "adios2-output-archive/Common.2.10.bp5 adios2-python/heat.bp", "-tlav\n-td"),
                         matrix(place, "gkeyll/twostream-f-p2_0.bp", "-la __adios__/* */version"))

@@ -27,7 +27,9 @@ class CheckoutTest {
                 Command second = Command.start(Checkouts.env(), bin.resolve("classpath"))) {
             Command.Result version = first.await(BUILD);
             Command.Result classPath = second.await(BUILD);
-            assertThat(version.checkedOut()).startsWith("jadios " + Checkouts.VERSION).hasLineCount(1);
+            assertThat(version.checkedOut())
+                    .startsWith("jadios " + Checkouts.VERSION)
+                    .hasLineCount(1);
             assertThat(classPath.checkedOut().strip().split(":", -1))
                     .allMatch(jar -> Files.isRegularFile(Path.of(jar)))
                     .anyMatch(jar -> jar.contains("engine-hdf5"))

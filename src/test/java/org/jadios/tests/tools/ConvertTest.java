@@ -62,7 +62,8 @@ class ConvertTest {
                     }
                     lines.add(lead + in.definition(variable, step));
                     for (Block block : in.blocks(variable, step)) {
-                        ByteBuffer bytes = ByteBuffer.allocate((int) block.box().elementCount() * variable.elementSize())
+                        ByteBuffer bytes = ByteBuffer.allocate(
+                                        (int) block.box().elementCount() * variable.elementSize())
                                 .order(ByteOrder.LITTLE_ENDIAN);
                         in.get(variable, Selection.block(block.number()).atStep(step), Memory.ofBytes(bytes));
                         lines.add(lead + block.box() + " " + HexFormat.of().formatHex(bytes.array()));
@@ -133,7 +134,9 @@ class ConvertTest {
 
         Command.Result rounded = Cli.run("convert", dir.resolve("third.bp"), out, "--force");
         assertThat(rounded.err()).contains("warning", "'third'", "rounded").doesNotContain("'half'");
-        assertThat(Cli.finding("diff", dir.resolve("third.bp"), out)).contains("third").doesNotContain("half");
+        assertThat(Cli.finding("diff", dir.resolve("third.bp"), out))
+                .contains("third")
+                .doesNotContain("half");
     }
 
     @Test
@@ -178,7 +181,8 @@ class ConvertTest {
         });
         for (String name : List.of("copy.bp", "copy.h5")) {
             ok("convert", hosts, dir.resolve(name));
-            assertThat(Adios.read(dir.resolve(name), "host", DataType.STRING)).containsExactly("node0", "node1", "node2");
+            assertThat(Adios.read(dir.resolve(name), "host", DataType.STRING))
+                    .containsExactly("node0", "node1", "node2");
         }
         assertThat(error("convert", hosts, dir.resolve("few.bp"), "--ranks", 2)).contains("'host'", "3 ranks");
     }
@@ -262,7 +266,8 @@ class ConvertTest {
     void runsUnderMpiexec(String mpi) throws IOException {
         Path out = dir.resolve(mpi.equals("mpich") ? "out.bp" : "out.h5");
         List<String> java = Cli.process("-XX:TieredStopAtLevel=1");
-        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, "convert", kinds, out).checkedOut())
+        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, "convert", kinds, out)
+                        .checkedOut())
                 .hasLineCount(1);
         assertThat(contents(out)).isEqualTo(contents(kinds));
 

@@ -18,7 +18,8 @@ class DumpTest {
     Path dir;
 
     private static String dump(Path dataset, String options) {
-        return ok(Stream.concat(Stream.of("dump", dataset), words(options).stream()).toArray());
+        return ok(Stream.concat(Stream.of("dump", dataset), words(options).stream())
+                .toArray());
     }
 
     private static List<String> words(String options) {

@@ -61,7 +61,8 @@ class ExportTest {
 
     @Test
     void csvSaysWhereEachRowComesFrom() {
-        assertThat(ok("export", kinds, "T", "-t", "1:", "-s", "4,1", "-c", "-1,2")).isEqualTo("""
+        assertThat(ok("export", kinds, "T", "-t", "1:", "-s", "4,1", "-c", "-1,2"))
+                .isEqualTo("""
                 step,i0,"T[1]","T[2]"
                 1,4,117.0,118.0
                 1,5,121.0,122.0
@@ -75,7 +76,8 @@ class ExportTest {
                 2,2.0,-1.0
                 """);
         assertThat(ok("export", kinds, "cells", "-t", 0))
-                .startsWith("step,block,i0,\"cells[0]\",\"cells[1]\"\n0,0,0,0,1\n0,1,0,8,9\n0,1,1,10,11\n0,2,0,-1,-2\n");
+                .startsWith(
+                        "step,block,i0,\"cells[0]\",\"cells[1]\"\n0,0,0,0,1\n0,1,0,8,9\n0,1,1,10,11\n0,2,0,-1,-2\n");
         assertThat(ok("export", kinds, "holes", "-t", ":", "-s", 1, "-c", 2))
                 .isEqualTo("step,i0,\"holes\"\n0,1,nan\n0,2,-0.0\n2,1,nan\n2,2,-0.0\n");
     }
@@ -87,7 +89,8 @@ class ExportTest {
                         text.equals("=1+1") ? io.defineValue("+v", DataType.STRING) : io.value("+v", DataType.STRING),
                         text))
                 .toArray(Samples.Step[]::new);
-        assertThat(ok("export", Samples.write(dir.resolve("text.bp"), steps), "+v")).isEqualTo("""
+        assertThat(ok("export", Samples.write(dir.resolve("text.bp"), steps), "+v"))
+                .isEqualTo("""
                 step,"'+v"
                 0,"'=1+1"
                 1,"' @SUM(A1)"

@@ -77,7 +77,8 @@ class LargeVariableTest {
     @Test
     void exportsMoreThanTwoGibibytes() throws IOException {
         Path npy = dir.resolve("x.npy");
-        Command.run(SMALL_HEAP, "export", large, "x", "-s", "16384,0", "-o", npy).checkedOut();
+        Command.run(SMALL_HEAP, "export", large, "x", "-s", "16384,0", "-o", npy)
+                .checkedOut();
         assertThat(Files.size(npy)).isEqualTo(128 + 16_385 * COLUMNS * Double.BYTES);
         try (FileChannel file = FileChannel.open(npy)) {
             ByteBuffer last = ByteBuffer.allocate(Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -91,8 +92,8 @@ class LargeVariableTest {
         Command.Result head = Command.run("sh", "-c", "\"$@\" | head -8", "sh", SMALL_HEAP, "dump", large);
         assertThat(head.checkedOut()).contains("(0,0): 0, 0, 0");
         assertThat(head.err()).isEmpty();
-        Command.Result tail = Command.run(
-                "sh", "-c", "\"$@\" | tail -5", "sh", SMALL_HEAP, "dump", large, "-v", "x", "-s", "-300,0");
+        Command.Result tail =
+                Command.run("sh", "-c", "\"$@\" | tail -5", "sh", SMALL_HEAP, "dump", large, "-v", "x", "-s", "-300,0");
         assertThat(tail.checkedOut()).contains("(32768,163", "0, 42.5\n");
     }
 

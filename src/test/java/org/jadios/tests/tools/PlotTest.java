@@ -49,7 +49,10 @@ class PlotTest {
         for (int y = 1; y < image.getHeight(); y++) {
             for (int x = 1; x < image.getWidth(); x++) {
                 int[] patch = image.getRGB(x - 1, y - 1, 2, 2, null, 0, 2);
-                if ((patch[0] & 0xffffff) == colour && patch[1] == patch[0] && patch[2] == patch[0] && patch[3] == patch[0]) {
+                if ((patch[0] & 0xffffff) == colour
+                        && patch[1] == patch[0]
+                        && patch[2] == patch[0]
+                        && patch[3] == patch[0]) {
                     box.add(x, y);
                 }
             }
@@ -96,7 +99,9 @@ class PlotTest {
 
     @Test
     void choosesWhatToDraw() {
-        assertThat(ok("plot", kinds, "time")).startsWith("time over 3 steps\nmin 0, max 0.5\n").endsWith("step\n");
+        assertThat(ok("plot", kinds, "time"))
+                .startsWith("time over 3 steps\nmin 0, max 0.5\n")
+                .endsWith("step\n");
         assertThat(ok("plot", kinds, "T", "-t", ":", "-s", "1,2", "-c", "1,1"))
                 .startsWith("T[1, 2] over 3 steps\nmin 6, max 206\nT [K]\n");
         assertThat(ok("plot", kinds, "z")).contains("min 1, max 2.23607\n|z|\n");
@@ -143,7 +148,8 @@ class PlotTest {
         Path noFonts = Files.writeString(dir.resolve("fonts.conf"), "<fontconfig></fontconfig>");
         Path png = dir.resolve("T.png");
         List<String> bare = Cli.process("--limit-modules", "java.base,java.logging,jdk.unsupported");
-        assertThat(Cli.errorOf(Command.run(bare, "plot", kinds, "T", "-o", png))).contains("java.desktop");
+        assertThat(Cli.errorOf(Command.run(bare, "plot", kinds, "T", "-o", png)))
+                .contains("java.desktop");
         assertThat(Command.run(bare, "plot", kinds, "T").checkedOut()).contains("T [K]");
         Command.Result fontless = Command.run(
                 "env", "FONTCONFIG_FILE=" + noFonts, Cli.process("-Duser.home=" + dir), "plot", kinds, "T", "-o", png);

@@ -90,7 +90,10 @@ final class Samples {
                     out.put(grows, Box.of(rank * (step + 1L), step + 1), doubles(step + 1, i -> base - i));
                     out.put(x, doubles(2 * ((rank + step) % 3), i -> base + i / 4.0));
                     out.put(columns, Box.ofCount(2, 1), new short[] {(short) base, -1});
-                    out.put(cells, Box.ofCount(rank + 1, 2), IntStream.range(base, base + 2 * rank + 2).toArray());
+                    out.put(
+                            cells,
+                            Box.ofCount(rank + 1, 2),
+                            IntStream.range(base, base + 2 * rank + 2).toArray());
                     if (rank == 1) {
                         out.put(cells, Box.ofCount(1, 2), new int[] {-1, -2});
                     }

@@ -32,7 +32,8 @@ class ShellTest {
         assertThat(error("covert", "a", "b")).contains("'covert'", "convert?");
         assertThat(error("diff", "a")).contains("SECOND", "jadios diff --help");
         assertThat(error("dump", dir.resolve("none.bp"))).contains("none.bp");
-        assertThat(Cli.run("dump", dir.resolve("none.bp"), "--stacktrace").err()).contains("\tat org.jadios.");
+        assertThat(Cli.run("dump", dir.resolve("none.bp"), "--stacktrace").err())
+                .contains("\tat org.jadios.");
     }
 
     @Test

@@ -70,7 +70,8 @@ public final class Bpls {
             if (!arguments.has(Option.OUTPUT)) {
                 return list(in, console.out());
             }
-            try (Output file = createOutput(Path.of(arguments.value(Option.OUTPUT).orElseThrow()), dataset)) {
+            try (Output file =
+                    createOutput(Path.of(arguments.value(Option.OUTPUT).orElseThrow()), dataset)) {
                 return list(in, file);
             }
         }

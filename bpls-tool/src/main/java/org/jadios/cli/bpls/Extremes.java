@@ -34,7 +34,7 @@ final class Extremes {
     /** Returns whether elements of the type have an order. */
     static boolean existFor(DataType<?, ?> type) {
         Family family = Family.of(type);
- return family == Family.REAL || (family == Family.INTEGER && type != DataType.CHAR);
+        return family == Family.REAL || (family == Family.INTEGER && type != DataType.CHAR);
     }
 
     /** Returns those of one block alone. The limit on reading holds for all calls together. */
@@ -60,8 +60,8 @@ final class Extremes {
         } else {
             elementsRead += length;
             Part part = Part.of(in, variable, step, block);
-for (Box slab : part.slabs()) {
-addElements(part.with(slab).read());
+            for (Box slab : part.slabs()) {
+                addElements(part.with(slab).read());
             }
         }
     }

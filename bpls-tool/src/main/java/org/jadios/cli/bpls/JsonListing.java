@@ -143,7 +143,7 @@ final class JsonListing implements Listing {
                 continue;
             }
             for (Block block : in.blocks(variable, step)) {
-                
+
                 json.open('{').key("step").number(step).key("block").number(block.number());
                 finishPiece(summary.chosenPart(arguments.slice(), step, block));
             }

@@ -41,7 +41,8 @@ final class Manual {
                 .build());
         spec.usageMessage()
                 .customSynopsis("bpls [OPTION...] DATASET [MASK...]")
-                .description("Lists and prints the variables and attributes of a dataset, in the text of ADIOS2's bpls.")
+                .description(
+                        "Lists and prints the variables and attributes of a dataset, in the text of ADIOS2's bpls.")
                 .sortOptions(false)
                 .width(100)
                 .footer(
@@ -66,6 +67,8 @@ final class Manual {
                 .hidden(option.help().isEmpty());
         return option.label().isEmpty()
                 ? builder.type(boolean.class).build()
-                : builder.type(option == Option.OUTPUT ? Path.class : String.class).paramLabel(option.label()).build();
+                : builder.type(option == Option.OUTPUT ? Path.class : String.class)
+                        .paramLabel(option.label())
+                        .build();
     }
 }

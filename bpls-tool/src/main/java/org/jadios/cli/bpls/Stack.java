@@ -25,7 +25,8 @@ final class Stack {
     /** Returns a part's box in several steps. The 1-D {@code range} holds indices into {@code steps}. */
     static Stack of(Part part, long[] steps, Box range) {
         Box box = part.box();
-        return new Stack(part, steps, Box.of(prepend(range.start(0), box.start()), prepend(range.count(0), box.count())));
+        return new Stack(
+                part, steps, Box.of(prepend(range.start(0), box.start()), prepend(range.count(0), box.count())));
     }
 
     static long[] prepend(long first, long[] rest) {

@@ -122,7 +122,9 @@ final class Summary {
     Box chosenSteps(Slice slice) {
         return steps.length == 1
                 ? Box.ofCount(1)
-                : slice.inside(new long[] {steps.length}, "the steps of '" + variable.name() + "' in " + in.info().path());
+                : slice.inside(
+                        new long[] {steps.length},
+                        "the steps of '" + variable.name() + "' in " + in.info().path());
     }
 
     /** Returns the part of a slice that applies within a step. */
@@ -137,6 +139,7 @@ final class Summary {
 
     /** Returns the chosen part of one block. */
     Part chosenPart(Slice slice, long step, Block block) {
-        return Part.of(in, variable, step, block).with(withinStep(slice).clippedTo(block.box().count()));
+        return Part.of(in, variable, step, block)
+                .with(withinStep(slice).clippedTo(block.box().count()));
     }
 }

@@ -88,7 +88,9 @@ final class TextBlocks {
             if (i % columns == 0 && !arguments.byStep()) {
                 out.repeat(' ', INSTANCE_INDENT);
             } else if (i % columns == 0 && !arguments.has(Option.NO_INDEX)) {
-                out.print("    (").print(i, TextDump.indexWidth(instances.size())).print(")    ");
+                out.print("    (")
+                        .print(i, TextDump.indexWidth(instances.size()))
+                        .print(")    ");
             }
             format.print(out, instance(step, instances.get(i)), 0);
             out.print((i + 1) % columns == 0 || i + 1 == instances.size() ? '\n' : ' ');

@@ -194,7 +194,7 @@ final class TextListing implements Listing {
         Variable<?> variable = summary.variable();
         if (steps.length == 1) {
             Part part = summary.chosenPart(arguments.slice(), steps[0]);
-dump.printSlice(part.box(), in.shape(variable, steps[0]));
+            dump.printSlice(part.box(), in.shape(variable, steps[0]));
             dump.print(Stack.of(part));
             return;
         }
@@ -204,7 +204,7 @@ dump.printSlice(part.box(), in.shape(variable, steps[0]));
         for (long index = chosen.start(0); index < chosen.end(0); index += stride) {
             long step = steps[(int) index];
             Stack stack = Stack.of(summary.chosenPart(arguments.slice(), step), steps, Box.of(index, stride));
-dump.printSlice(stack.box(), Stack.prepend(steps.length, in.shape(variable, step)));
+            dump.printSlice(stack.box(), Stack.prepend(steps.length, in.shape(variable, step)));
             dump.print(stack);
         }
     }

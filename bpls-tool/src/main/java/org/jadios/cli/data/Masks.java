@@ -38,7 +38,7 @@ public final class Masks {
         try {
             patterns.add(Pattern.compile(regex, Pattern.DOTALL));
         } catch (PatternSyntaxException e) {
-            throw new UsageException( "'" + word + "' is not a " + what + ": " + e.getDescription(), e);
+            throw new UsageException("'" + word + "' is not a " + what + ": " + e.getDescription(), e);
         }
     }
 

@@ -50,7 +50,8 @@ public final class Console {
 
     /** Returns the product's name and version. */
     public static String release() {
-        return "jadios " + Objects.requireNonNullElse(Console.class.getPackage().getImplementationVersion(), "(unpackaged)");
+        return "jadios "
+                + Objects.requireNonNullElse(Console.class.getPackage().getImplementationVersion(), "(unpackaged)");
     }
 
     /** Returns the standard output, which {@link #run} flushes. */

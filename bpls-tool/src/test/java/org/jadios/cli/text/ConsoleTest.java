@@ -32,7 +32,9 @@ class ConsoleTest {
         Console console = console(OutputStream.nullOutputStream());
         console.showStackTraces();
         assertThat(console.report(new CommandException(4, "gone"), 1)).isEqualTo(4);
-        assertThat(errors()).startsWith("tool: gone").anyMatch(line -> line.contains("at " + getClass().getName()));
+        assertThat(errors())
+                .startsWith("tool: gone")
+                .anyMatch(line -> line.contains("at " + getClass().getName()));
     }
 
     @Test

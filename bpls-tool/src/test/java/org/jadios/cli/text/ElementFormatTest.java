@@ -15,8 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ElementFormatTest {
     @Test
     void aFormatOfAnotherTypeStillShowsTheValue() {
-        assertThat(text(DataType.INT64, "%.1f", Long.MIN_VALUE + 1))
-                .isEqualTo("-9223372036854775807.0");
+        assertThat(text(DataType.INT64, "%.1f", Long.MIN_VALUE + 1)).isEqualTo("-9223372036854775807.0");
         assertThat(text(DataType.UINT64, "%.3e", -1L)).isEqualTo("1.845e+19");
         assertThat(text(DataType.UINT64, "%d", -1L)).isEqualTo("18446744073709551615");
         assertThat(text(DataType.INT64, "%d", 1L << 40)).isEqualTo("1099511627776");

@@ -92,6 +92,8 @@ public final class Names {
         if (names.contains(mask)) {
             return List.of(mask);
         }
-        return names.stream().filter(Masks.ofShellPatterns(List.of(mask))::match).toList();
+        return names.stream()
+                .filter(Masks.ofShellPatterns(List.of(mask))::match)
+                .toList();
     }
 }

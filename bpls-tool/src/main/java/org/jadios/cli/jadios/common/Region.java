@@ -92,7 +92,8 @@ public final class Region {
         long[] shape = whole.box().count();
         if ((start != null && start.length != shape.length) || (count != null && count.length != shape.length)) {
             throw new UsageException("Cannot select from " + whole
-                    + ": --start and --count need one number for each dimension of its shape " + Arrays.toString(shape));
+                    + ": --start and --count need one number for each dimension of its shape "
+                    + Arrays.toString(shape));
         }
         return whole.narrowedTo(new Slice(start == null ? new long[0] : start, count == null ? new long[0] : count));
     }

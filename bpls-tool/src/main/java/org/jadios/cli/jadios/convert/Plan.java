@@ -40,7 +40,9 @@ final class Plan {
     private Plan(ReadEngine in, long[] steps, Names.Chosen chosen) {
         this.input = in.info().path();
         boolean attributesOnly = in.stepCount() == 0 && !in.attributes().isEmpty();
-        this.steps = attributesOnly ? List.of(Orders.NO_STEP) : Arrays.stream(steps).boxed().toList();
+        this.steps = attributesOnly
+                ? List.of(Orders.NO_STEP)
+                : Arrays.stream(steps).boxed().toList();
         this.chosen = chosen;
     }
 

@@ -37,9 +37,7 @@ final class Findings {
     /** Compares two runs of elements. The function puts a position in the runs into words. */
     void compare(Elements a, Elements b, Tolerance tolerance, IntFunction<String> place) {
         compared += a.size();
-        if (a.type() == b.type()
-                && a.family() != Family.STRING
-                && a.bytes().equals(b.bytes())) {
+        if (a.type() == b.type() && a.family() != Family.STRING && a.bytes().equals(b.bytes())) {
             return;
         }
         int worst = -1;

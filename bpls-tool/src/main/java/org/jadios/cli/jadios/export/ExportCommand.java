@@ -95,7 +95,7 @@ public final class ExportCommand implements Callable<Integer> {
         try (Draft draft = Draft.of(file, dataset)) {
             String shape = "";
             try (Output out = new Output(Files.newOutputStream(draft.path()), file.toString());
- Meter meter = meter(parts)) {
+                    Meter meter = meter(parts)) {
                 if (lowered.endsWith(".npy")) {
                     boolean value = parts.get(0).variable().kind() == Kind.GLOBAL_VALUE;
                     Npy npy = steps.isSeries() || (value && !steps.isGiven()) ? Npy.stacked(parts) : Npy.of(parts);
