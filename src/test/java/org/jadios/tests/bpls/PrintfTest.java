@@ -32,7 +32,7 @@ class PrintfTest {
         2.5,
         1234565,
         0x1p63,
-        1e23
+        0x1.52d02c7e14af6p76
     };
 
     private final SplittableRandom random = new SplittableRandom(7);
@@ -53,7 +53,8 @@ class PrintfTest {
             long integer = random.nextLong() >> random.nextInt(64);
             String letter = pick("d", "i", "u", "x", "X", "o");
             add(DataType.INT64, flags() + "ll" + letter, integer, "long", integer);
-            add(DataType.INT32, flags() + pick("", "h", "hh") + letter, (int) integer, "int", (int) integer);
+            int narrow = (int) integer;
+            add(DataType.INT32, flags() + pick("", "h", "hh") + letter, narrow, "int", narrow);
             add(DataType.INT8, flags() + letter, (byte) integer, "int", (byte) integer);
             add(DataType.UINT16, flags() + letter, (short) integer, "int", integer & 0xffff);
             add(DataType.UINT64, flags() + "llu", integer, "long", integer);

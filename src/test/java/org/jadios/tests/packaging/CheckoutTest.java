@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The scripts that build, in a fresh clone. */
 @Timeout(400)
 class CheckoutTest {
-    private static final Duration BUILD = Duration.ofSeconds(300);
+    private static final Duration BUILD = Duration.ofMinutes(5);
 
     @TempDir
     Path dir;

@@ -13,6 +13,7 @@ import java.util.List;
 import javax.imageio.ImageIO;
 import org.jadios.DataType;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +39,16 @@ class PlotTest {
         return Samples.array(dir.resolve("x.bp"), DataType.FLOAT64, values, shape);
     }
 
+    private static void requireFonts() {
+        try {
+            new BufferedImage(9, 9, BufferedImage.TYPE_INT_RGB).createGraphics().drawString("0", 0, 8);
+        } catch (LinkageError | InternalError | RuntimeException e) {
+            Tools.require(false, "This Java cannot draw text: install fontconfig and a font (" + e + ")");
+        }
+    }
+
     private BufferedImage png(Path dataset) throws IOException {
+        requireFonts();
         ok("plot", dataset, "x", "-o", dir.resolve("x.png"));
         return ImageIO.read(dir.resolve("x.png").toFile());
     }
@@ -114,6 +124,7 @@ class PlotTest {
 
     @Test
     void drawsAnyRangeOfNumbers() {
+        requireFonts();
         double max = Double.MAX_VALUE;
         for (double[] pair : new double[][] {
             {0, 0}, {-7, -7}, {max, max}, {-max, max}, {Double.MIN_VALUE, 0}, {1, Math.nextUp(1.0)}, {1e-300, 1e300}
@@ -138,6 +149,7 @@ class PlotTest {
         assertThat(error("plot", kinds, "T", "--min", 2, "--max", 1)).contains("--min");
         assertThat(error("plot", kinds, "T", "--size", "3x3")).contains("40x10");
         assertThat(error("plot", kinds, "T", "-o", dir.resolve("T.jpg"))).contains(".png");
+        requireFonts();
         assertThat(error("plot", kinds, "holes", "-s", 1, "-c", 1, "-o", dir.resolve("a.png")))
                 .contains("all selected values are NaN");
         assertThat(Cli.names(dir)).isEmpty();

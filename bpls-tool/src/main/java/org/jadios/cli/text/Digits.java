@@ -45,7 +45,7 @@ public final class Digits {
 
     /** Returns how many digits a number has that is not negative. */
     static int length(long number) {
-        int guess = (64 - Long.numberOfLeadingZeros(number | 1)) * 1233 >>> 12;
+        int guess = ((64 - Long.numberOfLeadingZeros(number | 1)) * 1233) >>> 12;
         return (number | 1) >= TENS[guess] ? guess + 1 : guess;
     }
 
@@ -135,7 +135,7 @@ public final class Digits {
     /** Returns p with {@code 10^p <= value < 2 * 10^(p + 1)}. */
     private static int lowEstimateOfPower(long significand, int exponent) {
         long log2 = 63L - Long.numberOfLeadingZeros(significand) + exponent;
-        return (int) (log2 * 661_971_961_083L >> 41);
+        return (int) ((log2 * 661_971_961_083L) >> 41);
     }
 
     /** Returns {@code value * 10^k} rounded, which the caller knows to be below 2^61, or {@link #UNDECIDED}. */

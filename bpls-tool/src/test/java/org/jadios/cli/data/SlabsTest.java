@@ -14,7 +14,7 @@ class SlabsTest {
             int ndim = random.nextInt(5);
             Box box = Box.of(
                     random.longs(ndim, 0, 9).toArray(), random.longs(ndim, 0, 6).toArray());
-            long most = 1 + random.nextInt(40);
+            long most = 1L + random.nextInt(40);
             long position = 0;
             for (Box slab : Slabs.of(box, most)) {
                 assertThat(slab.elementCount()).isBetween(1L, most);
