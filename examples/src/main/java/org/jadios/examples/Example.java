@@ -12,6 +12,7 @@ import org.jadios.Communicator;
 import org.jadios.RankTask;
 import org.jadios.ThreadRanks;
 import org.jadios.mpi.Mpi;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -59,12 +60,15 @@ public final class Example {
         @Option(names = "--set", paramLabel = "KEY=VALUE", showDefaultValue = CommandLine.Help.Visibility.NEVER, description = "An engine parameter, such as NumAggregators=2.")
         Map<String, String> parameters = new LinkedHashMap<>();
 
+        @Option(names = "--config", paramLabel = "FILE", showDefaultValue = CommandLine.Help.Visibility.NEVER, description = "An ADIOS2 configuration file, XML or YAML. The IO is named 'example'.")
+        @Nullable Path config;
+
         abstract void run(Communicator comm, AdiosIO io) throws InterruptedException;
 
         @Override
         public Integer call() {
             RankTask task = comm -> {
-                AdiosIO io = Adios.create(comm).declareIO("example");
+                AdiosIO io = (config == null ? Adios.create(comm) : Adios.create(comm, config)).declareIO("example");
                 parameters.forEach(io::setParameter);
                 run(comm, io);
             };

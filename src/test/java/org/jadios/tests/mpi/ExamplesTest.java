@@ -3,6 +3,8 @@ package org.jadios.tests.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -49,6 +51,22 @@ class ExamplesTest {
         assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-la", bp).checkedOut())
                 .containsPattern("double +T +3\\*\\{50, 30\\} = 300\\.[0-9]+ / [4-8][0-9][0-9]\\.")
                 .containsPattern("T/unit +attr += \"K\"");
+    }
+
+    @Test
+    void heatTakesAConfigurationFile() throws IOException {
+        Path dataset = folder.resolve("packed.bp");
+        Path config = Files.writeString(folder.resolve("adios2.yaml"), """
+                - IO: example
+                  Variables:
+                    - Variable: T
+                      Operations:
+                        - Type: zstd
+                """);
+        Command.run(example(), "heat", SMALL, "--out", dataset, "--config", config).checkedOut();
+        try (ReadEngine in = Adios.open(dataset)) {
+            assertThat(in.operators(in.variable("T", DataType.FLOAT64), 2)).containsExactly("blosc");
+        }
     }
 
     @Test
