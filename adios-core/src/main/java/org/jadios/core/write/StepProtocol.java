@@ -1,5 +1,6 @@
 package org.jadios.core.write;
 
+import org.jadios.AdiosException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +30,9 @@ final class StepProtocol {
      */
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
+    /** What the others hear when a rank that gave up waiting closes its communicator. To one in close it is no failure. */
+    private static final String LEFT = "it closed the writer, and did not wait for the other ranks any longer";
+
     private final Path dataset;
     private final Communicator comm;
     private final StepSink sink;
@@ -37,6 +41,7 @@ final class StepProtocol {
     private long step;
     private boolean inStep;
     private boolean closed;
+    private volatile boolean gaveUp;
     private @Nullable Throwable doom;
     private @Nullable Throwable broken;
     private @Nullable Background commit;
@@ -206,7 +211,7 @@ final class StepProtocol {
     private void breakDown(Throwable cause) {
         broken = cause;
         inStep = false;
-        comm.abandon(cause);
+        comm.abandon(gaveUp ? new AdiosException(LEFT) : cause);
         if (commit != null) {
             commit.drain();
             commit = null;
@@ -273,15 +278,21 @@ final class StepProtocol {
         } catch (RuntimeException e) {
             throw releasing(e);
         }
-        Runnable confirm = () -> {
-            try (comm) {
-                agree(new Proposal("close", comm.rank()));
-            }
-        };
         if (ordered || comm.size() == 1) {
-            confirm.run();
+            confirmClose();
         } else {
-            new Background("jadios-close", confirm).await(CLOSE_PATIENCE);
+            new Background("jadios-close", this::confirmClose).await(CLOSE_PATIENCE);
+            gaveUp = true;
+        }
+    }
+
+    private void confirmClose() {
+        try (comm) {
+            agree(new Proposal("close", comm.rank()));
+        } catch (RankFailedException e) {
+            if (!Failures.describe(e).endsWith(LEFT)) {
+                throw e;
+            }
         }
     }
 }
