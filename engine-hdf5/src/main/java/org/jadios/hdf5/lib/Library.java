@@ -44,15 +44,19 @@ public final class Library {
             }
             H5.H5open();
         } catch (LinkageError | HDF5Exception e) {
-            String platform = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
-            throw new UnsupportedException(
-                    ("The native HDF5 library does not load (%s): %s. It is bundled for x86-64 alone; elsewhere install"
-                                    + " HDF5's Java binding and name its libhdf5_java with -D%s=PATH, or write BP5")
-                            .formatted(platform, e.getMessage(), PATH_PROPERTY),
-                    e);
+            throw unusable(e);
         }
         bundled = named == null;
         loaded = true;
+    }
+
+    private static UnsupportedException unusable(Throwable cause) {
+        String platform = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
+        return new UnsupportedException(
+                ("The native HDF5 library does not load (%s): %s. It is bundled for x86-64 alone; elsewhere install HDF5's"
+                        + " Java binding, put its jar first on the class path and name its libhdf5_java with -D%s=PATH, or write BP5")
+                        .formatted(platform, cause.getMessage(), PATH_PROPERTY),
+                cause);
     }
 
     /** Runs calls of the library, closes the identifiers that they kept, and words a failure. */
@@ -62,7 +66,10 @@ public final class Library {
         synchronized (H5.class) {
             try (Ids ids = new Ids()) {
                 return calls.apply(ids);
-            } catch (HDF5Exception e) {
+            } catch (LinkageError e) {
+ // The library that the user named is of another release than the jar.
+ throw unusable(e);
+} catch (HDF5Exception e) {
                 // Not kept as the cause: printing one dumps the native error stack.
                 throw new AdiosException("Cannot %s %s: the HDF5 library reports: %s%s"
                         .formatted(action, file, e.getMessage(), hint(file)));

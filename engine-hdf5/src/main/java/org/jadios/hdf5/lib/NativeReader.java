@@ -13,24 +13,21 @@ import org.jadios.DataType;
 import org.jadios.core.kernel.Elements;
 import org.jadios.hdf5.layout.Tiles;
 
-/** Reads what jhdf cannot, such as virtual datasets and the scale-offset filter, through the native library. */
+/** Reads what jhdf cannot, virtual datasets and some chunk indexes of HDF5 1.10, through the native library. */
 public final class NativeReader {
     private NativeReader() {}
 
     /**
-     * Returns one tile of a dataset at its full extents. Numbers are converted to the given little-endian type; other
-     * elements come as they are stored. The file is open only during the call, so it hinders no writer of this process.
+     * Returns one tile of a dataset at its full extents, with the elements as they are stored. The file is open only
+     * during the call, so it hinders no writer of this process.
      */
-    public static byte[] read(Path file, String path, DataType<?, ?> type, int size, Tiles tiles, long number) {
+    public static byte[] read(Path file, String path, int size, Tiles tiles, long number) {
         byte[] bytes = new byte[Math.toIntExact(tiles.size() * size)];
         Library.run("read " + path + " in", file, ids -> {
             long open = ids.keep(Named.openFile(file, HDF5Constants.H5F_ACC_RDONLY, ids.fileAccess()), H5::H5Fclose);
             long dataset = ids.keep(Named.openDataset(open, path), H5::H5Dclose);
             long stored = ids.keep(H5.H5Dget_type(dataset), H5::H5Tclose);
-            int kind = H5.H5Tget_class(stored);
-            boolean converted =
-                    type != DataType.STRUCT && (kind == HDF5Constants.H5T_INTEGER || kind == HDF5Constants.H5T_FLOAT);
-            if (!converted && H5.H5Tget_size(stored) != size) {
+            if (H5.H5Tget_size(stored) != size) {
                 throw new DamagedException(path + " in " + file + " changed while it was being read");
             }
             long from = ids.keep(H5.H5Dget_space(dataset), H5::H5Sclose);
@@ -40,13 +37,7 @@ public final class NativeReader {
                 H5.H5Sselect_hyperslab(from, H5S_SELECT_SET, box.start(), null, box.count(), null);
                 H5.H5Sselect_hyperslab(to, H5S_SELECT_SET, new long[box.ndim()], null, box.count(), null);
             }
-            H5.H5Dread(dataset, converted ? ids.type(type, size) : stored, to, from, H5P_DEFAULT, bytes, false);
-            if (!converted
-                    && kind != HDF5Constants.H5T_STRING
-                    && type != DataType.STRUCT
-                    && H5.H5Tget_order(stored) == HDF5Constants.H5T_ORDER_BE) {
-                ByteBuffer.wrap(bytes).put(Elements.encode(type, Elements.decode(type, ByteBuffer.wrap(bytes))));
-            }
+            H5.H5Dread(dataset, stored, to, from, H5P_DEFAULT, bytes, false);
         });
         return bytes;
     }

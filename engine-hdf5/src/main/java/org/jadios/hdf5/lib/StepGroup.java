@@ -43,6 +43,9 @@ public final class StepGroup {
         linking = open.properties(HDF5Constants.H5P_LINK_CREATE);
         H5.H5Pset_char_encoding(linking, HDF5Constants.H5T_CSET_UTF8);
         id = open.keep(H5.H5Gcreate_anon(file, groupCreation, H5P_DEFAULT), H5::H5Gclose);
+        // The library deletes an unlinked group as it closes it, unless its count of links rose from 0. A header that
+        // a large step pushed out of the cache comes back with a count of 1, so the count has to rise at once.
+        H5.H5Oincr_refcount(id);
         attributes.forEach(attribute -> Named.writeAttribute(id, attribute));
     }
 

@@ -154,8 +154,6 @@ public final class SteppedFile implements AutoCloseable {
         StepGroup group = Objects.requireNonNull(step);
         Library.run("commit a step to", path, ids -> {
             Named.writeAttribute(group.id(), mark.toAttribute());
-            // The header counts the link in advance, so the link's flush need not write it too.
-            H5.H5Oincr_refcount(group.id());
             // The library records the end before it extends the file, and refuses a file shorter than its record.
             long end = H5.H5Fget_filesize(file);
             if (end > bytes.size()) {
@@ -165,6 +163,7 @@ public final class SteppedFile implements AutoCloseable {
             // The root's first node is allocated with the first link.
             checkpoint = null;
             H5.H5Olink(group.id(), file, Names.step(number), H5P_DEFAULT, H5P_DEFAULT);
+            // The group has counted this link from the start.
             H5.H5Odecr_refcount(group.id());
             step = null;
             group.close();

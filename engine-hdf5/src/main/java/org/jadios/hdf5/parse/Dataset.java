@@ -35,6 +35,7 @@ public final class Dataset {
     private final long[] maxExtents;
     private final long bytes;
     private final List<Filter> filters = new ArrayList<>();
+    private final List<String> filterNames = new ArrayList<>();
     private @Nullable String unreadable;
 
     Dataset(Hdf5File file, AddressSpace space, Header header) {
@@ -57,12 +58,17 @@ public final class Dataset {
                         info.getId(),
                         Arrays.stream(info.getData()).asLongStream().toArray());
                 filters.add(filter);
-                if (!filter.isBuiltIn() && !filter.isNative()) {
-                    unreadable = "it needs HDF5 filter " + info.getId() + " (" + info.getName() + ")";
+                String name = filter.name(info.getName());
+                filterNames.add(name);
+                if (!filter.isBuiltIn()) {
+                    unreadable = "it needs HDF5 filter " + info.getId() + " (" + name + ")";
                 }
             }
         }
-        if (element.form() == ElementType.Form.INDIRECT) {
+        if (header.find(Header.EXTERNAL_FILES) != null) {
+ unreadable = "its elements lie in other files";
+}
+if (element.form() == ElementType.Form.INDIRECT) {
             unreadable = "its elements hold references or sequences of variable length";
         }
     }
@@ -87,6 +93,11 @@ public final class Dataset {
         return filters.stream().anyMatch(Filter::compresses);
     }
 
+    /** Returns the names of the filters, in the order in which a writer applies them. */
+    public List<String> filterNames() {
+        return List.copyOf(filterNames);
+    }
+
     /** Decodes elements of this dataset, which holds strings. */
     public List<String> strings(ByteBuffer elements) {
         return file.parse(what(), space -> element.strings(space, elements, false));
@@ -104,9 +115,7 @@ public final class Dataset {
     private Location locate(AddressSpace space) {
         ByteBuffer message = header.require(space, Header.LAYOUT);
         int version = message.get(0);
-        if ((version >= 4 && message.get(1) == VIRTUAL)
-                || header.find(Header.EXTERNAL_FILES) != null
-                || element.form() == ElementType.Form.CONVERTED) {
+        if (version >= 4 && message.get(1) == VIRTUAL) {
             return new Location.Native(
                     Tiles.slabs(extents, NATIVE_TILE_BYTES / element.size()).tile());
         }
@@ -151,7 +160,7 @@ public final class Dataset {
                     ? null
                     : ChunkIndex.read(space, (ChunkedDataLayoutMessageV4) layout, tiles, maxExtents, (int) chunkBytes);
         }
-        return chunks == null || filters.stream().anyMatch(Filter::isNative)
+        return chunks == null
                 ? new Location.Native(tiles.tile())
                 : ChunkIndex.locate(file, chunks, tiles, filters, fill(space));
     }

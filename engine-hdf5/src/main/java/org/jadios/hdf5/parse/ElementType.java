@@ -1,5 +1,7 @@
 package org.jadios.hdf5.parse;
 
+import org.jadios.hdf5.parse.Conversion.Bits;
+import org.jspecify.annotations.Nullable;
 import io.jhdf.GlobalHeap;
 import io.jhdf.object.datatype.ArrayDataType;
 import io.jhdf.object.datatype.BitField;
@@ -25,13 +27,22 @@ import org.jadios.core.kernel.Elements;
  * An HDF5 datatype in jadios's terms.
  *
  * @param size the stored bytes per element
+ * @param conversion null unless the elements are numbers that have to be widened to the type
  */
-public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form form) {
+public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form form, @Nullable Conversion conversion) {
     private static final int COMPLEX_CLASS = 11;
+    private static final int IMPLIED_ONE = 2;
+private static final Conversion SINGLE = packed(4, 23, 8, true);
+private static final Conversion DOUBLE = packed(8, 52, 11, true);
+private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
+
+    private ElementType(DataType<?, ?> type, int size, ByteOrder order, Form form) {
+        this(type, size, order, form, null);
+    }
 
     /** How stored elements become those of the type. */
     public enum Form {
-        /** They are the type's, or a string's bytes up to the first zero. */
+        /** They are numbers, structures, or a string's bytes up to the first zero. */
         PLAIN,
         /** They are strings padded with spaces, as Fortran's are. */
         SPACE_PADDED,
@@ -39,8 +50,7 @@ public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form f
         TERMINATED,
         /** They refer to strings in a heap. */
         HEAP_STRING,
-        /** They are numbers in another format, such as half precision, which the native library can convert. */
-        CONVERTED,
+        
         /** They hold references or sequences, which mean nothing outside the file. */
         INDIRECT
     }
@@ -71,10 +81,10 @@ public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form f
     private static ElementType of(io.jhdf.object.datatype.DataType stored) {
         int size = stored.getSize();
         if (stored instanceof FixedPoint integer) {
-            boolean whole = integer.getBitOffset() == 0 && integer.getBitPrecision() == 8 * size;
-            return integer(size, integer.isSigned(), integer.getByteOrder(), whole);
+            Bits digits = new Bits(integer.getBitOffset(), integer.getBitPrecision());
+            return integer(size, integer.isSigned(), integer.getByteOrder(), digits);
         } else if (stored instanceof BitField bits) {
-            return integer(size, false, bits.getByteOrder(), true);
+            return integer(size, false, bits.getByteOrder(), new Bits(0, 8 * size));
         } else if (stored instanceof EnumDataType enumeration) {
             return of(enumeration.getBaseType());
         } else if (stored instanceof FloatingPoint real) {
@@ -94,13 +104,15 @@ public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form f
         return opaque(size, isIndirect(stored) ? Form.INDIRECT : Form.PLAIN);
     }
 
-    private static ElementType integer(int size, boolean signed, ByteOrder order, boolean whole) {
+    private static ElementType integer(int size, boolean signed, ByteOrder order, Bits digits) {
         List<DataType<?, ?>> types = signed
                 ? List.of(DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64)
                 : List.of(DataType.UINT8, DataType.UINT16, DataType.UINT32, DataType.UINT64);
         for (DataType<?, ?> type : types) {
             if (type.size() >= size) {
-                return new ElementType(type, size, order, whole && type.size() == size ? Form.PLAIN : Form.CONVERTED);
+                Bits sign = signed ? new Bits(digits.first() + digits.count() - 1, 1) : Bits.NONE;
+ Conversion conversion = new Conversion(size, digits, Bits.NONE, sign, 0, false);
+ return new ElementType(type, size, order, Form.PLAIN, digits.count() == 8 * type.size() ? null : conversion);
             }
         }
         return opaque(size, Form.PLAIN);
@@ -108,21 +120,27 @@ public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form f
 
     private static ElementType real(FloatingPoint real) {
         int size = real.getSize();
-        List<Integer> format =
-                List.of(size, (int) real.getMantissaSize(), (int) real.getExponentSize(), real.getExponentBias());
+        Conversion format = new Conversion(
+                size,
+                new Bits(real.getMantissaLocation() & 0xff, real.getMantissaSize() & 0xff),
+                new Bits(real.getExponentLocation() & 0xff, real.getExponentSize() & 0xff),
+                new Bits(real.getSignLocation(), 1),
+                real.getExponentBias(),
+                real.getMantissaNormalization() == IMPLIED_ONE);
+        if (format.exponent().count() == 0) {
+            throw new DamagedException("its floating-point format has no exponent");
+        }
         ByteOrder order = real.getByteOrder();
-        if (format.equals(List.of(16, 64, 15, 16383)) && order.equals(ByteOrder.LITTLE_ENDIAN)) {
+        if (format.equals(X86_EXTENDED) && order.equals(ByteOrder.LITTLE_ENDIAN)) {
             return new ElementType(DataType.LONG_DOUBLE, size, order, Form.PLAIN);
         }
-        boolean ieee = format.equals(List.of(4, 23, 8, 127)) || format.equals(List.of(8, 52, 11, 1023));
-        if (!ieee
-                && (1 + real.getMantissaSize() + real.getExponentSize() != real.getBitPrecision()
-                        || real.getBitPrecision() + real.getBitOffset() > 8 * size
-                        || size > 16)) {
-            throw new DamagedException("its floating-point format is impossible");
-        }
-        return new ElementType(
-                size <= 4 ? DataType.FLOAT32 : DataType.FLOAT64, size, order, ieee ? Form.PLAIN : Form.CONVERTED);
+        boolean java = format.equals(SINGLE) || format.equals(DOUBLE);
+        return new ElementType(size <= 4 ? DataType.FLOAT32 : DataType.FLOAT64, size, order, Form.PLAIN, java ? null : format);
+    }
+
+    private static Conversion packed(int size, int mantissa, int exponent, boolean impliedOne) {
+        return new Conversion(size, new Bits(0, mantissa), new Bits(mantissa, exponent), new Bits(mantissa + exponent, 1),
+                (1 << (exponent - 1)) - 1, impliedOne);
     }
 
     private static boolean isComplex(CompoundDataType compound) {
@@ -138,7 +156,7 @@ public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form f
     }
 
     private static ElementType pairOf(ElementType part, int size) {
-        boolean fits = part.form == Form.PLAIN && size == 2 * part.size;
+        boolean fits = part.conversion == null && size == 2 * part.size;
         if (fits && (part.type == DataType.FLOAT32 || part.type == DataType.FLOAT64)) {
             return new ElementType(size == 8 ? DataType.COMPLEX64 : DataType.COMPLEX128, size, part.order, Form.PLAIN);
         }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.jadios.DamagedException;
+import org.jspecify.annotations.Nullable;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.Elements;
 import org.jadios.hdf5.layout.Shuffle;
@@ -20,6 +21,7 @@ public record Filter(int id, long[] parameters) {
     private static final int DEFLATE = 1;
     private static final int SHUFFLE = 2;
     private static final int FLETCHER32 = 3;
+    private static final int SZIP = 4;
     private static final int NBIT = 5;
     private static final int SCALE_OFFSET = 6;
     private static final int LZF = 32000;
@@ -29,13 +31,27 @@ public record Filter(int id, long[] parameters) {
 
     /** Returns whether {@link #decode} can undo this filter. */
     boolean isBuiltIn() {
-        return Set.of(DEFLATE, SHUFFLE, FLETCHER32, LZF, LZ4).contains(id)
+        return Set.of(DEFLATE, SHUFFLE, FLETCHER32, SCALE_OFFSET, LZF, LZ4).contains(id)
+ || (id == NBIT && BitPacking.packsNumbers(parameters))
                 || (id == BITSHUFFLE && parameters.length > 4 && parameters[4] <= 2);
     }
 
-    /** Returns whether only the native library can. */
-    boolean isNative() {
-        return id == NBIT || id == SCALE_OFFSET;
+    
+
+    /** Returns the name of a filter that is known here, else the given one from the file, or else its number. */
+    String name(@Nullable String stored) {
+        return switch (id) {
+            case DEFLATE -> "deflate";
+            case SHUFFLE -> "shuffle";
+            case FLETCHER32 -> "fletcher32";
+            case SZIP -> "szip";
+            case NBIT -> "nbit";
+            case SCALE_OFFSET -> "scaleoffset";
+            case LZF -> "lzf";
+            case LZ4 -> "lz4";
+            case BITSHUFFLE -> "bitshuffle";
+            default -> stored == null || stored.isBlank() || stored.equals("undefined") ? Integer.toString(id) : stored;
+        };
     }
 
     /** Returns whether the filter makes data smaller. */
@@ -49,11 +65,8 @@ public record Filter(int id, long[] parameters) {
         try {
             for (int i = filters.size() - 1; i >= 0; i--) {
                 if ((mask >> i & 1) == 0) {
-                    long checksums = filters.stream()
-                            .limit(i)
-                            .filter(f -> f.id == FLETCHER32)
-                            .count();
-                    bytes = filters.get(i).decode(bytes, size + Integer.BYTES * (int) checksums);
+                    int added = filters.stream().limit(i).mapToInt(Filter::mostAdded).sum();
+                    bytes = filters.get(i).decode(bytes, size + added);
                 }
             }
         } catch (DataFormatException | RuntimeException e) {
@@ -65,15 +78,22 @@ public record Filter(int id, long[] parameters) {
         return bytes;
     }
 
-    private byte[] decode(byte[] bytes, int limit) throws DataFormatException {
+    /** Returns by how many bytes a filter that comes before the compression can lengthen a chunk. */
+private int mostAdded() {
+  return id == FLETCHER32 ? Integer.BYTES : id == SCALE_OFFSET ? BitPacking.SCALED_HEADER + 1 : 0;
+}
+
+private byte[] decode(byte[] bytes, int limit) throws DataFormatException {
         int[] values = Arrays.stream(parameters).mapToInt(value -> (int) value).toArray();
         return switch (id) {
             case DEFLATE -> inflate(bytes, limit);
             case SHUFFLE -> Shuffle.undo(bytes, values[0]);
             case FLETCHER32 -> checkFletcher(bytes);
-            case LZF -> new LzfFilter().decode(bytes, new int[] {0, 0, limit});
+            case NBIT -> BitPacking.undoNbit(bytes, parameters, limit);
+case SCALE_OFFSET -> BitPacking.undoScaleOffset(bytes, parameters, limit);
+case LZF -> new LzfFilter().decode(bytes, new int[] {0, 0, limit});
             default -> {
-                if ((id == LZ4 || values[4] != 0) && ByteBuffer.wrap(bytes).getLong() != limit) {
+                if ((id == LZ4 || values[4] != 0) && Long.compareUnsigned(ByteBuffer.wrap(bytes).getLong(), limit) > 0) {
                     throw new DataFormatException("its header gives another size");
                 }
                 yield (id == LZ4 ? new Lz4Filter() : new BitShuffleFilter()).decode(bytes, values);

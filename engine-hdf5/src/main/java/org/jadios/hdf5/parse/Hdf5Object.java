@@ -106,7 +106,7 @@ public final class Hdf5Object {
         try {
             ElementType element = ElementType.decode(
                     (flags & 1) != 0 ? Header.resolve(space, typeBytes, Header.DATATYPE) : typeBytes);
-            if (element.type() == DataType.STRUCT || element.form() == ElementType.Form.CONVERTED) {
+            if (element.type() == DataType.STRUCT ) {
                 throw new UnsupportedException("jadios has no such type of attribute");
             }
             DataSpace extents = DataSpace.readDataSpace(
@@ -115,13 +115,16 @@ public final class Hdf5Object {
             boolean array = extents.getDimensionsAsLong().length > 0 || extents.getTotalLength() == 0;
             into.offsets.put(name, file.base() + message.address() + bytes.position());
             ByteBuffer data = take(bytes, Math.multiplyExact(extents.getTotalLength(), element.size()));
-            boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
+            data.order(element.order());
+Conversion conversion = element.conversion();
+data = conversion == null ? data : conversion.widen(data);
+boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
             DataType<?, ?> type = chars ? DataType.CHAR : element.type();
             into.byName.put(
                     name,
                     element.type() == DataType.STRING
                             ? Attributes.ofStrings(name, array, element.strings(space, data, array))
-                            : Attributes.ofBytes(name, type, array, data.order(element.order())));
+                            : Attributes.ofBytes(name, type, array, data));
         } catch (UnsupportedException e) {
             into.skipped.add("attribute '" + name + "' is left out: " + e.getMessage());
         }

@@ -1,5 +1,7 @@
 package org.jadios.hdf5.read;
 
+import org.jadios.hdf5.parse.Conversion;
+import java.util.Set;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -51,13 +53,13 @@ public final class Hdf5Data implements DataSource {
     public StoredBytes open(StoredVariable variable, long unit) {
         StoredVariable.Units units = (StoredVariable.Units) variable.content();
         StoredArray array = decoded.computeIfAbsent(units.detail(), StoredArray::fromBytes);
-        checkNonce(array);
+        checkNonce(array.checks());
         if (units.tile() != null) {
             return tile(array, unit);
         }
-        long first = units.addresses()[2 * (int) unit] * array.size();
-        long tileBytes = array.tiles().size() * array.size();
-        return ordered(array.order(), (offset, into) -> {
+        long first = units.addresses()[2 * (int) unit] * array.deliveredSize();
+        long tileBytes = array.tiles().size() * array.deliveredSize();
+        return ordered(array.deliveredOrder(), (offset, into) -> {
             for (long at = first + offset; into.hasRemaining(); ) {
                 int length = (int) Math.min(into.remaining(), tileBytes - at % tileBytes);
                 keptTile(array, at / tileBytes).read(at % tileBytes, into.slice(into.position(), length));
@@ -67,10 +69,16 @@ public final class Hdf5Data implements DataSource {
         });
     }
 
-    private void checkNonce(StoredArray array) {
-        if (array.nonceAt() != -1) {
+    @Override
+public Set<String> operators(StoredVariable variable) {
+  byte[] detail = ((StoredVariable.Units) variable.content()).detail();
+  return Set.copyOf(decoded.computeIfAbsent(detail, StoredArray::fromBytes).filters());
+}
+
+private void checkNonce(StoredArray.Checks checks) {
+        if (checks.nonceAt() != -1) {
             ByteBuffer nonce = Elements.littleEndian(new byte[Long.BYTES]);
-            if (pool.readUpTo(file, array.nonceAt(), nonce) < Long.BYTES || nonce.getLong(0) != array.nonce()) {
+            if (pool.readUpTo(file, checks.nonceAt(), nonce) < Long.BYTES || nonce.getLong(0) != checks.nonce()) {
                 throw new AdiosException(file + " was overwritten while it was being read");
             }
         }
@@ -95,7 +103,13 @@ public final class Hdf5Data implements DataSource {
     }
 
     private StoredBytes tile(StoredArray array, long number) {
-        long[] sums = array.sums();
+   StoredBytes stored = storedTile(array, number);
+   Conversion conversion = array.conversion();
+   return conversion == null ? stored : new WidenedBytes(stored, conversion);
+}
+
+private StoredBytes storedTile(StoredArray array, long number) {
+        long[] sums = array.checks().sums();
         long size = array.tiles().size() * array.size();
         if (array.location() instanceof Location.Contiguous run) {
             return new FileBytes(pool, file, run.offset(), size, sums == null ? -1 : sums[0], array.order());
@@ -107,7 +121,7 @@ public final class Hdf5Data implements DataSource {
             return new DecodedBytes(
                     size,
                     array.order(),
-                    () -> NativeReader.read(file, array.path(), array.type(), array.size(), array.tiles(), number));
+                    () -> NativeReader.read(file, array.path(), array.size(), array.tiles(), number));
         }
         int index = Arrays.binarySearch(chunked.numbers(), number);
         if (index < 0) {
@@ -162,11 +176,11 @@ public final class Hdf5Data implements DataSource {
 
     /** Returns all of a small dataset, such as a value or a block table, in its byte order. */
     ByteBuffer readAll(StoredArray array) {
-        int size = array.size();
+        int size = array.deliveredSize();
         if (array.location() instanceof Location.Contiguous run) {
             checkInside(run.offset(), array.bytes());
         }
-        ByteBuffer all = ByteBuffer.allocate(DecodedBytes.checkedSize(array.bytes()));
+        ByteBuffer all = ByteBuffer.allocate(DecodedBytes.checkedSize(Math.multiplyExact(array.elements(), size)));
         Tiles tiles = array.tiles();
         long[] strides = BoxWalk.strides(array.extents());
         for (long number = 0, done = 0; done < all.capacity(); number++) {
@@ -182,7 +196,7 @@ public final class Hdf5Data implements DataSource {
                             (from, to, length) -> tile.read(from * size, all.slice((int) to * size, length * size)));
             done += box.elementCount() * size;
         }
-        return all.order(array.order());
+        return all.order(array.deliveredOrder());
     }
 
     @Override
@@ -202,7 +216,7 @@ public final class Hdf5Data implements DataSource {
             StoredArray array = StoredArray.fromBytes(units.detail());
             if (array.location() instanceof Location.Contiguous run) {
                 checkInside(run.offset(), array.bytes());
-                long[] sums = array.sums();
+                long[] sums = array.checks().sums();
                 checkInside(sums == null ? 0 : sums[0], sums == null ? 0 : Sums.pages(array.bytes()) * Integer.BYTES);
             } else if (array.location() instanceof Location.Chunked chunked) {
                 for (int i = 0; i < chunked.places().length; i += 3) {

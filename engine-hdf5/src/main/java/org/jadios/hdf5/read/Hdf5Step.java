@@ -36,7 +36,7 @@ final class Hdf5Step implements StoredStep {
         Attribute stored = root.isStepped() ? attributes.byName().remove(StepMark.NAME) : null;
         mark = stored == null ? null : StepMark.of(stored, number);
         long nonceAt = mark == null ? -1 : attributes.offsets().getOrDefault(StepMark.NAME, 0L) + StepMark.NONCE_OFFSET;
-        decoder = new VariableDecoder(root.file(), data, verify, nonceAt, mark == null ? 0 : mark.nonce());
+        decoder = new VariableDecoder(root.file(), data, verify, new StoredArray.Checks(null, nonceAt, mark == null ? 0 : mark.nonce()));
     }
 
     long number() {

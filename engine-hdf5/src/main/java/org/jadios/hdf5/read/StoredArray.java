@@ -1,5 +1,7 @@
 package org.jadios.hdf5.read;
 
+import org.jadios.hdf5.parse.Conversion;
+import java.util.List;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jadios.Box;
@@ -14,44 +16,53 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is needed to read a dataset's bytes, on any rank and without parsing the file.
  *
- * @param size the bytes per element, as they are delivered
- * @param sums null where reads are not verified; otherwise each stored chunk's sum, or the offset of the pages' sums
- * @param nonceAt the offset of the nonce of the step's mark, or -1
+ * @param size the stored bytes per element
+ * @param conversion null unless the elements are widened as they are read
+ * @param filters the filters' names
  */
 @SuppressWarnings("ArrayRecordComponent")
 record StoredArray(
         String path,
-        DataType<?, ?> type,
         int size,
         ByteOrder order,
+        @Nullable Conversion conversion,
         long[] extents,
+        List<String> filters,
         Location location,
-        long @Nullable [] sums,
-        long nonceAt,
-        long nonce) {
+        Checks checks) {
+    /**
+     * What reads are compared with.
+     *
+     * @param sums null where reads are not verified; otherwise each stored chunk's sum, or the offset of the pages' sums
+     * @param nonceAt the offset of the nonce of the step's mark, or -1
+     */
+    record Checks(long @Nullable [] sums, long nonceAt, long nonce) {
+        static final Checks NONE = new Checks(null, -1, 0);
+    }
 
-    static StoredArray of(String path, Dataset dataset) {
+    static StoredArray of(String path, Dataset dataset, Location location, Checks checks) {
         ElementType element = dataset.element();
-        Location location = dataset.locate();
-        int size = element.form() == ElementType.Form.CONVERTED ? element.type().size() : element.size();
-        ByteOrder order = location instanceof Location.Native ? ByteOrder.LITTLE_ENDIAN : element.order();
-        return new StoredArray(path, element.type(), size, order, dataset.extents(), location, null, -1, 0);
+        return new StoredArray(path, element.size(), element.order(), element.conversion(), dataset.extents(),
+                dataset.filterNames(), location, checks);
     }
 
-    StoredArray inStep(long at, long value) {
-        return new StoredArray(path, type, size, order, extents, location, sums, at, value);
+    /** Returns the bytes per element as they are delivered. */
+    int deliveredSize() {
+        return conversion == null ? size : conversion.widenedSize();
     }
 
-    StoredArray withSums(long[] values) {
-        return new StoredArray(path, type, size, order, extents, location, values, nonceAt, nonce);
+    /** Returns the byte order of the elements as they are delivered. */
+    ByteOrder deliveredOrder() {
+        return conversion == null ? order : ByteOrder.LITTLE_ENDIAN;
     }
 
-    boolean hasSums() {
-        return sums != null;
+    long elements() {
+        return Box.ofCount(extents).elementCount();
     }
 
+    /** Returns the stored bytes, before any filter. */
     long bytes() {
-        return Math.multiplyExact(Box.ofCount(extents).elementCount(), size);
+        return Math.multiplyExact(elements(), size);
     }
 
     /** Returns the units: chunks, or one for the whole. */
@@ -69,29 +80,29 @@ record StoredArray(
     }
 
     byte[] toBytes() {
-        Wire.Out out = new Wire.Out()
-                .putString(path)
-                .putInt(DataType.all().indexOf(type))
-                .putInt(size);
-        location.put(out.putBoolean(order.equals(ByteOrder.BIG_ENDIAN)).putLongs(extents));
-        out.putBoolean(sums != null);
-        if (sums != null) {
-            out.putLongs(sums);
+        Wire.Out out = new Wire.Out().putString(path).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
+        out.putBoolean(conversion != null);
+        if (conversion != null) {
+            conversion.put(out);
         }
-        return out.putLong(nonceAt).putLong(nonce).toArray();
+        location.put(out.putLongs(extents).putList(filters, out::putString));
+        out.putBoolean(checks.sums != null);
+        if (checks.sums != null) {
+            out.putLongs(checks.sums);
+        }
+        return out.putLong(checks.nonceAt).putLong(checks.nonce).toArray();
     }
 
     static StoredArray fromBytes(byte[] bytes) {
         Wire.In in = new Wire.In(bytes);
         return new StoredArray(
                 in.getString(),
-                DataType.all().get(in.getInt()),
                 in.getInt(),
                 in.getBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
+                in.getBoolean() ? Conversion.get(in) : null,
                 in.getLongs(),
+                in.getList(in::getString),
                 Location.get(in),
-                in.getBoolean() ? in.getLongs() : null,
-                in.getLong(),
-                in.getLong());
+                new Checks(in.getBoolean() ? in.getLongs() : null, in.getLong(), in.getLong()));
     }
 }

@@ -1,5 +1,8 @@
 package org.jadios.hdf5.read;
 
+import org.jadios.hdf5.parse.ElementType;
+import org.jspecify.annotations.Nullable;
+import org.jadios.hdf5.read.StoredArray.Checks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -30,28 +33,26 @@ final class VariableDecoder {
     private final Hdf5File file;
     private final Hdf5Data data;
     private final boolean verify;
-    private final long nonceAt;
-    private final long nonce;
+    private final Checks ofStep;
 
-    VariableDecoder(Hdf5File file, Hdf5Data data, boolean verify, long nonceAt, long nonce) {
+    VariableDecoder(Hdf5File file, Hdf5Data data, boolean verify, Checks ofStep) {
         this.file = file;
         this.data = data;
         this.verify = verify;
-        this.nonceAt = nonceAt;
-        this.nonce = nonce;
+        this.ofStep = ofStep;
     }
 
     static StoredVariable unreadable(VariableSpec<?> spec) {
-        return blockless(spec, new long[1]);
+        return blockless(spec, new long[1], false, new byte[0]);
     }
 
-    private static StoredVariable blockless(VariableSpec<?> spec, long[] shape) {
+    private static StoredVariable blockless(VariableSpec<?> spec, long[] shape, boolean compressed, byte[] detail) {
         return new StoredVariable(
                 spec,
                 shape,
                 -1,
                 new BlockTable(shape.length, new int[0], NONE, NONE, null),
-                new StoredVariable.Units(null, false, false, NONE, new byte[0]));
+                new StoredVariable.Units(null, compressed, false, NONE, detail));
     }
 
     StoredVariable decode(Member member) {
@@ -62,7 +63,9 @@ final class VariableDecoder {
                 extents = new long[] {1};
             }
             if (spec.unreadable() != null) {
-                return blockless(spec, extents);
+                Location nowhere = new Location.Unwritten(new byte[1]);
+StoredArray described = StoredArray.of(member.path(), member.dataset(), nowhere, Checks.NONE);
+return blockless(spec, extents, member.dataset().isCompressed(), described.toBytes());
             }
             BlockTable blocks = blocks(member, extents);
             return spec.kind().isValue() ? value(member, extents, blocks) : array(member, extents, blocks);
@@ -110,7 +113,7 @@ final class VariableDecoder {
         boolean local = spec.kind() == Kind.LOCAL_ARRAY;
         long[] shape = local ? NONE : extents;
         int joined = info == null ? -1 : info.joinedDimension();
-        StoredArray stored = StoredArray.of(member.path(), member.dataset()).inStep(nonceAt, nonce);
+        
         Layout layout =
                 Layout.of(new StoredVariable(spec, shape, joined, blocks, new StoredVariable.Values(List.of())));
         if (!Arrays.equals(BlockInfo.extents(layout), extents)
@@ -119,9 +122,9 @@ final class VariableDecoder {
                                 .anyMatch(block -> !layout.box(block).fitsIn(extents)))) {
             throw mismatch(extents);
         }
-        if (verify && member.sums() != -1) {
-            stored = withSums(stored, file.object(member.sums()).dataset());
-        }
+        Location location = locate(member.dataset());
+long[] sums = verify && member.sums() != -1 ? sums(member.dataset(), location, file.object(member.sums()).dataset()) : null;
+StoredArray stored = StoredArray.of(member.path(), member.dataset(), location, new Checks(sums, ofStep.nonceAt(), ofStep.nonce()));
         long[] windows = NONE;
         if (local) {
             long[] offsets = BlockInfo.offsets(layout);
@@ -137,43 +140,45 @@ final class VariableDecoder {
                 new StoredVariable.Units(
                         local ? null : tile,
                         info != null ? info.compressed() : member.dataset().isCompressed(),
-                        stored.hasSums() || (verify && stored.bytes() == 0),
+                        sums != null || (verify && stored.bytes() == 0),
                         windows,
                         stored.toBytes()));
     }
 
     /** Sums that were made for another form of storage, before a tool such as h5repack changed it, check nothing. */
-    private StoredArray withSums(StoredArray stored, Dataset sums) {
+    private long @Nullable [] sums(Dataset dataset, Location location, Dataset sums) {
         long[] extents = sums.extents();
-        boolean intact = stored.order().equals(ByteOrder.LITTLE_ENDIAN);
-        StoredArray result = stored;
-        if (stored.location() instanceof Location.Chunked chunked && extents.length == 2) {
+        ElementType element = dataset.element();
+        boolean intact = element.order().equals(ByteOrder.LITTLE_ENDIAN) && element.conversion() == null;
+        long[] found = null;
+        if (location instanceof Location.Chunked chunked && extents.length == 2) {
             long[] rows = Elements.decode(DataType.INT64, readAll("", sums));
-            long[] numbers = IntStream.range(0, rows.length / 2)
-                    .mapToLong(i -> rows[2 * i])
-                    .toArray();
+            long[] numbers = IntStream.range(0, rows.length / 2).mapToLong(i -> rows[2 * i]).toArray();
             intact &= Arrays.equals(numbers, chunked.numbers()) && Arrays.equals(chunked.fill(), new byte[1]);
-            result = stored.withSums(IntStream.range(0, numbers.length)
-                    .mapToLong(i -> rows[2 * i + 1])
-                    .toArray());
-        } else if (stored.location() instanceof Location.Contiguous
+            found = IntStream.range(0, numbers.length).mapToLong(i -> rows[2 * i + 1]).toArray();
+        } else if (location instanceof Location.Contiguous
                 && extents.length == 1
                 && sums.locate() instanceof Location.Contiguous place) {
-            intact &= extents[0] == Sums.pages(stored.bytes());
-            result = stored.withSums(new long[] {place.offset()});
+            intact &= extents[0] == Sums.pages(Box.ofCount(dataset.extents()).elementCount() * element.size());
+            found = new long[] {place.offset()};
         }
         if (!intact) {
             throw new DamagedException("its storage is not what its checksums were made for");
         }
-        return result;
+        return found;
     }
 
     private ByteBuffer readAll(String path, Dataset dataset) {
-        StoredArray stored = StoredArray.of(path, dataset);
-        if (stored.location() instanceof Location.Native && (path.isEmpty() || nonceAt != -1)) {
-            throw new DamagedException("its bookkeeping has a type or storage that jadios never writes");
+        return data.readAll(StoredArray.of(path, dataset, locate(dataset), Checks.NONE));
+    }
+
+    /** Damage must not lead from a step of ours into the native library, which trusts what it reads. */
+    private Location locate(Dataset dataset) {
+        Location location = dataset.locate();
+        if (location instanceof Location.Native && ofStep.nonceAt() != -1) {
+            throw new DamagedException("it has a kind of storage that jadios never writes");
         }
-        return data.readAll(stored);
+        return location;
     }
 
     private static DamagedException mismatch(long[] extents) {

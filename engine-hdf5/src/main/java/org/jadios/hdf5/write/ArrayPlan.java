@@ -1,5 +1,6 @@
 package org.jadios.hdf5.write;
 
+import org.jadios.core.config.Compression;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jadios.Box;
@@ -32,6 +33,7 @@ final class ArrayPlan {
     final long elements;
     final int level;
     final boolean shuffle;
+    final Compression.Codec askedFor;
 
     /** Null for a contiguous dataset. */
     final @Nullable Tiles chunks;
@@ -51,6 +53,7 @@ final class ArrayPlan {
         long[] filters = ((StoredVariable.Units) variable.content()).addresses();
         level = (int) filters[0];
         shuffle = filters[1] != 0;
+        askedFor = Compression.Codec.values()[(int) filters[2]];
         size = variable.spec().elementSize();
         extents = BlockInfo.extents(layout);
         elements = Box.ofCount(extents).elementCount();

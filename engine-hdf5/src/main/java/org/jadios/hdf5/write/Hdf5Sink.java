@@ -59,7 +59,6 @@ public final class Hdf5Sink implements StepSink {
     private final Staging chunks;
     private final Map<String, Map<Integer, BlockSource>> sources = new HashMap<>();
     private @Nullable OutputFile file;
-    private boolean toldOfDeflate;
 
     /** Creates or continues the file. Collective. */
     public Hdf5Sink(WriteRequest request) {
@@ -167,19 +166,6 @@ public final class Hdf5Sink implements StepSink {
     private void keep(PutVariable variable, int block, BlockSource data) {
         sources.computeIfAbsent(variable.declaration().name(), name -> new TreeMap<>())
                 .put(block, data);
-        Compression compression = variable.compression();
-        if (compression != null
-                && compression.codec() != Compression.Codec.ZLIB
-                && comm.rank() == 0
-                && !toldOfDeflate) {
-            toldOfDeflate = true;
-            System.getLogger("org.jadios.hdf5")
-                    .log(
-                            System.Logger.Level.INFO,
-                            request.dataset() + " is compressed with deflate in place of "
-                                    + compression.codec().name().toLowerCase(Locale.ROOT)
-                                    + ", so that any HDF5 tool reads it");
-        }
     }
 
     @Override

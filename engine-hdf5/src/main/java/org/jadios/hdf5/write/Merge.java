@@ -20,7 +20,10 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.engine.Wire;
 import org.jadios.core.kernel.ByteBuilder;
 
-/** Brings the ranks' puts together on rank 0. An array's addresses are its deflate level, or -1, and its shuffle. */
+/**
+ * Brings the ranks' puts together on rank 0. An array's addresses are its deflate level or -1, its shuffle, and the codec
+ * that the user asked for.
+ */
 final class Merge {
     private Merge() {}
 
@@ -63,8 +66,8 @@ final class Merge {
                 Arrays.copyOf(variable.minMax(), 2 * count * spec.elementSize()));
         Compression compression = variable.compression();
         long[] filters = compression == null
-                ? new long[] {-1, 0}
-                : new long[] {compression.level(), compression.shuffle() == Compression.Shuffle.NONE ? 0 : 1};
+                ? new long[] {-1, 0, Compression.Codec.ZLIB.ordinal()}
+                : new long[] {compression.level(), compression.shuffle() == Compression.Shuffle.NONE ? 0 : 1, compression.codec().ordinal()};
         return new StoredVariable(
                 spec,
                 variable.shape(),

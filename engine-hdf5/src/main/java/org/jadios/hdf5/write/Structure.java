@@ -1,5 +1,8 @@
 package org.jadios.hdf5.write;
 
+import java.util.Locale;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.config.Compression;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
@@ -55,6 +58,7 @@ final class Structure implements AutoCloseable {
     private long lastNews;
     private long attributeDigest;
     private boolean attributesChanged;
+    private boolean toldOfDeflate;
 
     /** Creates or continues the file. */
     Structure(Path dataset, boolean append, Settings settings) {
@@ -150,6 +154,11 @@ final class Structure implements AutoCloseable {
         String name = plan.name();
         DataType<?, ?> type = plan.variable.spec().type();
         long[] offsets = {-1, -1};
+        if (plan.askedFor != Compression.Codec.ZLIB && !toldOfDeflate) {
+            toldOfDeflate = true;
+            Failures.warn("%s is compressed with deflate in place of %s, so that any HDF5 tool reads it"
+                    .formatted(path, plan.askedFor.name().toLowerCase(Locale.ROOT)));
+        }
         if (plan.chunks != null) {
             group.createChunked(Names.path(name), type, plan.chunks, plan.level, plan.shuffle, exactName(name));
             return offsets;

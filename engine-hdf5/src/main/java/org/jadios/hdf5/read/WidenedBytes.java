@@ -1,0 +1,28 @@
+package org.jadios.hdf5.read;
+
+import java.nio.ByteBuffer;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.hdf5.parse.Conversion;
+
+/** Stored numbers for which Java has no type, shown as those of the next wider one. */
+record WidenedBytes(StoredBytes stored, Conversion conversion) implements StoredBytes {
+    private static final int BATCH = 16 * 1024;
+
+    @Override
+    public void read(long offset, ByteBuffer into) {
+        int width = conversion.widenedSize();
+        for (long at = offset; into.hasRemaining(); ) {
+            int skipped = (int) (at % width);
+            int length = Math.min(into.remaining(), BATCH * width);
+            ByteBuffer narrow = ByteBuffer.allocate((skipped + length + width - 1) / width * conversion.size());
+            stored.read(at / width * conversion.size(), narrow);
+            into.put(conversion.widen(narrow.flip().order(stored.order())).slice(skipped, length));
+            at += length;
+        }
+    }
+
+    @Override
+    public long weight() {
+        return stored.weight();
+    }
+}
