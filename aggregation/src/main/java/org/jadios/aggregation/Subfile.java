@@ -1,0 +1,193 @@
+package org.jadios.aggregation;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileLock;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
+import org.jadios.AdiosException;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's access to the data file that its group appends to.
+ *
+ * <p>Room is found in two ways. {@link #writeTogether} lays the ranks' parts end to end. {@link #reserve} asks nobody: a
+ * rank that alone writes the file counts by itself, and ranks of one node use the file's length as their shared
+ * counter, which they advance under a lock.
+ */
+public final class Subfile implements Space, AutoCloseable {
+    private static final int TAG = 2;
+
+    /** A file lock belongs to the process, so its threads take turns here first. */
+    private static final Object TURN = new Object();
+
+    private final Path path;
+    private final Communicator sharing;
+    private final @Nullable Communicator relay;
+    private final @Nullable OutputFile file;
+    private final long stripe;
+    private final boolean exclusive;
+    private final List<Long> claims = new ArrayList<>();
+    private final boolean counted;
+    private long end;
+
+    /**
+     * Opens or creates the file, on the ranks that write it. Collective, together with {@link #agreeOnEnd}.
+     *
+     * @param sharing the ranks whose bytes go into this file
+     * @param relay those of them whose bytes pass through this rank's aggregator, or null if each writes its own
+     */
+    public Subfile(Path path, Groups.Group sharing, Groups.@Nullable Group relay, long stripe) {
+        this.path = path;
+        this.sharing = sharing.comm();
+        this.relay = relay == null ? null : relay.comm();
+        this.stripe = stripe;
+        file = relay == null || relay.comm().rank() == 0 ? OutputFile.open(path) : null;
+        exclusive = file != null && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
+        counted = file != null && !exclusive && sharing.onOneNode() && hasLocks(file);
+    }
+
+    private static boolean hasLocks(OutputFile file) {
+        synchronized (TURN) {
+            try (FileLock unused = file.lock()) {
+                return true;
+            } catch (IOException noLocksHere) {
+                return false;
+            }
+        }
+    }
+
+    /** Starts all ranks at the file's present end. Collective. */
+    public void agreeOnEnd() {
+        end = sharing.broadcast(DataType.INT64, sharing.rank() == 0 ? new long[] {opened().size()} : null, 0)[0];
+    }
+
+    /** Returns where the bytes end that the ranks had placed by their last collective call. */
+    public long end() {
+        return end;
+    }
+
+    /** Returns whether {@link #reserve} and {@link #write} work on this rank. */
+    public boolean canReserve() {
+        return exclusive || counted;
+    }
+
+    /** Returns whether successive reservations adjoin each other. */
+    public boolean isExclusive() {
+        return exclusive;
+    }
+
+    /** Returns the alignment for that many bytes: the stripe's, unless they would leave most of a stripe empty. */
+    public long alignmentFor(long size) {
+        return size >= stripe ? stripe : 1;
+    }
+
+    @Override
+    public long reserve(long size, long alignment) {
+        if (exclusive) {
+            long position = Space.align(end, alignment);
+            end = Math.addExact(position, size);
+            return position;
+        }
+        synchronized (TURN) {
+            try (FileLock unused = opened().lock()) {
+                long position = Space.align(Math.max(end, opened().size()), alignment);
+                write(Math.addExact(position, size) - 1, ByteBuffer.allocate(1));
+                claims.add(position);
+                claims.add(position + size);
+                return position;
+            } catch (IOException e) {
+                throw Storage.failure("lock", path, e);
+            }
+        }
+    }
+
+    @Override
+    public void write(long position, ByteBuffer bytes) {
+        opened().write(position, bytes);
+    }
+
+    /**
+     * Finds room for each rank's part, and has the producer write all of it, from the position that it is given on.
+     * When a rank returns, its part is stored, or on its way to an aggregator that has not returned. Collective.
+     */
+    public void writeTogether(long size, ObjLongConsumer<ByteTarget> producer) {
+        long position = place(size);
+        if (file == null) {
+            Relay.send(Objects.requireNonNull(relay), target -> producer.accept(target, position));
+            return;
+        }
+        producer.accept(file, position);
+        if (relay != null && relay.size() > 1) {
+            Relay.receive(relay, file);
+        }
+    }
+
+    private long place(long size) {
+        if (sharing.size() == 1) {
+            return reserve(size, alignmentFor(size));
+        }
+        long[] mine = LongStream.concat(LongStream.of(size), claims.stream().mapToLong(Long::longValue)).toArray();
+        claims.clear();
+        List<long[]> all = sharing.gather(DataType.INT64, mine, 0);
+        if (sharing.rank() != 0) {
+            long[] answer = sharing.receive(DataType.INT64, 0, TAG);
+            end = answer[1];
+            return answer[0];
+        }
+        passClaims(all);
+        long[] positions = new long[all.size()];
+        for (int rank = 0; rank < positions.length; rank++) {
+            positions[rank] = Space.align(end, alignmentFor(all.get(rank)[0]));
+            end = Math.addExact(positions[rank], all.get(rank)[0]);
+        }
+        for (int rank = 1; rank < positions.length; rank++) {
+            sharing.send(DataType.INT64, new long[] {positions[rank], end}, rank, TAG);
+        }
+        return positions[0];
+    }
+
+    /** Moves the end past what the ranks reserved. Had the locks not kept them apart, the step must not be committed. */
+    private void passClaims(List<long[]> all) {
+        List<long[]> ranges = new ArrayList<>();
+        for (long[] ofRank : all) {
+            for (int i = 1; i < ofRank.length; i += 2) {
+                ranges.add(new long[] {ofRank[i], ofRank[i + 1]});
+            }
+        }
+        ranges.sort(Comparator.comparingLong(range -> range[0]));
+        for (long[] range : ranges) {
+            if (range[0] < end) {
+                throw new AdiosException(("Two ranks were given offset %s of %s, so its file system does not honour locks."
+                                + " Set AggregationType to TwoLevelShm")
+                        .formatted(range[0], path));
+            }
+            end = range[1];
+        }
+    }
+
+    /** Makes what this rank wrote durable. */
+    public void sync() {
+        if (file != null) {
+            file.sync();
+        }
+    }
+
+    private OutputFile opened() {
+        return Objects.requireNonNull(file);
+    }
+
+    @Override
+    public void close() {
+        if (file != null) {
+            file.close();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package org.jadios.bp;
+
+import java.nio.file.Path;
+import org.jadios.Repair;
+import org.jadios.bp.bp4.Bp4Metadata;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.read.Bp5Data;
+import org.jadios.bp.bp5.read.Bp5Metadata;
+import org.jadios.bp.bp5.write.Bp5Repair;
+import org.jadios.bp.bp5.write.Bp5Sink;
+import org.jadios.bp.bp5.write.Clearing;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WriteRequest;
+
+/** Reads and writes BP5, the default format of ADIOS2 since 2.9. */
+public final class Bp5Format implements Format {
+    @Override
+    public String name() {
+        return "BP5";
+    }
+
+    @Override
+    public boolean recognizes(Path dataset) {
+        return IndexHeader.isIn(new Folder(dataset));
+    }
+
+    @Override
+    public boolean canReplace(Path dataset) {
+        return Clearing.isLeftover(new Folder(dataset)) || Bp4Metadata.recognizes(dataset);
+    }
+
+    @Override
+    public MetadataSource openMetadata(Path dataset, Settings settings) {
+        return new Bp5Metadata(new Folder(dataset), settings.verifyChecksums(true));
+    }
+
+    @Override
+    public DataSource openData(Path dataset, Settings settings) {
+        return new Bp5Data(new Folder(dataset), settings.maxOpenFiles());
+    }
+
+    @Override
+    public StepSink openSink(WriteRequest request) {
+        return Bp5Sink.open(request);
+    }
+
+    @Override
+    public Repair planRepair(Path dataset) {
+        return new Bp5Repair(new Folder(dataset));
+    }
+}

@@ -1,0 +1,56 @@
+package org.jadios.bp.bp5.layout;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.core.kernel.ByteBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step's block in {@code md.0}.
+ *
+ * <pre>
+ * u64 size of the rest, u64 size of each writer's variable record, u64 size of as many attribute records (0 for none),
+ * the variable records, the attribute records, and from jadios a {@link Trailer}
+ * </pre>
+ *
+ * @param trailer null in a step of ADIOS2's
+ */
+public record StepBlock(List<Bytes> variables, List<Bytes> attributes, @Nullable Trailer trailer) {
+    /** Returns the bytes of a block of jadios with these records. */
+    public static long sizeOf(List<ByteBuffer> variables, ByteBuffer attributes) {
+        long size = 8L + attributes.remaining() + Trailer.SIZE;
+        for (ByteBuffer record : variables) {
+            size += 16L + record.remaining();
+        }
+        return size;
+    }
+
+    /** Appends a block up to its trailer. The attributes of all writers go into the first one's record. */
+    public static void append(ByteBuilder out, List<ByteBuffer> variables, ByteBuffer attributes) {
+        out.putLong(sizeOf(variables, attributes) - 8);
+        for (ByteBuffer record : variables) {
+            out.putLong(record.remaining());
+        }
+        out.putLong(attributes.remaining()).zeros(8L * (variables.size() - 1));
+        variables.forEach(out::put);
+        out.put(attributes);
+    }
+
+    /** Cuts a block into its records. */
+    public static StepBlock decode(Bytes block, int writers) {
+        List<Bytes> variables = new ArrayList<>();
+        List<Bytes> attributes = new ArrayList<>();
+        long at = block.check(8, writers, 16) + 16L * writers;
+        for (int i = 0; i < 2 * writers; i++) {
+            long size = block.unsigned(8 + 8L * i, 8);
+            if (i < writers || size != 0) {
+                Bytes record = block.slice(at, size, block.buffer().order());
+                record.check(0, Records.FLAT_BODY, 1);
+                (i < writers ? variables : attributes).add(record);
+                at += size;
+            }
+        }
+        return new StepBlock(variables, attributes, Trailer.find(block.buffer(), at));
+    }
+}

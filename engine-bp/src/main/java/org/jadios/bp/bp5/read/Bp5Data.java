@@ -1,0 +1,118 @@
+package org.jadios.bp.bp5.read;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.bp.bp5.layout.Descriptor;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.PageSums;
+import org.jadios.bp.codec.BlockFacts;
+import org.jadios.bp.codec.Operators;
+import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+
+/** The blocks in a dataset's subfiles, each of which is opened when it is first needed. */
+public final class Bp5Data implements DataSource {
+    private final Folder folder;
+    private final FilePool files;
+    private final Map<Long, Path> paths = new ConcurrentHashMap<>();
+    private final Map<Path, Long> knownSizes = new ConcurrentHashMap<>();
+
+    /** Prepares to read with at most the given number of open files, or for 0 the default. */
+    public Bp5Data(Folder folder, int maxOpenFiles) {
+        this.folder = folder;
+        files = new FilePool(maxOpenFiles);
+    }
+
+    private static StoredVariable.Units units(StoredVariable variable) {
+        return (StoredVariable.Units) variable.content();
+    }
+
+    private static long[] count(StoredVariable variable, long unit) {
+        int ndim = variable.blocks().ndim();
+        return Arrays.copyOfRange(variable.blocks().counts(), (int) unit * ndim, ((int) unit + 1) * ndim);
+    }
+
+    private StoredBlock locate(StoredVariable variable, long unit, Address address) {
+        if (address.position() == Descriptor.NO_DATA) {
+            throw new UnsupportedException("only its statistics are stored, and no data");
+        }
+        long size = address.payload();
+        if (size == Address.PLAIN) {
+            size = variable.spec().elementSize();
+            for (long extent : count(variable, unit)) {
+                size *= extent;
+            }
+        }
+        Path file = paths.computeIfAbsent(address.subfile(), folder::subfile);
+        if (address.position() < 0 || size > Long.MAX_VALUE / 2 - address.position()) {
+            throw new DamagedException("%s cannot have %s bytes at offset %s".formatted(file, size, Long.toUnsignedString(address.position())));
+        }
+        return new StoredBlock(files, file, address.position(), size, new IndexHeader(units(variable).detail()).order());
+    }
+
+    private static StoredBytes verified(StoredVariable variable, StoredBlock block, Address address) {
+        return units(variable).checked() ? new CheckedBlock(block, new PageSums(address.key())) : block;
+    }
+
+    @Override
+    public StoredBytes open(StoredVariable variable, long unit) {
+        Address address = Address.load(units(variable).addresses(), unit);
+        StoredBlock block = locate(variable, unit, address);
+        if (address.payload() == Address.PLAIN) {
+            return verified(variable, block, address);
+        }
+        // A decoder takes the payload's size as the bound of what it allocates.
+        checkStored(variable, unit);
+        IndexHeader header = new IndexHeader(units(variable).detail());
+        long[] count = count(variable, unit);
+        if (header.columnMajor()) {
+            ArrayDecoder.reverseEach(count, count.length);
+        }
+        VariableSpec<?> spec = variable.spec();
+        BlockFacts facts = new BlockFacts(spec.type(), spec.elementSize(), count, header.order(), header.minorRelease());
+        return Operators.open(verified(variable, block, address), block.size(), facts);
+    }
+
+    @Override
+    public void checkStored(StoredVariable variable, long unit) {
+        StoredBlock block = locate(variable, unit, Address.load(units(variable).addresses(), unit));
+        long length = block.size() + (units(variable).checked() ? PageSums.sizeFor(block.size()) : 0);
+        long end = block.position() + length;
+        if (end > knownSizes.getOrDefault(block.file(), 0L)) {
+            long size = files.size(block.file());
+            if (end > size) {
+                throw new DamagedException("%s has %s bytes, but %s are needed at offset %s"
+                        .formatted(block.file(), size, length, block.position()));
+            }
+            knownSizes.put(block.file(), size);
+        }
+    }
+
+    @Override
+    public Set<String> operators(StoredVariable variable) {
+        Set<String> names = new HashSet<>();
+        for (int unit = 0; unit < variable.blocks().size(); unit++) {
+            Address address = Address.load(units(variable).addresses(), unit);
+            if (address.payload() > 0) {
+                StoredBlock block = locate(variable, unit, address);
+                names.add(Operators.name(verified(variable, block, address), block.size()));
+            }
+        }
+        return names;
+    }
+
+    @Override
+    public void close() {
+        files.close();
+    }
+}

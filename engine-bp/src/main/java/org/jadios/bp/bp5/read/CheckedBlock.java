@@ -1,0 +1,107 @@
+package org.jadios.bp.bp5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jadios.DamagedException;
+import org.jadios.aggregation.Buffers;
+import org.jadios.aggregation.Space;
+import org.jadios.bp.bp5.layout.PageSums;
+import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.kernel.Elements;
+import org.jspecify.annotations.Nullable;
+
+/** A block whose every page is compared with its sum before any of its bytes are handed out. */
+final class CheckedBlock implements StoredBytes {
+    private static final int PAGE = PageSums.PAGE;
+
+    /** Sums are fetched this many at a time, so that nearby reads share one system call for them. */
+    private static final int BATCH = 1024;
+
+    /** A block up to this size comes in one system call with its sums. */
+    private static final int SMALL = 4 * PAGE;
+
+    private final StoredBlock block;
+    private final PageSums sums;
+    private volatile @Nullable Batch recent;
+
+    private record Batch(long firstPage, ByteBuffer bytes) {}
+
+    CheckedBlock(StoredBlock block, PageSums sums) {
+        this.block = block;
+        this.sums = sums;
+    }
+
+    @Override
+    public int granule() {
+        return PAGE;
+    }
+
+    @Override
+    public void read(long offset, ByteBuffer into) {
+        long end = offset + into.remaining();
+        Objects.checkFromToIndex(offset, end, block.size());
+        if (into.isDirect() && block.size() > SMALL && offset % PAGE == 0 && (end % PAGE == 0 || end == block.size())) {
+            int start = into.position();
+            block.read(offset, into);
+            verify(offset / PAGE, into.position(start));
+            return;
+        }
+        ByteBuffer pages = Buffers.take();
+        try {
+            for (long at = offset; at < end; at = end - into.remaining()) {
+                long from = block.size() <= SMALL ? 0 : at / PAGE * PAGE;
+                int length = fetch(from, end, pages.clear());
+                int wanted = (int) (Math.min(end, from + length) - at);
+                into.put(into.position(), pages, (int) (at - from), wanted).position(into.position() + wanted);
+            }
+        } finally {
+            Buffers.give(pages);
+        }
+    }
+
+    /** Fills a buffer with verified pages from an offset towards an end, and returns their length. */
+    private int fetch(long from, long end, ByteBuffer pages) {
+        if (block.size() <= SMALL) {
+            int length = (int) block.size();
+            block.read(0, pages.limit(length + (int) PageSums.sizeFor(length)));
+            ByteBuffer stored = pages.slice(length, pages.limit() - length).order(ByteOrder.LITTLE_ENDIAN);
+            check(sums.firstDamaged(0, pages.position(0).limit(length), stored, 0));
+            return length;
+        }
+        int length = (int) Math.min(Buffers.PIECE, Math.min(block.size(), Space.align(end, PAGE)) - from);
+        block.read(from, pages.limit(length));
+        verify(from / PAGE, pages.flip());
+        return length;
+    }
+
+    /** Consumes whole pages. */
+    private void verify(long firstPage, ByteBuffer pages) {
+        int end = pages.limit();
+        for (long page = firstPage; pages.position() < end; page += BATCH - page % BATCH) {
+            int index = (int) (page % BATCH);
+            pages.limit((int) Math.min(end, pages.position() + (long) (BATCH - index) * PAGE));
+            check(sums.firstDamaged(page, pages, batch(page - index), index * PageSums.SUM));
+        }
+    }
+
+    private ByteBuffer batch(long firstPage) {
+        Batch batch = recent;
+        if (batch == null || batch.firstPage != firstPage) {
+            long skipped = firstPage * PageSums.SUM;
+            byte[] bytes = new byte[(int) Math.min(BATCH * PageSums.SUM, PageSums.sizeFor(block.size()) - skipped)];
+            batch = new Batch(firstPage, Elements.littleEndian(bytes));
+            block.read(block.size() + skipped, batch.bytes);
+            recent = batch;
+        }
+        return batch.bytes;
+    }
+
+    private void check(long damagedPage) {
+        if (damagedPage >= 0) {
+            long offset = damagedPage * PAGE;
+            throw new DamagedException("%s, offset %s: %s bytes do not match their checksum"
+                    .formatted(block.file(), block.position() + offset, Math.min(PAGE, block.size() - offset)));
+        }
+    }
+}

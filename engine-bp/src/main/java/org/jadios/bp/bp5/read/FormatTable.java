@@ -1,0 +1,147 @@
+package org.jadios.bp.bp5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jadios.DamagedException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.Space;
+import org.jadios.bp.bp5.layout.Bytes;
+import org.jadios.bp.bp5.layout.Description;
+import org.jadios.bp.bp5.layout.FormatId;
+
+/** The formats in {@code mmd.0}: where each lies, and those that were decoded lately. */
+public final class FormatTable {
+    private static final long MOST_DECODED_BYTES = 4 << 20;
+
+    private final Path file;
+    private final FilePool files;
+    private final ByteOrder order;
+    private final Map<FormatId, List<Place>> places = new HashMap<>();
+    private final Map<FormatId, Schema> decoded = new HashMap<>();
+    private final List<String> damage = new ArrayList<>();
+    private long decodedBytes;
+    private long end;
+    private long tail;
+
+    private record Place(long position, long length) {}
+
+    FormatTable(Path file, FilePool files, ByteOrder order) {
+        this.file = file;
+        this.files = files;
+        this.order = order;
+    }
+
+    /** Finds the entries that were appended since the last call. */
+    void scan() {
+        Window window = new Window(files, file, end, order);
+        ByteBuffer bytes = window.bytes();
+        int head = Description.ENTRY_PREFIX + Description.HEADER;
+        for (int at = window.load(end, head); at >= 0; at = window.load(end, head)) {
+            long stated = bytes.getLong(at + 8);
+            FormatId id = FormatId.read(bytes, at + 16);
+            long own = Description.lengthAt(bytes, at + Description.ENTRY_PREFIX);
+            // The length is stored three times, and two that agree outvote a damaged one.
+            long length = pads(stated, own) || pads(stated, id.length()) ? stated : own == id.length() ? Space.align(own, 8) : 0;
+            long start = end + Description.ENTRY_PREFIX;
+            if (length < Description.HEADER || length > window.fileSize() - start) {
+                break;
+            }
+            if (length != stated || bytes.getLong(at) != FormatId.SIZE) {
+                damage.add("%s, offset %s: the lengths of a format are damaged".formatted(file, end));
+            }
+            // An append repeats formats. The newest copy stands in for a damaged first one.
+            Place place = new Place(start, length);
+            List<Place> earlier = places.get(id);
+            places.put(id, earlier == null ? List.of(place) : List.of(earlier.get(0), place));
+            end = start + length;
+        }
+        tail = window.fileSize() - end;
+    }
+
+    private static boolean pads(long stated, long length) {
+        return stated == length || stated == Space.align(length, 8);
+    }
+
+    /** Returns where the last whole entry ends. */
+    public long end() {
+        return end;
+    }
+
+    /** Returns the number of bytes after that. */
+    public long tail() {
+        return tail;
+    }
+
+    /** Returns the faults that the scan worked around. */
+    List<String> damage() {
+        return damage;
+    }
+
+    /** Returns whether the format that a record names is there. */
+    public boolean has(Bytes record) {
+        return places.containsKey(FormatId.read(record.buffer(), 0));
+    }
+
+    /** Returns the format that a record names. With {@code checked}, it must have the hash that the record gives. */
+    public Schema of(Bytes record, boolean checked) {
+        FormatId id = FormatId.read(record.buffer(), 0);
+        if (!decoded.containsKey(id) && !places.containsKey(id)) {
+            scan();
+            if (!places.containsKey(id)) {
+                throw record.damaged(0, "the record's format " + id + " is not in " + file);
+            }
+        }
+        return load(id, checked);
+    }
+
+    private Schema load(FormatId id, boolean checked) {
+        Schema schema = decoded.get(id);
+        if (schema != null && (schema.intact() || !checked)) {
+            return schema;
+        }
+        List<Place> copies = Objects.requireNonNull(places.get(id));
+        for (Place place : copies) {
+            Bytes stored = Bytes.read(files, file, place.position, place.length, order);
+            if (id.length() <= stored.size() && FormatId.of(stored.copy(0, id.length())).equals(id)) {
+                return keep(id, stored, true);
+            }
+        }
+        Bytes first = Bytes.read(files, file, copies.get(0).position, copies.get(0).length, order);
+        if (checked) {
+            throw first.damaged(0, "format " + id + " does not match its checksum");
+        }
+        return keep(id, first, false);
+    }
+
+    private Schema keep(FormatId id, Bytes stored, boolean intact) {
+        if (decodedBytes > MOST_DECODED_BYTES) {
+            decoded.clear();
+            decodedBytes = 0;
+        }
+        Schema schema = new Schema(Description.decode(stored), stored, intact);
+        decodedBytes += stored.size();
+        decoded.put(id, schema);
+        return schema;
+    }
+
+    /** Returns false if every format is intact and none has the variable. */
+    boolean mayHave(String name) {
+        try {
+            scan();
+            for (FormatId id : places.keySet()) {
+                if (load(id, true).variable(name) != null) {
+                    return true;
+                }
+            }
+            return tail > 0 || places.isEmpty();
+        } catch (DamagedException e) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package org.jadios.bp.bp5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import org.jadios.aggregation.FilePool;
+import org.jadios.core.engine.StoredBytes;
+
+/**
+ * A block's bytes in its subfile.
+ *
+ * @param size the number of stored bytes, which is not negative
+ */
+record StoredBlock(FilePool files, Path file, long position, long size, ByteOrder order) implements StoredBytes {
+    @Override
+    public void read(long offset, ByteBuffer into) {
+        files.read(file, position + offset, into);
+    }
+}

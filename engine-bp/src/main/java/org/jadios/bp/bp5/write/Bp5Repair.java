@@ -1,0 +1,117 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.AdiosException;
+import org.jadios.Repair;
+import org.jadios.UsageException;
+import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.WriterLock;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.IndexHeader;
+
+/**
+ * Closes a dataset after its last step whose metadata is sound and whose data is all there. Subfiles keep their spare
+ * bytes, which harm no reader. A live writer of ours is noticed by its lock; ADIOS2 takes none, so there only a change
+ * since the plan gives it away.
+ */
+public final class Bp5Repair implements Repair {
+    private final Folder folder;
+    private final Findings findings;
+    private final boolean staleLock;
+
+    /**
+     * The state of a dataset.
+     *
+     * @param found the present lengths of the files
+     * @param kept those that they should have
+     */
+    private record Findings(Ends found, Ends kept, boolean active) {}
+
+    /** Works out the repair, and changes nothing. */
+    public Bp5Repair(Folder folder) {
+        this.folder = folder;
+        findings = examine(folder);
+        staleLock = WriterLock.abandoned(folder.lock());
+    }
+
+    private static Findings examine(Folder folder) {
+        try (Survey survey = new Survey(folder);
+                FilePool files = new FilePool(1)) {
+            long steps = survey.stepsBeforeLostFormat(survey.index.count());
+            while (steps > 0 && survey.faultOf(steps - 1) != null) {
+                steps--;
+            }
+            Ends found = new Ends(
+                    survey.index.count() + survey.index.hiddenSteps(),
+                    files.size(folder.index()),
+                    Files.exists(folder.metadata()) ? files.size(folder.metadata()) : 0,
+                    Files.exists(folder.formats()) ? files.size(folder.formats()) : 0);
+            return new Findings(found, survey.endsAfter(steps), survey.metadata.summary().unclosed());
+        }
+    }
+
+    @Override
+    public List<String> actions() {
+        List<String> actions = new ArrayList<>();
+        if (findings.kept.index() == 0) {
+            actions.add("write the header of md.idx");
+        } else {
+            addCut(actions, "md.idx", findings.found.index(), findings.kept.index());
+        }
+        addCut(actions, "md.0", findings.found.metadata(), findings.kept.metadata());
+        addCut(actions, "mmd.0", findings.found.formats(), findings.kept.formats());
+        if (findings.active) {
+            actions.add("mark the dataset as closed");
+        }
+        if (staleLock) {
+            actions.add("remove the dead writer's " + folder.lock().getFileName());
+        }
+        return actions;
+    }
+
+    private static void addCut(List<String> actions, String file, long from, long to) {
+        if (to < from) {
+            actions.add("cut %s from %s to %s bytes".formatted(file, from, to));
+        }
+    }
+
+    @Override
+    public long keptSteps() {
+        return findings.kept.steps();
+    }
+
+    @Override
+    public long droppedSteps() {
+        return findings.found.steps() - findings.kept.steps();
+    }
+
+    @Override
+    public void apply() {
+        if (droppedSteps() > 0) {
+            throw new UsageException("Repairing %s would drop %s finished step(s), whose bytes are missing or damaged: that must be asked for"
+                    .formatted(folder.path(), droppedSteps()));
+        }
+        applyDroppingSteps();
+    }
+
+    @Override
+    public void applyDroppingSteps() {
+        if (actions().isEmpty()) {
+            return;
+        }
+        try (WriterLock unused = WriterLock.acquire(folder.lock(), folder.path())) {
+            if (!examine(folder).equals(findings)) {
+                throw new AdiosException("Cannot repair " + folder.path() + ": it has changed since the repair was planned");
+            }
+            try (MetadataFiles files = new MetadataFiles(folder, findings.kept)) {
+                if (findings.kept.index() == 0) {
+                    files.writeHeader(IndexHeader.create());
+                }
+                files.cut(true);
+                files.finish(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.jadios.Attribute;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.aggregation.Groups;
+import org.jadios.aggregation.Subfile;
+import org.jadios.bp.bp5.layout.Description;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.FormatId;
+import org.jadios.bp.bp5.layout.PageSums;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.BlockSource;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.PutVariable;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.Wire;
+import org.jadios.core.engine.WriteRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's BP5 writer.
+ *
+ * <p>A step is stored in this order: every rank's data, new formats, the block of metadata, and last the index record
+ * that commits it. The records travel in two levels, to each group's leader and from the leaders to rank 0. Since a rank
+ * sends its record only when its data is written, their arrival is also the sign that all data is there.
+ */
+public final class Bp5Sink implements StepSink {
+    private final Communicator comm;
+    private final Settings settings;
+    private final @Nullable CommitLog log;
+    private final Groups.Group group;
+    private final Groups.Group sharing;
+    private final Communicator leaders;
+    private final Subfile subfile;
+    private final StepData data;
+    private final RecordWriter records;
+    private final long salt;
+    private final long keptSteps;
+    private @Nullable FormatId sentFormat;
+    private long nextStep;
+    private long base;
+    private boolean closed;
+
+    private Bp5Sink(WriteRequest request, @Nullable CommitLog log, Wire.In start, Deque<AutoCloseable> opened) {
+        Folder folder = new Folder(request.dataset());
+        this.log = log;
+        comm = request.comm();
+        settings = request.settings();
+        salt = start.getLong();
+        keptSteps = start.getLong();
+        nextStep = keptSteps;
+        records = new RecordWriter(Inheritance.read(start).fieldsOf(comm.rank(), folder));
+        group = request.groups().split(request.aggregators());
+        sharing = settings.subfiles() > 0 ? request.groups().merge(group, settings.subfiles()) : group;
+        leaders = comm.split(group.comm().rank() == 0 ? 0 : 1, 0);
+        boolean relayed = settings.strategy() == Settings.Strategy.RELAYED;
+        subfile = new Subfile(folder.subfile(sharing.index()), sharing, relayed ? group : null, settings.stripeSize());
+        opened.push(subfile);
+        Clearing.syncIf(settings.durability() != Settings.Durability.NONE && sharing.comm().rank() == 0, folder);
+        subfile.agreeOnEnd();
+        base = subfile.end();
+        data = new StepData(subfile, request.newStaging(folder.path()), request.workers(), settings.asyncWrite());
+    }
+
+    /** Creates or continues a dataset. Collective. */
+    public static StepSink open(WriteRequest request) {
+        Deque<AutoCloseable> opened = new ArrayDeque<>();
+        try {
+            byte[] start = Failures.fromRoot(request.comm(), () -> {
+                CommitLog log = new CommitLog(new Folder(request.dataset()), request.settings());
+                opened.push(log);
+                log.start(request.append());
+                KeptSteps kept = log.kept();
+                Inheritance fields = kept == null ? Inheritance.NONE : kept.inheritance(request.comm().size());
+                return fields.write(new Wire.Out().putLong(log.salt()).putLong(log.steps())).toArray();
+            });
+            return new Bp5Sink(request, (CommitLog) opened.peek(), new Wire.In(start), opened);
+        } catch (RuntimeException | Error e) {
+            for (AutoCloseable part : opened) {
+                try {
+                    part.close();
+                } catch (Exception second) {
+                    e.addSuppressed(second);
+                }
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable KeptSteps kept() {
+        return log == null ? null : log.kept();
+    }
+
+    @Override
+    public long keptSteps() {
+        return keptSteps;
+    }
+
+    @Override
+    public @Nullable Declaration keptDeclaration(String name) {
+        KeptSteps kept = kept();
+        return kept == null ? null : kept.declaration(name);
+    }
+
+    @Override
+    public Map<String, Attribute> keptAttributes() {
+        KeptSteps kept = kept();
+        return kept == null ? Map.of() : kept.attributes();
+    }
+
+    @Override
+    public void admit(List<Declaration> variables, List<Attribute> attributes) {
+        for (Declaration variable : variables) {
+            if (variable.name().contains("(")) {
+                Failures.warn("ADIOS2 2.9 and 2.10 cannot open a dataset with '(' in the name of a variable, as in '" + variable.name() + "'");
+            }
+        }
+    }
+
+    @Override
+    public Declaration asStored(Declaration declaration) {
+        return declaration.kind().isValue() && declaration.type() == DataType.CHAR
+                ? new Declaration(declaration.name(), DataType.INT8, declaration.kind(), 0, -1, false)
+                : declaration;
+    }
+
+    @Override
+    public void beginStep() {
+        data.begin(base, settings.checksums() ? PageSums.of(salt, nextStep, comm.rank()) : null);
+    }
+
+    @Override
+    public void put(PutVariable variable, int block, BlockSource source) {
+        data.put(variable, block, source);
+    }
+
+    @Override
+    public void flush(List<Deferred> deferred) {
+        data.store(deferred);
+    }
+
+    @Override
+    public void commit(Step step) {
+        data.store(step.deferred());
+        if (settings.durability() == Settings.Durability.STEP) {
+            subfile.sync();
+        }
+        ByteBuffer record = records.encode(step.variables(), data.places(), subfile.end() - base);
+        Description.Entry format = records.format();
+        Contribution mine = new Contribution(
+                List.of(new Contribution.Share(comm.rank(), sharing.index(), base, record)),
+                format.id().equals(sentFormat) ? Map.of() : Map.of(format.id(), format.bytes()));
+        Contribution ofGroup = mine.gather(group.comm());
+        if (group.comm().rank() == 0) {
+            Contribution all = ofGroup.gather(leaders);
+            if (log != null) {
+                log.commit(all, sharing.count(), step.attributes());
+            }
+        }
+        if (comm.size() > 1) {
+            comm.broadcast(DataType.INT8, new byte[0], 0);
+        }
+        sentFormat = format.id();
+        base = subfile.end();
+        nextStep++;
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (log;
+                subfile;
+                data) {
+            if (settings.durability() == Settings.Durability.CLOSE) {
+                subfile.sync();
+            }
+        }
+    }
+}

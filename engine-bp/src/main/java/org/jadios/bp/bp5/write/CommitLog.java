@@ -1,0 +1,156 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jadios.Attribute;
+import org.jadios.aggregation.OutputFile;
+import org.jadios.aggregation.Storage;
+import org.jadios.aggregation.WriterLock;
+import org.jadios.bp.bp5.layout.AttributeRecord;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.FormatId;
+import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.StepBlock;
+import org.jadios.bp.bp5.layout.StepRecord;
+import org.jadios.bp.bp5.layout.Trailer;
+import org.jadios.bp.bp5.layout.WriterMap;
+import org.jadios.core.config.Settings;
+import org.jadios.core.kernel.ByteBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Rank 0's part of a writer: it holds the dataset's lock, and turns the ranks' records into committed steps. */
+final class CommitLog implements AutoCloseable {
+    private final Folder folder;
+    private final Settings settings;
+    private final WriterLock lock;
+    private final Set<FormatId> storedFormats = new HashSet<>();
+    private final ByteBuilder formats = new ByteBuilder();
+    private final ByteBuilder block = new ByteBuilder();
+    private final ByteBuilder records = new ByteBuilder();
+
+    /** Need not be secret, only different from run to run. */
+    private final long salt = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+
+    private @Nullable KeptSteps kept;
+    private @Nullable MetadataFiles files;
+    private boolean started;
+    private IndexHeader header = IndexHeader.create();
+    private @Nullable WriterMap map;
+    private long lastAttributes = -1;
+
+    /** Takes the lock. */
+    CommitLog(Folder folder, Settings settings) {
+        this.folder = folder;
+        this.settings = settings;
+        Clearing.createFolder(folder, isDurable());
+        lock = WriterLock.acquire(folder.lock(), folder.path());
+    }
+
+    private boolean isDurable() {
+        return settings.durability() != Settings.Durability.NONE;
+    }
+
+    /** Creates the dataset, or cuts it back to the steps that stay. */
+    void start(boolean append) {
+        kept = append ? KeptSteps.find(folder, settings) : null;
+        if (kept == null) {
+            Clearing.removeOld(folder, isDurable());
+            files = new MetadataFiles(folder, Ends.NOTHING);
+            files.writeHeader(header);
+        } else {
+            header = kept.header();
+            map = kept.lastMap();
+            lastAttributes = kept.ends().steps() - 1;
+            Map<Long, Long> cuts = kept.subfileCuts();
+            files = new MetadataFiles(folder, kept.ends());
+            files.mark(true);
+            files.cut(isDurable());
+            cuts.forEach(this::cutSubfile);
+        }
+        started = true;
+        if (isDurable()) {
+            files.sync();
+        }
+        Clearing.syncIf(isDurable(), folder);
+        Storage.delete(folder.removalMark());
+    }
+
+    private void cutSubfile(long number, long length) {
+        if (length == 0) {
+            Storage.delete(folder.subfile(number));
+            return;
+        }
+        try (OutputFile subfile = OutputFile.open(folder.subfile(number))) {
+            subfile.truncate(length);
+        }
+    }
+
+    long salt() {
+        return salt;
+    }
+
+    long steps() {
+        return Objects.requireNonNull(files).ends().steps();
+    }
+
+    @Nullable KeptSteps kept() {
+        return kept;
+    }
+
+    /** Commits a step whose data is stored. */
+    void commit(Contribution all, int subfiles, List<Attribute> attributes) {
+        MetadataFiles out = Objects.requireNonNull(files);
+        int ranks = all.shares().size();
+        ByteBuffer[] variables = new ByteBuffer[ranks];
+        int[] subfileOfRank = new int[ranks];
+        long[] bases = new long[ranks];
+        for (Contribution.Share share : all.shares()) {
+            variables[share.rank()] = share.record();
+            subfileOfRank[share.rank()] = share.subfile();
+            bases[share.rank()] = share.base();
+        }
+        formats.clear();
+        all.formats().forEach(this::addFormat);
+        ByteBuffer attributeRecord = ByteBuffer.allocate(0);
+        if (!attributes.isEmpty()) {
+            addFormat(AttributeRecord.format().id(), AttributeRecord.format().bytes());
+            attributeRecord = AttributeRecord.encode(attributes);
+        }
+        StepBlock.append(block.clear(), Arrays.asList(variables), attributeRecord);
+
+        records.clear();
+        WriterMap current = WriterMap.of(subfileOfRank, subfiles);
+        if (map == null || !map.bytes().equals(current.bytes())) {
+            records.put(current.bytes());
+        }
+        long step = out.ends().steps();
+        StepRecord record = StepRecord.append(records, out.ends().metadata(), block.size() + (long) Trailer.SIZE, bases);
+        new Trailer(salt, step, lastAttributes, settings.checksums(), settings.minMax()).seal(block, header, current, record);
+        out.append(formats.view(), block.view(), records.view(), settings.durability() == Settings.Durability.STEP);
+        map = current;
+        lastAttributes = attributes.isEmpty() ? lastAttributes : step;
+    }
+
+    private void addFormat(FormatId id, byte[] entry) {
+        if (storedFormats.add(id)) {
+            formats.put(entry);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (lock;
+                KeptSteps unused = kept;
+                MetadataFiles out = files) {
+            if (out != null && started) {
+                out.finish(isDurable());
+            }
+        }
+    }
+}

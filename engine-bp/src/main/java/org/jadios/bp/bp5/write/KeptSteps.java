@@ -1,0 +1,175 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jadios.bp.bp5.layout.Descriptor;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.WriterMap;
+import org.jadios.bp.bp5.read.Commit;
+import org.jadios.bp.bp5.read.Schema;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.VariableSpec;
+import org.jspecify.annotations.Nullable;
+
+/** On rank 0: the steps that an append continues, and what the new ones must have in common with them. */
+final class KeptSteps implements AutoCloseable {
+    private final Survey survey;
+    private final long count;
+    private final Map<String, Declaration> declarations = new HashMap<>();
+    private long unsearched;
+
+    private KeptSteps(Survey survey, long count) {
+        this.survey = survey;
+        this.count = count;
+        unsearched = count;
+    }
+
+    /** Returns the steps to keep, or null if there are none. Fails if going on would lose or spoil a finished step. */
+    static @Nullable KeptSteps find(Folder folder, Settings settings) {
+        if (!IndexHeader.isIn(folder)) {
+            return null;
+        }
+        Survey survey = new Survey(folder);
+        try {
+            long count = settings.keptSteps(survey.index.count());
+            String damage = survey.index.damage();
+            if (damage != null && settings.keptSteps(Integer.MAX_VALUE) != count) {
+                throw refusal(damage);
+            }
+            if (count > 0) {
+                check(survey, count);
+                return new KeptSteps(survey, count);
+            }
+        } catch (RuntimeException | Error e) {
+            survey.close();
+            throw e;
+        }
+        survey.close();
+        return null;
+    }
+
+    private static void check(Survey survey, long count) {
+        DamagedException fault = survey.faultOf(count - 1);
+        if (fault != null) {
+            throw refusal("step " + (count - 1) + " is damaged: " + fault.getMessage());
+        }
+        long complete = survey.stepsBeforeLostFormat(count);
+        if (complete < count) {
+            throw refusal("step " + complete + " needs a format from the damaged end of mmd.0");
+        }
+        Commit last = survey.metadata.commit(count - 1);
+        IndexHeader header = last.header();
+        int pointerSize = survey.metadata.formats().of(last.block().variables().get(0), false).description().pointerSize();
+        if (header.columnMajor() || header.flattened() || header.order().equals(ByteOrder.BIG_ENDIAN) || pointerSize != 8) {
+            throw new UnsupportedException("jadios does not continue a dataset that is column-major, flattened, big-endian or"
+                    + " from a 32-bit program. `jadios convert` makes a copy that it continues");
+        }
+    }
+
+    private static DamagedException refusal(String reason) {
+        return new DamagedException(reason + ". Nothing was changed: use `jadios repair`, or AppendAfterSteps, to drop steps");
+    }
+
+    Ends ends() {
+        return survey.endsAfter(count);
+    }
+
+    IndexHeader header() {
+        return Objects.requireNonNull(survey.index.header());
+    }
+
+    WriterMap lastMap() {
+        return survey.index.map(count - 1);
+    }
+
+    /** Returns the length to which each subfile is cut, because what follows belongs to dropped steps. */
+    Map<Long, Long> subfileCuts() {
+        return survey.dataFrom(count);
+    }
+
+    /** Returns the attributes in force. If damage hides them, the new run stores all of its own again. */
+    Map<String, Attribute> attributes() {
+        try {
+            return survey.metadata.attributes(count - 1);
+        } catch (DamagedException e) {
+            return Map.of();
+        }
+    }
+
+    /** Returns how the steps declare a variable. Goes back only as far as it must, and passes damaged steps by. */
+    @Nullable Declaration declaration(String name) {
+        if (!declarations.containsKey(name) && unsearched > 0 && survey.metadata.mayHave(name)) {
+            while (!declarations.containsKey(name) && unsearched > 0) {
+                learn(--unsearched);
+            }
+        }
+        return declarations.get(name);
+    }
+
+    private void learn(long number) {
+        try {
+            StoredStep step = survey.metadata.step(number);
+            for (VariableSpec<?> spec : step.variables()) {
+                declarations.computeIfAbsent(spec.name(), name -> Declaration.of(step.variable(name)));
+            }
+        } catch (DamagedException e) {
+            // What the step declares is lost to readers too.
+        }
+    }
+
+    /** Returns what the field lists of that many ranks start from. */
+    Inheritance inheritance(int ranks) {
+        Map<Schema, Integer> distinct = new LinkedHashMap<>();
+        Set<String> withoutMinMax = new HashSet<>();
+        long[] formatOfRank = new long[ranks];
+        Arrays.fill(formatOfRank, -1);
+        int found = 0;
+        for (long step = count - 1; step >= 0 && found < ranks; step--) {
+            // The last step under a map has the longest lists of its run.
+            if (step < count - 1 && survey.index.shareMap(step, step + 1)) {
+                continue;
+            }
+            try {
+                Commit commit = survey.metadata.commit(step);
+                for (int writer = found; writer < commit.map().writers(); writer++) {
+                    Schema schema = survey.metadata.formats().of(commit.block().variables().get(writer), commit.checked());
+                    if (distinct.putIfAbsent(schema, distinct.size()) == null) {
+                        addWithoutMinMax(schema, withoutMinMax);
+                    }
+                    if (writer < ranks) {
+                        formatOfRank[found++] = Objects.requireNonNull(distinct.get(schema));
+                    }
+                }
+            } catch (DamagedException e) {
+                // No reader gets a position from that step either.
+            }
+        }
+        return new Inheritance(distinct.keySet().stream().map(schema -> schema.description().encode()).toList(), formatOfRank, withoutMinMax);
+    }
+
+    private static void addWithoutMinMax(Schema schema, Set<String> names) {
+        for (Schema.Member member : schema.members()) {
+            Descriptor descriptor = member.descriptor();
+            if (descriptor != null && descriptor.minMax() == null) {
+                names.add(member.spec().name());
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        survey.close();
+    }
+}

@@ -1,0 +1,108 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.aggregation.OutputFile;
+import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.IndexHeader;
+
+/** The three metadata files, open for appending. Only what {@link #append} has returned from counts as stored. */
+final class MetadataFiles implements AutoCloseable {
+    private final List<OutputFile> opened = new ArrayList<>();
+    private final OutputFile formats;
+    private final OutputFile metadata;
+    private final OutputFile index;
+    private Ends ends;
+
+    /** Opens or creates the files. The index comes last, since it is what makes a reader take the folder for a dataset. */
+    MetadataFiles(Folder folder, Ends ends) {
+        this.ends = ends;
+        try {
+            formats = open(folder.formats());
+            metadata = open(folder.metadata());
+            index = open(folder.index());
+        } catch (RuntimeException e) {
+            opened.forEach(OutputFile::close);
+            throw e;
+        }
+    }
+
+    private OutputFile open(Path file) {
+        opened.add(OutputFile.open(file));
+        return opened.get(opened.size() - 1);
+    }
+
+    Ends ends() {
+        return ends;
+    }
+
+    /** Writes the header of an index that has none. */
+    void writeHeader(IndexHeader header) {
+        index.write(0, header.bytes());
+        ends = new Ends(0, IndexHeader.SIZE, 0, 0);
+    }
+
+    /** Marks the dataset as open, or as closed. */
+    void mark(boolean active) {
+        index.write(IndexHeader.ACTIVE, ByteBuffer.wrap(new byte[] {(byte) (active ? 1 : 0)}));
+    }
+
+    /** Removes all that follows the whole steps: from the index first, so that no step outlives its metadata. */
+    void cut(boolean durably) {
+        index.truncate(ends.index());
+        if (durably) {
+            index.sync();
+        }
+        metadata.truncate(ends.metadata());
+        formats.truncate(ends.formats());
+    }
+
+    /** Appends a step. The one write of its index records commits it: before that a reader sees nothing of it. */
+    void append(ByteBuffer newFormats, ByteBuffer block, ByteBuffer records, boolean durably) {
+        Ends after = new Ends(
+                ends.steps() + 1,
+                ends.index() + records.remaining(),
+                ends.metadata() + block.remaining(),
+                ends.formats() + newFormats.remaining());
+        formats.write(ends.formats(), newFormats);
+        if (durably && after.formats() > ends.formats()) {
+            formats.sync();
+        }
+        metadata.write(ends.metadata(), block);
+        if (durably) {
+            metadata.sync();
+        }
+        index.write(ends.index(), records);
+        if (durably) {
+            index.sync();
+        }
+        ends = after;
+    }
+
+    /** Makes all three files durable, the index last. */
+    void sync() {
+        opened.forEach(OutputFile::sync);
+    }
+
+    /** Cuts off what a failed step left, and marks the dataset as closed. */
+    void finish(boolean durably) {
+        cut(false);
+        if (durably) {
+            sync();
+        }
+        mark(false);
+        if (durably) {
+            index.sync();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (formats;
+                metadata) {
+            index.close();
+        }
+    }
+}
