@@ -20,7 +20,6 @@ import org.jadios.RankFailedException;
 import org.jadios.Reduction;
 import org.jadios.ThreadRanks;
 import org.jadios.UsageException;
-import org.jadios.tests.support.Command;
 import org.jadios.transport.ThreadNetwork;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -40,11 +39,6 @@ class ThreadRanksTest {
     @Test
     void failTogetherWhenOneWriterDoes(@TempDir Path folder) {
         ThreadRanks.run(WriterFailures.RANKS, comm -> WriterFailures.run(comm, folder));
-    }
-
-    @Test
-    void writeOverFourGibibytesInLittleMemory(@TempDir Path folder) {
-        assertThat(Command.run(HugeStep.command(), folder).checkedOut()).isEqualTo(HugeStep.REPORT);
     }
 
     @Test

@@ -118,7 +118,7 @@ public final class WriterFailures {
         io.setParameter("AsyncWrite", Boolean.toString(each.async()));
         Variable<double[]> field = io.defineVariable("T", DataType.FLOAT64, Shape.global(RANKS * LENGTH));
         Box mine = Box.of((long) LENGTH * comm.rank(), LENGTH);
-        try (WriteEngine out = io.openWriter(disk.wrap(dataset))) {
+        try (WriteEngine out = io.openWriter(comm.rank() == CULPRIT ? disk.wrap(dataset) : dataset)) {
             out.beginStep();
             out.put(field, mine, values(mine));
             out.endStep();

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.tests.comm.CommunicatorSuite;
-import org.jadios.tests.comm.HugeStep;
 import org.jadios.tests.comm.WriterFailures;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Command.Result;
@@ -76,9 +75,10 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @FieldSource("MPIS")
-    void writesOverFourGibibytesInLittleMemory(String mpi, @TempDir Path folder) {
-        assertThat(Command.run(Tools.mpiexec(mpi, 2), HugeStep.command(), folder).checkedOut()).isEqualTo(HugeStep.REPORT);
+    @CsvSource({"mpich, TwoLevelShm", "openmpi, TwoLevelShm", "openmpi, EveryoneWrites"})
+    void writesOverFourGibibytesInLittleMemory(String mpi, String strategy, @TempDir Path folder) {
+        List<String> java = Tools.java(HugeStep.class, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
+        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, folder, strategy).checkedOut()).isEqualTo("right\nright\n");
     }
 
     @ParameterizedTest

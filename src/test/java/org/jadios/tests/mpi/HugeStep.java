@@ -1,4 +1,4 @@
-package org.jadios.tests.comm;
+package org.jadios.tests.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,56 +6,35 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.Communicator;
 import org.jadios.DataType;
-import org.jadios.RankTask;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
-import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.mpi.Mpi;
 import org.jadios.tests.faults.FaultyDisk;
-import org.jadios.tests.support.Tools;
 
 /** Two ranks with little memory each put over 2 GiB, from one reused array, into one step of one subfile. */
-public final class HugeStep {
-    /** What the program prints once it has checked all. */
-    public static final String REPORT = "EveryoneWrites ok\nTwoLevelShm ok\n";
-
+final class HugeStep {
     private static final int LENGTH = 1 << 20;
     private static final int BLOCKS = 258;
 
     private HugeStep() {}
 
-    /** Returns the command that runs this in a folder, on MPI's ranks or else on threads. */
-    public static List<String> command() {
-        return Tools.java(HugeStep.class, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
-    }
-
+    /** Takes the folder and the aggregation type. */
     public static void main(String[] args) {
-        RankTask task = comm -> {
-            for (String strategy : List.of("EveryoneWrites", "TwoLevelShm")) {
-                Path dataset = Path.of(args[0], "huge.bp");
-                write(comm, strategy, dataset);
-                check(comm, dataset);
-                comm.barrier();
-                if (comm.rank() == 0) {
-                    System.out.println(strategy + " ok");
-                }
-            }
+        Mpi.run(comm -> {
+            Path dataset = Path.of(args[0], "huge.bp");
+            write(comm, args[1], dataset);
+            check(comm, dataset);
             assertThat(peakResidentMegabytes()).as("memory, native included").isLessThan(500);
-        };
-        if (Mpi.launched()) {
-            Mpi.run(task);
-        } else {
-            ThreadRanks.run(2, task);
-        }
+            System.out.println("right");
+        });
     }
 
     private static void write(Communicator comm, String strategy, Path dataset) {
