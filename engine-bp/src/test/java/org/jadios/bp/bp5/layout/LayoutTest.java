@@ -1,0 +1,63 @@
+package org.jadios.bp.bp5.layout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jadios.DataType;
+import org.jadios.core.kernel.ByteBuilder;
+import org.junit.jupiter.api.Test;
+
+/** Known answers: lookup3's published one, and bytes that ADIOS2 2.12.1 writes. */
+class LayoutTest {
+    private static final List<Structure.Field> FIXED = List.of(
+            new Structure.Field("BitFieldCount", "integer", 8, 0),
+            new Structure.Field("BitField", "integer[BitFieldCount]", 8, 8),
+            new Structure.Field("DataBlockSize", "integer", 8, 16));
+
+    @Test
+    void hashesAsLookup3Does() {
+        assertThat(FormatId.of("Four score and seven years ago".getBytes(StandardCharsets.US_ASCII)).hash())
+                .isEqualTo(0x17770551_ce7226e6L);
+    }
+
+    @Test
+    void formatsHaveTheIdsThatAdios2GivesThem() {
+        assertThat(Description.of(new Structure("MetaData", 24, 8, FIXED), List.of()).entry().id())
+                .hasToString("0200002eb807f4459b36b2af");
+        assertThat(AttributeRecord.format().id()).hasToString("0200008d72b6d67f54032261");
+
+        List<Structure.Field> fields = new ArrayList<>(FIXED);
+        fields.add(new Structure.Field("BPg_n", "integer", 4, 24));
+        fields.add(new Structure.Field("BPG_8_10_t", "MetaArrayMM8", 64, 64));
+        assertThat(Description.of(new Structure("MetaData", 128, 8, fields), List.of(Descriptor.structure(false, 8))).entry().id())
+                .hasToString("0200009adb324c9572854f6f");
+    }
+
+    @Test
+    void aDescriptionOfOver64KiBKeepsItsFields() {
+        List<Structure.Field> fields = IntStream.range(0, 4000)
+                .mapToObj(i -> new Structure.Field("BPg_väriable " + i, "float", 8, 8 * i))
+                .toList();
+        Description written = Description.of(new Structure("MetaData", 32_000, 8, fields), List.of(Types.complex(DataType.COMPLEX64)));
+        ByteBuffer stored = ByteBuffer.wrap(written.encode());
+
+        assertThat(Description.lengthAt(stored, 0)).isEqualTo(stored.limit()).isGreaterThan(1 << 16);
+        assertThat(Description.decode(new Bytes(stored, Path.of("mmd.0"), 0))).isEqualTo(written);
+    }
+
+    @Test
+    void offsetsFindTheirSegment() {
+        ByteBuilder record = new ByteBuilder().putByte('s').putLong(StepRecord.lengthFor(1, 2));
+        record.putLongs(new long[] {0, 0, 2, 4096, 672, 8192, 48, 12288}, 8);
+        StepRecord step = new StepRecord(record.view(), 1);
+
+        assertThat(step.isWellFormed()).isTrue();
+        assertThat(LongStream.of(16, 672, 736).map(offset -> step.position(0, offset))).containsExactly(4112L, 8192L, 12304L);
+    }
+}
