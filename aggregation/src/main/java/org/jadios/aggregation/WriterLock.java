@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
@@ -27,13 +26,17 @@ public final class WriterLock implements AutoCloseable {
     /** A reader that asks whether the writer lives holds the lock for a moment. */
     private static final int ATTEMPTS = 10;
 
-    private static final Set<Path> HELD = new HashSet<>();
+    /** By identity, since a hard link or a second mount gives one file several paths. */
+    private static final Set<Object> HELD = new HashSet<>();
 
     private final Path file;
+    private final Object identity;
     private final FileChannel channel;
+    private boolean released;
 
-    private WriterLock(Path file, FileChannel channel) {
+    private WriterLock(Path file, Object identity, FileChannel channel) {
         this.file = file;
+        this.identity = identity;
         this.channel = channel;
     }
 
@@ -43,12 +46,12 @@ public final class WriterLock implements AutoCloseable {
             Path file = real(lockFile);
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 synchronized (HELD) {
-                    if (HELD.contains(file)) {
+                    if (HELD.contains(Storage.identity(file))) {
                         break;
                     }
                     WriterLock lock = tryAcquire(file);
                     if (lock != null) {
-                        HELD.add(file);
+                        HELD.add(lock.identity);
                         return lock;
                     }
                 }
@@ -71,7 +74,7 @@ public final class WriterLock implements AutoCloseable {
         }
         // A closing writer deletes the file, and a lock on a deleted file keeps nobody off.
         if (taken && opened.equals(Storage.identity(file))) {
-            return new WriterLock(file, channel);
+            return new WriterLock(file, opened, channel);
         }
         channel.close();
         return null;
@@ -82,7 +85,7 @@ public final class WriterLock implements AutoCloseable {
         synchronized (HELD) {
             try {
                 Path file = real(lockFile);
-                if (HELD.contains(file)) {
+                if (HELD.contains(Storage.identity(file))) {
                     return false;
                 }
                 try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ);
@@ -100,16 +103,28 @@ public final class WriterLock implements AutoCloseable {
         return Objects.requireNonNull(absolute.getParent()).toRealPath().resolve(absolute.getFileName());
     }
 
+    /** Lets go as a dying process would: the file stays, and tells readers that the dataset was never closed. */
+    public void abandon() {
+        release(false);
+    }
+
     @Override
     public void close() {
+        release(true);
+    }
+
+    private void release(boolean delete) {
         synchronized (HELD) {
-            if (!HELD.remove(file)) {
+            if (released) {
                 return;
             }
+            released = true;
+            HELD.remove(identity);
             try (channel) {
-                Files.delete(file);
-            } catch (NoSuchFileException e) {
-                // Somebody removed the dataset under its writer.
+                // Unless somebody removed the dataset under its writer, and another writer has made it anew.
+                if (delete && identity.equals(Storage.identity(file))) {
+                    Files.deleteIfExists(file);
+                }
             } catch (IOException e) {
                 throw Storage.failure("unlock", file, e);
             }

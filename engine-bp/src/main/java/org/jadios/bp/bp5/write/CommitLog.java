@@ -40,6 +40,9 @@ final class CommitLog implements AutoCloseable {
     private @Nullable KeptSteps kept;
     private @Nullable MetadataFiles files;
     private boolean started;
+    /** Whether the index is marked as open, by this writer or by a dead one. */
+    private boolean unclosed;
+
     private IndexHeader header = IndexHeader.create();
     private @Nullable WriterMap map;
     private long lastAttributes = -1;
@@ -49,6 +52,7 @@ final class CommitLog implements AutoCloseable {
         this.folder = folder;
         this.settings = settings;
         Clearing.createFolder(folder, isDurable());
+        unclosed = WriterLock.abandoned(folder.lock());
         lock = WriterLock.acquire(folder.lock(), folder.path());
     }
 
@@ -74,6 +78,7 @@ final class CommitLog implements AutoCloseable {
             cuts.forEach(this::cutSubfile);
         }
         started = true;
+        unclosed = true;
         if (isDurable()) {
             files.sync();
         }
@@ -145,11 +150,17 @@ final class CommitLog implements AutoCloseable {
 
     @Override
     public void close() {
-        try (lock;
-                KeptSteps unused = kept;
+        try (KeptSteps unused = kept;
                 MetadataFiles out = files) {
             if (out != null && started) {
                 out.finish(isDurable());
+                unclosed = false;
+            }
+        } finally {
+            if (unclosed) {
+                lock.abandon();
+            } else {
+                lock.close();
             }
         }
     }
