@@ -125,7 +125,7 @@ class ExamplesTest {
     void mistakesGetAShortMessage() {
         assertThat(Command.run(example(), "--help").checkedOut()).contains("heat", "watch", "checkpoint", "restart");
         assertFails(2, "'0' is not a whole number from 1", "heat", "--ranks", 0);
-        assertFails(2, "Did you mean: example heat", "haet");
+        assertFails(2, "Unmatched argument at index 0: 'haet'", "haet");
         assertFails(1, "Each of the 4 ranks needs a row", "heat", "--rows", 3, "--out", folder.resolve("x.bp"));
         assertFails(1, "missing.bp", "restart", "--from", folder.resolve("missing.bp"));
         assertFails(1, "missing.bp", "watch", "--from", folder.resolve("missing.bp"), "--timeout", 0);
