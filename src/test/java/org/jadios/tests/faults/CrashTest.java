@@ -232,7 +232,9 @@ class CrashTest {
             if (before.steps() < 0) {
                 return;
             }
-            assertThat(before.errors()).as("what made the append say %s", refused).isNotEmpty();
+            assertThat(workload.io().verify(dataset).damage())
+                    .as("what made the append say %s", refused)
+                    .isNotEmpty();
             workload.io().planRepair(dataset).applyDroppingSteps();
             workload.append(dataset, RESUMED, 1);
         }
@@ -240,9 +242,13 @@ class CrashTest {
         try (var in = workload.io().openReader(dataset)) {
             last = in.stepCount() - 1;
         }
-        Reading after =
-                Reading.of(workload, dataset, step -> step == last ? RESUMED : step < start.kept ? OLD : NEW);
+        Reading.of(workload, dataset, step -> step == last ? RESUMED : step < start.kept ? OLD : NEW);
         assertThat(last).isGreaterThanOrEqualTo(start.kept);
-        assertThat(after.failedSteps()).as("the appended step: %s", after).doesNotContain(last);
+        try (var in = workload.io().openReader(dataset)) {
+            // A step's attributes include those of earlier steps, which may be lost.
+            workload.probes(in, RESUMED, last).stream()
+                    .filter(probe -> !probe.name().startsWith("attributes"))
+                    .forEach(Workload.Probe::check);
+        }
     }
 }

@@ -7,19 +7,21 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
+import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
 import org.jadios.Variable;
 import org.jadios.Verification;
 import org.junit.jupiter.api.Test;
@@ -49,7 +51,6 @@ class DamageTest {
         Path dataset = workload.write(dir.resolve("d.bp"), ranks, 1, STEPS);
         SortedMap<String, ByteBuffer> content = Folders.content(dataset);
         assertThat(content).containsKeys("md.idx", "md.0", "mmd.0", "data.0");
-        Set<Integer> boundaries = stepBoundaries(content.get("md.idx"));
         Random random = new Random(ranks * 31L + columns);
         try (Cases cases = new Cases()) {
             content.forEach((name, buffer) -> {
@@ -63,7 +64,7 @@ class DamageTest {
                     flipped[at] ^= (byte) (1 << bit);
                     Folders.replace(file, flipped);
                     cases.run("bit %s of byte %s of %s".formatted(bit, at, name), () -> {
-                        Reading reading = judge(workload, dataset, false);
+                        Reading reading = judge(workload, dataset);
                         if (name.equals("md.0") || name.startsWith("data.")) {
                             assertThat(reading.steps()).as("%s", reading).isEqualTo(STEPS);
                         }
@@ -74,12 +75,11 @@ class DamageTest {
                 }
                 for (int at : places(random, whole.length, everywhere ? whole.length : CUTS)) {
                     Folders.replace(file, Arrays.copyOf(whole, at));
-                    boolean betweenSteps = name.equals("md.idx") && boundaries.contains(at);
-                    cases.run(name + " cut to " + at, () -> judge(workload, dataset, betweenSteps));
+                    cases.run(name + " cut to " + at, () -> judge(workload, dataset));
                 }
                 Folders.delete(file);
                 cases.run(name + " missing", () -> assertThat(
-                                judge(workload, dataset, false).errors())
+                                judge(workload, dataset).errors())
                         .isNotEmpty());
                 Folders.replace(file, whole);
             });
@@ -93,21 +93,11 @@ class DamageTest {
                 : random.ints(count, 0, length).toArray();
     }
 
-    /** Returns where the records of an index end. Each is a kind, a 64-bit length and a body. */
-    private static Set<Integer> stepBoundaries(ByteBuffer index) {
-        Set<Integer> ends = new HashSet<>();
-        ByteBuffer records = index.duplicate().order(ByteOrder.LITTLE_ENDIAN);
-        for (int at = 64; at < records.limit(); at += 9 + (int) records.getLong(at + 1)) {
-            ends.add(at);
-        }
-        return ends;
-    }
-
-    private static Reading judge(Workload workload, Path dataset, boolean betweenSteps) {
+    private static Reading judge(Workload workload, Path dataset) {
         Reading reading = Reading.of(workload, dataset, step -> 1);
         assertThat(reading.steps()).isLessThanOrEqualTo(STEPS);
         assertThat(reading.errors()).allSatisfy(e -> assertThat(e).hasMessageContaining(dataset.toString()));
-        boolean shortened = reading.steps() >= 0 && reading.steps() < STEPS && !betweenSteps;
+        boolean shortened = reading.steps() >= 0 && reading.steps() < STEPS;
         if (shortened) {
             assertThat(reading.notices()).as("notices of the missing steps").isNotEmpty();
         }
@@ -121,9 +111,7 @@ class DamageTest {
         if (verification.isIntact()) {
             assertThat(reading.errors()).as("errors that verify missed").isEmpty();
             assertThat(verification.unchecked()).as("damage passed as foreign").isEmpty();
-            assertThat(shortened && verification.notices().isEmpty())
-                    .as("verify is silent about missing steps")
-                    .isFalse();
+            assertThat(shortened).as("verify passes a dataset that lost steps").isFalse();
         }
         return reading;
     }
@@ -190,6 +178,54 @@ class DamageTest {
                 .allSatisfy(line -> assertThat(line).contains("step " + damaged, "md.0"));
         try (ReadEngine in = Workload.PLAIN.with("VerifyChecksums=Off").io().openReader(dataset)) {
             assertThat(in.get(in.value("label", DataType.STRING), damaged)).isEqualTo("Step " + damaged);
+        }
+    }
+
+    /** As a copy that was broken off leaves it. The cuts are inside a record, between two, and inside the header. */
+    @ParameterizedTest
+    @CsvSource({"5,3", "41,3", "82,2", "250,0"})
+    void aCutIndexOfAClosedDatasetIsDamageAndNoDeadWriter(int lost, int left) {
+        Path dataset = Workload.PLAIN.write(dir.resolve("d.bp"), 1, 1, STEPS);
+        byte[] index = Folders.content(dataset).get("md.idx").array();
+        Folders.replace(dataset.resolve("md.idx"), Arrays.copyOf(index, index.length - lost));
+        SortedMap<String, ByteBuffer> before = Folders.content(dataset);
+        AdiosIO io = Workload.PLAIN.io();
+        assertThat(io.verify(dataset).damage()).singleElement().asString().contains("md.idx ends too early");
+        assertThat(io.planRepair(dataset).droppedSteps()).isEqualTo(STEPS - left);
+        assertThatThrownBy(() -> io.openAppender(dataset)).isInstanceOf(DamagedException.class);
+        assertThat(Folders.content(dataset)).isEqualTo(before);
+        try (StreamEngine in = io.openStream(dataset)) {
+            for (int step = 0; step < left; step++) {
+                assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+                Workload.PLAIN.check(in, step);
+            }
+            assertThatThrownBy(() -> in.beginStep(Duration.ZERO)).isInstanceOf(DamagedException.class);
+        }
+        io.planRepair(dataset).applyDroppingSteps();
+        Workload.PLAIN.append(dataset, 2, 1);
+        assertThat(Workload.PLAIN.runs(dataset)).hasSize(left + 1);
+    }
+
+    @Test
+    void aVariableWhoseFormatIsCutOffIsNotCalledAbsent() {
+        Path dataset = Workload.PLAIN.write(dir.resolve("d.bp"), 1, 1, STEPS);
+        Path oneStep = Workload.PLAIN.write(dir.resolve("short.bp"), 1, 1, 1);
+        Folders.replace(dataset.resolve("mmd.0"), Folders.content(oneStep).get("mmd.0").array());
+        try (ReadEngine in = Workload.PLAIN.io().openReader(dataset)) {
+            assertThatThrownBy(() -> in.findVariable("cells")).isInstanceOf(DamagedException.class);
+            Workload.PLAIN.check(in, 0);
+        }
+    }
+
+    @Test
+    void salvagingPassesOverTheAttributesOfALostStep() {
+        Path dataset = Workload.PLAIN.write(dir.resolve("d.bp"), 1, 1, 3);
+        ByteBuffer metadata = Folders.content(dataset).get("md.0").order(ByteOrder.LITTLE_ENDIAN);
+        int second = 8 + (int) metadata.getLong(0);
+        Arrays.fill(metadata.array(), second, second + 100, (byte) 0);
+        Folders.replace(dataset.resolve("md.0"), metadata.array());
+        try (ReadEngine in = Workload.PLAIN.with("VerifyChecksums=Off").io().openReader(dataset)) {
+            assertThat(in.attributes(2)).containsOnlyKeys("grid", "note0", "note2");
         }
     }
 

@@ -59,7 +59,9 @@ class FailingDiskTest {
     private Runnable failing(Workload workload, int ranks, int n, boolean tear) {
         AtomicInteger seen = new AtomicInteger();
         FaultyDisk disk = new FaultyDisk().listen(event -> {
-            if (event.action().stores() && seen.getAndIncrement() == n) {
+            // Java tries twice to create a folder.
+            boolean again = event.action() == Action.CREATE_FOLDER && seen.get() == n + 1;
+            if (again || (event.action().stores() && seen.getAndIncrement() == n)) {
                 throw tear && event.action() == Action.WRITE
                         ? new TornWrite(event.bytes().remaining() / 2)
                         : new IOException(FaultyDisk.FAILURE);

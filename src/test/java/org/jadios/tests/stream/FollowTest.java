@@ -7,6 +7,7 @@ import static org.jadios.tests.faults.Workload.PLAIN;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -47,9 +48,10 @@ class FollowTest {
             assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.NOT_READY);
             PLAIN.step(io, out, Communicator.self(), 1);
             assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
-            assertThat(in.beginStep(Duration.ofMillis(30))).isEqualTo(StepStatus.NOT_READY);
             assertThat(in.currentStep()).isZero();
             assertThat(in.findVariable("cells")).isEmpty();
+            assertThat(in.beginStep(Duration.ofMillis(30))).isEqualTo(StepStatus.NOT_READY);
+            assertThatThrownBy(in::currentStep).hasMessageContaining("at no step");
             PLAIN.step(io, out, Communicator.self(), 1);
             out.close();
             assertThat(in.beginStep(Duration.ofSeconds(Long.MAX_VALUE))).isEqualTo(StepStatus.OK);
@@ -58,6 +60,39 @@ class FollowTest {
             assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.END_OF_STREAM);
             assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.END_OF_STREAM);
         }
+    }
+
+    /** Other work on the machine can only add to a delay, so the quickest quarter shows the library's own. */
+    @Test
+    void aStepArrivesWithinFiftyMilliseconds() {
+        Path dataset = dir.resolve("s.bp");
+        long[] committed = new long[40];
+        long[] delays = new long[committed.length];
+        ThreadRanks.run(2, comm -> {
+            AdiosIO io = PLAIN.with("OpenTimeoutSecs=60").io();
+            if (comm.rank() == 0) {
+                try (WriteEngine out = io.openWriter(dataset)) {
+                    for (int step = 0; step < committed.length; step++) {
+                        comm.barrier();
+                        // The reader is asleep between two polls by now.
+                        Thread.sleep(3 + step % 10);
+                        PLAIN.step(io, out, Communicator.self(), 1);
+                        committed[step] = System.nanoTime();
+                    }
+                }
+            } else {
+                try (StreamEngine in = io.openStream(dataset)) {
+                    for (int step = 0; step < committed.length; step++) {
+                        comm.barrier();
+                        assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                        delays[step] = System.nanoTime();
+                    }
+                }
+            }
+        });
+        Arrays.setAll(delays, step -> delays[step] - committed[step]);
+        Arrays.sort(delays);
+        assertThat(Duration.ofNanos(delays[delays.length / 4])).isLessThan(Duration.ofMillis(50));
     }
 
     /** Looks before each change that the writer makes, so it sees every state that a poll could. */

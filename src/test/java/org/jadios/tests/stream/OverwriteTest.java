@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.SoftAssertions;
 import org.jadios.AdiosException;
+import org.jadios.ReadEngine;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.tests.faults.Peer;
@@ -62,6 +63,32 @@ class OverwriteTest {
         assertNoMixture(dataset, () -> workload.with("AppendAfterSteps=1").append(dataset, 2, STEPS + 1));
     }
 
+    @ParameterizedTest
+    @CsvSource({"jadios,jadios", "jadios Checksums=Off,jadios Checksums=Off", Tools.ADIOS2 + ",jadios"})
+    void neitherDoesAReaderWithRandomAccess(String first, String second) {
+        Path dataset = dir.resolve("s.bp");
+        write(first, dataset, 1, STEPS);
+        try (ReadEngine untouched = PLAIN.io().openReader(dataset);
+                ReadEngine listed = PLAIN.io().openReader(dataset)) {
+            listed.variables(0);
+            write(second, dataset, 2, STEPS);
+            for (int step = 0; step < STEPS; step++) {
+                assertFirstRunOrError(untouched, step, dataset);
+                assertFirstRunOrError(listed, step, dataset);
+            }
+        }
+    }
+
+    private static void assertFirstRunOrError(ReadEngine in, long step, Path dataset) {
+        for (Workload.Probe probe : PLAIN.probes(in, 1, step)) {
+            try {
+                probe.check();
+            } catch (AdiosException e) {
+                assertThat(e).hasMessageContaining(dataset.toString());
+            }
+        }
+    }
+
     /** One reader per stage: it has begun some steps, and has or has not opened the data file. */
     private static void assertNoMixture(Path dataset, Runnable overwrite) {
         List<StreamEngine> readers = new ArrayList<>();
@@ -92,13 +119,7 @@ class OverwriteTest {
     private static void readOn(StreamEngine in, Path dataset) {
         try {
             do {
-                for (Workload.Probe probe : PLAIN.probes(in, 1, in.currentStep())) {
-                    try {
-                        probe.check();
-                    } catch (AdiosException e) {
-                        assertThat(e).hasMessageContaining(dataset.toString());
-                    }
-                }
+                assertFirstRunOrError(in, in.currentStep(), dataset);
             } while (in.beginStep(Duration.ZERO) == StepStatus.OK);
             assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.END_OF_STREAM);
         } catch (AdiosException e) {

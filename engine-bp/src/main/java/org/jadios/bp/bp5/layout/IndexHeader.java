@@ -87,6 +87,24 @@ public final class IndexHeader {
         return new String(bytes, StandardCharsets.US_ASCII).startsWith(OUR_TEXT);
     }
 
+    /** Returns whether this is the header that {@link #create} gives, open or closed. */
+    public boolean isAsCreated() {
+        byte[] created = create().bytes;
+        created[ACTIVE] = bytes[ACTIVE];
+        return Arrays.equals(bytes, created);
+    }
+
+    /** Returns whether a file's content is what a crash can leave of a new header: each byte right, zero or missing. */
+    public static boolean isUnfinished(byte[] content) {
+        byte[] created = create().bytes;
+        for (int i = 0; i < content.length; i++) {
+            if (i >= SIZE || (content[i] != 0 && content[i] != created[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Returns the library that created the dataset. */
     public String producer() {
         return isOurs() ? "jadios" : START + " v" + release(0) + "." + release(1) + "." + release(2);

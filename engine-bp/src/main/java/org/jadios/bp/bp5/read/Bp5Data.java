@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.Storage;
 import org.jadios.bp.bp5.layout.Descriptor;
 import org.jadios.bp.bp5.layout.Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
@@ -24,6 +25,8 @@ import org.jadios.core.engine.VariableSpec;
 public final class Bp5Data implements DataSource {
     private final Folder folder;
     private final FilePool files;
+    private final Object index;
+    private final Set<Path> ofThisRun = ConcurrentHashMap.newKeySet();
     private final Map<Long, Path> paths = new ConcurrentHashMap<>();
     private final Map<Path, Long> knownSizes = new ConcurrentHashMap<>();
 
@@ -31,6 +34,7 @@ public final class Bp5Data implements DataSource {
     public Bp5Data(Folder folder, int maxOpenFiles) {
         this.folder = folder;
         files = new FilePool(maxOpenFiles);
+        index = Storage.identity(folder.index());
     }
 
     private static StoredVariable.Units units(StoredVariable variable) {
@@ -60,8 +64,20 @@ public final class Bp5Data implements DataSource {
         return new StoredBlock(files, file, address.position(), size, new IndexHeader(units(variable).detail()).order());
     }
 
-    private static StoredBytes verified(StoredVariable variable, StoredBlock block, Address address) {
-        return units(variable).checked() ? new CheckedBlock(block, new PageSums(address.key())) : block;
+    private StoredBytes verified(StoredVariable variable, StoredBlock block, Address address) {
+        if (units(variable).checked()) {
+            return new CheckedBlock(block, new PageSums(address.key()));
+        }
+        if (!ofThisRun.contains(block.file())) {
+            // No sum ties these bytes to their step. Once open, the file stays the same; and an overwrite takes the
+            // index away before it makes new subfiles.
+            files.size(block.file());
+            if (!index.equals(Storage.identity(folder.index()))) {
+                throw Fingerprints.replaced(folder);
+            }
+            ofThisRun.add(block.file());
+        }
+        return block;
     }
 
     @Override

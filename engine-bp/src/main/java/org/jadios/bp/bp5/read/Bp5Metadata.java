@@ -1,14 +1,11 @@
 package org.jadios.bp.bp5.read;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.zip.CRC32;
-import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
@@ -19,23 +16,23 @@ import org.jadios.bp.bp5.layout.Bytes;
 import org.jadios.bp.bp5.layout.Description;
 import org.jadios.bp.bp5.layout.Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
-import org.jadios.bp.bp5.layout.StepRecord;
+import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jspecify.annotations.Nullable;
 
 /** A BP5 dataset's steps. Opening scans the index and the heads of the formats, and decodes no step. */
 public final class Bp5Metadata implements MetadataSource {
-    /** A fingerprint takes in this much from each end of a step's block. */
-    private static final int SAMPLE = 16 * 1024;
-
     private final Folder folder;
     private final boolean verify;
     private final FilePool files = new FilePool(3);
     private final StepIndex index;
+    private final Fingerprints fingerprints;
     private final Summary summary;
     private @Nullable FormatTable formats;
     private @Nullable Commit recent;
+    private boolean refreshed;
+    private long decodedLast = -1;
     private long attributesStep = -1;
     private Map<String, Attribute> attributes = Map.of();
 
@@ -43,10 +40,13 @@ public final class Bp5Metadata implements MetadataSource {
     public Bp5Metadata(Folder folder, boolean verify) {
         this.folder = folder;
         this.verify = verify;
-        index = new StepIndex(folder.index(), files);
+        index = new StepIndex(folder, files);
+        fingerprints = new Fingerprints(folder, files, index);
         try {
             index.scan();
             summary = summarize();
+            // The other files were opened after the index, and must be of the same run.
+            fingerprints.checkNotReplaced();
         } catch (RuntimeException | Error e) {
             files.close();
             throw e;
@@ -55,22 +55,27 @@ public final class Bp5Metadata implements MetadataSource {
 
     private Summary summarize() {
         IndexHeader header = index.header();
+        List<String> damage = new ArrayList<>();
+        List<String> notices = new ArrayList<>();
+        String indexDamage = index.damage();
+        if (indexDamage != null) {
+            damage.add(indexDamage);
+        } else if (header == null) {
+            notices.add(folder.index() + " has no whole header: it was cut, or its writer has not finished a step");
+        } else if (index.tail() > 0) {
+            notices.add("%s ends in %s bytes of a step that is not finished".formatted(folder.index(), index.tail()));
+        }
         if (header == null) {
-            String notice = folder.index() + " has no whole header: it was cut, or its writer has not finished a step";
-            return new Summary("5.2", "", false, false, true, List.of(notice), List.of());
+            return new Summary("5.2", "", false, false, true, notices, damage);
         }
         if (verify && !header.version().equals("5.2")) {
             throw new UnsupportedException(
                     "%s says that it is BP %s, but only 5.2 is known. If that is damage, VerifyChecksums=Off reads on"
                             .formatted(folder.index(), header.version()));
         }
-        List<String> damage = new ArrayList<>();
-        List<String> notices = new ArrayList<>();
-        String indexDamage = index.damage();
-        if (indexDamage != null) {
-            damage.add(indexDamage);
-        } else if (index.tail() > 0) {
-            notices.add("%s ends in %s bytes of a step that is not finished".formatted(folder.index(), index.tail()));
+        if (verify && !header.isAsCreated() && index.count() > 0 && index.map(0).isOurs()) {
+            // The header's flags shape all that a reader shows, so its checksum cannot wait until a step is read.
+            commit(0);
         }
         if (header.active()) {
             notices.add(hasDeadWriter() ? "its writer died before closing it" : "its writer is still running, or died before closing it");
@@ -129,16 +134,7 @@ public final class Bp5Metadata implements MetadataSource {
         }
         Map<String, Attribute> found = new HashMap<>();
         for (long at = step; at > attributesStep; ) {
-            Commit commit = commit(at);
-            Map<String, Attribute> own = new HashMap<>();
-            for (Bytes record : commit.block().attributes()) {
-                Description format = formats().of(record, commit.checked()).description();
-                for (Attribute attribute : AttributeRecord.decode(format, record)) {
-                    own.put(attribute.name(), attribute);
-                }
-            }
-            own.forEach(found::putIfAbsent);
-            at = commit.earlierAttributes();
+            at = addAttributes(at, found);
         }
         if (!found.isEmpty()) {
             attributes.forEach(found::putIfAbsent);
@@ -148,25 +144,63 @@ public final class Bp5Metadata implements MetadataSource {
         return attributes;
     }
 
-    @Override
-    public boolean mayHave(String name) {
-        return index.count() > 0 && formats().mayHave(name);
+    /** Adds the attributes of a step that no later one has replaced, and returns the step to go on with. */
+    private long addAttributes(long step, Map<String, Attribute> found) {
+        try {
+            Commit commit = commit(step);
+            Map<String, Attribute> own = new HashMap<>();
+            for (Bytes record : commit.block().attributes()) {
+                Description format = formats().of(record, commit.checked()).description();
+                for (Attribute attribute : AttributeRecord.decode(format, record)) {
+                    own.put(attribute.name(), attribute);
+                }
+            }
+            own.forEach(found::putIfAbsent);
+            return commit.earlierAttributes();
+        } catch (DamagedException e) {
+            if (verify) {
+                throw e;
+            }
+            Failures.warn("any attributes of step %s are left out: %s".formatted(step, e.getMessage()));
+            return step - 1;
+        }
     }
 
     @Override
+    public boolean mayHave(String name) {
+        return index.count() > 0 && (formats().mayHave(name) || !hasLatestFormats());
+    }
+
+    /** A cut between two formats leaves no trace in {@code mmd.0}, but the last step then misses its own. */
+    private boolean hasLatestFormats() {
+        try {
+            if (decodedLast < index.count() - 1) {
+                step(index.count() - 1);
+                decodedLast = index.count() - 1;
+            }
+            return true;
+        } catch (DamagedException e) {
+            return false;
+        }
+    }
+
+    /** Damage in the index fails only a call after the first, so that a stream gives the steps before it. */
+    @Override
     public Writer refresh() {
         int known = index.count();
-        checkNotReplaced();
+        fingerprints.checkNotReplaced();
         index.scan();
         boolean died = isActive() && hasDeadWriter();
         if (died) {
             // It may have committed more, or closed, between the scan and its end.
             index.scan();
         }
+        fingerprints.watchNewest();
         String damage = index.damage();
-        if (damage != null && index.count() == known) {
+        if (damage != null && index.count() == known && refreshed) {
             throw new DamagedException(damage);
         }
+        refreshed = true;
         if (damage != null || (isActive() && !died)) {
             return Writer.RUNNING;
         }
@@ -185,35 +219,9 @@ public final class Bp5Metadata implements MetadataSource {
         return ours && WriterLock.abandoned(folder.lock());
     }
 
-    private void checkNotReplaced() {
-        if (files.replaced(folder.index())) {
-            throw new AdiosException(folder.path() + " was overwritten or removed while it was being read");
-        }
-    }
-
     @Override
     public long fingerprint(long step) {
-        checkNotReplaced();
-        // Not CRC32C, in which a block that ends in its own CRC32C would cancel itself out.
-        CRC32 crc = new CRC32();
-        ByteBuffer head = ByteBuffer.allocate(StepRecord.FIXED).order(Objects.requireNonNull(index.header()).order());
-        files.readUpTo(folder.index(), index.positionOf(step), head);
-        crc.update(head.array());
-        StepRecord record = new StepRecord(head.clear(), 1);
-        long position = record.metadataPosition();
-        long size = record.metadataSize();
-        if (position >= 0 && size >= 0 && size < Long.MAX_VALUE / 2 - position) {
-            int length = (int) Math.min(size, SAMPLE);
-            sample(crc, position + size - length, length);
-            sample(crc, position, (int) Math.min(size - length, SAMPLE));
-        }
-        return crc.getValue();
-    }
-
-    private void sample(CRC32 crc, long position, int length) {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
-        files.readUpTo(folder.metadata(), position, bytes);
-        crc.update(bytes.flip());
+        return fingerprints.of(step);
     }
 
     @Override

@@ -1,13 +1,17 @@
 package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.aggregation.FilePool;
 import org.jadios.bp.bp5.layout.Bytes;
+import org.jadios.bp.bp5.layout.Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.Records;
 import org.jadios.bp.bp5.layout.StepRecord;
 import org.jadios.bp.bp5.layout.WriterMap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,7 @@ public final class StepIndex {
     private static final int MOST_STEPS = 1 << 30;
 
     private final Path file;
+    private final Path metadata;
     private final FilePool files;
     private @Nullable IndexHeader header;
     private long[] stepAt = new long[16];
@@ -26,12 +31,14 @@ public final class StepIndex {
     private int lastWriters;
     private long nextMetadata;
     private long tail;
+    private long hiddenSteps;
     private @Nullable String damage;
     private long cachedMapAt;
     private @Nullable WriterMap cachedMap;
 
-    StepIndex(Path file, FilePool files) {
-        this.file = file;
+    StepIndex(Folder folder, FilePool files) {
+        file = folder.index();
+        metadata = folder.metadata();
         this.files = files;
     }
 
@@ -62,7 +69,7 @@ public final class StepIndex {
 
     /** Returns about how many finished steps a damaged tail hides. */
     public long hiddenSteps() {
-        return damage == null ? 0 : Math.max(1, tail / (StepRecord.FIXED + 8L * Math.max(1, lastWriters)));
+        return hiddenSteps;
     }
 
     /** Returns whether two steps are under the same writer map. */
@@ -70,8 +77,58 @@ public final class StepIndex {
         return mapAt[(int) step] == mapAt[(int) other];
     }
 
-    /** Reads the header and then the new records, so that a header that says "closed" is followed by all of them. */
+    /** Finds the new steps, and whether the index has lost any that were finished. */
     void scan() {
+        scanIndex();
+        if (damage != null) {
+            hiddenSteps = Math.max(1, tail / (StepRecord.FIXED + 8L * Math.max(1, lastWriters)));
+        } else if (header == null || !header.active()) {
+            findLostSteps();
+        }
+    }
+
+    /**
+     * A writer stores a block before its record, and takes both back before it closes. So only a cut or a lost write
+     * leaves a closed dataset with a block that no record names, or one without a header with two.
+     */
+    private void findLostSteps() {
+        int known = count;
+        boolean headless = header == null;
+        long blocks = unindexedBlocks();
+        if (blocks > (headless ? 1 : 0)) {
+            // Unless a writer has come since the scan.
+            scanIndex();
+            if (count == known && (header == null || (!headless && !header.active()))) {
+                hiddenSteps = blocks;
+                damage = "%s ends too early: it has %s step(s), and %s holds %s more"
+                        .formatted(file, count, metadata.getFileName(), blocks);
+            }
+        }
+    }
+
+    private long unindexedBlocks() {
+        if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !Files.exists(metadata)) {
+            return 0;
+        }
+        Window window =
+                new Window(files, metadata, nextMetadata, header == null ? ByteOrder.LITTLE_ENDIAN : header.order());
+        long blocks = 0;
+        long position = nextMetadata;
+        for (int at = window.load(position, 8); at >= 0; at = window.load(position, 8)) {
+            long rest = window.bytes().getLong(at);
+            if (rest < Records.BODY || rest > window.fileSize() - position - 8) {
+                break;
+            }
+            position += 8 + rest;
+            blocks++;
+        }
+        return blocks;
+    }
+
+    /** Reads the header and then the new records, so that a header that says "closed" is followed by all of them. */
+    private void scanIndex() {
+        damage = null;
+        hiddenSteps = 0;
         ByteBuffer start = ByteBuffer.allocate(IndexHeader.SIZE);
         if (files.readUpTo(file, 0, start) < IndexHeader.SIZE && header == null) {
             return;
@@ -82,7 +139,6 @@ public final class StepIndex {
             throw new AdiosException(file + " was overwritten or cut back while it was being read");
         }
         header = found;
-        damage = null;
         scanRecords(window);
         tail = window.fileSize() - endOf(count);
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import org.jadios.aggregation.OutputFile;
 import org.jadios.aggregation.Storage;
 import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.IndexHeader;
 
 /** Makes a folder ready for a new dataset. It removes an old dataset's own files, and nothing else. */
 public final class Clearing {
@@ -22,7 +23,7 @@ public final class Clearing {
         }
         try {
             for (Path entry : folder.entries()) {
-                if (!entry.equals(folder.lock()) && !(Folder.isContent(entry) && Files.size(entry) == 0)) {
+                if (!entry.equals(folder.lock()) && !isBlank(entry, folder)) {
                     return false;
                 }
             }
@@ -30,6 +31,12 @@ public final class Clearing {
         } catch (IOException e) {
             throw Storage.failure("examine", folder.path(), e);
         }
+    }
+
+    private static boolean isBlank(Path entry, Folder folder) throws IOException {
+        return entry.equals(folder.index()) && Files.size(entry) <= IndexHeader.SIZE
+                ? IndexHeader.isUnfinished(Files.readAllBytes(entry))
+                : Folder.isContent(entry) && Files.size(entry) == 0;
     }
 
     /** Creates the folder and any above it. */

@@ -19,6 +19,7 @@ import org.jadios.bp.bp5.read.Commit;
 import org.jadios.bp.bp5.read.Schema;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,8 @@ final class KeptSteps implements AutoCloseable {
         try {
             return survey.metadata.attributes(count - 1);
         } catch (DamagedException e) {
+            Failures.warn("damage hides the attributes, which the new steps show only with VerifyChecksums=Off: "
+                    + e.getMessage());
             return Map.of();
         }
     }
