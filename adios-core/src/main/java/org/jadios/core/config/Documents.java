@@ -1,6 +1,7 @@
 package org.jadios.core.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -50,7 +51,7 @@ final class Documents {
             }
             return roots.get(0);
         } catch (IOException | XMLStreamException | RuntimeException e) {
-            throw malformed(file, "XML", e);
+            throw malformed(file, "XML", content, e);
         }
     }
 
@@ -60,7 +61,7 @@ final class Documents {
                 new YAMLAnchorReplayingFactory().createParser(new UnicodeReader(new ByteArrayInputStream(content)))) {
             return new Documents(file, parser).roots("");
         } catch (IOException | RuntimeException e) {
-            throw malformed(file, "YAML", e);
+            throw malformed(file, "YAML", content, e);
         }
     }
 
@@ -139,7 +140,7 @@ final class Documents {
         return line > 0 ? file + ", line " + line : file.toString();
     }
 
-    private static AdiosException malformed(Path file, String form, Exception failure) {
+    private static AdiosException malformed(Path file, String form, byte[] content, Exception failure) {
         if (failure instanceof AdiosException ours) {
             return ours;
         }
@@ -159,8 +160,15 @@ final class Documents {
             }
         }
         return new UsageException(
-                "%s: not valid %s: %s"
-                        .formatted(at(file, line), form, reason.lines().findFirst().orElse("")),
+                "%s: not valid %s: %s%s"
+                        .formatted(at(file, line), form, reason.lines().findFirst().orElse(""), hiddenCause(content)),
                 failure);
+    }
+
+    /** Text from a web page often has no-break spaces, which look like blanks and which neither parser takes for one. */
+    private static String hiddenCause(byte[] content) {
+        String text = new String(content, UTF_8);
+        int at = text.indexOf('\u00a0');
+        return at < 0 ? "" : " (line %s has a no-break space)".formatted(text.substring(0, at + 1).lines().count());
     }
 }

@@ -52,7 +52,7 @@ enum Parameter {
     }
 
     static Optional<Parameter> named(String typed) {
-        String name = typed.strip();
+        String name = Spelling.fold(typed);
         for (Parameter parameter : values()) {
             if (parameter.key.equalsIgnoreCase(name) || parameter.synonym.equalsIgnoreCase(name)) {
                 return Optional.of(parameter);

@@ -1,5 +1,6 @@
 package org.jadios.core.config;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,9 +11,9 @@ final class Spelling {
 
     private Spelling() {}
 
-    /** Returns the form in which names that ignore case are compared. */
+    /** Returns the form in which names that ignore case are compared: also without wide letters and no-break spaces. */
     static String fold(String name) {
-        return name.strip().toLowerCase(Locale.ROOT);
+        return Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the name that the typed one is most likely a slip for. */

@@ -69,6 +69,18 @@ class ConfigFileTest {
     }
 
     @Test
+    void seesThroughCharactersThatLookLikeOthers() throws IOException {
+        String text = sample("yaml");
+        assertIsTheSample("yaml", text.replace("Streams: 2", "Streams\u00a0: \uff12\u00a0").getBytes(UTF_8));
+        assertThat(Warnings.of(() -> parse("yaml", text.replace("sim", "\uff53\uff49\uff4d")).io("sim")))
+                .singleElement()
+                .asString()
+                .contains("has no IO 'sim'");
+        assertThatThrownBy(() -> parse("yaml", text.replace("IO: \"sim", "IO:\u00a0\"sim")))
+                .hasMessageContainingAll("not valid YAML", "line 3 has a no-break space");
+    }
+
+    @Test
     void readsTheXmlThatOnlyAdios2Accepts() throws IOException {
         String text = sample("xml");
         assertIsTheSample("xml", ("<!-- A licence -->\n" + text).getBytes(UTF_8));
@@ -177,6 +189,12 @@ class ConfigFileTest {
             assertThatThrownBy(() -> parse("xml", text))
                     .isInstanceOf(UsageException.class)
                     .hasMessageContaining("Undeclared general entity");
+        }
+        // Were the DTD read, its default would name the engine, or its broken end would fail the parser.
+        Files.writeString(dtd, "<!ATTLIST engine type CDATA 'HDF5'> <!broken");
+        for (String doctype : List.of("SYSTEM '" + dtd + "'", "[<!ENTITY % p SYSTEM '" + dtd + "'> %p;]")) {
+            String text = "<!DOCTYPE adios-config " + doctype + "><adios-config><io name='a'><engine/></io></adios-config>";
+            assertThatThrownBy(() -> parse("xml", text)).hasMessageContaining("needs 'type'");
         }
     }
 
