@@ -98,6 +98,13 @@ public final class Verifier {
             noteUnchecked(what + " has no checksums", step);
         }
         long[] tile = units.tile();
+        long[] some = tile == null ? null : data.storedTiles(layout.stored());
+        if (tile != null && some != null) {
+            for (long number : some) {
+                attempt(what, step, () -> read(layout.stored(), number, Box.ofCount(tile), units.checked()));
+            }
+            return;
+        }
         if (tile != null) {
             Tiles.forEach(
                     layout.shape(),
