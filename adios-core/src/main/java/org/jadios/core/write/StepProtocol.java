@@ -30,9 +30,6 @@ final class StepProtocol {
      */
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
-    /** What the others hear when a rank that gave up waiting closes its communicator. To one in close it is no failure. */
-    private static final String LEFT = "it closed the writer, and did not wait for the other ranks any longer";
-
     private final Path dataset;
     private final Communicator comm;
     private final StepSink sink;
@@ -41,7 +38,6 @@ final class StepProtocol {
     private long step;
     private boolean inStep;
     private boolean closed;
-    private volatile boolean gaveUp;
     private @Nullable Throwable doom;
     private @Nullable Throwable broken;
     private @Nullable Background commit;
@@ -184,7 +180,16 @@ final class StepProtocol {
         if (objection == null) {
             return attributes;
         }
-        RuntimeException refusal = switch (objection.ground()) {
+        RuntimeException refusal = refusal(objection);
+        if (objection.ground() == Ground.OUT_OF_STEP) {
+            broken = refusal;
+            inStep = false;
+        }
+        throw refusal;
+    }
+
+    private RuntimeException refusal(Objection objection) {
+        return switch (objection.ground()) {
             case DISAGREEMENT -> new UsageException(objection.reason());
             case UNSUPPORTED -> new UnsupportedException(objection.reason());
             case FAILURE, OUT_OF_STEP ->
@@ -192,11 +197,6 @@ final class StepProtocol {
                         ? new UsageException(objection.reason(), doom)
                         : new RankFailedException(objection.rank(), objection.reason(), null);
         };
-        if (objection.ground() == Ground.OUT_OF_STEP) {
-            broken = refusal;
-            inStep = false;
-        }
-        throw refusal;
     }
 
     private void together(Runnable work) {
@@ -211,7 +211,7 @@ final class StepProtocol {
     private void breakDown(Throwable cause) {
         broken = cause;
         inStep = false;
-        comm.abandon(gaveUp ? new AdiosException(LEFT) : cause);
+        comm.abandon(cause);
         if (commit != null) {
             commit.drain();
             commit = null;
@@ -266,33 +266,55 @@ final class StepProtocol {
     }
 
     private void finish() {
-        boolean ordered = settings.durability() == Settings.Durability.CLOSE;
+        boolean durable = settings.durability() == Settings.Durability.CLOSE;
         try {
             together(this::awaitCommit);
-            if (ordered) {
+            if (durable) {
                 // Rank 0 marks the dataset as closed only once every rank's data is synced.
                 together(comm.rank() == 0 ? () -> {} : sink::close);
                 agree(new Proposal("close", comm.rank()));
+                together(sink::close);
+                agree(new Proposal("close", comm.rank()));
             }
-            together(sink::close);
         } catch (RuntimeException e) {
             throw releasing(e);
         }
-        if (ordered || comm.size() == 1) {
-            confirmClose();
+        if (durable || comm.size() == 1) {
+            release();
         } else {
-            new Background("jadios-close", this::confirmClose).await(CLOSE_PATIENCE);
-            gaveUp = true;
+            closeAndConfirm();
         }
     }
 
-    private void confirmClose() {
+    private void closeAndConfirm() {
+        Proposal proposal = new Proposal("close", comm.rank());
+        try {
+            sink.close();
+        } catch (RuntimeException e) {
+            String reason = "rank %s could not close its files: %s".formatted(comm.rank(), Failures.describe(e));
+            proposal.object(new Objection(Ground.FAILURE, comm.rank(), reason));
+            new Background("jadios-close", () -> verdictOn(proposal)).await(CLOSE_PATIENCE);
+            throw e;
+        }
+        new Background("jadios-close", () -> {
+                    Objection objection = verdictOn(proposal);
+                    if (objection != null) {
+                        throw refusal(objection);
+                    }
+                })
+                .await(CLOSE_PATIENCE);
+    }
+
+    /**
+     * Returns the objection to a close, and frees the communicator. A rank that gave up waiting may have left by now.
+     * That harms nothing, since every step is committed, so only an objection counts, and no failure to hear of one.
+     */
+    private @Nullable Objection verdictOn(Proposal close) {
         try (comm) {
-            agree(new Proposal("close", comm.rank()));
-        } catch (RankFailedException e) {
-            if (!Failures.describe(e).endsWith(LEFT)) {
-                throw e;
-            }
+            close.reduce(comm);
+            return close.verdict(comm);
+        } catch (AdiosException e) {
+            return null;
         }
     }
 }
