@@ -58,11 +58,12 @@ class BothDirectionsTest {
     @EachRelease
     void weReadItsAndEachAppendsToTheOthers(String release) throws IOException {
         Plan plan = Plans.matrix(3, RANKS, RANKS, RANKS, RANKS);
-        Plan grown = withoutTraps(Plans.matrix(4, 2, 2, 5, 5));
+        Plan grown = withoutTraps(Plans.matrix(4, 2, 2, 3, 3));
         Plan shrunk = Plans.matrix(5, 4, 4, 2, 2, 3);
         // With the same numbers of ranks and subfiles, ADIOS2 takes our map of subfiles for its own unless told not to.
         Plan same = Plans.matrix(6, 3, 3, 3);
         Path its = folder.resolve("its.bp");
+        Path itsTwice = folder.resolve("its-its.bp");
         Path itsThenOurs = folder.resolve("its-ours.bp");
         Path oursThenIts = folder.resolve("ours-its.bp");
         Path sameCounts = folder.resolve("same.bp");
@@ -71,6 +72,10 @@ class BothDirectionsTest {
         new Adios2Script()
                 .write(its, plan, 0, 4)
                 .write(itsThenOurs, grown, 0, 2)
+                // The faults that a dump allows for must show on a dataset that is all ADIOS2's.
+                .write(itsTwice, grown, 0, 2)
+                .write(itsTwice, grown, 2, 4)
+                .checkRandomAccess(itsTwice, grown)
                 .write(oursThenIts, shrunk, 2, 4)
                 .write(sameCounts, same, 2, 3, "NumAggregators=2")
                 .run(release, RANKS, folder);

@@ -91,7 +91,9 @@ record Dump(Path dataset, Plan plan, String mode) {
             long[] steps = plan.stepsOf(spec);
             for (int i = 0; i < steps.length; i++) {
                 String head = (stream ? steps[i] : i) + " " + spec.name() + " ";
-                describe(spec, plan.steps().get((int) steps[i])).forEach(line -> lines.add(head + line));
+                // In random access ADIOS2 takes a local value's length from the first step that has it.
+                int ranks = plan.steps().get((int) steps[stream ? i : 0]).ranks();
+                describe(spec, plan.steps().get((int) steps[i]), ranks).forEach(line -> lines.add(head + line));
             }
         }
         int count = plan.steps().size();
@@ -103,7 +105,7 @@ record Dump(Path dataset, Plan plan, String mode) {
         return lines;
     }
 
-    private List<String> describe(Spec spec, Step step) {
+    private List<String> describe(Spec spec, Step step, int ranks) {
         DataType<?, ?> type = spec.type();
         List<Put> blocks = step.blocks(spec);
         List<String> lines = new ArrayList<>(List.of("type " + type));
@@ -112,7 +114,7 @@ record Dump(Path dataset, Plan plan, String mode) {
             return lines;
         }
         if (!byBlockAlone(spec)) {
-            Box whole = step.whole(spec);
+            Box whole = spec.kind() == Kind.LOCAL_VALUE ? Box.ofCount(ranks) : step.whole(spec);
             lines.add("shape " + Words.extents(whole.count()));
             if (spec.kind() != Kind.LOCAL_VALUE) {
                 lines.add("whole " + Words.elements(type, step.read(spec, type, whole)));

@@ -41,7 +41,7 @@ final class FieldPatch {
         Files.writeString(dataset.resolve("md.0"), records, StandardCharsets.ISO_8859_1);
     }
 
-    private static int[] lookup3(byte[] text) {
+    static int[] lookup3(byte[] text) {
         int[] h = new int[3];
         Arrays.fill(h, 0xdeadbeef + text.length);
         ByteBuffer in = ByteBuffer.wrap(Arrays.copyOf(text, (text.length + 11) / 12 * 12))
