@@ -45,6 +45,24 @@ class DifferencesTest {
                         "(1,3,0) 12 13");
     }
 
+    /** Step s has the rows (s, s + 1) from rank 0, and (s + 1, s + 2) and (s + 3, s + 4) from rank 1. */
+    @Test
+    void aFlattenedJoinedArrayHasTheRowsOfAllSteps() {
+        assertThat(ours("flattened.bp", "-ld joined"))
+                .containsExactly(
+                        "double joined {9, 2} = 0 / 6", "(0,0) 0 1 1 2 3 4", "(3,0) 1 2 2 3 4 5", "(6,0) 2 3 3 4 5 6");
+    }
+
+    @Test
+    void aSignedFormatShowsAnUnsignedValue() {
+        assertThat(ours("types.bp", "-dy value/uint64 -f %lld")).contains("18446744073709551615 18446744073709551614");
+    }
+
+    @Test
+    void anExtentThatIsAlwaysZeroIsShown() {
+        assertThat(ours("awkward.bp", "-t nothing")).containsSequence("Step 0:", "double nothing {0}");
+    }
+
     /** The second dataset holds the same data as the first, in a form that ADIOS2 lists correctly. */
     @ParameterizedTest
     @CsvSource({

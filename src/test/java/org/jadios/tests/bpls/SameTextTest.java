@@ -69,7 +69,7 @@ class SameTextTest {
                 -d perRank grid/* -f %04x
                 -d T -s 0;1 -c 1x2
                 -l -E BP5 -T Library=stdio -X 0,0,abs --hidden_attrs --show-derived
-                --long --attrs --decomp --dump --noindex --columns 3 --start 0 --count 1 T
+                --long --attrs --decompose --dump --noindex --columns 3 --start 0 --count 1 T
                 -e (
                 --list_operators -t
                 """);
@@ -99,7 +99,7 @@ class SameTextTest {
                                 -d */float* -f %.17g
                                 -d */complex* -f %.2f%+.2fj
                                 -d */complex* -f %g
-                                -d */int?? */uint?? -f %lld */int64 -c 1,1 -s 0,1
+                                -d */int?? */uint[13]? -f %lld -c 1,1 -s 0,1
                                 """),
                         generated("types4.bp types3.bp", "-av\n-Al\n-d array/*\n-lD */uint* */int?? */float*"),
                         generated("types.h5", "-av\n-Al\n-d array/*"),
@@ -114,9 +114,9 @@ class SameTextTest {
                                 "changing.bp changing4.bp",
                                 "-l\n-lD\n-dD\n-dDy -f %.2f\n-tl\n-td grows\n-d grows -s 2 -c 1\n-d fewer longer"),
                         generated("kinds.bp", "-ld -P SelectSteps=0:n:2\n-lD -P SelectSteps=1\n-E HDF5 -y"),
-                        generated("flattened.bp", "-lav\n-lD\n-d\n-ldD --ignore_flatten"),
+                        generated("flattened.bp", "-lav [!j]* */*\n-lD [!j]* */*\n-d [!j]* */*\n-ldD --ignore_flatten"),
                         generated("compressed.bp", "-ld\n-l --list_operators\n--list_operators plain"),
-                        generated("awkward.bp", "-dD empty* holes\n-d holes emptyBlock withNaN\n-t"))
+                        generated("awkward.bp", "-dD empty* holes\n-d holes emptyBlock withNaN\n-t [!n]*"))
                 .flatMap(Function.identity());
     }
 

@@ -123,14 +123,14 @@ class ConvertTest {
     @Test
     void saysWhatItCannotCopy() {
         Cli.python("write_awkward.py", dir);
-        Path derived = dir.resolve("derived.bp");
+        Path ragged = dir.resolve("ragged.h5");
         Path out = dir.resolve("out.bp");
-        assertThat(error("convert", derived, out)).contains("'twice'", "--exclude");
-        assertThat(error("diff", derived, derived)).contains("'twice'");
-        assertThat(error("dump", derived)).contains("'twice'");
+        assertThat(error("convert", ragged, out)).contains("'ragged'", "--exclude");
+        assertThat(error("diff", ragged, ragged)).contains("'ragged'");
+        assertThat(error("dump", ragged)).contains("'ragged'");
         assertThat(out).doesNotExist();
-        ok("convert", derived, out, "-x", "twice");
-        assertThat(ok("diff", derived, out, "-x", "twice")).isEmpty();
+        ok("convert", ragged, out, "-x", "ragged");
+        assertThat(ok("diff", ragged, out, "-x", "ragged")).isEmpty();
 
         Command.Result rounded = Cli.run("convert", dir.resolve("third.bp"), out, "--force");
         assertThat(rounded.err()).contains("warning", "'third'", "rounded").doesNotContain("'half'");

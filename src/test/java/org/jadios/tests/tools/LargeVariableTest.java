@@ -94,7 +94,7 @@ class LargeVariableTest {
         assertThat(head.err()).isEmpty();
         Command.Result tail =
                 Command.run("sh", "-c", "\"$@\" | tail -5", "sh", SMALL_HEAP, "dump", large, "-v", "x", "-s", "-300,0");
-        assertThat(tail.checkedOut()).contains("(32768,163", "0, 42.5\n");
+        assertThat(tail.checkedOut()).contains("(32768,16383): 42.5\n");
     }
 
     @Test

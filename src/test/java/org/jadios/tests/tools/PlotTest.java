@@ -95,7 +95,18 @@ class PlotTest {
     @Test
     void drawsAPictureInCharacters() {
         assertThat(ok("plot", kinds, "T", "--size", "40x12")).isEqualTo("""
-                PICTURE
+                T[0:6, 0:4] at step 2
+                min 200, max 223
+                dimension 0  T [K]
+                  │%%@@@@@@  @@ 220
+                4 ┤####%%%%  ##
+                  │++******  **
+                2 ┤======++  == 210
+                  │::::----  --
+                0 ┤......::  .. 200
+                  └─┬───┬──
+                    0   2
+                  dimension 1
                 """);
     }
 
@@ -103,7 +114,17 @@ class PlotTest {
     void oneSpikeInAMillionStaysVisible() {
         Path spike = array(Samples.doubles(1_000_000, i -> i == 750_001 ? 8 : 0));
         assertThat(ok("plot", spike, "x", "--size", "40x11")).isEqualTo("""
-                SPIKE
+                x[0:1000000] at step 0
+                min 0, max 8
+                x
+                  │                           ⢸
+                5 ┤                           ⢸
+                  │                           ⢸
+                  │                           ⢸
+                0 ┤⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣸⣀⣀⣀⣀⣀⣀⣀⣀⣀
+                  └┬─────────────────┬──────────────────
+                   0              500000
+                                   index
                 """);
     }
 

@@ -47,12 +47,12 @@ record Contents(
         return variables.isEmpty() && attributes.isEmpty();
     }
 
-    /** Returns the names of the operators that the matching variables went through. */
-    SortedSet<String> operators(ReadEngine in) {
+    /** Returns the names of the operators in the whole dataset, whatever the masks. */
+    static SortedSet<String> operators(ReadEngine in) {
         SortedSet<String> names = new TreeSet<>();
-        for (Summary summary : variables) {
-            for (long step : summary.steps()) {
-                names.addAll(in.operators(summary.variable(), step));
+        for (long step = 0; step < in.stepCount(); step++) {
+            for (Variable<?> variable : in.variables(step)) {
+                names.addAll(in.operators(variable, step));
             }
         }
         return names;

@@ -50,7 +50,7 @@ final class JsonListing implements Listing {
         json.close(']');
         if (arguments.has(Option.OPERATORS)) {
             json.key("operators").open('[');
-            contents.operators(in).forEach(json::string);
+            Contents.operators(in).forEach(json::string);
             json.close(']');
         }
         json.close('}').endLine();

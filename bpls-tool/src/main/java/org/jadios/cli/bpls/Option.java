@@ -8,7 +8,7 @@ enum Option {
     ATTRIBUTES("-a --attrs", "", "Include attributes."),
     ONLY_ATTRIBUTES("-A --attrsonly", "", "Leave variables out."),
     VERBOSE("-v --verbose", "", "Begin with the numbers of variables and attributes."),
-    BLOCKS("-D --decomp", "", "Show the blocks that the writers put."),
+    BLOCKS("-D --decomp --decompose", "", "Show the blocks that the writers put."),
     BY_STEP("-t --timestep", "", "Go through the finished steps one by one."),
     FOLLOW("--follow", "", "Like -t, and wait for new steps until the writer ends."),
     TIMEOUT("--timeout", "SECONDS", "How long --follow waits for a step (default: 3600)."),
@@ -47,7 +47,7 @@ enum Option {
     }
 
     String longName() {
-        return names.substring(names.indexOf("--"));
+        return names().get(names.startsWith("--") ? 0 : 1);
     }
 
     List<String> names() {

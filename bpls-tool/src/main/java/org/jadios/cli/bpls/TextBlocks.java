@@ -29,6 +29,9 @@ final class TextBlocks {
      */
     private final boolean oldFormat;
 
+    /** What ADIOS2 sizes a local array's columns by in BP5: the first block, and then whatever it dumped last. */
+    private long[] lastSelected = {};
+
     TextBlocks(ReadEngine in, Arguments arguments, Output out, Summary summary) {
         this.in = in;
         this.arguments = arguments;
@@ -103,9 +106,13 @@ final class TextBlocks {
 
     private void printBlocks(long step, List<Block> blocks, long[] shape, boolean withData) {
         boolean local = variable.kind() == Kind.LOCAL_ARRAY;
+        if (local && !blocks.isEmpty() && (oldFormat || lastSelected.length == 0)) {
+            lastSelected = blocks.get(0).box().count();
+        }
+        long[] widest = local ? lastSelected : shape;
         for (Block block : blocks) {
             dump.beginComment().print("         block ").print(block.number(), TextDump.indexWidth(blocks.size()));
-            printPlace(block.box(), local ? blocks.get(0).box().count() : shape, local);
+            printPlace(block.box(), widest, local);
             if (arguments.has(Option.LONG) && Extremes.existFor(variable.type())) {
                 values.printRange(variable.type(), extremes.of(step, block));
             }
@@ -116,6 +123,7 @@ final class TextBlocks {
                     dump.printSlice(part.box(), block.box().count());
                 }
                 dump.print(Stack.of(part));
+                lastSelected = part.box().count();
             }
         }
     }
@@ -123,7 +131,7 @@ final class TextBlocks {
     private void printPlace(Box box, long[] widest, boolean local) {
         out.print(": [");
         for (int d = 0; d < box.ndim(); d++) {
-            int width = TextDump.indexWidth(widest[d]);
+            int width = TextDump.indexWidth(d < widest.length ? widest[d] : 1);
             out.print(d == 0 ? "" : ", ");
             if (box.count(d) == 0) {
                 out.print("null").repeat(' ', 2 * width + 1 - "null".length());

@@ -50,10 +50,7 @@ final class TextDump {
         Box box = stack.box();
         Variable<?> variable = stack.variable();
         DataType<?, ?> type = variable.type();
-        if (box.ndim() == 0) {
-            arguments.dumpFormat(type).print(out, stack.read(box), 0);
-            out.println(" ");
-        } else if (arguments.has(Option.AS_TEXT) && type.size() == 1) {
+        if (arguments.has(Option.AS_TEXT) && type.size() == 1) {
             printAsText(stack);
         } else {
             ElementFormat format = arguments.dumpFormat(type);
@@ -97,7 +94,7 @@ final class TextDump {
     /** Prints each row up to its first zero byte, aligned to the right. */
     private void printAsText(Stack stack) {
         Box box = stack.box();
-        long rowLength = box.count(box.ndim() - 1);
+        long rowLength = box.ndim() == 0 ? 1 : box.count(box.ndim() - 1);
         Index index = new Index(box);
         for (Box rows : Slabs.of(box, Math.max(rowLength, stack.slabLength()))) {
             if (rowLength > stack.slabLength()) {
@@ -169,6 +166,9 @@ final class TextDump {
         }
 
         void advance(long elements) {
+            if (offsets.length == 0) {
+                return;
+            }
             int d = offsets.length - 1;
             offsets[d] += elements;
             while (d > 0 && offsets[d] >= box.count(d)) {
@@ -178,7 +178,11 @@ final class TextDump {
             }
         }
 
+        /** Prints nothing for a single value. */
         void print() {
+            if (offsets.length == 0) {
+                return;
+            }
             out.repeat(' ', 4);
             for (int d = 0; d < offsets.length; d++) {
                 out.print(d == 0 ? '(' : ',').print(box.start(d) + offsets[d], widths[d]);

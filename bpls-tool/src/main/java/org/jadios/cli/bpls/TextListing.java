@@ -84,7 +84,7 @@ final class TextListing implements Listing {
         }
         if (arguments.has(Option.OPERATORS)) {
             console.out().println("Operators used in this file:");
-            for (String operator : contents.operators(in)) {
+            for (String operator : Contents.operators(in)) {
                 console.out().print(" * ").println(operator);
             }
         }

@@ -1,6 +1,7 @@
 package org.jadios.cli.jadios.convert;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,9 +111,11 @@ final class Copier {
                     .map(whole -> new Job(whole, to, whole.box()))
                     .toList();
         }
+        // HDF5 keeps only what a reader sees of blocks that overlap.
+        boolean asSeen = global && in.info().format().equals("HDF5");
         List<Job> jobs = new ArrayList<>();
         for (Block block : blocks) {
-            Part from = Part.of(in, variable, step, block);
+            Part from = asSeen ? Part.of(in, variable, step).with(block.box()) : Part.of(in, variable, step, block);
             jobs.add(new Job(from, to, global ? block.box() : from.box()));
         }
         return jobs;
@@ -146,7 +149,10 @@ final class Copier {
 
     private void copy(Job job) {
         out.putPieces(job.to(), job.place(), (piece, bytes) -> {
-            in.get(job.from().variable(), job.from().with(piece).selection(), Memory.ofBytes(bytes));
+            long[] start = piece.start();
+            Arrays.setAll(start, d -> start[d] + job.from().box().start(d));
+            Part from = job.from().with(Box.of(start, piece.count()));
+            in.get(from.variable(), from.selection(), Memory.ofBytes(bytes));
             meter.advance(piece.elementCount());
         });
     }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jadios.Attribute;
@@ -22,6 +23,7 @@ import org.jadios.cli.jadios.common.Region;
 import org.jadios.cli.jadios.common.Source;
 import org.jadios.cli.jadios.common.Steps;
 import org.jadios.cli.jadios.common.Terminal;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,13 +65,13 @@ public final class DumpCommand implements Callable<Integer> {
             names = {"-m", "--format"},
             paramLabel = "FORMAT",
             description = "The C format of floating-point numbers. Default: %%g.")
-    private String format = "%g";
+    private @Nullable String format;
 
     @Option(
             names = {"-w", "--width"},
             paramLabel = "N",
-            description = "The width of lines, or 0 for no limit. Default: 80.")
-    private int width = 80;
+            description = "The width of lines, or 0 for no limit. Default: 80, or with --format one element.")
+    private @Nullable Integer width;
 
     @Mixin
     private Source source = new Source();
@@ -87,7 +89,7 @@ public final class DumpCommand implements Callable<Integer> {
         try (ReadEngine in = source.open(dataset);
                 Meter meter = new Meter(terminal, "dump")) {
             meter.hideIfResultsShow();
-            Ddl ddl = new Ddl(terminal.out(), new Ddl.Style(format, width, !headerOnly, region.hasBox()), meter);
+            Ddl ddl = new Ddl(terminal.out(), style(), meter);
             Names.Chosen chosen = names.of(in);
             long[] dumped = steps.of(in);
             if (names.isGiven()) {
@@ -105,6 +107,11 @@ public final class DumpCommand implements Callable<Integer> {
             throw new UnsupportedException(unreadable.get(0) + ". --exclude leaves it out");
         }
         return Exit.OK;
+    }
+
+    private Ddl.Style style() {
+        int columns = Objects.requireNonNullElse(width, format == null ? 80 : 1);
+        return new Ddl.Style(Objects.requireNonNullElse(format, "%g"), columns, !headerOnly, region.hasBox());
     }
 
     /** Refuses a selection that cannot work before anything is printed. */
