@@ -42,18 +42,6 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
-      <exclusions>
-        <!-- Needed only by the library's own console output, which jadios does not use. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>jline-terminal</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>

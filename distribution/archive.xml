@@ -51,7 +51,6 @@
         <exclude>org.jadios:bpls-tool</exclude>
         <exclude>org.jadios:examples</exclude>
         <exclude>info.picocli:*</exclude>
-        <exclude>me.tongfei:*</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
@@ -61,7 +60,6 @@
         <include>org.jadios:bpls-tool</include>
         <include>org.jadios:examples</include>
         <include>info.picocli:*</include>
-        <include>me.tongfei:*</include>
       </includes>
     </dependencySet>
   </dependencySets>

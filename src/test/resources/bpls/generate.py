@@ -102,6 +102,7 @@ def kinds(name, engine, steps, **parameters):
             out.value("perRank", np.array(10 * step + rank, "int32"), [adios2.LocalValueDim])
             if engine == "BP5":
                 out.put("joined", ramp(step + rank, 1 + rank, 2), [JOINED, 2])
+                out.put("joinedLong", ramp(step, 2 + 10 * rank), [JOINED])
             for block in range(6):
                 out.put("many", ramp(step + block, 2), [12 * size], [12 * rank + 2 * block])
 

@@ -18,7 +18,10 @@ with h5py.File(sys.argv[1]) as h5, adios2.Stream(sys.argv[2], "r") as bp:
         }
         for name, values in expected.items():
             np.testing.assert_array_equal(h5[f"Step{step}/{name}"][()], values, name)
-            np.testing.assert_array_equal(bp.read(name), values, name)
+            # Without a box, ADIOS2's Python gives only the first writer's rows of a joined array.
+            shape = list(np.shape(values))
+            assert bp.inquire_variable(name).shape() == shape, name
+            np.testing.assert_array_equal(bp.read(name, [0] * len(shape), shape), values, name)
         np.testing.assert_array_equal(bp.read("cells", block_id=2), [[-1, -2]])
         assert bp.read_attribute("T/unit") == "K"
     assert step == 2

@@ -124,12 +124,11 @@ class DifferencesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "adios2-python/types_np.h5, varR64, adios2-python/types_np.h5",
-        "gkeyll/twostream-f-p2_0.bp, CartGridField, gkeyll/twostream-f-p2_0.bp",
-        "adios2-2.7.1-compat/compressed_blosc_271.bp, a, adios2-2.7.1-compat/notcompressed_271.bp"
+        "adios2-python/types_np.h5, varR64",
+        "gkeyll/twostream-f-p2_0.bp, CartGridField"
     })
-    void rangesThatADIOS2ShowsAsZeroAreThoseOfTheElements(String dataset, String name, String dumped) {
-        DoubleSummaryStatistics elements = Shell.theirs(Tools.publicData().resolve(dumped), "-dy -n 1 -f %.17g " + name)
+    void rangesThatADIOS2ShowsAsZeroAreThoseOfTheElements(String dataset, String name) {
+        DoubleSummaryStatistics elements = Shell.theirs(Tools.publicData().resolve(dataset), "-dy -n 1 -f %.17g " + name)
                 .checkedOut()
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith(";"))

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * something out, ADIOS2 is wrong about it, and {@link DifferencesTest} has the right answer.
  */
 class SameTextTest {
-    private static final String ARRAYS = " T grid/* many skips once text temp* joined";
+    private static final String ARRAYS = " T grid/* many skips once text temp* joined*";
 
     @TestFactory
     Stream<DynamicTest> everyKindInEveryFormat() {

@@ -132,9 +132,9 @@ class ConvertTest {
         ok("convert", ragged, out, "-x", "ragged");
         assertThat(ok("diff", ragged, out, "-x", "ragged")).isEmpty();
 
-        Command.Result rounded = Cli.run("convert", dir.resolve("third.bp"), out, "--force");
+        Command.Result rounded = Cli.run("convert", dir.resolve("third.h5"), out, "--force");
         assertThat(rounded.err()).contains("warning", "'third'", "rounded").doesNotContain("'half'");
-        assertThat(Cli.finding("diff", dir.resolve("third.bp"), out))
+        assertThat(Cli.finding("diff", dir.resolve("third.h5"), out))
                 .contains("third")
                 .doesNotContain("half");
     }

@@ -48,9 +48,7 @@ final class TextBlocks {
         long[] steps = summary.steps();
         boolean isValue = variable.kind() == Kind.GLOBAL_VALUE;
         Box dumped = arguments.has(Option.DUMP) && !isValue ? summary.chosenSteps(arguments.slice()) : Box.ofCount(0);
-        long[] shape = variable.kind() == Kind.LOCAL_ARRAY
-                ? new long[0]
-                : in.shape(variable, steps[oldFormat ? steps.length - 1 : 0]);
+        long[] shape = shapeForColumns(steps[oldFormat ? steps.length - 1 : 0]);
         int stepWidth = TextDump.indexWidth(oldFormat ? steps[steps.length - 1] + 1 : steps.length);
         try {
             for (int i = 0; i < steps.length; i++) {
@@ -72,6 +70,24 @@ final class TextBlocks {
         } finally {
             dump.endLine();
         }
+    }
+
+    /** Of a joined array, ADIOS2 takes the first writer's part for the whole, but not under {@code -t}. */
+    private long[] shapeForColumns(long step) {
+        if (variable.kind() == Kind.LOCAL_ARRAY) {
+            return new long[0];
+        }
+        long[] shape = in.shape(variable, step);
+        if (variable.kind() == Kind.JOINED_ARRAY && !arguments.byStep()) {
+            int joined = in.definition(variable, step).joinedDimension().orElseThrow();
+            List<Block> blocks = in.blocks(variable, step);
+            for (Block block : blocks) {
+                if (block.writer() == blocks.get(0).writer()) {
+                    shape[joined] = block.box().end(joined);
+                }
+            }
+        }
+        return shape;
     }
 
     private void printInstanceCount(long step, List<Block> instances) {

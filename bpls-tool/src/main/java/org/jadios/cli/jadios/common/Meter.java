@@ -1,23 +1,26 @@
 package org.jadios.cli.jadios.common;
 
 import java.time.Duration;
-import me.tongfei.progressbar.DelegatingProgressBarConsumer;
-import me.tongfei.progressbar.ProgressBar;
-import me.tongfei.progressbar.ProgressBarStyle;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 
-/** A progress bar on standard error. It appears once work has taken a while, and only on a terminal. */
+/**
+ * A progress bar on standard error. It appears once work has taken a while, and only on a terminal. It is drawn here
+ * because the libraries for it need JLine, which takes over SIGINT: Ctrl-C would then not remove a {@link Draft}.
+ */
 public final class Meter implements AutoCloseable {
     private static final long PATIENCE_NANOS = Duration.ofMillis(500).toNanos();
-    private static final int FULL = 100;
-    private static final int REDRAW_MILLIS = 200;
+    private static final long REDRAW_NANOS = Duration.ofMillis(200).toNanos();
+    private static final int ROOM_FOR_WORDS = 30;
 
     private final Terminal terminal;
     private final String task;
     private final long begun = System.nanoTime();
     private boolean printsResults;
     private boolean decided;
-    private @Nullable ProgressBar bar;
+    /** The characters between the brackets, or 0 while no bar shows. */
+    private int length;
+
+    private long drawn = begun;
     private long items = 1;
     private long item;
     private double work = 1;
@@ -51,39 +54,35 @@ public final class Meter implements AutoCloseable {
     /** Adds to the work done in the current item. */
     public void advance(long amount) {
         done += (double) amount;
-        if (!decided && System.nanoTime() - begun > PATIENCE_NANOS) {
+        long now = System.nanoTime();
+        if (!decided && now - begun > PATIENCE_NANOS) {
             decided = true;
-            bar = terminal.errIsTerminal() && !(printsResults && terminal.outIsTerminal()) ? draw() : null;
+            if (terminal.errIsTerminal() && !(printsResults && terminal.outIsTerminal())) {
+                length = Math.max(1, terminal.size().columns() - ROOM_FOR_WORDS);
+            }
         }
-        if (bar != null) {
-            bar.stepTo(percent());
+        if (length > 0 && now - drawn > REDRAW_NANOS) {
+            drawn = now;
+            draw(((double) item + Math.min(1, done / Math.max(1, work))) / (double) Math.max(1, items));
         }
     }
 
-    private long percent() {
-        return (long) (FULL * ((double) item + Math.min(1, done / Math.max(1, work))) / (double) Math.max(1, items));
-    }
-
-    // The library's own consumer would take over SIGINT, after which Ctrl-C runs no shutdown hook.
-    private ProgressBar draw() {
-        return ProgressBar.builder()
-                .setTaskName(task)
-                .setInitialMax(FULL)
-                .startsFrom(percent(), Duration.ofNanos(System.nanoTime() - begun))
-                .setStyle(ProgressBarStyle.ASCII)
-                .setUpdateIntervalMillis(REDRAW_MILLIS)
-                .continuousUpdate()
-                .setConsumer(new DelegatingProgressBarConsumer(
-                        terminal::status, terminal.size().columns() - 1))
-                .build();
+    private void draw(double fraction) {
+        int filled = (int) (Math.min(1, fraction) * length);
+        String bar = "=".repeat(filled) + " ".repeat(length - filled);
+        String line = String.format(Locale.ROOT, "%s %3d%% [%s]", task, (int) (100 * fraction), bar);
+        if (fraction > 0) {
+            long seconds = (long) Math.ceil((double) (drawn - begun) / 1e9 * (1 - fraction) / fraction);
+            line += String.format(Locale.ROOT, " %d:%02d left", seconds / 60, seconds % 60);
+        }
+        terminal.status(line);
     }
 
     @Override
     public void close() {
-        if (bar != null) {
-            bar.close();
+        if (length > 0) {
             terminal.status("");
-            bar = null;
+            length = 0;
         }
     }
 }
