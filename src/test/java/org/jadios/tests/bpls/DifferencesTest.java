@@ -54,6 +54,14 @@ class DifferencesTest {
     }
 
     @Test
+    void aFlattenedDatasetHasEachStepsOwnBlocks() {
+        assertThat(ours("flattened.bp", "-d perRank")).containsExactly("int32_t perRank {6}", "(0) 0 1 10 11 20 21");
+        assertThat(ours("flattened.bp", "-d local1")).endsWith("block 5: [0: 4]", "(0) 2 3 4 5 6");
+        assertThat(ours("flattened.bp", "-d local")).endsWith("(0,0) 3 4 5 6 7 8", "(2,0) 9 10 11");
+        assertThat(ours("flattened.bp", "-d many -c 6")).endsWith("(0) 2 3 3 4 4 5");
+    }
+
+    @Test
     void aSignedFormatShowsAnUnsignedValue() {
         assertThat(ours("types.bp", "-dy value/uint64 -f %lld")).contains("18446744073709551615 18446744073709551614");
     }

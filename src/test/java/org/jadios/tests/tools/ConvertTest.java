@@ -125,15 +125,17 @@ class ConvertTest {
         Cli.python("write_awkward.py", dir);
         Path ragged = dir.resolve("ragged.h5");
         Path out = dir.resolve("out.bp");
-        assertThat(error("convert", ragged, out)).contains("'ragged'", "--exclude");
-        assertThat(error("diff", ragged, ragged)).contains("'ragged'");
-        assertThat(error("dump", ragged)).contains("'ragged'");
+        assertThat(error("convert", ragged, out)).contains("'/ragged'", "--exclude");
+        assertThat(error("diff", ragged, ragged)).contains("'/ragged'");
+        assertThat(error("dump", ragged)).contains("'/ragged'");
         assertThat(out).doesNotExist();
         ok("convert", ragged, out, "-x", "ragged");
         assertThat(ok("diff", ragged, out, "-x", "ragged")).isEmpty();
 
+        assertThat(ok("export", out, "x", "--bare")).isEqualTo("0.0\n1.0\n2.0\n");
+
         Command.Result rounded = Cli.run("convert", dir.resolve("third.h5"), out, "--force");
-        assertThat(rounded.err()).contains("warning", "'third'", "rounded").doesNotContain("'half'");
+        assertThat(rounded.err()).contains("warning", "'/third'", "rounded").doesNotContain("half");
         assertThat(Cli.finding("diff", dir.resolve("third.h5"), out))
                 .contains("third")
                 .doesNotContain("half");

@@ -48,12 +48,12 @@ public final class Region {
     }
 
     /**
-     * Returns the chosen parts of the named variable: at least one. With no steps given, they are those of all steps
+     * Returns the chosen parts of the named variable: at least one. Its leading slash can be left out. With no steps given, they are those of all steps
      * of a global value, and of the last step of any other variable.
      */
     public List<Part> parts(ReadEngine in, String name, Steps steps) {
         String where = "'" + name + "' in " + in.info().path();
-        Variable<?> variable = in.findVariable(name)
+        Variable<?> variable = in.findVariable(name).or(() -> in.findVariable("/" + name))
                 .orElseThrow(() -> new NotFoundException("There is no variable " + where + ": bpls lists them"));
         variable.unreadableReason().ifPresent(reason -> {
             throw new UnsupportedException("Cannot read " + where + ": " + reason);
