@@ -94,6 +94,10 @@ public record Description(Structure top, List<Structure> parts, ByteOrder order,
     public Entry entry() {
         byte[] description = encode();
         FormatId id = FormatId.of(description);
+        if (id.length() != description.length) {
+            throw new UnsupportedException("the names and types of one rank's variables take %s bytes, past the limit of 64 MiB"
+                    .formatted(description.length));
+        }
         long padded = Space.align(description.length, 8);
         ByteBuilder out = new ByteBuilder().putLong(FormatId.SIZE).putLong(padded);
         id.appendTo(out).put(description).zeros(padded - description.length);

@@ -23,6 +23,9 @@ import org.jadios.core.engine.VariableSpec;
 
 /** The blocks in a dataset's subfiles, each of which is opened when it is first needed. */
 public final class Bp5Data implements DataSource {
+    private static final int PLAUSIBLE_RATIO = 100;
+    private static final int HARMLESS_BYTES = 16 << 20;
+
     private final Folder folder;
     private final FilePool files;
     private final Object index;
@@ -46,17 +49,19 @@ public final class Bp5Data implements DataSource {
         return Arrays.copyOfRange(variable.blocks().counts(), (int) unit * ndim, ((int) unit + 1) * ndim);
     }
 
+    private static long decodedSize(StoredVariable variable, long unit) {
+        long size = variable.spec().elementSize();
+        for (long extent : count(variable, unit)) {
+            size *= extent;
+        }
+        return size;
+    }
+
     private StoredBlock locate(StoredVariable variable, long unit, Address address) {
         if (address.position() == Descriptor.NO_DATA) {
             throw new UnsupportedException("only its statistics are stored, and no data");
         }
-        long size = address.payload();
-        if (size == Address.PLAIN) {
-            size = variable.spec().elementSize();
-            for (long extent : count(variable, unit)) {
-                size *= extent;
-            }
-        }
+        long size = address.payload() == Address.PLAIN ? decodedSize(variable, unit) : address.payload();
         Path file = paths.computeIfAbsent(address.subfile(), folder::subfile);
         if (address.position() < 0 || size > Long.MAX_VALUE / 2 - address.position()) {
             throw new DamagedException("%s cannot have %s bytes at offset %s".formatted(file, size, Long.toUnsignedString(address.position())));
@@ -88,7 +93,7 @@ public final class Bp5Data implements DataSource {
             return verified(variable, block, address);
         }
         // A decoder takes the payload's size as the bound of what it allocates.
-        checkStored(variable, unit);
+        checkLength(variable, block);
         IndexHeader header = new IndexHeader(units(variable).detail());
         long[] count = count(variable, unit);
         if (header.columnMajor()) {
@@ -102,6 +107,14 @@ public final class Bp5Data implements DataSource {
     @Override
     public void checkStored(StoredVariable variable, long unit) {
         StoredBlock block = locate(variable, unit, Address.load(units(variable).addresses(), unit));
+        checkLength(variable, block);
+        if ((decodedSize(variable, unit) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > block.size()) {
+            // The caller is about to allocate for these counts, and the operator knows whether they are true.
+            open(variable, unit);
+        }
+    }
+
+    private void checkLength(StoredVariable variable, StoredBlock block) {
         long length = block.size() + (units(variable).checked() ? PageSums.sizeFor(block.size()) : 0);
         long end = block.position() + length;
         if (end > knownSizes.getOrDefault(block.file(), 0L)) {
