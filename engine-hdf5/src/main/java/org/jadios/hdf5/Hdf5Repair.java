@@ -1,5 +1,6 @@
 package org.jadios.hdf5;
 
+import org.jadios.hdf5.write.Recovery;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -20,14 +21,14 @@ import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.read.Root;
 
 /**
- * Clears up after a dead writer, in place. A file that was cut short has links to objects that are gone, which HDF5
- * cannot remove, so its whole steps are copied to a new file instead.
+ * Clears up after a dead writer, in place. Of a file that was cut short within its steps, the whole ones are copied to a
+ * new file, which is no longer than they need.
  */
 final class Hdf5Repair implements Repair {
     private final Path path;
     private final List<Object> state;
-    private final Root root;
     private final long kept;
+    private final long dropped;
     private final List<String> actions = new ArrayList<>();
 
     Hdf5Repair(Path dataset) {
@@ -39,23 +40,16 @@ final class Hdf5Repair implements Repair {
         }
         state = state();
         try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
-            root = metadata.root();
-            kept = root.isCut() ? wholeSteps(metadata) : root.stepCount();
-        }
-        if (root.isCut() && !root.isStepped()) {
-            throw new UnsupportedException("Cannot repair " + dataset + ": it is cut short, and has no steps to drop");
-        }
-        long tail = root.file().size() - root.file().recordedSize();
-        if (root.isCut()) {
-            actions.add("rewrite %s, which is cut short, with its first %s of %s steps"
-                    .formatted(path, kept, root.stepCount()));
-        } else if (root.isStepped()) {
-            if (!root.isCounted()) {
-                actions.add("set " + Names.STEP_COUNT + " to " + kept);
+            Root root = metadata.root();
+            if (root.isCut() && !root.isStepped()) {
+                throw new UnsupportedException("Cannot repair " + dataset + ": it is cut short, and has no steps to drop");
             }
-            root.groupsFrom(kept).forEach(step -> actions.add("remove the unfinished group " + Names.step(step)));
-            if (tail > 0 && died) {
-                actions.add("cut " + tail + " bytes of an unfinished step from the end of " + path);
+            kept = root.isCut() ? metadata.wholeSteps() : root.stepCount();
+            dropped = root.stepCount() - kept;
+            if (dropped > 0) {
+                actions.add("rewrite %s, which is cut short, with its first %s of %s steps".formatted(path, kept, root.stepCount()));
+            } else if (root.isStepped()) {
+                planInPlace(root, died);
             }
         }
         if (died) {
@@ -63,16 +57,21 @@ final class Hdf5Repair implements Repair {
         }
     }
 
-    private static long wholeSteps(Hdf5Metadata metadata) {
-        long step = 0;
-        try {
-            for (; step < metadata.stepCount(); step++) {
-                metadata.checkWhole(step);
-            }
-        } catch (DamagedException e) {
-            // This step is the first to go.
+    private void planInPlace(Root root, boolean died) {
+        long tail = root.file().size() - root.file().recordedSize();
+        if (tail < 0) {
+            actions.add("lengthen " + path + " by the " + -tail + " bytes that it lacks after its last step");
         }
-        return step;
+        if (!root.isCounted()) {
+            actions.add("set " + Names.STEP_COUNT + " to " + kept);
+        }
+        root.groupsFrom(kept).forEach(step -> actions.add("remove the unfinished group " + Names.step(step)));
+        if (root.hasTornLink()) {
+            actions.add("remove the half-written link of an unfinished step");
+        }
+        if (tail > 0 && died) {
+            actions.add("cut " + tail + " bytes of an unfinished step from the end of " + path);
+        }
     }
 
     private List<Object> state() {
@@ -95,7 +94,7 @@ final class Hdf5Repair implements Repair {
 
     @Override
     public long droppedSteps() {
-        return root.stepCount() - kept;
+        return dropped;
     }
 
     @Override
@@ -118,20 +117,21 @@ final class Hdf5Repair implements Repair {
                 throw new AdiosException("Cannot repair " + path + ": it changed after the repair was planned");
             }
             Storage.delete(Names.draftFile(path));
-            if (root.isCut() && kept > 0) {
-                copyWholeSteps();
-            } else if (root.isCut() || (kept == 0 && root.file().hasWideRoot())) {
-                SteppedFile.create(path, root.attributes().values(), 0, true);
-            } else if (root.isStepped()) {
-                try (SteppedFile file = new SteppedFile(path, root.file().base(), true)) {
-                    file.keep(kept, root.groupsFrom(kept));
+            try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
+                Root root = metadata.root();
+                if (kept == 0 && (dropped > 0 || root.file().hasWideRoot())) {
+                    SteppedFile.create(path, root.attributes().values(), 0, true);
+                } else if (dropped > 0) {
+                    copyWholeSteps(root);
+                } else if (root.isStepped()) {
+                    Recovery.keep(root, kept, true);
                 }
             }
         }
     }
 
     /** The library opens only a file of the recorded length. A copy that fails leaves the file as short as it was. */
-    private void copyWholeSteps() {
+    private void copyWholeSteps(Root root) {
         try (OutputFile old = OutputFile.open(path)) {
             try {
                 old.write(root.file().recordedSize() - 1, ByteBuffer.allocate(1));

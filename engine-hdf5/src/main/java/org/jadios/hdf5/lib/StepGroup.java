@@ -1,5 +1,6 @@
 package org.jadios.hdf5.lib;
 
+import java.util.function.LongConsumer;
 import static hdf.hdf5lib.HDF5Constants.H5P_DEFAULT;
 import static hdf.hdf5lib.HDF5Constants.H5S_ALL;
 
@@ -25,6 +26,7 @@ public final class StepGroup {
     private static final int COMPACT_BYTES = 8192;
 
     private final Path path;
+private final LongConsumer reserve;
     private final Ids open = new Ids();
     private final Map<String, Long> groups = new HashMap<>();
     private final Map<String, Long> chunked = new HashMap<>();
@@ -32,8 +34,9 @@ public final class StepGroup {
     private final long linking;
     private final long id;
 
-    StepGroup(Path path, long file, List<Attribute> attributes) {
+    StepGroup(Path path, long file, List<Attribute> attributes, LongConsumer reserve) {
         this.path = path;
+        this.reserve = reserve;
         groupCreation = open.properties(HDF5Constants.H5P_GROUP_CREATE);
         // Selects the newer kind of group. The older would take a node as wide as the root's.
         H5.H5Pset_link_creation_order(groupCreation, HDF5Constants.H5P_CRT_ORDER_TRACKED);
@@ -84,7 +87,9 @@ public final class StepGroup {
     public void writeChunk(String name, long[] index, ByteBuffer bytes) {
         Library.run("write '" + name + "' to", path, ids -> {
             long dataset = Objects.requireNonNull(chunked.get(name));
-            if (hdf5.H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, index, bytes.remaining(), new BytePointer(bytes.slice()))
+            // A failure here comes with its reason, and leaves no room allocated that the library cannot free.
+reserve.accept(bytes.remaining());
+if (hdf5.H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, index, bytes.remaining(), new BytePointer(bytes.slice()))
                     < 0) {
                 throw new HDF5Exception("a chunk could not be written");
             }
@@ -110,6 +115,8 @@ public final class StepGroup {
     private static long creation(Ids ids) {
         long creation = ids.properties(HDF5Constants.H5P_DATASET_CREATE);
         H5.H5Pset_obj_track_times(creation, false);
+// Selects the newer kind of header, which has a checksum.
+H5.H5Pset_attr_creation_order(creation, HDF5Constants.H5P_CRT_ORDER_TRACKED);
         return creation;
     }
 
@@ -134,7 +141,10 @@ public final class StepGroup {
         return group;
     }
 
+    /** Closes the group and frees its room, unless a link was made. */
     void close() {
-        open.close();
+        try (open) {
+            H5.H5Odecr_refcount(id);
+        }
     }
 }

@@ -59,6 +59,9 @@ public final class SteppedFile implements AutoCloseable {
             file = Library.call("open", path, ids -> {
                 long access = ids.fileAccess();
                 H5.H5Pset_alignment(access, ALIGNED_FROM, 4096);
+// Room taken in advance is given back by a later flush, which cuts the file before it records the new end.
+H5.H5Pset_meta_block_size(access, 0);
+H5.H5Pset_small_data_block_size(access, 0);
                 return Named.openFile(path, HDF5Constants.H5F_ACC_RDWR, access);
             });
         } catch (RuntimeException e) {
@@ -122,14 +125,17 @@ public final class SteppedFile implements AutoCloseable {
         }
     }
 
-    /** Sets the number of steps, and only then removes the groups of the given later ones. */
-    public void keep(long count, List<Long> later) {
-        Library.run("drop steps of", path, ids -> {
+    /** Sets the number of steps, and cuts off what lies past the file's recorded end. */
+    public void setStepCount(long count) {
+        Library.run("count the steps of", path, ids -> {
             writeStepCount(file, count);
             flush();
-            later.forEach(number -> H5.H5Ldelete(file, Names.step(number), H5P_DEFAULT));
-            flush();
         });
+    }
+
+    /** Removes the group of a step that is not counted. */
+    public void delete(long number) {
+        Library.run("drop a step of", path, ids -> H5.H5Ldelete(file, Names.step(number), H5P_DEFAULT));
     }
 
     /** Returns the file's bytes, for writing beside the library. */
@@ -144,7 +150,7 @@ public final class SteppedFile implements AutoCloseable {
             pool.read(path, base, superblock);
         }
         checkpoint = new Checkpoint(bytes.size(), superblock.flip());
-        StepGroup group = Library.call("begin a step in", path, ids -> new StepGroup(path, file, attributes));
+        StepGroup group = Library.call("begin a step in", path, ids -> new StepGroup(path, file, attributes, this::reserve));
         step = group;
         return group;
     }
@@ -155,16 +161,12 @@ public final class SteppedFile implements AutoCloseable {
         Library.run("commit a step to", path, ids -> {
             Named.writeAttribute(group.id(), mark.toAttribute());
             // The library records the end before it extends the file, and refuses a file shorter than its record.
-            long end = H5.H5Fget_filesize(file);
-            if (end > bytes.size()) {
-                bytes.write(end - 1, ByteBuffer.allocate(1));
-            }
+            bytes.truncate(reserve(0));
             flush();
             // The root's first node is allocated with the first link.
             checkpoint = null;
             H5.H5Olink(group.id(), file, Names.step(number), H5P_DEFAULT, H5P_DEFAULT);
-            // The group has counted this link from the start.
-            H5.H5Odecr_refcount(group.id());
+            
             step = null;
             group.close();
             flush();
@@ -173,7 +175,16 @@ public final class SteppedFile implements AutoCloseable {
         });
     }
 
-    private void flush() {
+    /** Makes the file long enough for all that is allocated and some bytes more, and returns that length. */
+private long reserve(long more) {
+   long end = H5.H5Fget_filesize(file) + more;
+   if (end > bytes.size()) {
+      bytes.write(end - 1, ByteBuffer.allocate(1));
+   }
+   return end;
+}
+
+private void flush() {
         H5.H5Fflush(file, HDF5Constants.H5F_SCOPE_LOCAL);
         if (durable) {
             bytes.sync();
@@ -185,13 +196,10 @@ public final class SteppedFile implements AutoCloseable {
     public void close() {
         Checkpoint before = checkpoint;
         try (bytes) {
-            if (before != null) {
-                // Makes room for what the library writes as it closes.
-                restore(before);
-            }
             Library.run("close", path, ids -> {
                 ids.keep(file, H5::H5Fclose);
                 if (step != null) {
+                    // Leaves the library nothing to write. If its close fails, it crashes when the process ends.
                     step.close();
                 }
             });

@@ -1,7 +1,5 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.filter.BitShuffleFilter;
-import io.jhdf.filter.Lz4Filter;
 import io.jhdf.filter.LzfFilter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package org.jadios.hdf5.parse;
 
+import java.util.function.Predicate;
 import static org.jadios.hdf5.parse.AddressSpace.number;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 
@@ -62,7 +63,12 @@ public final class Hdf5Object {
         return file.parse("the group at address " + address(), space -> Link.allOf(space, header));
     }
 
-    /** Decodes a dataset's type and extents. */
+    /** Returns the writes, by offset, that remove some of a group's links. None for a group of the newer kind. */
+public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
+  return header.find(Header.SYMBOL_TABLE) == null ? Map.of() : file.parse("the group at address " + address(), space -> new SymbolTable(space, header).removal(unwanted));
+}
+
+/** Decodes a dataset's type and extents. */
     public Dataset dataset() {
         return file.parse("the dataset at address " + address(), space -> new Dataset(file, space, header));
     }

@@ -20,13 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param path that of a soft link
  */
 public record Link(long address, @Nullable String path) {
-    private static final int SOFT_ENTRY = 2;
-
     /** Returns a group's links by name. */
     static Map<String, Link> allOf(AddressSpace space, Header group) {
         Map<String, Link> links = new HashMap<>();
         if (group.find(Header.SYMBOL_TABLE) != null) {
-            readSymbolTable(space, group.require(space, Header.SYMBOL_TABLE), links);
+            new SymbolTable(space, group).addLinks(links);
             return links;
         }
         ByteBuffer info = group.require(space, Header.LINK_INFO);
@@ -34,24 +32,6 @@ public record Link(long address, @Nullable String path) {
         group.all(Header.LINK).forEach(message -> readMessage(space, message.bytes(), links));
         DenseStorage.messages(space, info, Header.LINK).forEach(message -> readMessage(space, message.bytes(), links));
         return links;
-    }
-
-    /** Each node is read in one call, which keeps the window short in which a live writer can shift its entries. */
-    private static void readSymbolTable(AddressSpace space, ByteBuffer table, Map<String, Link> links) {
-        List<Long> nodes = BTreeV1.createGroupBTree(space, space.address(table)).getChildAddresses();
-        ByteBuffer names = new LocalHeap(space, space.address(table)).getDataBuffer();
-        int entrySize = space.getSizeOfLengths() + space.getSizeOfOffsets() + 24;
-        for (long node : nodes) {
-            long count = number(space.signed(node, 8, "SNOD").position(6), 2);
-            for (ByteBuffer entries = space.map(node + 8, count * entrySize); entries.hasRemaining(); ) {
-                ByteBuffer entry = take(entries, entrySize);
-                String name = text(names.position(Math.toIntExact(space.length(entry))));
-                long address = space.address(entry);
-                boolean soft = entry.getInt() == SOFT_ENTRY;
-                skip(entry, 4);
-                links.put(name, soft ? new Link(-1, text(names.position(entry.getInt()))) : new Link(address, null));
-            }
-        }
     }
 
     /** jhdf's decoder would garble UTF-8 that is tagged as ASCII, as ADIOS2's and netCDF's names are. */

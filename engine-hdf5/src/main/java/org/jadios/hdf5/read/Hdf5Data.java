@@ -52,7 +52,7 @@ public final class Hdf5Data implements DataSource {
     @Override
     public StoredBytes open(StoredVariable variable, long unit) {
         StoredVariable.Units units = (StoredVariable.Units) variable.content();
-        StoredArray array = decoded.computeIfAbsent(units.detail(), StoredArray::fromBytes);
+        StoredArray array = arrayOf(variable);
         checkNonce(array.checks());
         if (units.tile() != null) {
             return tile(array, unit);
@@ -71,8 +71,17 @@ public final class Hdf5Data implements DataSource {
 
     @Override
 public Set<String> operators(StoredVariable variable) {
-  byte[] detail = ((StoredVariable.Units) variable.content()).detail();
-  return Set.copyOf(decoded.computeIfAbsent(detail, StoredArray::fromBytes).filters());
+  return Set.copyOf(arrayOf(variable).filters());
+}
+
+@Override
+public long[] storedTiles(StoredVariable variable) {
+  Location location = arrayOf(variable).location();
+  return location instanceof Location.Chunked chunked ? chunked.numbers() : new long[location instanceof Location.Contiguous && arrayOf(variable).elements() > 0 ? 1 : 0];
+}
+
+private StoredArray arrayOf(StoredVariable variable) {
+  return decoded.computeIfAbsent(((StoredVariable.Units) variable.content()).detail(), StoredArray::fromBytes);
 }
 
 private void checkNonce(StoredArray.Checks checks) {
@@ -202,7 +211,7 @@ private StoredBytes storedTile(StoredArray array, long number) {
     @Override
     public void checkStored(StoredVariable variable, long unit) {
         StoredVariable.Units units = (StoredVariable.Units) variable.content();
-        StoredArray array = decoded.computeIfAbsent(units.detail(), StoredArray::fromBytes);
+        StoredArray array = arrayOf(variable);
         if (array.location() instanceof Location.Contiguous run) {
             checkInside(
                     run.offset(),
@@ -213,7 +222,7 @@ private StoredBytes storedTile(StoredArray array, long number) {
     /** Fails unless the file holds all of an array's bytes. */
     void checkWhole(StoredVariable variable) {
         if (variable.content() instanceof StoredVariable.Units units && units.detail().length > 0) {
-            StoredArray array = StoredArray.fromBytes(units.detail());
+            StoredArray array = arrayOf(variable);
             if (array.location() instanceof Location.Contiguous run) {
                 checkInside(run.offset(), array.bytes());
                 long[] sums = array.checks().sums();

@@ -153,8 +153,20 @@ public final class Hdf5Metadata implements MetadataSource {
         return found;
     }
 
-    /** Fails unless the file holds all of a step. Reads no array data. */
-    public void checkWhole(long step) {
+    /** Returns the number of steps before the first of which the file does not hold all. Reads no array data. */
+    public long wholeSteps() {
+        long step = 0;
+        try {
+            for (; step < stepCount(); step++) {
+                checkWhole(step);
+            }
+        } catch (DamagedException e) {
+            // That is the step.
+        }
+        return step;
+    }
+
+    private void checkWhole(long step) {
         StoredStep stored = step(step);
         for (VariableSpec<?> spec : stored.variables()) {
             if (spec.unreadable() != null) {

@@ -63,7 +63,9 @@ final class Hdf5Step implements StoredStep {
         if (mark != null && !checked) {
             long sum = 0;
             for (Member member : tree().members.values()) {
-                sum += StepMark.digest(decoder.decode(member));
+                StoredVariable variable = decoder.decode(member);
+ // An array without a block table, or without readable elements, is not as it was written.
+ sum += member.spec().unreadable() != null || (member.info() == null && !member.spec().kind().isValue()) ? 1 : StepMark.digest(variable);
             }
             if (sum != mark.variables()) {
                 throw new DamagedException(("the variables, values or block tables of %s in %s differ from their"

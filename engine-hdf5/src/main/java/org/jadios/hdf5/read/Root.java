@@ -1,5 +1,6 @@
 package org.jadios.hdf5.read;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -19,12 +20,16 @@ import org.jadios.hdf5.parse.Link;
 public final class Root {
     private static final int ATTEMPTS = 3;
 
+/** What a name reads as if a power cut kept the link but not the name: the end of the heap's list of free space. */
+private static final String TORN_NAME = "\1";
+
     private final Hdf5File file;
     private final Hdf5Object group;
     private final Hdf5Object.AttributeSet attributes;
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
     private final boolean stepped;
     private final boolean counted;
+private final boolean torn;
     private final long stepCount;
 
     private Root(Hdf5File file) {
@@ -42,6 +47,7 @@ public final class Root {
         Map<String, Link> links = links(recorded);
         links.forEach((name, link) -> steps.put(Names.stepOf(name), link.address()));
         steps.remove(-1L);
+torn = file.hasWideRoot() && links.containsKey(TORN_NAME);
         stepped = file.hasWideRoot()
                 || (recorded == 0 && links.isEmpty())
                 || (steps.containsKey(0L) && (counted || file.object(address(0)).isGroup()));
@@ -118,7 +124,17 @@ public final class Root {
         return stepped ? List.copyOf(steps.tailMap(step).keySet()) : List.of();
     }
 
-    /** Returns the root's attributes, without the count of steps. */
+    /** Returns whether an unfinished step left a link without a name, which misleads the native library's searches. */
+public boolean hasTornLink() {
+  return torn;
+}
+
+/** Returns the writes, by offset, that remove such a link, and those of the steps from the given one on. */
+public Map<Long, ByteBuffer> removalFrom(long step) {
+  return group.removal(name -> Names.stepOf(name) >= step || (torn && name.equals(TORN_NAME)));
+}
+
+/** Returns the root's attributes, without the count of steps. */
     public Map<String, Attribute> attributes() {
         return Collections.unmodifiableMap(attributes.byName());
     }

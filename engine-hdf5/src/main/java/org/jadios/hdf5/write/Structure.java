@@ -91,9 +91,8 @@ final class Structure implements AutoCloseable {
     }
 
     private void resume() {
-        Root root;
         try (Hdf5Metadata old = new Hdf5Metadata(path, false)) {
-            root = old.root();
+            Root root = old.root();
             if (!root.isStepped()) {
                 throw new UnsupportedException(path + " is a plain HDF5 file, which has no steps to append to");
             }
@@ -101,15 +100,15 @@ final class Structure implements AutoCloseable {
             if (keptSteps == 0) {
                 return;
             }
-            if (root.isCut()) {
+            if (root.isCut() && old.wholeSteps() < keptSteps) {
                 throw new DamagedException(path + " is cut short: a repair keeps its whole steps");
             }
             keptDeclarations.putAll(old.declarations(keptSteps));
             old.definedAttributes(keptSteps - 1).values().forEach(this::set);
-        }
         keptDeclarations.keySet().forEach(namespace::add);
+        Recovery.keep(root, keptSteps, settings.durability() != Settings.Durability.NONE);
         file = new SteppedFile(path, root.file().base(), settings.durability() == Settings.Durability.STEP);
-        file.keep(keptSteps, root.groupsFrom(keptSteps));
+        }
     }
 
     private void startAnew(List<Attribute> rootAttributes) {

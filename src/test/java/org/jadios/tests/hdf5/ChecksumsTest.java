@@ -1,0 +1,107 @@
+package org.jadios.tests.hdf5;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jadios.DataType.FLOAT64;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import org.jadios.Adios;
+import org.jadios.AdiosException;
+import org.jadios.Box;
+import org.jadios.DamagedException;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Variable;
+import org.jadios.Verification;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChecksumsTest {
+    private static final int COLUMNS = 40_000;
+    private static final int FAULTS = 1000;
+
+    @TempDir
+    Path dir;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Deflate=field"})
+    void anEditIsReadByDefaultAndFoundOnRequest(String options) {
+        Path file = new Steps(COLUMNS, options).write(dir.resolve("edited.h5"), 2, 3);
+        Verification before = Hdf5.io("").verify(file);
+        assertThat(before.damage()).isEmpty();
+        assertThat(before.unchecked()).isEmpty();
+        assertThat(before.checkedBytes()).isGreaterThan(3L * 2 * COLUMNS * Double.BYTES);
+
+        Hdf5.python("edit.py", file, "h5['Step1/field'][1, -1] = -5");
+        Selection edited = Selection.box(Box.of(new long[] {1, COLUMNS - 1}, new long[] {1, 1})).atStep(1);
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(in.get(in.variable("field", FLOAT64), edited)).containsExactly(-5);
+        }
+        try (ReadEngine in = Hdf5.io("VerifyChecksums=On").openReader(file)) {
+            Variable<double[]> field = in.variable("field", FLOAT64);
+            assertThatThrownBy(() -> in.get(field, edited))
+                    .isInstanceOf(DamagedException.class)
+                    .hasMessageContainingAll("'field'", "step 1", "edited.h5", "offset", "edited by another program");
+            assertThat(in.get(field, Selection.block(0).atStep(1))).startsWith(1e7);
+            Steps.check(in, 2);
+        }
+        assertThat(Hdf5.io("").verify(file).damage()).singleElement().asString().contains("step 1", "'field'", "offset");
+    }
+
+    @Test
+    void editedValuesAndAttributesAreFoundToo() {
+        Path file = Steps.SMALL.write(dir.resolve("edited.h5"), 2, 3);
+        Hdf5.python("edit.py", file, "h5['Step2/number'][()] = 9; h5['Step1'].attrs['phase'] = 7");
+        assertThat(Hdf5.io("").verify(file).damage())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("step 1", "attributes"),
+                        line -> assertThat(line).contains("step 2", "values"));
+    }
+
+    @Test
+    void whatHasNoSumsIsReportedAsUnchecked() {
+        Path file = Steps.SMALL.with("Checksums=Off").write(dir.resolve("bare.h5"), 2, 1);
+        Path repacked = dir.resolve("repacked.h5");
+        Hdf5.tool("h5repack", "-f", "/Step0/field:GZIP=1", new Steps(1000, "").write(dir.resolve("a.h5"), 2, 1), repacked);
+        for (Path each : new Path[] {file, repacked}) {
+            Verification verification = Hdf5.io("").verify(each);
+            assertThat(verification.damage()).isEmpty();
+            assertThat(verification.unchecked()).anyMatch(line -> line.contains("'field' has no checksums"));
+        }
+    }
+
+    /** HDF5 has no checksum of its root's links or its chunk index, but a fault there can only hide something. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Deflate=field,cells,e/ids"})
+    void aFlipOrACutGivesTheRightValuesOrAnError(String options) throws IOException {
+        byte[] whole = Files.readAllBytes(Steps.SMALL.with(options).write(dir.resolve("whole.h5"), 2, 3));
+        int[] places = Fuzzer.placesInUse(whole);
+        Random random = new Random(options.length());
+        int refused = 0;
+        try (Log log = new Log()) {
+            for (int fault = 0; fault < FAULTS; fault++) {
+                int at = places[random.nextInt(places.length)];
+                byte[] bytes = Arrays.copyOf(whole, fault % 10 == 0 ? at : whole.length);
+                if (at < bytes.length) {
+                    bytes[at] ^= (byte) (1 << random.nextInt(8));
+                }
+                try {
+                    assertThat(Steps.check(Files.write(dir.resolve("faulty.h5"), bytes))).isEqualTo(3);
+                } catch (AdiosException e) {
+                    assertThat(e).hasMessageContaining("faulty.h5");
+                    refused++;
+                } catch (AssertionError e) {
+                    throw new AssertionError("fault " + fault + " at offset " + at + ", " + log.lines(), e);
+                }
+                log.lines().clear();
+            }
+        }
+        assertThat(refused).isBetween(FAULTS / 4, FAULTS - 1);
+    }
+}

@@ -1,0 +1,141 @@
+package org.jadios.tests.hdf5;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import org.jadios.Adios;
+import org.jadios.ReadEngine;
+import org.jadios.Repair;
+import org.jadios.WriteEngine;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Live and dead writers, cut files and full disks. */
+class RepairTest {
+    @TempDir
+    Path dir;
+
+    private final Log log = new Log();
+
+    @AfterEach
+    void closeLog() {
+        log.close();
+    }
+
+    @Test
+    void aLiveWriterKeepsOtherWritersAndRepairsOffButNoReader() throws IOException {
+        Path file = Steps.SMALL.write(dir.resolve("live.h5"), 2, 2);
+        Path link = Files.createSymbolicLink(dir.resolve("link.h5"), file);
+        try (WriteEngine out = Hdf5.io("").openAppender(file)) {
+            out.beginStep();
+            assertThatThrownBy(() -> Hdf5.io("").openWriter(link)).hasMessageContaining("another writer");
+            assertThatThrownBy(() -> Hdf5.io("").planRepair(file)).hasMessageContaining("a writer has it open");
+            assertThat(Command.run(Tools.java(Steps.class, Hdf5.QUICK_START), file, 12, "", 1).err())
+                    .contains("another writer");
+            assertThat(Steps.check(file)).isEqualTo(2);
+            assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines("2");
+            out.endStep();
+        }
+        assertThat(dir.toFile().list()).containsExactlyInAnyOrder("live.h5", "link.h5");
+    }
+
+    @Test
+    void aDeadWritersLeavingsAreRemoved() throws IOException {
+        Path file = Steps.SMALL.write(dir.resolve("dead.h5"), 2, 3);
+        assertThat(Hdf5.io("").planRepair(file).actions()).isEmpty();
+        Hdf5.python("edit.py", file, "h5.attrs.modify('NumSteps', 2)");
+        long size = Files.size(file);
+        Files.write(file, new byte[5000], StandardOpenOption.APPEND);
+        Files.createFile(dir.resolve(".dead.h5.lock"));
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(in.info().unclosed()).isTrue();
+            assertThat(String.join("\n", in.info().notices())).contains("Step2");
+        }
+
+        Repair repair = Hdf5.io("").planRepair(file);
+        assertThat(String.join("\n", repair.actions())).contains("group Step2", "cut 5000 bytes", "lock");
+        assertThat(file).hasSize(size + 5000);
+        repair.apply();
+        assertThat(file).hasSize(size);
+        assertThat(dir.toFile().list()).containsExactly("dead.h5");
+        assertThat(Steps.check(file)).isEqualTo(2);
+        assertThat(Hdf5.python("edit.py", file, "print(*h5)")).isEqualToIgnoringNewLines("Step0 Step1");
+        assertThat(Hdf5.io("").planRepair(file).actions()).isEmpty();
+    }
+
+    /** ADIOS2 writes the count only as it closes. */
+    @Test
+    void aFileWithoutACountGetsOne() {
+        Path file = dir.resolve("theirs.h5");
+        Hdf5.python("write_steps.py", file);
+        Hdf5.python("edit.py", file, "del h5.attrs['NumSteps']");
+        Repair repair = Hdf5.io("").planRepair(file);
+        assertThat(repair.actions()).containsExactly("set NumSteps to 30");
+        repair.apply();
+        assertThat(Hdf5.tool("h5dump", "-a", "NumSteps", file)).contains("(0): 30");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Deflate=field"})
+    void aCutFileKeepsItsWholeSteps(String options) throws IOException {
+        Steps steps = new Steps(20_000, options);
+        Path file = steps.write(dir.resolve("cut.h5"), 2, 3);
+        long three = Files.size(file);
+        steps.write(file, 2, 2);
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) three + 700));
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(String.join("\n", in.info().notices())).contains("cut short");
+            Steps.check(in, 2);
+        }
+        assertThatThrownBy(() -> steps.write(file, 2, 1)).hasMessageContainingAll("cut short", "repair");
+
+        Repair repair = Hdf5.io("").planRepair(file);
+        assertThat(List.of(repair.keptSteps(), repair.droppedSteps())).containsExactly(3L, 2L);
+        assertThatThrownBy(repair::apply).hasMessageContaining("2 finished steps");
+        repair.applyDroppingSteps();
+        assertThat(Steps.check(steps.write(file, 2, 1))).isEqualTo(4);
+        assertThat(Hdf5.io("").verify(file).unchecked()).isEmpty();
+        assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines("4");
+    }
+
+    @Test
+    void aPlanIsNotAppliedToAFileThatChanged() throws IOException {
+        Path file = Steps.SMALL.write(dir.resolve("run.h5"), 2, 1);
+        Files.createFile(dir.resolve(".run.h5.lock"));
+        Repair repair = Hdf5.io("").planRepair(file);
+        Steps.SMALL.write(file, 2, 1);
+        assertThatThrownBy(repair::apply).hasMessageContaining("changed");
+        assertThat(Steps.check(file)).isEqualTo(2);
+    }
+
+    /** A limit on the size of files stands in for a full disk. It strikes in arrays, in chunks or in the structure. */
+    @ParameterizedTest
+    @ValueSource(strings = {"30000 Threads=1", "30000 Deflate=field", "3 Threads=1"})
+    void aFullDiskIsAnErrorAndLosesNoStep(String run) {
+        Steps steps = new Steps(Integer.parseInt(run.split(" ", -1)[0]), run.split(" ", -1)[1]);
+        Path file = steps.write(dir.resolve("full.h5"), 2, 1);
+        long kibibytes = file.toFile().length() / 1024 + (steps.columns() > 3 ? 700 : 30);
+        Command.Result result = Command.run(
+                List.of("bash", "-c", "ulimit -f " + kibibytes + " && exec \"$@\"", "bash"),
+                Tools.java(Steps.class, Hdf5.QUICK_START),
+                List.of(file, steps.columns(), steps.options(), 10_000));
+        assertThat(result.exitCode()).as(result.err()).isOne();
+        assertThat(result.err()).contains("AdiosException", "full.h5");
+        long ended = 1 + result.out().lines().count();
+        assertThat(ended).isGreaterThan(1);
+        assertThat(Steps.check(file)).isEqualTo(ended);
+        assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines(Long.toString(ended));
+        assertThat(Steps.check(steps.write(file, 2, 1))).isEqualTo(ended + 1);
+    }
+}

@@ -1,0 +1,129 @@
+package org.jadios.tests.hdf5;
+
+import org.jadios.mpi.Mpi;
+import org.jadios.RankTask;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.DataType.FLOAT64;
+import static org.jadios.DataType.INT32;
+import static org.jadios.DataType.INT64;
+import static org.jadios.DataType.STRING;
+
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.jadios.AdiosIO;
+import org.jadios.Box;
+import org.jadios.Communicator;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.ThreadRanks;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+
+/**
+ * Steps whose contents follow from their number, so that any state of a file can be judged. check_steps.py knows them
+ * too.
+ *
+ * @param columns the length of each rank's row of the field
+ */
+record Steps(int columns, String options) {
+    static final Steps SMALL = new Steps(12, "");
+
+    /**
+     * Appends steps, and prints {@code ended N} after each. Arguments: the file, the columns, the options, the number of
+     * steps, and {@code mpi} unless the ranks are to be 2 threads.
+     */
+    public static void main(String[] args) {
+        Steps steps = new Steps(Integer.parseInt(args[1]), args[2]);
+        RankTask task = comm -> steps.append(comm, Path.of(args[0]), Long.parseLong(args[3]), step -> {
+            if (comm.rank() == 0) {
+                System.out.print("ended " + step + "\n");
+                System.out.flush();
+            }
+        });
+        if (args.length > 4) {
+            Mpi.run(task);
+        } else {
+            ThreadRanks.run(2, task);
+        }
+    }
+
+    Steps with(String more) {
+        return new Steps(columns, (options + " " + more).strip());
+    }
+
+    /** Appends steps, to a file that may be new. */
+    Path write(Path file, int ranks, long steps) {
+        ThreadRanks.run(ranks, comm -> append(comm, file, steps, step -> {}));
+        return file;
+    }
+
+    /** Appends steps, and reports each after its end. Collective. */
+    void append(Communicator comm, Path file, long steps, LongConsumer ended) {
+        int rank = comm.rank();
+        AdiosIO io = Hdf5.io(comm, options);
+        Variable<double[]> field = io.defineVariable("field", FLOAT64, Shape.global(comm.size(), columns));
+        Variable<int[]> ids = io.defineVariable("e/ids", INT32, Shape.joinedRows());
+        Variable<int[]> cells = io.defineVariable("cells", INT32, Shape.local());
+        Value<Long> number = io.defineValue("number", INT64);
+        Value<String> label = io.defineLocalValue("label", STRING);
+        io.defineAttribute("field/unit", "K");
+        try (WriteEngine out = io.openAppender(file)) {
+            for (long left = steps; left > 0; left--) {
+                long step = out.beginStep();
+                io.defineAttribute("phase", INT64, step / 2);
+                out.putDeferred(field, row(rank), field(step, rank));
+                out.put(ids, ids(step, rank));
+                out.put(cells, ids(step + 1, rank));
+                out.put(number, step);
+                out.put(label, "rank " + rank);
+                out.endStep();
+                ended.accept(step);
+            }
+        }
+    }
+
+    private Box row(int rank) {
+        return Box.of(new long[] {rank, 0}, new long[] {1, columns});
+    }
+
+    private double[] field(long step, int rank) {
+        return IntStream.range(0, columns).mapToDouble(i -> 1e7 * step + rank * columns + i).toArray();
+    }
+
+    private static int[] ids(long step, int rank) {
+        return IntStream.range(0, (int) (step + rank) % 4).map(i -> 100 * (int) step + 10 * rank + i).toArray();
+    }
+
+    /** Compares all that a file holds, with its checksums too, and returns its number of steps. */
+    static long check(Path file) {
+        try (ReadEngine in = Hdf5.io("VerifyChecksums=On").openReader(file)) {
+            for (long step = 0; step < in.stepCount(); step++) {
+                check(in, step);
+            }
+            return in.stepCount();
+        }
+    }
+
+    /** Compares one step. */
+    static void check(ReadEngine in, long step) {
+        assertThat(in.variables(step)).extracting(Variable::name).containsExactly("cells", "e/ids", "field", "label", "number");
+        assertThat(in.get(in.value("number", INT64), step)).isEqualTo(step);
+        assertThat(in.attributes(step)).containsOnlyKeys("field/unit", "phase");
+        assertThat(in.attributes(step).get("field/unit").values()).containsExactly("K");
+        assertThat(in.attributes(step).get("phase").values()).containsExactly(step / 2);
+        Variable<?> field = in.variables(step).get(2);
+        long ranks = in.shape(field, step)[0];
+Steps steps = new Steps((int) in.shape(field, step)[1], "");
+        assertThat(in.blocks(field, step)).hasSize((int) ranks);
+        for (int rank = 0; rank < ranks; rank++) {
+            Selection block = Selection.block(rank).atStep(step);
+            assertThat(in.get(field, Selection.box(steps.row(rank)).atStep(step))).isEqualTo(steps.field(step, rank));
+            assertThat(in.get(in.variables(step).get(1), block)).isEqualTo(ids(step, rank));
+            assertThat(in.get(in.variables(step).get(0), block)).isEqualTo(ids(step + 1, rank));
+            assertThat(in.get(in.variables(step).get(3), block)).isEqualTo(new String[] {"rank " + rank});
+        }
+    }
+}
