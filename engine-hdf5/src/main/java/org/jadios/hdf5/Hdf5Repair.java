@@ -1,6 +1,5 @@
 package org.jadios.hdf5;
 
-import org.jadios.hdf5.write.Recovery;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -8,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.AdiosException;
-import org.jadios.DamagedException;
 import org.jadios.Repair;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
@@ -19,6 +17,7 @@ import org.jadios.hdf5.layout.Names;
 import org.jadios.hdf5.lib.SteppedFile;
 import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.read.Root;
+import org.jadios.hdf5.write.Recovery;
 
 /**
  * Clears up after a dead writer, in place. Of a file that was cut short within its steps, the whole ones are copied to a
@@ -42,12 +41,14 @@ final class Hdf5Repair implements Repair {
         try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
             Root root = metadata.root();
             if (root.isCut() && !root.isStepped()) {
-                throw new UnsupportedException("Cannot repair " + dataset + ": it is cut short, and has no steps to drop");
+                throw new UnsupportedException(
+                        "Cannot repair " + dataset + ": it is cut short, and has no steps to drop");
             }
             kept = root.isCut() ? metadata.wholeSteps() : root.stepCount();
             dropped = root.stepCount() - kept;
             if (dropped > 0) {
-                actions.add("rewrite %s, which is cut short, with its first %s of %s steps".formatted(path, kept, root.stepCount()));
+                actions.add("rewrite %s, which is cut short, with its first %s of %s steps"
+                        .formatted(path, kept, root.stepCount()));
             } else if (root.isStepped()) {
                 planInPlace(root, died);
             }

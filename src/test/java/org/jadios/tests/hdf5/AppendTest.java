@@ -72,7 +72,8 @@ class AppendTest {
             out.endStep();
         }
         assertThat(file.toFile().length()).isLessThan(200_000);
-        assertThat(Hdf5.python("edit.py", file, "print(h5['Step0/v'][-1, -3:])")).isEqualToIgnoringNewLines("[0 5 6]");
+        assertThat(Hdf5.python("edit.py", file, "print(h5['Step0/v'][-1, -3:])"))
+                .isEqualToIgnoringNewLines("[0 5 6]");
         assertThat(io.verify(file).damage()).isEmpty();
     }
 
@@ -100,7 +101,8 @@ class AppendTest {
         Path repacked = dir.resolve("repacked.h5");
         Hdf5.tool("h5repack", "--low=1", "--high=1", file, repacked);
         for (Path each : new Path[] {file, repacked}) {
-            assertThat(Steps.check(new Steps(5, "AppendAfterSteps=2").write(each, 3, 1))).isEqualTo(3);
+            assertThat(Steps.check(new Steps(5, "AppendAfterSteps=2").write(each, 3, 1)))
+                    .isEqualTo(3);
             assertThat(Hdf5.python("edit.py", each, "print(*sorted(h5), h5['notes'].asstr()[()])"))
                     .isEqualToIgnoringNewLines("Step0 Step1 Step2 notes good run");
         }

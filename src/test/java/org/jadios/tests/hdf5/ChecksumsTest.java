@@ -39,7 +39,8 @@ class ChecksumsTest {
         assertThat(before.checkedBytes()).isGreaterThan(3L * 2 * COLUMNS * Double.BYTES);
 
         Hdf5.python("edit.py", file, "h5['Step1/field'][1, -1] = -5");
-        Selection edited = Selection.box(Box.of(new long[] {1, COLUMNS - 1}, new long[] {1, 1})).atStep(1);
+        Selection edited = Selection.box(Box.of(new long[] {1, COLUMNS - 1}, new long[] {1, 1}))
+                .atStep(1);
         try (ReadEngine in = Adios.open(file)) {
             assertThat(in.get(in.variable("field", FLOAT64), edited)).containsExactly(-5);
         }
@@ -51,7 +52,10 @@ class ChecksumsTest {
             assertThat(in.get(field, Selection.block(0).atStep(1))).startsWith(1e7);
             Steps.check(in, 2);
         }
-        assertThat(Hdf5.io("").verify(file).damage()).singleElement().asString().contains("step 1", "'field'", "offset");
+        assertThat(Hdf5.io("").verify(file).damage())
+                .singleElement()
+                .asString()
+                .contains("step 1", "'field'", "offset");
     }
 
     @Test
@@ -68,7 +72,12 @@ class ChecksumsTest {
     void whatHasNoSumsIsReportedAsUnchecked() {
         Path file = Steps.SMALL.with("Checksums=Off").write(dir.resolve("bare.h5"), 2, 1);
         Path repacked = dir.resolve("repacked.h5");
-        Hdf5.tool("h5repack", "-f", "/Step0/field:GZIP=1", new Steps(1000, "").write(dir.resolve("a.h5"), 2, 1), repacked);
+        Hdf5.tool(
+                "h5repack",
+                "-f",
+                "/Step0/field:GZIP=1",
+                new Steps(1000, "").write(dir.resolve("a.h5"), 2, 1),
+                repacked);
         for (Path each : new Path[] {file, repacked}) {
             Verification verification = Hdf5.io("").verify(each);
             assertThat(verification.damage()).isEmpty();
@@ -92,7 +101,8 @@ class ChecksumsTest {
                     bytes[at] ^= (byte) (1 << random.nextInt(8));
                 }
                 try {
-                    assertThat(Steps.check(Files.write(dir.resolve("faulty.h5"), bytes))).isEqualTo(3);
+                    assertThat(Steps.check(Files.write(dir.resolve("faulty.h5"), bytes)))
+                            .isEqualTo(3);
                 } catch (AdiosException e) {
                     assertThat(e).hasMessageContaining("faulty.h5");
                     refused++;

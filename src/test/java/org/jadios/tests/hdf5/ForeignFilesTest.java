@@ -85,7 +85,8 @@ class ForeignFilesTest {
             Variable<?> variable = in.findVariable(fields[1]).orElseThrow();
             assertThatThrownBy(() -> in.get(variable, Selection.all()))
                     .isInstanceOf(UnsupportedException.class)
-                    .hasMessageContainingAll(fields[1], variable.unreadableReason().orElseThrow());
+                    .hasMessageContainingAll(
+                            fields[1], variable.unreadableReason().orElseThrow());
             return;
         }
         byte[] expected = Base64.getDecoder().decode(fields[5]);
@@ -105,10 +106,12 @@ class ForeignFilesTest {
         assertThat(variable.type().name()).isEqualTo(fields[3]);
         assertThat(Arrays.toString(shape).replaceAll("[\\[,\\]]", "")).isEqualTo(fields[4]);
         if (variable.type() == STRING) {
-            assertThat(in.get(in.value(fields[1], STRING), step)).isEqualTo(new String(expected, StandardCharsets.UTF_8));
+            assertThat(in.get(in.value(fields[1], STRING), step))
+                    .isEqualTo(new String(expected, StandardCharsets.UTF_8));
             return;
         }
-        assertThat(bytes(in, variable, Selection.all().atStep(step), expected.length)).isEqualTo(expected);
+        assertThat(bytes(in, variable, Selection.all().atStep(step), expected.length))
+                .isEqualTo(expected);
         if (shape.length > 0 && expected.length > 0) {
             comparePart(in, variable, step, expected);
         }

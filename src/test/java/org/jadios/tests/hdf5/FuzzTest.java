@@ -30,18 +30,25 @@ class FuzzTest {
         Steps.SMALL.with("Deflate=field,cells").write(dir.resolve("ours-deflated.h5"), 2, 2);
         List<Path> samples;
         try (Stream<Path> files = Files.list(dir)) {
-            samples = files.filter(file -> file.toString().matches(".*\\.(h5|nc)")).sorted().toList();
+            samples = files.filter(file -> file.toString().matches(".*\\.(h5|nc)"))
+                    .sorted()
+                    .toList();
         }
         try (Command fuzzer = Command.start(
                 NativesTest.withoutNatives(Fuzzer.class, "-Xmx128m", "-XX:-OmitStackTraceInFastThrow"),
                 List.of(SEED, ROUNDS),
                 samples)) {
-            List<String> report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS)).checkedOut().lines().toList();
+            List<String> report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS))
+                    .checkedOut()
+                    .lines()
+                    .toList();
             // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
             assertThat(report).hasSameSizeAs(samples);
             for (int column = 1; column <= 2; column++) {
                 int index = column;
-                assertThat(report.stream().mapToInt(line -> Integer.parseInt(line.split(" ", -1)[index])).sum())
+                assertThat(report.stream()
+                                .mapToInt(line -> Integer.parseInt(line.split(" ", -1)[index]))
+                                .sum())
                         .as("%s", report)
                         .isGreaterThan(samples.size() * ROUNDS / 10);
             }

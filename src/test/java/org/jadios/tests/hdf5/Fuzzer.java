@@ -1,9 +1,11 @@
 package org.jadios.tests.hdf5;
 
+import io.jhdf.checksum.ChecksumUtils;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
@@ -27,8 +30,26 @@ import org.jadios.Variable;
  */
 final class Fuzzer {
     private static final long[] NUMBERS = {
-        0, 1, 2, 3, 5, 6, 16, 64, 255, 65_535, 30_000_000, Integer.MAX_VALUE, 1L << 31, 1L << 32, 1L << 40, 1L << 61,
-        Long.MAX_VALUE, Long.MIN_VALUE, -2, -1
+        0,
+        1,
+        2,
+        3,
+        5,
+        6,
+        16,
+        64,
+        255,
+        65_535,
+        30_000_000,
+        Integer.MAX_VALUE,
+        1L << 31,
+        1L << 32,
+        1L << 40,
+        1L << 61,
+        Long.MAX_VALUE,
+        Long.MIN_VALUE,
+        -2,
+        -1
     };
     private static final int LONGEST_SEALED = 5000;
 
@@ -45,12 +66,14 @@ final class Fuzzer {
         this.sample = sample;
         places = placesInUse(sample);
         ByteBuffer view = littleEndian(sample);
-        String text = new String(sample, java.nio.charset.StandardCharsets.ISO_8859_1);
-        java.util.regex.Pattern.compile("\\x89HDF|OHDR|OCHK|FRHP|FHIB|BT(HD|IN|LF)|[EF]A(HD|IB|SB|DB)")
+        String text = new String(sample, StandardCharsets.ISO_8859_1);
+        Pattern.compile("\\x89HDF|OHDR|OCHK|FRHP|FHIB|BT(HD|IN|LF)|[EF]A(HD|IB|SB|DB)")
                 .matcher(text)
                 .results()
-                .forEach(found -> IntStream.range(found.end(), Math.min(found.start() + LONGEST_SEALED, sample.length - 3))
-                        .filter(end -> view.getInt(end) != 0 && view.getInt(end) == checksum(sample, found.start(), end))
+                .forEach(found -> IntStream.range(
+                                found.end(), Math.min(found.start() + LONGEST_SEALED, sample.length - 3))
+                        .filter(end ->
+                                view.getInt(end) != 0 && view.getInt(end) == checksum(sample, found.start(), end))
                         .findFirst()
                         .ifPresent(end -> sealed.add(new int[] {found.start(), end})));
     }
@@ -93,7 +116,7 @@ final class Fuzzer {
     }
 
     private static int checksum(byte[] bytes, int from, int to) {
-        return io.jhdf.checksum.ChecksumUtils.checksum(Arrays.copyOfRange(bytes, from, to));
+        return ChecksumUtils.checksum(Arrays.copyOfRange(bytes, from, to));
     }
 
     /** Checksums are made right again, or the mutations would not reach the parsers behind them. */
@@ -110,7 +133,12 @@ final class Fuzzer {
                 case 4 -> view.putLong(at, number);
                 case 5 -> bytes[at] += (byte) (random.nextInt(17) - 8);
                 // The address of some structure makes loops.
-                default -> view.putLong(at, sealed.isEmpty() ? places[random.nextInt(places.length)] & -8 : sealed.get(random.nextInt(sealed.size()))[0]);
+                default ->
+                    view.putLong(
+                            at,
+                            sealed.isEmpty()
+                                    ? places[random.nextInt(places.length)] & -8
+                                    : sealed.get(random.nextInt(sealed.size()))[0]);
             }
         }
         sealed.forEach(range -> view.putInt(range[1], checksum(bytes, range[0], range[1])));
@@ -157,13 +185,17 @@ final class Fuzzer {
             in.get(variable, Selection.block(block.number(), corner).atStep(step));
         });
         if (variable.kind() != Kind.LOCAL_ARRAY) {
-            in.get(variable, Selection.box(corner(in.shape(variable, step), variable.elementSize())).atStep(step));
+            in.get(
+                    variable,
+                    Selection.box(corner(in.shape(variable, step), variable.elementSize()))
+                            .atStep(step));
         }
     }
 
     private static Box corner(long[] extents, int elementSize) {
         long most = elementSize > 1 << 20 ? 0 : extents.length > 3 || elementSize > 100 ? 1 : 12;
-        return Box.ofCount(Arrays.stream(extents).map(extent -> Math.min(extent, most)).toArray());
+        return Box.ofCount(
+                Arrays.stream(extents).map(extent -> Math.min(extent, most)).toArray());
     }
 
     /** An exhausted heap that the library wrapped counts as a failure all the same. */

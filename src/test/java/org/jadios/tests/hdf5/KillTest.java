@@ -43,7 +43,10 @@ class KillTest {
                 job.kill();
                 others.forEach(KillTest::awaitDeath);
                 Command.Result result = job.await(Duration.ZERO);
-                ended = result.out().lines().filter(line -> line.startsWith("ended")).toList();
+                ended = result.out()
+                        .lines()
+                        .filter(line -> line.startsWith("ended"))
+                        .toList();
                 assertThat(ended).as(result.err()).startsWith("ended " + before);
             }
             try (Log log = new Log()) {

@@ -52,10 +52,12 @@ class LargeFileTest {
         long end = (long) ROWS * COLUMNS;
         try (ReadEngine in = Hdf5.io("VerifyChecksums=On").openReader(file)) {
             Variable<long[]> v = in.variable("v", INT64);
-            assertThat(in.get(v, Selection.box(Box.of(new long[] {ROWS - 1, COLUMNS - 100_000}, new long[] {1, 100_000}))))
+            assertThat(in.get(v, Selection.box(Box.of(new long[] {ROWS - 1, COLUMNS - 100_000}, new long[] {1, 100_000
+                    }))))
                     .isEqualTo(LongStream.range(end - 100_000, end).toArray());
             assertThat(in.get(v, Selection.box(Box.of(new long[] {0, 7}, new long[] {ROWS, 1}))))
-                    .isEqualTo(LongStream.range(0, ROWS).map(y -> y * COLUMNS + 7).toArray());
+                    .isEqualTo(
+                            LongStream.range(0, ROWS).map(y -> y * COLUMNS + 7).toArray());
             assertThat(in.minMax(v, 0).orElseThrow().max()).isEqualTo(end - 1);
         }
         assertThat(Hdf5.tool("h5dump", "-d", "Step0/v", "-s", (ROWS - 1) + "," + (COLUMNS - 1), "-c", "1,1", file))

@@ -54,38 +54,44 @@ class NativesTest {
         // Writing unpacks the bundled library, which then stands in for the system's.
         Steps.SMALL.write(dir.resolve("bundled.h5"), 1, 1);
         Path library = Path.of(System.getProperty(LIBRARY_PROPERTY));
-String named = "-D" + LIBRARY_PROPERTY + "=" + library;
-List<String> search = List.of("env", "LD_LIBRARY_PATH=" + library.getParent());
+        String named = "-D" + LIBRARY_PROPERTY + "=" + library;
+        List<String> search = List.of("env", "LD_LIBRARY_PATH=" + library.getParent());
         Path file = dir.resolve("named.h5");
         Command.Result plain = Command.run(search, withoutNatives(Steps.class, named), file, 12, "", 2);
         assertThat(plain.checkedOut() + plain.err()).isEqualTo("ended 0\nended 1\n");
         assertThat(Steps.check(file)).isEqualTo(2);
 
         Path packed = dir.resolve("packed.h5");
-        assertThat(Command.run(search, withoutNatives(Steps.class, named), packed, 12, "Deflate=field", 1).err())
+        assertThat(Command.run(search, withoutNatives(Steps.class, named), packed, 12, "Deflate=field", 1)
+                        .err())
                 .contains("Cannot compress 'field'");
     }
 
     @Test
     void aWrongLibraryIsNamed() {
         String named = "-D" + LIBRARY_PROPERTY + "=nowhere/libhdf5_java.so";
-        assertThat(Command.run(withoutNatives(Steps.class, named), dir.resolve("a.h5"), 12, "", 1).err())
+        assertThat(Command.run(withoutNatives(Steps.class, named), dir.resolve("a.h5"), 12, "", 1)
+                        .err())
                 .contains("UnsupportedException", "nowhere/libhdf5_java.so");
     }
 
     private List<String> classesLoadedBy(String action, String name) throws IOException {
         Path log = dir.resolve(action + "-" + name + ".log");
         Command.Result result = Command.run(
-                Tools.java(Once.class, Hdf5.QUICK_START, "-Xlog:class+load:file=" + log + ":none"), action, dir.resolve(name));
+                Tools.java(Once.class, Hdf5.QUICK_START, "-Xlog:class+load:file=" + log + ":none"),
+                action,
+                dir.resolve(name));
         assertThat(result.checkedOut() + result.err()).isEmpty();
         return Files.readAllLines(log);
     }
 
     @Test
     void eachLibraryIsLoadedOnlyWhereItIsNeededAndInSilence() throws IOException {
-        assertThat(classesLoadedBy("write", "a.h5")).anyMatch(line -> line.startsWith("hdf.hdf5lib.H5 "))
+        assertThat(classesLoadedBy("write", "a.h5"))
+                .anyMatch(line -> line.startsWith("hdf.hdf5lib.H5 "))
                 .noneMatch(line -> line.startsWith("io.jhdf"));
-        assertThat(classesLoadedBy("read", "a.h5")).anyMatch(line -> line.startsWith("io.jhdf"))
+        assertThat(classesLoadedBy("read", "a.h5"))
+                .anyMatch(line -> line.startsWith("io.jhdf"))
                 .noneMatch(line -> line.matches("(hdf.hdf5lib|org.bytedeco).*"));
     }
 

@@ -89,7 +89,9 @@ class OtherReadersTest {
                     int variable = i % 4;
                     int step = i / 4 % STEPS;
                     int rank = i / 4 / STEPS;
-                    assertThat(in.get(in.variable("v" + variable, FLOAT64), Selection.block(rank).atStep(step)))
+                    assertThat(in.get(
+                                    in.variable("v" + variable, FLOAT64),
+                                    Selection.block(rank).atStep(step)))
                             .isEqualTo(block(variable, step, rank));
                 }
             }
@@ -145,7 +147,9 @@ class OtherReadersTest {
     void stepsOfThousandsOfVariablesAreWhole() {
         Path file = dir.resolve("many.h5");
         AdiosIO io = Hdf5.io("");
-        List<Variable<int[]>> all = IntStream.range(0, 4000).mapToObj(i -> io.defineVariable("g/v" + i, INT32, Shape.global(1))).toList();
+        List<Variable<int[]>> all = IntStream.range(0, 4000)
+                .mapToObj(i -> io.defineVariable("g/v" + i, INT32, Shape.global(1)))
+                .toList();
         try (WriteEngine out = io.openWriter(file)) {
             for (int step = 0; step < 2; step++) {
                 out.beginStep();
@@ -155,7 +159,8 @@ class OtherReadersTest {
                 out.endStep();
             }
         }
-        assertThat(Hdf5.tool("h5dump", "-d", "Step0/g/v3999", "-d", "Step1/g/v3999", file)).containsSubsequence("(0): 3999", "(0): 4000");
+        assertThat(Hdf5.tool("h5dump", "-d", "Step0/g/v3999", "-d", "Step1/g/v3999", file))
+                .containsSubsequence("(0): 3999", "(0): 4000");
         assertThat(io.verify(file).damage()).isEmpty();
         assertThat(io.verify(file).checkedBytes()).isEqualTo(2 * 4000 * 4);
     }

@@ -41,7 +41,8 @@ class RepairTest {
             out.beginStep();
             assertThatThrownBy(() -> Hdf5.io("").openWriter(link)).hasMessageContaining("another writer");
             assertThatThrownBy(() -> Hdf5.io("").planRepair(file)).hasMessageContaining("a writer has it open");
-            assertThat(Command.run(Tools.java(Steps.class, Hdf5.QUICK_START), file, 12, "", 1).err())
+            assertThat(Command.run(Tools.java(Steps.class, Hdf5.QUICK_START), file, 12, "", 1)
+                            .err())
                     .contains("another writer");
             assertThat(Steps.check(file)).isEqualTo(2);
             assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines("2");

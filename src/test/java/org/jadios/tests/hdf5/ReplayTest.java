@@ -6,10 +6,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jadios.Adios;
 import org.jadios.AdiosException;
+import org.jadios.DamagedException;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,7 +55,7 @@ class ReplayTest {
             byte[] before = files.get(NAME);
             call.apply(files);
             promised = call.name().equals("ended") ? call.number() + 1 : promised;
-            if (call.name().equals("ended") || !java.util.Arrays.equals(before, files.get(NAME))) {
+            if (call.name().equals("ended") || !Arrays.equals(before, files.get(NAME))) {
                 keep(files, promised, call.toString());
             }
         }
@@ -60,7 +65,10 @@ class ReplayTest {
 
     /** Returns a line for each state that we or h5py cannot read, or that cannot be continued. */
     private List<String> faults(String options) {
-        List<String> ofH5py = Hdf5.python("check_steps.py", states.stream().map(State::file).toArray()).lines().toList();
+        List<String> ofH5py = Hdf5.python(
+                        "check_steps.py", states.stream().map(State::file).toArray())
+                .lines()
+                .toList();
         List<String> faults = new ArrayList<>();
         try (Log log = new Log()) {
             for (int i = 0; i < states.size(); i++) {
@@ -72,20 +80,24 @@ class ReplayTest {
                     if (!ofH5py.get(i).equals(Long.toString(steps))) {
                         faults.add("h5py, " + where + ofH5py.get(i));
                     }
-                    assertThat(Steps.check(new Steps(9, options).write(state.file, 1, 1))).isEqualTo(steps + 1);
+                    assertThat(Steps.check(new Steps(9, options).write(state.file, 1, 1)))
+                            .isEqualTo(steps + 1);
                 } catch (AdiosException | AssertionError e) {
                     faults.add("jadios, " + where + e + log.lines());
                 }
                 log.lines().clear();
             }
         }
-        List<String> continued = Hdf5.python("check_steps.py", states.stream().map(State::file).toArray()).lines().toList();
+        List<String> continued = Hdf5.python(
+                        "check_steps.py", states.stream().map(State::file).toArray())
+                .lines()
+                .toList();
         for (int i = 0; i < states.size(); i++) {
             if (!continued.get(i).matches("\\d+")) {
                 faults.add("h5py, continued state " + i + " after " + states.get(i).after + ": " + continued.get(i));
             }
         }
-        System.out.println("Replayed " + states.size() + " states");
+
         return faults;
     }
 
@@ -111,6 +123,34 @@ class ReplayTest {
         assertThat(faults("")).isEmpty();
     }
 
+    /** The window that remains: the system can stop a write between two pages when it kills the process. */
+    @Test
+    void aTornListOfLinksCostsOneStep() throws IOException {
+        Map<String, byte[]> files = Trace.contents(Steps.SMALL.write(file, 1, 120));
+        for (Trace.Call call : trace(12, "", 1)) {
+            if (call.toString().contains("SNOD")) {
+                byte[] part = Arrays.copyOf(call.bytes(), 8 + 100 * 40);
+                new Trace.Call(0, call.name(), NAME, call.number(), part).apply(files);
+                break;
+            }
+            call.apply(files);
+        }
+        List<String> lost = new ArrayList<>();
+        try (Log log = new Log();
+                ReadEngine in = Adios.open(Files.write(file, files.get(NAME)))) {
+            assertThat(in.stepCount()).as("%s", log.lines()).isEqualTo(120);
+            for (long step = 0; step < 120; step++) {
+                try {
+                    assertThat(in.get(in.variables(step).get(4), Selection.all().atStep(step)))
+                            .isEqualTo(new long[] {step});
+                } catch (DamagedException e) {
+                    lost.add(e.getMessage());
+                }
+            }
+        }
+        assertThat(lost).singleElement().asString().contains("has no group Step");
+    }
+
     /** Of the calls since the last sync, a power cut keeps any one alone, or all but any one. */
     @Test
     void withDurabilityAPowerCutLosesNoStep() throws IOException {
@@ -124,10 +164,10 @@ class ReplayTest {
                 promised = call.number() + 1;
             } else if (!call.name().endsWith("sync")) {
                 if (call.name().equals("rename")) {
- // What the replaced file still lacks no longer matters.
- pending.removeIf(earlier -> earlier.file().equals(NAME));
-}
-pending.add(call);
+                    // What the replaced file still lacks no longer matters.
+                    pending.removeIf(earlier -> earlier.file().equals(NAME));
+                }
+                pending.add(call);
             } else {
                 for (int chosen = 0; chosen < 2 * pending.size(); chosen++) {
                     Map<String, byte[]> files = new HashMap<>(synced);
@@ -137,12 +177,17 @@ pending.add(call);
                             pending.get(i).apply(files);
                         }
                     }
-                    keep(files, promised, (alone ? "only " : "all but ") + pending.get(chosen / 2) + " of " + pending.size());
+                    keep(
+                            files,
+                            promised,
+                            (alone ? "only " : "all but ") + pending.get(chosen / 2) + " of " + pending.size());
                 }
                 // A new name lasts once its folder is synced.
                 boolean folder = call.file().equals(dir.getFileName().toString());
                 pending.removeIf(done -> {
-                    boolean lasts = folder ? done.name().equals("rename") : !done.name().equals("rename") && done.file().equals(call.file());
+                    boolean lasts = folder
+                            ? done.name().equals("rename")
+                            : !done.name().equals("rename") && done.file().equals(call.file());
                     if (lasts) {
                         done.apply(synced);
                     }
@@ -151,7 +196,7 @@ pending.add(call);
             }
         }
         assertThat(pending).isEmpty();
-// h5py may need the recovery that an append or a repair makes.
+        // h5py may need the recovery that an append or a repair makes.
         assertThat(faults("")).allMatch(fault -> fault.startsWith("h5py, state"));
     }
 }

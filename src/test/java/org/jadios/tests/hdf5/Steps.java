@@ -1,7 +1,5 @@
 package org.jadios.tests.hdf5;
 
-import org.jadios.mpi.Mpi;
-import org.jadios.RankTask;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.FLOAT64;
 import static org.jadios.DataType.INT32;
@@ -14,6 +12,7 @@ import java.util.stream.IntStream;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.RankTask;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
@@ -21,6 +20,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.mpi.Mpi;
 
 /**
  * Steps whose contents follow from their number, so that any state of a file can be judged. check_steps.py knows them
@@ -90,11 +90,15 @@ record Steps(int columns, String options) {
     }
 
     private double[] field(long step, int rank) {
-        return IntStream.range(0, columns).mapToDouble(i -> 1e7 * step + rank * columns + i).toArray();
+        return IntStream.range(0, columns)
+                .mapToDouble(i -> 1e7 * step + rank * columns + i)
+                .toArray();
     }
 
     private static int[] ids(long step, int rank) {
-        return IntStream.range(0, (int) (step + rank) % 4).map(i -> 100 * (int) step + 10 * rank + i).toArray();
+        return IntStream.range(0, (int) (step + rank) % 4)
+                .map(i -> 100 * (int) step + 10 * rank + i)
+                .toArray();
     }
 
     /** Compares all that a file holds, with its checksums too, and returns its number of steps. */
@@ -109,18 +113,21 @@ record Steps(int columns, String options) {
 
     /** Compares one step. */
     static void check(ReadEngine in, long step) {
-        assertThat(in.variables(step)).extracting(Variable::name).containsExactly("cells", "e/ids", "field", "label", "number");
+        assertThat(in.variables(step))
+                .extracting(Variable::name)
+                .containsExactly("cells", "e/ids", "field", "label", "number");
         assertThat(in.get(in.value("number", INT64), step)).isEqualTo(step);
         assertThat(in.attributes(step)).containsOnlyKeys("field/unit", "phase");
         assertThat(in.attributes(step).get("field/unit").values()).containsExactly("K");
         assertThat(in.attributes(step).get("phase").values()).containsExactly(step / 2);
         Variable<?> field = in.variables(step).get(2);
         long ranks = in.shape(field, step)[0];
-Steps steps = new Steps((int) in.shape(field, step)[1], "");
+        Steps steps = new Steps((int) in.shape(field, step)[1], "");
         assertThat(in.blocks(field, step)).hasSize((int) ranks);
         for (int rank = 0; rank < ranks; rank++) {
             Selection block = Selection.block(rank).atStep(step);
-            assertThat(in.get(field, Selection.box(steps.row(rank)).atStep(step))).isEqualTo(steps.field(step, rank));
+            assertThat(in.get(field, Selection.box(steps.row(rank)).atStep(step)))
+                    .isEqualTo(steps.field(step, rank));
             assertThat(in.get(in.variables(step).get(1), block)).isEqualTo(ids(step, rank));
             assertThat(in.get(in.variables(step).get(0), block)).isEqualTo(ids(step + 1, rank));
             assertThat(in.get(in.variables(step).get(3), block)).isEqualTo(new String[] {"rank " + rank});

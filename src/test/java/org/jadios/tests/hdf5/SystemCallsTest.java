@@ -51,7 +51,8 @@ class SystemCallsTest {
         // 32 pieces, at most as many writes of their checksums, and the structure.
         assertThat(calls).hasSizeBetween(32, 100);
         assertThat(calls.stream().map(Trace.Call::thread).distinct()).hasSize(writers);
-        assertThat(Adios.read(file, "v", INT32)).isEqualTo(IntStream.range(0, ROWS * RANKS * WIDTH).toArray());
+        assertThat(Adios.read(file, "v", INT32))
+                .isEqualTo(IntStream.range(0, ROWS * RANKS * WIDTH).toArray());
         assertThat(Hdf5.io("").verify(file).damage()).isEmpty();
     }
 }

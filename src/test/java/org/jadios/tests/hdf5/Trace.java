@@ -46,7 +46,8 @@ final class Trace {
         @Override
         public String toString() {
             String start = new String(bytes, 0, Math.min(4, bytes.length), StandardCharsets.ISO_8859_1);
-            return "%s(%s, %s, %s bytes %s)".formatted(name, file, number, bytes.length, start.replaceAll("[^A-Z]", ""));
+            return "%s(%s, %s, %s bytes %s)"
+                    .formatted(name, file, number, bytes.length, start.replaceAll("[^A-Z]", ""));
         }
     }
 

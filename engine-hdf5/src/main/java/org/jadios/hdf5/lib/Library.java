@@ -54,7 +54,7 @@ public final class Library {
         String platform = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         return new UnsupportedException(
                 ("The native HDF5 library does not load (%s): %s. It is bundled for x86-64 alone; elsewhere install HDF5's"
-                        + " Java binding, put its jar first on the class path and name its libhdf5_java with -D%s=PATH, or write BP5")
+                                + " Java binding, put its jar first on the class path and name its libhdf5_java with -D%s=PATH, or write BP5")
                         .formatted(platform, cause.getMessage(), PATH_PROPERTY),
                 cause);
     }
@@ -67,9 +67,9 @@ public final class Library {
             try (Ids ids = new Ids()) {
                 return calls.apply(ids);
             } catch (LinkageError e) {
- // The library that the user named is of another release than the jar.
- throw unusable(e);
-} catch (HDF5Exception e) {
+                // The library that the user named is of another release than the jar.
+                throw unusable(e);
+            } catch (HDF5Exception e) {
                 // Not kept as the cause: printing one dumps the native error stack.
                 throw new AdiosException("Cannot %s %s: the HDF5 library reports: %s%s"
                         .formatted(action, file, e.getMessage(), hint(file)));

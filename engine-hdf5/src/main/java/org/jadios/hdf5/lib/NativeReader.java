@@ -5,12 +5,9 @@ import static hdf.hdf5lib.HDF5Constants.H5S_SELECT_SET;
 
 import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jadios.Box;
 import org.jadios.DamagedException;
-import org.jadios.DataType;
-import org.jadios.core.kernel.Elements;
 import org.jadios.hdf5.layout.Tiles;
 
 /** Reads what jhdf cannot, virtual datasets and some chunk indexes of HDF5 1.10, through the native library. */

@@ -1,6 +1,5 @@
 package org.jadios.hdf5.lib;
 
-import java.util.function.LongConsumer;
 import static hdf.hdf5lib.HDF5Constants.H5P_DEFAULT;
 import static hdf.hdf5lib.HDF5Constants.H5S_ALL;
 
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.bytedeco.hdf5.global.hdf5;
 import org.bytedeco.javacpp.BytePointer;
 import org.jadios.Attribute;
@@ -26,7 +26,7 @@ public final class StepGroup {
     private static final int COMPACT_BYTES = 8192;
 
     private final Path path;
-private final LongConsumer reserve;
+    private final LongConsumer reserve;
     private final Ids open = new Ids();
     private final Map<String, Long> groups = new HashMap<>();
     private final Map<String, Long> chunked = new HashMap<>();
@@ -88,8 +88,8 @@ private final LongConsumer reserve;
         Library.run("write '" + name + "' to", path, ids -> {
             long dataset = Objects.requireNonNull(chunked.get(name));
             // A failure here comes with its reason, and leaves no room allocated that the library cannot free.
-reserve.accept(bytes.remaining());
-if (hdf5.H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, index, bytes.remaining(), new BytePointer(bytes.slice()))
+            reserve.accept(bytes.remaining());
+            if (hdf5.H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, index, bytes.remaining(), new BytePointer(bytes.slice()))
                     < 0) {
                 throw new HDF5Exception("a chunk could not be written");
             }
@@ -115,8 +115,8 @@ if (hdf5.H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, index, bytes.remaining(), new B
     private static long creation(Ids ids) {
         long creation = ids.properties(HDF5Constants.H5P_DATASET_CREATE);
         H5.H5Pset_obj_track_times(creation, false);
-// Selects the newer kind of header, which has a checksum.
-H5.H5Pset_attr_creation_order(creation, HDF5Constants.H5P_CRT_ORDER_TRACKED);
+        // Selects the newer kind of header, which has a checksum.
+        H5.H5Pset_attr_creation_order(creation, HDF5Constants.H5P_CRT_ORDER_TRACKED);
         return creation;
     }
 

@@ -59,9 +59,10 @@ public final class SteppedFile implements AutoCloseable {
             file = Library.call("open", path, ids -> {
                 long access = ids.fileAccess();
                 H5.H5Pset_alignment(access, ALIGNED_FROM, 4096);
-// Room taken in advance is given back by a later flush, which cuts the file before it records the new end.
-H5.H5Pset_meta_block_size(access, 0);
-H5.H5Pset_small_data_block_size(access, 0);
+                // Room taken in advance is given back by a later flush, which cuts the file before it records the new
+                // end.
+                H5.H5Pset_meta_block_size(access, 0);
+                H5.H5Pset_small_data_block_size(access, 0);
                 return Named.openFile(path, HDF5Constants.H5F_ACC_RDWR, access);
             });
         } catch (RuntimeException e) {
@@ -150,7 +151,8 @@ H5.H5Pset_small_data_block_size(access, 0);
             pool.read(path, base, superblock);
         }
         checkpoint = new Checkpoint(bytes.size(), superblock.flip());
-        StepGroup group = Library.call("begin a step in", path, ids -> new StepGroup(path, file, attributes, this::reserve));
+        StepGroup group =
+                Library.call("begin a step in", path, ids -> new StepGroup(path, file, attributes, this::reserve));
         step = group;
         return group;
     }
@@ -166,7 +168,7 @@ H5.H5Pset_small_data_block_size(access, 0);
             // The root's first node is allocated with the first link.
             checkpoint = null;
             H5.H5Olink(group.id(), file, Names.step(number), H5P_DEFAULT, H5P_DEFAULT);
-            
+
             step = null;
             group.close();
             flush();
@@ -176,15 +178,15 @@ H5.H5Pset_small_data_block_size(access, 0);
     }
 
     /** Makes the file long enough for all that is allocated and some bytes more, and returns that length. */
-private long reserve(long more) {
-   long end = H5.H5Fget_filesize(file) + more;
-   if (end > bytes.size()) {
-      bytes.write(end - 1, ByteBuffer.allocate(1));
-   }
-   return end;
-}
+    private long reserve(long more) {
+        long end = H5.H5Fget_filesize(file) + more;
+        if (end > bytes.size()) {
+            bytes.write(end - 1, ByteBuffer.allocate(1));
+        }
+        return end;
+    }
 
-private void flush() {
+    private void flush() {
         H5.H5Fflush(file, HDF5Constants.H5F_SCOPE_LOCAL);
         if (durable) {
             bytes.sync();

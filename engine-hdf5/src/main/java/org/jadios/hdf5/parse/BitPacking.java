@@ -68,7 +68,8 @@ final class BitPacking {
         if (size < 1 || size > Long.BYTES || parameters[2] < 0 || parameters[2] * size > limit) {
             throw new DataFormatException("its filter was made for other chunks");
         }
-        return ByteBuffer.allocate((int) (parameters[2] * size)).order(bigEndian == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+        return ByteBuffer.allocate((int) (parameters[2] * size))
+                .order(bigEndian == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
     }
 
     private static byte[] unpack(ByteBuffer stream, long bits, LongUnaryOperator restore, long size, ByteBuffer plain)

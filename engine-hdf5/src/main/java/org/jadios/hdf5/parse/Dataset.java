@@ -66,9 +66,9 @@ public final class Dataset {
             }
         }
         if (header.find(Header.EXTERNAL_FILES) != null) {
- unreadable = "its elements lie in other files";
-}
-if (element.form() == ElementType.Form.INDIRECT) {
+            unreadable = "its elements lie in other files";
+        }
+        if (element.form() == ElementType.Form.INDIRECT) {
             unreadable = "its elements hold references or sequences of variable length";
         }
     }

@@ -1,7 +1,5 @@
 package org.jadios.hdf5.parse;
 
-import org.jadios.hdf5.parse.Conversion.Bits;
-import org.jspecify.annotations.Nullable;
 import io.jhdf.GlobalHeap;
 import io.jhdf.object.datatype.ArrayDataType;
 import io.jhdf.object.datatype.BitField;
@@ -22,6 +20,8 @@ import java.util.Set;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.core.kernel.Elements;
+import org.jadios.hdf5.parse.Conversion.Bits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An HDF5 datatype in jadios's terms.
@@ -29,12 +29,17 @@ import org.jadios.core.kernel.Elements;
  * @param size the stored bytes per element
  * @param conversion null unless the elements are numbers that have to be widened to the type
  */
-public record ElementType(DataType<?, ?> type, int size, ByteOrder order, Form form, @Nullable Conversion conversion) {
+public record ElementType(
+        DataType<?, ?> type,
+        int size,
+        ByteOrder order,
+        Form form,
+        @Nullable Conversion conversion) {
     private static final int COMPLEX_CLASS = 11;
     private static final int IMPLIED_ONE = 2;
-private static final Conversion SINGLE = packed(4, 23, 8, true);
-private static final Conversion DOUBLE = packed(8, 52, 11, true);
-private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
+    private static final Conversion SINGLE = packed(4, 23, 8, true);
+    private static final Conversion DOUBLE = packed(8, 52, 11, true);
+    private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
 
     private ElementType(DataType<?, ?> type, int size, ByteOrder order, Form form) {
         this(type, size, order, form, null);
@@ -50,7 +55,7 @@ private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
         TERMINATED,
         /** They refer to strings in a heap. */
         HEAP_STRING,
-        
+
         /** They hold references or sequences, which mean nothing outside the file. */
         INDIRECT
     }
@@ -111,8 +116,9 @@ private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
         for (DataType<?, ?> type : types) {
             if (type.size() >= size) {
                 Bits sign = signed ? new Bits(digits.first() + digits.count() - 1, 1) : Bits.NONE;
- Conversion conversion = new Conversion(size, digits, Bits.NONE, sign, 0, false);
- return new ElementType(type, size, order, Form.PLAIN, digits.count() == 8 * type.size() ? null : conversion);
+                Conversion conversion = new Conversion(size, digits, Bits.NONE, sign, 0, false);
+                return new ElementType(
+                        type, size, order, Form.PLAIN, digits.count() == 8 * type.size() ? null : conversion);
             }
         }
         return opaque(size, Form.PLAIN);
@@ -135,12 +141,18 @@ private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
             return new ElementType(DataType.LONG_DOUBLE, size, order, Form.PLAIN);
         }
         boolean java = format.equals(SINGLE) || format.equals(DOUBLE);
-        return new ElementType(size <= 4 ? DataType.FLOAT32 : DataType.FLOAT64, size, order, Form.PLAIN, java ? null : format);
+        return new ElementType(
+                size <= 4 ? DataType.FLOAT32 : DataType.FLOAT64, size, order, Form.PLAIN, java ? null : format);
     }
 
     private static Conversion packed(int size, int mantissa, int exponent, boolean impliedOne) {
-        return new Conversion(size, new Bits(0, mantissa), new Bits(mantissa, exponent), new Bits(mantissa + exponent, 1),
-                (1 << (exponent - 1)) - 1, impliedOne);
+        return new Conversion(
+                size,
+                new Bits(0, mantissa),
+                new Bits(mantissa, exponent),
+                new Bits(mantissa + exponent, 1),
+                (1 << (exponent - 1)) - 1,
+                impliedOne);
     }
 
     private static boolean isComplex(CompoundDataType compound) {

@@ -1,17 +1,16 @@
 package org.jadios.hdf5.parse;
 
 import io.jhdf.filter.LzfFilter;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.jadios.DamagedException;
-import org.jspecify.annotations.Nullable;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.Elements;
 import org.jadios.hdf5.layout.Shuffle;
+import org.jspecify.annotations.Nullable;
 
 /** One stage of a chunk's encoding, by the number that The HDF Group registered for it. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -23,18 +22,14 @@ public record Filter(int id, long[] parameters) {
     private static final int NBIT = 5;
     private static final int SCALE_OFFSET = 6;
     private static final int LZF = 32000;
-    private static final int LZ4 = 32004;
-    private static final int BITSHUFFLE = 32008;
+
     private static final int DEFLATE_MAX_RATIO = 1032;
 
     /** Returns whether {@link #decode} can undo this filter. */
     boolean isBuiltIn() {
-        return Set.of(DEFLATE, SHUFFLE, FLETCHER32, SCALE_OFFSET, LZF, LZ4).contains(id)
- || (id == NBIT && BitPacking.packsNumbers(parameters))
-                || (id == BITSHUFFLE && parameters.length > 4 && parameters[4] <= 2);
+        return Set.of(DEFLATE, SHUFFLE, FLETCHER32, SCALE_OFFSET, LZF).contains(id)
+                || (id == NBIT && BitPacking.packsNumbers(parameters));
     }
-
-    
 
     /** Returns the name of a filter that is known here, else the given one from the file, or else its number. */
     String name(@Nullable String stored) {
@@ -46,8 +41,7 @@ public record Filter(int id, long[] parameters) {
             case NBIT -> "nbit";
             case SCALE_OFFSET -> "scaleoffset";
             case LZF -> "lzf";
-            case LZ4 -> "lz4";
-            case BITSHUFFLE -> "bitshuffle";
+
             default -> stored == null || stored.isBlank() || stored.equals("undefined") ? Integer.toString(id) : stored;
         };
     }
@@ -63,7 +57,10 @@ public record Filter(int id, long[] parameters) {
         try {
             for (int i = filters.size() - 1; i >= 0; i--) {
                 if ((mask >> i & 1) == 0) {
-                    int added = filters.stream().limit(i).mapToInt(Filter::mostAdded).sum();
+                    int added = filters.stream()
+                            .limit(i)
+                            .mapToInt(Filter::mostAdded)
+                            .sum();
                     bytes = filters.get(i).decode(bytes, size + added);
                 }
             }
@@ -77,25 +74,20 @@ public record Filter(int id, long[] parameters) {
     }
 
     /** Returns by how many bytes a filter that comes before the compression can lengthen a chunk. */
-private int mostAdded() {
-  return id == FLETCHER32 ? Integer.BYTES : id == SCALE_OFFSET ? BitPacking.SCALED_HEADER + 1 : 0;
-}
+    private int mostAdded() {
+        return id == FLETCHER32 ? Integer.BYTES : id == SCALE_OFFSET ? BitPacking.SCALED_HEADER + 1 : 0;
+    }
 
-private byte[] decode(byte[] bytes, int limit) throws DataFormatException {
-        int[] values = Arrays.stream(parameters).mapToInt(value -> (int) value).toArray();
+    private byte[] decode(byte[] bytes, int limit) throws DataFormatException {
+
         return switch (id) {
             case DEFLATE -> inflate(bytes, limit);
-            case SHUFFLE -> Shuffle.undo(bytes, values[0]);
+            case SHUFFLE -> Shuffle.undo(bytes, (int) parameters[0]);
             case FLETCHER32 -> checkFletcher(bytes);
             case NBIT -> BitPacking.undoNbit(bytes, parameters, limit);
-case SCALE_OFFSET -> BitPacking.undoScaleOffset(bytes, parameters, limit);
-case LZF -> new LzfFilter().decode(bytes, new int[] {0, 0, limit});
-            default -> {
-                if ((id == LZ4 || values[4] != 0) && Long.compareUnsigned(ByteBuffer.wrap(bytes).getLong(), limit) > 0) {
-                    throw new DataFormatException("its header gives another size");
-                }
-                yield (id == LZ4 ? new Lz4Filter() : new BitShuffleFilter()).decode(bytes, values);
-            }
+            case SCALE_OFFSET -> BitPacking.undoScaleOffset(bytes, parameters, limit);
+            case LZF -> new LzfFilter().decode(bytes, new int[] {0, 0, limit});
+            default -> throw new DataFormatException("filter " + id + " is unknown");
         };
     }
 

@@ -1,6 +1,5 @@
 package org.jadios.hdf5.parse;
 
-import java.util.function.Predicate;
 import static org.jadios.hdf5.parse.AddressSpace.number;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
@@ -64,11 +64,14 @@ public final class Hdf5Object {
     }
 
     /** Returns the writes, by offset, that remove some of a group's links. None for a group of the newer kind. */
-public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
-  return header.find(Header.SYMBOL_TABLE) == null ? Map.of() : file.parse("the group at address " + address(), space -> new SymbolTable(space, header).removal(unwanted));
-}
+    public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
+        return header.find(Header.SYMBOL_TABLE) == null
+                ? Map.of()
+                : file.parse(
+                        "the group at address " + address(), space -> new SymbolTable(space, header).removal(unwanted));
+    }
 
-/** Decodes a dataset's type and extents. */
+    /** Decodes a dataset's type and extents. */
     public Dataset dataset() {
         return file.parse("the dataset at address " + address(), space -> new Dataset(file, space, header));
     }
@@ -112,7 +115,7 @@ public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
         try {
             ElementType element = ElementType.decode(
                     (flags & 1) != 0 ? Header.resolve(space, typeBytes, Header.DATATYPE) : typeBytes);
-            if (element.type() == DataType.STRUCT ) {
+            if (element.type() == DataType.STRUCT) {
                 throw new UnsupportedException("jadios has no such type of attribute");
             }
             DataSpace extents = DataSpace.readDataSpace(
@@ -122,9 +125,9 @@ public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
             into.offsets.put(name, file.base() + message.address() + bytes.position());
             ByteBuffer data = take(bytes, Math.multiplyExact(extents.getTotalLength(), element.size()));
             data.order(element.order());
-Conversion conversion = element.conversion();
-data = conversion == null ? data : conversion.widen(data);
-boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
+            Conversion conversion = element.conversion();
+            data = conversion == null ? data : conversion.widen(data);
+            boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
             DataType<?, ?> type = chars ? DataType.CHAR : element.type();
             into.byName.put(
                     name,

@@ -5,11 +5,8 @@ import static org.jadios.hdf5.parse.AddressSpace.skip;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 import static org.jadios.hdf5.parse.AddressSpace.text;
 
-import io.jhdf.LocalHeap;
-import io.jhdf.btree.BTreeV1;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

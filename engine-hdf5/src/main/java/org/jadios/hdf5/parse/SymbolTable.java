@@ -58,7 +58,8 @@ final class SymbolTable {
         Map<Long, ByteBuffer> writes = new HashMap<>();
         for (long node : nodes) {
             ByteBuffer entries = entries(node);
-            ByteBuffer kept = Elements.littleEndian(new byte[Short.BYTES + entries.limit()]).position(Short.BYTES);
+            ByteBuffer kept = Elements.littleEndian(new byte[Short.BYTES + entries.limit()])
+                    .position(Short.BYTES);
             while (entries.hasRemaining()) {
                 ByteBuffer entry = take(entries, entrySize);
                 if (!unwanted.test(name(entry))) {

@@ -1,7 +1,5 @@
 package org.jadios.hdf5.read;
 
-import org.jadios.hdf5.parse.Conversion;
-import java.util.Set;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -10,6 +8,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
@@ -25,6 +24,7 @@ import org.jadios.core.kernel.Elements;
 import org.jadios.hdf5.layout.Sums;
 import org.jadios.hdf5.layout.Tiles;
 import org.jadios.hdf5.lib.NativeReader;
+import org.jadios.hdf5.parse.Conversion;
 import org.jadios.hdf5.parse.Filter;
 import org.jadios.hdf5.parse.Location;
 
@@ -70,21 +70,27 @@ public final class Hdf5Data implements DataSource {
     }
 
     @Override
-public Set<String> operators(StoredVariable variable) {
-  return Set.copyOf(arrayOf(variable).filters());
-}
+    public Set<String> operators(StoredVariable variable) {
+        return Set.copyOf(arrayOf(variable).filters());
+    }
 
-@Override
-public long[] storedTiles(StoredVariable variable) {
-  Location location = arrayOf(variable).location();
-  return location instanceof Location.Chunked chunked ? chunked.numbers() : new long[location instanceof Location.Contiguous && arrayOf(variable).elements() > 0 ? 1 : 0];
-}
+    @Override
+    public long[] storedTiles(StoredVariable variable) {
+        Location location = arrayOf(variable).location();
+        return location instanceof Location.Chunked chunked
+                ? chunked.numbers()
+                : new long
+                        [location instanceof Location.Contiguous
+                                        && arrayOf(variable).elements() > 0
+                                ? 1
+                                : 0];
+    }
 
-private StoredArray arrayOf(StoredVariable variable) {
-  return decoded.computeIfAbsent(((StoredVariable.Units) variable.content()).detail(), StoredArray::fromBytes);
-}
+    private StoredArray arrayOf(StoredVariable variable) {
+        return decoded.computeIfAbsent(((StoredVariable.Units) variable.content()).detail(), StoredArray::fromBytes);
+    }
 
-private void checkNonce(StoredArray.Checks checks) {
+    private void checkNonce(StoredArray.Checks checks) {
         if (checks.nonceAt() != -1) {
             ByteBuffer nonce = Elements.littleEndian(new byte[Long.BYTES]);
             if (pool.readUpTo(file, checks.nonceAt(), nonce) < Long.BYTES || nonce.getLong(0) != checks.nonce()) {
@@ -112,12 +118,12 @@ private void checkNonce(StoredArray.Checks checks) {
     }
 
     private StoredBytes tile(StoredArray array, long number) {
-   StoredBytes stored = storedTile(array, number);
-   Conversion conversion = array.conversion();
-   return conversion == null ? stored : new WidenedBytes(stored, conversion);
-}
+        StoredBytes stored = storedTile(array, number);
+        Conversion conversion = array.conversion();
+        return conversion == null ? stored : new WidenedBytes(stored, conversion);
+    }
 
-private StoredBytes storedTile(StoredArray array, long number) {
+    private StoredBytes storedTile(StoredArray array, long number) {
         long[] sums = array.checks().sums();
         long size = array.tiles().size() * array.size();
         if (array.location() instanceof Location.Contiguous run) {

@@ -36,7 +36,8 @@ final class Hdf5Step implements StoredStep {
         Attribute stored = root.isStepped() ? attributes.byName().remove(StepMark.NAME) : null;
         mark = stored == null ? null : StepMark.of(stored, number);
         long nonceAt = mark == null ? -1 : attributes.offsets().getOrDefault(StepMark.NAME, 0L) + StepMark.NONCE_OFFSET;
-        decoder = new VariableDecoder(root.file(), data, verify, new StoredArray.Checks(null, nonceAt, mark == null ? 0 : mark.nonce()));
+        decoder = new VariableDecoder(
+                root.file(), data, verify, new StoredArray.Checks(null, nonceAt, mark == null ? 0 : mark.nonce()));
     }
 
     long number() {
@@ -64,8 +65,12 @@ final class Hdf5Step implements StoredStep {
             long sum = 0;
             for (Member member : tree().members.values()) {
                 StoredVariable variable = decoder.decode(member);
- // An array without a block table, or without readable elements, is not as it was written.
- sum += member.spec().unreadable() != null || (member.info() == null && !member.spec().kind().isValue()) ? 1 : StepMark.digest(variable);
+                // An array without a block table, or without readable elements, is not as it was written.
+                sum += member.spec().unreadable() != null
+                                || (member.info() == null
+                                        && !member.spec().kind().isValue())
+                        ? 1
+                        : StepMark.digest(variable);
             }
             if (sum != mark.variables()) {
                 throw new DamagedException(("the variables, values or block tables of %s in %s differ from their"

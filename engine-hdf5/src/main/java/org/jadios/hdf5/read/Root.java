@@ -20,8 +20,8 @@ import org.jadios.hdf5.parse.Link;
 public final class Root {
     private static final int ATTEMPTS = 3;
 
-/** What a name reads as if a power cut kept the link but not the name: the end of the heap's list of free space. */
-private static final String TORN_NAME = "\1";
+    /** What a name reads as if a power cut kept the link but not the name: the end of the heap's list of free space. */
+    private static final String TORN_NAME = "\1";
 
     private final Hdf5File file;
     private final Hdf5Object group;
@@ -29,7 +29,7 @@ private static final String TORN_NAME = "\1";
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
     private final boolean stepped;
     private final boolean counted;
-private final boolean torn;
+    private final boolean torn;
     private final long stepCount;
 
     private Root(Hdf5File file) {
@@ -47,7 +47,7 @@ private final boolean torn;
         Map<String, Link> links = links(recorded);
         links.forEach((name, link) -> steps.put(Names.stepOf(name), link.address()));
         steps.remove(-1L);
-torn = file.hasWideRoot() && links.containsKey(TORN_NAME);
+        torn = file.hasWideRoot() && links.containsKey(TORN_NAME);
         stepped = file.hasWideRoot()
                 || (recorded == 0 && links.isEmpty())
                 || (steps.containsKey(0L) && (counted || file.object(address(0)).isGroup()));
@@ -125,16 +125,16 @@ torn = file.hasWideRoot() && links.containsKey(TORN_NAME);
     }
 
     /** Returns whether an unfinished step left a link without a name, which misleads the native library's searches. */
-public boolean hasTornLink() {
-  return torn;
-}
+    public boolean hasTornLink() {
+        return torn;
+    }
 
-/** Returns the writes, by offset, that remove such a link, and those of the steps from the given one on. */
-public Map<Long, ByteBuffer> removalFrom(long step) {
-  return group.removal(name -> Names.stepOf(name) >= step || (torn && name.equals(TORN_NAME)));
-}
+    /** Returns the writes, by offset, that remove such a link, and those of the steps from the given one on. */
+    public Map<Long, ByteBuffer> removalFrom(long step) {
+        return group.removal(name -> Names.stepOf(name) >= step || (torn && name.equals(TORN_NAME)));
+    }
 
-/** Returns the root's attributes, without the count of steps. */
+    /** Returns the root's attributes, without the count of steps. */
     public Map<String, Attribute> attributes() {
         return Collections.unmodifiableMap(attributes.byName());
     }

@@ -1,13 +1,12 @@
 package org.jadios.hdf5.read;
 
-import org.jadios.hdf5.parse.Conversion;
-import java.util.List;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import org.jadios.Box;
-import org.jadios.DataType;
 import org.jadios.core.engine.Wire;
 import org.jadios.hdf5.layout.Tiles;
+import org.jadios.hdf5.parse.Conversion;
 import org.jadios.hdf5.parse.Dataset;
 import org.jadios.hdf5.parse.ElementType;
 import org.jadios.hdf5.parse.Location;
@@ -42,8 +41,15 @@ record StoredArray(
 
     static StoredArray of(String path, Dataset dataset, Location location, Checks checks) {
         ElementType element = dataset.element();
-        return new StoredArray(path, element.size(), element.order(), element.conversion(), dataset.extents(),
-                dataset.filterNames(), location, checks);
+        return new StoredArray(
+                path,
+                element.size(),
+                element.order(),
+                element.conversion(),
+                dataset.extents(),
+                dataset.filterNames(),
+                location,
+                checks);
     }
 
     /** Returns the bytes per element as they are delivered. */

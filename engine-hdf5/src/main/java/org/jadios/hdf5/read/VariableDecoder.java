@@ -1,8 +1,5 @@
 package org.jadios.hdf5.read;
 
-import org.jadios.hdf5.parse.ElementType;
-import org.jspecify.annotations.Nullable;
-import org.jadios.hdf5.read.StoredArray.Checks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -22,9 +19,12 @@ import org.jadios.core.kernel.Elements;
 import org.jadios.hdf5.layout.BlockInfo;
 import org.jadios.hdf5.layout.Sums;
 import org.jadios.hdf5.parse.Dataset;
+import org.jadios.hdf5.parse.ElementType;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.hdf5.parse.Location;
+import org.jadios.hdf5.read.StoredArray.Checks;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a variable of a dataset and its block table. Without a table the dataset is a single block. */
 final class VariableDecoder {
@@ -64,8 +64,8 @@ final class VariableDecoder {
             }
             if (spec.unreadable() != null) {
                 Location nowhere = new Location.Unwritten(new byte[1]);
-StoredArray described = StoredArray.of(member.path(), member.dataset(), nowhere, Checks.NONE);
-return blockless(spec, extents, member.dataset().isCompressed(), described.toBytes());
+                StoredArray described = StoredArray.of(member.path(), member.dataset(), nowhere, Checks.NONE);
+                return blockless(spec, extents, member.dataset().isCompressed(), described.toBytes());
             }
             BlockTable blocks = blocks(member, extents);
             return spec.kind().isValue() ? value(member, extents, blocks) : array(member, extents, blocks);
@@ -113,7 +113,7 @@ return blockless(spec, extents, member.dataset().isCompressed(), described.toByt
         boolean local = spec.kind() == Kind.LOCAL_ARRAY;
         long[] shape = local ? NONE : extents;
         int joined = info == null ? -1 : info.joinedDimension();
-        
+
         Layout layout =
                 Layout.of(new StoredVariable(spec, shape, joined, blocks, new StoredVariable.Values(List.of())));
         if (!Arrays.equals(BlockInfo.extents(layout), extents)
@@ -123,8 +123,11 @@ return blockless(spec, extents, member.dataset().isCompressed(), described.toByt
             throw mismatch(extents);
         }
         Location location = locate(member.dataset());
-long[] sums = verify && member.sums() != -1 ? sums(member.dataset(), location, file.object(member.sums()).dataset()) : null;
-StoredArray stored = StoredArray.of(member.path(), member.dataset(), location, new Checks(sums, ofStep.nonceAt(), ofStep.nonce()));
+        long[] sums = verify && member.sums() != -1
+                ? sums(member.dataset(), location, file.object(member.sums()).dataset())
+                : null;
+        StoredArray stored = StoredArray.of(
+                member.path(), member.dataset(), location, new Checks(sums, ofStep.nonceAt(), ofStep.nonce()));
         long[] windows = NONE;
         if (local) {
             long[] offsets = BlockInfo.offsets(layout);
@@ -153,9 +156,13 @@ StoredArray stored = StoredArray.of(member.path(), member.dataset(), location, n
         long[] found = null;
         if (location instanceof Location.Chunked chunked && extents.length == 2) {
             long[] rows = Elements.decode(DataType.INT64, readAll("", sums));
-            long[] numbers = IntStream.range(0, rows.length / 2).mapToLong(i -> rows[2 * i]).toArray();
+            long[] numbers = IntStream.range(0, rows.length / 2)
+                    .mapToLong(i -> rows[2 * i])
+                    .toArray();
             intact &= Arrays.equals(numbers, chunked.numbers()) && Arrays.equals(chunked.fill(), new byte[1]);
-            found = IntStream.range(0, numbers.length).mapToLong(i -> rows[2 * i + 1]).toArray();
+            found = IntStream.range(0, numbers.length)
+                    .mapToLong(i -> rows[2 * i + 1])
+                    .toArray();
         } else if (location instanceof Location.Contiguous
                 && extents.length == 1
                 && sums.locate() instanceof Location.Contiguous place) {

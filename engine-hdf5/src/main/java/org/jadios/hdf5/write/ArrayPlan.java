@@ -1,12 +1,12 @@
 package org.jadios.hdf5.write;
 
-import org.jadios.core.config.Compression;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.Buffers;
+import org.jadios.core.config.Compression;
 import org.jadios.core.engine.Layout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;

@@ -67,7 +67,11 @@ final class Merge {
         Compression compression = variable.compression();
         long[] filters = compression == null
                 ? new long[] {-1, 0, Compression.Codec.ZLIB.ordinal()}
-                : new long[] {compression.level(), compression.shuffle() == Compression.Shuffle.NONE ? 0 : 1, compression.codec().ordinal()};
+                : new long[] {
+                    compression.level(),
+                    compression.shuffle() == Compression.Shuffle.NONE ? 0 : 1,
+                    compression.codec().ordinal()
+                };
         return new StoredVariable(
                 spec,
                 variable.shape(),

@@ -1,8 +1,5 @@
 package org.jadios.hdf5.write;
 
-import java.util.Locale;
-import org.jadios.core.engine.Failures;
-import org.jadios.core.config.Compression;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
@@ -12,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -26,8 +24,10 @@ import org.jadios.aggregation.Buffers;
 import org.jadios.aggregation.OutputFile;
 import org.jadios.aggregation.Storage;
 import org.jadios.aggregation.WriterLock;
+import org.jadios.core.config.Compression;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.hdf5.layout.BlockInfo;
 import org.jadios.hdf5.layout.Names;
@@ -105,9 +105,9 @@ final class Structure implements AutoCloseable {
             }
             keptDeclarations.putAll(old.declarations(keptSteps));
             old.definedAttributes(keptSteps - 1).values().forEach(this::set);
-        keptDeclarations.keySet().forEach(namespace::add);
-        Recovery.keep(root, keptSteps, settings.durability() != Settings.Durability.NONE);
-        file = new SteppedFile(path, root.file().base(), settings.durability() == Settings.Durability.STEP);
+            keptDeclarations.keySet().forEach(namespace::add);
+            Recovery.keep(root, keptSteps, settings.durability() != Settings.Durability.NONE);
+            file = new SteppedFile(path, root.file().base(), settings.durability() == Settings.Durability.STEP);
         }
     }
 
