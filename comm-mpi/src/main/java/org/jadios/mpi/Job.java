@@ -15,7 +15,7 @@ final class Job {
     private static final int PATIENCE_SECONDS = 5;
 
     /** The launcher stops passing on output when it hears of an abort. */
-    private static final long LAST_WORDS = TimeUnit.MILLISECONDS.toNanos(200);
+    static final long LAST_WORDS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Link link;
     private final MpiTransport transport;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.regex.MatchResult;
@@ -36,8 +37,16 @@ final class Startup {
 
     static void runJob(Launcher launcher, RankTask body) {
         Signals signals = saveSignals();
-        Loaded mpi = load(launcher.candidates(), launcher::refusal);
-        signals.restore();
+        Loaded mpi;
+        try {
+            mpi = load(launcher.candidates(), launcher::refusal);
+        } catch (RuntimeException e) {
+            exitIfUncaught();
+            Runtime.getRuntime().addShutdownHook(new Thread(Startup::endJobUnlessLoaded, "jadios-mpi-exit"));
+            throw e;
+        } finally {
+            signals.restore();
+        }
         Abi abi = mpi.abi();
         String library = mpi.name();
         if (launcher.name().equals(Launcher.OPEN_MPI) && abi.equals(Abi.MPICH)) {
@@ -72,6 +81,21 @@ final class Startup {
                 Calls.finalizeLibrary();
                 signals.restore();
             }
+        }
+    }
+
+    /**
+     * MPICH's launcher overlooks the exit of a process that never spoke to it, and the ranks that do have a library
+     * would wait in {@code MPI_Init} for ever. So this sends the abort request of its protocol, PMI-1.
+     */
+    private static synchronized void endJobUnlessLoaded() {
+        String descriptor = System.getenv("PMI_FD");
+        if (loaded == null && descriptor != null && descriptor.matches("[0-9]{1,9}")) {
+            LockSupport.parkNanos(Job.LAST_WORDS);
+            byte[] request = "cmd=abort exitcode=1\n".getBytes(StandardCharsets.US_ASCII);
+            NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
+                    .getFunction("send")
+                    .invokeLong(new Object[] {Integer.valueOf(descriptor), request, (long) request.length, 0});
         }
     }
 

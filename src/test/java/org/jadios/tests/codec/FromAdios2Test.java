@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.jadios.Adios;
@@ -65,12 +66,12 @@ class FromAdios2Test {
 
     @ParameterizedTest
     @ValueSource(strings = {"BP5", "BP4", "BP3"})
-    void restartsOnAnotherNumberOfRanks(String format) {
+    void restartsOnAnotherNumberOfRanksThroughReadAggregators(String format) {
         ThreadRanks.run(4, comm -> {
             try (ReadEngine in = Adios.create(comm).declareIO("restart").openReader(folder.resolve(format + ".bp"))) {
-                in.loadStep(0);
+                Map<String, byte[]> shares = Raw.shares(in, comm);
                 for (Variable<?> variable : in.variables()) {
-                    assertRows(in, variable, Selection.share(comm));
+                    assertRows(in, variable, Selection.share(comm), shares.get(variable.name()));
                 }
             }
         });
@@ -99,11 +100,15 @@ class FromAdios2Test {
     }
 
     private static void assertRows(ReadEngine in, Variable<?> variable, Selection rows) throws IOException {
+        assertRows(in, variable, rows, Raw.get(in, variable, rows));
+    }
+
+    private static void assertRows(ReadEngine in, Variable<?> variable, Selection rows, byte[] read) throws IOException {
         byte[] truth = Files.readAllBytes(folder.resolve(variable.name() + ".raw"));
         int row = (int) (truth.length / in.shape(variable, 0)[0]);
         Box box = in.resolve(variable, rows);
         byte[] expected = Arrays.copyOfRange(truth, (int) box.start(0) * row, (int) box.end(0) * row);
-        assertThat(Arrays.mismatch(Raw.get(in, variable, rows), expected))
+        assertThat(Arrays.mismatch(read, expected))
                 .as("first wrong byte in %s of %s", rows, variable.name())
                 .isEqualTo(-1);
     }

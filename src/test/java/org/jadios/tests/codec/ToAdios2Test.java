@@ -80,13 +80,13 @@ class ToAdios2Test {
                 .isEqualTo(cases.size() + " arrays, wrong: []\n");
         ThreadRanks.run(3, comm -> {
             try (ReadEngine in = Adios.create(comm).declareIO("restart").openReader(dataset)) {
-                in.loadStep(0);
+                Map<String, byte[]> shares = Raw.shares(in, comm);
                 for (Case each : cases) {
                     Variable<?> variable = in.variable(each.name, each.type);
                     Box share = in.resolve(variable, Selection.share(comm));
                     int size = each.type.size();
                     byte[] truth = Arrays.copyOfRange(each.bytes, (int) share.start(0) * size, (int) share.end(0) * size);
-                    assertThat(Arrays.mismatch(Raw.get(in, variable, Selection.share(comm)), truth))
+                    assertThat(Arrays.mismatch(shares.get(each.name), truth))
                             .as(each.name)
                             .isEqualTo(-1);
                 }

@@ -134,6 +134,13 @@ class MpiTest {
         assertRefused(result, " of 2, but " + library + " " + reason);
     }
 
+    @ParameterizedTest
+    @FieldSource("MPIS")
+    void oneRankWithoutALibraryEndsTheJob(String mpi) {
+        List<String> second = List.of(":", "-n", "1", "env", "JADIOS_MPI_LIBRARY=/no/such/libmpi.so");
+        assertRefused(Command.run(Tools.mpiexec(mpi, 1), program(), "hello", second, program(), "hello"), "rank 1 of 2");
+    }
+
     @Test
     void refusesAJobStepWithoutAWorkingMpi() {
         Tools.onPath("mpiexec.mpich");

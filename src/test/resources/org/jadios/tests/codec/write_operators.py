@@ -61,16 +61,17 @@ add("blosc", {"clevel": "0"}, "smooth", "float32", UNEVEN)
 add("blosc", {"threshold": "100000"}, "smooth", "float32", UNEVEN)
 add("null", {}, "noise", "float64", UNEVEN)
 # ADIOS2 cannot write a bzip2 block that does not shrink.
-add("bzip2", {}, "steps", "float64", [[40000, 300], [], [1000]])
+add("bzip2", {}, "steps", "float64", [[40000, 300], [0], [1000]])
 add("bzip2", {"blockSize100k": "9"}, "zeros", "int32", [[5000], [], [64]])
 add("bzip2", {}, "zeros", "complex128", [[9, 10], [], [64]])
 add("png", {"color_type": "PNG_COLOR_TYPE_RGBA"}, "smooth", "int32", [[40], [], [33]], (57,))
 add("png", {"color_type": "PNG_COLOR_TYPE_RGB"}, "steps", "uint8", [[40], [], [33]], (57, 3))
 add("png", {"color_type": "PNG_COLOR_TYPE_GRAY", "bit_depth": "16"}, "smooth", "int16", [[90], [], [70]], (300,))
+# ADIOS2 cannot write a zfp block of no elements, or of one.
 for mode in [{"accuracy": "0.001"}, {"precision": "19"}, {"precision": "64"}, {"rate": "5.5"}, {"rate": "1"}]:
     for dtype in ["float64", "float32", "int32", "int64", "complex64", "complex128"]:
         for rest in [(), (7,), (5, 6), (1, 5), (3, 5, 6), (2, 3, 2, 5)]:
-            add("zfp", mode, "smooth", dtype, [[9, 10], [], [21]], rest)
+            add("zfp", mode, "smooth", dtype, [[9, 10], [], [1, 21] if rest else [21]], rest)
     for pattern in ["zeros", "tiny", "patchy"]:
         for dtype in ["float64", "float32"]:
             add("zfp", mode, pattern, dtype, [[9, 10], [], [301]], (6,))
