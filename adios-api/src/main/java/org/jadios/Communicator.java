@@ -143,7 +143,8 @@ public final class Communicator implements AutoCloseable {
                         ? reducer.start(given(data))
                         : channel.collective(
                                 "allReduce " + reduction + " of " + type,
-                                call -> call.broadcast(call.reduce(reducer.start(given(data)), 0, reducer::combine), 0)));
+                                call -> call.broadcast(
+                                        call.reduce(reducer.start(given(data)), 0, reducer::combine), 0)));
     }
 
     /** Combines one integer of each rank. A sum that overflows fails on every rank. Collective. */

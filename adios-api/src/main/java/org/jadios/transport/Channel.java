@@ -198,7 +198,8 @@ public final class Channel {
         Message own = box.isClosed() ? null : box.take(key);
         if (own == null) {
             requireUsable();
-            throw faults.misuse("Rank " + source + " would wait for itself: it has sent itself nothing with tag " + tag);
+            throw faults.misuse(
+                    "Rank " + source + " would wait for itself: it has sent itself nothing with tag " + tag);
         }
         return own;
     }
@@ -220,7 +221,8 @@ public final class Channel {
         boolean first = box.fail(failure);
         box.markAbandonedHere();
         if (first) {
-            Message notice = message(Kind.ABANDON, failure.rank(), 0, failure.text(), sharesMemory() ? failure.cause() : null);
+            Message notice =
+                    message(Kind.ABANDON, failure.rank(), 0, failure.text(), sharesMemory() ? failure.cause() : null);
             for (int member = 0; member < size(); member++) {
                 if (member != rank()) {
                     tell(member, notice);

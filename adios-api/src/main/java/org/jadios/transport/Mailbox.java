@@ -121,7 +121,8 @@ final class Mailbox {
         return true;
     }
 
-    @Nullable Failure failure() {
+    @Nullable
+    Failure failure() {
         for (Mailbox box = this; box != null; box = box.parent) {
             if (box.failure != null) {
                 return box.failure;

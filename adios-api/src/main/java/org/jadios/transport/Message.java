@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param payload a primitive array, a string, an array of strings or of payloads, or what the kind names
  */
 public record Message(
-        Kind kind, long context, int source, int tag, long number, String label, @Nullable Object payload) {
+        Kind kind,
+        long context,
+        int source,
+        int tag,
+        long number,
+        String label,
+        @Nullable Object payload) {
     /** What a message is for, and what its fields then mean. */
     public enum Kind {
         /** An array labelled with its type, or part of a collective call with that call's number and name. */

@@ -109,7 +109,8 @@ final class Waits {
         if (box.isClosed()) {
             throw failure != null
                     ? faults.rankFailed(failure)
-                    : faults.misuse("The communicator was closed while rank " + members.rank + " waited for rank " + peer);
+                    : faults.misuse(
+                            "The communicator was closed while rank " + members.rank + " waited for rank " + peer);
         }
         if (Thread.currentThread().isInterrupted()) {
             throw faults.interrupted("Rank " + members.rank + " was interrupted while it waited for rank " + peer);

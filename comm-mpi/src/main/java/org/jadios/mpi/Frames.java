@@ -134,7 +134,8 @@ final class Frames {
                 this.length = length;
             }
 
-            @Nullable Object value() {
+            @Nullable
+            Object value() {
                 return form == Form.NULL ? null : form == Form.TEXT ? new String((char[]) array) : array;
             }
         }
@@ -146,7 +147,8 @@ final class Frames {
         }
 
         /** Takes a frame whose limit is its capacity at the writer, and returns the message if that was its last. */
-        @Nullable Message read(ByteBuffer frame) {
+        @Nullable
+        Message read(ByteBuffer frame) {
             while (true) {
                 Unfinished top = open.peek();
                 if (top != null && top.done == top.length) {

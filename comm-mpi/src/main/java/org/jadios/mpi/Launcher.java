@@ -71,10 +71,12 @@ record Launcher(String name, int rank, int size, List<String> libraries) {
         Stream.iterate(ProcessHandle.current().parent(), Optional::isPresent, up -> up.flatMap(ProcessHandle::parent))
                 .flatMap(ancestor -> ancestor.flatMap(process -> process.info().command()).stream())
                 .map(Path::of)
-                .filter(program -> PROGRAMS.matcher(String.valueOf(program.getFileName())).matches())
+                .filter(program ->
+                        PROGRAMS.matcher(String.valueOf(program.getFileName())).matches())
                 .findFirst()
                 .ifPresent(program -> Stream.of("../lib", "../lib64", "../lib/release")
-                        .forEach(folder -> folders.add(program.resolveSibling(folder).normalize())));
+                        .forEach(folder ->
+                                folders.add(program.resolveSibling(folder).normalize())));
         Stream<String> installed = folders.stream()
                 .flatMap(folder -> libraries.stream().map(folder::resolve))
                 .filter(Files::exists)

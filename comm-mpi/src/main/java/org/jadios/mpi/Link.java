@@ -32,7 +32,9 @@ final class Link {
         check(Calls.commSize(comm, answer), "MPI_Comm_size");
         size = answer[0];
         Parcel shared = new Parcel(0);
-        check(Calls.commSplitType(comm, abi.commTypeShared(), 0, abi.infoNull(), shared.address), "MPI_Comm_split_type");
+        check(
+                Calls.commSplitType(comm, abi.commTypeShared(), 0, abi.infoNull(), shared.address),
+                "MPI_Comm_split_type");
         node = (int) reduce(rank, abi.min(), abi.handle(shared.header));
         check(Calls.commFree(shared.address), "MPI_Comm_free");
         shared.free();

@@ -253,7 +253,8 @@ final class MpiTransport implements Transport {
                 while (poll()) {
                     Thread.onSpinWait();
                 }
-                open = link.sum(piecesToo ? outbox.unfinished() + piecesArriving : outbox.framesSent() - framesReceived);
+                open = link.sum(
+                        piecesToo ? outbox.unfinished() + piecesArriving : outbox.framesSent() - framesReceived);
             }
         } while (open > 0);
     }

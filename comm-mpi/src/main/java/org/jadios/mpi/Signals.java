@@ -18,8 +18,8 @@ final class Signals {
     /** More than any {@code struct sigaction} takes. */
     private static final int ACTION_BYTES = 256;
 
-    private static final Map<String, String> QUIET = Map.of(
-            "UCX_ERROR_SIGNALS", "", "UCX_DEBUG_SIGNO", "0", "IPATH_NO_BACKTRACE", "1", "HFI_NO_BACKTRACE", "1");
+    private static final Map<String, String> QUIET =
+            Map.of("UCX_ERROR_SIGNALS", "", "UCX_DEBUG_SIGNO", "0", "IPATH_NO_BACKTRACE", "1", "HFI_NO_BACKTRACE", "1");
 
     private final Function sigaction;
     private final byte[][] saved = new byte[KEPT.size()][ACTION_BYTES];

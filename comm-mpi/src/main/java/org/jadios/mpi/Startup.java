@@ -121,7 +121,8 @@ final class Startup {
             return new Signals();
         } catch (LinkageError e) {
             throw new UnsupportedException(
-                    "JNA, through which MPI is called, cannot be loaded: " + e + ". It must be on the class path, with a"
+                    "JNA, through which MPI is called, cannot be loaded: " + e
+                            + ". It must be on the class path, with a"
                             + " folder that allows programs (-Djna.tmpdir) and --enable-native-access=ALL-UNNAMED",
                     e);
         }
@@ -157,7 +158,11 @@ final class Startup {
     private static Optional<String> alreadyMapped() {
         try {
             String maps = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
-            return MAPPED_LIBRARY.matcher(maps).results().map(MatchResult::group).findFirst();
+            return MAPPED_LIBRARY
+                    .matcher(maps)
+                    .results()
+                    .map(MatchResult::group)
+                    .findFirst();
         } catch (IOException e) {
             throw new UnsupportedException(
                     "Cannot tell whether an MPI library is loaded (" + e + "): name one in " + LIBRARY_VARIABLE, e);
@@ -176,7 +181,8 @@ final class Startup {
     /** MPI would end the process at the first call. */
     private static void requireNotFinalized() {
         if (ask(Calls::finalized) != 0) {
-            throw new UsageException("MPI has been finalised, and cannot start twice in a process: do all in one Mpi.run");
+            throw new UsageException(
+                    "MPI has been finalised, and cannot start twice in a process: do all in one Mpi.run");
         }
     }
 

@@ -5,7 +5,6 @@ import org.jadios.Repair;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.BlockData;
 import org.jadios.bp.bp4.Bp3Metadata;
-
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -37,11 +36,13 @@ public final class Bp3Format implements Format {
 
     @Override
     public StepSink openSink(WriteRequest request) {
-        throw new UnsupportedException("jadios reads BP3 but does not write it: use BP5, to which `jadios convert` copies");
+        throw new UnsupportedException(
+                "jadios reads BP3 but does not write it: use BP5, to which `jadios convert` copies");
     }
 
     @Override
     public Repair planRepair(Path dataset) {
-        throw new UnsupportedException("Cannot repair " + dataset + ": it is BP3, which has an index only once it is closed, so there is no torn step to drop");
+        throw new UnsupportedException("Cannot repair " + dataset
+                + ": it is BP3, which has an index only once it is closed, so there is no torn step to drop");
     }
 }

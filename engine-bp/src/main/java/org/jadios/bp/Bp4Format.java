@@ -37,7 +37,8 @@ public final class Bp4Format implements Format {
 
     @Override
     public StepSink openSink(WriteRequest request) {
-        throw new UnsupportedException("jadios reads BP4 but does not write it: use BP5, to which `jadios convert` copies");
+        throw new UnsupportedException(
+                "jadios reads BP4 but does not write it: use BP5, to which `jadios convert` copies");
     }
 
     @Override

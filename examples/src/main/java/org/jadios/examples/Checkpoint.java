@@ -22,8 +22,10 @@ final class Checkpoint {
     static void write(Communicator comm, AdiosIO io, Path dataset, long total, int steps) {
         // Joined arrays need no offsets: each rank puts its rows, and row i of all three is the same particle.
         Variable<long[]> ids = io.defineVariable("id", DataType.INT64, Shape.joinedRows());
-        Variable<double[]> positions = io.defineVariable("position", DataType.FLOAT64, Shape.joinedRows(Particles.AXES));
-        Variable<double[]> velocities = io.defineVariable("velocity", DataType.FLOAT64, Shape.joinedRows(Particles.AXES));
+        Variable<double[]> positions =
+                io.defineVariable("position", DataType.FLOAT64, Shape.joinedRows(Particles.AXES));
+        Variable<double[]> velocities =
+                io.defineVariable("velocity", DataType.FLOAT64, Shape.joinedRows(Particles.AXES));
         Value<Long> iteration = io.defineValue("iteration", DataType.INT64);
 
         Particles particles = Particles.initial(comm, total);
@@ -40,8 +42,10 @@ final class Checkpoint {
 
                 long fewest = comm.allReduce(particles.ids.length, Reduction.MIN);
                 long most = comm.allReduce(particles.ids.length, Reduction.MAX);
-                say(comm, "Iteration " + done + ": wrote " + total + " particles to " + dataset + " from " + comm.size()
-                        + " rank(s), which hold " + fewest + " to " + most);
+                say(
+                        comm,
+                        "Iteration " + done + ": wrote " + total + " particles to " + dataset + " from " + comm.size()
+                                + " rank(s), which hold " + fewest + " to " + most);
             }
         }
     }
@@ -64,7 +68,10 @@ final class Checkpoint {
             done = in.get(in.value("iteration", DataType.INT64), last);
         }
         long total = comm.allReduce(read.ids.length, Reduction.SUM);
-        say(comm, "Iteration " + done + ": read " + total + " particles from " + dataset + " on " + comm.size() + " rank(s)");
+        say(
+                comm,
+                "Iteration " + done + ": read " + total + " particles from " + dataset + " on " + comm.size()
+                        + " rank(s)");
 
         long end = done + iterations;
         Particles restarted = read.migrate(comm).advance(comm, iterations);

@@ -34,7 +34,11 @@ import picocli.CommandLine.TypeConversionException;
             Example.RestartCommand.class
         })
 public final class Example {
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
     private Example() {}
@@ -54,14 +58,27 @@ public final class Example {
 
     /** What all examples share: ranks, and an IO on each. */
     abstract static class OnRanks implements Callable<Integer> {
-        @Option(names = "--ranks", paramLabel = "N", converter = Positive.class, description = "Thread ranks. Under mpiexec the ranks are MPI's instead.")
+        @Option(
+                names = "--ranks",
+                paramLabel = "N",
+                converter = Positive.class,
+                description = "Thread ranks. Under mpiexec the ranks are MPI's instead.")
         int ranks = 4;
 
-        @Option(names = "--set", paramLabel = "KEY=VALUE", showDefaultValue = CommandLine.Help.Visibility.NEVER, description = "An engine parameter, such as NumAggregators=2.")
+        @Option(
+                names = "--set",
+                paramLabel = "KEY=VALUE",
+                showDefaultValue = CommandLine.Help.Visibility.NEVER,
+                description = "An engine parameter, such as NumAggregators=2.")
         Map<String, String> parameters = new LinkedHashMap<>();
 
-        @Option(names = "--config", paramLabel = "FILE", showDefaultValue = CommandLine.Help.Visibility.NEVER, description = "An ADIOS2 configuration file, XML or YAML. The IO is named 'example'.")
-        @Nullable Path config;
+        @Option(
+                names = "--config",
+                paramLabel = "FILE",
+                showDefaultValue = CommandLine.Help.Visibility.NEVER,
+                description = "An ADIOS2 configuration file, XML or YAML. The IO is named 'example'.")
+        @Nullable
+        Path config;
 
         abstract void run(Communicator comm, AdiosIO io) throws InterruptedException;
 
@@ -93,13 +110,21 @@ public final class Example {
         @Option(names = "--rows", paramLabel = "N", converter = Positive.class, description = "Rows of the plate.")
         int rows = 1024;
 
-        @Option(names = "--columns", paramLabel = "N", converter = Positive.class, description = "Columns of the plate.")
+        @Option(
+                names = "--columns",
+                paramLabel = "N",
+                converter = Positive.class,
+                description = "Columns of the plate.")
         int columns = 1024;
 
         @Option(names = "--steps", paramLabel = "N", converter = Positive.class, description = "Steps to write.")
         int steps = 10;
 
-        @Option(names = "--pause", paramLabel = "MS", converter = NotNegative.class, description = "Milliseconds between steps, to leave time for watching.")
+        @Option(
+                names = "--pause",
+                paramLabel = "MS",
+                converter = NotNegative.class,
+                description = "Milliseconds between steps, to leave time for watching.")
         int pause;
 
         @Override
@@ -113,7 +138,11 @@ public final class Example {
         @Option(names = "--from", paramLabel = "PATH", description = "The dataset, which need not exist yet.")
         Path from = Path.of("heat.bp");
 
-        @Option(names = "--timeout", paramLabel = "SECONDS", converter = NotNegative.class, description = "How long to wait for the dataset, and for each step.")
+        @Option(
+                names = "--timeout",
+                paramLabel = "SECONDS",
+                converter = NotNegative.class,
+                description = "How long to wait for the dataset, and for each step.")
         int timeout = 60;
 
         @Override
@@ -139,12 +168,19 @@ public final class Example {
         }
     }
 
-    @Command(name = "restart", description = "Continues from the last checkpoint, on any number of ranks, and compares the end with an uninterrupted run.")
+    @Command(
+            name = "restart",
+            description =
+                    "Continues from the last checkpoint, on any number of ranks, and compares the end with an uninterrupted run.")
     static final class RestartCommand extends OnRanks {
         @Option(names = "--from", paramLabel = "PATH", description = "The dataset that checkpoint wrote.")
         Path from = Path.of("ckpt.bp");
 
-        @Option(names = "--iterations", paramLabel = "N", converter = NotNegative.class, description = "Further iterations.")
+        @Option(
+                names = "--iterations",
+                paramLabel = "N",
+                converter = NotNegative.class,
+                description = "Further iterations.")
         int iterations = 20;
 
         @Override

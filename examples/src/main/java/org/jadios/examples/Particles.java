@@ -37,7 +37,8 @@ final class Particles {
     /** Returns the start of every run with this many particles. Collective. */
     static Particles initial(Communicator comm, long total) {
         Partition part = Partition.even(comm, total);
-        long[] ids = LongStream.range(part.offset(), part.offset() + part.count()).toArray();
+        long[] ids =
+                LongStream.range(part.offset(), part.offset() + part.count()).toArray();
         double[] positions = new double[Math.multiplyExact(ids.length, AXES)];
         double[] velocities = new double[positions.length];
         for (int i = 0; i < ids.length; i++) {
@@ -90,9 +91,14 @@ final class Particles {
         for (int i = 0; i < ids.length; i++) {
             leaving.get(slab(i, comm.size())).add(i);
         }
-        List<Particles> parts = leaving.stream().map(rows -> pick(rows.build().toArray())).toList();
+        List<Particles> parts =
+                leaving.stream().map(rows -> pick(rows.build().toArray())).toList();
         return new Particles(
-                comm.allToAll(DataType.INT64, parts.stream().map(part -> part.ids).toList()).stream()
+                comm
+                        .allToAll(
+                                DataType.INT64,
+                                parts.stream().map(part -> part.ids).toList())
+                        .stream()
                         .flatMapToLong(Arrays::stream)
                         .toArray(),
                 exchange(comm, parts.stream().map(part -> part.positions).toList()),
@@ -100,7 +106,9 @@ final class Particles {
     }
 
     private static double[] exchange(Communicator comm, List<double[]> outgoing) {
-        return comm.allToAll(DataType.FLOAT64, outgoing).stream().flatMapToDouble(Arrays::stream).toArray();
+        return comm.allToAll(DataType.FLOAT64, outgoing).stream()
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
     }
 
     private Particles pick(int[] rows) {

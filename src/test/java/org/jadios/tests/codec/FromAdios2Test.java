@@ -45,13 +45,12 @@ class FromAdios2Test {
         try (ReadEngine in = Adios.open(folder.resolve(format + ".bp"));
                 Stream<Path> files = Files.list(folder)) {
             assertThat(in.info().format()).isEqualTo(format);
-            assertThat(in.variables())
-                    .hasSizeGreaterThan(290)
-                    .hasSize((int) files.filter(file -> file.toString().endsWith(".raw"))
-                            .count());
+            assertThat(in.variables()).hasSizeGreaterThan(290).hasSize((int)
+                    files.filter(file -> file.toString().endsWith(".raw")).count());
             for (Variable<?> variable : in.variables()) {
                 assertThat(in.isCompressed(variable, 0)).as(variable.name()).isTrue();
-                assertThat(in.operators(variable, 0)).containsExactly(variable.name().split("_", 2)[0]);
+                assertThat(in.operators(variable, 0))
+                        .containsExactly(variable.name().split("_", 2)[0]);
                 assertRows(in, variable, Selection.all());
                 for (int i = 0; i < 3; i++) {
                     long[] count = in.shape(variable, 0);
@@ -103,7 +102,8 @@ class FromAdios2Test {
         assertRows(in, variable, rows, Raw.get(in, variable, rows));
     }
 
-    private static void assertRows(ReadEngine in, Variable<?> variable, Selection rows, byte[] read) throws IOException {
+    private static void assertRows(ReadEngine in, Variable<?> variable, Selection rows, byte[] read)
+            throws IOException {
         byte[] truth = Files.readAllBytes(folder.resolve(variable.name() + ".raw"));
         int row = (int) (truth.length / in.shape(variable, 0)[0]);
         Box box = in.resolve(variable, rows);

@@ -40,7 +40,8 @@ class FuzzTest {
         Path data = Tools.publicData();
         Datasets.copy(data.resolve("adios2-2.7.1-compat/compressed_blosc_271.bp"), folder);
         Datasets.copy(data.resolve("adios2-2.7.1-compat/compressed_bzip2_271.bp"), folder);
-        Files.write(folder.resolve("BP3 of ADIOS 1.bp"), Files.readAllBytes(data.resolve("gkeyll/twostream-f-p2_0.bp")));
+        Files.write(
+                folder.resolve("BP3 of ADIOS 1.bp"), Files.readAllBytes(data.resolve("gkeyll/twostream-f-p2_0.bp")));
         fuzz(folder, 5);
     }
 
@@ -63,7 +64,10 @@ class FuzzTest {
                     .checkedOut()
                     .lines()
                     .toList();
-            assertThat(files).as("file, rounds, rounds refused").hasSize(expectedFiles).noneMatch(line -> line.endsWith(" 0"));
+            assertThat(files)
+                    .as("file, rounds, rounds refused")
+                    .hasSize(expectedFiles)
+                    .noneMatch(line -> line.endsWith(" 0"));
         }
     }
 }

@@ -42,6 +42,7 @@ public final class Raw {
 
     private static ByteBuffer room(ReadEngine in, Variable<?> variable, Selection selection) {
         long elements = in.resolve(variable, selection).elementCount();
-        return ByteBuffer.allocate(Math.toIntExact(elements * variable.elementSize())).order(ByteOrder.LITTLE_ENDIAN);
+        return ByteBuffer.allocate(Math.toIntExact(elements * variable.elementSize()))
+                .order(ByteOrder.LITTLE_ENDIAN);
     }
 }

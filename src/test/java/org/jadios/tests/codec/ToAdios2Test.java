@@ -54,7 +54,8 @@ class ToAdios2Test {
     }
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Case(String name, DataType<?, ?> type, Map<String, String> parameters, int[][] blocks, byte[] bytes) {}
+    private record Case(
+            String name, DataType<?, ?> type, Map<String, String> parameters, int[][] blocks, byte[] bytes) {}
 
     @ParameterizedTest
     @ValueSource(strings = {"EveryoneWrites", "TwoLevelShm"})
@@ -85,7 +86,8 @@ class ToAdios2Test {
                     Variable<?> variable = in.variable(each.name, each.type);
                     Box share = in.resolve(variable, Selection.share(comm));
                     int size = each.type.size();
-                    byte[] truth = Arrays.copyOfRange(each.bytes, (int) share.start(0) * size, (int) share.end(0) * size);
+                    byte[] truth =
+                            Arrays.copyOfRange(each.bytes, (int) share.start(0) * size, (int) share.end(0) * size);
                     assertThat(Arrays.mismatch(shares.get(each.name), truth))
                             .as(each.name)
                             .isEqualTo(-1);

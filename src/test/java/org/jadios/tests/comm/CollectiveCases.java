@@ -79,8 +79,11 @@ final class CollectiveCases {
 
     private static <A> void oneType(Communicator comm, DataType<A, ?> type, int root) {
         A mine = sample(type, 2 * comm.rank(), comm.rank());
-        Object[] all = IntStream.range(0, comm.size()).mapToObj(rank -> sample(type, 2 * rank, rank)).toArray();
-        assertThat(comm.broadcast(type, comm.rank() == root ? mine : null, root)).isEqualTo(all[root]);
+        Object[] all = IntStream.range(0, comm.size())
+                .mapToObj(rank -> sample(type, 2 * rank, rank))
+                .toArray();
+        assertThat(comm.broadcast(type, comm.rank() == root ? mine : null, root))
+                .isEqualTo(all[root]);
         assertThat(comm.gather(type, mine, root).toArray()).isEqualTo(comm.rank() == root ? all : new Object[0]);
         assertThat(comm.allGather(type, mine).toArray()).isEqualTo(all);
     }
@@ -130,10 +133,13 @@ final class CollectiveCases {
         assertThat(comm.allReduce((long) rank << 40, SUM)).isEqualTo((size * (size - 1L) / 2) << 40);
         assertThat(comm.allReduce(-0.5 * rank, MIN)).isEqualTo(-0.5 * (size - 1));
         assertThat(comm.allReduce(rank == size - 1 ? Double.NaN : 1, MAX)).isNaN();
-        assertThat(comm.allReduce(DataType.INT16, new short[] {(short) -rank, 3}, MIN)).containsExactly(1 - size, 3);
+        assertThat(comm.allReduce(DataType.INT16, new short[] {(short) -rank, 3}, MIN))
+                .containsExactly(1 - size, 3);
         assertThat(comm.allReduce(DataType.COMPLEX64, new float[] {1, -2}, SUM)).containsExactly(size, -2 * size);
-        assertThat(comm.allReduce(DataType.UINT8, new byte[] {(byte) (rank == 0 ? 200 : 1)}, MAX)).containsExactly(200);
-        assertThat(comm.allReduce(DataType.UINT64, new long[] {rank == 0 ? -1 : 1}, MAX)).containsExactly(-1);
+        assertThat(comm.allReduce(DataType.UINT8, new byte[] {(byte) (rank == 0 ? 200 : 1)}, MAX))
+                .containsExactly(200);
+        assertThat(comm.allReduce(DataType.UINT64, new long[] {rank == 0 ? -1 : 1}, MAX))
+                .containsExactly(-1);
         assertThat(comm.allReduce(DataType.UINT64, new long[] {rank == 0 ? Long.MAX_VALUE : 1}, SUM))
                 .containsExactly(Long.MAX_VALUE + (size - 1));
         assertThat(comm.allReduce(INT32, new int[0], SUM)).isEmpty();
@@ -179,17 +185,22 @@ final class CollectiveCases {
                 .containsExactly(rank / 2 * big, rank % 2 * big, size / 2 * big);
         Partition reversed = Partition.exscan(comm, rank + 1, -big * rank);
         assertThat(reversed.total()).isEqualTo(size * (size + 1L) / 2);
-        assertThat(reversed.offset()).isEqualTo(IntStream.rangeClosed(rank + 2, size).sum());
+        assertThat(reversed.offset())
+                .isEqualTo(IntStream.rangeClosed(rank + 2, size).sum());
         assertThat(Partition.exscan(comm, 2, 9).offset()).isEqualTo(2L * rank);
     }
 
     private static void allToAll(Communicator comm) {
-        List<long[]> outgoing = IntStream.range(0, comm.size()).mapToObj(to -> parcel(comm.rank(), to)).toList();
+        List<long[]> outgoing = IntStream.range(0, comm.size())
+                .mapToObj(to -> parcel(comm.rank(), to))
+                .toList();
         List<long[]> incoming = comm.allToAll(INT64, outgoing);
         outgoing.stream().filter(sent -> sent != incoming.get(comm.rank())).forEach(sent -> Arrays.fill(sent, 0));
         comm.barrier();
         assertThat(incoming.toArray())
-                .isEqualTo(IntStream.range(0, comm.size()).mapToObj(from -> parcel(from, comm.rank())).toArray());
+                .isEqualTo(IntStream.range(0, comm.size())
+                        .mapToObj(from -> parcel(from, comm.rank()))
+                        .toArray());
     }
 
     private static long[] parcel(int from, int to) {

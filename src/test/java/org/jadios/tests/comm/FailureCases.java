@@ -36,7 +36,8 @@ final class FailureCases {
 
     private static void assertBlames(int rank, String reason, ThrowingCallable wait) {
         assertThatThrownBy(wait)
-                .isInstanceOfSatisfying(RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(rank))
+                .isInstanceOfSatisfying(
+                        RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(rank))
                 .hasMessageStartingWith("Rank " + rank + " ")
                 .hasMessageContaining(reason);
     }
@@ -136,7 +137,10 @@ final class FailureCases {
             CompletableFuture<Void> waiting = inBackground(grandchild::barrier);
             Thread.sleep(50);
             child.close();
-            assertThatThrownBy(waiting::join).cause().isInstanceOf(AdiosException.class).hasMessageContaining("closed");
+            assertThatThrownBy(waiting::join)
+                    .cause()
+                    .isInstanceOf(AdiosException.class)
+                    .hasMessageContaining("closed");
         }
         comm.barrier();
     }

@@ -55,7 +55,8 @@ final class MessageCases {
         }
         for (int stream = 2; stream >= 0; stream--) {
             for (int i = stream; i < 300; i += 3) {
-                assertThat((stream == 0 ? other : comm).receive(INT32, previous(comm), stream / 2)[0]).isEqualTo(i);
+                assertThat((stream == 0 ? other : comm).receive(INT32, previous(comm), stream / 2)[0])
+                        .isEqualTo(i);
             }
         }
     }
@@ -72,7 +73,9 @@ final class MessageCases {
         Communicator grandchild = child.split(comm.rank(), 0);
         child.close();
         child.close();
-        assertThatThrownBy(grandchild::barrier).isInstanceOf(UsageException.class).hasMessageContaining("closed");
+        assertThatThrownBy(grandchild::barrier)
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("closed");
         comm.barrier();
     }
 
@@ -84,14 +87,19 @@ final class MessageCases {
                 boolean direct = (kinds >> (comm.rank() == 0 ? 0 : 1) & 1) == 1;
                 ByteBuffer buffer = direct ? ByteBuffer.allocateDirect(length + 9) : ByteBuffer.allocate(length + 9);
                 if (comm.rank() == 0) {
-                    ByteBuffer sent = buffer.put(3, content).asReadOnlyBuffer().position(3).limit(3 + length);
+                    ByteBuffer sent = buffer.put(3, content)
+                            .asReadOnlyBuffer()
+                            .position(3)
+                            .limit(3 + length);
                     comm.sendBytes(sent, last, 4);
                     assertThat(sent.remaining()).isZero();
                     buffer.put(3, new byte[length]);
                 } else {
                     comm.receiveBytes(buffer.position(5), 0, 4);
                     assertThat(buffer.position()).isEqualTo(5 + length);
-                    assertThat(buffer.clear().mismatch(ByteBuffer.allocate(length + 9).put(5, content))).isEqualTo(-1);
+                    assertThat(buffer.clear()
+                                    .mismatch(ByteBuffer.allocate(length + 9).put(5, content)))
+                            .isEqualTo(-1);
                 }
             }
         }

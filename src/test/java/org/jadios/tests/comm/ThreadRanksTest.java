@@ -2,8 +2,8 @@ package org.jadios.tests.comm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,11 +29,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ThreadRanksTest {
     @TestFactory
     Stream<DynamicTest> passTheCommunicatorSuite() {
-        return Stream.of(1, 2, 7).flatMap(ranks -> CommunicatorSuite.cases(ranks).entrySet().stream()
-                .map(each -> dynamicTest(
-                        each.getKey() + ", on " + ranks,
-                        () -> assertTimeoutPreemptively(
-                                Duration.ofSeconds(60), () -> ThreadRanks.run(ranks, each.getValue())))));
+        return Stream.of(1, 2, 7)
+                .flatMap(ranks -> CommunicatorSuite.cases(ranks).entrySet().stream()
+                        .map(each -> dynamicTest(
+                                each.getKey() + ", on " + ranks,
+                                () -> assertTimeoutPreemptively(
+                                        Duration.ofSeconds(60), () -> ThreadRanks.run(ranks, each.getValue())))));
     }
 
     @Test
@@ -91,7 +92,8 @@ class ThreadRanksTest {
                         comm.barrier();
                     }
                 }))
-                .isInstanceOfSatisfying(RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(3))
+                .isInstanceOfSatisfying(
+                        RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(3))
                 .hasMessage("Rank 3 finished while rank 2 waited for it in barrier");
     }
 

@@ -88,7 +88,8 @@ public final class WriterFailures {
             Case each = cases.get(i);
             Communicator comm = comms.get(i);
             Path dataset = folder.resolve(i + ".bp");
-            outcomes.add(CompletableFuture.supplyAsync(() -> asRank(each, comm, dataset), task -> new Thread(task).start()));
+            outcomes.add(
+                    CompletableFuture.supplyAsync(() -> asRank(each, comm, dataset), task -> new Thread(task).start()));
         }
         outcomes.forEach(CompletableFuture::join);
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(60));
@@ -175,7 +176,9 @@ public final class WriterFailures {
     }
 
     private static double[] values(Box box) {
-        return DoubleStream.iterate((double) box.start(0), value -> value + 1).limit(box.count(0)).toArray();
+        return DoubleStream.iterate((double) box.start(0), value -> value + 1)
+                .limit(box.count(0))
+                .toArray();
     }
 
     private static void checkError(Case each, int rank, Throwable failure) {
@@ -194,7 +197,8 @@ public final class WriterFailures {
     private static void checkDataset(Case each, Path dataset) {
         try (ReadEngine in = Adios.open(dataset)) {
             assertThat(in.stepCount()).as("steps after %s", each).isOne();
-            assertThat(in.get(in.variable("T", DataType.FLOAT64), Selection.all().atStep(0)))
+            assertThat(in.get(
+                            in.variable("T", DataType.FLOAT64), Selection.all().atStep(0)))
                     .isEqualTo(values(Box.of(0, RANKS * LENGTH)));
         }
     }

@@ -44,10 +44,14 @@ class ExamplesTest {
     void heatWritesTheSamePlateOnAnyRanksInBothFormats() {
         Path bp = folder.resolve("heat.bp");
         Path h5 = folder.resolve("heat.h5");
-        assertThat(Command.run(example(), "heat", SMALL, "--ranks", 7, "--out", bp, "--set", "NumAggregators=2").checkedOut())
-                .containsPattern("Wrote 3 steps to .* on 7 rank.*: .* [0-9]+\\.[0-9] MB/s\nRead back and checked .* MB/s");
+        assertThat(Command.run(example(), "heat", SMALL, "--ranks", 7, "--out", bp, "--set", "NumAggregators=2")
+                        .checkedOut())
+                .containsPattern(
+                        "Wrote 3 steps to .* on 7 rank.*: .* [0-9]+\\.[0-9] MB/s\nRead back and checked .* MB/s");
         Command.run(example(), "heat", SMALL, "--ranks", 2, "--out", h5).checkedOut();
-        assertThat(Adios.read(h5, "T", DataType.FLOAT64)).hasSize(1500).isEqualTo(Adios.read(bp, "T", DataType.FLOAT64));
+        assertThat(Adios.read(h5, "T", DataType.FLOAT64))
+                .hasSize(1500)
+                .isEqualTo(Adios.read(bp, "T", DataType.FLOAT64));
         assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-la", bp).checkedOut())
                 .containsPattern("double +T +3\\*\\{50, 30\\} = 300\\.[0-9]+ / [4-8][0-9][0-9]\\.")
                 .containsPattern("T/unit +attr += \"K\"");
@@ -63,7 +67,8 @@ class ExamplesTest {
                       Operations:
                         - Type: zstd
                 """);
-        Command.run(example(), "heat", SMALL, "--out", dataset, "--config", config).checkedOut();
+        Command.run(example(), "heat", SMALL, "--out", dataset, "--config", config)
+                .checkedOut();
         try (ReadEngine in = Adios.open(dataset)) {
             assertThat(in.operators(in.variable("T", DataType.FLOAT64), 2)).containsExactly("blosc");
         }
@@ -73,12 +78,18 @@ class ExamplesTest {
     void watchFollowsHeatFromBeforeItStarts() {
         Path dataset = folder.resolve("live.bp");
         try (Command watch = Command.start(example(), "watch", "--from", dataset, "--ranks", 3)) {
-            Command.run(Tools.mpiexec("mpich", 2), example(), "heat", SMALL, "--pause", 200, "--out", dataset).checkedOut();
-            List<String> lines = watch.await(Duration.ofSeconds(60)).checkedOut().lines().toList();
+            Command.run(Tools.mpiexec("mpich", 2), example(), "heat", SMALL, "--pause", 200, "--out", dataset)
+                    .checkedOut();
+            List<String> lines =
+                    watch.await(Duration.ofSeconds(60)).checkedOut().lines().toList();
             assertThat(lines).hasSize(4).last().isEqualTo("The writer closed " + dataset + " after 3 steps");
             double mean = Double.parseDouble(lines.get(2).replaceAll("Step 2: .*mean ([0-9.]+) K.*", "$1"));
             assertThat(mean)
-                    .isCloseTo(Arrays.stream(Adios.read(dataset, "T", DataType.FLOAT64)).average().orElseThrow(), within(1e-3));
+                    .isCloseTo(
+                            Arrays.stream(Adios.read(dataset, "T", DataType.FLOAT64))
+                                    .average()
+                                    .orElseThrow(),
+                            within(1e-3));
         }
     }
 
@@ -86,23 +97,29 @@ class ExamplesTest {
     @FieldSource("MPIS")
     void aRestartOnFewerRanksEndsLikeAnUninterruptedRun(String mpi) {
         Path dataset = folder.resolve("ckpt.bp");
-        assertThat(Command.run(Tools.mpiexec(mpi, 6), example(), "checkpoint", "--out", dataset).checkedOut())
+        assertThat(Command.run(Tools.mpiexec(mpi, 6), example(), "checkpoint", "--out", dataset)
+                        .checkedOut())
                 .contains("Iteration 30: wrote 100000 particles to " + dataset + " from 6 rank(s)");
-        assertThat(Command.run(Tools.mpiexec(mpi, 4), example(), "restart", "--from", dataset).checkedOut())
+        assertThat(Command.run(Tools.mpiexec(mpi, 4), example(), "restart", "--from", dataset)
+                        .checkedOut())
                 .contains("on 4 rank(s)", "Iteration 50: all 100000 particles are bit for bit");
         try (ReadEngine in = Adios.open(dataset)) {
             var ids = in.variable("id", DataType.INT64);
             assertThat(Arrays.stream(in.get(ids, Selection.block(2).atStep(2))).sum())
                     .as("the particles of a rank change")
-                    .isNotEqualTo(Arrays.stream(in.get(ids, Selection.block(2).atStep(0))).sum());
+                    .isNotEqualTo(Arrays.stream(in.get(ids, Selection.block(2).atStep(0)))
+                            .sum());
         }
     }
 
     @Test
     void aRestartNoticesOneWrongBit() {
         Path good = folder.resolve("good.bp");
-        Command.run(example(), "checkpoint", "--out", good, "--particles", 5, "--steps", 1, "--ranks", 8).checkedOut();
-        assertThat(Command.run(example(), "restart", "--from", good, "--ranks", 3).checkedOut()).contains("bit for bit");
+        Command.run(example(), "checkpoint", "--out", good, "--particles", 5, "--steps", 1, "--ranks", 8)
+                .checkedOut();
+        assertThat(Command.run(example(), "restart", "--from", good, "--ranks", 3)
+                        .checkedOut())
+                .contains("bit for bit");
 
         double[] velocities = Adios.read(good, "velocity", DataType.FLOAT64);
         velocities[4] = Math.nextUp(velocities[4]);
@@ -110,7 +127,9 @@ class ExamplesTest {
         AdiosIO io = Adios.create().declareIO("bad");
         try (WriteEngine out = io.openWriter(bad)) {
             out.beginStep();
-            out.put(io.defineVariable("id", DataType.INT64, Shape.joinedRows()), Adios.read(good, "id", DataType.INT64));
+            out.put(
+                    io.defineVariable("id", DataType.INT64, Shape.joinedRows()),
+                    Adios.read(good, "id", DataType.INT64));
             out.put(
                     io.defineVariable("position", DataType.FLOAT64, Shape.joinedRows(3)),
                     Adios.read(good, "position", DataType.FLOAT64));

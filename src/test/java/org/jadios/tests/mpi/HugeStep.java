@@ -55,7 +55,9 @@ final class HugeStep {
             out.endStep();
         }
         if (comm.rank() == 1) {
-            assertThat(disk.opened().contains("data.0")).as("rank 1 wrote for itself").isEqualTo(strategy.equals("EveryoneWrites"));
+            assertThat(disk.opened().contains("data.0"))
+                    .as("rank 1 wrote for itself")
+                    .isEqualTo(strategy.equals("EveryoneWrites"));
         }
         comm.barrier();
     }

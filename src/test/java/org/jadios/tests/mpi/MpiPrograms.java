@@ -58,7 +58,8 @@ public final class MpiPrograms {
     private static void suite() {
         CompletableFuture<Object> leftWaiting = new CompletableFuture<>();
         Mpi.run(comm -> {
-            for (Map.Entry<String, RankTask> each : CommunicatorSuite.cases(comm.size()).entrySet()) {
+            for (Map.Entry<String, RankTask> each :
+                    CommunicatorSuite.cases(comm.size()).entrySet()) {
                 try (Communicator own = comm.duplicate()) {
                     comm.barrier();
                     each.getValue().run(own);
@@ -133,7 +134,8 @@ public final class MpiPrograms {
                 child.split(round % 2 * comm.rank(), 0).send(DataType.INT8, new byte[1], 0, 0);
             }
         }
-        assertThat(((Endpoint) field(field(comm, "channel"), "endpoint")).openCount()).isOne();
+        assertThat(((Endpoint) field(field(comm, "channel"), "endpoint")).openCount())
+                .isOne();
         say(comm, "rounds");
     }
 

@@ -78,13 +78,15 @@ class MpiTest {
     @CsvSource({"mpich, TwoLevelShm", "openmpi, TwoLevelShm", "openmpi, EveryoneWrites"})
     void writesOverFourGibibytesInLittleMemory(String mpi, String strategy, @TempDir Path folder) {
         List<String> java = Tools.java(HugeStep.class, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
-        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, folder, strategy).checkedOut()).isEqualTo("right\nright\n");
+        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, folder, strategy).checkedOut())
+                .isEqualTo("right\nright\n");
     }
 
     @ParameterizedTest
     @FieldSource("MPIS")
     void ranksFailTogetherWhenOneWriterDoes(String mpi, @TempDir Path folder) {
-        assertThat(launch(mpi, WriterFailures.RANKS, "writers", folder).checkedOut()).isEqualTo("32 cases\n");
+        assertThat(launch(mpi, WriterFailures.RANKS, "writers", folder).checkedOut())
+                .isEqualTo("32 cases\n");
     }
 
     @ParameterizedTest
@@ -127,7 +129,11 @@ class MpiTest {
         String library = OwnMpi.libraryOf(other);
         Result result = Command.run(
                 Tools.mpiexec(launcher, 2),
-                List.of("UCX_TLS=self,sm", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self", "OMPI_MCA_ess_singleton_isolated=1"),
+                List.of(
+                        "UCX_TLS=self,sm",
+                        "OMPI_MCA_pml=ob1",
+                        "OMPI_MCA_btl=self",
+                        "OMPI_MCA_ess_singleton_isolated=1"),
                 "JADIOS_MPI_LIBRARY=" + library,
                 program(),
                 "hello");
@@ -138,7 +144,8 @@ class MpiTest {
     @FieldSource("MPIS")
     void oneRankWithoutALibraryEndsTheJob(String mpi) {
         List<String> second = List.of(":", "-n", "1", "env", "JADIOS_MPI_LIBRARY=/no/such/libmpi.so");
-        assertRefused(Command.run(Tools.mpiexec(mpi, 1), program(), "hello", second, program(), "hello"), "rank 1 of 2");
+        assertRefused(
+                Command.run(Tools.mpiexec(mpi, 1), program(), "hello", second, program(), "hello"), "rank 1 of 2");
     }
 
     @Test

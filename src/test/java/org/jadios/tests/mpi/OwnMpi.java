@@ -54,6 +54,8 @@ final class OwnMpi {
     }
 
     private void call(String function, Object... arguments) {
-        assertThat(library.getFunction(function).invokeInt(arguments)).as(function).isZero();
+        assertThat(library.getFunction(function).invokeInt(arguments))
+                .as(function)
+                .isZero();
     }
 }

@@ -24,6 +24,7 @@ public final class Datasets {
 
     /** Changes a file, which is seen as one character per byte. */
     static void edit(Path file, UnaryOperator<String> change) throws IOException {
-        Files.writeString(file, change.apply(Files.readString(file, StandardCharsets.ISO_8859_1)), StandardCharsets.ISO_8859_1);
+        Files.writeString(
+                file, change.apply(Files.readString(file, StandardCharsets.ISO_8859_1)), StandardCharsets.ISO_8859_1);
     }
 }

@@ -57,7 +57,8 @@ class LiveBp4Test {
     private static void assertNext(StreamEngine in, long step, double value) {
         assertThat(in.beginStep(LONG)).isEqualTo(StepStatus.OK);
         assertThat(in.currentStep()).isEqualTo(step);
-        assertThat(in.get(in.variable("a", DataType.FLOAT64), Selection.block(0))).containsExactly(value, value);
+        assertThat(in.get(in.variable("a", DataType.FLOAT64), Selection.block(0)))
+                .containsExactly(value, value);
     }
 
     @Test
@@ -115,7 +116,8 @@ class LiveBp4Test {
         assertThat(io.planRepair(dataset).actions()).isEmpty();
         assertThatThrownBy(repair::apply).isInstanceOf(AdiosException.class).hasMessageContaining("changed");
         writeAndClose("Append", "begin 10 end");
-        assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-dy", dataset, "a").checkedOut())
+        assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-dy", dataset, "a")
+                        .checkedOut())
                 .containsSubsequence("7 7", "8 8", "10 10");
 
         Datasets.edit(dataset.resolve("data.0"), text -> text.substring(0, text.lastIndexOf("VMD]") + 6));

@@ -34,7 +34,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** BP4 and BP3 as ADIOS2 writes them on three ranks. Element i of rank r's block in step s is 100 s + 10 r + i. */
 class OlderFormatsTest {
     private static final List<String> TYPES = List.of(
-            "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float32", "float64", "complex64",
+            "int8",
+            "int16",
+            "int32",
+            "int64",
+            "uint8",
+            "uint16",
+            "uint32",
+            "uint64",
+            "float32",
+            "float64",
+            "complex64",
             "complex128");
 
     /** ADIOS2's Python stores int8 as char. */
@@ -77,9 +87,11 @@ class OlderFormatsTest {
     private static <A> void assertType(ReadEngine in, String name, DataType<A, ?> type) {
         Selection step = Selection.all().atStep(1);
         assertThat(numbers(type, in.get(in.variable(name, type), step), 6)).containsExactly(byRank(1, 2, 2, 2));
-        assertThat(numbers(type, in.get(in.variable(name + " value", type), step), 1)).containsExactly(100);
+        assertThat(numbers(type, in.get(in.variable(name + " value", type), step), 1))
+                .containsExactly(100);
         assertThat(numbers(type, in.attribute(name + "/range").array(type), 3)).containsExactly(1, 2, 3);
-        assertThat(in.minMax(in.variable(name, type), 1).map(range -> range.min().intValue() + " " + range.max().intValue()))
+        assertThat(in.minMax(in.variable(name, type), 1)
+                        .map(range -> range.min().intValue() + " " + range.max().intValue()))
                 .isEqualTo(type.isComplex() || type == DataType.CHAR ? Optional.empty() : Optional.of("100 121"));
     }
 
@@ -107,9 +119,12 @@ class OlderFormatsTest {
                 int base = 100 * step;
                 assertThat(all(in, "row", step)).containsExactly(byRank(step, 4, 4, 4));
                 assertThat(in.get(in.value("text", DataType.STRING), step)).isEqualTo("step " + step + " of rank 0");
-                assertThat(in.get(in.variable("each", DataType.INT32), Selection.all().atStep(step)))
+                assertThat(in.get(
+                                in.variable("each", DataType.INT32),
+                                Selection.all().atStep(step)))
                         .containsExactly(base, base + 10, base + 20);
-                assertThat(in.shape(in.variable("joined", DataType.FLOAT64), step)).containsExactly(3L * step + 3, 2);
+                assertThat(in.shape(in.variable("joined", DataType.FLOAT64), step))
+                        .containsExactly(3L * step + 3, 2);
                 assertThat(all(in, "joined", step)).containsExactly(byRank(step, 2 * step, 2 * step + 2, 2 * step + 4));
                 assertThat(all(in, "joined columns", step))
                         .containsExactly(base, base + 10, base + 20, base + 1, base + 11, base + 21);
@@ -227,7 +242,9 @@ class OlderFormatsTest {
     @Test
     void aBp3SubfileOpensAlone() {
         try (ReadEngine in = Adios.open(folder.resolve("BP3.bp.dir/BP3.bp.0"))) {
-            assertThat(in.get(in.variable("row", DataType.FLOAT64), Selection.block(0).atStep(2)))
+            assertThat(in.get(
+                            in.variable("row", DataType.FLOAT64),
+                            Selection.block(0).atStep(2)))
                     .containsExactly(byRank(2, 4, 0, 0));
         }
     }
@@ -240,7 +257,8 @@ class OlderFormatsTest {
             assertThat(in.info().columnMajor()).isTrue();
             assertThat(in.shape(in.variable("row", DataType.FLOAT64), 0)).containsExactly(4, 3);
             assertThat(all(in, "row", 0)).containsExactly(0, 10, 20, 1, 11, 21, 2, 12, 22, 3, 13, 23);
-            assertThat(in.definition(in.variable("joined columns", DataType.FLOAT64), 0)).isEqualTo(Shape.joinedRows(2));
+            assertThat(in.definition(in.variable("joined columns", DataType.FLOAT64), 0))
+                    .isEqualTo(Shape.joinedRows(2));
             assertThat(all(in, "joined columns", 0)).containsExactly(byRank(0, 2, 2, 2));
         }
     }
@@ -251,7 +269,9 @@ class OlderFormatsTest {
         Datasets.edit(dataset.resolve("md.0"), text -> text.substring(0, 150) + "?".repeat(250) + text.substring(400));
         try (ReadEngine in = Adios.open(dataset)) {
             Variable<?> row = in.variables(3).get(0);
-            assertThatThrownBy(() -> in.blocks(row, 0)).isInstanceOf(DamagedException.class).hasMessageContaining("md.0");
+            assertThatThrownBy(() -> in.blocks(row, 0))
+                    .isInstanceOf(DamagedException.class)
+                    .hasMessageContaining("md.0");
             assertThat(in.blocks(row, 1)).hasSize(3);
         }
     }

@@ -29,7 +29,8 @@ final class Description {
         for (Attribute attribute : in.attributes().values()) {
             DataType<?, ?> type = attribute.type();
             long sum = sum(type, attribute.array(type));
-            lines.add("attribute %s %s %s %s".formatted(attribute.name(), type, attribute.isArray() ? "array" : "single", sum));
+            lines.add("attribute %s %s %s %s"
+                    .formatted(attribute.name(), type, attribute.isArray() ? "array" : "single", sum));
         }
         for (Variable<?> variable : in.variables()) {
             long[] steps = in.steps(variable);
@@ -37,8 +38,10 @@ final class Description {
                 String line = "variable " + variable.name() + " " + variable.type() + " " + i + " ";
                 if (variable.kind() == Kind.LOCAL_ARRAY) {
                     for (Block block : in.blocks(variable, steps[i])) {
-                        long sum = sum(in, variable, Selection.block(block.number()).atStep(steps[i]));
-                        lines.add(line + "block " + block.number() + " " + Arrays.toString(block.box().count()) + " " + sum);
+                        long sum = sum(
+                                in, variable, Selection.block(block.number()).atStep(steps[i]));
+                        lines.add(line + "block " + block.number() + " "
+                                + Arrays.toString(block.box().count()) + " " + sum);
                     }
                 } else {
                     long sum = sum(in, variable, Selection.all().atStep(steps[i]));
@@ -55,9 +58,12 @@ final class Description {
         for (long step : in.steps(variable)) {
             for (Block block : in.blocks(variable, step)) {
                 if (block.minMax().isPresent()) {
-                    A elements = in.get(variable, Selection.block(block.number()).atStep(step));
-                    DoubleSummaryStatistics truth = IntStream.range(0, (int) block.box().elementCount())
-                            .mapToDouble(i -> number(variable.type(), variable.type().element(elements, i)))
+                    A elements =
+                            in.get(variable, Selection.block(block.number()).atStep(step));
+                    DoubleSummaryStatistics truth = IntStream.range(
+                                    0, (int) block.box().elementCount())
+                            .mapToDouble(
+                                    i -> number(variable.type(), variable.type().element(elements, i)))
                             .summaryStatistics();
                     assertThat(new double[] {
                                 number(variable.type(), block.minMax().get().min()),

@@ -72,7 +72,9 @@ class PublicDataTest {
     private static Map<Path, List<String>> describe(String release, List<Path> datasets) {
         Map<Path, List<String>> described = new HashMap<>();
         List<String> current = new ArrayList<>();
-        for (String line : Python.run(release, 1, "publicdata/describe.py", datasets.toArray()).lines().toList()) {
+        for (String line : Python.run(release, 1, "publicdata/describe.py", datasets.toArray())
+                .lines()
+                .toList()) {
             if (line.startsWith("dataset ")) {
                 current = new ArrayList<>();
                 described.put(Path.of(line.substring("dataset ".length())), current);
@@ -86,7 +88,8 @@ class PublicDataTest {
     @Test
     void minMaxOfABigEndianWriterAreThereAndRight() {
         try (ReadEngine in = Adios.open(root.resolve("adios2-output-archive/Common.s390x.bp5"))) {
-            assertThat(Description.checkMinMax(in, in.findVariable("i16").orElseThrow())).isGreaterThanOrEqualTo(10);
+            assertThat(Description.checkMinMax(in, in.findVariable("i16").orElseThrow()))
+                    .isGreaterThanOrEqualTo(10);
         }
     }
 

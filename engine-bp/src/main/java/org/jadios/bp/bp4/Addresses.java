@@ -71,7 +71,8 @@ record Addresses(StoredVariable.Units units) {
 
     String operator(int block) {
         int at = operatorAt(block);
-        return new String(units.detail(), at + 8, Elements.littleEndian(units.detail()).getInt(at), StandardCharsets.UTF_8);
+        return new String(
+                units.detail(), at + 8, Elements.littleEndian(units.detail()).getInt(at), StandardCharsets.UTF_8);
     }
 
     ByteBuffer operatorMetadata(int block) {

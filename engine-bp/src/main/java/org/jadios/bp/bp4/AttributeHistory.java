@@ -43,7 +43,9 @@ final class AttributeHistory {
     }
 
     private void leaveOut(Entry entry, String reason) {
-        LOG.log(System.Logger.Level.WARNING, "Attribute '" + entry.name() + "' of " + dataset + " is left out: " + reason);
+        LOG.log(
+                System.Logger.Level.WARNING,
+                "Attribute '" + entry.name() + "' of " + dataset + " is left out: " + reason);
     }
 
     /** A numeric array of one element is stored like a single value, and reads as one. */
@@ -54,7 +56,8 @@ final class AttributeHistory {
         }
         DataType<?, ?> type = entry.type();
         if (type != DataType.STRING) {
-            return Attributes.ofBytes(entry.name(), type, value.remaining() != type.size(), value.view(value.remaining()));
+            return Attributes.ofBytes(
+                    entry.name(), type, value.remaining() != type.size(), value.view(value.remaining()));
         }
         if (entry.typeCode() != Entry.STRING_ARRAY) {
             return Attribute.of(entry.name(), DataType.STRING, value.text(value.remaining()));

@@ -21,8 +21,9 @@ import org.jadios.core.engine.StoredVariable;
 public final class BlockData implements DataSource {
     private static final byte[] MARK = "VMD]".getBytes(StandardCharsets.US_ASCII);
     private static final int NAME_IN_RECORD = 8 + 4 + 2;
-    private static final String MISPLACED = ". The file is damaged, or ADIOS2 recorded a wrong position, as it does after"
-            + " a string of over 65,535 bytes, and when FlushStepsCount is above 1 and ranks share a data file";
+    private static final String MISPLACED =
+            ". The file is damaged, or ADIOS2 recorded a wrong position, as it does after"
+                    + " a string of over 65,535 bytes, and when FlushStepsCount is above 1 and ranks share a data file";
 
     private final FilePool files;
     private final LongFunction<Path> subfiles;
@@ -95,7 +96,11 @@ public final class BlockData implements DataSource {
                 .mapToLong(d -> variable.blocks().counts()[block * ndim + (addresses.columnMajor() ? ndim - 1 - d : d)])
                 .toArray();
         return new BlockFacts(
-                variable.spec().type(), variable.spec().elementSize(), count, addresses.order(), addresses.minorVersion());
+                variable.spec().type(),
+                variable.spec().elementSize(),
+                count,
+                addresses.order(),
+                addresses.minorVersion());
     }
 
     private static long storedSize(Addresses addresses, int block, BlockFacts facts) {
@@ -120,18 +125,18 @@ public final class BlockData implements DataSource {
         long fileSize = files.size(file);
         if (position < 0 || size < 0 || size > fileSize - position) {
             throw new DamagedException("%s has %s bytes, but the block needs %s at offset %s%s"
-                    .formatted(file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position), MISPLACED));
+                    .formatted(
+                            file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position), MISPLACED));
         }
         return new Range(files, file, position, addresses.order());
     }
 
     private static void checkLandmark(Range range, Addresses addresses, int block, String name) {
-        boolean found =
-                switch (addresses.landmark()) {
-                    case NONE -> true;
-                    case MARK -> range.isPrecededBy(MARK, range.position - MARK.length);
-                    case NAME -> range.isPrecededBy(asciiStart(name), addresses.recordPosition(block) + NAME_IN_RECORD);
-                };
+        boolean found = switch (addresses.landmark()) {
+            case NONE -> true;
+            case MARK -> range.isPrecededBy(MARK, range.position - MARK.length);
+            case NAME -> range.isPrecededBy(asciiStart(name), addresses.recordPosition(block) + NAME_IN_RECORD);
+        };
         if (!found) {
             throw new DamagedException("No block begins at offset " + range.position + " of " + range.file + MISPLACED);
         }

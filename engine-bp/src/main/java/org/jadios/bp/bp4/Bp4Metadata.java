@@ -36,7 +36,10 @@ public final class Bp4Metadata implements MetadataSource {
         index = new StepIndex(files, dataset);
         index.update();
         origin = index.origin();
-        kinds = new Kinds(origin, () -> index.records().size(), i -> variables(index.records().get((int) i)));
+        kinds = new Kinds(
+                origin,
+                () -> index.records().size(),
+                i -> variables(index.records().get((int) i)));
         attributes = new AttributeHistory(origin, dataset);
         String fault = index.fault();
         List<String> faults = fault == null ? List.of() : List.of(fault);
@@ -181,7 +184,10 @@ public final class Bp4Metadata implements MetadataSource {
             }
         }
         String fault = index.fault();
-        if (fault != null && !index.active() && index.records().size() == known && summary.damage().isEmpty()) {
+        if (fault != null
+                && !index.active()
+                && index.records().size() == known
+                && summary.damage().isEmpty()) {
             throw new DamagedException(fault);
         }
         if (index.active() || (fault != null && summary.damage().isEmpty())) {

@@ -57,7 +57,9 @@ public record Bp4Repair(
                     indexSize,
                     StepIndex.SIZE * (kept + 1L),
                     metadataSize,
-                    kept == 0 ? Math.min(metadataSize, StepIndex.SIZE) : records.get(kept - 1).end(),
+                    kept == 0
+                            ? Math.min(metadataSize, StepIndex.SIZE)
+                            : records.get(kept - 1).end(),
                     steps,
                     metadata.stepCount() - steps + unlisted);
         }

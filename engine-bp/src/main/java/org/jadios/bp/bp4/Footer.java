@@ -47,7 +47,12 @@ record Footer(Origin origin, long groups, long variables, long attributes, long 
         Origin origin = Origin.of(3, bytes.get(52), bytes.slice(0, 24), bytes.slice(24, 3));
         bytes.order(origin.order());
         Footer footer = new Footer(
-                origin, bytes.getLong(28), bytes.getLong(36), bytes.getLong(44), size - SHORT, (bytes.get(54) & 1) != 0);
+                origin,
+                bytes.getLong(28),
+                bytes.getLong(36),
+                bytes.getLong(44),
+                size - SHORT,
+                (bytes.get(54) & 1) != 0);
         boolean plausible = footer.groups >= 0
                 && footer.groups < footer.variables
                 && footer.variables < footer.attributes

@@ -81,7 +81,8 @@ final class VariableDecoder {
     private StoredVariable array() {
         Entry first = entries.get(0);
         int ndim = new ItemSet(first.sets().copy(), first, ItemSet.Of.VARIABLE, origin).count.length;
-        long stored = entries.stream().mapToLong(entry -> entry.sets().remaining()).sum();
+        long stored =
+                entries.stream().mapToLong(entry -> entry.sets().remaining()).sum();
         if (24L * ndim * blocks > stored) {
             throw damaged(0, "has more dimensions than the other blocks");
         }

@@ -23,7 +23,8 @@ public final class BloscWriter {
     private static final int LEAST_SUB_BLOCK = 1024;
     private static final int LARGEST_SUB_BLOCK = 2 << 20;
     private static final int LEAST_THRESHOLD = 128;
-    private static final int MOST_THREADS = (int) Math.max(2, Math.min(64, Runtime.getRuntime().maxMemory() >> 26));
+    private static final int MOST_THREADS =
+            (int) Math.max(2, Math.min(64, Runtime.getRuntime().maxMemory() >> 26));
 
     private final long size;
     private final int elementSize;
@@ -125,7 +126,8 @@ public final class BloscWriter {
 
     private ByteBuffer encode(int number, BlockSource source, Workspace work) {
         long offset = (long) number * chunkSize;
-        ChunkHeader header = ChunkHeader.toWrite(how, elementSize, (int) Math.min(chunkSize, size - offset), subBlockSize);
+        ChunkHeader header =
+                ChunkHeader.toWrite(how, elementSize, (int) Math.min(chunkSize, size - offset), subBlockSize);
         return new ChunkEncoder(how, header, work).encode(source, offset, trailer(number));
     }
 

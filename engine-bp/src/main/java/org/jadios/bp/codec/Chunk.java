@@ -175,7 +175,8 @@ final class Chunk {
         if (length > stored.remaining()
                 || length < -255
                 || (length < 0 && (!stored.hasRemaining() || (stored.get() & 1) == 0))) {
-            throw new DataFormatException("a stream of the chunk at offset " + bytes.start() + " has an impossible size");
+            throw new DataFormatException(
+                    "a stream of the chunk at offset " + bytes.start() + " has an impossible size");
         }
         if (length <= 0) {
             Arrays.fill(to, at, at + size, (byte) -length);

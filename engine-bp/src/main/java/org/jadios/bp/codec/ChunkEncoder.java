@@ -67,7 +67,8 @@ final class ChunkEncoder {
         int offset = stream * length;
         int at = chunk.position() + 4;
         // The low bytes of computed numbers are noise, and finding that out is much of a compressor's time.
-        boolean hopeless = how.level() == 1 && (incompressible >> stream & 1) != 0 && looksRandom(filtered, offset, length);
+        boolean hopeless =
+                how.level() == 1 && (incompressible >> stream & 1) != 0 && looksRandom(filtered, offset, length);
         int size = hopeless ? length : work.codec.encode(how, filtered, offset, length, chunk.array(), at);
         if (size < length) {
             incompressible &= ~(1 << stream);

@@ -112,14 +112,22 @@ record ChunkHeader(
                 }
             }
         }
-        Compression.Shuffle shuffle =
-                switch (filter) {
-                    case 1 -> Compression.Shuffle.BYTE;
-                    case 2 -> Compression.Shuffle.BIT;
-                    default -> Compression.Shuffle.NONE;
-                };
+        Compression.Shuffle shuffle = switch (filter) {
+            case 1 -> Compression.Shuffle.BYTE;
+            case 2 -> Compression.Shuffle.BIT;
+            default -> Compression.Shuffle.NONE;
+        };
         return new ChunkHeader(
-                version, flags, elementSize, plainSize, subBlockSize, storedSize, shuffle, shuffleSize, special, length);
+                version,
+                flags,
+                elementSize,
+                plainSize,
+                subBlockSize,
+                storedSize,
+                shuffle,
+                shuffleSize,
+                special,
+                length);
     }
 
     private static void refuse(boolean present, String feature) {

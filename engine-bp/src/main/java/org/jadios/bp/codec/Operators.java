@@ -40,13 +40,13 @@ public final class Operators {
         String name = name(header);
         Payload whole = new Payload(name, payload, 0, payloadSize);
         return switch (name) {
-                    case "blosc" -> BloscReader.open(versionOne(whole, header), block);
-                    case "bzip2" -> Bzip2.open(versionOne(whole, header), block);
-                    case "zfp" -> Zfp.open(versionOne(whole, header), block);
-                    case "png" -> Png.open(versionOne(whole, header).from(Png.HEADER), block);
-                    case "null" -> openNull(versionOne(whole, header), block);
-                    default -> throw unsupported(name);
-                };
+            case "blosc" -> BloscReader.open(versionOne(whole, header), block);
+            case "bzip2" -> Bzip2.open(versionOne(whole, header), block);
+            case "zfp" -> Zfp.open(versionOne(whole, header), block);
+            case "png" -> Png.open(versionOne(whole, header).from(Png.HEADER), block);
+            case "null" -> openNull(versionOne(whole, header), block);
+            default -> throw unsupported(name);
+        };
     }
 
     /**

@@ -29,14 +29,13 @@ final class Png {
         ByteBuffer header = file.fetch(0, AFTER_IHDR).order(ByteOrder.BIG_ENDIAN);
         int width = header.getInt(16);
         int height = header.getInt(20);
-        int channels =
-                switch (header.get(25)) {
-                    case 0, 3 -> 1;
-                    case 4 -> 2;
-                    case 2 -> 3;
-                    case 6 -> 4;
-                    default -> 0;
-                };
+        int channels = switch (header.get(25)) {
+            case 0, 3 -> 1;
+            case 4 -> 2;
+            case 2 -> 3;
+            case 6 -> 4;
+            default -> 0;
+        };
         int bits = channels * header.get(24);
         if (header.getLong(0) != SIGNATURE
                 || header.getInt(12) != IHDR
@@ -106,14 +105,13 @@ final class Png {
         for (int i = 0; i < line.length && filter != 0; i++) {
             int left = i < pixel ? 0 : line[i - pixel] & 0xff;
             int up = above[i] & 0xff;
-            int predicted =
-                    switch (filter) {
-                        case 1 -> left;
-                        case 2 -> up;
-                        case 3 -> (left + up) / 2;
-                        case 4 -> paeth(left, up, i < pixel ? 0 : above[i - pixel] & 0xff);
-                        default -> throw new IOException("a line has the unknown filter " + filter);
-                    };
+            int predicted = switch (filter) {
+                case 1 -> left;
+                case 2 -> up;
+                case 3 -> (left + up) / 2;
+                case 4 -> paeth(left, up, i < pixel ? 0 : above[i - pixel] & 0xff);
+                default -> throw new IOException("a line has the unknown filter " + filter);
+            };
             line[i] = (byte) (line[i] + predicted);
         }
     }

@@ -55,17 +55,16 @@ final class StreamCodec implements AutoCloseable {
     /** Decompresses one stream of exactly {@code size} plain bytes. */
     void decode(int codec, byte[] from, int offset, int length, byte[] to, int at, int size)
             throws DataFormatException {
-        int decoded =
-                switch (codec) {
-                    case BLOSCLZ -> BloscLz.decode(from, offset, length, to, at, size);
-                    case LZ4 -> Lz4.decode(from, offset, length, to, at, size);
-                    case ZLIB -> zlib().decode(from, offset, length, to, at, size);
-                    case ZSTD -> zstd().decode(from, offset, length, to, at, size);
-                    default ->
-                        throw new UnsupportedException("The blosc block uses the compressor "
-                                + (codec == SNAPPY ? "snappy" : "number " + codec)
-                                + ". jadios reads blosclz, lz4, lz4hc, zlib and zstd");
-                };
+        int decoded = switch (codec) {
+            case BLOSCLZ -> BloscLz.decode(from, offset, length, to, at, size);
+            case LZ4 -> Lz4.decode(from, offset, length, to, at, size);
+            case ZLIB -> zlib().decode(from, offset, length, to, at, size);
+            case ZSTD -> zstd().decode(from, offset, length, to, at, size);
+            default ->
+                throw new UnsupportedException("The blosc block uses the compressor "
+                        + (codec == SNAPPY ? "snappy" : "number " + codec)
+                        + ". jadios reads blosclz, lz4, lz4hc, zlib and zstd");
+        };
         if (decoded != size) {
             throw new DataFormatException("a stream does not hold its " + size + " bytes");
         }

@@ -67,7 +67,11 @@ final class Zfp {
         refuseBigEndian(block);
         int mode = metadata.remaining() < 4 + OLD_VALUE ? -1 : metadata.getInt();
         int ndim = block.count().length;
-        if (mode < 0 || mode >= MODES.size() || ndim < 1 || ndim > 3 || block.type().isComplex()) {
+        if (mode < 0
+                || mode >= MODES.size()
+                || ndim < 1
+                || ndim > 3
+                || block.type().isComplex()) {
             throw payload.damaged("its record in the index is not one that ADIOS2 writes");
         }
         return ofStream(payload, block.count(), MODES.get(mode), text(metadata, OLD_VALUE), block);
@@ -83,8 +87,9 @@ final class Zfp {
             field = new long[] {1};
         }
         if (field.length > 3 && block.writerMinorVersion() < 0) {
-            throw new UnsupportedException("A zfp block of more than three dimensions can only be decoded if the dataset"
-                    + " tells which release of ADIOS2 wrote it");
+            throw new UnsupportedException(
+                    "A zfp block of more than three dimensions can only be decoded if the dataset"
+                            + " tells which release of ADIOS2 wrote it");
         }
         int most = block.writerMinorVersion() < FIRST_WITH_FOUR_DIMENSIONS ? 3 : 4;
         while (field.length > most) {
@@ -110,13 +115,12 @@ final class Zfp {
             throw stream.damaged("its " + mode + " is not a number");
         }
         int width = type.isComplex() ? type.size() / 2 : type.size();
-        ZfpDecoder.Limits limits =
-                switch (mode) {
-                    case "accuracy" -> ZfpDecoder.Limits.accuracy(value);
-                    case "precision" -> ZfpDecoder.Limits.precision(value);
-                    case "rate" -> ZfpDecoder.Limits.rate(value, field.length);
-                    default -> ZfpDecoder.Limits.NONE;
-                };
+        ZfpDecoder.Limits limits = switch (mode) {
+            case "accuracy" -> ZfpDecoder.Limits.accuracy(value);
+            case "precision" -> ZfpDecoder.Limits.precision(value);
+            case "rate" -> ZfpDecoder.Limits.rate(value, field.length);
+            default -> ZfpDecoder.Limits.NONE;
+        };
         return new WholeBlock(
                 stream,
                 block.plainSize(),

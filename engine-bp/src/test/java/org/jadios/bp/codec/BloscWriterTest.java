@@ -97,7 +97,9 @@ class BloscWriterTest {
                     .open(DataType.INT8, plain.length);
             int from = random.nextInt(plain.length + 1);
             int to = from + random.nextInt(plain.length - from + 1);
-            assertThat(Arrays.mismatch(Stored.read(back, 0, plain.length), plain)).as("%s", how).isEqualTo(-1);
+            assertThat(Arrays.mismatch(Stored.read(back, 0, plain.length), plain))
+                    .as("%s", how)
+                    .isEqualTo(-1);
             assertThat(Arrays.mismatch(Stored.read(back, from, to - from), Arrays.copyOfRange(plain, from, to)))
                     .isEqualTo(-1);
         }
@@ -109,7 +111,8 @@ class BloscWriterTest {
         byte[] serial = write(new Source(plain, 8, true), ZSTD, Workers.NONE);
         assertThat(serial.length).isLessThan(plain.length * 8 / 10);
         for (boolean concurrent : new boolean[] {true, false}) {
-            assertThat(Arrays.mismatch(write(new Source(plain, 8, concurrent), ZSTD, THREE), serial)).isEqualTo(-1);
+            assertThat(Arrays.mismatch(write(new Source(plain, 8, concurrent), ZSTD, THREE), serial))
+                    .isEqualTo(-1);
         }
         StoredBytes back = new Stored(serial).open(DataType.INT8, plain.length);
         assertThat(Arrays.mismatch(Stored.read(back, 0, plain.length), plain)).isEqualTo(-1);
@@ -130,7 +133,8 @@ class BloscWriterTest {
     void noiseDoesNotHideWhatFollowsIt() {
         byte[] noise = new byte[65_536];
         new Random(1).nextBytes(noise);
-        assertThat(write(new Source(Arrays.copyOf(noise, 1 << 20), 8, true), ZSTD, THREE).length).isLessThan(70_000);
+        assertThat(write(new Source(Arrays.copyOf(noise, 1 << 20), 8, true), ZSTD, THREE).length)
+                .isLessThan(70_000);
     }
 
     @Test

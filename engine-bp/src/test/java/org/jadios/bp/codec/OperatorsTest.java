@@ -30,12 +30,21 @@ class OperatorsTest {
     }
 
     private static byte[] chunk(int version, int flags, int elementSize, int plainSize, int subBlock, byte[] rest) {
-        ByteBuilder chunk = new ByteBuilder().putByte(version).putByte(1).putByte(flags).putByte(elementSize);
-        return chunk.putInt(plainSize).putInt(subBlock).putInt(16 + rest.length).put(rest).toArray();
+        ByteBuilder chunk =
+                new ByteBuilder().putByte(version).putByte(1).putByte(flags).putByte(elementSize);
+        return chunk.putInt(plainSize)
+                .putInt(subBlock)
+                .putInt(16 + rest.length)
+                .put(rest)
+                .toArray();
     }
 
     private static Stored blosc(long plainSize, byte[]... chunks) {
-        ByteBuilder payload = new ByteBuilder().putInt(0x100).putLong(plainSize).put(new byte[7]).putInt(chunks.length);
+        ByteBuilder payload = new ByteBuilder()
+                .putInt(0x100)
+                .putLong(plainSize)
+                .put(new byte[7])
+                .putInt(chunks.length);
         Arrays.stream(chunks).forEach(payload::put);
         return new Stored(payload.toArray());
     }
@@ -45,7 +54,11 @@ class OperatorsTest {
     }
 
     private static StoredBytes openOld(String name, byte[] metadata, byte[] payload, BlockFacts block) {
-        ByteBuffer all = new ByteBuilder().putLong(block.plainSize()).putLong(payload.length).put(metadata).view();
+        ByteBuffer all = new ByteBuilder()
+                .putLong(block.plainSize())
+                .putLong(payload.length)
+                .put(metadata)
+                .view();
         return Operators.openNamed(name, all, new Stored(payload), payload.length, block);
     }
 
@@ -86,7 +99,8 @@ class OperatorsTest {
         byte[] plain = new byte[9 << 20];
         plain[plain.length - 1] = 7;
         byte[] frame = Zstd.compress(plain);
-        byte[] body = new ByteBuilder().putInt(20).putInt(frame.length).put(frame).toArray();
+        byte[] body =
+                new ByteBuilder().putInt(20).putInt(frame.length).put(frame).toArray();
         Stored stored = blosc(plain.length, chunk(2, ZSTD_UNSPLIT, 1, plain.length, plain.length, body));
         StoredBytes back = stored.open(DataType.INT8, plain.length);
         assertThat(Stored.read(back, 0, 2)).containsExactly(0, 0);
@@ -105,7 +119,8 @@ class OperatorsTest {
         ByteBuilder payload = new ByteBuilder().putInt(0x101).putLong(6).putLong(2);
         payload.putInt(0).putInt(3).putInt(52).putInt(batch.size());
         payload.putInt(3).putInt(3).putInt(52 + batch.size()).putInt(batch.size());
-        Stored stored = new Stored(payload.put(batch.toByteArray()).put(batch.toByteArray()).toArray());
+        Stored stored = new Stored(
+                payload.put(batch.toByteArray()).put(batch.toByteArray()).toArray());
         StoredBytes back = stored.open(DataType.INT8, 6);
         assertThat(back.weight()).isEqualTo(6);
         assertThat(Stored.read(back, 1, 4)).containsExactly(2, 3, 1, 2);
@@ -114,7 +129,8 @@ class OperatorsTest {
         assertThat(stored.reads).isEqualTo(reads);
 
         stored.bytes[52 + batch.size() + 10] ^= 1;
-        assertThatThrownBy(() -> Stored.read(stored.open(DataType.INT8, 6), 0, 1)).isInstanceOf(DamagedException.class);
+        assertThatThrownBy(() -> Stored.read(stored.open(DataType.INT8, 6), 0, 1))
+                .isInstanceOf(DamagedException.class);
     }
 
     @Test
@@ -123,7 +139,8 @@ class OperatorsTest {
         byte[] stream = hex("01 0d 00 00 00 00 00 00");
         byte[] metadata = Arrays.copyOf(new ByteBuilder().putInt(1).putByte('3').toArray(), 4 + 2 * 256);
         byte[] plain = Stored.read(openOld("zfp", metadata, stream, Stored.block(DataType.FLOAT32, 4)), 0, 16);
-        assertThat(Elements.decode(DataType.FLOAT32, Elements.littleEndian(plain))).containsExactly(1, 1, 1, 1);
+        assertThat(Elements.decode(DataType.FLOAT32, Elements.littleEndian(plain)))
+                .containsExactly(1, 1, 1, 1);
     }
 
     @Test
@@ -146,7 +163,8 @@ class OperatorsTest {
     @Test
     void refusesSizesThatTheHeapCannotHold() {
         long terabyte = 1L << 40;
-        ByteBuilder zfp = new ByteBuilder().putInt(0x107).putLong(1).putLong(terabyte).put(new byte[16]);
+        ByteBuilder zfp =
+                new ByteBuilder().putInt(0x107).putLong(1).putLong(terabyte).put(new byte[16]);
         assertThatThrownBy(() -> Stored.read(new Stored(zfp.toArray()).open(DataType.FLOAT64, terabyte), 0, 8))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("-Xmx");
