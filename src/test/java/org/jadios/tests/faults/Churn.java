@@ -8,8 +8,10 @@ import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.DataType;
@@ -24,6 +26,7 @@ import org.jadios.WriteEngine;
 public final class Churn {
     private static final int ROUNDS = 10_000;
     private static final int WARM_UP = 1000;
+    private static final int PART = ROUNDS / 4;
     private static final List<Workload> WORKLOADS = List.of(
             Workload.PLAIN,
             Workload.PLAIN.with("Compress=zstd Threads=2"),
@@ -61,17 +64,25 @@ public final class Churn {
 
     public static void main(String[] args) {
         Churn churn = new Churn(Path.of(args[0]));
-        Usage first = null;
+        List<Usage> usage = new ArrayList<>();
         try (Cases cases = new Cases()) {
             for (int round = 0; round < WARM_UP + ROUNDS; round++) {
-                first = round == WARM_UP ? Usage.now() : first;
+                if (round % PART == WARM_UP) {
+                    usage.add(Usage.now());
+                }
                 int number = round;
                 cases.run("round " + round, () -> churn.round(number));
             }
         }
+        Usage first = usage.get(0);
         Usage last = Usage.now();
-        System.out.println(first + " " + last);
-        assertThat(last.heap - first.heap).as("growth of the heap").isLessThan(300_000);
+        usage.add(last);
+        System.out.println(usage);
+        // A pool fills when threads first happen to overlap, in any part of the run. A leak grows in every part.
+        assertThat(IntStream.range(1, usage.size()).mapToLong(i -> usage.get(i).heap - usage.get(i - 1).heap))
+                .as("growth of the heap in each part")
+                .anyMatch(growth -> growth < 8L * PART);
+        assertThat(last.heap - first.heap).as("growth of the heap").isLessThan(2 << 20);
         assertThat(last.direct - first.direct).as("growth of direct memory").isLessThan(4 << 20);
         assertThat(last.threads - first.threads).as("new threads").isLessThanOrEqualTo(4);
         assertThat(last.descriptors - first.descriptors).as("new descriptors").isLessThanOrEqualTo(2);

@@ -1,15 +1,19 @@
 package org.jadios.tests.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jadios.DamagedException;
 import org.jadios.ReadEngine;
 import org.jadios.Verification;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,6 +61,21 @@ class ForeignWriterTest {
         }
         assertThat(reader.run())
                 .isEqualTo(expected.values().stream().map(List::toString).toList());
+    }
+
+    /** An append lays its records out like the last step's, so it must not trust a format that ADIOS2 left unchecked. */
+    @Test
+    void anAppendRefusesADamagedFormatOfTheirs() {
+        Path dataset = dir.resolve("theirs.bp");
+        new Peer(Tools.ADIOS2).write(dataset, THEIRS, 1).run();
+        byte[] formats = Folders.content(dataset).get("mmd.0").array();
+        formats[DamageTest.find(formats, "BPg_run".getBytes(StandardCharsets.UTF_8)) + 4] = 'R';
+        Folders.replace(dataset.resolve("mmd.0"), formats);
+        var before = Folders.content(dataset);
+        assertThatThrownBy(() -> Workload.PLAIN.append(dataset, OURS, 1))
+                .isInstanceOf(DamagedException.class)
+                .hasMessageContaining("mmd.0");
+        assertThat(Folders.content(dataset)).isEqualTo(before);
     }
 
     private static void assertHolds(Path dataset, List<Long> runs) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 1200);
+    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 1400);
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
 
     @TempDir
@@ -39,7 +39,7 @@ class FuzzTest {
         }
     }
 
-    /** They have no checksums, so every mutation reaches a parser. */
+    /** They have no checksums, so every mutation reaches a parser. Over 2,000 of these are single flips and cuts. */
     @Test
     void datasetsOfAdios2() {
         Path plain = dir.resolve("plain.bp");

@@ -70,7 +70,7 @@ public final class Fuzzer {
         for (int round = 0; round < rounds; round++) {
             String name = names.get(round % names.size());
             // Half of the rounds are the single flips and cuts that disks cause.
-            boolean slight = random.nextBoolean();
+            boolean slight = round / names.size() % 2 == 0;
             byte[] bytes = files.get(name).array().clone();
             for (int left = slight ? 1 : 1 + random.nextInt(4); left > 0 && bytes.length >= 16; left--) {
                 bytes = slight ? flipOrCut(bytes) : dataset ? mutateBinary(bytes) : mutateText(bytes);

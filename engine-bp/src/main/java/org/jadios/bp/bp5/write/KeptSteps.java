@@ -77,6 +77,13 @@ final class KeptSteps implements AutoCloseable {
             throw new UnsupportedException("jadios does not continue a dataset that is column-major, flattened, big-endian or"
                     + " from a 32-bit program. `jadios convert` makes a copy that it continues");
         }
+        try {
+            // The new steps take over these formats. ADIOS2 never checks their hash, but it does store it.
+            last.block().variables().forEach(record -> survey.metadata.formats().of(record, true));
+        } catch (DamagedException e) {
+            throw new DamagedException(
+                    e.getMessage() + ". Nothing was changed: `jadios convert` copies what can be read", e);
+        }
     }
 
     private static DamagedException refusal(String reason) {
@@ -147,7 +154,7 @@ final class KeptSteps implements AutoCloseable {
             try {
                 Commit commit = survey.metadata.commit(step);
                 for (int writer = found; writer < commit.map().writers(); writer++) {
-                    Schema schema = survey.metadata.formats().of(commit.block().variables().get(writer), commit.checked());
+                    Schema schema = survey.metadata.formats().of(commit.block().variables().get(writer), true);
                     if (distinct.putIfAbsent(schema, distinct.size()) == null) {
                         addWithoutMinMax(schema, withoutMinMax);
                     }
