@@ -54,6 +54,24 @@ class CheckTest {
     }
 
     @Test
+    void theStepsAroundDamagedMetadataCanBeSaved() throws IOException {
+        Path good = Samples.kinds(dir.resolve("good.bp"));
+        Path damaged = Samples.kinds(dir.resolve("damaged.bp"));
+        byte[] metadata = Files.readAllBytes(damaged.resolve("md.0"));
+        metadata[metadata.length / 2] ^= 4;
+        Files.write(damaged.resolve("md.0"), metadata);
+        assertThat(finding("verify", damaged)).contains("step 1", "md.0", "DAMAGED in 1 place");
+
+        assertThat(ok("diff", good, damaged, "-t", "0,2")).isEmpty();
+        assertThat(ok("export", damaged, "T")).isEqualTo(ok("export", good, "T"));
+        assertThat(ok("dump", damaged, "-t", 2, "-v", "time")).contains("(0): 0.5\n");
+        assertThat(ok("plot", damaged, "T")).contains("min 200, max 223");
+        ok("convert", damaged, dir.resolve("saved.bp"), "-t", "0,2");
+        assertThat(ok("export", dir.resolve("saved.bp"), "time", "--bare")).isEqualTo("0.0\n0.5\n");
+        assertThat(error("convert", damaged, dir.resolve("all.bp"))).contains("step 1", "md.0");
+    }
+
+    @Test
     void verifySaysWhatHasNoChecksums() {
         Path foreign = Tools.publicData().resolve("adios2-output-archive/Common.2.10.bp5");
         assertThat(ok("verify", foreign)).contains("unchecked: ", "not all could be checked");

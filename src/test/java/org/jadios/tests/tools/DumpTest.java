@@ -82,7 +82,7 @@ class DumpTest {
         assertThat(error("dump", kinds, "-s", "0")).contains("--variable");
         assertThat(error("dump", kinds, "-v", "T", "-s", "0")).contains("one number for each dimension", "[6, 4]");
         assertThat(error("dump", kinds, "-v", "T", "-c", "7,1")).contains("dimension 0", "[6, 4]");
-        assertThat(error("dump", kinds, "-v", "holes", "-t", "1")).contains("none of the chosen");
+        assertThat(error("dump", kinds, "-v", "holes", "-t", "1")).contains("'holes' in the chosen steps");
         assertThat(error("dump", kinds, "-v", "cells", "-b", "4")).contains("no block 4");
         assertThat(error("dump", kinds, "-m", "%y")).contains("--format");
     }

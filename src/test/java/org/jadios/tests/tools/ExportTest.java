@@ -109,7 +109,7 @@ class ExportTest {
         Samples.flip(damaged, 221);
         assertThat(error("export", damaged, "T", "-o", old)).contains("'T'", "step 2");
         assertThat(error("export", kinds, "grows", "-t", ":", "-o", old)).contains("[3] at step 0", "[6] at step 1");
-        assertThat(error("export", kinds, "holes", "-t", 1, "-o", old)).contains("do not hold 'holes'");
+        assertThat(error("export", kinds, "holes", "-t", 1, "-o", old)).contains("'holes' in the chosen steps");
         assertThat(error("export", kinds, "U", "-o", old)).contains("no variable 'U'");
         assertThat(error("export", kinds, "T", "-o", dir.resolve("T.xls"))).contains(".npy or .csv");
         assertThat(old).hasContent("old");

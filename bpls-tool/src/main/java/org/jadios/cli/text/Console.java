@@ -10,7 +10,9 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -28,6 +30,7 @@ public final class Console {
     private final String command;
     private final Output out;
     private final PrintStream err;
+    private final Set<String> warned = new HashSet<>();
     private boolean stackTraces = System.getenv("JADIOS_STACKTRACE") != null;
 
     /** Creates a console on the given streams, as tests do. */
@@ -69,9 +72,11 @@ public final class Console {
         stackTraces = true;
     }
 
-    /** Shows a warning as one line. */
-    public void warn(String message) {
-        err.println(command + ": warning: " + oneLine(message));
+    /** Shows a warning as one line, once however many opens or ranks give it. */
+    public synchronized void warn(String message) {
+        if (warned.add(message)) {
+            err.println(command + ": warning: " + oneLine(message));
+        }
     }
 
     /**

@@ -1,6 +1,7 @@
 package org.jadios.cli.jadios.common;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class Names {
     /**
      * The outcome of the options.
      *
-     * @param known the names of all variables
+     * @param known the names of all variables in the chosen steps
      * @param variables the names of the chosen ones
      * @param excluded the names that were excluded outright
      */
@@ -62,15 +63,21 @@ public final class Names {
         return !wanted.isEmpty();
     }
 
-    /** Applies the options to some datasets. A wanted name must match a variable of at least one. */
-    public Chosen of(ReadEngine... datasets) {
+    /**
+     * Applies the options to some steps of some datasets. A wanted name must match a variable of at least one. Other
+     * steps are not looked at, as they may be damaged.
+     */
+    public Chosen of(long[] steps, ReadEngine... datasets) {
         Set<String> known = new HashSet<>();
         Set<String> everything = new HashSet<>();
         List<String> paths = new ArrayList<>();
         for (ReadEngine in : datasets) {
-            in.variables().stream().map(Variable::name).forEach(known::add);
-            everything.addAll(in.attributes().keySet());
-            paths.add(in.info().path().toString());
+            long[] own = Arrays.stream(steps).filter(step -> step < in.stepCount()).toArray();
+            for (long step : own) {
+                in.variables(step).forEach(variable -> known.add(variable.name()));
+            }
+            everything.addAll((own.length == 0 ? in.attributes() : in.attributes(own[own.length - 1])).keySet());
+            paths.add((own.length < in.stepCount() ? "the chosen steps of " : "") + in.info().path());
         }
         everything.addAll(known);
         Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());

@@ -2,6 +2,7 @@ package org.jadios.cli.jadios.common;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jadios.Block;
 import org.jadios.Kind;
@@ -52,27 +53,42 @@ public final class Region {
      * of a global value, and of the last step of any other variable.
      */
     public List<Part> parts(ReadEngine in, String name, Steps steps) {
-        String where = "'" + name + "' in " + in.info().path();
-        Variable<?> variable = in.findVariable(name).or(() -> in.findVariable("/" + name))
-                .orElseThrow(() -> new NotFoundException("There is no variable " + where + ": bpls lists them"));
-        variable.unreadableReason().ifPresent(reason -> {
-            throw new UnsupportedException("Cannot read " + where + ": " + reason);
-        });
-        long[] written = in.steps(variable);
-        long[] chosen = steps.isGiven() || variable.kind() == Kind.GLOBAL_VALUE
-                ? steps.of(in)
-                : new long[] {written[written.length - 1]};
+        long[] chosen = steps.of(in);
         List<Part> parts = new ArrayList<>();
-        for (long step : chosen) {
-            if (Arrays.binarySearch(written, step) >= 0) {
-                parts.addAll(parts(in, variable, step));
+        // From the end, so that no step is looked at that is not needed: it may be damaged.
+        for (int i = chosen.length - 1; i >= 0; i--) {
+            Variable<?> variable = find(in, name, chosen[i]);
+            if (variable == null) {
+                continue;
+            }
+            variable.unreadableReason().ifPresent(reason -> {
+                throw new UnsupportedException("Cannot read '" + name + "' in " + in.info().path() + ": " + reason);
+            });
+            List<Part> ofStep = new ArrayList<>(parts(in, variable, chosen[i]));
+            Collections.reverse(ofStep);
+            parts.addAll(ofStep);
+            if (!steps.isGiven() && variable.kind() != Kind.GLOBAL_VALUE) {
+                break;
             }
         }
         if (parts.isEmpty()) {
-            throw new NotFoundException("The chosen steps do not hold " + where + ": its first step is " + written[0]
-                    + " and its last is " + written[written.length - 1]);
+            throw new NotFoundException("There is no variable '" + name + "' in "
+                    + (steps.isGiven() ? "the chosen steps of " : "") + in.info().path() + ": bpls -t lists each step's");
         }
+        Collections.reverse(parts);
         return parts;
+    }
+
+    private static @Nullable Variable<?> find(ReadEngine in, String name, long step) {
+        Variable<?> withSlash = null;
+        for (Variable<?> variable : in.variables(step)) {
+            if (variable.name().equals(name)) {
+                return variable;
+            } else if (variable.name().equals("/" + name)) {
+                withSlash = variable;
+            }
+        }
+        return withSlash;
     }
 
     /** Returns the chosen parts of a variable at one step. */

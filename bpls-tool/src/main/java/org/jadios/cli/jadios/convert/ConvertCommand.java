@@ -146,7 +146,8 @@ public final class ConvertCommand implements Callable<Integer> {
 
     private Plan plan() {
         try (ReadEngine in = source.open(input)) {
-            return Plan.of(in, steps.of(in), names.of(in));
+            long[] chosen = steps.of(in);
+ return Plan.of(in, chosen, names.of(chosen, in));
         }
     }
 

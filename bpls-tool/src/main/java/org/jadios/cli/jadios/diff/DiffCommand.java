@@ -78,9 +78,10 @@ public final class DiffCommand implements Callable<Integer> {
         try (ReadEngine a = source.open(first);
                 ReadEngine b = source.open(second);
                 Meter meter = new Meter(terminal, "diff")) {
-            Comparison.Rules rules = new Comparison.Rules(names.of(a, b), tolerance, ignoreTypes);
-            comparison = new Comparison(a, b, rules, meter);
             long[] chosen = steps.of(a.stepCount() >= b.stepCount() ? a : b);
+Comparison.Rules rules = new Comparison.Rules(names.of(chosen, a, b), tolerance, ignoreTypes);
+            comparison = new Comparison(a, b, rules, meter);
+            
             comparison.compareStepCounts(chosen);
             for (int i = 0; i < chosen.length && !(quiet && comparison.differs()); i++) {
                 comparison.compareStep(chosen[i], i, chosen.length);

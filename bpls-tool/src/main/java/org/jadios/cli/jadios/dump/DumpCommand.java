@@ -90,8 +90,8 @@ public final class DumpCommand implements Callable<Integer> {
                 Meter meter = new Meter(terminal, "dump")) {
             meter.hideIfResultsShow();
             Ddl ddl = new Ddl(terminal.out(), style(), meter);
-            Names.Chosen chosen = names.of(in);
             long[] dumped = steps.of(in);
+Names.Chosen chosen = names.of(dumped, in);
             if (names.isGiven()) {
                 checkSelection(in, chosen, dumped);
             }
