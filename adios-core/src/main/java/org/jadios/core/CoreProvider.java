@@ -20,7 +20,7 @@ public final class CoreProvider implements Adios.Provider {
     public Adios create(Communicator comm, @Nullable Path configFile) {
         ConfigFile config = configFile == null
                 ? null
-                : ConfigFile.parse(configFile, Failures.fromRoot(comm, () -> ConfigFile.read(configFile)));
+                : ConfigFile.parse(configFile, Failures.fromRoot(comm, () -> ConfigFile.read(configFile)), comm.rank());
         return new Instance(comm, config, new HashMap<>());
     }
 
@@ -30,7 +30,7 @@ public final class CoreProvider implements Adios.Provider {
             if (ios.containsKey(name)) {
                 throw new UsageException("IO '" + name + "' is declared already: look it up with io()");
             }
-            AdiosIO io = new Io(name, comm, config == null ? new IoConfig(name) : config.io(name));
+            AdiosIO io = new Io(name, comm, config == null ? new IoConfig(name, comm.rank()) : config.io(name));
             ios.put(name, io);
             return io;
         }
