@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
@@ -80,10 +82,31 @@ class ConfiguredRunTest {
     @Test
     void everyRankHearsOfABadFile() throws IOException {
         Map<Path, String> faults = Map.of(dir.resolve("no.xml"), "no.xml", changed("16MiB", "lots"), "line 13");
-        faults.forEach((file, message) -> ThreadRanks.run(3, comm -> assertThatThrownBy(
-                        () -> Adios.create(comm, file).declareIO("sim"))
-                .isInstanceOf(AdiosException.class)
-                .hasMessageContaining(message)));
+        faults.forEach((file, message) -> ThreadRanks.run(
+                3,
+                comm -> assertThatThrownBy(() -> Adios.create(comm, file).declareIO("sim"))
+                        .isInstanceOf(AdiosException.class)
+                        .hasMessageContaining(message)));
+    }
+
+    @Test
+    void oneRankWarnsForAll() throws IOException {
+        Path file = changed("QueueLimit", "NumAgregators");
+        List<String> warnings = new CopyOnWriteArrayList<>();
+        Logger log = Logger.getLogger("org.jadios.config");
+        log.setFilter(entry -> !warnings.add(entry.getMessage()));
+        try {
+            ThreadRanks.run(3, comm -> {
+                Adios.create(comm, file).declareIO("sim");
+                Adios.create(comm).declareIO("other").setParameter("Treads", "1");
+            });
+        } finally {
+            log.setFilter(null);
+        }
+        assertThat(warnings)
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("line 15", "'NumAggregators'?"),
+                        second -> assertThat(second).contains("'Threads'?"));
     }
 
     @Test

@@ -74,7 +74,9 @@ class StepParametersTest {
                 while (in.beginStep(Duration.ZERO) == StepStatus.OK) {
                     assertThat(in.currentStep()).isEqualTo(steps.size());
                     steps.add(storedStep(in, in.currentStep()));
-                    assertThat(in.attributes()).as("those of steps that were left out").containsKey("grid");
+                    assertThat(in.attributes())
+                            .as("those of steps that were left out")
+                            .containsKey("grid");
                 }
                 assertThat(steps).hasToString(theirs.get(i));
             }

@@ -223,7 +223,9 @@ class CrashTest {
     private void assertRightOrRefused(Path dataset) {
         Reading before = Reading.of(workload, dataset, step -> step < start.kept ? OLD : NEW);
         if (start.kept > 0) {
-            assertThat(before.steps()).as("steps of the earlier run: %s", before).isGreaterThanOrEqualTo(start.kept);
+            assertThat(before.steps())
+                    .as("steps of the earlier run: %s", before)
+                    .isGreaterThanOrEqualTo(start.kept);
             assertThat(before.failedSteps()).as("%s", before).allMatch(step -> step >= start.kept);
         }
         try {

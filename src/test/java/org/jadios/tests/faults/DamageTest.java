@@ -78,9 +78,9 @@ class DamageTest {
                     cases.run(name + " cut to " + at, () -> judge(workload, dataset));
                 }
                 Folders.delete(file);
-                cases.run(name + " missing", () -> assertThat(
-                                judge(workload, dataset).errors())
-                        .isNotEmpty());
+                cases.run(
+                        name + " missing",
+                        () -> assertThat(judge(workload, dataset).errors()).isNotEmpty());
                 Folders.replace(file, whole);
             });
             assertThat(cases.count()).isGreaterThan(600);
@@ -210,7 +210,8 @@ class DamageTest {
     void aVariableWhoseFormatIsCutOffIsNotCalledAbsent() {
         Path dataset = Workload.PLAIN.write(dir.resolve("d.bp"), 1, 1, STEPS);
         Path oneStep = Workload.PLAIN.write(dir.resolve("short.bp"), 1, 1, 1);
-        Folders.replace(dataset.resolve("mmd.0"), Folders.content(oneStep).get("mmd.0").array());
+        Folders.replace(
+                dataset.resolve("mmd.0"), Folders.content(oneStep).get("mmd.0").array());
         try (ReadEngine in = Workload.PLAIN.io().openReader(dataset)) {
             assertThatThrownBy(() -> in.findVariable("cells")).isInstanceOf(DamagedException.class);
             Workload.PLAIN.check(in, 0);

@@ -75,7 +75,8 @@ class FailingDiskTest {
     void theDiskFillsUp(int ranks, String options) {
         Workload workload = Workload.PLAIN.with(options);
         AtomicLong needed = new AtomicLong();
-        FaultyDisk counting = new FaultyDisk().listen(event -> needed.addAndGet(event.bytes().remaining()));
+        FaultyDisk counting =
+                new FaultyDisk().listen(event -> needed.addAndGet(event.bytes().remaining()));
         workload.write(counting.wrap(dir.resolve("clean.bp")), ranks, 1, STEPS);
         try (Cases cases = new Cases()) {
             for (int part = 0; part < 25; part++) {
@@ -101,8 +102,7 @@ class FailingDiskTest {
             }
         });
         assertThat(errors).as("ranks that were told").hasSize(ranks);
-        assertThat(errors.values())
-                .allSatisfy(e -> assertThat(e).hasMessageContaining(FaultyDisk.FAILURE));
+        assertThat(errors.values()).allSatisfy(e -> assertThat(e).hasMessageContaining(FaultyDisk.FAILURE));
         assertThat(ended).as("steps that each rank ended").containsOnly(ended[0]);
         assertThat(disk.stillOpen()).as("files left open").isZero();
 

@@ -43,7 +43,12 @@ class ForeignWriterTest {
             String options = "NumAggregators=" + Math.min(2, ranks);
             peer.append(ours("append" + ranks, ranks, options, OURS, OURS, OURS, THEIRS, THEIRS), THEIRS, 3, 5)
                     .append(ours("cut" + ranks, ranks, options, OURS, THEIRS), THEIRS, 1, 2, "AppendAfterSteps=1")
-                    .append(ours("last" + ranks, ranks, options, OURS, OURS, THEIRS), THEIRS, 2, 3, "AppendAfterSteps=-2")
+                    .append(
+                            ours("last" + ranks, ranks, options, OURS, OURS, THEIRS),
+                            THEIRS,
+                            2,
+                            3,
+                            "AppendAfterSteps=-2")
                     .append(ours("none" + ranks, ranks, options, THEIRS), THEIRS, 0, 1, "AppendAfterSteps=0")
                     .write(ours("over" + ranks, ranks, options, THEIRS, THEIRS), THEIRS, 2);
         }

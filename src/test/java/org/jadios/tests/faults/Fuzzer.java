@@ -36,12 +36,53 @@ import org.jadios.Variable;
  */
 public final class Fuzzer {
     private static final long[] NUMBERS = {
-        0, 1, 2, 7, 8, 33, 255, 65_536, 20_000_000, 0x7fff_fff0L, 0x8000_0000L, 1L << 32, 1L << 40, 1L << 61,
-        Long.MAX_VALUE, Long.MIN_VALUE, -2, -1
+        0,
+        1,
+        2,
+        7,
+        8,
+        33,
+        255,
+        65_536,
+        20_000_000,
+        0x7fff_fff0L,
+        0x8000_0000L,
+        1L << 32,
+        1L << 40,
+        1L << 61,
+        Long.MAX_VALUE,
+        Long.MIN_VALUE,
+        -2,
+        -1
     };
     private static final List<String> WORDS = List.of(
-            "<", "/>", "\"", "&#0;", "&x;", "<!--", "-->", "<![CDATA[", "<?xml", "<io>", "a:b", "\n- ", "\n  ", ": ",
-            "[", "{", "&a ", "*a", "<<: ", "!!binary ", "!x ", "? ", "~", "---\n", "-1", "9e99", "99999999999999999999");
+            "<",
+            "/>",
+            "\"",
+            "&#0;",
+            "&x;",
+            "<!--",
+            "-->",
+            "<![CDATA[",
+            "<?xml",
+            "<io>",
+            "a:b",
+            "\n- ",
+            "\n  ",
+            ": ",
+            "[",
+            "{",
+            "&a ",
+            "*a",
+            "<<: ",
+            "!!binary ",
+            "!x ",
+            "? ",
+            "~",
+            "---\n",
+            "-1",
+            "9e99",
+            "99999999999999999999");
     private static final int MOST = 6;
 
     private final Random random;
@@ -151,7 +192,10 @@ public final class Fuzzer {
     }
 
     private static void useConfiguration(Path file, Path scratch) {
-        Adios.create(file).declareIO("sim").openWriter(scratch.resolve("configured.bp")).close();
+        Adios.create(file)
+                .declareIO("sim")
+                .openWriter(scratch.resolve("configured.bp"))
+                .close();
     }
 
     private void useDataset(Path dataset) {

@@ -141,7 +141,8 @@ class RepairTest {
                         } catch (AdiosException refused) {
                             assertThat(refused).hasMessageContaining(dataset.toString());
                         }
-                        Folders.replace(dataset.resolve("md.idx"), whole.get("md.idx").array());
+                        Folders.replace(
+                                dataset.resolve("md.idx"), whole.get("md.idx").array());
                         assertThat(WORKLOAD.runs(dataset)).containsExactly(1L, 1L, 1L);
                     });
                 }

@@ -153,7 +153,8 @@ public record Workload(int columns, List<String> options) {
     public List<Probe> probes(ReadEngine in, long run, long step) {
         Selection all = Selection.all().atStep(step);
         Supplier<Variable<double[]>> t = () -> in.variable("T", DataType.FLOAT64);
-        double[] field = numbers(run, step, 0, (long) ROWS * columns).asDoubleStream().toArray();
+        double[] field =
+                numbers(run, step, 0, (long) ROWS * columns).asDoubleStream().toArray();
         String at = " at step " + step;
         List<Probe> probes = new ArrayList<>(List.of(
                 new Probe(
@@ -186,7 +187,9 @@ public record Workload(int columns, List<String> options) {
                 new Probe("attributes" + at, () -> attributes(in, step), attributes(run, step))));
         if (step % 2 == 1) {
             probes.add(new Probe(
-                    "cells" + at, () -> cells(in, step), numbers(run, step, 0, 9).toArray()));
+                    "cells" + at,
+                    () -> cells(in, step),
+                    numbers(run, step, 0, 9).toArray()));
         }
         return probes;
     }

@@ -150,10 +150,11 @@ class FollowTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "OpenTimeoutSecs=0.05"})
     void givesUpOnADatasetThatNeverComes(String options) {
-        ThreadRanks.run(2, comm -> assertThatThrownBy(
-                        () -> PLAIN.with(options).io(comm).openStream(dir.resolve("never.bp")))
-                .isInstanceOf(AdiosException.class)
-                .hasMessageContaining("never.bp"));
+        ThreadRanks.run(
+                2,
+                comm -> assertThatThrownBy(() -> PLAIN.with(options).io(comm).openStream(dir.resolve("never.bp")))
+                        .isInstanceOf(AdiosException.class)
+                        .hasMessageContaining("never.bp"));
     }
 
     @Test

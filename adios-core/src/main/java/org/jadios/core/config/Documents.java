@@ -161,7 +161,8 @@ final class Documents {
         }
         return new UsageException(
                 "%s: not valid %s: %s%s"
-                        .formatted(at(file, line), form, reason.lines().findFirst().orElse(""), hiddenCause(content)),
+                        .formatted(
+                                at(file, line), form, reason.lines().findFirst().orElse(""), hiddenCause(content)),
                 failure);
     }
 
@@ -169,6 +170,9 @@ final class Documents {
     private static String hiddenCause(byte[] content) {
         String text = new String(content, UTF_8);
         int at = text.indexOf('\u00a0');
-        return at < 0 ? "" : " (line %s has a no-break space)".formatted(text.substring(0, at + 1).lines().count());
+        return at < 0
+                ? ""
+                : " (line %s has a no-break space)"
+                        .formatted(text.substring(0, at + 1).lines().count());
     }
 }

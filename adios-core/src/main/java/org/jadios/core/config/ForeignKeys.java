@@ -34,7 +34,12 @@ final class ForeignKeys {
             .split(" ", -1));
 
     private static final List<String> JUDGED_BY_VALUE = List.of(
-            "BurstBufferPath", "DataFileTransport", "FlattenSteps", "NodeLocal", "Node-Local", "ReaderShortCircuitReads");
+            "BurstBufferPath",
+            "DataFileTransport",
+            "FlattenSteps",
+            "NodeLocal",
+            "Node-Local",
+            "ReaderShortCircuitReads");
 
     static final List<String> NAMES = Stream.of(TUNING, STAGING, ELSEWHERE, JUDGED_BY_VALUE)
             .flatMap(List::stream)
@@ -72,14 +77,13 @@ final class ForeignKeys {
 
     /** Returns why a writer cannot honour the entry, if it cannot. Readers have no use for these keys. */
     static Optional<UnsupportedException> writerRefusal(Entry entry) {
-        String reason =
-                switch (Spelling.fold(entry.key())) {
-                    case "burstbufferpath" ->
-                        entry.word().isEmpty() ? "" : "jadios writes straight to the dataset, with no burst buffer";
-                    case "nodelocal", "node-local" -> entry.flag() ? "all ranks must see one dataset folder" : "";
-                    case "flattensteps" -> entry.flag() ? "jadios reads flattened datasets but writes none" : "";
-                    default -> "";
-                };
+        String reason = switch (Spelling.fold(entry.key())) {
+            case "burstbufferpath" ->
+                entry.word().isEmpty() ? "" : "jadios writes straight to the dataset, with no burst buffer";
+            case "nodelocal", "node-local" -> entry.flag() ? "all ranks must see one dataset folder" : "";
+            case "flattensteps" -> entry.flag() ? "jadios reads flattened datasets but writes none" : "";
+            default -> "";
+        };
         return reason.isEmpty() ? Optional.empty() : Optional.of(entry.unsupported(reason));
     }
 }

@@ -54,7 +54,13 @@ record Operation(Entry operator, List<Entry> parameters) {
                     notices.accept(given.say("ignoring the unknown blosc parameter " + Spelling.quote(given.key())
                             + Spelling.hint(
                                     given.key(),
-                                    List.of("compressor", "clevel", "doshuffle", "blocksize", "threshold", "nthreads"))));
+                                    List.of(
+                                            "compressor",
+                                            "clevel",
+                                            "doshuffle",
+                                            "blocksize",
+                                            "threshold",
+                                            "nthreads"))));
             }
         }
         if (codec.isEmpty()) {

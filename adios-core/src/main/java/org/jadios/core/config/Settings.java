@@ -160,7 +160,9 @@ public final class Settings {
 
     /** Returns {@code MaxBufferSize}: the bytes that a rank stages in memory before it spills. */
     public OptionalLong maxBufferSize() {
-        return values.get(Parameter.MAX_BUFFER_SIZE) instanceof Long size ? OptionalLong.of(size) : OptionalLong.empty();
+        return values.get(Parameter.MAX_BUFFER_SIZE) instanceof Long size
+                ? OptionalLong.of(size)
+                : OptionalLong.empty();
     }
 
     /** Returns {@code SpillDirectory}. */

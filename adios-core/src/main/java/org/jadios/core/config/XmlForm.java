@@ -84,7 +84,8 @@ final class XmlForm {
             parameters.addAll(parameters(typed));
         }
         parameters.addAll(parameters(operation));
-        return new Operation(new Entry(variable, typed.required("type").entry().value(), operation.origin()), parameters);
+        return new Operation(
+                new Entry(variable, typed.required("type").entry().value(), operation.origin()), parameters);
     }
 
     private List<Entry> parameters(Node owner) {

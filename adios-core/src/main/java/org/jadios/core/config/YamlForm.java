@@ -25,7 +25,9 @@ final class YamlForm {
         IoSection section = new IoSection(io.required("IO").entry().value());
         io.optional("Engine").ifPresent(engine -> {
             // "Engine: BP5" can mean only one thing.
-            Node type = engine.children().isEmpty() ? engine : engine.optional("Type").orElse(null);
+            Node type = engine.children().isEmpty()
+                    ? engine
+                    : engine.optional("Type").orElse(null);
             if (type != null) {
                 section.engines().add(type.entry());
             }

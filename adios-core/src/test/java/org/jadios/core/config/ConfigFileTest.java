@@ -65,14 +65,18 @@ class ConfigFileTest {
         assertIsTheSample(form, ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_8));
         assertIsTheSample(form, ("\n\n" + text.strip()).getBytes(UTF_8));
         assertIsTheSample(form, text.getBytes(UTF_16));
-        assertIsTheSample(form, text.replace("Engine", "engine").replace("SubS", "subs").getBytes(UTF_8));
+        assertIsTheSample(
+                form, text.replace("Engine", "engine").replace("SubS", "subs").getBytes(UTF_8));
     }
 
     @Test
     void seesThroughCharactersThatLookLikeOthers() throws IOException {
         String text = sample("yaml");
-        assertIsTheSample("yaml", text.replace("Streams: 2", "Streams\u00a0: \uff12\u00a0").getBytes(UTF_8));
-        assertThat(Warnings.of(() -> parse("yaml", text.replace("sim", "\uff53\uff49\uff4d")).io("sim")))
+        assertIsTheSample(
+                "yaml",
+                text.replace("Streams: 2", "Streams\u00a0: \uff12\u00a0").getBytes(UTF_8));
+        assertThat(Warnings.of(() ->
+                        parse("yaml", text.replace("sim", "\uff53\uff49\uff4d")).io("sim")))
                 .singleElement()
                 .asString()
                 .contains("has no IO 'sim'");
@@ -84,7 +88,8 @@ class ConfigFileTest {
     void readsTheXmlThatOnlyAdios2Accepts() throws IOException {
         String text = sample("xml");
         assertIsTheSample("xml", ("<!-- A licence -->\n" + text).getBytes(UTF_8));
-        assertIsTheSample("xml", text.replace("One operator", "---- mpiexec --n 4 ---").getBytes(UTF_8));
+        assertIsTheSample(
+                "xml", text.replace("One operator", "---- mpiexec --n 4 ---").getBytes(UTF_8));
         assertIsTheSample("xml", text.replace("?>", " encoding='ISO-8859-1'?>").getBytes(ISO_8859_1));
     }
 
@@ -105,10 +110,7 @@ class ConfigFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             xml  | "2"             | "two"           | 10 | SubStreams is 'two'
             xml  | QueueLimit      | NumAggregators  | 15 | c.xml, line 10 sets SubStreams to '2'
             xml  | value="On"      | vaule="On"      | 12 | needs 'value'
@@ -160,7 +162,8 @@ class ConfigFileTest {
 
     @Test
     void refusesTwoOperationsOnAVariable() throws IOException {
-        IoConfig sim = parse("xml", sample("xml").replace("\"p\"", "\"température\"")).io("sim");
+        IoConfig sim =
+                parse("xml", sample("xml").replace("\"p\"", "\"température\"")).io("sim");
         assertThatThrownBy(sim::operations).hasMessageContaining("already has an operation at c.xml, line 21");
     }
 
@@ -193,7 +196,8 @@ class ConfigFileTest {
         // Were the DTD read, its default would name the engine, or its broken end would fail the parser.
         Files.writeString(dtd, "<!ATTLIST engine type CDATA 'HDF5'> <!broken");
         for (String doctype : List.of("SYSTEM '" + dtd + "'", "[<!ENTITY % p SYSTEM '" + dtd + "'> %p;]")) {
-            String text = "<!DOCTYPE adios-config " + doctype + "><adios-config><io name='a'><engine/></io></adios-config>";
+            String text =
+                    "<!DOCTYPE adios-config " + doctype + "><adios-config><io name='a'><engine/></io></adios-config>";
             assertThatThrownBy(() -> parse("xml", text)).hasMessageContaining("needs 'type'");
         }
     }

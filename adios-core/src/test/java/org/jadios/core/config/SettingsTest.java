@@ -78,8 +78,17 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"4096,4096", "16Kb,16384", "16MiB,16777216", "4GB,4294967296", "10Gb,10737418240", "0.5 gb,536870912",
-        "2M,2097152", "7b,7", "1e3,1000", "18446744073709551615,9223372036854775807"
+    @CsvSource({
+        "4096,4096",
+        "16Kb,16384",
+        "16MiB,16777216",
+        "4GB,4294967296",
+        "10Gb,10737418240",
+        "0.5 gb,536870912",
+        "2M,2097152",
+        "7b,7",
+        "1e3,1000",
+        "18446744073709551615,9223372036854775807"
     })
     void readsSizes(String text, long bytes) {
         assertThat(set("MaxBufferSize", text).maxBufferSize()).hasValue(bytes);
@@ -101,9 +110,7 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '=',
-            textBlock = """
+    @CsvSource(delimiter = '=', textBlock = """
             NumAggregators = two
             NumAggregators = -1
             NumAggregators = 1.5
@@ -133,7 +140,8 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"BurstBufferPath,/nvme", "FlattenSteps,On", "node-local,true", "DataFileTransport,awssdk", "S3Bucket,b"})
+    @CsvSource({"BurstBufferPath,/nvme", "FlattenSteps,On", "node-local,true", "DataFileTransport,awssdk", "S3Bucket,b"
+    })
     void refusesAPromiseThatItWouldBreak(String key, String value) {
         assertThatThrownBy(() -> set(key, value))
                 .isInstanceOf(UnsupportedException.class)

@@ -42,7 +42,9 @@ public final class AttributeRecord {
                                         new Structure.Field("PrimAttrs", "PrimAttr[PrimAttrCount]", ITEM, 8),
                                         new Structure.Field("StrAttrCount", "integer", 8, 16),
                                         new Structure.Field("StrAttrs", "StrAttr[StrAttrCount]", ITEM, 24))),
-                        List.of(item("StrAttr", "ElementCount", "string", 8), item("PrimAttr", "TotalElementSize", "char", 1)))
+                        List.of(
+                                item("StrAttr", "ElementCount", "string", 8),
+                                item("PrimAttr", "TotalElementSize", "char", 1)))
                 .entry();
 
         private static Structure item(String name, String length, String base, int size) {
@@ -71,8 +73,14 @@ public final class AttributeRecord {
     public static ByteBuffer encode(List<Attribute> attributes) {
         ByteBuilder out = new ByteBuilder();
         Records.begin(out, format().id(), 32);
-        putList(out, 0, attributes.stream().filter(a -> a.type() != DataType.STRING).toList());
-        putList(out, 16, attributes.stream().filter(a -> a.type() == DataType.STRING).toList());
+        putList(
+                out,
+                0,
+                attributes.stream().filter(a -> a.type() != DataType.STRING).toList());
+        putList(
+                out,
+                16,
+                attributes.stream().filter(a -> a.type() == DataType.STRING).toList());
         Records.end(out);
         return out.view();
     }
@@ -109,14 +117,16 @@ public final class AttributeRecord {
         for (Structure.Field field : fields) {
             start = field.type().equals("string") || field.type().endsWith("]") ? Records.BODY : start;
         }
-        AttributeRecord decoder = new AttributeRecord(format, record.slice(start, record.size() - start, format.order()));
+        AttributeRecord decoder =
+                new AttributeRecord(format, record.slice(start, record.size() - start, format.order()));
         if (format.top().name().equals(GENERIC) && fields.size() == 4) {
             decoder.readList(fields.get(0), fields.get(1));
             decoder.readList(fields.get(2), fields.get(3));
         } else if (format.top().name().equals("Attributes")) {
             decoder.readFields(fields);
         } else {
-            throw record.damaged(0, "a record of attributes has the format '" + format.top().name() + "'");
+            throw record.damaged(
+                    0, "a record of attributes has the format '" + format.top().name() + "'");
         }
         return decoder.attributes;
     }
@@ -133,7 +143,12 @@ public final class AttributeRecord {
             int tag = tagged.isEmpty() ? 0 : tagged.charAt(0);
             DataType<?, ?> type = known(Types.ofCode(tag - (tag > ARRAY ? ARRAY : SINGLE)), at);
             long length = integer(at, item.fields().get(1));
-            add(tagged.substring(1), type, tag > ARRAY, pointer(at + item.fields().get(2).offset()), length);
+            add(
+                    tagged.substring(1),
+                    type,
+                    tag > ARRAY,
+                    pointer(at + item.fields().get(2).offset()),
+                    length);
         }
     }
 
@@ -173,10 +188,13 @@ public final class AttributeRecord {
                 body.check(0, text, 1);
             }
             attributes.add(Attributes.ofStrings(name, array, strings));
-        } else if (type == DataType.LONG_DOUBLE && (format.pointerSize() != 8 || !format.order().equals(ByteOrder.LITTLE_ENDIAN))) {
-            Failures.warn(body.file() + ": attribute '" + name + "' is left out, as it is the long double of another platform");
+        } else if (type == DataType.LONG_DOUBLE
+                && (format.pointerSize() != 8 || !format.order().equals(ByteOrder.LITTLE_ENDIAN))) {
+            Failures.warn(body.file() + ": attribute '" + name
+                    + "' is left out, as it is the long double of another platform");
         } else {
-            attributes.add(Attributes.ofBytes(name, type, array, body.slice(at, length, format.order()).buffer()));
+            attributes.add(Attributes.ofBytes(
+                    name, type, array, body.slice(at, length, format.order()).buffer()));
         }
     }
 

@@ -27,7 +27,8 @@ public record Bytes(ByteBuffer buffer, Path file, long origin) {
                     .formatted(file, files.size(file), Long.toUnsignedString(length), position));
         }
         if (length > LIMIT) {
-            throw new UnsupportedException("the metadata at offset %s of %s passes the limit of 2 GiB".formatted(position, file));
+            throw new UnsupportedException(
+                    "the metadata at offset %s of %s passes the limit of 2 GiB".formatted(position, file));
         }
         ByteBuffer buffer = ByteBuffer.allocate((int) length).order(order);
         files.read(file, position, buffer);

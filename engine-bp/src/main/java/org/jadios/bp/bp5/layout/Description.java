@@ -53,7 +53,8 @@ public record Description(Structure top, List<Structure> parts, ByteOrder order,
             throw new UnsupportedException(stored.file() + " is in the experimental BP5 of ADIOS2 2.8, which only that"
                     + " release reads. Rewrite the dataset with it as BP4");
         }
-        ByteOrder order = stored.unsigned(HEADER + Structure.ORDER, 1) == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+        ByteOrder order =
+                stored.unsigned(HEADER + Structure.ORDER, 1) == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
         int pointerSize = (int) stored.unsigned(HEADER + Structure.POINTER_SIZE, 1);
         if (version != 2 || (pointerSize != 4 && pointerSize != 8)) {
             throw stored.damaged(0, "a format has version %s and pointers of %s bytes".formatted(version, pointerSize));
@@ -95,8 +96,9 @@ public record Description(Structure top, List<Structure> parts, ByteOrder order,
         byte[] description = encode();
         FormatId id = FormatId.of(description);
         if (id.length() != description.length) {
-            throw new UnsupportedException("the names and types of one rank's variables take %s bytes, past the limit of 64 MiB"
-                    .formatted(description.length));
+            throw new UnsupportedException(
+                    "the names and types of one rank's variables take %s bytes, past the limit of 64 MiB"
+                            .formatted(description.length));
         }
         long padded = Space.align(description.length, 8);
         ByteBuilder out = new ByteBuilder().putLong(FormatId.SIZE).putLong(padded);

@@ -45,7 +45,9 @@ public final class FieldNames {
         if (kind.isValue()) {
             DataType<?, ?> type = Types.of(field);
             int size = type == DataType.STRING ? 0 : field.size();
-            return type == null ? null : new VariableSpec<>(text.substring(4), type, kind, size, problem(type, size, order));
+            return type == null
+                    ? null
+                    : new VariableSpec<>(text.substring(4), type, kind, size, problem(type, size, order));
         }
         try {
             return parseArray(text, kind, order);

@@ -48,7 +48,8 @@ public record FormatId(int head, long hash) {
             state[(i + 2) % 3] = (state[(i + 2) % 3] ^ y) - Integer.rotateLeft(y, FINAL_ROTATIONS[i]);
         }
         return new FormatId(
-                2 << 24 | (description.length / 4 & LENGTH_BITS), (long) state[2] << 32 | Integer.toUnsignedLong(state[1]));
+                2 << 24 | (description.length / 4 & LENGTH_BITS),
+                (long) state[2] << 32 | Integer.toUnsignedLong(state[1]));
     }
 
     /** Returns the length of the description. */

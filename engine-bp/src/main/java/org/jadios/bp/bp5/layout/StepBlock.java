@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param trailer null in a step of ADIOS2's
  */
-public record StepBlock(List<Bytes> variables, List<Bytes> attributes, @Nullable Trailer trailer) {
+public record StepBlock(
+        List<Bytes> variables,
+        List<Bytes> attributes,
+        @Nullable Trailer trailer) {
     /** Returns the bytes of a block of jadios with these records. */
     public static long sizeOf(List<ByteBuffer> variables, ByteBuffer attributes) {
         long size = 8L + attributes.remaining() + Trailer.SIZE;

@@ -77,7 +77,10 @@ public record Structure(String name, int size, int alignment, List<Field> fields
             fields.add(field);
         }
         return new Structure(
-                stored.string(stored.unsigned(4, 4)), (int) stored.unsigned(12, 4), (int) stored.unsigned(23, 1), fields);
+                stored.string(stored.unsigned(4, 4)),
+                (int) stored.unsigned(12, 4),
+                (int) stored.unsigned(23, 1),
+                fields);
     }
 
     /** Appends the little-endian form, with 8-byte pointers. */

@@ -28,7 +28,8 @@ public record Trailer(long salt, long step, long earlierAttributes, boolean page
     /** The number of bytes. */
     public static final int SIZE = 40;
 
-    private static final long MARK = Elements.littleEndian("JADIOSCK".getBytes(StandardCharsets.US_ASCII)).getLong();
+    private static final long MARK = Elements.littleEndian("JADIOSCK".getBytes(StandardCharsets.US_ASCII))
+            .getLong();
     private static final int VERSION = 1;
     private static final int PAGE_SUMS = 1;
     private static final int MIN_MAX = 2;

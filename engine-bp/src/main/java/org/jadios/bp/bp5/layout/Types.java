@@ -69,7 +69,9 @@ public final class Types {
                 base(type),
                 type.size(),
                 half,
-                List.of(new Structure.Field("real", "float", half, 0), new Structure.Field("imag", "float", half, half)));
+                List.of(
+                        new Structure.Field("real", "float", half, 0),
+                        new Structure.Field("imag", "float", half, half)));
     }
 
     /** Returns stored elements in little-endian order, changing the array. */

@@ -46,8 +46,11 @@ final class ArrayDecoder {
         starts = spec.kind() == Kind.GLOBAL_ARRAY ? new long[counts.length] : new long[0];
         addresses = new long[Math.multiplyExact(blocks, Address.WORDS)];
         Trailer trailer = commit.block().trailer();
-        boolean ordered = Extremes.exist(spec.type()) && spec.elementSize() == spec.type().size();
-        minMax = ordered && (trailer == null || trailer.minMax()) ? new byte[Math.multiplyExact(blocks, 2 * spec.elementSize())] : null;
+        boolean ordered =
+                Extremes.exist(spec.type()) && spec.elementSize() == spec.type().size();
+        minMax = ordered && (trailer == null || trailer.minMax())
+                ? new byte[Math.multiplyExact(blocks, 2 * spec.elementSize())]
+                : null;
     }
 
     private static Descriptor descriptor(Bp5Step.Put put) {
@@ -55,7 +58,8 @@ final class ArrayDecoder {
     }
 
     private static int dimensions(Bp5Step.Put put) {
-        long dimensions = put.record().integer(put.member().field().offset(), descriptor(put).dims());
+        long dimensions = put.record()
+                .integer(put.member().field().offset(), descriptor(put).dims());
         if (dimensions < 1 || dimensions > Descriptor.MOST_DIMENSIONS) {
             throw put.record().damaged(put.member().field(), "the array has " + dimensions + " dimensions");
         }
@@ -67,7 +71,12 @@ final class ArrayDecoder {
         int at = put.member().field().offset();
         Descriptor descriptor = descriptor(put);
         long blocks = put.record().integer(at, descriptor.blockCount());
-        put.record().array(at, descriptor.counts(), blocks, ndim * Math.max(4, Math.min(8, descriptor.counts().size())));
+        put.record()
+                .array(
+                        at,
+                        descriptor.counts(),
+                        blocks,
+                        ndim * Math.max(4, Math.min(8, descriptor.counts().size())));
         return (int) blocks;
     }
 
@@ -75,7 +84,8 @@ final class ArrayDecoder {
         puts.forEach(this::addBlocks);
         long[] shape = new long[spec.kind() == Kind.LOCAL_ARRAY ? 0 : ndim];
         Bp5Step.Put first = puts.get(0);
-        first.record().integers(first.member().field().offset(), descriptor(first).shape(), shape.length, shape, 0);
+        first.record()
+                .integers(first.member().field().offset(), descriptor(first).shape(), shape.length, shape, 0);
         if (commit.header().columnMajor()) {
             reverseEach(shape, ndim);
             reverseEach(starts, ndim);
@@ -95,7 +105,12 @@ final class ArrayDecoder {
                 shape,
                 joined,
                 new BlockTable(ndim, writers, starts, counts, minMax),
-                new StoredVariable.Units(null, compressed, checked, addresses, commit.header().bytes().array()));
+                new StoredVariable.Units(
+                        null,
+                        compressed,
+                        checked,
+                        addresses,
+                        commit.header().bytes().array()));
     }
 
     private void addBlocks(Bp5Step.Put put) {
@@ -130,9 +145,13 @@ final class ArrayDecoder {
             compressed = true;
         }
         Trailer trailer = commit.block().trailer();
-        long key = trailer == null ? 0 : PageSums.of(trailer.salt(), commit.step(), record.writer).key();
+        long key = trailer == null
+                ? 0
+                : PageSums.of(trailer.salt(), commit.step(), record.writer).key();
         for (int i = 0; i < blocks; i++) {
-            long position = locations[i] == Descriptor.NO_DATA ? Descriptor.NO_DATA : commit.record().position(record.writer, locations[i]);
+            long position = locations[i] == Descriptor.NO_DATA
+                    ? Descriptor.NO_DATA
+                    : commit.record().position(record.writer, locations[i]);
             long payload = storedSizes == null ? Address.PLAIN : Math.max(0, sizes[i]);
             new Address(commit.map().subfile(record.writer), position, payload, key).store(addresses, next + i);
         }

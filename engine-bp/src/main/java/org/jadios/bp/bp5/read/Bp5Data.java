@@ -64,9 +64,15 @@ public final class Bp5Data implements DataSource {
         long size = address.payload() == Address.PLAIN ? decodedSize(variable, unit) : address.payload();
         Path file = paths.computeIfAbsent(address.subfile(), folder::subfile);
         if (address.position() < 0 || size > Long.MAX_VALUE / 2 - address.position()) {
-            throw new DamagedException("%s cannot have %s bytes at offset %s".formatted(file, size, Long.toUnsignedString(address.position())));
+            throw new DamagedException("%s cannot have %s bytes at offset %s"
+                    .formatted(file, size, Long.toUnsignedString(address.position())));
         }
-        return new StoredBlock(files, file, address.position(), size, new IndexHeader(units(variable).detail()).order());
+        return new StoredBlock(
+                files,
+                file,
+                address.position(),
+                size,
+                new IndexHeader(units(variable).detail()).order());
     }
 
     private StoredBytes verified(StoredVariable variable, StoredBlock block, Address address) {
@@ -100,7 +106,8 @@ public final class Bp5Data implements DataSource {
             ArrayDecoder.reverseEach(count, count.length);
         }
         VariableSpec<?> spec = variable.spec();
-        BlockFacts facts = new BlockFacts(spec.type(), spec.elementSize(), count, header.order(), header.minorRelease());
+        BlockFacts facts =
+                new BlockFacts(spec.type(), spec.elementSize(), count, header.order(), header.minorRelease());
         return Operators.open(verified(variable, block, address), block.size(), facts);
     }
 

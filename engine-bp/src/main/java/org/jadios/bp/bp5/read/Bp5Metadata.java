@@ -78,13 +78,22 @@ public final class Bp5Metadata implements MetadataSource {
             commit(0);
         }
         if (header.active()) {
-            notices.add(hasDeadWriter() ? "its writer died before closing it" : "its writer is still running, or died before closing it");
+            notices.add(
+                    hasDeadWriter()
+                            ? "its writer died before closing it"
+                            : "its writer is still running, or died before closing it");
         }
         if (index.count() > 0) {
             damage.addAll(formats().damage());
         }
         return new Summary(
-                header.version(), header.producer(), header.columnMajor(), header.flattened(), header.active(), notices, damage);
+                header.version(),
+                header.producer(),
+                header.columnMajor(),
+                header.flattened(),
+                header.active(),
+                notices,
+                damage);
     }
 
     /** Returns the index as of the open or the last refresh. */
@@ -95,7 +104,10 @@ public final class Bp5Metadata implements MetadataSource {
     /** Returns the formats of a dataset that has steps. */
     public FormatTable formats() {
         if (formats == null) {
-            FormatTable table = new FormatTable(folder.formats(), files, Objects.requireNonNull(index.header()).order());
+            FormatTable table = new FormatTable(
+                    folder.formats(),
+                    files,
+                    Objects.requireNonNull(index.header()).order());
             table.scan();
             formats = table;
         }

@@ -89,7 +89,9 @@ final class Bp5Step implements StoredStep {
 
     private static Put checked(Put put, VariableSpec<?> expected) {
         VariableSpec<?> found = put.member.spec();
-        if (found.type() != expected.type() || found.kind() != expected.kind() || found.elementSize() != expected.elementSize()) {
+        if (found.type() != expected.type()
+                || found.kind() != expected.kind()
+                || found.elementSize() != expected.elementSize()) {
             throw put.record.damaged(put.member.field(), "the " + expected + " is a " + found);
         }
         return put;
@@ -102,7 +104,8 @@ final class Bp5Step implements StoredStep {
             writers[elements.size()] = put.record.writer;
             elements.add(put.record.value(put.member));
         }
-        long[] shape = spec.kind() == Kind.LOCAL_VALUE ? new long[] {commit.map().writers()} : new long[0];
+        long[] shape =
+                spec.kind() == Kind.LOCAL_VALUE ? new long[] {commit.map().writers()} : new long[0];
         return new StoredVariable(spec, shape, -1, BlockTable.ofValues(writers), new StoredVariable.Values(elements));
     }
 

@@ -16,7 +16,8 @@ import org.jadios.bp.bp5.layout.WriterMap;
  *
  * @param checked whether these matched the checksum in the block's trailer
  */
-public record Commit(long step, IndexHeader header, WriterMap map, StepRecord record, StepBlock block, boolean checked) {
+public record Commit(
+        long step, IndexHeader header, WriterMap map, StepRecord record, StepBlock block, boolean checked) {
     /**
      * Reads a step. It passes as ADIOS2's, and so unchecked, only if it has no trailer <em>and</em> its map counts
      * aggregators: no single fault brings about both.
@@ -29,15 +30,22 @@ public record Commit(long step, IndexHeader header, WriterMap map, StepRecord re
             throw new DamagedException(
                     "%s, offset %s: the step's record is damaged".formatted(folder.index(), index.positionOf(step)));
         }
-        Bytes bytes = Bytes.read(files, folder.metadata(), record.metadataPosition(), record.metadataSize(), header.order());
+        Bytes bytes =
+                Bytes.read(files, folder.metadata(), record.metadataPosition(), record.metadataSize(), header.order());
         StepBlock block = StepBlock.decode(bytes, map.writers());
         Trailer trailer = block.trailer();
         boolean checked = verify && (trailer != null || map.isOurs());
-        if (checked && (trailer == null || trailer.step() != step || !Trailer.matches(bytes.buffer(), header, map, record))) {
+        if (checked
+                && (trailer == null
+                        || trailer.step() != step
+                        || !Trailer.matches(bytes.buffer(), header, map, record))) {
             throw bytes.damaged(
                     0,
                     "these %s bytes of metadata, with the header and offset %s of %s, do not match their checksum"
-                            .formatted(bytes.size(), index.positionOf(step), folder.index().getFileName()));
+                            .formatted(
+                                    bytes.size(),
+                                    index.positionOf(step),
+                                    folder.index().getFileName()));
         }
         return new Commit(step, header, map, record, block, checked);
     }

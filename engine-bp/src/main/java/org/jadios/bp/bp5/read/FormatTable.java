@@ -47,7 +47,9 @@ public final class FormatTable {
             FormatId id = FormatId.read(bytes, at + 16);
             long own = Description.lengthAt(bytes, at + Description.ENTRY_PREFIX);
             // The length is stored three times, and two that agree outvote a damaged one.
-            long length = pads(stated, own) || pads(stated, id.length()) ? stated : own == id.length() ? Space.align(own, 8) : 0;
+            long length = pads(stated, own) || pads(stated, id.length())
+                    ? stated
+                    : own == id.length() ? Space.align(own, 8) : 0;
             long start = end + Description.ENTRY_PREFIX;
             if (length < Description.HEADER || length > window.fileSize() - start) {
                 break;
@@ -108,7 +110,8 @@ public final class FormatTable {
         List<Place> copies = Objects.requireNonNull(places.get(id));
         for (Place place : copies) {
             Bytes stored = Bytes.read(files, file, place.position, place.length, order);
-            if (id.length() <= stored.size() && FormatId.of(stored.copy(0, id.length())).equals(id)) {
+            if (id.length() <= stored.size()
+                    && FormatId.of(stored.copy(0, id.length())).equals(id)) {
                 return keep(id, stored, true);
             }
         }

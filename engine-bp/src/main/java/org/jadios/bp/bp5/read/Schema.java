@@ -41,7 +41,11 @@ public final class Schema {
      *
      * @param descriptor null for a value
      */
-    public record Member(VariableSpec<?> spec, int bit, Structure.Field field, @Nullable Descriptor descriptor) {}
+    public record Member(
+            VariableSpec<?> spec,
+            int bit,
+            Structure.Field field,
+            @Nullable Descriptor descriptor) {}
 
     Schema(Description description, Bytes stored, boolean intact) {
         this.description = description;
@@ -81,7 +85,8 @@ public final class Schema {
 
     /** Returns whether this is the format of a variable record. */
     boolean listsVariables() {
-        return description.top().name().equals(NAME) && description.top().fields().size() >= FIXED_FIELDS;
+        return description.top().name().equals(NAME)
+                && description.top().fields().size() >= FIXED_FIELDS;
     }
 
     /** Returns the variables, in the order of their fields. */
@@ -89,7 +94,8 @@ public final class Schema {
         return members;
     }
 
-    @Nullable Member variable(String name) {
+    @Nullable
+    Member variable(String name) {
         return byName.get(name);
     }
 

@@ -153,11 +153,14 @@ public final class StepIndex {
             long stated = bytes.getLong(at + 1);
             long first = bytes.getLong(at + StepRecord.PREFIX);
             boolean isMap = kind == WriterMap.KIND && stated == WriterMap.lengthFor(first);
-            long length = isMap ? stated : stepLength(kind, stated, first, writers, bytes.getLong(at + StepRecord.PREFIX + 16));
+            long length = isMap
+                    ? stated
+                    : stepLength(kind, stated, first, writers, bytes.getLong(at + StepRecord.PREFIX + 16));
             if (length < 0 || count == MOST_STEPS) {
                 damage = window.isBlankFrom(position + StepRecord.PREFIX)
                         ? null
-                        : "%s, offset %s: the record is damaged, and hides any step after the first %s".formatted(file, position, count);
+                        : "%s, offset %s: the record is damaged, and hides any step after the first %s"
+                                .formatted(file, position, count);
                 return;
             }
             if (length > window.fileSize() - position - StepRecord.PREFIX) {
@@ -228,6 +231,12 @@ public final class StepIndex {
     }
 
     private ByteBuffer read(long position, long length) {
-        return Bytes.read(files, file, position, length, Objects.requireNonNull(header).order()).buffer();
+        return Bytes.read(
+                        files,
+                        file,
+                        position,
+                        length,
+                        Objects.requireNonNull(header).order())
+                .buffer();
     }
 }

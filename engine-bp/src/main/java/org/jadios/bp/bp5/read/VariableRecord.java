@@ -24,7 +24,8 @@ final class VariableRecord {
         this.schema = schema;
         Description format = schema.description();
         if (!schema.listsVariables()) {
-            throw record.damaged(0, "a record of variables has the format '" + format.top().name() + "'");
+            throw record.damaged(
+                    0, "a record of variables has the format '" + format.top().name() + "'");
         }
         body = record.slice(Records.BODY, record.size() - Records.BODY, format.order());
         pointerSize = format.pointerSize();

@@ -20,7 +20,9 @@ final class Window {
         this.files = files;
         this.file = file;
         fileSize = files.size(file);
-        bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(SIZE, fileSize - from))).order(order).limit(0);
+        bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(SIZE, fileSize - from)))
+                .order(order)
+                .limit(0);
     }
 
     long fileSize() {

@@ -48,7 +48,8 @@ public final class Bp5Repair implements Repair {
                     files.size(folder.index()),
                     Files.exists(folder.metadata()) ? files.size(folder.metadata()) : 0,
                     Files.exists(folder.formats()) ? files.size(folder.formats()) : 0);
-            return new Findings(found, survey.endsAfter(steps), survey.metadata.summary().unclosed());
+            return new Findings(
+                    found, survey.endsAfter(steps), survey.metadata.summary().unclosed());
         }
     }
 
@@ -90,8 +91,9 @@ public final class Bp5Repair implements Repair {
     @Override
     public void apply() {
         if (droppedSteps() > 0) {
-            throw new UsageException("Repairing %s would drop %s finished step(s), whose bytes are missing or damaged: that must be asked for"
-                    .formatted(folder.path(), droppedSteps()));
+            throw new UsageException(
+                    "Repairing %s would drop %s finished step(s), whose bytes are missing or damaged: that must be asked for"
+                            .formatted(folder.path(), droppedSteps()));
         }
         applyDroppingSteps();
     }
@@ -103,7 +105,8 @@ public final class Bp5Repair implements Repair {
         }
         try (WriterLock unused = WriterLock.acquire(folder.lock(), folder.path())) {
             if (!examine(folder).equals(findings)) {
-                throw new AdiosException("Cannot repair " + folder.path() + ": it has changed since the repair was planned");
+                throw new AdiosException(
+                        "Cannot repair " + folder.path() + ": it has changed since the repair was planned");
             }
             try (MetadataFiles files = new MetadataFiles(folder, findings.kept)) {
                 if (findings.kept.index() == 0) {

@@ -56,7 +56,9 @@ public final class Clearing {
         } catch (IOException e) {
             throw Storage.failure("create", folder.path(), e);
         }
-        for (Path above = path.getParent(); durably && above != null && existing != null && above.startsWith(existing); above = above.getParent()) {
+        for (Path above = path.getParent();
+                durably && above != null && existing != null && above.startsWith(existing);
+                above = above.getParent()) {
             Storage.syncFolder(above);
         }
     }

@@ -104,7 +104,8 @@ final class CommitLog implements AutoCloseable {
         return Objects.requireNonNull(files).ends().steps();
     }
 
-    @Nullable KeptSteps kept() {
+    @Nullable
+    KeptSteps kept() {
         return kept;
     }
 
@@ -135,8 +136,10 @@ final class CommitLog implements AutoCloseable {
             records.put(current.bytes());
         }
         long step = out.ends().steps();
-        StepRecord record = StepRecord.append(records, out.ends().metadata(), block.size() + (long) Trailer.SIZE, bases);
-        new Trailer(salt, step, lastAttributes, settings.checksums(), settings.minMax()).seal(block, header, current, record);
+        StepRecord record =
+                StepRecord.append(records, out.ends().metadata(), block.size() + (long) Trailer.SIZE, bases);
+        new Trailer(salt, step, lastAttributes, settings.checksums(), settings.minMax())
+                .seal(block, header, current, record);
         out.append(formats.view(), block.view(), records.view(), settings.durability() == Settings.Durability.STEP);
         map = current;
         lastAttributes = attributes.isEmpty() ? lastAttributes : step;

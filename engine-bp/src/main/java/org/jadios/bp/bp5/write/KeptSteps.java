@@ -72,10 +72,18 @@ final class KeptSteps implements AutoCloseable {
         }
         Commit last = survey.metadata.commit(count - 1);
         IndexHeader header = last.header();
-        int pointerSize = survey.metadata.formats().of(last.block().variables().get(0), false).description().pointerSize();
-        if (header.columnMajor() || header.flattened() || header.order().equals(ByteOrder.BIG_ENDIAN) || pointerSize != 8) {
-            throw new UnsupportedException("jadios does not continue a dataset that is column-major, flattened, big-endian or"
-                    + " from a 32-bit program. `jadios convert` makes a copy that it continues");
+        int pointerSize = survey.metadata
+                .formats()
+                .of(last.block().variables().get(0), false)
+                .description()
+                .pointerSize();
+        if (header.columnMajor()
+                || header.flattened()
+                || header.order().equals(ByteOrder.BIG_ENDIAN)
+                || pointerSize != 8) {
+            throw new UnsupportedException(
+                    "jadios does not continue a dataset that is column-major, flattened, big-endian or"
+                            + " from a 32-bit program. `jadios convert` makes a copy that it continues");
         }
         try {
             // The new steps take over these formats. ADIOS2 never checks their hash, but it does store it.
@@ -87,7 +95,8 @@ final class KeptSteps implements AutoCloseable {
     }
 
     private static DamagedException refusal(String reason) {
-        return new DamagedException(reason + ". Nothing was changed: use `jadios repair`, or AppendAfterSteps, to drop steps");
+        return new DamagedException(
+                reason + ". Nothing was changed: use `jadios repair`, or AppendAfterSteps, to drop steps");
     }
 
     Ends ends() {
@@ -119,7 +128,8 @@ final class KeptSteps implements AutoCloseable {
     }
 
     /** Returns how the steps declare a variable. Goes back only as far as it must, and passes damaged steps by. */
-    @Nullable Declaration declaration(String name) {
+    @Nullable
+    Declaration declaration(String name) {
         if (!declarations.containsKey(name) && unsearched > 0 && survey.metadata.mayHave(name)) {
             while (!declarations.containsKey(name) && unsearched > 0) {
                 learn(--unsearched);
@@ -154,7 +164,9 @@ final class KeptSteps implements AutoCloseable {
             try {
                 Commit commit = survey.metadata.commit(step);
                 for (int writer = found; writer < commit.map().writers(); writer++) {
-                    Schema schema = survey.metadata.formats().of(commit.block().variables().get(writer), true);
+                    Schema schema = survey.metadata
+                            .formats()
+                            .of(commit.block().variables().get(writer), true);
                     if (distinct.putIfAbsent(schema, distinct.size()) == null) {
                         addWithoutMinMax(schema, withoutMinMax);
                     }
@@ -166,7 +178,12 @@ final class KeptSteps implements AutoCloseable {
                 // No reader gets a position from that step either.
             }
         }
-        return new Inheritance(distinct.keySet().stream().map(schema -> schema.description().encode()).toList(), formatOfRank, withoutMinMax);
+        return new Inheritance(
+                distinct.keySet().stream()
+                        .map(schema -> schema.description().encode())
+                        .toList(),
+                formatOfRank,
+                withoutMinMax);
     }
 
     private static void addWithoutMinMax(Schema schema, Set<String> names) {

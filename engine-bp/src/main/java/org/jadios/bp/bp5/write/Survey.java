@@ -33,7 +33,8 @@ final class Survey implements AutoCloseable {
     }
 
     /** Returns why a step's metadata is damaged or its data is not all there, or null. Reads no data. */
-    @Nullable DamagedException faultOf(long number) {
+    @Nullable
+    DamagedException faultOf(long number) {
         try (Bp5Data data = new Bp5Data(folder, 0)) {
             StoredStep step = metadata.step(number);
             for (VariableSpec<?> spec : step.variables()) {
@@ -64,7 +65,9 @@ final class Survey implements AutoCloseable {
         for (long step = 0; step < steps && metadata.formats().tail() > 0; step++) {
             StepBlock block = commit(step).map(Commit::block).orElse(null);
             FormatTable formats = metadata.formats();
-            if (block != null && !Stream.concat(block.variables().stream(), block.attributes().stream()).allMatch(formats::has)) {
+            if (block != null
+                    && !Stream.concat(block.variables().stream(), block.attributes().stream())
+                            .allMatch(formats::has)) {
                 return step;
             }
         }
@@ -86,7 +89,11 @@ final class Survey implements AutoCloseable {
             return index.header() == null ? Ends.NOTHING : new Ends(0, IndexHeader.SIZE, 0, 0);
         }
         StepRecord last = index.record(steps - 1);
-        return new Ends(steps, index.endOf(steps), last.metadataPosition() + last.metadataSize(), metadata.formats().end());
+        return new Ends(
+                steps,
+                index.endOf(steps),
+                last.metadataPosition() + last.metadataSize(),
+                metadata.formats().end());
     }
 
     /**
@@ -99,7 +106,8 @@ final class Survey implements AutoCloseable {
             if (step == firstStep || !index.shareMap(step - 1, step)) {
                 commit(step).filter(Commit::checked).ifPresent(commit -> {
                     for (int writer = 0; writer < commit.map().writers(); writer++) {
-                        starts.merge(commit.map().subfile(writer), commit.record().position(writer, 0), Math::min);
+                        starts.merge(
+                                commit.map().subfile(writer), commit.record().position(writer, 0), Math::min);
                     }
                 });
             }

@@ -22,20 +22,25 @@ class LayoutTest {
 
     @Test
     void hashesAsLookup3Does() {
-        assertThat(FormatId.of("Four score and seven years ago".getBytes(StandardCharsets.US_ASCII)).hash())
+        assertThat(FormatId.of("Four score and seven years ago".getBytes(StandardCharsets.US_ASCII))
+                        .hash())
                 .isEqualTo(0x17770551_ce7226e6L);
     }
 
     @Test
     void formatsHaveTheIdsThatAdios2GivesThem() {
-        assertThat(Description.of(new Structure("MetaData", 24, 8, FIXED), List.of()).entry().id())
+        assertThat(Description.of(new Structure("MetaData", 24, 8, FIXED), List.of())
+                        .entry()
+                        .id())
                 .hasToString("0200002eb807f4459b36b2af");
         assertThat(AttributeRecord.format().id()).hasToString("0200008d72b6d67f54032261");
 
         List<Structure.Field> fields = new ArrayList<>(FIXED);
         fields.add(new Structure.Field("BPg_n", "integer", 4, 24));
         fields.add(new Structure.Field("BPG_8_10_t", "MetaArrayMM8", 64, 64));
-        assertThat(Description.of(new Structure("MetaData", 128, 8, fields), List.of(Descriptor.structure(false, 8))).entry().id())
+        assertThat(Description.of(new Structure("MetaData", 128, 8, fields), List.of(Descriptor.structure(false, 8)))
+                        .entry()
+                        .id())
                 .hasToString("0200009adb324c9572854f6f");
     }
 
@@ -44,7 +49,8 @@ class LayoutTest {
         List<Structure.Field> fields = IntStream.range(0, 4000)
                 .mapToObj(i -> new Structure.Field("BPg_väriable " + i, "float", 8, 8 * i))
                 .toList();
-        Description written = Description.of(new Structure("MetaData", 32_000, 8, fields), List.of(Types.complex(DataType.COMPLEX64)));
+        Description written = Description.of(
+                new Structure("MetaData", 32_000, 8, fields), List.of(Types.complex(DataType.COMPLEX64)));
         ByteBuffer stored = ByteBuffer.wrap(written.encode());
 
         assertThat(Description.lengthAt(stored, 0)).isEqualTo(stored.limit()).isGreaterThan(1 << 16);
@@ -58,6 +64,7 @@ class LayoutTest {
         StepRecord step = new StepRecord(record.view(), 1);
 
         assertThat(step.isWellFormed()).isTrue();
-        assertThat(LongStream.of(16, 672, 736).map(offset -> step.position(0, offset))).containsExactly(4112L, 8192L, 12304L);
+        assertThat(LongStream.of(16, 672, 736).map(offset -> step.position(0, offset)))
+                .containsExactly(4112L, 8192L, 12304L);
     }
 }
