@@ -50,7 +50,8 @@ public interface Adios {
         try (ReadEngine in = open(dataset)) {
             Variable<A> variable = in.variable(name, type);
             long step = in.stepCount() - 1;
-            while (in.variables(step).stream().noneMatch(present -> present.name().equals(name))) {
+            while (in.variables(step).stream()
+                    .noneMatch(present -> present.name().equals(name))) {
                 step--;
             }
             return in.get(variable, Selection.all().atStep(step));

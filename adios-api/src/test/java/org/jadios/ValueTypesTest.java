@@ -21,7 +21,8 @@ class ValueTypesTest {
         refused(() -> Box.ofCount(new long[Box.MAX_DIMENSIONS + 1]), "dimensions");
         refused(() -> Box.of(new long[1], new long[2]), "differ in length");
         assertThat(Box.ofCount(1L << 31, 1L << 31).elementCount()).isEqualTo(1L << 62);
-        assertThat(Box.ofCount(Long.MAX_VALUE, Long.MAX_VALUE, 0).elementCount()).isZero();
+        assertThat(Box.ofCount(Long.MAX_VALUE, Long.MAX_VALUE, 0).elementCount())
+                .isZero();
     }
 
     @Test

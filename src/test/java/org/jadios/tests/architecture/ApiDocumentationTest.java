@@ -44,11 +44,13 @@ class ApiDocumentationTest {
                 .flatMap(folder -> Stream.of(Objects.requireNonNull(folder.listFiles(File::isFile))))
                 .toList();
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {
+        try (StandardJavaFileManager files =
+                compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {
             JavacTask task = (JavacTask) compiler.getTask(
                     null, files, null, List.of("-proc:none"), null, files.getJavaFileObjectsFromFiles(sources));
             for (Element element : task.analyze()) {
-                if (element instanceof TypeElement type && type.getEnclosingElement().getKind() == ElementKind.PACKAGE) {
+                if (element instanceof TypeElement type
+                        && type.getEnclosingElement().getKind() == ElementKind.PACKAGE) {
                     collect(task, type.getSimpleName().toString(), type);
                 }
             }
@@ -101,7 +103,8 @@ class ApiDocumentationTest {
     @Test
     void everyCallThatTakesAnArraySaysWhenItMayBeReused() {
         Predicate<String> takesArray = name -> name.matches(".*[(,](A|[\\w.]*Memory<A>|long\\.\\.\\.|long\\[])[,)].*");
-        assertThat(lacking("reused|borrow|cop(y|ied)|not kept", takesArray.and(name -> !name.startsWith("Communicator."))))
+        assertThat(lacking(
+                        "reused|borrow|cop(y|ied)|not kept", takesArray.and(name -> !name.startsWith("Communicator."))))
                 .isEmpty();
         assertThat(DOCS.get("Communicator")).contains("done with its arrays when it returns");
     }

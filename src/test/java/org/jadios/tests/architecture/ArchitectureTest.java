@@ -1,18 +1,18 @@
 package org.jadios.tests.architecture;
 
-import com.tngtech.archunit.base.DescribedPredicate;
-import com.tngtech.archunit.ArchConfiguration;
-import java.nio.file.Path;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jadios.Adios;
@@ -131,7 +131,8 @@ class ArchitectureTest {
                 .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
                 .filter(member -> member.getAllInvolvedRawTypes().stream()
                         .map(JavaClass::getPackageName)
-                        .anyMatch(name -> name.startsWith("org.jadios") && !List.of(PUBLIC).contains(name)))
+                        .anyMatch(name -> name.startsWith("org.jadios")
+                                && !List.of(PUBLIC).contains(name)))
                 .map(JavaMember::getFullName)
                 .toList();
         assertThat(leaks).isEmpty();

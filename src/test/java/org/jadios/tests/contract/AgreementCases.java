@@ -1,12 +1,12 @@
 package org.jadios.tests.contract;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.jadios.DataType.INT32;
 import static org.jadios.DataType.UINT32;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;

@@ -41,7 +41,8 @@ class AppendCases extends Cases {
             assertThat(in.stepCount()).isEqualTo(numbers.length);
             assertThat(in.info().unclosed()).isFalse();
             for (int step = 0; step < numbers.length; step++) {
-                int[] actual = in.get(in.variable("v", INT32), Selection.block(rank).atStep(step));
+                int[] actual =
+                        in.get(in.variable("v", INT32), Selection.block(rank).atStep(step));
                 Elements.assertSame(actual, count(numbers[step], 2000), () -> "v");
                 assertThat(in.attributes(step).get("last").value(INT32)).isEqualTo(numbers[step]);
             }
@@ -106,7 +107,7 @@ class AppendCases extends Cases {
                 out -> {});
         refusedAppend(UINT32, Shape.joinedRows(), "int32_t", "uint32_t");
         refusedAppend(INT32, Shape.local(), "joined array", "local array");
-        refusedAppend(INT32, Shape.joinedRows(2), "dimension");
+        refusedAppend(INT32, Shape.joinedRows(2), "2-D", "1-D");
         try (ReadEngine in = read()) {
             assertThat(in.stepCount()).isEqualTo(2);
             assertThat(in.get(v, at(0))).containsExactly(0, 1);

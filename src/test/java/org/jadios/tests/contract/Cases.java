@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jadios.Adios;
@@ -19,6 +20,8 @@ import org.jadios.WriteEngine;
 
 /** What a case works with. Each rank has an instance of its own for each case. */
 abstract class Cases {
+    private static final String TEMP = System.getProperty("java.io.tmpdir");
+
     Communicator comm;
     int rank;
     Setup setup;
@@ -102,8 +105,10 @@ abstract class Cases {
     static <E extends AdiosException> E refused(Class<E> type, ThrowingCallable call, Object... words) {
         Throwable failure = catchThrowable(call);
         assertThat(failure).as("the failure of a call that must be refused").isInstanceOf(type);
+        // A dataset's path holds random digits and the case's name, in which no word may be found by chance.
+        String prose = failure.getMessage().replaceAll(Pattern.quote(TEMP) + "\\S*", "PATH");
         for (Object word : words) {
-            assertThat(failure.getMessage()).containsIgnoringCase(word.toString());
+            assertThat(word instanceof Path ? failure.getMessage() : prose).containsIgnoringCase(word.toString());
         }
         return type.cast(failure);
     }

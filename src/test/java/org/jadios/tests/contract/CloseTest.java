@@ -1,13 +1,12 @@
 package org.jadios.tests.contract;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.jadios.tests.faults.FaultyDisk;
-import org.jadios.AdiosException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.DataType.INT32;
 
 import java.nio.file.Path;
 import org.jadios.Adios;
+import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.ReadEngine;
@@ -15,6 +14,7 @@ import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
+import org.jadios.tests.faults.FaultyDisk;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

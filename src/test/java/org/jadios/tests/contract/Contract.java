@@ -45,8 +45,8 @@ final class Contract {
 
         /** Runs one rank's part in a new folder below the given one. */
         void run(Communicator comm, Path root) throws Exception {
-            Cases cases = (Cases)
-                    method.getDeclaringClass().getDeclaredConstructor().newInstance();
+            Cases cases =
+                    (Cases) method.getDeclaringClass().getDeclaredConstructor().newInstance();
             cases.prepare(comm, setup, Files.createDirectories(root.resolve(name())));
             try {
                 method.invoke(cases);

@@ -1,7 +1,7 @@
 package org.jadios.tests.contract;
 
-import static org.jadios.DataType.COMPLEX64;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.DataType.COMPLEX64;
 import static org.jadios.DataType.INT32;
 
 import java.io.IOException;

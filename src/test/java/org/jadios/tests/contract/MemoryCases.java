@@ -45,7 +45,8 @@ class MemoryCases extends Cases {
                 int[] field = new int[20];
                 Arrays.fill(field, -1);
                 in.get(v, Selection.block(0), Memory.of(field).region(GHOSTED, INTERIOR));
-                assertThat(field).containsExactly(-1, -1, -1, -1, -1, -1, 6, 7, 8, -1, -1, 11, 12, 13, -1, -1, -1, -1, -1, -1);
+                assertThat(field)
+                        .containsExactly(-1, -1, -1, -1, -1, -1, 6, 7, 8, -1, -1, 11, 12, 13, -1, -1, -1, -1, -1, -1);
             }
         }
     }

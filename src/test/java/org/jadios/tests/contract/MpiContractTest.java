@@ -40,7 +40,7 @@ class MpiContractTest {
         String filter = "-D" + Contract.FILTER + "=" + System.getProperty(Contract.FILTER, "");
         Command.Result result = Command.run(
                 Tools.mpiexec(mpi, RANKS),
-                Tools.java(Ranks.class, "-Xmx512m", "-XX:TieredStopAtLevel=1", filter),
+                Tools.java(Ranks.class, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-Dseeds=2", filter),
                 root,
                 setups);
         return Stream.concat(

@@ -19,10 +19,28 @@ class NameCases extends Cases {
     @Case
     void oddNamesReadBack() {
         List<String> names = List.of(
-                "a b", "_", "8_10_x", "BPG_8_10_x", "x[3]", "-16-", "Grüße/温度", "/rooted/T", "deep/er/and/deeper", "T",
-                "t", "a__b", "tab\there", "quote\"'", "%s{0}", "Step0", "NumSteps", "BitField", "n".repeat(300));
-        List<Variable<int[]>> variables =
-                names.stream().map(name -> define(name, INT32, Shape.joinedRows())).toList();
+                "a b",
+                "_",
+                "8_10_x",
+                "BPG_8_10_x",
+                "x[3]",
+                "-16-",
+                "Grüße/温度",
+                "/rooted/T",
+                "deep/er/and/deeper",
+                "T",
+                "t",
+                "a__b",
+                "tab\there",
+                "quote\"'",
+                "%s{0}",
+                "Step0",
+                "NumSteps",
+                "BitField",
+                "n".repeat(300));
+        List<Variable<int[]>> variables = names.stream()
+                .map(name -> define(name, INT32, Shape.joinedRows()))
+                .toList();
         names.forEach(name -> io.defineAttribute(name, name));
         write(out -> variables.forEach(v -> {
             out.put(v, count(names.indexOf(v.name()), 2));
@@ -90,8 +108,7 @@ class NameCases extends Cases {
                 return false;
             }
             assertThat(in.variables(1)).extracting(Variable::name).containsExactlyInAnyOrder(names);
-            variables.forEach(
-                    v -> assertThat(in.get(v, Selection.block(0))).isEqualTo(count(variables.indexOf(v), 2)));
+            variables.forEach(v -> assertThat(in.get(v, Selection.block(0))).isEqualTo(count(variables.indexOf(v), 2)));
             return true;
         }
     }

@@ -252,7 +252,9 @@ class SelectionCases extends Cases {
                         try {
                             Elements.assertSame(in.get(v, at(step)), count(step, 200_000), () -> "step " + step);
                         } catch (AdiosException e) {
-                            assertThat(e).isExactlyInstanceOf(AdiosException.class).hasMessageContaining("interrupted");
+                            assertThat(e)
+                                    .isExactlyInstanceOf(AdiosException.class)
+                                    .hasMessageContaining("interrupted");
                         }
                         assertThat(Thread.interrupted()).isTrue();
                     }

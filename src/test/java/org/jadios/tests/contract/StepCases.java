@@ -165,7 +165,9 @@ class StepCases extends Cases {
         }));
         assertThat(failure).isInstanceOf(ArithmeticException.class);
         assertThat(failure.getSuppressed()).hasSize(1);
-        assertThat(failure.getSuppressed()[0]).isInstanceOf(AdiosException.class).hasMessageContaining("step 1");
+        assertThat(failure.getSuppressed()[0])
+                .isInstanceOf(AdiosException.class)
+                .hasMessageContaining("step 1");
         try (ReadEngine in = read()) {
             assertThat(in.stepCount()).isEqualTo(1);
             assertThat(in.attributes()).isEmpty();
@@ -242,7 +244,7 @@ class StepCases extends Cases {
                 out.put(v, new int[4]);
             });
             assertThat(early == null || early instanceof UsageException).isTrue();
-            refused(AdiosException.class, out::endStep, "'v'", "dimension");
+            refused(AdiosException.class, out::endStep, "'v'", "2-D", "1-D");
         }
         try (ReadEngine in = read()) {
             assertThat(in.stepCount()).isEqualTo(1);
@@ -286,7 +288,8 @@ class StepCases extends Cases {
                 },
                 defined);
         try (ReadEngine in = read()) {
-            assertThat(IntStream.range(0, 3).mapToObj(step -> in.blocks(v, step).get(0).box()))
+            assertThat(IntStream.range(0, 3)
+                            .mapToObj(step -> in.blocks(v, step).get(0).box()))
                     .containsExactly(Box.ofCount(2, 3), Box.ofCount(3, 2), Box.ofCount(2, 3));
         }
     }

@@ -52,7 +52,8 @@ class TypeCases extends Cases {
     @Case
     void specialNumbersKeepTheirBits() {
         long[] bits = {0x7ff8_0000_dead_beefL, Long.MIN_VALUE, 1, 0x7ff0_0000_0000_0000L, 0xffef_ffff_ffff_ffffL};
-        double[] numbers = Arrays.stream(bits).mapToDouble(Double::longBitsToDouble).toArray();
+        double[] numbers =
+                Arrays.stream(bits).mapToDouble(Double::longBitsToDouble).toArray();
         Variable<double[]> plain = define("double", FLOAT64, Shape.global(5));
         Variable<double[]> wide = define("wide", LONG_DOUBLE, Shape.global(5));
         Value<Double> value = io.defineValue("value", FLOAT64);
@@ -186,7 +187,9 @@ class TypeCases extends Cases {
         restart();
         append(out -> out.put(io.defineValue("c", CHAR), (byte) 'y'));
         try (ReadEngine in = read()) {
-            assertThat(in.get(in.variable("c", setup.isHdf5() ? CHAR : INT8), Selection.all().overSteps(0, 2)))
+            assertThat(in.get(
+                            in.variable("c", setup.isHdf5() ? CHAR : INT8),
+                            Selection.all().overSteps(0, 2)))
                     .containsExactly('x', 'y');
         }
     }

@@ -102,7 +102,7 @@ class Adios2VariantsTest {
                 .filter(s -> s.kind() == Kind.GLOBAL_ARRAY && plan.stepsOf(s).length == 2)
                 .findFirst()
                 .orElseThrow();
-        
+
         assertThat(Command.run(Tools.adios2(release, "bpls"), "-lD", unstated).checkedOut())
                 .contains(spec.name());
     }
@@ -115,7 +115,6 @@ class Adios2VariantsTest {
         List<Attribute> others = List.of(
                 Attribute.of("text", STRING, "Grüße"),
                 Attribute.of("z", COMPLEX64, new Complex(1, -2)),
-                
                 Attribute.ofArray("T/u_8", UINT32, new int[] {1, -1}),
                 Attribute.ofArray("one", FLOAT32, new float[] {2}));
         Plan plan = new Plan(
@@ -151,7 +150,8 @@ class Adios2VariantsTest {
             Variable<int[]> v = in.variable("v", INT32);
             assertThat(in.info().flattened()).isTrue();
             assertThat(in.stepCount()).isEqualTo(1);
-            assertThat(in.get(v, Selection.all())).isEqualTo(IntStream.range(0, 12).toArray());
+            assertThat(in.get(v, Selection.all()))
+                    .isEqualTo(IntStream.range(0, 12).toArray());
             assertThat(in.blocks(v, 0))
                     .extracting(block -> block.box().start(0))
                     .containsExactly(0L, 6L, 2L, 8L, 4L, 10L);
@@ -184,7 +184,9 @@ class Adios2VariantsTest {
         script.add("end").add("close").run(release, 1, folder);
         FieldPatch.rename(dataset, "BPG_8_10_" + placeholder, field);
         try (ReadEngine in = Adios.open(dataset)) {
-            assertThat(in.variables()).extracting(Variable::name).containsExactly("particles", "root", "statistics", "x");
+            assertThat(in.variables())
+                    .extracting(Variable::name)
+                    .containsExactly("particles", "root", "statistics", "x");
             assertThat(in.get(in.variable("x", FLOAT64), Selection.all())).containsExactly(4, 9);
             Variable<byte[]> structs = in.variable("particles", STRUCT);
             assertThat(structs.elementSize()).isEqualTo(12);

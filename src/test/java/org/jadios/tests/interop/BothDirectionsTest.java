@@ -101,7 +101,8 @@ class BothDirectionsTest {
         for (Step step : plan.steps()) {
             List<Put> puts = step.puts().stream()
                     .filter(put -> put.spec().kind() != Kind.GLOBAL_VALUE || put.rank() == 0)
-                    .filter(put -> put.spec().kind() != Kind.LOCAL_VALUE || put.spec().type() != STRING)
+                    .filter(put ->
+                            put.spec().kind() != Kind.LOCAL_VALUE || put.spec().type() != STRING)
                     .toList();
             steps.add(new Step(step.ranks(), puts, step.shapes(), step.attributes(), step.flushes()));
         }

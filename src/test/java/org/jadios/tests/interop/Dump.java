@@ -66,9 +66,14 @@ record Dump(Path dataset, Plan plan, String mode) {
     private Set<String> phantoms() {
         Set<String> lines = new TreeSet<>();
         for (Spec spec : plan.specs()) {
-            for (int s = 0; mode.equals("stream") && spec.kind() == Kind.LOCAL_VALUE && s < plan.steps().size(); s++) {
+            for (int s = 0;
+                    mode.equals("stream")
+                            && spec.kind() == Kind.LOCAL_VALUE
+                            && s < plan.steps().size();
+                    s++) {
                 Step step = plan.steps().get(s);
-                List<Integer> writers = step.blocks(spec).stream().map(Put::rank).toList();
+                List<Integer> writers =
+                        step.blocks(spec).stream().map(Put::rank).toList();
                 for (int rank = 0; rank < step.ranks(); rank++) {
                     if (!writers.contains(rank)) {
                         Put zero = new Put(rank, spec, Box.of(rank, 1), Elements.zeros(spec.type(), 1));
@@ -121,7 +126,9 @@ record Dump(Path dataset, Plan plan, String mode) {
             }
         }
         for (int b = 0; b < blocks.size(); b++) {
-            lines.add(describe(blocks.get(b), spec.kind() == Kind.LOCAL_VALUE ? blocks.get(b).rank() : b));
+            lines.add(describe(
+                    blocks.get(b),
+                    spec.kind() == Kind.LOCAL_VALUE ? blocks.get(b).rank() : b));
         }
         return lines;
     }
@@ -137,7 +144,8 @@ record Dump(Path dataset, Plan plan, String mode) {
     private static <V> String range(DataType<?, V> type, Put put) {
         return Elements.minMax(type, List.of(put.data())).stream()
                 .flatMap(range -> Stream.of(range.min(), range.max()))
-                .map(end -> " " + Words.elements(type, type.arrayOf(type.valueClass().cast(end))))
+                .map(end -> " "
+                        + Words.elements(type, type.arrayOf(type.valueClass().cast(end))))
                 .collect(Collectors.joining());
     }
 }

@@ -38,10 +38,13 @@ class OtherMachinesTest {
                         step.ranks(),
                         step.puts(),
                         step.shapes(),
-                        step.attributes().stream().filter(a -> a.type() != LONG_DOUBLE).toList(),
+                        step.attributes().stream()
+                                .filter(a -> a.type() != LONG_DOUBLE)
+                                .toList(),
                         0))
                 .toList();
-        return new Plan(plan.specs().stream().filter(spec -> spec.type() != LONG_DOUBLE).toList(), steps);
+        return new Plan(
+                plan.specs().stream().filter(spec -> spec.type() != LONG_DOUBLE).toList(), steps);
     }
 
     private Path produce(ByteOrder order, int word) throws IOException {
@@ -60,7 +63,14 @@ class OtherMachinesTest {
     private static String elements(Path dataset) {
         // Without this variable, ADIOS2 leaves the extents of a big-endian array in their stored order.
         List<String> converting = List.of("env", "FFS_CONVERSION_GENERATION=1");
-        return Command.run(converting, Tools.adios2(Tools.ADIOS2, "bpls"), "-d", dataset, "GLOBAL_ARRAY/*", "GLOBAL_VALUE/*").checkedOut();
+        return Command.run(
+                        converting,
+                        Tools.adios2(Tools.ADIOS2, "bpls"),
+                        "-d",
+                        dataset,
+                        "GLOBAL_ARRAY/*",
+                        "GLOBAL_VALUE/*")
+                .checkedOut();
     }
 
     @ParameterizedTest(name = "{0}-endian, {1} bytes a word")

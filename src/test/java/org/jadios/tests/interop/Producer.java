@@ -45,7 +45,8 @@ final class Producer {
                 .add("DataBlockSize", "integer", word);
         plan.specs().forEach(spec -> addField(top, spec));
         variables = machine.new Format(top, List.copyOf(parts.values()));
-        attributes = machine.new Format(
+        attributes = machine
+        .new Format(
                 machine.new Struct("GenericAttributes")
                         .add("PrimAttrCount", "integer", word)
                         .add("PrimAttrs", "PrimAttr[PrimAttrCount]", 3 * word)
@@ -83,7 +84,9 @@ final class Producer {
         int size = type.size();
         if (!spec.kind().isValue() || type.isComplex()) {
             Struct part = spec.kind().isValue()
-                    ? machine.new Struct("complex" + size / 2).add("real", "float", size / 2).add("imag", "float", size / 2)
+                    ? machine.new Struct("complex" + size / 2)
+                            .add("real", "float", size / 2)
+                            .add("imag", "float", size / 2)
                     : descriptor(size);
             parts.put(part.name, part);
             top.add(field(spec), part.name, part.size());
@@ -161,7 +164,10 @@ final class Producer {
                     .toList();
             bits[i / (8 * word)] |= (puts.isEmpty() ? 0L : 1L) << i % (8 * word);
             if (spec.type() == DataType.STRING) {
-                out.point(at, Machine.text(puts.isEmpty() ? "" : ((String[]) puts.get(0).data())[0]));
+                out.point(
+                        at,
+                        Machine.text(
+                                puts.isEmpty() ? "" : ((String[]) puts.get(0).data())[0]));
             } else if (!puts.isEmpty() && spec.kind().isValue()) {
                 out.set(at, Elements.bytes(spec.type(), puts.get(0).data(), machine.order));
             } else if (!puts.isEmpty()) {
@@ -176,7 +182,8 @@ final class Producer {
     private void describe(Instance out, int at, Step step, List<Put> puts, int segment) {
         Spec spec = puts.get(0).spec();
         long ndim = puts.get(0).box().ndim();
-        long[] shape = spec.kind() == Kind.LOCAL_ARRAY ? new long[0] : step.whole(spec).count();
+        long[] shape =
+                spec.kind() == Kind.LOCAL_ARRAY ? new long[0] : step.whole(spec).count();
         if (spec.kind() == Kind.JOINED_ARRAY) {
             shape[spec.rowDimension()] = -2;
         }
@@ -198,7 +205,11 @@ final class Producer {
     }
 
     private byte[] extents(List<Put> puts, Function<Box, long[]> which) {
-        return machine.words(puts.stream().map(Put::box).map(which).flatMapToLong(LongStream::of).toArray());
+        return machine.words(puts.stream()
+                .map(Put::box)
+                .map(which)
+                .flatMapToLong(LongStream::of)
+                .toArray());
     }
 
     private <V> byte[] element(DataType<?, V> type, Number value) {

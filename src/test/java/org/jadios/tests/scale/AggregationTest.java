@@ -86,7 +86,10 @@ class AggregationTest {
                     }
                 }
                 String what = "step " + step;
-                Elements.assertSame(in.get(v, Selection.all().atStep(step)), expected.build().toArray(), () -> what);
+                Elements.assertSame(
+                        in.get(v, Selection.all().atStep(step)),
+                        expected.build().toArray(),
+                        () -> what);
             }
         }
     }
@@ -238,21 +241,22 @@ class AggregationTest {
 
     private long collectivesPerStep(String type, int ranks, int variables) throws InterruptedException {
         AtomicLong most = new AtomicLong();
-        assertThat(new ThreadNetwork(ranks, rank -> rank / 8).run(endpoint -> Communicator.Internal.run(endpoint, comm -> {
-                    AdiosIO io = Jadios.io(comm, "AggregationType=" + type);
-                    List<Variable<int[]>> all = IntStream.range(0, variables)
-                            .mapToObj(i -> io.defineVariable("v" + i, INT32, Shape.joinedRows()))
-                            .toList();
-                    try (WriteEngine out = io.openWriter(folder.resolve("collectives.bp"))) {
-                        for (int step = 0; step < 3; step++) {
-                            long before = endpoint.collectiveCount();
-                            out.beginStep();
-                            all.forEach(v -> out.put(v, new int[2]));
-                            out.endStep();
-                            most.accumulateAndGet(endpoint.collectiveCount() - before, Math::max);
-                        }
-                    }
-                })))
+        assertThat(new ThreadNetwork(ranks, rank -> rank / 8)
+                        .run(endpoint -> Communicator.Internal.run(endpoint, comm -> {
+                            AdiosIO io = Jadios.io(comm, "AggregationType=" + type);
+                            List<Variable<int[]>> all = IntStream.range(0, variables)
+                                    .mapToObj(i -> io.defineVariable("v" + i, INT32, Shape.joinedRows()))
+                                    .toList();
+                            try (WriteEngine out = io.openWriter(folder.resolve("collectives.bp"))) {
+                                for (int step = 0; step < 3; step++) {
+                                    long before = endpoint.collectiveCount();
+                                    out.beginStep();
+                                    all.forEach(v -> out.put(v, new int[2]));
+                                    out.endStep();
+                                    most.accumulateAndGet(endpoint.collectiveCount() - before, Math::max);
+                                }
+                            }
+                        })))
                 .isEmpty();
         return most.get();
     }

@@ -134,7 +134,8 @@ class CostTest {
     @Test
     void theRanksOfAProcessShareOnePoolOfWorkers() {
         List<String> java = Tools.java(ManyRanks.class, "-XX:ActiveProcessorCount=8");
-        String started = Command.run(java, folder.resolve("pool.bp")).checkedOut().strip();
+        String started =
+                Command.run(java, folder.resolve("pool.bp")).checkedOut().strip();
         assertThat(Integer.parseInt(started)).isBetween(1, 8);
     }
 

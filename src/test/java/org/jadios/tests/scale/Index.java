@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
  */
 record Index(List<Long> subfiles) {
     static Index of(Path dataset) throws IOException {
-        ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("md.idx")))
-                .order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer in =
+                ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("md.idx"))).order(ByteOrder.LITTLE_ENDIAN);
         assertThat(in.get(64)).as("the kind of the first record").isEqualTo((byte) 'w');
         return new Index(IntStream.range(0, (int) in.getLong(73))
                 .mapToObj(writer -> in.getLong(97 + 8 * writer))

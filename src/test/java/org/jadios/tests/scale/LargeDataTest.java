@@ -53,8 +53,8 @@ class LargeDataTest {
                 out.putPieces(
                         v,
                         box,
-                        (piece, bytes) ->
-                                bytes.put(pattern, (int) ((box.start(0) + piece.start(0)) % PERIOD), bytes.remaining()));
+                        (piece, bytes) -> bytes.put(
+                                pattern, (int) ((box.start(0) + piece.start(0)) % PERIOD), bytes.remaining()));
             }
             out.endStep();
         }

@@ -59,11 +59,13 @@ class OpensTest {
         Path dataset = write(RANKS, LENGTH);
         List<FaultyDisk> disks = Stream.generate(FaultyDisk::new).limit(RANKS).toList();
         ThreadRanks.run(RANKS, comm -> {
-            try (ReadEngine in = Jadios.io(comm).openReader(disks.get(comm.rank()).wrap(dataset))) {
+            try (ReadEngine in =
+                    Jadios.io(comm).openReader(disks.get(comm.rank()).wrap(dataset))) {
                 in.loadStep(in.stepCount() - 1);
                 assertThat(in.attribute("unit").value(STRING)).isEqualTo("m");
                 ReadBatch batch = in.batch();
-                Supplier<int[]> mine = batch.add(in.variable("v", INT32), Selection.share(comm).atStep(0));
+                Supplier<int[]> mine =
+                        batch.add(in.variable("v", INT32), Selection.share(comm).atStep(0));
                 run.accept(batch);
                 assertThat(mine.get()).isEqualTo(part(comm.rank(), LENGTH));
             }

@@ -110,7 +110,8 @@ class RestartTest {
         }
         long total = step.whole(GLOBAL).elementCount();
         for (int i = 0; i < SPECS.size(); i++) {
-            assertThat(shares.get(i).get()).hasSize((int) Partition.even(comm, total).count());
+            assertThat(shares.get(i).get())
+                    .hasSize((int) Partition.even(comm, total).count());
             long[] all = comm.allGather(INT64, shares.get(i).get()).stream()
                     .flatMapToLong(Arrays::stream)
                     .toArray();

@@ -75,7 +75,10 @@ public final class Failures {
         try {
             result = Objects.requireNonNull(work.get());
         } catch (RuntimeException | Error e) {
-            comm.broadcast(DataType.INT8, new Wire.Out().putBoolean(false).putBytes(encode(e)).toArray(), 0);
+            comm.broadcast(
+                    DataType.INT8,
+                    new Wire.Out().putBoolean(false).putBytes(encode(e)).toArray(),
+                    0);
             throw e;
         }
         comm.broadcast(
@@ -85,7 +88,10 @@ public final class Failures {
 
     /** Returns a failure of rank 0 as a message for the other ranks. */
     public static byte[] encode(Throwable failure) {
-        return new Wire.Out().putInt(typeOf(failure)).putString(describe(failure)).toArray();
+        return new Wire.Out()
+                .putInt(typeOf(failure))
+                .putString(describe(failure))
+                .toArray();
     }
 
     /** Returns a new failure of the type and with the text that {@link #encode} was given. */

@@ -1,7 +1,7 @@
 package org.jadios.core.read;
 
-import java.util.ArrayList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jadios.Box;

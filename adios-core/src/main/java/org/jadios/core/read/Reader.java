@@ -185,7 +185,11 @@ public sealed class Reader implements ReadEngine permits Stream {
                 variable,
                 step,
                 layout -> new Statistics(layout, step, dataset.units())
-                        .minMax(0, layout.stored().spec().kind() == Kind.GLOBAL_VALUE ? Math.min(1, layout.size()) : layout.size()));
+                        .minMax(
+                                0,
+                                layout.stored().spec().kind() == Kind.GLOBAL_VALUE
+                                        ? Math.min(1, layout.size())
+                                        : layout.size()));
     }
 
     @Override

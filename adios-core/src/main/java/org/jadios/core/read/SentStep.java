@@ -49,13 +49,17 @@ final class SentStep implements StoredStep {
     /** A variable that cannot be decoded fails on every rank as it does on rank 0, and spares the others. */
     private static byte[] write(StoredStep step, String name) {
         try {
-            return new Wire.Out().putBoolean(true).putVariable(step.variable(name)).toArray();
+            return new Wire.Out()
+                    .putBoolean(true)
+                    .putVariable(step.variable(name))
+                    .toArray();
         } catch (AdiosException e) {
             return new Wire.Out().putBoolean(false).putBytes(Failures.encode(e)).toArray();
         }
     }
 
-    @Nullable Map<String, Attribute> attributes() {
+    @Nullable
+    Map<String, Attribute> attributes() {
         return attributes;
     }
 

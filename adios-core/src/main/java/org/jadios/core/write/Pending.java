@@ -105,10 +105,10 @@ final class Pending implements PutVariable {
         if (declaration.kind() == Kind.GLOBAL_ARRAY) {
             Box whole = Box.ofCount(extents);
             if (whole.elementCount() != elements) {
-                throw new UsageException(("without a box a put covers the whole global array of shape %s, but it has %s"
-                                + " elements. Give a Box; or use a joined or local array, whose count follows from the"
-                                + " length")
-                        .formatted(Arrays.toString(extents), elements));
+                throw new UsageException(("without a box a put covers the whole global array of shape %s, which has %s"
+                                + " elements, but the memory has %s. Give a Box; or use a joined or local array, whose"
+                                + " count follows from the length")
+                        .formatted(Arrays.toString(extents), whole.elementCount(), elements));
             }
             return whole;
         }

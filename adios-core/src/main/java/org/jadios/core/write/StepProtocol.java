@@ -1,9 +1,9 @@
 package org.jadios.core.write;
 
-import org.jadios.AdiosException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.RankFailedException;

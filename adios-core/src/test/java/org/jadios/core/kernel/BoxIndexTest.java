@@ -18,9 +18,12 @@ class BoxIndexTest {
             int ndim = 1 + seed % 4;
             // A small range makes many equal starts, a large one few overlaps.
             int range = seed % 3 == 0 ? 2 : 40;
-            List<Box> boxes = Stream.generate(() -> box(ndim, range, random)).limit(seed).toList();
-            long[] starts = boxes.stream().map(Box::start).flatMapToLong(LongStream::of).toArray();
-            long[] counts = boxes.stream().map(Box::count).flatMapToLong(LongStream::of).toArray();
+            List<Box> boxes =
+                    Stream.generate(() -> box(ndim, range, random)).limit(seed).toList();
+            long[] starts =
+                    boxes.stream().map(Box::start).flatMapToLong(LongStream::of).toArray();
+            long[] counts =
+                    boxes.stream().map(Box::count).flatMapToLong(LongStream::of).toArray();
             BoxIndex index = new BoxIndex(boxes.size(), ndim, starts, counts);
             for (int search = 0; search < 20; search++) {
                 Box wanted = box(ndim, range, random);
@@ -35,6 +38,8 @@ class BoxIndexTest {
 
     /** Returns a box that may be empty. */
     private static Box box(int ndim, int range, Random random) {
-        return Box.of(random.longs(ndim, 0, range).toArray(), random.longs(ndim, 0, 20).toArray());
+        return Box.of(
+                random.longs(ndim, 0, range).toArray(),
+                random.longs(ndim, 0, 20).toArray());
     }
 }

@@ -53,8 +53,12 @@ class BoxWalkTest {
                 LongStream.range(s, s + length).forEach(sources);
                 LongStream.range(t, t + length).forEach(targets);
             });
-            assertThat(sources.build().toArray()).as("seed %s", seed).isEqualTo(Arrays.copyOfRange(source.offsets, from, to));
-            assertThat(targets.build().toArray()).as("seed %s", seed).isEqualTo(Arrays.copyOfRange(target.offsets, from, to));
+            assertThat(sources.build().toArray())
+                    .as("seed %s", seed)
+                    .isEqualTo(Arrays.copyOfRange(source.offsets, from, to));
+            assertThat(targets.build().toArray())
+                    .as("seed %s", seed)
+                    .isEqualTo(Arrays.copyOfRange(target.offsets, from, to));
 
             checkSourceOffsets(walk, source.offsets, 1 + random.nextInt(12), seed);
         }
