@@ -127,10 +127,12 @@ class ReleaseTest {
                 .checkedOut();
         assertThat(quiet(env, "JAVA_OPTS=-Xlog:class+load:file=" + log, bin.resolve("bpls"), "-d", packed))
                 .contains("0 7 1 7");
-        assertThat(Files.readAllLines(log).stream().filter(line -> line.contains(" org.jadios.cli.bpls.Bpls ")))
+        // From a path with blanks, JDK 17 shares only its own classes.
+        String shared = release == 17 ? " java.util.logging.LogManager " : " org.jadios.cli.bpls.Bpls ";
+        assertThat(Files.readAllLines(log).stream().filter(line -> line.contains(shared)))
                 .singleElement()
                 .asString()
-                .contains("shared objects file");
+                .contains("shared objects file (top)");
         assertThat(quiet(env, bin.resolve("jadios"), "dump", packed)).contains("0, 7, 1, 7");
     }
 
