@@ -8,7 +8,8 @@ import org.jadios.UnsupportedException;
 public final class ByteBuilder {
     private static final int LIMIT = Integer.MAX_VALUE - 64;
 
-    private ByteBuffer bytes = Elements.littleEndian(new byte[256]);
+    private byte[] array = new byte[256];
+    private ByteBuffer bytes = Elements.littleEndian(array);
     private int size;
 
     /** Returns the number of bytes so far. */
@@ -62,7 +63,7 @@ public final class ByteBuilder {
     /** Appends the first bytes of an array. */
     public ByteBuilder put(byte[] values, int count) {
         int at = extend(count);
-        System.arraycopy(values, 0, bytes.array(), at, count);
+        System.arraycopy(values, 0, array, at, count);
         return this;
     }
 
@@ -81,7 +82,7 @@ public final class ByteBuilder {
     /** Appends zeros, and returns the index of the first. */
     public int zeros(long count) {
         int at = extend(count);
-        Arrays.fill(bytes.array(), at, size, (byte) 0);
+        Arrays.fill(array, at, size, (byte) 0);
         return at;
     }
 
@@ -105,12 +106,12 @@ public final class ByteBuilder {
 
     /** Returns the bytes so far, valid until the next change. */
     public ByteBuffer view() {
-        return Elements.littleEndian(bytes.array()).limit(size);
+        return Elements.littleEndian(array).limit(size);
     }
 
     /** Returns a copy of the bytes so far. */
     public byte[] toArray() {
-        return Arrays.copyOf(bytes.array(), size);
+        return Arrays.copyOf(array, size);
     }
 
     private int extend(long count) {
@@ -127,6 +128,7 @@ public final class ByteBuilder {
             throw new UnsupportedException("the metadata of one step passes the limit of 2 GiB");
         }
         int capacity = (int) Math.min(LIMIT, Math.max(needed, 2L * bytes.capacity()));
-        bytes = Elements.littleEndian(Arrays.copyOf(bytes.array(), capacity));
+        array = Arrays.copyOf(array, capacity);
+        bytes = Elements.littleEndian(array);
     }
 }

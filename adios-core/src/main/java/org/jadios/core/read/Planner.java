@@ -110,7 +110,7 @@ final class Planner {
             walk.forEach(
                     0,
                     walk.total(),
-                    (unused, at, length) -> Arrays.fill(strings, (int) at, (int) at + length, element));
+                    (unused, at, length) -> Arrays.fill(strings, (int) at, (int) at + length, (String) element));
         } else {
             ByteBuffer bytes = Elements.littleEndian((byte[]) element);
             walk.forEach(0, walk.total(), (unused, at, length) -> elements.fill((int) at, length, bytes));

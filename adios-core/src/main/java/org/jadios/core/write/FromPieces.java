@@ -6,7 +6,6 @@ import java.util.Arrays;
 import org.jadios.Box;
 import org.jadios.PieceSource;
 import org.jadios.core.kernel.BoxWalk;
-import org.jadios.core.kernel.Elements;
 import org.jadios.core.kernel.Extremes;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ final class FromPieces extends PutSource {
     private final PieceSource source;
     private final long[] extents;
     private final long[] strides;
-    private final ByteBuffer piece;
+    private final byte[] piece;
 
     /** The elements that the piece holds. */
     private long start;
@@ -29,7 +28,7 @@ final class FromPieces extends PutSource {
         this.source = source;
         extents = box.count();
         strides = BoxWalk.strides(extents);
-        piece = Elements.littleEndian(new byte[(int) Math.min(PIECE, size())]);
+        piece = new byte[(int) Math.min(PIECE, size())];
     }
 
     @Override
@@ -66,8 +65,8 @@ final class FromPieces extends PutSource {
         count[cut] = Math.min(extents[cut] - first[cut], room / strides[cut]);
         Box box = Box.of(first, count);
         int length = (int) box.elementCount() * type.size();
-        Arrays.fill(piece.array(), 0, length, (byte) 0);
-        source.fill(box, piece.slice(0, length).order(ByteOrder.LITTLE_ENDIAN));
+        Arrays.fill(piece, 0, length, (byte) 0);
+        source.fill(box, ByteBuffer.wrap(piece).slice(0, length).order(ByteOrder.LITTLE_ENDIAN));
         start = element;
         end = element + box.elementCount();
     }

@@ -26,7 +26,8 @@ final class Pending implements PutVariable {
     private int blockCount;
     private long[] starts = NONE;
     private long[] counts = NONE;
-    private ByteBuffer minMax = Elements.littleEndian(new byte[0]);
+    private byte[] minMax = {};
+    private ByteBuffer minMaxView = Elements.littleEndian(minMax);
     private byte[] value = {};
 
     /** The box of the last put that named none, which the next is likely to have too. */
@@ -140,8 +141,9 @@ final class Pending implements PutVariable {
             counts[block * ndim + d] = box.count(d);
         }
         int pair = 2 * declaration.type().size();
-        if (minMax.capacity() < (long) blockCount * pair) {
-            minMax = Elements.littleEndian(Arrays.copyOf(minMax.array(), Math.multiplyExact(blockCount + block, pair)));
+        if (minMax.length < (long) blockCount * pair) {
+            minMax = Arrays.copyOf(minMax, Math.multiplyExact(blockCount + block, pair));
+            minMaxView = Elements.littleEndian(minMax);
         }
         return block;
     }
@@ -180,7 +182,7 @@ final class Pending implements PutVariable {
     }
 
     void storeMinMax(int block, Extremes extremes) {
-        extremes.store(minMax, block * 2 * declaration.type().size());
+        extremes.store(minMaxView, block * 2 * declaration.type().size());
     }
 
     /** Returns whether an earlier step was agreed with this very declaration. */
@@ -232,7 +234,7 @@ final class Pending implements PutVariable {
 
     @Override
     public byte[] minMax() {
-        return minMax.array();
+        return minMax;
     }
 
     @Override
