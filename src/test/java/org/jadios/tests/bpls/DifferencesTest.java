@@ -131,12 +131,10 @@ class DifferencesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "adios2-python/types_np.h5, varR64",
-        "gkeyll/twostream-f-p2_0.bp, CartGridField"
-    })
+    @CsvSource({"adios2-python/types_np.h5, varR64", "gkeyll/twostream-f-p2_0.bp, CartGridField"})
     void rangesThatADIOS2ShowsAsZeroAreThoseOfTheElements(String dataset, String name) {
-        DoubleSummaryStatistics elements = Shell.theirs(Tools.publicData().resolve(dataset), "-dy -n 1 -f %.17g " + name)
+        DoubleSummaryStatistics elements = Shell.theirs(
+                        Tools.publicData().resolve(dataset), "-dy -n 1 -f %.17g " + name)
                 .checkedOut()
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith(";"))

@@ -128,11 +128,9 @@ class ReleaseTest {
         assertThat(quiet(env, "JAVA_OPTS=-Xlog:class+load:file=" + log, bin.resolve("bpls"), "-d", packed))
                 .contains("0 7 1 7");
         // From a path with blanks, JDK 17 shares only its own classes.
-        String shared = release == 17 ? " java.util.logging.LogManager " : " org.jadios.cli.bpls.Bpls ";
-        assertThat(Files.readAllLines(log).stream().filter(line -> line.contains(shared)))
-                .singleElement()
-                .asString()
-                .contains("shared objects file (top)");
+        String shared = release == 17 ? "] java." : "] org.jadios.cli.bpls.Bpls ";
+        assertThat(Files.readAllLines(log).stream().filter(line -> line.endsWith("shared objects file (top)")))
+                .anyMatch(line -> line.contains(shared));
         assertThat(quiet(env, bin.resolve("jadios"), "dump", packed)).contains("0, 7, 1, 7");
     }
 

@@ -72,12 +72,14 @@ public final class Names {
         Set<String> everything = new HashSet<>();
         List<String> paths = new ArrayList<>();
         for (ReadEngine in : datasets) {
-            long[] own = Arrays.stream(steps).filter(step -> step < in.stepCount()).toArray();
+            long[] own =
+                    Arrays.stream(steps).filter(step -> step < in.stepCount()).toArray();
             for (long step : own) {
                 in.variables(step).forEach(variable -> known.add(variable.name()));
             }
             everything.addAll((own.length == 0 ? in.attributes() : in.attributes(own[own.length - 1])).keySet());
-            paths.add((own.length < in.stepCount() ? "the chosen steps of " : "") + in.info().path());
+            paths.add((own.length < in.stepCount() ? "the chosen steps of " : "")
+                    + in.info().path());
         }
         everything.addAll(known);
         Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());

@@ -62,7 +62,8 @@ public final class Region {
                 continue;
             }
             variable.unreadableReason().ifPresent(reason -> {
-                throw new UnsupportedException("Cannot read '" + name + "' in " + in.info().path() + ": " + reason);
+                throw new UnsupportedException(
+                        "Cannot read '" + name + "' in " + in.info().path() + ": " + reason);
             });
             List<Part> ofStep = new ArrayList<>(parts(in, variable, chosen[i]));
             Collections.reverse(ofStep);
@@ -72,8 +73,9 @@ public final class Region {
             }
         }
         if (parts.isEmpty()) {
-            throw new NotFoundException("There is no variable '" + name + "' in "
-                    + (steps.isGiven() ? "the chosen steps of " : "") + in.info().path() + ": bpls -t lists each step's");
+            throw new NotFoundException(
+                    "There is no variable '" + name + "' in " + (steps.isGiven() ? "the chosen steps of " : "")
+                            + in.info().path() + ": bpls -t lists each step's");
         }
         Collections.reverse(parts);
         return parts;

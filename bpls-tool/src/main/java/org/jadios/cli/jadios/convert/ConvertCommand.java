@@ -147,7 +147,7 @@ public final class ConvertCommand implements Callable<Integer> {
     private Plan plan() {
         try (ReadEngine in = source.open(input)) {
             long[] chosen = steps.of(in);
- return Plan.of(in, chosen, names.of(chosen, in));
+            return Plan.of(in, chosen, names.of(chosen, in));
         }
     }
 

@@ -79,9 +79,9 @@ public final class DiffCommand implements Callable<Integer> {
                 ReadEngine b = source.open(second);
                 Meter meter = new Meter(terminal, "diff")) {
             long[] chosen = steps.of(a.stepCount() >= b.stepCount() ? a : b);
-Comparison.Rules rules = new Comparison.Rules(names.of(chosen, a, b), tolerance, ignoreTypes);
+            Comparison.Rules rules = new Comparison.Rules(names.of(chosen, a, b), tolerance, ignoreTypes);
             comparison = new Comparison(a, b, rules, meter);
-            
+
             comparison.compareStepCounts(chosen);
             for (int i = 0; i < chosen.length && !(quiet && comparison.differs()); i++) {
                 comparison.compareStep(chosen[i], i, chosen.length);

@@ -91,7 +91,7 @@ public final class DumpCommand implements Callable<Integer> {
             meter.hideIfResultsShow();
             Ddl ddl = new Ddl(terminal.out(), style(), meter);
             long[] dumped = steps.of(in);
-Names.Chosen chosen = names.of(dumped, in);
+            Names.Chosen chosen = names.of(dumped, in);
             if (names.isGiven()) {
                 checkSelection(in, chosen, dumped);
             }
