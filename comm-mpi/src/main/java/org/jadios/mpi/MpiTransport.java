@@ -170,6 +170,7 @@ final class MpiTransport implements Transport {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck") // A rank on the same core may be the one that is waited for.
     public void pause(long waitedNanos, long limitNanos) {
         if (waitedNanos < SPIN) {
             Thread.onSpinWait();
@@ -289,11 +290,14 @@ final class MpiTransport implements Transport {
                 piecesArriving++;
             }
             long start = System.nanoTime();
-            while (!arrived(parcel, straight ? null : into)) {
-                pause(System.nanoTime() - start, LONGEST_SLEEP);
+            try {
+                while (!arrived(parcel, straight ? null : into)) {
+                    pause(System.nanoTime() - start, LONGEST_SLEEP);
+                }
+            } finally {
+                Reference.reachabilityFence(into);
             }
             into.position(into.position() + length);
-            Reference.reachabilityFence(into);
             return true;
         }
 

@@ -1,7 +1,5 @@
 package org.jadios.tests.codec;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import org.jadios.Communicator;
@@ -10,6 +8,7 @@ import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
+import org.jadios.core.kernel.Elements;
 
 /** Reads elements as bytes, so that they can be compared bit for bit whatever their type. */
 public final class Raw {
@@ -17,9 +16,9 @@ public final class Raw {
 
     /** Returns the little-endian bytes of a selection in one step. */
     public static <A> byte[] get(ReadEngine in, Variable<A> variable, Selection selection) {
-        ByteBuffer bytes = room(in, variable, selection);
-        in.get(variable, selection, Memory.<A>ofBytes(bytes));
-        return bytes.array();
+        byte[] bytes = room(in, variable, selection);
+        in.get(variable, selection, Memory.<A>ofBytes(Elements.littleEndian(bytes)));
+        return bytes;
     }
 
     /** Restarts: returns this rank's share of every variable, by name, as two of the ranks read it for all. Collective. */
@@ -35,14 +34,13 @@ public final class Raw {
     }
 
     private static <A> byte[] add(ReadBatch batch, ReadEngine in, Variable<A> variable, Selection selection) {
-        ByteBuffer bytes = room(in, variable, selection);
-        batch.add(variable, selection, Memory.<A>ofBytes(bytes));
-        return bytes.array();
+        byte[] bytes = room(in, variable, selection);
+        batch.add(variable, selection, Memory.<A>ofBytes(Elements.littleEndian(bytes)));
+        return bytes;
     }
 
-    private static ByteBuffer room(ReadEngine in, Variable<?> variable, Selection selection) {
+    private static byte[] room(ReadEngine in, Variable<?> variable, Selection selection) {
         long elements = in.resolve(variable, selection).elementCount();
-        return ByteBuffer.allocate(Math.toIntExact(elements * variable.elementSize()))
-                .order(ByteOrder.LITTLE_ENDIAN);
+        return new byte[Math.toIntExact(elements * variable.elementSize())];
     }
 }

@@ -18,8 +18,6 @@ import org.jadios.Reduction;
 
 /** Every wait ends when what it waits for can no longer come. For three ranks or more. */
 final class FailureCases {
-    private static final IOException CAUSE = new IOException("the disk is full");
-
     private FailureCases() {}
 
     static void addTo(Map<String, RankTask> cases) {
@@ -32,6 +30,10 @@ final class FailureCases {
         cases.put("different collective calls are named", FailureCases::mismatch);
         cases.put("one rank's bad argument fails the call on all", FailureCases::badArgument);
         cases.put("an interrupt ends a wait", FailureCases::interrupt);
+    }
+
+    private static IOException fullDisk() {
+        return new IOException("the disk is full");
     }
 
     private static void assertBlames(int rank, String reason, ThrowingCallable wait) {
@@ -63,7 +65,7 @@ final class FailureCases {
         comm.gather(INT32, new int[0], 1);
         if (comm.rank() == 1) {
             Thread.sleep(150);
-            inBackground(() -> comm.abandon(CAUSE)).join();
+            inBackground(() -> comm.abandon(fullDisk())).join();
         }
         waiting.forEach(CompletableFuture::join);
         assertBlames(1, "disk is full", comm::barrier);
@@ -79,7 +81,7 @@ final class FailureCases {
         Communicator grandchild = backwards.split(comm.rank() == 0 ? 0 : 1, 0).duplicate();
         comm.barrier();
         if (comm.rank() == 0) {
-            backwards.abandon(CAUSE);
+            backwards.abandon(fullDisk());
             assertBlames(comm.size() - 1, "disk is full", grandchild::barrier);
             backwards.close();
         } else {
@@ -93,7 +95,7 @@ final class FailureCases {
     private static void firstWins(Communicator comm) {
         Communicator pair = comm.split(comm.rank() < 2 ? 0 : 1, 0);
         if (comm.rank() == 1) {
-            pair.abandon(CAUSE);
+            pair.abandon(fullDisk());
             pair.abandon(new IOException("a later failure"));
         } else if (comm.rank() == 0) {
             assertThatThrownBy(pair::barrier).satisfies(comm::abandon);
@@ -106,7 +108,7 @@ final class FailureCases {
         if (comm.rank() == 0) {
             comm.send(INT32, new int[] {5}, 1, 0);
             comm.broadcast(INT32, new int[] {6}, 0);
-            comm.abandon(CAUSE);
+            comm.abandon(fullDisk());
             return;
         }
         if (comm.rank() == 1) {

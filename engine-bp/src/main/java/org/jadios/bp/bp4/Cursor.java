@@ -87,7 +87,7 @@ final class Cursor {
     }
 
     String text(int length) {
-        return new String(bytes.array(), skip(length), length, StandardCharsets.UTF_8);
+        return new String(bytes.array(), bytes.arrayOffset() + skip(length), length, StandardCharsets.UTF_8);
     }
 
     DamagedException damaged(String fault) {

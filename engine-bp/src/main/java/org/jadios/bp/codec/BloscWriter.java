@@ -149,7 +149,8 @@ public final class BloscWriter {
 
         @Override
         public void read(long offset, ByteBuffer into) {
-            into.put(bytes.array(), (int) (offset - first), into.remaining());
+            into.put(into.position(), bytes, (int) (offset - first), into.remaining())
+                    .position(into.limit());
         }
     }
 }

@@ -183,7 +183,8 @@ final class Chunk {
         } else if (length == size) {
             stored.get(to, at, size);
         } else {
-            codec.decode(header.codec(), stored.array(), stored.position(), length, to, at, size);
+            codec.decode(
+                    header.codec(), stored.array(), stored.arrayOffset() + stored.position(), length, to, at, size);
             stored.position(stored.position() + length);
         }
     }

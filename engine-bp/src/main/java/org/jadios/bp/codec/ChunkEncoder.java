@@ -6,6 +6,7 @@ import org.jadios.core.config.Compression;
 import org.jadios.core.engine.BlockSource;
 
 /** Compresses one chunk, a sub-block at a time, so that the bytes stay in the core's cache from source to result. */
+@SuppressWarnings("ByteBufferBackingArray") // A workspace's buffers wrap whole arrays.
 final class ChunkEncoder {
     private final Compression how;
     private final ChunkHeader header;

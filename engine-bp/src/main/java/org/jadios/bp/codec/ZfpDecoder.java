@@ -37,7 +37,8 @@ final class ZfpDecoder {
         }
 
         static Limits rate(double bitsPerValue, int ndim) {
-            return new Limits(64, LEAST_EXPONENT, Math.max(0, (int) Math.floor((1 << 2 * ndim) * bitsPerValue + 0.5)));
+            return new Limits(64, LEAST_EXPONENT, Math.max(0, (int)
+                    Math.floor((1 << (2 * ndim)) * bitsPerValue + 0.5)));
         }
     }
 
@@ -114,7 +115,7 @@ final class ZfpDecoder {
         } else if (bit() == 0) {
             Arrays.fill(tile, 0);
         } else {
-            int exponent = 1 - (1 << exponentBits - 1);
+            int exponent = 1 - (1 << (exponentBits - 1));
             for (int i = 0; i < exponentBits; i++) {
                 exponent += (int) bit() << i;
             }

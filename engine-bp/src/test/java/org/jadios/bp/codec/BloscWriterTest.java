@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -87,9 +88,9 @@ class BloscWriterTest {
                 random.nextBytes(plain);
             }
             Compression how = new Compression(
-                    Codec.values()[random.nextInt(4)],
+                    List.of(Codec.values()).get(random.nextInt(4)),
                     random.nextInt(4),
-                    Shuffle.values()[random.nextInt(3)],
+                    List.of(Shuffle.values()).get(random.nextInt(3)),
                     random.nextBoolean() ? 0 : random.nextInt(1 << random.nextInt(31)),
                     0,
                     0);
