@@ -24,7 +24,7 @@ class RandomCases extends Cases {
 
     private void trySeeds(long first, int count) {
         for (int i = 0; i < count; i++) {
-            long seed = first + 1_000_000L * setup.ordinal() + i;
+            long seed = first + 1_000_000L * setup.seed() + i;
             try {
                 trySeed(seed);
             } catch (RuntimeException | AssertionError e) {

@@ -40,6 +40,11 @@ enum Setup {
                 .toList();
     }
 
+    /** Returns a small number of this setup's own, so that each tries other random datasets. */
+    int seed() {
+        return List.of(values()).indexOf(this);
+    }
+
     boolean isHdf5() {
         return format.equals("HDF5");
     }

@@ -40,7 +40,7 @@ import org.jadios.tests.contract.model.Player;
 class TypeCases extends Cases {
     @Case(ranks = 4)
     void everyKindOfEveryTypeReadsBack() {
-        Plan plan = Plans.matrix(setup.ordinal(), comm.size(), comm.size());
+        Plan plan = Plans.matrix(setup.seed(), comm.size(), comm.size());
         new Player(plan, io, rank, 1, setup.blosc).play(io.openWriter(path), 0, 2);
         try (ReadEngine in = read()) {
             if (rank == comm.size() - 1) {

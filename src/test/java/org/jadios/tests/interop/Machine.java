@@ -31,7 +31,8 @@ final class Machine {
 
     /** Returns numbers as {@code size_t}. */
     byte[] words(long... numbers) {
-        ByteBuffer out = buffer(word * numbers.length);
+        ByteBuffer out = ByteBuffer.allocate(word * numbers.length);
+        out.order(order);
         for (long number : numbers) {
             if (word == 4) {
                 out.putInt((int) number);
@@ -83,7 +84,8 @@ final class Machine {
         }
 
         private byte[] describe() {
-            ByteBuffer out = buffer(1 << 16);
+            ByteBuffer out = ByteBuffer.allocate(1 << 16);
+            out.order(order);
             ByteBuffer strings = out.duplicate().position(28 + 16 * fields.size());
             out.putShort((short) 0).put((byte) 2).put(bigEndian());
             out.putInt(strings.position()).putInt(fields.size()).putInt(size());
@@ -161,7 +163,7 @@ final class Machine {
             return buffer(24 + end)
                     .put(format.id)
                     .putLong(end)
-                    .put(24, body.array(), 0, end)
+                    .put(24, body, 0, end)
                     .array();
         }
     }

@@ -33,7 +33,8 @@ final class StepProtocol {
     private final Path dataset;
     private final Communicator comm;
     private final StepSink sink;
-    private final Settings settings;
+    private final boolean async;
+    private final boolean durable;
     private final @Nullable Register register;
     private long step;
     private boolean inStep;
@@ -46,7 +47,8 @@ final class StepProtocol {
         this.dataset = dataset;
         this.comm = comm;
         this.sink = sink;
-        this.settings = settings;
+        async = settings.asyncWrite();
+        durable = settings.durability() == Settings.Durability.CLOSE;
         register = comm.rank() == 0 ? new Register(sink) : null;
         step = sink.keptSteps();
     }
@@ -128,7 +130,7 @@ final class StepProtocol {
     }
 
     private void commit(StepSink.Step agreed) {
-        if (!settings.asyncWrite()) {
+        if (!async) {
             sink.commit(agreed);
             return;
         }
@@ -266,7 +268,6 @@ final class StepProtocol {
     }
 
     private void finish() {
-        boolean durable = settings.durability() == Settings.Durability.CLOSE;
         try {
             together(this::awaitCommit);
             if (durable) {

@@ -38,7 +38,7 @@ public final class Plans {
         Random random = plans.random;
         for (int i = 0; i < 7; i++) {
             DataType<?, ?> type = Elements.ARRAY_TYPES.get(random.nextInt(Elements.ARRAY_TYPES.size()));
-            Kind kind = Kind.values()[i == 0 ? 2 + random.nextInt(3) : random.nextInt(Kind.values().length)];
+            Kind kind = List.of(Kind.values()).get(i == 0 ? 2 + random.nextInt(3) : random.nextInt(5));
             int bytes = i == 0 && seed % 4 == 0 ? LARGE : random.nextBoolean() ? MEDIUM : 300;
             plans.define((i % 2 == 0 ? "v" : "group/v") + i, type, kind, bytes);
         }
@@ -85,7 +85,7 @@ public final class Plans {
         List<Long> extents = new ArrayList<>();
         long left = count;
         for (int d = ndim; d > 1; d--) {
-            long extent = 1 + random.nextInt((int) Math.ceil(1.5 * Math.pow((double) left, 1.0 / d)));
+            long extent = 1L + random.nextInt((int) Math.ceil(1.5 * Math.pow((double) left, 1.0 / d)));
             extents.add(extent);
             left = Math.max(1, left / extent);
         }
