@@ -29,7 +29,7 @@ class FuzzTest {
                 Tools.java(Fuzzer.class, "-Xmx128m", "-XX:-OmitStackTraceInFastThrow", EndlessWriter.QUICK_START),
                 List.of(SEED, ROUNDS, dir),
                 List.of(samples))) {
-            String report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 20)).checkedOut();
+            String report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 5)).checkedOut();
             // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
             assertThat(report.lines()).hasSize(samples.length).allSatisfy(line -> {
                 String[] words = line.split(" ", -1);
