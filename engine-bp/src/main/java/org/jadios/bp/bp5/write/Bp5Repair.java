@@ -103,7 +103,8 @@ public final class Bp5Repair implements Repair {
         if (actions().isEmpty()) {
             return;
         }
-        try (WriterLock unused = WriterLock.acquire(folder.lock(), folder.path())) {
+        WriterLock lock = WriterLock.acquire(folder.lock(), folder.path());
+        try (lock) {
             if (!examine(folder).equals(findings)) {
                 throw new AdiosException(
                         "Cannot repair " + folder.path() + ": it has changed since the repair was planned");

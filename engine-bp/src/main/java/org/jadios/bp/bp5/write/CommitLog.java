@@ -153,7 +153,8 @@ final class CommitLog implements AutoCloseable {
 
     @Override
     public void close() {
-        try (KeptSteps unused = kept;
+        KeptSteps earlier = kept;
+        try (earlier;
                 MetadataFiles out = files) {
             if (out != null && started) {
                 out.finish(isDurable());
