@@ -76,7 +76,8 @@ public interface WriteEngine extends AutoCloseable {
     /**
      * Closes the dataset. Inside a step it drops that step and throws. Closing again does nothing. Collective, but it
      * waits at most five seconds for the other ranks, because an exception may be on its way through it; with
-     * {@code Durability=Close} it waits for all.
+     * {@code Durability=Close} it waits for all. A rank that comes later than that closes as usual, but a failure
+     * to close is then thrown only on the rank that had it.
      */
     @Override
     void close();
