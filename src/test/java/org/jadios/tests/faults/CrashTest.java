@@ -174,7 +174,7 @@ class CrashTest {
     }
 
     private static Fate fate(Random random) {
-        return random.nextBoolean() ? Fate.KEPT : Fate.values()[random.nextInt(Fate.values().length)];
+        return random.nextBoolean() ? Fate.KEPT : List.of(Fate.values()).get(random.nextInt(Fate.values().length));
     }
 
     private void visit(

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Flips bits of, and cuts, every file of our datasets. No answer may be wrong, and {@code verify} must agree. */
+@SuppressWarnings("ByteBufferBackingArray") // Folders.content wraps whole arrays.
 class DamageTest {
     private static final int STEPS = 4;
     private static final int FLIPS = 120;

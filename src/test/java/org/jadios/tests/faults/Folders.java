@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Takes and restores the content of a small dataset's folder. */
+@SuppressWarnings("ByteBufferBackingArray") // Folders.content wraps whole arrays.
 final class Folders {
     private Folders() {}
 

@@ -18,6 +18,7 @@ import org.jadios.tests.faults.FaultyDisk.Event;
  * Records what a run stores in one dataset, and works out what a crash at any point could leave. It promises only what
  * POSIX does: a file's bytes last once the file is synced, and a name once the folder that holds it is synced.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Folders.content wraps whole arrays.
 final class Journal implements FaultyDisk.Listener {
     /** What a crash does to a change that was not synced. */
     enum Fate {
@@ -34,6 +35,7 @@ final class Journal implements FaultyDisk.Listener {
      *
      * @param version tells apart the files that had this name
      */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Change(Action action, Path file, int version, int position, byte[] bytes) {}
 
     private record Inode(String name, int version) {}

@@ -188,7 +188,7 @@ public final class Bp5Metadata implements MetadataSource {
         try {
             if (decodedLast < index.count() - 1) {
                 step(index.count() - 1);
-                decodedLast = index.count() - 1;
+                decodedLast = index.count() - 1L;
             }
             return true;
         } catch (DamagedException e) {

@@ -40,7 +40,7 @@ final class Fingerprints {
     void watchNewest() {
         if (newest < index.count() - 1) {
             ofNewest = digest(index.count() - 1);
-            newest = index.count() - 1;
+            newest = index.count() - 1L;
         }
     }
 

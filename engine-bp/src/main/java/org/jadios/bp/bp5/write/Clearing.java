@@ -34,7 +34,7 @@ public final class Clearing {
     }
 
     private static boolean isBlank(Path entry, Folder folder) throws IOException {
-        return entry.equals(folder.index()) && Files.size(entry) <= IndexHeader.SIZE
+        return (entry.equals(folder.index()) && Files.size(entry) <= IndexHeader.SIZE)
                 ? IndexHeader.isUnfinished(Files.readAllBytes(entry))
                 : Folder.isContent(entry) && Files.size(entry) == 0;
     }
