@@ -135,8 +135,8 @@ class OperatorsTest {
 
     @Test
     void readsZfpWhoseParametersAreInTheIndex() {
-        // Four floats 1.0 in two bit planes: exponent 1, then the first coefficient alone, 2^29 in negabinary 0110...
-        byte[] stream = hex("01 0d 00 00 00 00 00 00");
+        // Four floats 1.0 in 3 bit planes: exponent 1, then the first coefficient alone, 2^29 in negabinary 0110...
+        byte[] stream = hex("01 2d 00 00 00 00 00 00");
         byte[] metadata = Arrays.copyOf(new ByteBuilder().putInt(1).putByte('3').toArray(), 4 + 2 * 256);
         byte[] plain = Stored.read(openOld("zfp", metadata, stream, Stored.block(DataType.FLOAT32, 4)), 0, 16);
         assertThat(Elements.decode(DataType.FLOAT32, Elements.littleEndian(plain)))
