@@ -58,7 +58,7 @@ class KillTest {
             copies.add(Files.copy(file, dir.resolve(kill + ".h5")));
         }
         assertThat(Hdf5.python("check_steps.py", copies.toArray()).lines()).isEqualTo(counts);
-        assertThat(Steps.check(Steps.SMALL.write(file, 3, 1))).isEqualTo(before + 1);
+        assertThat(Steps.check(Steps.SMALL.with(options).write(file, 3, 1))).isEqualTo(before + 1);
     }
 
     /** An orphan that nobody reaps stays alive to Java, but has no command any more. */
