@@ -1,5 +1,6 @@
 package org.jadios.hdf5.lib;
 
+import org.jadios.aggregation.Buffers;
 import static hdf.hdf5lib.HDF5Constants.H5P_DEFAULT;
 
 import hdf.hdf5lib.H5;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SteppedFile implements AutoCloseable {
     private static final int ROOT_HEAP_BYTES = 32 * 1024;
-    private static final int ALIGNED_FROM = 512 * 1024;
+    /** Larger datasets start at a multiple of a piece, which lets the page cache take each in one large page. */
+    private static final int ALIGNED_FROM = 8 << 20;
     private static final int SUPERBLOCK_BYTES = 96;
 
     private final Path path;
@@ -58,7 +60,7 @@ public final class SteppedFile implements AutoCloseable {
         try {
             file = Library.call("open", path, ids -> {
                 long access = ids.fileAccess();
-                H5.H5Pset_alignment(access, ALIGNED_FROM, 4096);
+                H5.H5Pset_alignment(access, ALIGNED_FROM, Buffers.PIECE);
                 // Room taken in advance is given back by a later flush, which cuts the file before it records the new
                 // end.
                 H5.H5Pset_meta_block_size(access, 0);

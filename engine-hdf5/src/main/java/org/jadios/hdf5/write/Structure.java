@@ -54,7 +54,10 @@ final class Structure implements AutoCloseable {
     private final Settings settings;
     private final WriterLock lock;
     private @Nullable SteppedFile file;
-    private long keptSteps;
+    /** Whether a dead writer's lock file is there, and the file has not been put right since. */
+private boolean unclosed;
+
+private long keptSteps;
     private long lastNews;
     private long attributeDigest;
     private boolean attributesChanged;
@@ -74,7 +77,8 @@ final class Structure implements AutoCloseable {
         } catch (IOException e) {
             throw Storage.failure("create the folder of", dataset, e);
         }
-        lock = WriterLock.acquire(Names.lockFile(path), dataset);
+        unclosed = WriterLock.abandoned(Names.lockFile(path));
+lock = WriterLock.acquire(Names.lockFile(path), dataset);
         try {
             if (append && path.toFile().length() > 0) {
                 resume();
@@ -87,7 +91,8 @@ final class Structure implements AutoCloseable {
                 throw e;
             }
         }
-        lastNews = keptSteps - 1;
+        unclosed = false;
+lastNews = keptSteps - 1;
     }
 
     private void resume() {
@@ -249,7 +254,8 @@ final class Structure implements AutoCloseable {
 
     @Override
     public void close() {
-        try (lock) {
+        boolean clean = false;
+try {
             boolean opened = file != null;
             closeFile();
             if (opened && settings.durability() != Settings.Durability.NONE) {
@@ -257,6 +263,9 @@ final class Structure implements AutoCloseable {
                     closed.sync();
                 }
             }
-        }
+clean = !unclosed;
+        } finally {
+if (clean) { lock.close(); } else { lock.abandon(); }
+}
     }
 }
