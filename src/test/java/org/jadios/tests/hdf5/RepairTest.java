@@ -100,8 +100,8 @@ class RepairTest {
             Steps.check(in, 2);
         }
         Path lock = Files.createFile(dir.resolve(".cut.h5.lock"));
-assertThatThrownBy(() -> steps.write(file, 2, 1)).hasMessageContainingAll("cut short", "repair");
-assertThat(lock).as("the mark of the dead writer").exists();
+        assertThatThrownBy(() -> steps.write(file, 2, 1)).hasMessageContainingAll("cut short", "repair");
+        assertThat(lock).as("the mark of the dead writer").exists();
 
         Repair repair = Hdf5.io("").planRepair(file);
         assertThat(List.of(repair.keptSteps(), repair.droppedSteps())).containsExactly(3L, 2L);

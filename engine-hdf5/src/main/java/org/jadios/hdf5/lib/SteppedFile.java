@@ -1,6 +1,5 @@
 package org.jadios.hdf5.lib;
 
-import org.jadios.aggregation.Buffers;
 import static hdf.hdf5lib.HDF5Constants.H5P_DEFAULT;
 
 import hdf.hdf5lib.H5;
@@ -16,6 +15,7 @@ import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DataType;
+import org.jadios.aggregation.Buffers;
 import org.jadios.aggregation.FilePool;
 import org.jadios.aggregation.OutputFile;
 import org.jadios.aggregation.Storage;
@@ -34,6 +34,7 @@ public final class SteppedFile implements AutoCloseable {
     private static final int ROOT_HEAP_BYTES = 32 * 1024;
     /** Larger datasets start at a multiple of a piece, which lets the page cache take each in one large page. */
     private static final int ALIGNED_FROM = 8 << 20;
+
     private static final int SUPERBLOCK_BYTES = 96;
 
     private final Path path;

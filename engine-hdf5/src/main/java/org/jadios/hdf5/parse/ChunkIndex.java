@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists a dataset's stored chunks through jhdf, as far as jhdf places them correctly. */
 final class ChunkIndex {
+    private static final int EXTENSIBLE = 4;
+
     private ChunkIndex() {}
 
     /** Reads the index of the original format. */
@@ -46,12 +48,20 @@ final class ChunkIndex {
         Arrays.setAll(extents, d -> maxExtents[d] < 0 ? tiles.extents()[d] : maxExtents[d]);
         int[] tile = Arrays.stream(tiles.tile()).mapToInt(Math::toIntExact).toArray();
         DatasetInfo info = new DatasetInfo(chunkBytes, extents, tile);
+        if (!isPlausible(space, layout, new Tiles(extents, tiles.tile()))) {
+            if (layout.getIndexingType() == EXTENSIBLE) {
+                // One with holes counts entries that it does not store.
+                return null;
+            }
+            throw new DamagedException("its index has more entries than the file has bytes");
+        }
         try {
             return switch (layout.getIndexingType()) {
                 case 1 -> new SingleChunkIndex(layout, info).getAllChunks();
                 case 2 -> new ImplicitChunkIndex(address, info).getAllChunks();
                 case 3 -> new FixedArrayIndex(space, address, info).getAllChunks();
-                case 4 -> maxExtents[0] < 0 ? growing(space, address, info, new Tiles(extents, tiles.tile())) : null;
+                case EXTENSIBLE ->
+                    maxExtents[0] < 0 ? growing(space, address, info, new Tiles(extents, tiles.tile())) : null;
                 default -> new BTreeIndex(space, address, info).getAllChunks();
             };
         } catch (HdfException | IllegalArgumentException | java.nio.BufferUnderflowException e) {
@@ -60,13 +70,32 @@ final class ChunkIndex {
         }
     }
 
+    /** jhdf allocates by the counts in an index's header. Each entry takes at least a byte of the file. */
+    private static boolean isPlausible(AddressSpace space, ChunkedDataLayoutMessageV4 layout, Tiles tiles) {
+        long address = layout.getAddress();
+        int width = space.getSizeOfLengths();
+        long[] counts = switch (layout.getIndexingType()) {
+            case 1 -> new long[0];
+            case 2 -> new long[] {count(tiles)};
+            case 3 -> new long[] {space.length(space.map(address + 8, width))};
+            case EXTENSIBLE ->
+                LongStream.range(0, 6)
+                        .map(i -> space.length(space.map(address + 12 + i * width, width)))
+                        .toArray();
+            default -> new long[] {space.length(space.map(address + 18 + space.getSizeOfOffsets(), width))};
+        };
+        return Arrays.stream(counts).allMatch(count -> count >= 0 && count <= space.size());
+    }
+
+    private static long count(Tiles tiles) {
+        return IntStream.range(0, tiles.tile().length).mapToLong(tiles::along).reduce(1, Math::multiplyExact);
+    }
+
     /** jhdf stops at the first chunk that was never written, so only a full list is believed. */
     private static @Nullable Collection<Chunk> growing(
             AddressSpace space, long address, DatasetInfo info, Tiles tiles) {
         Collection<Chunk> chunks = new ExtensibleArrayIndex(space, address, info).getAllChunks();
-        long all =
-                IntStream.range(0, tiles.tile().length).mapToLong(tiles::along).reduce(1, Math::multiplyExact);
-        return chunks.size() == all ? chunks : null;
+        return chunks.size() == count(tiles) ? chunks : null;
     }
 
     /** Returns the chunks by number, without those outside the extents. */

@@ -46,6 +46,10 @@ public final class Dataset {
         extents = dataspace.getType() == 2 ? new long[] {0} : dataspace.getDimensionsAsLong();
         maxExtents = dataspace.getType() == 2 ? extents : dataspace.getMaxSizes();
         bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
+        if (element.size() > AddressSpace.MAX_RECORD) {
+            throw new UnsupportedException(
+                    "its elements of " + element.size() + " bytes pass the limit, an eighth of the heap");
+        }
         for (int d = 0; d < extents.length; d++) {
             if (maxExtents[d] >= 0 && extents[d] > maxExtents[d]) {
                 throw new DamagedException("its extents " + Arrays.toString(extents) + " pass their own maximum");

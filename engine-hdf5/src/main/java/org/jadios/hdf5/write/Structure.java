@@ -55,9 +55,9 @@ final class Structure implements AutoCloseable {
     private final WriterLock lock;
     private @Nullable SteppedFile file;
     /** Whether a dead writer's lock file is there, and the file has not been put right since. */
-private boolean unclosed;
+    private boolean unclosed;
 
-private long keptSteps;
+    private long keptSteps;
     private long lastNews;
     private long attributeDigest;
     private boolean attributesChanged;
@@ -78,7 +78,7 @@ private long keptSteps;
             throw Storage.failure("create the folder of", dataset, e);
         }
         unclosed = WriterLock.abandoned(Names.lockFile(path));
-lock = WriterLock.acquire(Names.lockFile(path), dataset);
+        lock = WriterLock.acquire(Names.lockFile(path), dataset);
         try {
             if (append && path.toFile().length() > 0) {
                 resume();
@@ -92,7 +92,7 @@ lock = WriterLock.acquire(Names.lockFile(path), dataset);
             }
         }
         unclosed = false;
-lastNews = keptSteps - 1;
+        lastNews = keptSteps - 1;
     }
 
     private void resume() {
@@ -255,7 +255,7 @@ lastNews = keptSteps - 1;
     @Override
     public void close() {
         boolean clean = false;
-try {
+        try {
             boolean opened = file != null;
             closeFile();
             if (opened && settings.durability() != Settings.Durability.NONE) {
@@ -263,9 +263,13 @@ try {
                     closed.sync();
                 }
             }
-clean = !unclosed;
+            clean = !unclosed;
         } finally {
-if (clean) { lock.close(); } else { lock.abandon(); }
-}
+            if (clean) {
+                lock.close();
+            } else {
+                lock.abandon();
+            }
+        }
     }
 }
