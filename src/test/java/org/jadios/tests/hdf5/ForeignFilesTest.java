@@ -128,7 +128,7 @@ class ForeignFilesTest {
         ByteBuffer expected = ByteBuffer.allocate((int) box.elementCount() * size);
         for (long i = 0; i < box.elementCount(); i++) {
             long index = 0;
-            for (long d = shape.length - 1, rest = i, stride = 1; d >= 0; d--) {
+            for (long d = shape.length - 1L, rest = i, stride = 1; d >= 0; d--) {
                 index += (start[(int) d] + rest % count[(int) d]) * stride;
                 rest /= count[(int) d];
                 stride *= shape[(int) d];

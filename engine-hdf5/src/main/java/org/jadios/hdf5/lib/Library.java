@@ -60,6 +60,7 @@ public final class Library {
     }
 
     /** Runs calls of the library, closes the identifiers that they kept, and words a failure. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral")
     static <T> T call(String action, Path file, Function<Ids, T> calls) {
         load();
         // The library is not thread-safe, and H5's own methods lock its class.

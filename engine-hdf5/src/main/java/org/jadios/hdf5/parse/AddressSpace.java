@@ -70,7 +70,7 @@ final class AddressSpace implements HdfBackingStorage {
     long address(ByteBuffer bytes) {
         int width = getSizeOfOffsets();
         long address = number(bytes, width);
-        return width < Long.BYTES && address == (1L << 8 * width) - 1 ? -1 : address;
+        return width < Long.BYTES && address == (1L << (8 * width)) - 1 ? -1 : address;
     }
 
     /** Takes a length. */

@@ -58,7 +58,7 @@ final class BitPacking {
         } else {
             restore = value -> Double.doubleToRawLongBits(value / scale + Double.longBitsToDouble(minimum));
         }
-        long fill = parameters[9] << 32 | parameters[8] & 0xffff_ffffL;
+        long fill = (parameters[9] << 32) | (parameters[8] & 0xffff_ffffL);
         long filled = parameters[7] == 1 ? (1L << bits) - 1 : -1;
         return unpack(stream, bits, value -> value == filled ? fill : restore.applyAsLong(value), size, plain);
     }
@@ -72,6 +72,7 @@ final class BitPacking {
                 .order(bigEndian == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray")
     private static byte[] unpack(ByteBuffer stream, long bits, LongUnaryOperator restore, long size, ByteBuffer plain)
             throws DataFormatException {
         if (bits < 0 || bits > 8 * size || plain.limit() / size * bits > 8L * stream.remaining()) {
@@ -90,11 +91,11 @@ final class BitPacking {
                 int taken = Math.min(wanted, unused);
                 unused -= taken;
                 wanted -= taken;
-                value = value << taken | current >> unused & (1 << taken) - 1;
+                value = (value << taken) | ((current >> unused) & ((1 << taken) - 1));
             }
             value = restore.applyAsLong(value);
             for (int i = 0; i < size; i++) {
-                plain.put((byte) (value >> 8 * (little ? i : size - 1 - i)));
+                plain.put((byte) (value >> (8 * (little ? i : size - 1 - i))));
             }
         }
         return plain.array();

@@ -48,7 +48,7 @@ public record Conversion(int size, Bits digits, Bits exponent, Bits sign, int bi
             if (exponent.count == 0) {
                 long value = integer(stored, at);
                 for (int i = 0; i < width; i++) {
-                    wide.put((byte) (value >> 8 * i));
+                    wide.put((byte) (value >> (8 * i)));
                 }
             } else if (width == Float.BYTES) {
                 wide.putFloat((float) real(stored, at));
@@ -73,7 +73,7 @@ public record Conversion(int size, Bits digits, Bits exponent, Bits sign, int bi
         if (power == (1 << exponent.count) - 1) {
             value = mantissa % (1L << fractionBits) == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
         } else {
-            long whole = impliedOne && power > 0 ? mantissa | 1L << kept : mantissa;
+            long whole = impliedOne && power > 0 ? mantissa | (1L << kept) : mantissa;
             value = Math.scalb((double) whole, Math.max(1, power) - bias - fractionBits);
         }
         return field(stored, at, sign.first, 1) == 0 ? value : -value;
@@ -84,9 +84,10 @@ public record Conversion(int size, Bits digits, Bits exponent, Bits sign, int bi
         long value = 0;
         for (int taken = 0; taken < count; taken += 8 - (first + taken) % 8) {
             int index = (first + taken) / 8;
-            value |= (stored.get(at + (little ? index : size - 1 - index)) & 0xffL) >> (first + taken) % 8 << taken;
+            long part = stored.get(at + (little ? index : size - 1 - index)) & 0xffL;
+            value |= (part >> ((first + taken) % 8)) << taken;
         }
-        return value & -1L >>> -count;
+        return value & (-1L >>> -count);
     }
 
     /** Adds this to a message for another rank. */

@@ -1,5 +1,6 @@
 package org.jadios.hdf5.parse;
 
+import io.jhdf.GlobalHeap;
 import io.jhdf.dataset.chunked.Chunk;
 import io.jhdf.object.message.DataLayoutMessage;
 import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessage;
@@ -9,6 +10,7 @@ import io.jhdf.object.message.DataLayoutMessage.ContiguousDataLayoutMessage;
 import io.jhdf.object.message.DataSpace;
 import io.jhdf.object.message.FilterPipelineMessage;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -120,6 +122,14 @@ public final class Dataset {
         ByteBuffer message = header.require(space, Header.LAYOUT);
         int version = message.get(0);
         if (version >= 4 && message.get(1) == VIRTUAL) {
+            // The native library decodes the mapping before it compares the checksum, and can crash on a damaged one.
+            long heap = space.address(message.position(2));
+            if (heap != -1) {
+                Header.checked(new GlobalHeap(space, heap)
+                        .getObjectData(message.getInt())
+                        .slice()
+                        .order(ByteOrder.LITTLE_ENDIAN));
+            }
             return new Location.Native(
                     Tiles.slabs(extents, NATIVE_TILE_BYTES / element.size()).tile());
         }

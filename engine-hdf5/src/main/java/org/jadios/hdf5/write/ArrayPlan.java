@@ -1,12 +1,12 @@
 package org.jadios.hdf5.write;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.Buffers;
-import org.jadios.core.config.Compression;
 import org.jadios.core.engine.Layout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
@@ -33,7 +33,8 @@ final class ArrayPlan {
     final long elements;
     final int level;
     final boolean shuffle;
-    final Compression.Codec askedFor;
+    /** The codec that deflate stands in for, or nothing. */
+    final String replacedCodec;
 
     /** Null for a contiguous dataset. */
     final @Nullable Tiles chunks;
@@ -53,7 +54,7 @@ final class ArrayPlan {
         long[] filters = ((StoredVariable.Units) variable.content()).addresses();
         level = (int) filters[0];
         shuffle = filters[1] != 0;
-        askedFor = Compression.Codec.values()[(int) filters[2]];
+        replacedCodec = new String(((StoredVariable.Units) variable.content()).detail(), StandardCharsets.UTF_8);
         size = variable.spec().elementSize();
         extents = BlockInfo.extents(layout);
         elements = Box.ofCount(extents).elementCount();

@@ -59,6 +59,7 @@ public final class Hdf5Sink implements StepSink {
     private @Nullable OutputFile file;
 
     /** Creates or continues the file. Collective. */
+    @SuppressWarnings("try")
     public Hdf5Sink(WriteRequest request) {
         this.request = request;
         comm = request.comm();

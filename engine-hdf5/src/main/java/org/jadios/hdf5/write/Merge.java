@@ -1,8 +1,10 @@
 package org.jadios.hdf5.write;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -21,8 +23,8 @@ import org.jadios.core.engine.Wire;
 import org.jadios.core.kernel.ByteBuilder;
 
 /**
- * Brings the ranks' puts together on rank 0. An array's addresses are its deflate level or -1, its shuffle, and the codec
- * that the user asked for.
+ * Brings the ranks' puts together on rank 0. An array's addresses are its deflate level or -1, and its shuffle. Its
+ * detail names the codec that deflate stands in for.
  */
 final class Merge {
     private Merge() {}
@@ -66,18 +68,18 @@ final class Merge {
                 Arrays.copyOf(variable.minMax(), 2 * count * spec.elementSize()));
         Compression compression = variable.compression();
         long[] filters = compression == null
-                ? new long[] {-1, 0, Compression.Codec.ZLIB.ordinal()}
-                : new long[] {
-                    compression.level(),
-                    compression.shuffle() == Compression.Shuffle.NONE ? 0 : 1,
-                    compression.codec().ordinal()
-                };
+                ? new long[] {-1, 0}
+                : new long[] {compression.level(), compression.shuffle() == Compression.Shuffle.NONE ? 0 : 1};
+        String replaced = compression == null || compression.codec() == Compression.Codec.ZLIB
+                ? ""
+                : compression.codec().name().toLowerCase(Locale.ROOT);
         return new StoredVariable(
                 spec,
                 variable.shape(),
                 declaration.joinedDimension(),
                 blocks,
-                new StoredVariable.Units(null, compression != null, false, filters, new byte[0]));
+                new StoredVariable.Units(
+                        null, compression != null, false, filters, replaced.getBytes(StandardCharsets.UTF_8)));
     }
 
     private static StoredVariable join(List<StoredVariable> parts) {

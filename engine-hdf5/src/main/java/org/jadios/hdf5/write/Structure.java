@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -24,7 +23,6 @@ import org.jadios.aggregation.Buffers;
 import org.jadios.aggregation.OutputFile;
 import org.jadios.aggregation.Storage;
 import org.jadios.aggregation.WriterLock;
-import org.jadios.core.config.Compression;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
@@ -64,6 +62,7 @@ final class Structure implements AutoCloseable {
     private boolean toldOfDeflate;
 
     /** Creates or continues the file. */
+    @SuppressWarnings("try")
     Structure(Path dataset, boolean append, Settings settings) {
         this.settings = settings;
         if (!dataset.getFileSystem().equals(FileSystems.getDefault())) {
@@ -158,10 +157,10 @@ final class Structure implements AutoCloseable {
         String name = plan.name();
         DataType<?, ?> type = plan.variable.spec().type();
         long[] offsets = {-1, -1};
-        if (plan.askedFor != Compression.Codec.ZLIB && !toldOfDeflate) {
+        if (!plan.replacedCodec.isEmpty() && !toldOfDeflate) {
             toldOfDeflate = true;
             Failures.warn("%s is compressed with deflate in place of %s, so that any HDF5 tool reads it"
-                    .formatted(path, plan.askedFor.name().toLowerCase(Locale.ROOT)));
+                    .formatted(path, plan.replacedCodec));
         }
         if (plan.chunks != null) {
             group.createChunked(Names.path(name), type, plan.chunks, plan.level, plan.shuffle, exactName(name));
