@@ -292,7 +292,7 @@
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-path,-classfile,-options</arg>
+                <arg>-Xlint:all,-try,-processing,-path,-classfile,-options</arg>
                 <arg>${concatenation}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
@@ -316,7 +316,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all,-processing,-path,-classfile,-options</arg>
+                    <arg>-Xlint:all,-try,-processing,-path,-classfile,-options</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=org.jadios</arg>

@@ -50,7 +50,8 @@ public final class Subfile implements Space, AutoCloseable {
         this.relay = relay == null ? null : relay.comm();
         this.stripe = stripe;
         file = relay == null || relay.comm().rank() == 0 ? OutputFile.open(path) : null;
-        exclusive = file != null && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
+        exclusive = file != null
+                && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
         counted = file != null && !exclusive && sharing.onOneNode() && hasLocks(file);
     }
 
@@ -134,7 +135,8 @@ public final class Subfile implements Space, AutoCloseable {
         if (sharing.size() == 1) {
             return reserve(size, alignmentFor(size));
         }
-        long[] mine = LongStream.concat(LongStream.of(size), claims.stream().mapToLong(Long::longValue)).toArray();
+        long[] mine = LongStream.concat(LongStream.of(size), claims.stream().mapToLong(Long::longValue))
+                .toArray();
         claims.clear();
         List<long[]> all = sharing.gather(DataType.INT64, mine, 0);
         if (sharing.rank() != 0) {
@@ -165,9 +167,10 @@ public final class Subfile implements Space, AutoCloseable {
         ranges.sort(Comparator.comparingLong(range -> range[0]));
         for (long[] range : ranges) {
             if (range[0] < end) {
-                throw new AdiosException(("Two ranks were given offset %s of %s, so its file system does not honour locks."
-                                + " Set AggregationType to TwoLevelShm")
-                        .formatted(range[0], path));
+                throw new AdiosException(
+                        ("Two ranks were given offset %s of %s, so its file system does not honour locks."
+                                        + " Set AggregationType to TwoLevelShm")
+                                .formatted(range[0], path));
             }
             end = range[1];
         }

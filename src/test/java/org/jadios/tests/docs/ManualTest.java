@@ -27,8 +27,14 @@ class ManualTest {
     private static final Pattern JAVA = Pattern.compile("^```java\n(.*?)^```$", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
     private static final Pattern HEADING = Pattern.compile("^#+ (.*)$", Pattern.MULTILINE);
-    private static final List<String> IMPORTED =
-            List.of("org.jadios", "org.jadios.mpi", "java.nio", "java.nio.file", "java.time", "java.util", "java.util.function");
+    private static final List<String> IMPORTED = List.of(
+            "org.jadios",
+            "org.jadios.mpi",
+            "java.nio",
+            "java.nio.file",
+            "java.time",
+            "java.util",
+            "java.util.function");
 
     @TempDir
     Path dir;
@@ -58,17 +64,30 @@ class ManualTest {
         StringBuilder source = new StringBuilder();
         IMPORTED.forEach(name -> source.append("import ").append(name).append(".*; "));
         source.append("public class Page { public static void main(String[] args) throws Exception {\n");
-        JAVA.matcher(Files.readString(page)).results().forEach(block -> source.append("{\n").append(block.group(1)).append("}\n"));
+        JAVA.matcher(Files.readString(page))
+                .results()
+                .forEach(block -> source.append("{\n").append(block.group(1)).append("}\n"));
         Path file = Files.writeString(dir.resolve("Page.java"), source.append("}}"));
         String classPath = System.getProperty("java.class.path") + File.pathSeparator + dir;
 
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
-        int status = ToolProvider.getSystemJavaCompiler().run(null, errors, errors, "-proc:none", "-encoding", "UTF-8", "-cp", classPath, file.toString());
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, errors, errors, "-proc:none", "-encoding", "UTF-8", "-cp", classPath, file.toString());
         assertThat(status).as(errors.toString(StandardCharsets.UTF_8)).isZero();
 
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         Path empty = Files.createDirectory(dir.resolve("empty"));
-        Command.run("sh", "-c", "cd \"$0\" && exec \"$@\"", empty, java, "-XX:TieredStopAtLevel=1", "-cp", classPath, "Page").checkedOut();
+        Command.run(
+                        "sh",
+                        "-c",
+                        "cd \"$0\" && exec \"$@\"",
+                        empty,
+                        java,
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        classPath,
+                        "Page")
+                .checkedOut();
     }
 
     @ParameterizedTest
@@ -91,6 +110,8 @@ class ManualTest {
     @Test
     void theReadmeListsEveryPage() throws IOException {
         String readme = Files.readString(Tools.root().resolve("README.md"));
-        assertThat(pages().stream().skip(1)).isNotEmpty().allSatisfy(page -> assertThat(readme).contains("(docs/" + page.getFileName() + ")"));
+        assertThat(pages().stream().skip(1))
+                .isNotEmpty()
+                .allSatisfy(page -> assertThat(readme).contains("(docs/" + page.getFileName() + ")"));
     }
 }

@@ -28,8 +28,9 @@ public final class Fixture {
     static final int STEPS = 3;
     static final int COLUMNS = 300;
     static final int ROWS = 6;
-    static final List<DataType<?, ?>> ELEMENT_TYPES =
-            DataType.all().subList(0, 16).stream().filter(type -> type.size() > 0).toList();
+    static final List<DataType<?, ?>> ELEMENT_TYPES = DataType.all().subList(0, 16).stream()
+            .filter(type -> type.size() > 0)
+            .toList();
     static final Map<String, Map<String, String>> COMPRESSED = Map.of(
             "zstd", Map.of("compressor", "zstd"),
             "lz4", Map.of("compressor", "lz4", "doshuffle", "BLOSC_BITSHUFFLE"),
@@ -51,12 +52,16 @@ public final class Fixture {
     }
 
     static double[] field(int step, int firstRow, int rows) {
-        return IntStream.range(firstRow * COLUMNS, (firstRow + rows) * COLUMNS).mapToDouble(i -> 0.25 * i - 1000 * step).toArray();
+        return IntStream.range(firstRow * COLUMNS, (firstRow + rows) * COLUMNS)
+                .mapToDouble(i -> 0.25 * i - 1000 * step)
+                .toArray();
     }
 
     /** Returns a rank's rows of three, of which rank 1 has none in step 0. */
     static int[] particles(int step, int rank) {
-        return IntStream.range(0, 3 * Math.abs(rank - 1 + 2 * step)).map(i -> 1000 * step + 100 * rank + i).toArray();
+        return IntStream.range(0, 3 * Math.abs(rank - 1 + 2 * step))
+                .map(i -> 1000 * step + 100 * rank + i)
+                .toArray();
     }
 
     /** Returns two elements of a type as stored bytes, which are valid numbers in every type. */
@@ -117,7 +122,8 @@ public final class Fixture {
         if (rank == 1) {
             out.put(io.value("time", DataType.FLOAT64), 0.5 * step);
             out.put(io.value("label", DataType.STRING), "stép " + step);
-            ELEMENT_TYPES.forEach(type -> out.put(io.variable("types/" + type, type), Memory.ofBytes(elements(type, step))));
+            ELEMENT_TYPES.forEach(
+                    type -> out.put(io.variable("types/" + type, type), Memory.ofBytes(elements(type, step))));
         }
         if (rank == 0 && step != 1) {
             Variable<long[]> growing = io.variable("growing", DataType.INT64);

@@ -37,13 +37,16 @@ class ReleasedDatasetsTest {
 
     static List<Path> datasets() throws IOException {
         try (Stream<Path> releases = Files.list(RELEASES)) {
-            return releases.sorted().flatMap(release -> Fixture.NAMES.stream().map(release::resolve)).toList();
+            return releases.sorted()
+                    .flatMap(release -> Fixture.NAMES.stream().map(release::resolve))
+                    .toList();
         }
     }
 
     @Test
     void thisReleaseHasLeftItsOwn() {
-        assertThat(RELEASES.resolve(System.getProperty("jadios.version").replace("-SNAPSHOT", ""))).isNotEmptyDirectory();
+        assertThat(RELEASES.resolve(System.getProperty("jadios.version").replace("-SNAPSHOT", "")))
+                .isNotEmptyDirectory();
     }
 
     @ParameterizedTest
@@ -88,7 +91,8 @@ class ReleasedDatasetsTest {
             Variable<double[]> field = in.variable("field/" + name, DataType.FLOAT64);
             assertThat(in.get(field, all)).isEqualTo(expected);
             assertThat(in.isCompressed(field, step)).isEqualTo(!name.equals("plain"));
-            assertThat(in.minMax(field, step).orElseThrow().max().doubleValue()).isEqualTo(expected[expected.length - 1]);
+            assertThat(in.minMax(field, step).orElseThrow().max().doubleValue())
+                    .isEqualTo(expected[expected.length - 1]);
         }
         for (DataType<?, ?> type : Fixture.ELEMENT_TYPES) {
             ByteBuffer bytes = ByteBuffer.allocate(2 * type.size()).order(ByteOrder.LITTLE_ENDIAN);
@@ -110,7 +114,9 @@ class ReleasedDatasetsTest {
         Variable<int[]> joined = in.variable("joined", DataType.INT32);
         assertThat(joined.kind()).isEqualTo(Kind.JOINED_ARRAY);
         assertThat(in.get(joined, Selection.all().atStep(step)))
-                .isEqualTo(IntStream.range(0, ranks).flatMap(rank -> IntStream.of(Fixture.particles(step, rank))).toArray());
+                .isEqualTo(IntStream.range(0, ranks)
+                        .flatMap(rank -> IntStream.of(Fixture.particles(step, rank)))
+                        .toArray());
         Variable<int[]> local = in.variable("local", DataType.INT32);
         assertThat(in.blocks(local, step)).hasSize(ranks);
         for (int rank = 0; rank < ranks; rank++) {
@@ -137,13 +143,16 @@ class ReleasedDatasetsTest {
         Path dataset = dir.resolve("one.bp");
         Adios.write(dataset, "x", DataType.FLOAT64, Fixture.field(0, 0, 2));
         byte[] index = Files.readAllBytes(dataset.resolve("md.idx"));
-        ByteBuffer block = ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("md.0"))).order(ByteOrder.LITTLE_ENDIAN);
-        ByteBuffer data = ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("data.0"))).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer block =
+                ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("md.0"))).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer data =
+                ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("data.0"))).order(ByteOrder.LITTLE_ENDIAN);
         int trailer = block.limit() - 40;
 
         assertThat(block.getLong(trailer + 8)).isZero();
         assertThat(block.getLong(trailer + 16)).isEqualTo(-1);
-        assertThat(new String(block.array(), trailer + 24, 12, StandardCharsets.ISO_8859_1)).startsWith("JADIOSCK\1\0\3\0");
+        assertThat(new String(block.array(), trailer + 24, 12, StandardCharsets.ISO_8859_1))
+                .startsWith("JADIOSCK\1\0\3\0");
         CRC32C crc = new CRC32C();
         crc.update(index, 0, 39);
         crc.update(index, 40, index.length - 40);
@@ -156,7 +165,8 @@ class ReleasedDatasetsTest {
         for (int page = 0; page < 2; page++) {
             crc.reset();
             crc.update(data.array(), 4096 * page, Math.min(4096, size - 4096 * page));
-            assertThat(data.getInt(size + 4 * page)).isEqualTo((int) crc.getValue() ^ (int) ((key + page) * G >>> 32));
+            assertThat(data.getInt(size + 4 * page))
+                    .isEqualTo((int) crc.getValue() ^ (int) (((key + page) * G) >>> 32));
         }
     }
 }

@@ -35,7 +35,7 @@ public record PageSums(long key) {
 
     /** Returns the sum of a page whose bytes a checksum has seen, and resets that. */
     public int finish(CRC32C crc, long page) {
-        int sum = (int) crc.getValue() ^ (int) ((key + page) * G >>> 32);
+        int sum = (int) crc.getValue() ^ (int) (((key + page) * G) >>> 32);
         crc.reset();
         return sum;
     }

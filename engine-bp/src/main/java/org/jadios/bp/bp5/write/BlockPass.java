@@ -52,15 +52,18 @@ record BlockPass(@Nullable PageSums sums, Workers workers) {
             }
             return;
         }
-        ByteBuffer collected = Elements.littleEndian(new byte[sums == null ? 0 : (int) PageSums.sizeFor(Math.min(size, SPAN))]);
+        ByteBuffer collected =
+                Elements.littleEndian(new byte[sums == null ? 0 : (int) PageSums.sizeFor(Math.min(size, SPAN))]);
         for (long start = 0; start < size; start += SPAN) {
             long first = start;
             long length = Math.min(SPAN, size - start);
-            (data.concurrent() ? workers : Workers.NONE).forEach(
-                    (length - 1) / Buffers.PIECE + 1,
-                    i -> writePiece(data, first + i * Buffers.PIECE, target, position, collected));
+            (data.concurrent() ? workers : Workers.NONE)
+                    .forEach(
+                            (length - 1) / Buffers.PIECE + 1,
+                            i -> writePiece(data, first + i * Buffers.PIECE, target, position, collected));
             if (sums != null) {
-                target.write(position + size + PageSums.sizeFor(start), collected.slice(0, (int) PageSums.sizeFor(length)));
+                target.write(
+                        position + size + PageSums.sizeFor(start), collected.slice(0, (int) PageSums.sizeFor(length)));
             }
         }
     }

@@ -63,7 +63,10 @@ public final class Bp5Sink implements StepSink {
         boolean relayed = settings.strategy() == Settings.Strategy.RELAYED;
         subfile = new Subfile(folder.subfile(sharing.index()), sharing, relayed ? group : null, settings.stripeSize());
         opened.push(subfile);
-        Clearing.syncIf(settings.durability() != Settings.Durability.NONE && sharing.comm().rank() == 0, folder);
+        Clearing.syncIf(
+                settings.durability() != Settings.Durability.NONE
+                        && sharing.comm().rank() == 0,
+                folder);
         subfile.agreeOnEnd();
         base = subfile.end();
         data = new StepData(subfile, request.newStaging(folder.path()), request.workers(), settings.asyncWrite());
@@ -78,8 +81,11 @@ public final class Bp5Sink implements StepSink {
                 opened.push(log);
                 log.start(request.append());
                 KeptSteps kept = log.kept();
-                Inheritance fields = kept == null ? Inheritance.NONE : kept.inheritance(request.comm().size());
-                return fields.write(new Wire.Out().putLong(log.salt()).putLong(log.steps())).toArray();
+                Inheritance fields = kept == null
+                        ? Inheritance.NONE
+                        : kept.inheritance(request.comm().size());
+                return fields.write(new Wire.Out().putLong(log.salt()).putLong(log.steps()))
+                        .toArray();
             });
             return new Bp5Sink(request, (CommitLog) opened.peek(), new Wire.In(start), opened);
         } catch (RuntimeException | Error e) {
@@ -119,7 +125,8 @@ public final class Bp5Sink implements StepSink {
     public void admit(List<Declaration> variables, List<Attribute> attributes) {
         for (Declaration variable : variables) {
             if (variable.name().contains("(")) {
-                Failures.warn("ADIOS2 2.9 and 2.10 cannot open a dataset with '(' in the name of a variable, as in '" + variable.name() + "'");
+                Failures.warn("ADIOS2 2.9 and 2.10 cannot open a dataset with '(' in the name of a variable, as in '"
+                        + variable.name() + "'");
             }
         }
     }

@@ -31,7 +31,8 @@ record Contribution(List<Share> shares, Map<FormatId, byte[]> formats) {
         Contribution all = new Contribution(new ArrayList<>(), new LinkedHashMap<>());
         for (byte[] message : comm.gather(DataType.INT8, toMessage(), 0)) {
             Wire.In in = new Wire.In(message);
-            all.shares.addAll(in.getList(() -> new Share(in.getInt(), in.getInt(), in.getLong(), ByteBuffer.wrap(in.getBytes()))));
+            all.shares.addAll(in.getList(
+                    () -> new Share(in.getInt(), in.getInt(), in.getLong(), ByteBuffer.wrap(in.getBytes()))));
             for (byte[] entry : in.getList(in::getBytes)) {
                 all.formats.putIfAbsent(FormatId.read(ByteBuffer.wrap(entry), 16), entry);
             }

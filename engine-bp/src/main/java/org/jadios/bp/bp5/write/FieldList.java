@@ -95,7 +95,8 @@ final class FieldList {
         DataType<?, ?> element = variable.type();
         Structure part = null;
         if (!variable.kind().isValue()) {
-            part = Descriptor.structure(variable.compressed(), withoutMinMax.contains(variable.name()) ? 0 : element.size());
+            part = Descriptor.structure(
+                    variable.compressed(), withoutMinMax.contains(variable.name()) ? 0 : element.size());
         } else if (element.isComplex()) {
             part = Types.complex(element);
         }
@@ -114,7 +115,10 @@ final class FieldList {
         if (part != null) {
             parts.put(type, part);
         }
-        return new Slot(index - FIXED.size(), field.offset(), part == null || variable.kind().isValue() ? null : Descriptor.of(part));
+        return new Slot(
+                index - FIXED.size(),
+                field.offset(),
+                part == null || variable.kind().isValue() ? null : Descriptor.of(part));
     }
 
     /** Returns the size of a record's instance. ADIOS2's development version needs it rounded up. */
@@ -130,7 +134,8 @@ final class FieldList {
     /** Returns the format as it stands: the same object for as long as no field is added. */
     Description.Entry entry() {
         if (entry == null) {
-            entry = Description.of(new Structure(Schema.NAME, size(), alignment, fields), parts.values()).entry();
+            entry = Description.of(new Structure(Schema.NAME, size(), alignment, fields), parts.values())
+                    .entry();
         }
         return entry;
     }

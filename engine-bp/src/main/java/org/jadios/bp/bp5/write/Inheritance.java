@@ -31,7 +31,8 @@ record Inheritance(List<byte[]> formats, long[] formatOfRank, Set<String> withou
     FieldList fieldsOf(int rank, Folder folder) {
         Description earlier = null;
         if (rank < formatOfRank.length && formatOfRank[rank] >= 0) {
-            earlier = Description.decode(new Bytes(ByteBuffer.wrap(formats.get((int) formatOfRank[rank])), folder.formats(), 0));
+            earlier = Description.decode(
+                    new Bytes(ByteBuffer.wrap(formats.get((int) formatOfRank[rank])), folder.formats(), 0));
         }
         return new FieldList(earlier, withoutMinMax);
     }

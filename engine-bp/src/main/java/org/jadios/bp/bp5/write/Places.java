@@ -30,7 +30,8 @@ final class Places {
         }
         if (block >= locations[id].length) {
             locations[id] = Arrays.copyOf(locations[id], 2 * block + 1);
-            sizes[id] = sizes[id] == null ? new long[locations[id].length] : Arrays.copyOf(sizes[id], locations[id].length);
+            sizes[id] =
+                    sizes[id] == null ? new long[locations[id].length] : Arrays.copyOf(sizes[id], locations[id].length);
         }
         locations[id][block] = location;
         sizes[id][block] = size;

@@ -85,7 +85,8 @@ final class RecordWriter {
         }
         Structure.Field minMax = descriptor.minMax();
         if (minMax != null) {
-            Records.point(out, at + minMax.offset()).put(variable.minMax(), 2 * declaration.type().size() * blocks);
+            Records.point(out, at + minMax.offset())
+                    .put(variable.minMax(), 2 * declaration.type().size() * blocks);
         }
     }
 

@@ -72,7 +72,8 @@ final class StepData implements AutoCloseable {
             places.set(variable, block, position - base, size);
         } else if (!prefersStage && compression != null && subfile.isExclusive()) {
             long position = subfile.end();
-            places.set(variable, block, position - base, pass.compress(data, elementSize(variable), compression, subfile));
+            places.set(
+                    variable, block, position - base, pass.compress(data, elementSize(variable), compression, subfile));
         } else {
             if (subfile.canReserve() && (footprint > staging.room() || (!async && staging.size() >= Buffers.PIECE))) {
                 drain();
@@ -134,7 +135,8 @@ final class StepData implements AutoCloseable {
             end = start;
             do {
                 StepSink.Deferred block = blocks.get(to++);
-                places.setFloating(block.variable(), block.block(), end, block.data().size());
+                places.setFloating(
+                        block.variable(), block.block(), end, block.data().size());
                 end = Math.addExact(end, pass.footprint(block.data().size()));
             } while (to < blocks.size() && end - start + blocks.get(to).data().size() <= Buffers.PIECE);
             (isLarge ? large : packed).add(new Run(blocks.subList(from, to), start));
