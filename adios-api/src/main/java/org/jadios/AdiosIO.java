@@ -43,8 +43,8 @@ public interface AdiosIO {
     <V> Value<V> value(String name, DataType<?, V> type);
 
     /**
-     * Defines an attribute, or changes one from the next {@code endStep} on. Its type cannot change. Any rank may
-     * define it, and the lowest wins. Local.
+     * Defines an attribute, or changes one from the next {@code endStep} on. Once it is stored, its type cannot
+     * change. Any rank may define it; of those that do for one step, the lowest wins. Local.
      */
     void defineAttribute(Attribute attribute);
 

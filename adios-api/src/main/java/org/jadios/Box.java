@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The indices {@code start[d] <= i < start[d] + count[d]}, slowest dimension first. Immutable. */
 public final class Box {
-    /** The largest number of dimensions. */
+    /** The largest number of dimensions, which is also that of HDF5. */
     public static final int MAX_DIMENSIONS = 32;
 
     private final long[] start;

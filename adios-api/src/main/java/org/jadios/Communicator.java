@@ -308,9 +308,14 @@ public final class Communicator implements AutoCloseable {
         return type.arrayClass().cast(copy);
     }
 
-    /** Internal: how a transport starts its rank. Not covered by the compatibility promise. */
+    /** Internal: what transports and the core need. Not covered by the compatibility promise. */
     public static final class Internal {
         private Internal() {}
+
+        /** Returns a member's number among all ranks of the run. */
+        public static int inRun(Communicator comm, int rank) {
+            return comm.channel.inRun(rank);
+        }
 
         /** Runs one rank's body. If that throws, tells the other ranks and throws it on, wrapped if it is checked. */
         public static void run(Endpoint rank, RankTask body) {

@@ -68,23 +68,28 @@ public final class Memory<A> {
         return new Memory<>(array, buffer, shape, part);
     }
 
-    /** Returns the array, unless this memory is a buffer. */
-    public Optional<A> array() {
-        return Optional.ofNullable(array);
-    }
+    /** Internal: how the core reads a memory. Not covered by the compatibility promise. */
+    public static final class Internal {
+        private Internal() {}
 
-    /** Returns a view of the bytes, unless this memory is an array. */
-    public Optional<ByteBuffer> buffer() {
-        return Optional.ofNullable(buffer).map(bytes -> bytes.duplicate().order(bytes.order()));
-    }
+        /** Returns the array, unless the memory is a buffer. */
+        public static <A> Optional<A> array(Memory<A> of) {
+            return Optional.ofNullable(of.array);
+        }
 
-    /** Returns the shape that {@link #region} was given. */
-    public Optional<long[]> shape() {
-        return Optional.ofNullable(whole).map(Box::count);
-    }
+        /** Returns a view of the bytes, unless the memory is an array. */
+        public static Optional<ByteBuffer> buffer(Memory<?> of) {
+            return Optional.ofNullable(of.buffer).map(bytes -> bytes.duplicate().order(bytes.order()));
+        }
 
-    /** Returns the chosen part: the box of a {@link #region}, or the 1-D box of a {@link #range}. */
-    public Optional<Box> part() {
-        return Optional.ofNullable(region);
+        /** Returns the shape that {@link Memory#region} was given. */
+        public static Optional<long[]> shape(Memory<?> of) {
+            return Optional.ofNullable(of.whole).map(Box::count);
+        }
+
+        /** Returns the box of a region, or the 1-D box of a range. */
+        public static Optional<Box> part(Memory<?> of) {
+            return Optional.ofNullable(of.region);
+        }
     }
 }

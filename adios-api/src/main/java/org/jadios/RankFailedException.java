@@ -14,7 +14,7 @@ public final class RankFailedException extends AdiosException {
         this.rank = rank;
     }
 
-    /** Returns the rank on which the failure began. */
+    /** Returns the rank on which the failure began, by its number in the whole run, whatever the communicator. */
     public int rank() {
         return rank;
     }

@@ -61,9 +61,6 @@ public interface ReadEngine extends AutoCloseable {
      */
     Optional<MinMax> minMax(Variable<?> variable, long step);
 
-    /** Returns whether the array is stored through an operator at a step. Local. */
-    boolean isCompressed(Variable<?> variable, long step);
-
     /**
      * Returns the names of the operators that an array went through at a step. This can read each block's first bytes.
      * Local.

@@ -17,25 +17,17 @@ public final class Selection {
 
     private final @Nullable Box box;
     private final int block;
-    private final @Nullable Share share;
+    private final Internal.@Nullable Share share;
     private final long firstStep;
     private final long stepCount;
     private final Holes holes;
-
-    /**
-     * One of several equal parts.
-     *
-     * @param index which part, from 0
-     * @param parts how many parts there are
-     */
-    public record Share(int index, int parts) {}
 
     private record Holes(@Nullable Object fill, boolean refused) {
         static final Holes ZERO = new Holes(null, false);
     }
 
     private Selection(
-            @Nullable Box box, int block, @Nullable Share share, long firstStep, long stepCount, Holes holes) {
+            @Nullable Box box, int block, Internal.@Nullable Share share, long firstStep, long stepCount, Holes holes) {
         this.box = box;
         this.block = block;
         this.share = share;
@@ -78,7 +70,7 @@ public final class Selection {
         if (index < 0 || index >= parts) {
             throw new UsageException("There is no share " + index + " of " + parts);
         }
-        return new Selection(null, -1, new Share(index, parts), -1, 1, Holes.ZERO);
+        return new Selection(null, -1, new Internal.Share(index, parts), -1, 1, Holes.ZERO);
     }
 
     /** Returns this selection at one step. */
@@ -108,41 +100,6 @@ public final class Selection {
         return new Selection(box, block, share, firstStep, stepCount, new Holes(null, true));
     }
 
-    /** Returns the box, if one was given. */
-    public Optional<Box> selectedBox() {
-        return Optional.ofNullable(box);
-    }
-
-    /** Returns the block's number, if one was given. */
-    public OptionalInt selectedBlock() {
-        return block < 0 ? OptionalInt.empty() : OptionalInt.of(block);
-    }
-
-    /** Returns the share, if one was given. */
-    public Optional<Share> selectedShare() {
-        return Optional.ofNullable(share);
-    }
-
-    /** Returns the first step, if one was given. */
-    public OptionalLong firstStep() {
-        return firstStep < 0 ? OptionalLong.empty() : OptionalLong.of(firstStep);
-    }
-
-    /** Returns the number of steps, which is 1 unless more were given. */
-    public long stepCount() {
-        return stepCount;
-    }
-
-    /** Returns the value for unwritten elements, if one was given. */
-    public Optional<Object> fillValue() {
-        return Optional.ofNullable(holes.fill);
-    }
-
-    /** Returns whether unwritten elements are an error. */
-    public boolean failsOnHoles() {
-        return holes.refused;
-    }
-
     private static int checkBlock(int block) {
         if (block < 0) {
             throw new UsageException("There is no block " + block + ": blocks are numbered from 0");
@@ -165,5 +122,41 @@ public final class Selection {
                 + (stepCount == 1
                         ? " at step " + firstStep
                         : " at steps " + firstStep + " to " + (firstStep + stepCount - 1));
+    }
+
+    /** Internal: how the core reads a selection. Not covered by the compatibility promise. */
+    public static final class Internal {
+        /** Part {@code index} of {@code parts} equal ones. */
+        public record Share(int index, int parts) {}
+
+        private Internal() {}
+
+        public static Optional<Box> box(Selection of) {
+            return Optional.ofNullable(of.box);
+        }
+
+        public static OptionalInt block(Selection of) {
+            return of.block < 0 ? OptionalInt.empty() : OptionalInt.of(of.block);
+        }
+
+        public static Optional<Share> share(Selection of) {
+            return Optional.ofNullable(of.share);
+        }
+
+        public static OptionalLong firstStep(Selection of) {
+            return of.firstStep < 0 ? OptionalLong.empty() : OptionalLong.of(of.firstStep);
+        }
+
+        public static long stepCount(Selection of) {
+            return of.stepCount;
+        }
+
+        public static Optional<Object> fillValue(Selection of) {
+            return Optional.ofNullable(of.holes.fill);
+        }
+
+        public static boolean failsOnHoles(Selection of) {
+            return of.holes.refused;
+        }
     }
 }

@@ -5,7 +5,7 @@ package org.jadios;
  *
  * <p>Puts are local. A put that fails dooms its step: {@code endStep} then fails on every rank and stores nothing of
  * it. After a step that was refused for that reason, or because the ranks disagreed, the next can begin. After a
- * failure of the storage the engine can only be closed.
+ * failure of the storage in a collective call, the engine can only be closed.
  */
 public interface WriteEngine extends AutoCloseable {
     /** Begins the next step and returns its number. Collective. */

@@ -9,6 +9,7 @@
  * is done with the arrays that it was given when it returns, and an array that it returns belongs to the caller.
  *
  * <p>The interfaces here are implemented by jadios alone and may gain methods, except those marked as functional.
+ * Enums and {@link org.jadios.DataType} may gain constants, so give a switch over them a default.
  */
 @NullMarked
 package org.jadios;

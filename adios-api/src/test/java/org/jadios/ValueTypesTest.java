@@ -45,12 +45,12 @@ class ValueTypesTest {
         box.start()[0] = 9;
         shape.extents().orElseThrow()[0] = 9;
         attribute.array(DataType.INT64)[0] = 9;
-        memory.shape().orElseThrow()[0] = 9;
+        Memory.Internal.shape(memory).orElseThrow()[0] = 9;
 
         assertThat(box).hasToString("start [4, 5] count [4, 5]");
         assertThat(shape).hasToString("global array [4, 5]");
         assertThat(attribute).hasToString("int64_t a = [4, 5]");
-        assertThat(memory.shape().orElseThrow()).containsExactly(4, 5);
+        assertThat(Memory.Internal.shape(memory).orElseThrow()).containsExactly(4, 5);
     }
 
     @Test
@@ -65,8 +65,8 @@ class ValueTypesTest {
     void refiningASelectionLeavesItAsItWas() {
         Selection block = Selection.block(2, Box.of(1, 3));
         assertThat(block.overSteps(4, 2).failOnHoles()).hasToString("start [1] count [3] of block 2 at steps 4 to 5");
-        assertThat(block.firstStep()).isEmpty();
-        assertThat(block.failsOnHoles()).isFalse();
+        assertThat(Selection.Internal.firstStep(block)).isEmpty();
+        assertThat(Selection.Internal.failsOnHoles(block)).isFalse();
         refused(() -> block.atStep(-1), "numbered from 0");
         refused(() -> block.overSteps(2, Long.MAX_VALUE), "from step 2");
         refused(() -> Selection.block(-1), "numbered from 0");

@@ -44,6 +44,11 @@ public final class Channel {
         return members.rank;
     }
 
+    /** Returns a member's number among all ranks of the run. */
+    public int inRun(int member) {
+        return members.inRun(member);
+    }
+
     /** Returns the number of members. */
     public int size() {
         return members.size;
@@ -217,7 +222,7 @@ public final class Channel {
 
     /** Tells every member of a failure, unless they have been told of one. */
     public void abandon(Throwable cause) {
-        Failure failure = faults.describe(rank(), cause);
+        Failure failure = faults.describe(members.inRun(rank()), cause);
         boolean first = box.fail(failure);
         box.markAbandonedHere();
         if (first) {

@@ -113,7 +113,8 @@ final class Waits {
                             "The communicator was closed while rank " + members.rank + " waited for rank " + peer);
         }
         if (Thread.currentThread().isInterrupted()) {
-            throw faults.interrupted("Rank " + members.rank + " was interrupted while it waited for rank " + peer);
+            throw faults.interrupted("Rank " + members.inRun(members.rank)
+                    + " was interrupted while it waited for rank " + members.inRun(peer));
         }
     }
 
@@ -147,8 +148,9 @@ final class Waits {
     }
 
     private RuntimeException gone(int peer, Kind how, Mailbox.@Nullable Call call) {
-        String text = "Rank " + peer + (how == Kind.CLOSED ? " closed the communicator" : " finished") + " while rank "
-                + members.rank + " waited for it" + (call == null ? "" : " in " + call.name());
-        return faults.rankFailed(new Failure(peer, text, null));
+        int who = members.inRun(peer);
+        String text = "Rank " + who + (how == Kind.CLOSED ? " closed the communicator" : " finished") + " while rank "
+                + members.inRun(members.rank) + " waited for it" + (call == null ? "" : " in " + call.name());
+        return faults.rankFailed(new Failure(who, text, null));
     }
 }

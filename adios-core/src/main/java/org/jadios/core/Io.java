@@ -164,7 +164,7 @@ final class Io implements AdiosIO {
 
     /** The content tells the format, but an IO that asks for an engine we lack, such as SST, means no file. */
     private Settings readSettings() {
-        config.engine().ifPresent(unused -> {});
+        config.checkEngine();
         return config.settings();
     }
 
@@ -216,7 +216,10 @@ final class Io implements AdiosIO {
 
     @Override
     public Repair planRepair(Path dataset) {
-        return attempt("repair ", dataset, () -> Formats.of(dataset).planRepair(dataset));
+        return attempt(
+                "repair ",
+                dataset,
+                () -> new GuardedRepair(dataset, Formats.of(dataset).planRepair(dataset)));
     }
 
     private <T> T attempt(String action, Path dataset, Supplier<T> work) {

@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.UsageException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reader's files, opened when first read and closed again when too many are open. Thread-safe.
@@ -33,7 +34,10 @@ public final class FilePool implements AutoCloseable {
     private final int limit;
     private final Map<Path, Handle> open = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Path, Object> identities = new HashMap<>();
+    private final @Nullable Anchor anchor;
     private boolean closed;
+
+    private record Anchor(Path file, Object identity) {}
 
     private static final class Handle {
         final FileChannel channel;
@@ -51,6 +55,25 @@ public final class FilePool implements AutoCloseable {
     /** Creates a pool of at most {@code limit} open files besides those being read, or for 0 of the default. */
     public FilePool(int limit) {
         this.limit = limit;
+        anchor = null;
+    }
+
+    /**
+     * Creates a pool for a dataset's data, whose files are opened long after the metadata that describes them. It
+     * refuses to open any once {@code anchor} is no longer the file that it is now.
+     *
+     * @param anchor the file that an overwrite takes away first
+     */
+    public FilePool(int limit, Path anchor) {
+        this.limit = limit;
+        this.anchor = new Anchor(anchor, Storage.identity(anchor));
+    }
+
+    /** Fails if the anchor was replaced. */
+    public void checkAnchor() {
+        if (anchor != null && !anchor.identity.equals(Storage.identity(anchor.file))) {
+            throw new AdiosException(anchor.file + " was overwritten or removed while it was being read");
+        }
     }
 
     /** Fills the buffer from the given position. A file that is missing or too short is damage. */
@@ -148,18 +171,23 @@ public final class FilePool implements AutoCloseable {
         try {
             handle = new Handle(FileChannel.open(file, StandardOpenOption.READ));
         } catch (NoSuchFileException e) {
+            checkAnchor();
             throw new DamagedException(file + " is missing", e);
         } catch (IOException e) {
             throw Storage.failure("open", file, e);
         }
         OPEN_IN_PROCESS.incrementAndGet();
-        open.put(file, handle);
-        Object identity = Storage.identity(file);
-        if (!identities.computeIfAbsent(file, unused -> identity).equals(identity)) {
-            open.remove(file);
+        try {
+            checkAnchor();
+            Object identity = Storage.identity(file);
+            if (!identities.computeIfAbsent(file, unused -> identity).equals(identity)) {
+                throw new AdiosException(file + " was replaced while it was being read");
+            }
+        } catch (AdiosException e) {
             release(handle);
-            throw new AdiosException(file + " was replaced while it was being read");
+            throw e;
         }
+        open.put(file, handle);
         return handle;
     }
 

@@ -11,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.Objects;
 import org.jadios.AdiosException;
 
@@ -57,6 +58,15 @@ public final class Storage {
                     Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
         } catch (NoSuchFileException e) {
             return new Object();
+        } catch (IOException e) {
+            throw failure("examine", file, e);
+        }
+    }
+
+    /** Returns when a file was last changed. */
+    public static FileTime modified(Path file) {
+        try {
+            return Files.getLastModifiedTime(file);
         } catch (IOException e) {
             throw failure("examine", file, e);
         }

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jadios.AdiosException;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,19 @@ public final class WriterLock implements AutoCloseable {
             throw Storage.failure("lock", dataset, e);
         }
         throw new AdiosException("Cannot write " + dataset + ": another writer has it open");
+    }
+
+    /** Does a repair under the lock. Unless that returns true, a dead writer's mark stays. */
+    public static boolean whileHolding(Path lockFile, Path dataset, BooleanSupplier repair) {
+        boolean marked = abandoned(lockFile);
+        WriterLock lock = acquire(lockFile, dataset);
+        boolean done = false;
+        try {
+            done = repair.getAsBoolean();
+            return done;
+        } finally {
+            lock.release(done || !marked);
+        }
     }
 
     private static @Nullable WriterLock tryAcquire(Path file) throws IOException {

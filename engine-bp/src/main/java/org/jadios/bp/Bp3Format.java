@@ -1,7 +1,6 @@
 package org.jadios.bp;
 
 import java.nio.file.Path;
-import org.jadios.Repair;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.BlockData;
 import org.jadios.bp.bp4.Bp3Metadata;
@@ -9,6 +8,7 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
 
@@ -41,7 +41,7 @@ public final class Bp3Format implements Format {
     }
 
     @Override
-    public Repair planRepair(Path dataset) {
+    public RepairPlan planRepair(Path dataset) {
         throw new UnsupportedException("Cannot repair " + dataset
                 + ": it is BP3, which has an index only once it is closed, so there is no torn step to drop");
     }

@@ -1,7 +1,6 @@
 package org.jadios.bp;
 
 import java.nio.file.Path;
-import org.jadios.Repair;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.BlockData;
 import org.jadios.bp.bp4.Bp4Metadata;
@@ -10,6 +9,7 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
 
@@ -42,7 +42,7 @@ public final class Bp4Format implements Format {
     }
 
     @Override
-    public Repair planRepair(Path dataset) {
+    public RepairPlan planRepair(Path dataset) {
         return Bp4Repair.plan(dataset);
     }
 }

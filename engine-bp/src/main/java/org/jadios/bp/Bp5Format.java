@@ -1,7 +1,6 @@
 package org.jadios.bp;
 
 import java.nio.file.Path;
-import org.jadios.Repair;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp5.layout.Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
@@ -14,6 +13,7 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
 
@@ -50,7 +50,7 @@ public final class Bp5Format implements Format {
     }
 
     @Override
-    public Repair planRepair(Path dataset) {
+    public RepairPlan planRepair(Path dataset) {
         return new Bp5Repair(new Folder(dataset));
     }
 }

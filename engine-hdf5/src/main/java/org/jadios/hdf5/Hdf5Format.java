@@ -2,12 +2,12 @@ package org.jadios.hdf5;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jadios.Repair;
 import org.jadios.aggregation.FilePool;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.hdf5.parse.Signature;
@@ -39,7 +39,7 @@ public final class Hdf5Format implements Format {
 
     @Override
     public DataSource openData(Path dataset, Settings settings) {
-        return new Hdf5Data(dataset, new FilePool(1));
+        return new Hdf5Data(dataset, new FilePool(1, dataset));
     }
 
     @Override
@@ -48,7 +48,7 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
-    public Repair planRepair(Path dataset) {
+    public RepairPlan planRepair(Path dataset) {
         return new Hdf5Repair(dataset);
     }
 }

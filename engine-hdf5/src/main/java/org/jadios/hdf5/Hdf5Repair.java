@@ -7,12 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.AdiosException;
-import org.jadios.Repair;
 import org.jadios.UnsupportedException;
-import org.jadios.UsageException;
 import org.jadios.aggregation.OutputFile;
 import org.jadios.aggregation.Storage;
 import org.jadios.aggregation.WriterLock;
+import org.jadios.core.engine.RepairPlan;
 import org.jadios.hdf5.layout.Names;
 import org.jadios.hdf5.lib.SteppedFile;
 import org.jadios.hdf5.read.Hdf5Metadata;
@@ -23,7 +22,7 @@ import org.jadios.hdf5.write.Recovery;
  * Clears up after a dead writer, in place. Of a file that was cut short within its steps, the whole ones are copied to a
  * new file, which is no longer than they need.
  */
-final class Hdf5Repair implements Repair {
+final class Hdf5Repair implements RepairPlan {
     private final Path path;
     private final List<Object> state;
     private final long kept;
@@ -85,7 +84,7 @@ final class Hdf5Repair implements Repair {
 
     @Override
     public List<String> actions() {
-        return List.copyOf(actions);
+        return actions;
     }
 
     @Override
@@ -99,23 +98,10 @@ final class Hdf5Repair implements Repair {
     }
 
     @Override
-    public void apply() {
-        if (droppedSteps() > 0) {
-            throw new UsageException("Repairing %s would drop %s finished steps: use applyDroppingSteps to allow that"
-                    .formatted(path, droppedSteps()));
-        }
-        applyDroppingSteps();
-    }
-
-    @Override
-    @SuppressWarnings("try")
-    public void applyDroppingSteps() {
-        if (actions.isEmpty()) {
-            return;
-        }
-        try (WriterLock lock = WriterLock.acquire(Names.lockFile(path), path)) {
+    public boolean carryOut() {
+        return WriterLock.whileHolding(Names.lockFile(path), path, () -> {
             if (!state().equals(state)) {
-                throw new AdiosException("Cannot repair " + path + ": it changed after the repair was planned");
+                return false;
             }
             Storage.delete(Names.draftFile(path));
             try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
@@ -128,7 +114,8 @@ final class Hdf5Repair implements Repair {
                     Recovery.keep(root, kept, true);
                 }
             }
-        }
+            return true;
+        });
     }
 
     /** The library opens only a file of the recorded length. A copy that fails leaves the file as short as it was. */

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.Communicator;
+import org.jadios.Memory;
+import org.jadios.Selection;
 import org.jadios.tests.support.Tools;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -74,7 +76,11 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(Communicator.Internal.class, Adios.Provider.class)
+                .belongToAnyOf(
+                        Communicator.Internal.class,
+                        Selection.Internal.class,
+                        Memory.Internal.class,
+                        Adios.Provider.class)
                 .check(of(PROGRAMS));
     }
 

@@ -48,7 +48,6 @@ class FromAdios2Test {
             assertThat(in.variables()).hasSizeGreaterThan(290).hasSize((int)
                     files.filter(file -> file.toString().endsWith(".raw")).count());
             for (Variable<?> variable : in.variables()) {
-                assertThat(in.isCompressed(variable, 0)).as(variable.name()).isTrue();
                 assertThat(in.operators(variable, 0))
                         .containsExactly(variable.name().split("_", 2)[0]);
                 assertRows(in, variable, Selection.all());

@@ -22,9 +22,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Mutates each decoder's input, and BP4 and BP3, in a 128 MB heap. For a long run: {@code -Djadios.fuzz.rounds=10000}. */
+/** Mutates each decoder's input, and BP4 and BP3, in a 128 MB heap. */
 class FuzzTest {
     private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 200);
+    private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
@@ -59,7 +60,7 @@ class FuzzTest {
     }
 
     private static void fuzz(Path folder, int expectedFiles) {
-        try (Command fuzzer = Command.start(Tools.java(Fuzzer.class, "-Xmx128m"), folder, ROUNDS)) {
+        try (Command fuzzer = Command.start(Tools.java(Fuzzer.class, "-Xmx128m"), folder, ROUNDS, SEED)) {
             List<String> files = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 5))
                     .checkedOut()
                     .lines()

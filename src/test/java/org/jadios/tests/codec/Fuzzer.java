@@ -20,7 +20,7 @@ import org.jadios.Variable;
 
 /**
  * A program that damages the datasets of a folder one file at a time and reads all of each. Its arguments are the
- * folder and the rounds per file. It fails on any exception that is not jadios's own, and on a round above five seconds.
+ * folder, the rounds per file and a seed. It fails on any exception that is not jadios's own, and on a round above five seconds.
  */
 final class Fuzzer {
     private static final long[] EDGES = {0, 1, -1, -2, -3, 255, 65_535, 1 << 24, Integer.MAX_VALUE, 1L << 31, 1L << 62};
@@ -43,13 +43,13 @@ final class Fuzzer {
             // BP5's metadata has a fuzzer of its own.
             if (top.startsWith("BP") || file.endsWith("data.0") || (file.endsWith("md.0") && !top.equals("ours.bp"))) {
                 int rounds = Integer.parseInt(arguments[1]) * (top.startsWith("BP") ? 2 : 1);
-                int refused = new Fuzzer().fuzz(folder.resolve(top), file, rounds);
+                int refused = new Fuzzer().fuzz(folder.resolve(top), file, rounds, Long.parseLong(arguments[2]));
                 System.out.println(folder.relativize(file) + " " + rounds + " " + refused);
             }
         }
     }
 
-    private int fuzz(Path dataset, Path file, int rounds) throws IOException {
+    private int fuzz(Path dataset, Path file, int rounds, long seed) throws IOException {
         byte[] sound = Files.readAllBytes(file);
         readAll(dataset);
         if (refusals > 0) {
@@ -57,7 +57,7 @@ final class Fuzzer {
         }
         int refusedRounds = 0;
         for (int round = 0; round < rounds; round++) {
-            Files.write(file, mutate(sound, new Random(round * 0x9e3779b97f4a7c15L)));
+            Files.write(file, mutate(sound, new Random(((seed << 32) + round) * 0x9e3779b97f4a7c15L)));
             long begun = System.nanoTime();
             refusals = 0;
             try {

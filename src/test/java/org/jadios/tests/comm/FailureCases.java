@@ -82,11 +82,11 @@ final class FailureCases {
         comm.barrier();
         if (comm.rank() == 0) {
             backwards.abandon(fullDisk());
-            assertBlames(comm.size() - 1, "disk is full", grandchild::barrier);
+            assertBlames(0, "disk is full", grandchild::barrier);
             backwards.close();
         } else {
             int neighbour = (grandchild.rank() + 1) % grandchild.size();
-            assertBlames(comm.size() - 1, "disk is full", () -> grandchild.receive(INT32, neighbour, 0));
+            assertBlames(0, "disk is full", () -> grandchild.receive(INT32, neighbour, 0));
         }
         assertThat(sibling.allReduce(1, Reduction.SUM)).isEqualTo(comm.size());
         comm.barrier();

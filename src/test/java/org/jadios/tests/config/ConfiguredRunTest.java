@@ -67,8 +67,8 @@ class ConfiguredRunTest {
             try (ReadEngine in = io.openReader(dataset)) {
                 assertThat(in.stepCount()).as("SelectSteps=1:5").isEqualTo(5);
                 assertThat(in.get(p, Selection.all().atStep(0))).containsExactly(10, 11, 12, 13);
-                assertThat(in.isCompressed(p, 0)).isTrue();
-                assertThat(in.isCompressed(q, 0)).isFalse();
+                assertThat(in.operators(p, 0)).containsExactly("blosc");
+                assertThat(in.operators(q, 0)).isEmpty();
             }
             assertThatThrownBy(() -> adios.io("viz").openWriter(dataset))
                     .isInstanceOf(AdiosException.class)

@@ -8,6 +8,7 @@ import static org.jadios.DataType.STRUCT;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.NotFoundException;
@@ -69,14 +70,39 @@ class AttributeCases extends Cases {
     @Case
     void theTypeCannotChange() {
         io.defineAttribute("a", INT32, 1);
-        refused(UsageException.class, () -> io.defineAttribute("a", "text"), "'a'", "int32_t", "string");
         write(out -> {});
+        refused(UsageException.class, () -> io.defineAttribute("a", "text"), "'a'", "int32_t", "string");
         restart();
         io.defineAttribute("a", "text");
         refused(UsageException.class, () -> append(out -> {}), "'a'", "int32_t", "string");
         try (ReadEngine in = read()) {
             assertThat(in.stepCount()).isEqualTo(1);
             assertThat(in.attribute("a").value(INT32)).isEqualTo(1);
+        }
+        io.defineAttribute("a", INT32, 2);
+        append(out -> {});
+        try (ReadEngine in = read()) {
+            assertThat(in.attribute("a").value(INT32)).isEqualTo(2);
+        }
+    }
+
+    @Case(ranks = 2)
+    void aRankCanBringBackItsOwnEarlierValue() {
+        write(
+                out -> io.defineAttribute("hottest", INT32, rank),
+                out -> io.defineAttribute("hottest", INT32, 10 * rank),
+                out -> defineOn(1),
+                out -> defineOn(0));
+        try (ReadEngine in = read()) {
+            assertThat(LongStream.range(0, 4)
+                            .mapToObj(step -> in.attributes(step).get("hottest").value(INT32)))
+                    .containsExactly(0, 0, 1, 0);
+        }
+    }
+
+    private void defineOn(int hottest) {
+        if (rank == hottest) {
+            io.defineAttribute("hottest", INT32, rank);
         }
     }
 

@@ -9,6 +9,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface Case {
-    /** The number of thread ranks. A case with more than one also runs on four MPI ranks. */
+    /** The number of thread ranks. Under MPI, a case with more than one has four. */
     int ranks() default 1;
 }

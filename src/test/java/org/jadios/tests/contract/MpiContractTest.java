@@ -1,5 +1,6 @@
 package org.jadios.tests.contract;
 
+import static java.util.stream.Collectors.partitioningBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jadios.Communicator;
 import org.jadios.mpi.Mpi;
@@ -18,7 +20,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The contract's parallel cases on processes, all in one launch for each MPI. */
+/** The contract on processes, all in one launch for each MPI. The ranks take turns at the cases for one rank. */
 class MpiContractTest {
     private static final int RANKS = 4;
     private static final String PASSED = "passed";
@@ -33,7 +35,9 @@ class MpiContractTest {
 
     @TestFactory
     Stream<DynamicTest> underOpenMpi() {
-        return launch("openmpi", List.of(Setup.BP5_ONE_SUBFILE_ZSTD, Setup.BP5_RELAYED, Setup.HDF5_DEFLATE));
+        return launch(
+                "openmpi",
+                List.of(Setup.BP5_ONE_SUBFILE_ZSTD, Setup.BP5_RELAYED, Setup.HDF5_RELAYED, Setup.HDF5_DEFLATE));
     }
 
     private Stream<DynamicTest> launch(String mpi, List<Setup> setups) {
@@ -44,21 +48,17 @@ class MpiContractTest {
                 root,
                 setups);
         return Stream.concat(
-                parallel(setups).map(entry -> dynamicTest(entry.name(), () -> assertPassed(entry))),
+                Contract.entries(setups).stream().map(entry -> dynamicTest(entry.name(), () -> assertPassed(entry))),
                 Stream.of(dynamicTest("the job ends cleanly", result::checkedOut)));
     }
 
     private void assertPassed(Contract.Entry entry) throws Exception {
         List<String> outcomes = new ArrayList<>();
-        for (int rank = 0; rank < RANKS; rank++) {
+        for (int rank = 0; rank < (entry.ranks() > 1 ? RANKS : 1); rank++) {
             Path file = outcome(root, entry, rank);
             outcomes.add(Files.exists(file) ? Files.readString(file) : "never finished");
         }
         assertThat(outcomes).as(entry.name()).containsOnly(PASSED);
-    }
-
-    private static Stream<Contract.Entry> parallel(List<Setup> setups) {
-        return Contract.entries(setups).stream().filter(entry -> entry.ranks() > 1);
     }
 
     private static Path outcome(Path root, Contract.Entry entry, int rank) {
@@ -73,8 +73,15 @@ class MpiContractTest {
             Path root = Path.of(args[0]);
             List<Setup> setups = Stream.of(args).skip(1).map(Setup::valueOf).toList();
             Mpi.run(world -> {
-                for (Contract.Entry entry : parallel(setups).toList()) {
+                Map<Boolean, List<Contract.Entry>> byParallel =
+                        Contract.entries(setups).stream().collect(partitioningBy(entry -> entry.ranks() > 1));
+                for (Contract.Entry entry : byParallel.get(true)) {
                     Files.writeString(outcome(root, entry, world.rank()), run(entry, world, root));
+                }
+                Communicator alone = world.split(world.rank(), 0);
+                List<Contract.Entry> serial = byParallel.get(false);
+                for (int i = world.rank(); i < serial.size(); i += world.size()) {
+                    Files.writeString(outcome(root, serial.get(i), 0), run(serial.get(i), alone, root));
                 }
             });
         }

@@ -204,8 +204,8 @@ class TypeCases extends Cases {
         });
         try (ReadEngine in = read();
                 Stream<Path> files = Files.walk(path)) {
-            assertThat(in.isCompressed(v, 0)).isEqualTo(setup.compresses());
-            assertThat(in.isCompressed(plain, 0)).isFalse();
+            assertThat(in.operators(v, 0).isEmpty()).isEqualTo(!setup.compresses());
+            assertThat(in.operators(plain, 0)).isEmpty();
             long bytes = files.mapToLong(file -> file.toFile().length()).sum();
             assertThat(bytes).isBetween(setup.compresses() ? 1L : 4L << 20, setup.compresses() ? 1L << 20 : 5L << 20);
         }

@@ -1,9 +1,11 @@
 package org.jadios.tests.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.StreamEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
 import org.jadios.tests.faults.FaultyDisk.Action;
@@ -116,6 +119,32 @@ class FailingDiskTest {
         expected.add(2L);
         assertThat(runs).isEqualTo(expected).hasSizeBetween(promised + 1, ended[0] + 2);
         assertThat(workload.io().verify(dataset).damage()).isEmpty();
+    }
+
+    @Test
+    void aStreamThatTriesAgainMissesNoStep() {
+        Workload workload = Workload.PLAIN.with("Threads=1");
+        Path dataset = workload.write(dir.resolve("whole.bp"), 2, 1, STEPS);
+        AtomicInteger untilFault = new AtomicInteger(-1);
+        FaultyDisk disk = new FaultyDisk().listen(event -> {
+            if (untilFault.getAndDecrement() == 0) {
+                throw new IOException("Input/output error");
+            }
+        });
+        int n = 0;
+        do {
+            untilFault.set(-1);
+            try (StreamEngine in = workload.io().openStream(disk.wrap(dataset))) {
+                untilFault.set(n++);
+                for (long step = 0; step < STEPS; step++) {
+                    if (catchThrowable(() -> in.beginStep(Duration.ZERO)) != null) {
+                        in.beginStep(Duration.ZERO);
+                    }
+                    assertThat(in.currentStep()).as("after failing call %s", n).isEqualTo(step);
+                }
+            }
+        } while (untilFault.get() < 0);
+        assertThat(n).isGreaterThan(STEPS);
     }
 
     /** A passing fault must not be remembered as damage, nor an unreadable tail be cut off by an append. */

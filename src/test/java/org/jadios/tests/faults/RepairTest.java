@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,6 +16,8 @@ import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.Repair;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
 import org.jadios.Verification;
 import org.jadios.WriteEngine;
 import org.jadios.tests.faults.Journal.Fate;
@@ -163,6 +166,23 @@ class RepairTest {
             assertThatThrownBy(repair::apply).isInstanceOf(AdiosException.class);
         }
         assertThat(Folders.content(dataset).get("md.0").array()).isEqualTo(metadata);
+    }
+
+    @Test
+    void aFailedRepairLeavesTheDeadWritersMark() {
+        Path dataset = dir.resolve("d.bp");
+        SortedMap<String, ByteBuffer> live;
+        try (WriteEngine out = io.openWriter(dataset)) {
+            WORKLOAD.step(io, out, Communicator.self(), 1);
+            live = Folders.content(dataset);
+        }
+        Folders.restore(dataset, live);
+        Repair repair = io.planRepair(new FaultyDisk().failWrites(name -> true).wrap(dataset));
+        assertThatThrownBy(repair::apply).hasMessageContaining(FaultyDisk.FAILURE);
+        try (StreamEngine in = io.openStream(dataset)) {
+            assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+            assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.WRITER_DIED);
+        }
     }
 
     @Test

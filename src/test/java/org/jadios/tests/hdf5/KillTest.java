@@ -47,7 +47,7 @@ class KillTest {
                         .lines()
                         .filter(line -> line.startsWith("ended"))
                         .toList();
-                assertThat(ended).as(result.err()).startsWith("ended " + before);
+                assertThat(ended).as(result.err()).startsWith("ended " + before).hasSizeLessThan(MOST_STEPS);
             }
             try (Log log = new Log()) {
                 long steps = Steps.check(file);

@@ -105,7 +105,7 @@ class RepairTest {
 
         Repair repair = Hdf5.io("").planRepair(file);
         assertThat(List.of(repair.keptSteps(), repair.droppedSteps())).containsExactly(3L, 2L);
-        assertThatThrownBy(repair::apply).hasMessageContaining("2 finished steps");
+        assertThatThrownBy(repair::apply).hasMessageContaining("2 finished step(s)");
         repair.applyDroppingSteps();
         assertThat(Steps.check(steps.write(file, 2, 1))).isEqualTo(4);
         assertThat(Hdf5.io("").verify(file).unchecked()).isEmpty();

@@ -55,6 +55,14 @@ class ExamplesTest {
         assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), "-la", bp).checkedOut())
                 .containsPattern("double +T +3\\*\\{50, 30\\} = 300\\.[0-9]+ / [4-8][0-9][0-9]\\.")
                 .containsPattern("T/unit +attr += \"K\"");
+        String lastStep = "import adios2, sys; "
+                + "print(*adios2.FileReader(sys.argv[1]).read('T', step_selection=[2, 1]).ravel().tolist())";
+        String printed = Command.run(Tools.adios2(Tools.ADIOS2, "python"), "-c", lastStep, bp)
+                .checkedOut();
+        assertThat(Arrays.stream(printed.strip().split(" ", -1))
+                        .mapToDouble(Double::parseDouble)
+                        .toArray())
+                .isEqualTo(Adios.read(bp, "T", DataType.FLOAT64));
     }
 
     @Test

@@ -90,7 +90,7 @@ class ReleasedDatasetsTest {
         for (String name : List.of("plain", "zstd", "lz4", "zlib")) {
             Variable<double[]> field = in.variable("field/" + name, DataType.FLOAT64);
             assertThat(in.get(field, all)).isEqualTo(expected);
-            assertThat(in.isCompressed(field, step)).isEqualTo(!name.equals("plain"));
+            assertThat(in.operators(field, step).isEmpty()).isEqualTo(name.equals("plain"));
             assertThat(in.minMax(field, step).orElseThrow().max().doubleValue())
                     .isEqualTo(expected[expected.length - 1]);
         }

@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -211,6 +213,32 @@ class AggregationTest {
             assertThat(pairs).hasSize(Math.max(count, 3));
             assertThat(openers).hasSize(type.equals("TwoLevelShm") ? count : nodes.length);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"EveryoneWrites", "TwoLevelShm"})
+    void anAsynchronousStepEndsWhileTheDiskStandsStill(String type) {
+        Path dataset = folder.resolve("async.bp");
+        CompletableFuture<Boolean> diskGoesOn = new CompletableFuture<>();
+        FaultyDisk disk = new FaultyDisk().listen(event -> {
+            if (event.action() == FaultyDisk.Action.WRITE && event.name().startsWith("data.")) {
+                assertThat(diskGoesOn).succeedsWithin(Duration.ofSeconds(60));
+            }
+        });
+        ThreadRanks.run(3, comm -> {
+            AdiosIO io = Jadios.io(comm, "AsyncWrite=On", "NumAggregators=1", "AggregationType=" + type);
+            int[] values = new int[400_000];
+            try (WriteEngine out = io.openWriter(disk.wrap(dataset))) {
+                out.beginStep();
+                out.putDeferred(io.defineVariable("v", INT32, Shape.joinedRows()), values);
+                out.endStep();
+                Arrays.fill(values, -1);
+                comm.barrier();
+                diskGoesOn.complete(true);
+            }
+        });
+        assertThat(Arrays.mismatch(Adios.read(dataset, "v", INT32), new int[1_200_000]))
+                .isEqualTo(-1);
     }
 
     @Test

@@ -1,20 +1,28 @@
 package org.jadios.tests.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.tests.faults.Workload.PLAIN;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.SoftAssertions;
+import org.jadios.Adios;
 import org.jadios.AdiosException;
+import org.jadios.DataType;
 import org.jadios.ReadEngine;
+import org.jadios.Selection;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
+import org.jadios.Variable;
 import org.jadios.tests.faults.Peer;
 import org.jadios.tests.faults.Workload;
+import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,6 +84,24 @@ class OverwriteTest {
                 assertFirstRunOrError(untouched, step, dataset);
                 assertFirstRunOrError(listed, step, dataset);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BP5", "BP4", "BP3", "HDF5", "h5py"})
+    void norWhenAnotherProgramsDatasetIsRenamedOverIt(String engine) throws IOException {
+        Path script = Tools.root().resolve("src/test/resources/stream/write_twins.py");
+        Command.run(List.of("env", "UCX_TLS=self,sm"), Tools.adios2(Tools.ADIOS2, "python"), script, engine, dir)
+                .checkedOut();
+        Path dataset = dir.resolve("1/data");
+        try (ReadEngine in = Adios.open(dataset)) {
+            Variable<double[]> v = in.variable(engine.equals("h5py") ? "/v" : "v", DataType.FLOAT64);
+            assertThat(in.shape(v, 0)).containsExactly(1000);
+            Files.move(dir.resolve("1"), dir.resolve("old"));
+            Files.move(dir.resolve("2"), dir.resolve("1"));
+            assertThatThrownBy(() -> in.get(v, Selection.all()))
+                    .isInstanceOf(AdiosException.class)
+                    .hasMessageContainingAll(dataset.toString(), "overwritten");
         }
     }
 

@@ -115,11 +115,16 @@ public final class IoConfig {
         };
     }
 
+    /** Fails if the engine is one that jadios lacks. */
+    public void checkEngine() {
+        engine();
+    }
+
     /** Returns the parameters. Called by every open. */
     public Settings settings() {
         if (!foreign.isEmpty() || !transports.isEmpty()) {
             // An engine that we lack is the cause, and its transports only follow from it.
-            engine();
+            checkEngine();
             foreign.values().forEach(ForeignKeys::check);
             transports.forEach(ForeignKeys::checkLibrary);
         }

@@ -1,7 +1,6 @@
 package org.jadios.core.engine;
 
 import java.nio.file.Path;
-import org.jadios.Repair;
 import org.jadios.core.config.Settings;
 
 /**
@@ -28,12 +27,12 @@ public interface Format {
     /** Opens the metadata. A rank other than 0 does so only if it needs a step that was not loaded for it. */
     MetadataSource openMetadata(Path dataset, Settings settings);
 
-    /** Prepares to read array data, and touches no file yet. */
+    /** Prepares to read array data, and opens no file yet. */
     DataSource openData(Path dataset, Settings settings);
 
     /** Creates or continues a dataset. Collective; a rank that fails just throws, and the core tells the others. */
     StepSink openSink(WriteRequest request);
 
     /** Works out how to close a dead writer's dataset and drop its torn tail. */
-    Repair planRepair(Path dataset);
+    RepairPlan planRepair(Path dataset);
 }

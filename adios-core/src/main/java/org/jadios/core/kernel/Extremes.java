@@ -33,9 +33,13 @@ public final class Extremes {
     /** Takes in entries {@code from} to {@code to - 1} of an array of the type. */
     public void scan(Object array, int from, int to) {
         if (array instanceof double[] doubles) {
-            scanDoubles(doubles, from, to);
+            if (to - from < Lanes.SHORTEST || !add(Lanes.fold(doubles, from, to))) {
+                scanDoubles(doubles, from, to);
+            }
         } else if (array instanceof float[] floats) {
-            scanFloats(floats, from, to);
+            if (to - from < Lanes.SHORTEST || !add(Lanes.fold(floats, from, to))) {
+                scanFloats(floats, from, to);
+            }
         } else if (array instanceof long[] longs) {
             scanLongs(longs, from, to, flip());
         } else if (array instanceof int[] ints) {
@@ -79,6 +83,13 @@ public final class Extremes {
         min = other.min < min ? other.min : min;
         max = other.max > max ? other.max : max;
         widen(other.low, other.high);
+    }
+
+    /** Returns false, and takes nothing, if the range is NaN. */
+    private boolean add(Lanes.Range range) {
+        min = range.least() < min ? range.least() : min;
+        max = range.greatest() > max ? range.greatest() : max;
+        return !Double.isNaN(range.least());
     }
 
     /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */

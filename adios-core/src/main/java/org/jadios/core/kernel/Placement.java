@@ -17,9 +17,9 @@ import org.jadios.Variable;
 public record Placement(Elements elements, long base, long[] strides) {
     /** Returns the elements of a memory. */
     public static Elements elementsOf(Variable<?> variable, Memory<?> memory) {
-        ByteBuffer bytes = memory.buffer().orElse(null);
+        ByteBuffer bytes = Memory.Internal.buffer(memory).orElse(null);
         return bytes == null
-                ? elementsOfArray(variable, memory.array().orElseThrow())
+                ? elementsOfArray(variable, Memory.Internal.array(memory).orElseThrow())
                 : whole(variable, Elements.ofBytes(variable.type(), variable.elementSize(), bytes));
     }
 
@@ -57,13 +57,13 @@ public record Placement(Elements elements, long base, long[] strides) {
 
     /** Places a box of the given extents in a memory, which must hold exactly that. */
     public static Placement of(Elements elements, Memory<?> memory, Box box) {
-        Box part = memory.part().orElse(null);
+        Box part = Memory.Internal.part(memory).orElse(null);
         long[] extents = box.count();
         if (part == null) {
             checkLength(elements, box);
             return new Placement(elements, 0, BoxWalk.strides(extents));
         }
-        long[] shape = memory.shape().orElse(null);
+        long[] shape = Memory.Internal.shape(memory).orElse(null);
         long needed = shape == null ? part.end(0) : Box.ofCount(shape).elementCount();
         if (needed > elements.length()) {
             throw new UsageException(

@@ -132,7 +132,7 @@ final class Batch implements ReadBatch {
         long[] mine = gets.stream()
                 .flatMapToLong(get -> {
                     long first = get.firstStep();
-                    return LongStream.range(first, first + get.selection().stepCount());
+                    return LongStream.range(first, first + Selection.Internal.stepCount(get.selection()));
                 })
                 .distinct()
                 .toArray();

@@ -72,11 +72,11 @@ final class Catalog implements AutoCloseable {
     private MetadataSource sourceWith(long step) {
         boolean fresh = source == null;
         MetadataSource opened = source();
-        if (step >= opened.stepCount()) {
-            opened.refresh();
-            fresh = true;
-        }
         try {
+            if (step >= opened.stepCount()) {
+                opened.refresh();
+                fresh = true;
+            }
             if (step >= opened.stepCount()) {
                 throw overwritten();
             }

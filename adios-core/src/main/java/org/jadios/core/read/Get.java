@@ -49,7 +49,7 @@ final class Get<A> {
 
     /** Returns the array that was filled. */
     A array() {
-        return Objects.requireNonNull(memory).array().orElseThrow();
+        return Memory.Internal.array(Objects.requireNonNull(memory)).orElseThrow();
     }
 
     /** Returns whether any data was planned that no checksum ties to its step. */
@@ -62,7 +62,7 @@ final class Get<A> {
         long first = firstStep();
         Placement all = null;
         long[] extents = {};
-        for (long i = 0; i < selection.stepCount(); i++) {
+        for (long i = 0; i < Selection.Internal.stepCount(selection); i++) {
             long step = first + i;
             Context context = new Context(step);
             try {
@@ -74,7 +74,7 @@ final class Get<A> {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
                 }
-                Placement target = selection.stepCount() == 1 ? all : all.slice(i);
+                Placement target = Selection.Internal.stepCount(selection) == 1 ? all : all.slice(i);
                 new Planner(units, fetcher, resolved, step, target, context).plan(selection);
             } catch (RuntimeException e) {
                 throw context.apply(e);
@@ -90,18 +90,20 @@ final class Get<A> {
 
     private Placement place(Units units, Resolved resolved) {
         Box box = resolved.box();
-        if (selection.stepCount() > 1) {
+        if (Selection.Internal.stepCount(selection) > 1) {
             long[] extents = new long[box.ndim() + 1];
             Arrays.setAll(
                     extents,
-                    d -> d == 0 ? selection.stepCount() : resolved.box().count(d - 1));
+                    d -> d == 0
+                            ? Selection.Internal.stepCount(selection)
+                            : resolved.box().count(d - 1));
             box = Box.ofCount(extents);
         }
         VariableSpec<?> spec = resolved.layout().stored().spec();
         if (memory == null) {
             memory = Memory.of(allocate(units, resolved, box.elementCount()));
         }
-        ByteBuffer buffer = memory.buffer().orElse(null);
+        ByteBuffer buffer = Memory.Internal.buffer(memory).orElse(null);
         if (buffer != null && (buffer.isReadOnly() || spec.type() == DataType.STRING)) {
             throw new UsageException(buffer.isReadOnly() ? "the buffer is read-only" : "strings need an array");
         }

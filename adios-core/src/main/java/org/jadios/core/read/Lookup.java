@@ -133,12 +133,12 @@ final class Lookup {
     /** Returns the first step of a selection, all of whose steps exist. */
     long firstStep(Variable<?> variable, Selection selection) {
         return attempt(() -> "read '" + variable.name() + "'", () -> {
-            if (selection.firstStep().isEmpty()) {
+            if (Selection.Internal.firstStep(selection).isEmpty()) {
                 return stream ? currentStep() : onlySteps.computeIfAbsent(variable.name(), this::onlyStep);
             }
-            long first = selection.firstStep().getAsLong();
+            long first = Selection.Internal.firstStep(selection).getAsLong();
             catalog.checkStep(first);
-            catalog.checkStep(first + selection.stepCount() - 1);
+            catalog.checkStep(first + Selection.Internal.stepCount(selection) - 1);
             return first;
         });
     }

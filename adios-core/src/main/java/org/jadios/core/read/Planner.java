@@ -53,7 +53,7 @@ final class Planner {
         Coverage coverage = new Coverage(box, hits);
         boolean exact = coverage.isExact();
         if (!exact) {
-            Box hole = selection.failsOnHoles() ? coverage.findHole() : null;
+            Box hole = Selection.Internal.failsOnHoles(selection) ? coverage.findHole() : null;
             if (hole != null) {
                 throw new UsageException("the selection has a hole: no block covers " + hole);
             }
@@ -83,7 +83,7 @@ final class Planner {
 
     /** Returns the element for holes: a string, or little-endian bytes. */
     private static Object fillOf(VariableSpec<?> spec, Selection selection) {
-        Object value = selection.fillValue().orElse(null);
+        Object value = Selection.Internal.fillValue(selection).orElse(null);
         if (value == null) {
             return spec.type() == DataType.STRING ? "" : new byte[spec.elementSize()];
         }

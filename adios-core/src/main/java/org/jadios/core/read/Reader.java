@@ -193,12 +193,6 @@ public sealed class Reader implements ReadEngine permits Stream {
     }
 
     @Override
-    public boolean isCompressed(Variable<?> variable, long step) {
-        return describe(
-                variable, step, layout -> Declaration.of(layout.stored()).compressed());
-    }
-
-    @Override
     public SortedSet<String> operators(Variable<?> variable, long step) {
         return describe(
                 variable,
@@ -281,10 +275,10 @@ public sealed class Reader implements ReadEngine permits Stream {
     private <A, V> V getOne(Value<V> value, DataType<A, V> type, Selection selection) {
         Variable<A> variable = VariableSpec.of(value.name(), type, value.kind());
         boolean everyRank = value.kind() == Kind.LOCAL_VALUE
-                && selection.selectedBlock().isEmpty()
-                && selection.selectedBox().isEmpty();
+                && Selection.Internal.block(selection).isEmpty()
+                && Selection.Internal.box(selection).isEmpty();
         if (everyRank
-                || selection.stepCount() > 1
+                || Selection.Internal.stepCount(selection) > 1
                 || resolve(variable, selection).elementCount() != 1) {
             throw lookup.failed(
                     "read '" + value.name() + "'",

@@ -26,11 +26,11 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
         if (unreadable != null && layout.size() == 0) {
             throw new UnsupportedException(unreadable);
         }
-        if (selection.selectedBlock().isPresent()) {
-            return ofBlock(layout, selection.selectedBlock().getAsInt(), selection);
+        if (Selection.Internal.block(selection).isPresent()) {
+            return ofBlock(layout, Selection.Internal.block(selection).getAsInt(), selection);
         }
         Kind kind = layout.stored().spec().kind();
-        Selection.Share share = selection.selectedShare().orElse(null);
+        Selection.Internal.Share share = Selection.Internal.share(selection).orElse(null);
         if (kind == Kind.LOCAL_ARRAY) {
             if (share == null) {
                 throw new UsageException(("it is a local array, which has no shape. Use Selection.block, with a number"
@@ -42,7 +42,9 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
         }
         if (kind == Kind.GLOBAL_VALUE) {
             if (share != null
-                    || selection.selectedBox().filter(box -> box.ndim() > 0).isPresent()) {
+                    || Selection.Internal.box(selection)
+                            .filter(box -> box.ndim() > 0)
+                            .isPresent()) {
                 throw new UsageException(
                         "it is a global value, which has no parts. Use Selection.all; boxes and shares fit arrays");
             }
@@ -51,7 +53,7 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
         long[] shape = layout.shape();
         Box box = share != null
                 ? shareOf(shape, Math.max(0, layout.stored().joinedDimension()), share)
-                : inside(selection.selectedBox().orElseGet(() -> Box.ofCount(shape)), shape, "shape");
+                : inside(Selection.Internal.box(selection).orElseGet(() -> Box.ofCount(shape)), shape, "shape");
         List<Hit> hits = new ArrayList<>();
         for (int block : layout.find(box)) {
             addHit(hits, block, layout.box(block), box);
@@ -66,8 +68,8 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
         }
         Box place = layout.box(block);
         Box box = place;
-        if (selection.selectedBox().isPresent()) {
-            Box within = inside(selection.selectedBox().get(), place.count(), "the block's count");
+        if (Selection.Internal.box(selection).isPresent()) {
+            Box within = inside(Selection.Internal.box(selection).get(), place.count(), "the block's count");
             long[] start = within.start();
             Arrays.setAll(start, d -> start[d] + place.start(d));
             box = Box.of(start, within.count());
@@ -85,7 +87,7 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
         return new Resolved(layout, box, hits);
     }
 
-    private static Resolved ofLocalShare(Layout layout, Selection.Share share) {
+    private static Resolved ofLocalShare(Layout layout, Selection.Internal.Share share) {
         List<Box> places = new ArrayList<>();
         long[] shape = layout.box(0).count();
         long rows = 0;
@@ -112,7 +114,7 @@ record Resolved(Layout layout, Box box, List<Hit> hits) {
         return new Resolved(layout, box, hits);
     }
 
-    private static Box shareOf(long[] shape, int dimension, Selection.Share share) {
+    private static Box shareOf(long[] shape, int dimension, Selection.Internal.Share share) {
         Partition rows = Partition.even(share.index(), share.parts(), shape[dimension]);
         long[] start = new long[shape.length];
         long[] count = shape.clone();

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jadios.Communicator;
+import org.jadios.DamagedException;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.core.config.Settings;
@@ -39,15 +40,27 @@ public final class Stream extends Reader implements StreamEngine {
             Wire.In found = new Wire.In(Failures.fromRoot(dataset.comm(), () -> poll(next, timeout)));
             StepStatus status = StepStatus.valueOf(found.getString());
             if (status == StepStatus.OK) {
-                // The stream passes a damaged step, so that the next call gives the one after it.
-                catalog.advance(next + 1, new Catalog.Mark(next, found.getLong()));
-                catalog.load(dataset.comm(), List.of(next));
-                dataset.lookup().moveTo(next);
+                enter(new Catalog.Mark(next, found.getLong()));
             }
             return status;
         } catch (RuntimeException e) {
             throw dataset.lookup().failed("begin step " + next, e);
         }
+    }
+
+    /** The stream passes a damaged step. After any other failure, the next call tries the same step again. */
+    private void enter(Catalog.Mark step) {
+        Catalog catalog = dataset.catalog();
+        catalog.advance(step.step() + 1, step);
+        try {
+            catalog.load(dataset.comm(), List.of(step.step()));
+        } catch (RuntimeException e) {
+            if (!(e instanceof DamagedException)) {
+                catalog.advance(step.step(), step);
+            }
+            throw e;
+        }
+        dataset.lookup().moveTo(step.step());
     }
 
     private byte[] poll(long next, Duration timeout) {

@@ -1,9 +1,9 @@
 package org.jadios.core.write;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jadios.Attribute;
@@ -22,8 +22,11 @@ public final class Definitions {
 
     private final String ioName;
     private final Map<String, Defined<?>> variables = new HashMap<>();
-    private final Map<String, Attribute> attributes = new LinkedHashMap<>();
+    private final Map<String, Stamped> attributes = new LinkedHashMap<>();
+    private final Map<String, DataType<?, ?>> storedTypes = new HashMap<>();
     private long attributeVersion;
+
+    private record Stamped(Attribute attribute, long version) {}
 
     /** An array or a value, whose index numbers it among its owner's. */
     record Defined<A>(
@@ -137,22 +140,31 @@ public final class Definitions {
                 checkText("Attribute '" + attribute.name() + "'", text);
             }
         }
-        Attribute earlier = attributes.get(attribute.name());
-        if (earlier != null && earlier.type() != attribute.type()) {
+        DataType<?, ?> stored = storedTypes.getOrDefault(attribute.name(), attribute.type());
+        if (stored != attribute.type()) {
             throw new UsageException("Attribute '%s' is of type %s and cannot become %s"
-                    .formatted(attribute.name(), earlier.type(), attribute.type()));
+                    .formatted(attribute.name(), stored, attribute.type()));
         }
-        if (!attribute.equals(earlier)) {
-            attributes.put(attribute.name(), attribute);
-            attributeVersion++;
-        }
+        // An unchanged value counts too, since another rank may have changed it in the meantime.
+        attributes.put(attribute.name(), new Stamped(attribute, ++attributeVersion));
     }
 
-    Collection<Attribute> attributes() {
-        return attributes.values();
+    /** Returns the attributes that were defined after {@link #attributeVersion} gave that number. */
+    List<Attribute> attributesAfter(long version) {
+        return version == attributeVersion
+                ? List.of()
+                : attributes.values().stream()
+                        .filter(stamped -> stamped.version > version)
+                        .map(Stamped::attribute)
+                        .toList();
     }
 
-    /** Returns a number that rises whenever an attribute changes. */
+    /** Fixes an attribute's type. Until then it can be defined anew, so that a refused step can be put right. */
+    void markStored(Attribute attribute) {
+        storedTypes.put(attribute.name(), attribute.type());
+    }
+
+    /** Returns a number that rises whenever an attribute is defined. */
     long attributeVersion() {
         return attributeVersion;
     }

@@ -101,20 +101,22 @@ final class StepContents {
                 proposal.claim(variable);
             }
         }
-        unsentAttributes().forEach(proposal::claim);
+        definitions.attributesAfter(sentVersion).forEach(proposal::claim);
     }
 
+    /** Returns the attributes whose value no step has been given. */
     List<Attribute> unsentAttributes() {
-        return sentVersion == definitions.attributeVersion()
-                ? List.of()
-                : definitions.attributes().stream()
-                        .filter(attribute -> !attribute.equals(sentAttributes.get(attribute.name())))
-                        .toList();
+        return definitions.attributesAfter(sentVersion).stream()
+                .filter(attribute -> !attribute.equals(sentAttributes.get(attribute.name())))
+                .toList();
     }
 
     /** Notes that the step was agreed, and returns what this rank stores, given the claims that it is to store. */
     List<PutVariable> accept(List<Proposal.Claim> winners) {
-        unsentAttributes().forEach(attribute -> sentAttributes.put(attribute.name(), attribute));
+        for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
+            sentAttributes.put(attribute.name(), attribute);
+            definitions.markStored(attribute);
+        }
         sentVersion = definitions.attributeVersion();
         List<PutVariable> variables = new ArrayList<>(touched.size());
         for (Pending variable : touched) {

@@ -197,7 +197,8 @@ final class StepProtocol {
             case FAILURE, OUT_OF_STEP ->
                 objection.rank() == comm.rank()
                         ? new UsageException(objection.reason(), doom)
-                        : new RankFailedException(objection.rank(), objection.reason(), null);
+                        : new RankFailedException(
+                                Communicator.Internal.inRun(comm, objection.rank()), objection.reason(), null);
         };
     }
 
@@ -271,7 +272,7 @@ final class StepProtocol {
         try {
             together(this::awaitCommit);
             if (durable) {
-                // Rank 0 marks the dataset as closed only once every rank's data is synced.
+                // Rank 0 closes last, so that the mark of a clean close reaches the disk after every rank's data.
                 together(comm.rank() == 0 ? () -> {} : sink::close);
                 agree(new Proposal("close", comm.rank()));
                 together(sink::close);

@@ -170,10 +170,10 @@ public final class Writer implements WriteEngine {
     }
 
     private static Box boxOf(Pending pending, Elements elements, Memory<?> memory) {
-        Box part = memory.part().orElse(null);
+        Box part = Memory.Internal.part(memory).orElse(null);
         return pending.boxOf(
                 part == null ? elements.length() : part.elementCount(),
-                memory.shape().isPresent() ? part : null);
+                Memory.Internal.shape(memory).isPresent() ? part : null);
     }
 
     private void inStep(String action, String name, Runnable work) {

@@ -60,6 +60,32 @@ class ExtremesTest {
     }
 
     @Test
+    void aLongRunOfFloatingPointFindsItsExtremesAnywhereAndIgnoresItsNeighbours() {
+        Random random = new Random(1);
+        for (int round = 0; round < 300; round++) {
+            int from = 1 + random.nextInt(9);
+            int to = from + Lanes.SHORTEST + (round % 2 == 0 ? 1024 * random.nextInt(3) : random.nextInt(3000));
+            double[] doubles = random.doubles(to + 1).toArray();
+            doubles[from - 1] = -9;
+            doubles[to] = 9;
+            doubles[round % 3 == 0 ? from : from + 2 * random.nextInt((to - from) / 2 - 1)] = -2;
+            doubles[round % 3 == 1 ? to - 1 : from + 2 * random.nextInt((to - from) / 2 - 1) + 1] = 2;
+            int gap = from + random.nextInt(to - from);
+            if (round % 5 == 0 && Math.abs(doubles[gap]) < 2) {
+                doubles[gap] = Double.NaN;
+            }
+            float[] floats = new float[doubles.length];
+            for (int i = 0; i < floats.length; i++) {
+                floats[i] = (float) doubles[i];
+            }
+            assertThat(Elements.decode(FLOAT64, pairOf(FLOAT64, doubles, from, to)))
+                    .containsExactly(-2, 2);
+            assertThat(Elements.decode(FLOAT32, pairOf(FLOAT32, floats, from, to)))
+                    .containsExactly(-2, 2);
+        }
+    }
+
+    @Test
     void anEmptyBlockIsStoredAsAdios2StoresIt() {
         assertThat(storedPair(FLOAT64, new double[] {Double.NaN})).containsExactly(Double.MAX_VALUE, -Double.MAX_VALUE);
         assertThat(storedPair(FLOAT32, new float[0])).containsExactly(Float.MAX_VALUE, -Float.MAX_VALUE);

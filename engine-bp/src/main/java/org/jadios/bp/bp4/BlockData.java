@@ -35,12 +35,13 @@ public final class BlockData implements DataSource {
 
     /** Returns the data of a BP4 folder, with a limit on open files as {@link FilePool} takes it. */
     public static BlockData ofBp4(Path dataset, int maxOpenFiles) {
-        return new BlockData(new FilePool(maxOpenFiles), number -> dataset.resolve("data." + number));
+        return new BlockData(
+                new FilePool(maxOpenFiles, dataset.resolve("md.idx")), number -> dataset.resolve("data." + number));
     }
 
     /** Returns the data of a BP3 file, which is in the file itself or in {@code name.dir/name.N}. */
     public static BlockData ofBp3(Path dataset, int maxOpenFiles) {
-        FilePool files = new FilePool(maxOpenFiles);
+        FilePool files = new FilePool(maxOpenFiles, dataset);
         String name = String.valueOf(dataset.getFileName());
         return new BlockData(files, new LongFunction<>() {
             private boolean asked;

@@ -5,14 +5,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jadios.AdiosException;
 import org.jadios.DamagedException;
-import org.jadios.Repair;
-import org.jadios.UsageException;
 import org.jadios.aggregation.FilePool;
 import org.jadios.aggregation.OutputFile;
 import org.jadios.bp.bp4.StepIndex.Pointer;
 import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
@@ -34,7 +32,7 @@ public record Bp4Repair(
         long metadataEnd,
         long keptSteps,
         long droppedSteps)
-        implements Repair {
+        implements RepairPlan {
     /** Works out the repair, and changes nothing. */
     public static Bp4Repair plan(Path dataset) {
         try (Bp4Metadata metadata = Bp4Metadata.open(dataset);
@@ -99,21 +97,9 @@ public record Bp4Repair(
     }
 
     @Override
-    public void apply() {
-        if (droppedSteps > 0) {
-            throw new UsageException("Repairing " + dataset + " would drop " + droppedSteps
-                    + " finished step(s), whose bytes are missing or damaged: that must be asked for");
-        }
-        applyDroppingSteps();
-    }
-
-    @Override
-    public void applyDroppingSteps() {
+    public boolean carryOut() {
         if (!equals(plan(dataset))) {
-            throw new AdiosException("Cannot repair " + dataset + ": it has changed since the repair was planned");
-        }
-        if (actions().isEmpty()) {
-            return;
+            return false;
         }
         try (OutputFile index = OutputFile.open(dataset.resolve("md.idx"));
                 OutputFile metadata = OutputFile.open(dataset.resolve("md.0"))) {
@@ -124,5 +110,6 @@ public record Bp4Repair(
             index.write(StepIndex.ACTIVE_AT, ByteBuffer.allocate(1));
             index.sync();
         }
+        return true;
     }
 }

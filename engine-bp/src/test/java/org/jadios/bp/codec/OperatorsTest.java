@@ -158,6 +158,14 @@ class OperatorsTest {
         assertThatThrownBy(() -> Stored.read(snappy.open(DataType.INT8, 4), 0, 4))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("snappy");
+        assertThatThrownBy(() -> blosc(4, chunk(2, 0x18, 1, 4, 4, hex("14000000 00000000")))
+                        .open(DataType.INT8, 4))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("delta filter");
+        Stored dictionary = blosc(4, chunk(5, EXTENDED, 1, 4, 4, hex("00".repeat(15) + "01 24000000 00000000")));
+        assertThatThrownBy(() -> dictionary.open(DataType.INT8, 4))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("dictionary");
     }
 
     @Test

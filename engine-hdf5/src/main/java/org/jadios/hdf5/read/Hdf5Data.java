@@ -133,10 +133,12 @@ public final class Hdf5Data implements DataSource {
             return filled(unwritten.fill(), array.order());
         }
         if (!(array.location() instanceof Location.Chunked chunked)) {
-            return new DecodedBytes(
-                    size,
-                    array.order(),
-                    () -> NativeReader.read(file, array.path(), array.size(), array.tiles(), number));
+            return new DecodedBytes(size, array.order(), () -> {
+                byte[] bytes = NativeReader.read(file, array.path(), array.size(), array.tiles(), number);
+                // The library opens the file by its name, for each call.
+                pool.checkAnchor();
+                return bytes;
+            });
         }
         int index = Arrays.binarySearch(chunked.numbers(), number);
         if (index < 0) {

@@ -12,6 +12,7 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.FilePool;
+import org.jadios.aggregation.Storage;
 import org.jadios.aggregation.WriterLock;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.MetadataSource;
@@ -202,7 +203,11 @@ public final class Hdf5Metadata implements MetadataSource {
             }
         }
         StepMark mark = new Hdf5Step(root, step, data, false).mark();
-        return mark != null ? mark.nonce() : root.address(step);
+        if (mark != null) {
+            return mark.nonce();
+        }
+        // Most plain files have their root at the same address.
+        return root.isStepped() ? root.address(step) : Storage.modified(path).toMillis();
     }
 
     @Override

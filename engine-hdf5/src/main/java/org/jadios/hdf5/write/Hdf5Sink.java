@@ -170,11 +170,7 @@ public final class Hdf5Sink implements StepSink {
     @Override
     public void commit(Step step) {
         for (Deferred block : step.deferred()) {
-            if (block.data().concurrent()) {
-                keep(block.variable(), block.block(), block.data());
-            } else {
-                put(block.variable(), block.block(), block.data());
-            }
+            keep(block.variable(), block.block(), block.data());
         }
         List<StoredVariable> variables = Merge.onRoot(comm, step.variables());
         StepGroup group = structure == null ? null : structure.beginStep(step.number(), step.attributes());

@@ -9,7 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.Storage;
 import org.jadios.bp.bp5.layout.Descriptor;
 import org.jadios.bp.bp5.layout.Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
@@ -28,16 +27,13 @@ public final class Bp5Data implements DataSource {
 
     private final Folder folder;
     private final FilePool files;
-    private final Object index;
-    private final Set<Path> ofThisRun = ConcurrentHashMap.newKeySet();
     private final Map<Long, Path> paths = new ConcurrentHashMap<>();
     private final Map<Path, Long> knownSizes = new ConcurrentHashMap<>();
 
     /** Prepares to read with at most the given number of open files, or for 0 the default. */
     public Bp5Data(Folder folder, int maxOpenFiles) {
         this.folder = folder;
-        files = new FilePool(maxOpenFiles);
-        index = Storage.identity(folder.index());
+        files = new FilePool(maxOpenFiles, folder.index());
     }
 
     private static StoredVariable.Units units(StoredVariable variable) {
@@ -75,20 +71,8 @@ public final class Bp5Data implements DataSource {
                 new IndexHeader(units(variable).detail()).order());
     }
 
-    private StoredBytes verified(StoredVariable variable, StoredBlock block, Address address) {
-        if (units(variable).checked()) {
-            return new CheckedBlock(block, new PageSums(address.key()));
-        }
-        if (!ofThisRun.contains(block.file())) {
-            // No sum ties these bytes to their step. Once open, the file stays the same; and an overwrite takes the
-            // index away before it makes new subfiles.
-            files.size(block.file());
-            if (!index.equals(Storage.identity(folder.index()))) {
-                throw Fingerprints.replaced(folder);
-            }
-            ofThisRun.add(block.file());
-        }
-        return block;
+    private static StoredBytes verified(StoredVariable variable, StoredBlock block, Address address) {
+        return units(variable).checked() ? new CheckedBlock(block, new PageSums(address.key())) : block;
     }
 
     @Override

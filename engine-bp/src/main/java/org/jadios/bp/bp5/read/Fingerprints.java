@@ -28,12 +28,8 @@ final class Fingerprints {
     /** Fails if the index is no longer the file that was opened. */
     void checkNotReplaced() {
         if (files.replaced(folder.index())) {
-            throw replaced(folder);
+            throw new AdiosException(folder.path() + " was overwritten or removed while it was being read");
         }
-    }
-
-    static AdiosException replaced(Folder folder) {
-        return new AdiosException(folder.path() + " was overwritten or removed while it was being read");
     }
 
     /** Remembers the last step that the index shows. While that stays, so do the places of all earlier ones. */

@@ -14,14 +14,12 @@ import org.jadios.bp.bp5.layout.Types;
 /** What one writer put in one step. */
 final class VariableRecord {
     final int writer;
-    final Schema schema;
     final BitSet written = new BitSet();
     private final Bytes body;
     private final int pointerSize;
 
     VariableRecord(int writer, Schema schema, Bytes record) {
         this.writer = writer;
-        this.schema = schema;
         Description format = schema.description();
         if (!schema.listsVariables()) {
             throw record.damaged(

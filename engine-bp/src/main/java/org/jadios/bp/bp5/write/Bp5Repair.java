@@ -3,20 +3,18 @@ package org.jadios.bp.bp5.write;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import org.jadios.AdiosException;
-import org.jadios.Repair;
-import org.jadios.UsageException;
 import org.jadios.aggregation.FilePool;
 import org.jadios.aggregation.WriterLock;
 import org.jadios.bp.bp5.layout.Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.core.engine.RepairPlan;
 
 /**
  * Closes a dataset after its last step whose metadata is sound and whose data is all there. Subfiles keep their spare
  * bytes, which harm no reader. A live writer of ours is noticed by its lock; ADIOS2 takes none, so there only a change
  * since the plan gives it away.
  */
-public final class Bp5Repair implements Repair {
+public final class Bp5Repair implements RepairPlan {
     private final Folder folder;
     private final Findings findings;
     private final boolean staleLock;
@@ -89,25 +87,10 @@ public final class Bp5Repair implements Repair {
     }
 
     @Override
-    public void apply() {
-        if (droppedSteps() > 0) {
-            throw new UsageException(
-                    "Repairing %s would drop %s finished step(s), whose bytes are missing or damaged: that must be asked for"
-                            .formatted(folder.path(), droppedSteps()));
-        }
-        applyDroppingSteps();
-    }
-
-    @Override
-    public void applyDroppingSteps() {
-        if (actions().isEmpty()) {
-            return;
-        }
-        WriterLock lock = WriterLock.acquire(folder.lock(), folder.path());
-        try (lock) {
+    public boolean carryOut() {
+        return WriterLock.whileHolding(folder.lock(), folder.path(), () -> {
             if (!examine(folder).equals(findings)) {
-                throw new AdiosException(
-                        "Cannot repair " + folder.path() + ": it has changed since the repair was planned");
+                return false;
             }
             try (MetadataFiles files = new MetadataFiles(folder, findings.kept)) {
                 if (findings.kept.index() == 0) {
@@ -116,6 +99,7 @@ public final class Bp5Repair implements Repair {
                 files.cut(true);
                 files.finish(true);
             }
-        }
+            return true;
+        });
     }
 }

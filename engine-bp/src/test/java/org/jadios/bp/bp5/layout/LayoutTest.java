@@ -1,6 +1,7 @@
 package org.jadios.bp.bp5.layout;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.DataType;
+import org.jadios.UnsupportedException;
 import org.jadios.core.kernel.ByteBuilder;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +57,15 @@ class LayoutTest {
 
         assertThat(Description.lengthAt(stored, 0)).isEqualTo(stored.limit()).isGreaterThan(1 << 16);
         assertThat(Description.decode(new Bytes(stored, Path.of("mmd.0"), 0))).isEqualTo(written);
+    }
+
+    @Test
+    void theFormatsOfAdios2Release28AreRefusedByName() {
+        ByteBuffer stored = ByteBuffer.wrap(Description.of(new Structure("MetaData", 24, 8, FIXED), List.of())
+                .encode());
+        assertThatThrownBy(() -> Description.decode(new Bytes(stored.put(3, (byte) 1), Path.of("mmd.0"), 0)))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("ADIOS2 2.8");
     }
 
     @Test

@@ -1,0 +1,18 @@
+package org.jadios.core.engine;
+
+import java.util.List;
+
+/** What an engine would do to make a dead writer's dataset whole. The core decides whether it may. */
+public interface RepairPlan {
+    /** Returns a line for each change. */
+    List<String> actions();
+
+    /** Returns the number of steps that stay. */
+    long keptSteps();
+
+    /** Returns the number of finished steps that go. */
+    long droppedSteps();
+
+    /** Makes the changes, of which there are some, and returns true; or returns false if the dataset has changed. */
+    boolean carryOut();
+}
