@@ -48,13 +48,7 @@ public interface Adios {
     /** Returns the whole of a variable at the last step that has it. For scripts. Local. */
     static <A> A read(Path dataset, String name, DataType<A, ?> type) {
         try (ReadEngine in = open(dataset)) {
-            Variable<A> variable = in.variable(name, type);
-            long step = in.stepCount() - 1;
-            while (in.variables(step).stream()
-                    .noneMatch(present -> present.name().equals(name))) {
-                step--;
-            }
-            return in.get(variable, Selection.all().atStep(step));
+            return in.get(in.variable(name, type), Selection.all().atLastStep());
         }
     }
 

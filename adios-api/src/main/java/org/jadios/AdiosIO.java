@@ -69,6 +69,12 @@ public interface AdiosIO {
     /** Continues a dataset after its last finished step, or creates it. The ranks may differ from before. Collective. */
     WriteEngine openAppender(Path dataset);
 
+    /**
+     * Continues a dataset after its first {@code keptSteps} steps, and <em>deletes the rest</em>, to go back to a
+     * checkpoint. Fails if it has fewer. {@code AppendAfterSteps} has no effect here. Collective.
+     */
+    WriteEngine openAppender(Path dataset, long keptSteps);
+
     /** Opens the steps that are finished now, for random access. Never waits for a writer. Collective. */
     ReadEngine openReader(Path dataset);
 

@@ -113,6 +113,9 @@ public final class Attribute {
 
     @Override
     public String toString() {
-        return type + " " + name + " = " + (array ? values() : values().get(0));
+        List<Object> shown = values().stream()
+                .map(value -> value instanceof Number number ? type.trueValue(number) : value)
+                .toList();
+        return type + " " + name + " = " + (array ? shown : shown.get(0));
     }
 }

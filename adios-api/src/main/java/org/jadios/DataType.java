@@ -1,7 +1,10 @@
 package org.jadios;
 
 import java.lang.reflect.Array;
+import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /**
  * The type of a stored element, and the Java types that carry it.
@@ -114,7 +117,51 @@ public final class DataType<A, V> {
         return valueClass == Complex.class;
     }
 
-    /** Returns the element at the given index, where a complex pair counts as one. The array is not kept. */
+    /** Returns whether the elements are integers or floating-point numbers, which {@link #CHAR} is not. */
+    public boolean isReal() {
+        return size > 0 && !isComplex() && this != CHAR;
+    }
+
+    /**
+     * Returns the number that an element stands for. That is the element itself, unless this type is unsigned: then it
+     * is a {@link Long}, or for {@link #UINT64} a {@link BigInteger}.
+     */
+    public Number trueValue(Number element) {
+        if (this == UINT64) {
+            return new BigInteger(Long.toUnsignedString(element.longValue()));
+        }
+        return isUnsigned() ? Long.valueOf(element.longValue() & ((1L << 8 * size) - 1)) : element;
+    }
+
+    /** Returns the true values of real elements, rounded to doubles. A double array is returned itself. */
+    double[] toDoubles(A array) {
+        if (array instanceof double[] doubles) {
+            return doubles;
+        }
+        double[] doubles = new double[Array.getLength(array)];
+        if (array instanceof float[] floats) {
+            Arrays.setAll(doubles, i -> floats[i]);
+        } else if (array instanceof long[] longs) {
+            // Halving keeps the lowest bit, which decides the rounding.
+            Arrays.setAll(
+                    doubles,
+                    i -> longs[i] < 0 && isUnsigned()
+                            ? 2.0 * (double) (longs[i] >>> 1 | (longs[i] & 1))
+                            : (double) longs[i]);
+        } else {
+            long mask = isUnsigned() ? (1L << 8 * size) - 1 : -1;
+            IntToLongFunction element = array instanceof int[] ints
+                    ? i -> ints[i]
+                    : array instanceof short[] shorts ? i -> shorts[i] : i -> ((byte[]) array)[i];
+            Arrays.setAll(doubles, i -> (double) (element.applyAsLong(i) & mask));
+        }
+        return doubles;
+    }
+
+    /**
+     * Returns the element at the given index, where a complex pair counts as one. An unsigned one comes bit for bit: see
+     * {@link #trueValue}. The array is not kept.
+     */
     public V element(A array, int index) {
         return valueClass.cast(
                 isComplex()

@@ -1,8 +1,8 @@
 package org.jadios;
 
 /**
- * The least and greatest of some elements, leaving out NaN. Both are of the type's {@link DataType#valueClass()}, so
- * those of an unsigned type are to be read as unsigned.
+ * The least and greatest of some elements, leaving out NaN. Both are {@linkplain DataType#trueValue true values}, so
+ * those of an unsigned type are never negative.
  *
  * @param min the least element
  * @param max the greatest element

@@ -96,6 +96,18 @@ public interface ReadEngine extends AutoCloseable {
      */
     <A> void get(Variable<A> variable, Selection selection, Memory<A> into);
 
+    /**
+     * Returns the selected elements of any {@linkplain DataType#isReal() real} type as doubles, in a new array. Unsigned
+     * ones have their true value. Integers beyond 2<sup>53</sup> are rounded. Local.
+     */
+    default <A> double[] getAsDoubles(Variable<A> variable, Selection selection) {
+        if (!variable.type().isReal()) {
+            throw new UsageException("Cannot read '%s' of %s as doubles: it is of type %s"
+                    .formatted(variable.name(), info().path(), variable.type()));
+        }
+        return variable.type().toDoubles(get(variable, selection));
+    }
+
     /** Returns a global value at a stream's current step, or at the only step that has it. Local. */
     <V> V get(Value<V> value);
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * no block covers read as zero, and where blocks overlap the later one wins.
  */
 public final class Selection {
+    private static final long LAST = -2;
     private static final Selection ALL = new Selection(null, -1, null, -1, 1, Holes.ZERO);
 
     private final @Nullable Box box;
@@ -78,6 +79,11 @@ public final class Selection {
         return overSteps(step, 1);
     }
 
+    /** Returns this selection at the last step that has the variable. In a stream that is at most the current one. */
+    public Selection atLastStep() {
+        return new Selection(box, block, share, LAST, 1, holes);
+    }
+
     /**
      * Returns this selection at {@code count} consecutive steps. The steps follow one another in the result, and the
      * selection must have the same extents in each.
@@ -116,7 +122,7 @@ public final class Selection {
             place += " of block " + block;
         }
         if (firstStep < 0) {
-            return place;
+            return firstStep == LAST ? place + " at the last step" : place;
         }
         return place
                 + (stepCount == 1
@@ -145,6 +151,10 @@ public final class Selection {
 
         public static OptionalLong firstStep(Selection of) {
             return of.firstStep < 0 ? OptionalLong.empty() : OptionalLong.of(of.firstStep);
+        }
+
+        public static boolean isAtLastStep(Selection of) {
+            return of.firstStep == LAST;
         }
 
         public static long stepCount(Selection of) {

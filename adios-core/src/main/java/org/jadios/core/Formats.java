@@ -57,7 +57,10 @@ final class Formats {
                 return new UsageException("permission denied");
             }
             return new UnsupportedException("it is not a dataset in a format on the class path, which has "
-                    + ALL.stream().map(Format::name).toList());
+                    + ALL.stream().map(Format::name).toList()
+                    + (ALL.stream().anyMatch(format -> format.name().equals("HDF5"))
+                            ? ""
+                            : ". HDF5 needs org.jadios:engine-hdf5"));
         });
     }
 

@@ -3,6 +3,7 @@ package org.jadios.core;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jadios.AdiosIO;
@@ -97,19 +98,33 @@ final class Io implements AdiosIO {
 
     @Override
     public WriteEngine openWriter(Path dataset) {
-        return openWriter(dataset, false);
+        return openWriter(dataset, false, OptionalLong.empty());
     }
 
     @Override
     public WriteEngine openAppender(Path dataset) {
-        return openWriter(dataset, true);
+        return openWriter(dataset, true, OptionalLong.empty());
     }
 
-    private WriteEngine openWriter(Path dataset, boolean append) {
+    @Override
+    public WriteEngine openAppender(Path dataset, long keptSteps) {
+        return openWriter(dataset, true, OptionalLong.of(keptSteps));
+    }
+
+    private WriteEngine openWriter(Path dataset, boolean append, OptionalLong keptSteps) {
         return open(append ? "append to " : "write ", dataset, comm -> {
-            Settings settings = config.settings();
-            Writer.Request request = new Writer.Request(dataset, append, settings, definitions, config.operations());
-            checkSame(comm, () -> "opens " + dataset + (append ? " to append" : "") + " with " + layoutOf(settings));
+            long needed = keptSteps.orElse(0);
+            if (needed < 0) {
+                throw new UsageException("it cannot keep " + needed + " steps");
+            }
+            Settings settings = keptSteps.isPresent() ? config.settings().keeping(needed) : config.settings();
+            Writer.Request request =
+                    new Writer.Request(dataset, append, needed, settings, definitions, config.operations());
+            String how = !append ? "" : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
+            checkSame(comm, () -> "opens " + dataset + how + " with " + layoutOf(settings));
+            if (needed > 0) {
+                choose(comm, () -> Formats.of(dataset));
+            }
             Format format = choose(comm, () -> Formats.toWrite(dataset, config.engine(), append));
             return Writer.open(format, request, comm);
         });

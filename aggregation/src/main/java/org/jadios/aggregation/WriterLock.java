@@ -61,7 +61,8 @@ public final class WriterLock implements AutoCloseable {
         } catch (IOException e) {
             throw Storage.failure("lock", dataset, e);
         }
-        throw new AdiosException("Cannot write " + dataset + ": another writer has it open");
+        throw new AdiosException("another writer has " + dataset
+                + " open. Ranks that write together give Adios.create their communicator");
     }
 
     /** Does a repair under the lock. Unless that returns true, a dead writer's mark stays. */

@@ -50,6 +50,27 @@ class AppendCases extends Cases {
         comm.barrier();
     }
 
+    @Case(ranks = 2)
+    void goingBackToAStepHoldsForOneOpenAndNeedsThatStep() {
+        refused(AdiosException.class, () -> io.openAppender(path, 2), "no such file", path);
+        assertThat(path).doesNotExist();
+        comm.barrier();
+        appendNumbers("", 1, 2, 3);
+        refused(AdiosException.class, () -> io.openAppender(path, -1), "cannot keep -1", path);
+        refused(AdiosException.class, () -> io.openAppender(path, 4), "has 3 finished", path);
+        comm.barrier();
+        assertNumbers(1, 2, 3);
+        io.openAppender(path, 2).close();
+        assertNumbers(1, 2);
+        append(out -> {}, out -> {});
+        append(out -> {});
+        try (ReadEngine in = read()) {
+            assertThat(in.stepCount()).isEqualTo(5);
+            assertThat(in.get(in.variable("v", INT32), Selection.block(rank).atLastStep()))
+                    .isEqualTo(count(2, 2000));
+        }
+    }
+
     @Case(ranks = 4)
     void appendCreatesContinuesAndGoesBack() {
         appendNumbers("");

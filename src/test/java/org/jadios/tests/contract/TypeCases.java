@@ -12,6 +12,7 @@ import static org.jadios.DataType.UINT64;
 import static org.jadios.DataType.UINT8;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -19,8 +20,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.jadios.AdiosException;
+import org.jadios.DataType;
 import org.jadios.Memory;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
@@ -128,9 +131,41 @@ class TypeCases extends Cases {
             out.put(small, new byte[] {-128, 127, -1, 3});
         });
         try (ReadEngine in = read()) {
-            assertThat(in.minMax(big, 0)).contains(new MinMax(Long.MAX_VALUE, -1L));
-            assertThat(in.minMax(small, 0)).contains(new MinMax((byte) 3, (byte) -1));
+            assertThat(in.minMax(big, 0))
+                    .contains(new MinMax(BigInteger.valueOf(Long.MAX_VALUE), new BigInteger("18446744073709551615")));
+            assertThat(in.minMax(small, 0)).contains(new MinMax(3L, 255L));
         }
+    }
+
+    @Case
+    void everyRealTypeReadsAsDoubles() {
+        List<DataType<?, ?>> real =
+                DataType.all().stream().filter(DataType::isReal).toList();
+        write(out -> {
+            real.forEach(type -> putRandom(out, type));
+            out.put(define("large", DataType.UINT64, Shape.local()), new long[] {-1, Long.MIN_VALUE + 1025, 7});
+            out.put(define("complex", DataType.COMPLEX64, Shape.local()), new float[2]);
+        });
+        try (ReadEngine in = read()) {
+            assertThat(real).hasSize(11).allSatisfy(type -> assertDoubles(in, type));
+            assertThat(in.getAsDoubles(in.findVariable("large").orElseThrow(), Selection.block(0)))
+                    .containsExactly(0x1p64, 0x1p63 + 2048, 7);
+            Variable<?> complex = in.findVariable("complex").orElseThrow();
+            refused(UsageException.class, () -> in.getAsDoubles(complex, Selection.block(0)), "'complex'", path);
+        }
+    }
+
+    private <A> void putRandom(WriteEngine out, DataType<A, ?> type) {
+        out.put(define(type.name(), type, Shape.global(200)), Elements.random(type, 200, new Random(1)));
+    }
+
+    private static <A> void assertDoubles(ReadEngine in, DataType<A, ?> type) {
+        Variable<A> variable = in.variable(type.name(), type);
+        A stored = in.get(variable, Selection.all());
+        double[] expected = new double[200];
+        Arrays.setAll(
+                expected, i -> type.trueValue((Number) type.element(stored, i)).doubleValue());
+        assertThat(in.getAsDoubles(variable, Selection.all())).as(type.name()).isEqualTo(expected);
     }
 
     @Case

@@ -3,9 +3,11 @@ package org.jadios.tests.interop;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -213,6 +215,11 @@ final class Producer {
     }
 
     private <V> byte[] element(DataType<?, V> type, Number value) {
+        if (type.isUnsigned()) {
+            byte[] wide = Elements.bytes(DataType.INT64, new long[] {value.longValue()}, machine.order);
+            int from = machine.order.equals(ByteOrder.BIG_ENDIAN) ? Long.BYTES - type.size() : 0;
+            return Arrays.copyOfRange(wide, from, from + type.size());
+        }
         return Elements.bytes(type, type.arrayOf(type.valueClass().cast(value)), machine.order);
     }
 

@@ -106,6 +106,14 @@ public final class Settings {
         return (boolean) values.getOrDefault(Parameter.ASYNC_WRITE, false);
     }
 
+    /** Returns these settings with {@code AppendAfterSteps} replaced. */
+    public Settings keeping(long steps) {
+        Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
+        changed.putAll(values);
+        changed.put(Parameter.APPEND_AFTER, steps);
+        return new Settings(changed);
+    }
+
     /** Returns how many of a dataset's steps an append keeps, by {@code AppendAfterSteps}. */
     public long keptSteps(long stepCount) {
         long after = (long) values.getOrDefault(Parameter.APPEND_AFTER, -1L);

@@ -19,15 +19,10 @@ public final class Extremes {
 
     private long high = Long.MIN_VALUE;
 
-    /** Starts with no elements of a type for which {@link #exist} holds. */
+    /** Starts with no elements of a {@linkplain DataType#isReal() real} type. */
     public Extremes(DataType<?, ?> type) {
         this.type = type;
         this.floating = type.valueClass() == Double.class || type.valueClass() == Float.class;
-    }
-
-    /** Returns whether the type's elements are ordered. */
-    public static boolean exist(DataType<?, ?> type) {
-        return type.size() > 0 && !type.isComplex() && type != DataType.CHAR;
     }
 
     /** Takes in entries {@code from} to {@code to - 1} of an array of the type. */
@@ -115,7 +110,7 @@ public final class Extremes {
         ByteBuffer pair = Elements.littleEndian(new byte[2 * as.size()]);
         store(pair, 0);
         A both = Elements.decode(as, pair);
-        return new MinMax((Number) as.element(both, 0), (Number) as.element(both, 1));
+        return new MinMax(as.trueValue((Number) as.element(both, 0)), as.trueValue((Number) as.element(both, 1)));
     }
 
     private boolean isEmpty() {

@@ -51,7 +51,9 @@ public record Placement(Elements elements, long base, long[] strides) {
                             Arrays.toString(box.count()),
                             box.elementCount(),
                             elements.length(),
-                            elements.length() > box.elementCount() ? " (Memory.first takes a part of it)" : ""));
+                            elements.length() > box.elementCount()
+                                    ? " (Memory.region leaves out ghost cells, and Memory.first a spare end)"
+                                    : ""));
         }
     }
 

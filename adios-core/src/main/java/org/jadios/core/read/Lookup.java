@@ -133,6 +133,9 @@ final class Lookup {
     /** Returns the first step of a selection, all of whose steps exist. */
     long firstStep(Variable<?> variable, Selection selection) {
         return attempt(() -> "read '" + variable.name() + "'", () -> {
+            if (Selection.Internal.isAtLastStep(selection)) {
+                return lastStep(variable.name());
+            }
             if (Selection.Internal.firstStep(selection).isEmpty()) {
                 return stream ? currentStep() : onlySteps.computeIfAbsent(variable.name(), this::onlyStep);
             }
@@ -143,6 +146,15 @@ final class Lookup {
         });
     }
 
+    private long lastStep(String name) {
+        for (long step = catalog.stepCount() - 1; step >= 0; step--) {
+            if (catalog.spec(name, step) != null) {
+                return step;
+            }
+        }
+        throw new NotFoundException("no step has it");
+    }
+
     private long onlyStep(String name) {
         if (catalog.stepCount() == 1) {
             return 0;
@@ -150,7 +162,7 @@ final class Lookup {
         require(name);
         long[] steps = steps(name);
         if (steps.length > 1) {
-            throw new UsageException("it is in several steps (%s): choose one with Selection.atStep"
+            throw new UsageException("it is in several steps (%s): choose one with Selection.atStep or atLastStep"
                     .formatted(StepSet.describe(LongStream.of(steps))));
         }
         return steps[0];

@@ -57,7 +57,7 @@ record Statistics(Layout layout, long step, Units units) {
     Optional<MinMax> minMax(int from, int to) {
         StoredVariable stored = layout.stored();
         VariableSpec<?> spec = stored.spec();
-        if (!Extremes.exist(spec.type())) {
+        if (!spec.type().isReal()) {
             return Optional.empty();
         }
         Extremes extremes = new Extremes(spec.type());

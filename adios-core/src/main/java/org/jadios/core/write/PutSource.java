@@ -29,7 +29,7 @@ abstract class PutSource implements BlockSource {
         block = slot.block;
         type = variable.declaration().type();
         size = slot.elements * type.size();
-        boolean ordered = Extremes.exist(type);
+        boolean ordered = type.isReal();
         minMax = slot.minMax && ordered;
         if (ordered && (size == 0 || !minMax)) {
             variable.storeMinMax(block, new Extremes(type));

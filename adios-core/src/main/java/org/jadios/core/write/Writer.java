@@ -9,6 +9,7 @@ import org.jadios.Box;
 import org.jadios.Communicator;
 import org.jadios.Memory;
 import org.jadios.PieceSource;
+import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
@@ -36,10 +37,15 @@ public final class Writer implements WriteEngine {
     private final boolean leads;
     private List<StepSink.Deferred> deferred = new ArrayList<>();
 
-    /** What an IO brings to the opening of a writer. */
+    /**
+     * What an IO brings to the opening of a writer.
+     *
+     * @param neededSteps how many steps the dataset must have already
+     */
     public record Request(
             Path dataset,
             boolean append,
+            long neededSteps,
             Settings settings,
             Definitions definitions,
             Map<String, Compression> operations) {}
@@ -64,6 +70,10 @@ public final class Writer implements WriteEngine {
         try {
             Writer writer = new Writer(request, comm, sink);
             comm.barrier();
+            if (sink.keptSteps() < request.neededSteps) {
+                throw new UsageException("it has %s finished step(s), so it cannot keep %s"
+                        .formatted(sink.keptSteps(), request.neededSteps));
+            }
             return writer;
         } catch (RuntimeException | Error e) {
             try {

@@ -28,7 +28,7 @@ class ExtremesTest {
     };
 
     static Stream<DataType<?, ?>> orderedTypes() {
-        return DataType.all().stream().filter(Extremes::exist);
+        return DataType.all().stream().filter(DataType::isReal);
     }
 
     @ParameterizedTest
@@ -148,7 +148,9 @@ class ExtremesTest {
                 .filter(number -> !Double.isNaN(number.doubleValue()))
                 .sorted(order)
                 .toList();
-        return sorted.stream().findFirst().map(least -> new MinMax(least, sorted.get(sorted.size() - 1)));
+        return sorted.stream()
+                .findFirst()
+                .map(least -> new MinMax(type.trueValue(least), type.trueValue(sorted.get(sorted.size() - 1))));
     }
 
     private static BigInteger integer(DataType<?, ?> type, Number number) {

@@ -4,12 +4,10 @@ import java.lang.reflect.Array;
 import java.util.Optional;
 import org.jadios.Block;
 import org.jadios.Box;
-import org.jadios.DataType;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
 import org.jadios.cli.data.Part;
-import org.jadios.cli.text.Family;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +27,6 @@ final class Extremes {
     Extremes(ReadEngine in, Variable<?> variable) {
         this.in = in;
         this.variable = variable;
-    }
-
-    /** Returns whether elements of the type have an order. */
-    static boolean existFor(DataType<?, ?> type) {
-        Family family = Family.of(type);
-        return family == Family.REAL || (family == Family.INTEGER && type != DataType.CHAR);
     }
 
     /** Returns those of one block alone. The limit on reading holds for all calls together. */
@@ -82,7 +74,7 @@ final class Extremes {
             }
         } else {
             for (int i = 0; i < Array.getLength(array); i++) {
-                add((Number) Array.get(array, i));
+                add(variable.type().trueValue((Number) Array.get(array, i)));
             }
         }
     }
@@ -99,7 +91,6 @@ final class Extremes {
         }
     }
 
-    // Widening with the sign keeps the unsigned order too.
     private boolean isLess(Number a, Number b) {
         if (a instanceof Double || a instanceof Float) {
             return a.doubleValue() < b.doubleValue();

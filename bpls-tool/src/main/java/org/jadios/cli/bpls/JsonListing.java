@@ -122,7 +122,7 @@ final class JsonListing implements Listing {
                 json.open('{').key("step").number(step).key("block").number(block.number());
                 json.key("writer").number(block.writer());
                 printBox(block.box());
-                if (arguments.has(Option.LONG) && Extremes.existFor(variable.type())) {
+                if (arguments.has(Option.LONG) && variable.type().isReal()) {
                     printRange(variable, extremes.of(step, block));
                 }
                 json.close('}');

@@ -81,10 +81,7 @@ final class JsonWriter {
         } else if (value instanceof Double || value instanceof Float) {
             return real(((Number) value).doubleValue(), value instanceof Float);
         }
-        long integer = ((Number) value).longValue();
-        return type.isUnsigned()
-                ? literal(Long.toUnsignedString(integer & (-1L >>> (Long.SIZE - Byte.SIZE * type.size()))))
-                : number(integer);
+        return literal(type.trueValue((Number) value).toString());
     }
 
     /** JSON has no numbers for NaN and the infinities, so they become strings. */

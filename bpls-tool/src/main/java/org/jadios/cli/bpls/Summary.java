@@ -32,7 +32,7 @@ final class Summary {
         this.in = in;
         this.variable = variable;
         this.steps = steps;
-        this.extremes = withExtremes && Extremes.existFor(variable.type()) ? new Extremes(in, variable) : null;
+        this.extremes = withExtremes && variable.type().isReal() ? new Extremes(in, variable) : null;
     }
 
     /** Sums variables up. The outer loop is over the steps, so that a step's metadata is decoded once. */

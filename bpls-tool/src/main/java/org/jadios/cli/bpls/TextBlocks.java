@@ -129,7 +129,7 @@ final class TextBlocks {
         for (Block block : blocks) {
             dump.beginComment().print("         block ").print(block.number(), TextDump.indexWidth(blocks.size()));
             printPlace(block.box(), widest, local);
-            if (arguments.has(Option.LONG) && Extremes.existFor(variable.type())) {
+            if (arguments.has(Option.LONG) && variable.type().isReal()) {
                 values.printRange(variable.type(), extremes.of(step, block));
             }
             out.println();

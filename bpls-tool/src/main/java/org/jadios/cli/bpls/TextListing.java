@@ -176,7 +176,7 @@ final class TextListing implements Listing {
                 Object value = summary.singleValue();
                 out.print(" = ");
                 values.printFirst(variable.type(), value);
-            } else if (showsValues() && Extremes.existFor(variable.type())) {
+            } else if (showsValues() && variable.type().isReal()) {
                 values.printRange(variable.type(), summary.minMax());
             }
         } finally {

@@ -103,9 +103,18 @@ public final class ElementFormat {
         out.write(literals[conversions.length]);
     }
 
-    /** Prints an object of the type's {@link DataType#valueClass()}. */
+    /** Prints an object of the type's {@link DataType#valueClass()}, or its true value. */
     public void printValue(Output out, Object value) {
-        print(out, arrayOf(type, value), 0);
+        print(out, unsigned ? bitsOf(((Number) value).longValue()) : arrayOf(type, value), 0);
+    }
+
+    private Object bitsOf(long integer) {
+        return switch (type.size()) {
+            case 1 -> new byte[] {(byte) integer};
+            case 2 -> new short[] {(short) integer};
+            case 4 -> new int[] {(int) integer};
+            default -> new long[] {integer};
+        };
     }
 
     private static <V> Object arrayOf(DataType<?, V> type, Object value) {

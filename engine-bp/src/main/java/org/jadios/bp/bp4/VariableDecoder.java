@@ -88,7 +88,7 @@ final class VariableDecoder {
         }
         long[] starts = new long[ndim * blocks];
         long[] counts = new long[ndim * blocks];
-        hasMinMax = Extremes.exist(spec.type());
+        hasMinMax = spec.type().isReal();
         byte[] minMax = new byte[hasMinMax ? 2 * spec.elementSize() * blocks : 0];
         Addresses.Builder addresses = new Addresses.Builder(origin, columnMajor, blocks);
         shape = new long[spec.kind() == Kind.LOCAL_ARRAY ? 0 : ndim];

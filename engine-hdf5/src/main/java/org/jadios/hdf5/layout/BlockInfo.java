@@ -18,7 +18,6 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ByteBuilder;
 import org.jadios.core.kernel.Elements;
-import org.jadios.core.kernel.Extremes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,7 +98,9 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
     }
 
     private static int words(VariableSpec<?> spec) {
-        boolean ordered = !spec.kind().isValue() && spec.type() != DataType.CHAR && Extremes.exist(spec.type());
+        boolean ordered = !spec.kind().isValue()
+                && spec.type() != DataType.CHAR
+                && spec.type().isReal();
         return ordered ? (spec.elementSize() + Long.BYTES - 1) / Long.BYTES : 0;
     }
 

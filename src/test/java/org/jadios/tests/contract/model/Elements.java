@@ -145,7 +145,7 @@ public final class Elements {
                 max = max == null || order.compare(x, max) > 0 ? x : max;
             }
         }
-        return min == null ? Optional.empty() : Optional.of(new MinMax(min, max));
+        return min == null ? Optional.empty() : Optional.of(new MinMax(type.trueValue(min), type.trueValue(max)));
     }
 
     /** Fails at the first entry in which two arrays differ, without printing either whole. */

@@ -11,7 +11,6 @@ import org.jadios.bp.bp5.layout.Trailer;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.core.kernel.Extremes;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the writers' descriptors of one array into its table of blocks. */
@@ -47,7 +46,7 @@ final class ArrayDecoder {
         addresses = new long[Math.multiplyExact(blocks, Address.WORDS)];
         Trailer trailer = commit.block().trailer();
         boolean ordered =
-                Extremes.exist(spec.type()) && spec.elementSize() == spec.type().size();
+                spec.type().isReal() && spec.elementSize() == spec.type().size();
         minMax = ordered && (trailer == null || trailer.minMax())
                 ? new byte[Math.multiplyExact(blocks, 2 * spec.elementSize())]
                 : null;
