@@ -64,5 +64,15 @@
         <directory>resources</directory>
       </testResource>
     </testResources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Many tests wait for processes or the disk, and most end before the optimising compiler would pay. -->
+          <forkCount>2</forkCount>
+          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

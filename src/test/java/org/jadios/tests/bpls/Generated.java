@@ -9,7 +9,8 @@ import org.jadios.tests.support.Tools;
 
 /** The datasets that ADIOS2 writes by generate.py, made once for all tests. */
 final class Generated {
-    private static final Path FOLDER = Tools.root().resolve("src/test/target/bpls-datasets");
+    private static final Path FOLDER = Tools.root()
+            .resolve("src/test/target/bpls-datasets-" + ProcessHandle.current().pid());
     private static boolean made;
 
     private Generated() {}

@@ -98,7 +98,7 @@ class ToAdios2Test {
 
     @Test
     void fourRanksCompressABlockOf3GiBInASmallHeap(@TempDir Path folder) {
-        List<String> java = Tools.java(LargeBlock.class, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
+        List<String> java = Tools.java(LargeBlock.class, Tools.OPTIMISING, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
         Command.Result result = Command.run(java, folder.resolve("large.bp"));
         assertThat(result.checkedOut()).isEqualTo("right\n");
         assertThat(result.err()).isEmpty();

@@ -43,12 +43,9 @@ class MpiContractTest {
     private Stream<DynamicTest> launch(String mpi, List<Setup> setups) {
         String filter = "-D" + Contract.FILTER + "=" + System.getProperty(Contract.FILTER, "");
         Command.Result result = Command.run(
-                Tools.mpiexec(mpi, RANKS),
-                Tools.java(Ranks.class, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-Dseeds=2", filter),
-                root,
-                setups);
+                Tools.mpiexec(mpi, RANKS), Tools.java(Ranks.class, "-Xmx512m", "-Dseeds=2", filter), root, setups);
         return Stream.concat(
-                Contract.entries(setups).stream().map(entry -> dynamicTest(entry.name(), () -> assertPassed(entry))),
+                entries(setups).map(entry -> dynamicTest(entry.name(), () -> assertPassed(entry))),
                 Stream.of(dynamicTest("the job ends cleanly", result::checkedOut)));
     }
 
@@ -59,6 +56,11 @@ class MpiContractTest {
             outcomes.add(Files.exists(file) ? Files.readString(file) : "never finished");
         }
         assertThat(outcomes).as(entry.name()).containsOnly(PASSED);
+    }
+
+    /** One rank hardly meets MPI, so its cases run only where a native library shares the process with it. */
+    private static Stream<Contract.Entry> entries(List<Setup> setups) {
+        return Contract.entries(setups).stream().filter(entry -> entry.ranks() > 1 || entry.setup() == Setup.HDF5);
     }
 
     private static Path outcome(Path root, Contract.Entry entry, int rank) {
@@ -74,7 +76,7 @@ class MpiContractTest {
             List<Setup> setups = Stream.of(args).skip(1).map(Setup::valueOf).toList();
             Mpi.run(world -> {
                 Map<Boolean, List<Contract.Entry>> byParallel =
-                        Contract.entries(setups).stream().collect(partitioningBy(entry -> entry.ranks() > 1));
+                        entries(setups).collect(partitioningBy(entry -> entry.ranks() > 1));
                 for (Contract.Entry entry : byParallel.get(true)) {
                     Files.writeString(outcome(root, entry, world.rank()), run(entry, world, root));
                 }

@@ -13,9 +13,6 @@ import org.jadios.tests.support.Command;
  * it idles, and options. It prints each rank's {@code pid N}, and {@code ended N} after each step.
  */
 public final class EndlessWriter {
-    /** Start-up time matters more than speed. */
-    public static final String QUICK_START = "-XX:TieredStopAtLevel=1";
-
     private EndlessWriter() {}
 
     public static void main(String[] args) {

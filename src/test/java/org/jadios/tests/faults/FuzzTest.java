@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 1400);
+    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 700);
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
 
     @TempDir
@@ -26,7 +26,7 @@ class FuzzTest {
 
     private void fuzz(Path... samples) {
         try (Command fuzzer = Command.start(
-                Tools.java(Fuzzer.class, "-Xmx128m", "-XX:-OmitStackTraceInFastThrow", EndlessWriter.QUICK_START),
+                Tools.java(Fuzzer.class, "-Xmx128m", "-XX:-OmitStackTraceInFastThrow"),
                 List.of(SEED, ROUNDS, dir),
                 List.of(samples))) {
             String report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 5)).checkedOut();

@@ -37,7 +37,7 @@ class KillTest {
             long ended;
             try (Command job = Command.start(
                     Tools.mpiexec("mpich", RANKS),
-                    Tools.java(EndlessWriter.class, EndlessWriter.QUICK_START),
+                    Tools.java(EndlessWriter.class),
                     List.of(dataset, run, COLUMNS, 200, options))) {
                 EndlessWriter.await(job, "pid", RANKS);
                 EndlessWriter.await(job, "ended", 2 * RANKS);

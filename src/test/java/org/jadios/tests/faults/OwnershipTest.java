@@ -44,7 +44,7 @@ class OwnershipTest {
     private static Command writerProcess(Path dataset, long run) {
         return Command.start(
                 Tools.mpiexec("mpich", 1),
-                Tools.java(EndlessWriter.class, EndlessWriter.QUICK_START),
+                Tools.java(EndlessWriter.class),
                 List.of(dataset, run, WORKLOAD.columns(), 2, "Threads=1"));
     }
 

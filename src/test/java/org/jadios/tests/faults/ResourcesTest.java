@@ -26,8 +26,7 @@ class ResourcesTest {
 
     @Test
     void tenThousandOpensLeaveNothingBehind() {
-        Command.run(Tools.java(Churn.class, "-Xmx128m", EndlessWriter.QUICK_START), dir)
-                .checkedOut();
+        Command.run(Tools.java(Churn.class, "-Xmx128m"), dir).checkedOut();
     }
 
     /** Java closes a file for all threads when one is interrupted in a read, so the victim is interrupted just there. */

@@ -11,9 +11,6 @@ import org.jadios.tests.support.Tools;
 
 /** What the tests of the HDF5 engine share: IOs, and the programs that judge a file. */
 final class Hdf5 {
-    /** For a JVM whose start-up matters more than its speed. */
-    static final String QUICK_START = "-XX:TieredStopAtLevel=1";
-
     private Hdf5() {}
 
     /** Returns an IO with parameters such as {@code "Checksums=Off Threads=1"}. {@code Deflate=T} compresses T. */

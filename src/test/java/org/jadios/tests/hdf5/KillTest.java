@@ -27,7 +27,7 @@ class KillTest {
         Random random = new Random(kills);
         List<Path> copies = new ArrayList<>();
         List<String> counts = new ArrayList<>();
-        List<String> java = Tools.java(Steps.class, Hdf5.QUICK_START);
+        List<String> java = Tools.java(Steps.class);
         List<Object> arguments = List.of(file, 3000, options, MOST_STEPS);
         long before = 0;
         for (int kill = 0; kill < kills; kill++) {

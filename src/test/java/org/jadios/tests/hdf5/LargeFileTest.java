@@ -46,7 +46,8 @@ class LargeFileTest {
     @Test
     void fourRanksWriteMoreThanTwoGibibytesInASmallHeap(@TempDir Path dir) {
         Path file = dir.resolve("large.h5");
-        Command.run(Tools.java(LargeFileTest.class, "-Xmx256m"), file).checkedOut();
+        Command.run(Tools.java(LargeFileTest.class, Tools.OPTIMISING, "-Xmx256m"), file)
+                .checkedOut();
         assertThat(file.toFile().length()).isGreaterThan(1L << 31);
         assertThat(dir.toFile().list()).containsExactly("large.h5");
         long end = (long) ROWS * COLUMNS;

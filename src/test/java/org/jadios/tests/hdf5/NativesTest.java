@@ -33,7 +33,6 @@ class NativesTest {
                 Arrays.stream(words.get(path).split(File.pathSeparator, -1))
                         .filter(jar -> !jar.matches(".*hdf5-.*-x86_64.jar"))
                         .collect(Collectors.joining(File.pathSeparator)));
-        words.add(1, Hdf5.QUICK_START);
         return words;
     }
 
@@ -78,9 +77,7 @@ class NativesTest {
     private List<String> classesLoadedBy(String action, String name) throws IOException {
         Path log = dir.resolve(action + "-" + name + ".log");
         Command.Result result = Command.run(
-                Tools.java(Once.class, Hdf5.QUICK_START, "-Xlog:class+load:file=" + log + ":none"),
-                action,
-                dir.resolve(name));
+                Tools.java(Once.class, "-Xlog:class+load:file=" + log + ":none"), action, dir.resolve(name));
         assertThat(result.checkedOut() + result.err()).isEmpty();
         return Files.readAllLines(log);
     }

@@ -41,8 +41,7 @@ class RepairTest {
             out.beginStep();
             assertThatThrownBy(() -> Hdf5.io("").openWriter(link)).hasMessageContaining("another writer");
             assertThatThrownBy(() -> Hdf5.io("").planRepair(file)).hasMessageContaining("a writer has it open");
-            assertThat(Command.run(Tools.java(Steps.class, Hdf5.QUICK_START), file, 12, "", 1)
-                            .err())
+            assertThat(Command.run(Tools.java(Steps.class), file, 12, "", 1).err())
                     .contains("another writer");
             assertThat(Steps.check(file)).isEqualTo(2);
             assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines("2");
@@ -131,7 +130,7 @@ class RepairTest {
         long kibibytes = file.toFile().length() / 1024 + (steps.columns() > 3 ? 700 : 30);
         Command.Result result = Command.run(
                 List.of("bash", "-c", "ulimit -f " + kibibytes + " && exec \"$@\"", "bash"),
-                Tools.java(Steps.class, Hdf5.QUICK_START),
+                Tools.java(Steps.class),
                 List.of(file, steps.columns(), steps.options(), 10_000));
         assertThat(result.exitCode()).as(result.err()).isOne();
         assertThat(result.err()).contains("AdiosException", "full.h5");

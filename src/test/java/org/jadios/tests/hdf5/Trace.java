@@ -59,7 +59,7 @@ final class Trace {
         Command.run(
                         List.of(Tools.onPath("strace"), "-f", "--seccomp-bpf", "-y", "-xx", "-s", keptBytes, "-o", log),
                         "-etrace=pwrite64,write,ftruncate,rename,fsync,fdatasync",
-                        Tools.java(main, Hdf5.QUICK_START),
+                        Tools.java(main),
                         List.of(arguments))
                 .checkedOut();
         String real = folder.toRealPath().toString();

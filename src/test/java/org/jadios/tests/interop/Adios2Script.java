@@ -3,6 +3,7 @@ package org.jadios.tests.interop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -127,12 +128,15 @@ public final class Adios2Script {
             Path lib = prefix.resolve("lib");
             String binding = Files.exists(lib.resolve("libadios2_cxx.so")) ? "-ladios2_cxx" : "-ladios2_cxx11";
             Files.createDirectories(program.getParent());
+            // Another JVM of the test run may be compiling or running it.
+            Path draft = Path.of(program + "." + ProcessHandle.current().pid());
             Command.run(
                             Tools.onPath("g++"),
-                            List.of("-std=c++17", "-DADIOS2_USE_MPI", "-DMPICH_SKIP_MPICXX", source, "-o", program),
+                            List.of("-std=c++17", "-DADIOS2_USE_MPI", "-DMPICH_SKIP_MPICXX", source, "-o", draft),
                             List.of("-I" + prefix.resolve("include"), "-L" + lib, "-Wl,-rpath," + lib),
                             List.of(binding + "_mpi", binding, "-lmpi"))
                     .checkedOut();
+            Files.move(draft, program, StandardCopyOption.ATOMIC_MOVE);
         }
         return program;
     }

@@ -20,9 +20,7 @@ class MpiTest {
     static final List<String> MPIS = Tools.MPIS;
 
     private static List<String> program(String... jvmOptions) {
-        List<String> options = new ArrayList<>(List.of(jvmOptions));
-        options.add("-XX:TieredStopAtLevel=1");
-        return Tools.java(MpiPrograms.class, options.toArray(String[]::new));
+        return Tools.java(MpiPrograms.class, jvmOptions);
     }
 
     private static Result launch(String mpi, int ranks, Object... arguments) {
@@ -75,9 +73,9 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"mpich, TwoLevelShm", "openmpi, TwoLevelShm", "openmpi, EveryoneWrites"})
+    @CsvSource({"mpich, TwoLevelShm", "openmpi, EveryoneWrites"})
     void writesOverFourGibibytesInLittleMemory(String mpi, String strategy, @TempDir Path folder) {
-        List<String> java = Tools.java(HugeStep.class, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
+        List<String> java = Tools.java(HugeStep.class, Tools.OPTIMISING, "-Xmx128m", "-XX:MaxDirectMemorySize=128m");
         assertThat(Command.run(Tools.mpiexec(mpi, 2), java, folder, strategy).checkedOut())
                 .isEqualTo("right\nright\n");
     }

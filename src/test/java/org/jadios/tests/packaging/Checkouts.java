@@ -47,11 +47,9 @@ final class Checkouts {
         }
     }
 
-    /** Returns the words that run a command with the tests' JDK, and with a Maven that starts quickly. */
+    /** Returns the words that run a command with the tests' JDK. */
     static List<String> env(String... assignments) {
         List<String> words = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
-        words.add("MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "
-                + System.getenv().getOrDefault("MAVEN_OPTS", ""));
         words.addAll(List.of(assignments));
         return words;
     }

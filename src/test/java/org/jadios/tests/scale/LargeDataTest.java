@@ -84,7 +84,7 @@ class LargeDataTest {
     @Test
     void fourRanksWriteTwoGigabytesInLittleMemory() {
         Path dataset = folder.resolve("step.bp");
-        Command.run(Tools.java(BigStep.class, "-Xmx128m", "-XX:MaxDirectMemorySize=128m"), dataset)
+        Command.run(Tools.java(BigStep.class, Tools.OPTIMISING, "-Xmx128m", "-XX:MaxDirectMemorySize=128m"), dataset)
                 .checkedOut();
         assertThat(dataset.toFile().list((dir, name) -> name.startsWith("data.")))
                 .containsExactly("data.0");

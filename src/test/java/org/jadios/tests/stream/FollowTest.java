@@ -180,7 +180,7 @@ class FollowTest {
         Path dataset = dir.resolve("s.bp");
         try (Command writer = Command.start(
                 Tools.mpiexec("mpich", 2),
-                Tools.java(EndlessWriter.class, EndlessWriter.QUICK_START),
+                Tools.java(EndlessWriter.class),
                 List.of(dataset, 1, PLAIN.columns(), 2, "Threads=1"))) {
             EndlessWriter.await(writer, "ended", 4);
             ThreadRanks.run(2, comm -> {

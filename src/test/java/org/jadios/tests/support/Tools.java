@@ -20,6 +20,9 @@ public final class Tools {
     /** The ADIOS2 release that has Blosc. */
     public static final String ADIOS2_BLOSC = "2.11.0";
 
+    /** The option for a JVM that moves gigabytes, and so gains from the optimising compiler. */
+    public static final String OPTIMISING = "-XX:TieredStopAtLevel=4";
+
     /** The two MPIs, by the suffix of Debian's launcher. */
     public static final List<String> MPIS = List.of("mpich", "openmpi");
 
@@ -77,7 +80,7 @@ public final class Tools {
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), "--enable-native-access=ALL-UNNAMED"));
-        words.add("-XX:+UseSerialGC");
+        words.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
         words.addAll(List.of(jvmOptions));
         words.add(main.getName());
         return words;

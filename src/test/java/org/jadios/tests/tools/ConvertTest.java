@@ -267,7 +267,7 @@ class ConvertTest {
     @ValueSource(strings = {"mpich", "openmpi"})
     void runsUnderMpiexec(String mpi) throws IOException {
         Path out = dir.resolve(mpi.equals("mpich") ? "out.bp" : "out.h5");
-        List<String> java = Cli.process("-XX:TieredStopAtLevel=1");
+        List<String> java = Cli.process();
         assertThat(Command.run(Tools.mpiexec(mpi, 2), java, "convert", kinds, out)
                         .checkedOut())
                 .hasLineCount(1);

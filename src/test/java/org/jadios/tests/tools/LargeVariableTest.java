@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LargeVariableTest {
     private static final long ROWS = 32_769;
     private static final long COLUMNS = 16_384;
-    private static final List<String> SMALL_HEAP = Cli.process("-Xmx256m");
+    private static final List<String> SMALL_HEAP = Cli.process(Tools.OPTIMISING, "-Xmx256m");
 
     private static Path large;
 

@@ -9,6 +9,9 @@ import org.jadios.MinMax;
 public final class Extremes {
     private static final int SCRATCH = 4096;
 
+    /** The floating-point elements that are scanned from each one that lies outside the range so far. */
+    private static final int STRETCH = 256;
+
     private final DataType<?, ?> type;
     private final boolean floating;
     private double min = Double.POSITIVE_INFINITY;
@@ -28,12 +31,16 @@ public final class Extremes {
     /** Takes in entries {@code from} to {@code to - 1} of an array of the type. */
     public void scan(Object array, int from, int to) {
         if (array instanceof double[] doubles) {
-            if (to - from < Lanes.SHORTEST || !add(Lanes.fold(doubles, from, to))) {
-                scanDoubles(doubles, from, to);
+            for (int at = from; at < to; ) {
+                int end = at + Math.min(STRETCH, to - at);
+                scanDoubles(doubles, at, end);
+                at = firstOutside(doubles, end, to, min, max);
             }
         } else if (array instanceof float[] floats) {
-            if (to - from < Lanes.SHORTEST || !add(Lanes.fold(floats, from, to))) {
-                scanFloats(floats, from, to);
+            for (int at = from; at < to; ) {
+                int end = at + Math.min(STRETCH, to - at);
+                scanFloats(floats, at, end);
+                at = firstOutside(floats, end, to, (float) min, (float) max);
             }
         } else if (array instanceof long[] longs) {
             scanLongs(longs, from, to, flip());
@@ -78,13 +85,6 @@ public final class Extremes {
         min = other.min < min ? other.min : min;
         max = other.max > max ? other.max : max;
         widen(other.low, other.high);
-    }
-
-    /** Returns false, and takes nothing, if the range is NaN. */
-    private boolean add(Lanes.Range range) {
-        min = range.least() < min ? range.least() : min;
-        max = range.greatest() > max ? range.greatest() : max;
-        return !Double.isNaN(range.least());
     }
 
     /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */
@@ -143,6 +143,28 @@ public final class Extremes {
             low = Math.min(low, least);
             high = Math.max(high, greatest);
         }
+    }
+
+    /**
+     * Passing over elements between fixed bounds takes two predictable branches each. The JIT cannot vectorise a minimum
+     * that skips NaN, and its vector code for {@link Math#min} is slower than this without AVX-512.
+     */
+    private static int firstOutside(double[] array, int from, int to, double least, double greatest) {
+        for (int i = from; i < to; i++) {
+            if (array[i] < least || array[i] > greatest) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    private static int firstOutside(float[] array, int from, int to, float least, float greatest) {
+        for (int i = from; i < to; i++) {
+            if (array[i] < least || array[i] > greatest) {
+                return i;
+            }
+        }
+        return to;
     }
 
     private void scanDoubles(double[] array, int from, int to) {

@@ -64,7 +64,7 @@ class ExtremesTest {
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {
             int from = 1 + random.nextInt(9);
-            int to = from + Lanes.SHORTEST + (round % 2 == 0 ? 1024 * random.nextInt(3) : random.nextInt(3000));
+            int to = from + 256 + (round % 2 == 0 ? 256 * random.nextInt(3) : random.nextInt(3000));
             double[] doubles = random.doubles(to + 1).toArray();
             doubles[from - 1] = -9;
             doubles[to] = 9;
