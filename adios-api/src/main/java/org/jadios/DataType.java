@@ -130,7 +130,7 @@ public final class DataType<A, V> {
         if (this == UINT64) {
             return new BigInteger(Long.toUnsignedString(element.longValue()));
         }
-        return isUnsigned() ? Long.valueOf(element.longValue() & ((1L << 8 * size) - 1)) : element;
+        return isUnsigned() ? Long.valueOf(element.longValue() & ((1L << (8 * size)) - 1)) : element;
     }
 
     /** Returns the true values of real elements, rounded to doubles. A double array is returned itself. */
@@ -146,10 +146,10 @@ public final class DataType<A, V> {
             Arrays.setAll(
                     doubles,
                     i -> longs[i] < 0 && isUnsigned()
-                            ? 2.0 * (double) (longs[i] >>> 1 | (longs[i] & 1))
+                            ? 2.0 * (double) ((longs[i] >>> 1) | (longs[i] & 1))
                             : (double) longs[i]);
         } else {
-            long mask = isUnsigned() ? (1L << 8 * size) - 1 : -1;
+            long mask = isUnsigned() ? (1L << (8 * size)) - 1 : -1;
             IntToLongFunction element = array instanceof int[] ints
                     ? i -> ints[i]
                     : array instanceof short[] shorts ? i -> shorts[i] : i -> ((byte[]) array)[i];
