@@ -1,4 +1,4 @@
-"""Writes 1/data and 2/data in a folder, alike but for their values, with one of ADIOS2's engines or with h5py."""
+"""Writes 1/data.bp and 2/data.bp in a folder, alike but for their values, with one of ADIOS2's engines or with h5py."""
 import pathlib
 import sys
 
@@ -8,7 +8,7 @@ import numpy as np
 
 engine, folder = sys.argv[1:]
 for run in (1, 2):
-    path = pathlib.Path(folder, str(run), "data")
+    path = pathlib.Path(folder, str(run), "data.bp")
     path.parent.mkdir()
     values = np.full(1000, float(run))
     if engine == "h5py":

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Mutates each decoder's input, and BP4 and BP3, in a 128 MB heap. */
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 80);
+    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(80, 200));
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
 
     @Test

@@ -7,10 +7,11 @@ import org.jadios.tests.contract.model.Checker;
 import org.jadios.tests.contract.model.Plan;
 import org.jadios.tests.contract.model.Plans;
 import org.jadios.tests.contract.model.Player;
+import org.jadios.tests.support.Tools;
 
 /** Seeded datasets against the model. {@code -Dseeds=N} tries more of them. */
 class RandomCases extends Cases {
-    private static final int SEEDS = Integer.getInteger("seeds", 4);
+    private static final int SEEDS = Integer.getInteger("seeds", Tools.repeats(2, 4));
 
     @Case
     void oneRankMatchesTheModel() {

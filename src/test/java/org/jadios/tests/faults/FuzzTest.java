@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", 700);
+    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(400, 1400));
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
 
     @TempDir

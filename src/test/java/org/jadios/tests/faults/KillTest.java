@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Thirty times, sends SIGKILL to an MPI job that is writing. Each job continues what the one before left. */
 class KillTest {
     private static final int RANKS = 2;
-    private static final int KILLS = 6;
+    private static final int KILLS = Tools.repeats(2, 6);
     private static final int COLUMNS = 20_000;
 
     @ParameterizedTest

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Thirty times, sends SIGKILL to a writer. Each continues what the one before left. */
+/** Sends SIGKILL to a writer, thirty times if thorough. Each continues what the one before left. */
 class KillTest {
     private static final int MOST_STEPS = 150;
 
@@ -30,7 +30,7 @@ class KillTest {
         List<String> java = Tools.java(Steps.class);
         List<Object> arguments = List.of(file, 3000, options, MOST_STEPS);
         long before = 0;
-        for (int kill = 0; kill < kills; kill++) {
+        for (int kill = 0; kill < Tools.repeats(kills / 3, kills); kill++) {
             List<String> ended;
             try (Command job = ranks.equals("threads")
                     ? Command.start(java, arguments)

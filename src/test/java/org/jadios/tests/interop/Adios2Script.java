@@ -1,9 +1,13 @@
 package org.jadios.tests.interop;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -124,19 +128,20 @@ public final class Adios2Script {
         Path prefix = Tools.adios2(release, "bpls").getParent().getParent();
         Path source = Tools.root().resolve("src/test/resources/interop/driver.cpp");
         Path program = Tools.root().resolve("src/test/target/adios2-driver-" + release);
-        if (program.toFile().lastModified() <= source.toFile().lastModified()) {
-            Path lib = prefix.resolve("lib");
-            String binding = Files.exists(lib.resolve("libadios2_cxx.so")) ? "-ladios2_cxx" : "-ladios2_cxx11";
-            Files.createDirectories(program.getParent());
-            // Another JVM of the test run may be compiling or running it.
-            Path draft = Path.of(program + "." + ProcessHandle.current().pid());
-            Command.run(
-                            Tools.onPath("g++"),
-                            List.of("-std=c++17", "-DADIOS2_USE_MPI", "-DMPICH_SKIP_MPICXX", source, "-o", draft),
-                            List.of("-I" + prefix.resolve("include"), "-L" + lib, "-Wl,-rpath," + lib),
-                            List.of(binding + "_mpi", binding, "-lmpi"))
-                    .checkedOut();
-            Files.move(draft, program, StandardCopyOption.ATOMIC_MOVE);
+        Files.createDirectories(program.getParent());
+        // Another JVM of the test run may be compiling it.
+        try (FileChannel turn = FileChannel.open(Path.of(program + ".lock"), CREATE, WRITE);
+                FileLock held = turn.lock()) {
+            if (program.toFile().lastModified() <= source.toFile().lastModified()) {
+                Path lib = prefix.resolve("lib");
+                String binding = Files.exists(lib.resolve("libadios2_cxx.so")) ? "-ladios2_cxx" : "-ladios2_cxx11";
+                Command.run(
+                                Tools.onPath("g++"),
+                                List.of("-std=c++17", "-DADIOS2_USE_MPI", "-DMPICH_SKIP_MPICXX", source, "-o", program),
+                                List.of("-I" + prefix.resolve("include"), "-L" + lib, "-Wl,-rpath," + lib),
+                                List.of(binding + "_mpi", binding, "-lmpi"))
+                        .checkedOut();
+            }
         }
         return program;
     }

@@ -3,9 +3,11 @@ package org.jadios.tests.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -141,11 +143,10 @@ record Dump(Path dataset, Plan plan, String mode) {
                 + range(type, put);
     }
 
-    private static <V> String range(DataType<?, V> type, Put put) {
+    private static String range(DataType<?, ?> type, Put put) {
         return Elements.minMax(type, List.of(put.data())).stream()
                 .flatMap(range -> Stream.of(range.min(), range.max()))
-                .map(end -> " "
-                        + Words.elements(type, type.arrayOf(type.valueClass().cast(end))))
+                .map(end -> " x" + HexFormat.of().formatHex(Elements.bytesOfEnd(type, end, ByteOrder.LITTLE_ENDIAN)))
                 .collect(Collectors.joining());
     }
 }

@@ -3,11 +3,9 @@ package org.jadios.tests.interop;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -195,8 +193,14 @@ final class Producer {
             locations.add(data.size() - segment);
             data.writeBytes(Elements.bytes(spec.type(), put.data(), machine.order));
             MinMax range = Elements.minMax(spec.type(), List.of(put.data())).orElse(null);
-            minMax.writeBytes(range == null ? new byte[spec.type().size()] : element(spec.type(), range.min()));
-            minMax.writeBytes(range == null ? new byte[spec.type().size()] : element(spec.type(), range.max()));
+            minMax.writeBytes(
+                    range == null
+                            ? new byte[spec.type().size()]
+                            : Elements.bytesOfEnd(spec.type(), range.min(), machine.order));
+            minMax.writeBytes(
+                    range == null
+                            ? new byte[spec.type().size()]
+                            : Elements.bytesOfEnd(spec.type(), range.max(), machine.order));
         }
         out.set(at, machine.words(ndim, puts.size(), ndim * puts.size()));
         out.point(at + 3 * word, machine.words(shape));
@@ -212,15 +216,6 @@ final class Producer {
                 .map(which)
                 .flatMapToLong(LongStream::of)
                 .toArray());
-    }
-
-    private <V> byte[] element(DataType<?, V> type, Number value) {
-        if (type.isUnsigned()) {
-            byte[] wide = Elements.bytes(DataType.INT64, new long[] {value.longValue()}, machine.order);
-            int from = machine.order.equals(ByteOrder.BIG_ENDIAN) ? Long.BYTES - type.size() : 0;
-            return Arrays.copyOfRange(wide, from, from + type.size());
-        }
-        return Elements.bytes(type, type.arrayOf(type.valueClass().cast(value)), machine.order);
     }
 
     private byte[] attributesOf(Step step) {

@@ -68,7 +68,8 @@ class MpiTest {
 
     @Test
     void gathersAnArrayOfOverTwoGibibytesWithoutLargeCountCalls() {
-        Result result = Command.run(Tools.mpiexec("openmpi", 2), program("-Xmx3g", "-Xmn64m"), "large");
+        Result result =
+                Command.run(Tools.mpiexec("openmpi", 2), program(Tools.OPTIMISING, "-Xmx3g", "-Xmn64m"), "large");
         assertThat(result.checkedOut()).isEqualTo(((1L << 31) + 8000) + " bytes\n");
     }
 

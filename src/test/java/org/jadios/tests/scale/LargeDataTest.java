@@ -132,7 +132,8 @@ class LargeDataTest {
     @Test
     void theLastOfManyStepsReadsWithASmallHeap() {
         Path dataset = folder.resolve("long.bp");
-        assertThat(Command.run(Tools.java(LongRun.class, "-Xmx64m"), dataset).checkedOut())
+        assertThat(Command.run(Tools.java(LongRun.class, Tools.OPTIMISING, "-Xmx64m"), dataset)
+                        .checkedOut())
                 .isEqualToIgnoringNewLines("step 99999 of 100000: [99999, 19], sum 4999950000");
     }
 

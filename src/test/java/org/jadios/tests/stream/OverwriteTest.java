@@ -93,7 +93,7 @@ class OverwriteTest {
         Path script = Tools.root().resolve("src/test/resources/stream/write_twins.py");
         Command.run(List.of("env", "UCX_TLS=self,sm"), Tools.adios2(Tools.ADIOS2, "python"), script, engine, dir)
                 .checkedOut();
-        Path dataset = dir.resolve("1/data");
+        Path dataset = dir.resolve("1/data.bp");
         try (ReadEngine in = Adios.open(dataset)) {
             Variable<double[]> v = in.variable(engine.equals("h5py") ? "/v" : "v", DataType.FLOAT64);
             assertThat(in.shape(v, 0)).containsExactly(1000);

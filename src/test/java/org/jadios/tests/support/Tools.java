@@ -28,6 +28,11 @@ public final class Tools {
 
     private Tools() {}
 
+    /** Returns how often to repeat something: the second number with {@code -Dthorough}. */
+    public static int repeats(int usual, int thorough) {
+        return Boolean.getBoolean("thorough") ? thorough : usual;
+    }
+
     /** Returns the root of the checkout. */
     public static Path root() {
         return Path.of(System.getProperty("jadios.root"));

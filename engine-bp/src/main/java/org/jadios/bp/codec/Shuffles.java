@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
  * Blosc's filters, on the first {@code length} bytes of two different arrays. Bytes after the last whole element, and
  * for bits after the last whole group of eight elements, keep their place.
  *
- * <p>The JIT does not vectorise a transposition, so the kernels move eight elements at a time through 64-bit registers.
+ * <p>Elements of 2 and 4 bytes move eight at a time through 64-bit registers, and larger ones through {@link Squares}.
  */
 public final class Shuffles {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -25,7 +25,7 @@ public final class Shuffles {
         if (elementSize % 8 == 0) {
             done = n & -8;
             for (int j = 0; j < elementSize; j += 8) {
-                transpose8(from, j, elementSize, 8 * elementSize, to, j * n, n, 8, n / 8);
+                Squares.toPlanes(from, j, elementSize, to, j * n, n, n / 8);
             }
         } else if (elementSize == 4) {
             done = n & -8;
@@ -52,7 +52,7 @@ public final class Shuffles {
         if (elementSize % 8 == 0) {
             done = n & -8;
             for (int j = 0; j < elementSize; j += 8) {
-                transpose8(from, j * n, n, 8, to, j, elementSize, 8 * elementSize, n / 8);
+                Squares.fromPlanes(from, j * n, n, to, j, elementSize, n / 8);
             }
         } else if (elementSize == 4) {
             done = n & -8;
@@ -79,7 +79,7 @@ public final class Shuffles {
         shuffle(from, spare, whole, elementSize);
         transposeBits(spare, whole);
         for (int plane = 0; plane < whole; plane += 8 * row) {
-            transpose8(spare, plane, 8, 64, to, plane, row, 8, row / 8);
+            Squares.toPlanes(spare, plane, 8, to, plane, row, row / 8);
             for (int i = row & -8; i < row; i++) {
                 for (int bit = 0; bit < 8; bit++) {
                     to[plane + bit * row + i] = spare[plane + 8 * i + bit];
@@ -94,7 +94,7 @@ public final class Shuffles {
         int row = length / elementSize / 8;
         int whole = row * 8 * elementSize;
         for (int plane = 0; plane < whole; plane += 8 * row) {
-            transpose8(from, plane, row, 8, spare, plane, 8, 64, row / 8);
+            Squares.fromPlanes(from, plane, row, spare, plane, 8, row / 8);
             for (int i = row & -8; i < row; i++) {
                 for (int bit = 0; bit < 8; bit++) {
                     spare[plane + 8 * i + bit] = from[plane + bit * row + i];
@@ -104,53 +104,6 @@ public final class Shuffles {
         transposeBits(spare, whole);
         unshuffle(spare, to, whole, elementSize);
         copyRest(from, to, whole, length);
-    }
-
-    /** Transposes squares of 8 by 8 bytes. On each side a square's rows are {@code row} apart, and squares {@code step}. */
-    private static void transpose8(
-            byte[] from, int in, int inRow, int inStep, byte[] to, int out, int outRow, int outStep, int squares) {
-        for (int square = 0; square < squares; square++, in += inStep, out += outStep) {
-            long a = get(from, in);
-            long b = get(from, in + inRow);
-            long t = (a >>> 8 ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            long c = get(from, in + 2 * inRow);
-            long d = get(from, in + 3 * inRow);
-            t = (c >>> 8 ^ d) & BYTES;
-            c ^= t << 8;
-            d ^= t;
-            t = (a >>> 16 ^ c) & SHORTS;
-            a ^= t << 16;
-            c ^= t;
-            t = (b >>> 16 ^ d) & SHORTS;
-            b ^= t << 16;
-            d ^= t;
-            long e = get(from, in + 4 * inRow);
-            long f = get(from, in + 5 * inRow);
-            t = (e >>> 8 ^ f) & BYTES;
-            e ^= t << 8;
-            f ^= t;
-            long g = get(from, in + 6 * inRow);
-            long h = get(from, in + 7 * inRow);
-            t = (g >>> 8 ^ h) & BYTES;
-            g ^= t << 8;
-            h ^= t;
-            t = (e >>> 16 ^ g) & SHORTS;
-            e ^= t << 16;
-            g ^= t;
-            t = (f >>> 16 ^ h) & SHORTS;
-            f ^= t << 16;
-            h ^= t;
-            set(to, out, lowHalves(a, e));
-            set(to, out + 4 * outRow, highHalves(a, e));
-            set(to, out + outRow, lowHalves(b, f));
-            set(to, out + 5 * outRow, highHalves(b, f));
-            set(to, out + 2 * outRow, lowHalves(c, g));
-            set(to, out + 6 * outRow, highHalves(c, g));
-            set(to, out + 3 * outRow, lowHalves(d, h));
-            set(to, out + 7 * outRow, highHalves(d, h));
-        }
     }
 
     private static void shuffle4(byte[] from, byte[] to, int n) {

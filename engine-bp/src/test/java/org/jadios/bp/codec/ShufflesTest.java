@@ -13,7 +13,9 @@ class ShufflesTest {
     @ValueSource(ints = {1, 2, 3, 4, 8, 12, 16, 24})
     void kernelsMatchTheDefinitions(int size) {
         Random random = new Random(size);
-        for (int length = 0; length < 200 * size; length += 1 + random.nextInt(size + 2)) {
+        for (int length = 0;
+                length < 20_000 * size;
+                length += 1 + random.nextInt(length < 200 * size ? size + 2 : length)) {
             byte[] plain = new byte[length];
             random.nextBytes(plain);
             byte[] filtered = new byte[length];

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -146,6 +147,16 @@ public final class Elements {
             }
         }
         return min == null ? Optional.empty() : Optional.of(new MinMax(type.trueValue(min), type.trueValue(max)));
+    }
+
+    /** Returns the stored bytes of one end of a {@link MinMax}. */
+    public static <V> byte[] bytesOfEnd(DataType<?, V> type, Number end, ByteOrder order) {
+        if (!type.isUnsigned()) {
+            return bytes(type, type.arrayOf(type.valueClass().cast(end)), order);
+        }
+        byte[] wide = bytes(DataType.INT64, new long[] {end.longValue()}, order);
+        int from = order.equals(ByteOrder.BIG_ENDIAN) ? Long.BYTES - type.size() : 0;
+        return Arrays.copyOfRange(wide, from, from + type.size());
     }
 
     /** Fails at the first entry in which two arrays differ, without printing either whole. */
