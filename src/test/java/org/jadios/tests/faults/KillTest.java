@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Thirty times, sends SIGKILL to an MPI job that is writing. Each job continues what the one before left. */
+/** Sends SIGKILL to a writing MPI job, thirty times if thorough. Each job continues what the one before left. */
 class KillTest {
     private static final int RANKS = 2;
     private static final int KILLS = Tools.repeats(2, 6);

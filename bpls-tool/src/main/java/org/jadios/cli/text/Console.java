@@ -14,18 +14,15 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.logging.Handler;
-import java.util.logging.Level;
-import java.util.logging.LogManager;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
 import org.jadios.AdiosException;
+import org.jspecify.annotations.Nullable;
 
 /** A command's two streams, and the one place where its failures and warnings become lines for the user. */
 public final class Console {
     /** What a shell reports for a program that SIGPIPE ended. */
     public static final int EXIT_READER_GONE = 141;
+
+    private static volatile @Nullable Console process;
 
     private final String command;
     private final Output out;
@@ -44,11 +41,14 @@ public final class Console {
     public static Console ofProcess(String command) {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         Console console = new Console(command, Output.standard(), err);
-        LogManager.getLogManager().reset();
-        Logger root = Logger.getLogger("");
-        root.setLevel(Level.WARNING);
-        root.addHandler(console.new Warnings());
+        process = console;
+        // Starting the logging now would take a sixth of a short command's time.
+        System.setProperty("java.util.logging.config.class", "org.jadios.cli.text.Warnings");
         return console;
+    }
+
+    static Console ofThisProcess() {
+        return Objects.requireNonNull(process);
     }
 
     /** Returns the product's name and version. */
@@ -133,18 +133,5 @@ public final class Console {
     // Names from a file can hold line ends and terminal escapes.
     private static String oneLine(String message) {
         return message.strip().replaceAll("\\s*\\R\\s*|\\p{Cntrl}", " ");
-    }
-
-    private final class Warnings extends Handler {
-        @Override
-        public void publish(LogRecord record) {
-            warn(new SimpleFormatter().formatMessage(record));
-        }
-
-        @Override
-        public void flush() {}
-
-        @Override
-        public void close() {}
     }
 }

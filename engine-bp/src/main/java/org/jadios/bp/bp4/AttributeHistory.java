@@ -9,11 +9,10 @@ import java.util.TreeMap;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.core.engine.Attributes;
+import org.jadios.core.engine.Failures;
 
 /** Each attribute's values by step. An attribute is listed when it is defined or changed, and then stays in force. */
 final class AttributeHistory {
-    private static final System.Logger LOG = System.getLogger("org.jadios");
-
     private final Map<String, NavigableMap<Long, Attribute>> versions = new HashMap<>();
     private final Origin origin;
     private final Object dataset;
@@ -43,9 +42,7 @@ final class AttributeHistory {
     }
 
     private void leaveOut(Entry entry, String reason) {
-        LOG.log(
-                System.Logger.Level.WARNING,
-                "Attribute '" + entry.name() + "' of " + dataset + " is left out: " + reason);
+        Failures.warn("Attribute '" + entry.name() + "' of " + dataset + " is left out: " + reason);
     }
 
     /** A numeric array of one element is stored like a single value, and reads as one. */
