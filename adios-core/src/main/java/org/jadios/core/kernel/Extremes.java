@@ -9,8 +9,8 @@ import org.jadios.MinMax;
 public final class Extremes {
     private static final int SCRATCH = 4096;
 
-    /** The floating-point elements that are scanned from each one that lies outside the range so far. */
-    private static final int STRETCH = 256;
+    /** Most elements lie within the range so far, which is quicker to check. Only stretches with others are scanned. */
+    private static final int STRETCH = 512;
 
     private final DataType<?, ?> type;
     private final boolean floating;
@@ -43,9 +43,20 @@ public final class Extremes {
                 at = firstOutside(floats, end, to, (float) min, (float) max);
             }
         } else if (array instanceof long[] longs) {
-            scanLongs(longs, from, to, flip());
+            for (int at = from, end; at < to; at = end) {
+                end = at + Math.min(STRETCH, to - at);
+                if (isEmpty() || high - low < 0 || anyOutside(longs, at, end, low ^ flip(), high - low)) {
+                    scanLongs(longs, at, end, flip());
+                }
+            }
         } else if (array instanceof int[] ints) {
-            scanInts(ints, from, to, (int) flip());
+            for (int at = from, end; at < to; at = end) {
+                end = at + Math.min(STRETCH, to - at);
+                int width = (int) (high - low);
+                if (isEmpty() || width < 0 || anyOutside(ints, at, end, (int) (low ^ flip()), width)) {
+                    scanInts(ints, at, end, (int) flip());
+                }
+            }
         } else if (array instanceof short[] shorts) {
             scanShorts(shorts, from, to, (int) flip());
         } else {
@@ -165,6 +176,25 @@ public final class Extremes {
             }
         }
         return to;
+    }
+
+    /** Collects sign bits, which the JIT vectorises. The width is not negative, and the differences may wrap around. */
+    private static boolean anyOutside(long[] array, int from, int to, long least, long width) {
+        long signs = 0;
+        for (int i = from; i < to; i++) {
+            long above = array[i] - least;
+            signs |= above | (width - above);
+        }
+        return signs < 0;
+    }
+
+    private static boolean anyOutside(int[] array, int from, int to, int least, int width) {
+        int signs = 0;
+        for (int i = from; i < to; i++) {
+            int above = array[i] - least;
+            signs |= above | (width - above);
+        }
+        return signs < 0;
     }
 
     private void scanDoubles(double[] array, int from, int to) {

@@ -10,6 +10,7 @@ import static org.jadios.DataType.UINT8;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +65,7 @@ class ExtremesTest {
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {
             int from = 1 + random.nextInt(9);
-            int to = from + 256 + (round % 2 == 0 ? 256 * random.nextInt(3) : random.nextInt(3000));
+            int to = from + 512 + (round % 2 == 0 ? 512 * random.nextInt(3) : random.nextInt(3000));
             double[] doubles = random.doubles(to + 1).toArray();
             doubles[from - 1] = -9;
             doubles[to] = 9;
@@ -83,6 +84,31 @@ class ExtremesTest {
             assertThat(Elements.decode(FLOAT32, pairOf(FLOAT32, floats, from, to)))
                     .containsExactly(-2, 2);
         }
+    }
+
+    @Test
+    void aLateOutlierIsFoundAmongCloseIntegersAnywhereInTheirRange() {
+        long[] marks = {0, -1, 50, Integer.MAX_VALUE, Integer.MIN_VALUE, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 62};
+        Random random = new Random(1);
+        for (long base : marks) {
+            for (long distance : marks) {
+                long[] longs = random.longs(1500, 0, 50)
+                        .map(offset -> base - 25 + offset)
+                        .toArray();
+                longs[600 + random.nextInt(900)] = base - 25 + distance;
+                int[] ints = Arrays.stream(longs).mapToInt(each -> (int) each).toArray();
+                assertSorted(DataType.INT64, longs);
+                assertSorted(UINT64, longs);
+                assertSorted(DataType.INT32, ints);
+                assertSorted(DataType.UINT32, ints);
+            }
+        }
+    }
+
+    private static <A> void assertSorted(DataType<A, ?> type, A array) {
+        Extremes extremes = new Extremes(type);
+        extremes.scan(array, 0, 1500);
+        assertThat(extremes.result()).isEqualTo(bySorting(type, array, 0, 1500));
     }
 
     @Test

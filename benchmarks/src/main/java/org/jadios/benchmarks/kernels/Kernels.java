@@ -72,7 +72,7 @@ public final class Kernels {
             throws RunnerException {
         List<String> jvmOptions = new ArrayList<>(setup.jvmOptions());
         jvmOptions.addAll(extraOptions);
-        TimeValue iteration = TimeValue.milliseconds(setup.quick() ? 10 : 150);
+        TimeValue iteration = TimeValue.milliseconds(setup.quick() ? 10 : 300);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .forks(1)
                 .jvmArgsAppend(jvmOptions.toArray(String[]::new))

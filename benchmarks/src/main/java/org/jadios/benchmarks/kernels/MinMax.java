@@ -1,6 +1,7 @@
 package org.jadios.benchmarks.kernels;
 
 import java.lang.reflect.Array;
+import java.util.Random;
 import org.jadios.DataType;
 import org.jadios.core.kernel.Elements;
 import org.jadios.core.kernel.Extremes;
@@ -9,8 +10,8 @@ import org.openjdk.jmh.annotations.Benchmark;
 /** {@link Extremes}, for each width of element. */
 public class MinMax extends Piece {
     private final float[] floats = new float[2 * DOUBLES];
-    private final long[] longs = Elements.decode(DataType.INT64, stored.clear());
-    private final int[] ints = Elements.decode(DataType.INT32, stored.clear());
+    private final long[] longs = new Random(1).longs(DOUBLES, 0, 1 << 20).toArray();
+    private final int[] ints = new Random(1).ints(2 * DOUBLES, 0, 1 << 20).toArray();
     private final short[] shorts = Elements.decode(DataType.INT16, stored.clear());
     private final byte[] bytes = Elements.decode(DataType.INT8, stored.clear());
 

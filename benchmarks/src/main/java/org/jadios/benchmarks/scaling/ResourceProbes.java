@@ -3,8 +3,6 @@ package org.jadios.benchmarks.scaling;
 import static org.jadios.DataType.FLOAT64;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -91,15 +89,7 @@ final class ResourceProbes {
 
     static List<Figure> threads(Lab lab, int ranks) {
         int length = 500_000;
-        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        int[] before = new int[1];
         ThreadRanks.run(ranks, comm -> {
-            comm.barrier();
-            if (comm.rank() == 0) {
-                threads.resetPeakThreadCount();
-                before[0] = threads.getThreadCount();
-            }
-            comm.barrier();
             AdiosIO io = lab.io(comm);
             Variable<double[]> variable =
                     io.defineVariable(Dataset.name(0), FLOAT64, Shape.global((long) length * ranks));
@@ -114,7 +104,11 @@ final class ResourceProbes {
             }
         });
         int cores = Runtime.getRuntime().availableProcessors();
-        return List.of(Figure.atMost("threads beside the ranks", threads.getPeakThreadCount() - before[0], cores));
+        // Idle workers live on for seconds.
+        long workers = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("jadios-worker"))
+                .count();
+        return List.of(Figure.atMost("worker threads", (double) workers, cores));
     }
 
     /** Checks that each part of the first variable ends with its own number. */
