@@ -158,7 +158,7 @@ public final class Extremes {
 
     /**
      * Passing over elements between fixed bounds takes two predictable branches each. The JIT cannot vectorise a minimum
-     * that skips NaN, and its vector code for {@link Math#min} is slower than this without AVX-512.
+     * that skips NaN, and its vector code for {@link Math#min} is slower than this where it uses AVX2.
      */
     private static int firstOutside(double[] array, int from, int to, double least, double greatest) {
         for (int i = from; i < to; i++) {

@@ -132,7 +132,7 @@ final class Batch implements ReadBatch {
         long[] mine = gets.stream()
                 .flatMapToLong(get -> {
                     long first = get.firstStep();
-                    return LongStream.range(first, first + Selection.Internal.stepCount(get.selection()));
+                    return LongStream.range(first, first + get.stepCount());
                 })
                 .distinct()
                 .toArray();

@@ -39,8 +39,8 @@ final class Get<A> {
         this.memory = memory;
     }
 
-    Selection selection() {
-        return selection;
+    long stepCount() {
+        return Selection.Internal.stepCount(selection);
     }
 
     long firstStep() {
@@ -62,7 +62,7 @@ final class Get<A> {
         long first = firstStep();
         Placement all = null;
         long[] extents = {};
-        for (long i = 0; i < Selection.Internal.stepCount(selection); i++) {
+        for (long i = 0; i < stepCount(); i++) {
             long step = first + i;
             Context context = new Context(step);
             try {
@@ -74,7 +74,7 @@ final class Get<A> {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
                 }
-                Placement target = Selection.Internal.stepCount(selection) == 1 ? all : all.slice(i);
+                Placement target = stepCount() == 1 ? all : all.slice(i);
                 new Planner(units, fetcher, resolved, step, target, context).plan(selection);
             } catch (RuntimeException e) {
                 throw context.apply(e);
@@ -90,13 +90,9 @@ final class Get<A> {
 
     private Placement place(Units units, Resolved resolved) {
         Box box = resolved.box();
-        if (Selection.Internal.stepCount(selection) > 1) {
+        if (stepCount() > 1) {
             long[] extents = new long[box.ndim() + 1];
-            Arrays.setAll(
-                    extents,
-                    d -> d == 0
-                            ? Selection.Internal.stepCount(selection)
-                            : resolved.box().count(d - 1));
+            Arrays.setAll(extents, d -> d == 0 ? stepCount() : resolved.box().count(d - 1));
             box = Box.ofCount(extents);
         }
         VariableSpec<?> spec = resolved.layout().stored().spec();

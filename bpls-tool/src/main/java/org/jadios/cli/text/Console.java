@@ -42,7 +42,7 @@ public final class Console {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         Console console = new Console(command, Output.standard(), err);
         process = console;
-        // Starting the logging now would take a sixth of a short command's time.
+        // Starting the logging now would slow every command, and most have nothing to log.
         System.setProperty("java.util.logging.config.class", "org.jadios.cli.text.Warnings");
         return console;
     }

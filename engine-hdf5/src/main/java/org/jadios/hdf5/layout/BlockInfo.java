@@ -98,9 +98,7 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
     }
 
     private static int words(VariableSpec<?> spec) {
-        boolean ordered = !spec.kind().isValue()
-                && spec.type() != DataType.CHAR
-                && spec.type().isReal();
+        boolean ordered = !spec.kind().isValue() && spec.type().isReal();
         return ordered ? (spec.elementSize() + Long.BYTES - 1) / Long.BYTES : 0;
     }
 
