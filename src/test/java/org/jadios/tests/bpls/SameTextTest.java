@@ -114,9 +114,9 @@ class SameTextTest {
                                 "changing.bp changing4.bp",
                                 "-l\n-lD\n-dD\n-dDy -f %.2f\n-tl\n-td grows\n-d grows -s 2 -c 1\n-d fewer longer"),
                         generated("kinds.bp", "-ld -P SelectSteps=0:n:2\n-lD -P SelectSteps=1\n-E HDF5 -y"),
-                        generated(
-                                "flattened.bp",
-                                "-lav [!jp]* pi */*\n-lD [!jp]* */*\n-d T grid/* t* label once*\n-ldD --ignore_flatten"),
+                        generated("flattened.bp", "-lav [!jp]* pi */*\n-lD [!jp]* */*\n-ldD --ignore_flatten"),
+                        // Flattened steps overlap, and ADIOS2's threads would race to fill each element.
+                        generated("flattened.bp", "-d T grid/* t* label once* -P Threads=1"),
                         generated("compressed.bp", "-ld\n-l --list_operators\n--list_operators plain"),
                         generated("awkward.bp", "-dD empty* holes\n-d holes emptyBlock withNaN\n-t [!n]*"))
                 .flatMap(Function.identity());
