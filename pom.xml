@@ -4,7 +4,7 @@
 
   <groupId>org.jadios</groupId>
   <artifactId>jadios-parent</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <name>jadios</name>
   <description>Self-describing parallel I/O for the JVM, in ADIOS2's BP5 format and in HDF5</description>
@@ -19,6 +19,8 @@
   <modules>
     <module>adios-api</module>
     <module>comm-mpi</module>
+    <module>storage</module>
+    <module>codecs</module>
     <module>aggregation</module>
     <module>adios-core</module>
     <module>engine-bp</module>
@@ -36,6 +38,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Plain StringBuilder calls: linking each invokedynamic concatenation would slow a command's start. -->
     <concatenation>-XDstringConcat=inline</concatenation>
+    <!-- Tests that take long or need outside tools. The profiles "all" and "chosen" run them too. -->
+    <excludedGroups>slow</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
@@ -156,6 +160,28 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>all</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <id>chosen</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- The build that the scripts in bin/ make for themselves, apart from all others. -->
     <profile>
       <id>launcher</id>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.jadios</groupId>
     <artifactId>jadios-parent</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>adios-core</artifactId>
@@ -15,6 +15,11 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>codecs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
       <artifactId>aggregation</artifactId>

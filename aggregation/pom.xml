@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.jadios</groupId>
     <artifactId>jadios-parent</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>aggregation</artifactId>
@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>org.jadios</groupId>
-      <artifactId>adios-api</artifactId>
+      <artifactId>storage</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -5,7 +5,7 @@
   <!-- No parent: whoever imports this would get the parent's versions of other libraries too. -->
   <groupId>org.jadios</groupId>
   <artifactId>jadios-bom</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>The versions of the jadios modules that belong together</description>
 
@@ -26,6 +26,16 @@
       <dependency>
         <groupId>org.jadios</groupId>
         <artifactId>comm-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jadios</groupId>
+        <artifactId>storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jadios</groupId>
+        <artifactId>codecs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
