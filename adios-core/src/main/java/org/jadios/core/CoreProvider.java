@@ -30,7 +30,7 @@ public final class CoreProvider implements Adios.Provider {
             if (ios.containsKey(name)) {
                 throw new UsageException("IO '" + name + "' is declared already: look it up with io()");
             }
-            AdiosIO io = new Io(name, comm, config == null ? new IoConfig(name, comm.rank()) : config.io(name));
+            AdiosIO io = new CoreIO(name, comm, config == null ? new IoConfig(name, comm.rank()) : config.io(name));
             ios.put(name, io);
             return io;
         }

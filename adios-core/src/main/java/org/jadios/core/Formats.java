@@ -12,8 +12,8 @@ import java.util.ServiceLoader;
 import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.aggregation.Storage;
 import org.jadios.core.engine.Format;
+import org.jadios.storage.Storage;
 
 /** Chooses among the engines on the class path. */
 final class Formats {

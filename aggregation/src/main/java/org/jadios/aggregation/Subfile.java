@@ -13,6 +13,9 @@ import java.util.stream.LongStream;
 import org.jadios.AdiosException;
 import org.jadios.Communicator;
 import org.jadios.DataType;
+import org.jadios.storage.ByteTarget;
+import org.jadios.storage.OutputFile;
+import org.jadios.storage.Storage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * rank that alone writes the file counts by itself, and ranks of one node use the file's length as their shared
  * counter, which they advance under a lock.
  */
-public final class Subfile implements Space, AutoCloseable {
+public final class Subfile implements ReservableSpace, AutoCloseable {
     private static final int TAG = 2;
 
     /** A file lock belongs to the process, so its threads take turns here first. */
@@ -44,7 +47,7 @@ public final class Subfile implements Space, AutoCloseable {
      * @param sharing the ranks whose bytes go into this file
      * @param relay those of them whose bytes pass through this rank's aggregator, or null if each writes its own
      */
-    public Subfile(Path path, Groups.Group sharing, Groups.@Nullable Group relay, long stripe) {
+    public Subfile(Path path, RankGroups.Group sharing, RankGroups.@Nullable Group relay, long stripe) {
         this.path = path;
         this.sharing = sharing.comm();
         this.relay = relay == null ? null : relay.comm();
@@ -93,13 +96,13 @@ public final class Subfile implements Space, AutoCloseable {
     @Override
     public long reserve(long size, long alignment) {
         if (exclusive) {
-            long position = Space.align(end, alignment);
+            long position = ReservableSpace.align(end, alignment);
             end = Math.addExact(position, size);
             return position;
         }
         synchronized (TURN) {
             try (FileLock unused = opened().lock()) {
-                long position = Space.align(Math.max(end, opened().size()), alignment);
+                long position = ReservableSpace.align(Math.max(end, opened().size()), alignment);
                 write(Math.addExact(position, size) - 1, ByteBuffer.allocate(1));
                 claims.add(position);
                 claims.add(position + size);
@@ -122,12 +125,12 @@ public final class Subfile implements Space, AutoCloseable {
     public void writeTogether(long size, ObjLongConsumer<ByteTarget> producer) {
         long position = place(size);
         if (file == null) {
-            Relay.send(Objects.requireNonNull(relay), target -> producer.accept(target, position));
+            WriteRelay.send(Objects.requireNonNull(relay), target -> producer.accept(target, position));
             return;
         }
         producer.accept(file, position);
         if (relay != null && relay.size() > 1) {
-            Relay.receive(relay, file);
+            WriteRelay.receive(relay, file);
         }
     }
 
@@ -147,7 +150,7 @@ public final class Subfile implements Space, AutoCloseable {
         passClaims(all);
         long[] positions = new long[all.size()];
         for (int rank = 0; rank < positions.length; rank++) {
-            positions[rank] = Space.align(end, alignmentFor(all.get(rank)[0]));
+            positions[rank] = ReservableSpace.align(end, alignmentFor(all.get(rank)[0]));
             end = Math.addExact(positions[rank], all.get(rank)[0]);
         }
         for (int rank = 1; rank < positions.length; rank++) {

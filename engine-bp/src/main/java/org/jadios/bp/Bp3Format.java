@@ -2,8 +2,8 @@ package org.jadios.bp;
 
 import java.nio.file.Path;
 import org.jadios.UnsupportedException;
-import org.jadios.bp.bp4.BlockData;
 import org.jadios.bp.bp4.Bp3Metadata;
+import org.jadios.bp.bp4.Bp4Data;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -31,7 +31,7 @@ public final class Bp3Format implements Format {
 
     @Override
     public DataSource openData(Path dataset, Settings settings) {
-        return BlockData.ofBp3(dataset, settings.maxOpenFiles());
+        return Bp4Data.ofBp3(dataset, settings.maxOpenFiles());
     }
 
     @Override

@@ -2,7 +2,7 @@ package org.jadios.bp;
 
 import java.nio.file.Path;
 import org.jadios.UnsupportedException;
-import org.jadios.bp.bp4.BlockData;
+import org.jadios.bp.bp4.Bp4Data;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp4.Bp4Repair;
 import org.jadios.core.config.Settings;
@@ -32,7 +32,7 @@ public final class Bp4Format implements Format {
 
     @Override
     public DataSource openData(Path dataset, Settings settings) {
-        return BlockData.ofBp4(dataset, settings.maxOpenFiles());
+        return Bp4Data.ofBp4(dataset, settings.maxOpenFiles());
     }
 
     @Override

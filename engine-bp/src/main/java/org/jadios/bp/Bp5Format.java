@@ -2,13 +2,13 @@ package org.jadios.bp;
 
 import java.nio.file.Path;
 import org.jadios.bp.bp4.Bp4Metadata;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
 import org.jadios.bp.bp5.read.Bp5Data;
 import org.jadios.bp.bp5.read.Bp5Metadata;
 import org.jadios.bp.bp5.write.Bp5Repair;
 import org.jadios.bp.bp5.write.Bp5Sink;
-import org.jadios.bp.bp5.write.Clearing;
+import org.jadios.bp.bp5.write.DatasetReset;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -26,22 +26,22 @@ public final class Bp5Format implements Format {
 
     @Override
     public boolean recognizes(Path dataset) {
-        return IndexHeader.isIn(new Folder(dataset));
+        return IndexHeader.isIn(new Bp5Folder(dataset));
     }
 
     @Override
     public boolean canReplace(Path dataset) {
-        return Clearing.isLeftover(new Folder(dataset)) || Bp4Metadata.recognizes(dataset);
+        return DatasetReset.isLeftover(new Bp5Folder(dataset)) || Bp4Metadata.recognizes(dataset);
     }
 
     @Override
     public MetadataSource openMetadata(Path dataset, Settings settings) {
-        return new Bp5Metadata(new Folder(dataset), settings.verifyChecksums(true));
+        return new Bp5Metadata(new Bp5Folder(dataset), settings.verifyChecksums(true));
     }
 
     @Override
     public DataSource openData(Path dataset, Settings settings) {
-        return new Bp5Data(new Folder(dataset), settings.maxOpenFiles());
+        return new Bp5Data(new Bp5Folder(dataset), settings.maxOpenFiles());
     }
 
     @Override
@@ -51,6 +51,6 @@ public final class Bp5Format implements Format {
 
     @Override
     public RepairPlan planRepair(Path dataset) {
-        return new Bp5Repair(new Folder(dataset));
+        return new Bp5Repair(new Bp5Folder(dataset));
     }
 }

@@ -2,7 +2,6 @@ package org.jadios.hdf5;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jadios.aggregation.FilePool;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -10,10 +9,11 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
-import org.jadios.hdf5.parse.Signature;
+import org.jadios.hdf5.parse.SuperblockSearch;
 import org.jadios.hdf5.read.Hdf5Data;
 import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.write.Hdf5Sink;
+import org.jadios.storage.FilePool;
 
 /** The HDF5 engine. jhdf is loaded when a file's metadata is opened, and the native library when rank 0 writes. */
 public final class Hdf5Format implements Format {
@@ -28,7 +28,7 @@ public final class Hdf5Format implements Format {
             return false;
         }
         try (FilePool pool = new FilePool(1)) {
-            return Signature.find(pool, dataset) >= 0;
+            return SuperblockSearch.find(pool, dataset) >= 0;
         }
     }
 

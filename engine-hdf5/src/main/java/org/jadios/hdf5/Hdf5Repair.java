@@ -8,15 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jadios.AdiosException;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.OutputFile;
-import org.jadios.aggregation.Storage;
-import org.jadios.aggregation.WriterLock;
 import org.jadios.core.engine.RepairPlan;
-import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.lib.SteppedFile;
 import org.jadios.hdf5.read.Hdf5Metadata;
-import org.jadios.hdf5.read.Root;
-import org.jadios.hdf5.write.Recovery;
+import org.jadios.hdf5.read.RootGroup;
+import org.jadios.hdf5.write.StepTruncation;
+import org.jadios.storage.OutputFile;
+import org.jadios.storage.Storage;
+import org.jadios.storage.WriterLock;
 
 /**
  * Clears up after a dead writer, in place. Of a file that was cut short within its steps, the whole ones are copied to a
@@ -30,15 +30,15 @@ final class Hdf5Repair implements RepairPlan {
     private final List<String> actions = new ArrayList<>();
 
     Hdf5Repair(Path dataset) {
-        path = Names.target(dataset);
-        Path lock = Names.lockFile(path);
+        path = Hdf5Names.target(dataset);
+        Path lock = Hdf5Names.lockFile(path);
         boolean died = WriterLock.abandoned(lock);
         if (!died && Files.exists(lock)) {
             throw new AdiosException("Cannot repair " + dataset + ": a writer has it open");
         }
         state = state();
         try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
-            Root root = metadata.root();
+            RootGroup root = metadata.root();
             if (root.isCut() && !root.isStepped()) {
                 throw new UnsupportedException(
                         "Cannot repair " + dataset + ": it is cut short, and has no steps to drop");
@@ -57,15 +57,15 @@ final class Hdf5Repair implements RepairPlan {
         }
     }
 
-    private void planInPlace(Root root, boolean died) {
+    private void planInPlace(RootGroup root, boolean died) {
         long tail = root.file().size() - root.file().recordedSize();
         if (tail < 0) {
             actions.add("lengthen " + path + " by the " + -tail + " bytes that it lacks after its last step");
         }
         if (!root.isCounted()) {
-            actions.add("set " + Names.STEP_COUNT + " to " + kept);
+            actions.add("set " + Hdf5Names.STEP_COUNT + " to " + kept);
         }
-        root.groupsFrom(kept).forEach(step -> actions.add("remove the unfinished group " + Names.step(step)));
+        root.groupsFrom(kept).forEach(step -> actions.add("remove the unfinished group " + Hdf5Names.step(step)));
         if (root.hasTornLink()) {
             actions.add("remove the half-written link of an unfinished step");
         }
@@ -99,19 +99,19 @@ final class Hdf5Repair implements RepairPlan {
 
     @Override
     public boolean carryOut() {
-        return WriterLock.whileHolding(Names.lockFile(path), path, () -> {
+        return WriterLock.whileHolding(Hdf5Names.lockFile(path), path, () -> {
             if (!state().equals(state)) {
                 return false;
             }
-            Storage.delete(Names.draftFile(path));
+            Storage.delete(Hdf5Names.draftFile(path));
             try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
-                Root root = metadata.root();
+                RootGroup root = metadata.root();
                 if (kept == 0 && (dropped > 0 || root.file().hasWideRoot())) {
                     SteppedFile.create(path, root.attributes().values(), 0, true);
                 } else if (dropped > 0) {
                     copyWholeSteps(root);
                 } else if (root.isStepped()) {
-                    Recovery.keep(root, kept, true);
+                    StepTruncation.keep(root, kept, true);
                 }
             }
             return true;
@@ -119,7 +119,7 @@ final class Hdf5Repair implements RepairPlan {
     }
 
     /** The library opens only a file of the recorded length. A copy that fails leaves the file as short as it was. */
-    private void copyWholeSteps(Root root) {
+    private void copyWholeSteps(RootGroup root) {
         try (OutputFile old = OutputFile.open(path)) {
             try {
                 old.write(root.file().recordedSize() - 1, ByteBuffer.allocate(1));

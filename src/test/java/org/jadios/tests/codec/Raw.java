@@ -8,7 +8,7 @@ import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 
 /** Reads elements as bytes, so that they can be compared bit for bit whatever their type. */
 public final class Raw {
@@ -17,7 +17,7 @@ public final class Raw {
     /** Returns the little-endian bytes of a selection in one step. */
     public static <A> byte[] get(ReadEngine in, Variable<A> variable, Selection selection) {
         byte[] bytes = room(in, variable, selection);
-        in.get(variable, selection, Memory.<A>ofBytes(Elements.littleEndian(bytes)));
+        in.get(variable, selection, Memory.<A>ofBytes(ElementArray.littleEndian(bytes)));
         return bytes;
     }
 
@@ -35,7 +35,7 @@ public final class Raw {
 
     private static <A> byte[] add(ReadBatch batch, ReadEngine in, Variable<A> variable, Selection selection) {
         byte[] bytes = room(in, variable, selection);
-        batch.add(variable, selection, Memory.<A>ofBytes(Elements.littleEndian(bytes)));
+        batch.add(variable, selection, Memory.<A>ofBytes(ElementArray.littleEndian(bytes)));
         return bytes;
     }
 

@@ -31,7 +31,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.tests.support.Command;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -96,7 +96,7 @@ class ForeignFilesTest {
             assertThat(
                             attribute.type() == STRING
                                     ? String.join("\0", attribute.array(STRING)).getBytes(StandardCharsets.UTF_8)
-                                    : Elements.encode(attribute.type(), attribute.array(attribute.type())))
+                                    : ElementArray.encode(attribute.type(), attribute.array(attribute.type())))
                     .isEqualTo(expected);
             return;
         }

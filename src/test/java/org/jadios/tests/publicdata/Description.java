@@ -17,7 +17,7 @@ import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.tests.codec.Raw;
 
 /** All that a dataset holds, in the lines that {@code describe.py} prints. */
@@ -93,7 +93,7 @@ final class Description {
         return sum(
                 array instanceof String[] strings
                         ? String.join("\0", strings).getBytes(StandardCharsets.UTF_8)
-                        : Elements.encode(type, array));
+                        : ElementArray.encode(type, array));
     }
 
     private static long sum(byte[] bytes) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
-import org.jadios.aggregation.Storage;
+import org.jadios.storage.Storage;
 
 /** An ADIOS2 configuration file. {@link IoConfig} says when each of its faults is reported. */
 public final class ConfigFile {
@@ -59,16 +59,16 @@ public final class ConfigFile {
         String name = Spelling.fold(file.toString());
         List<IoSection> sections;
         if (name.endsWith(".xml")) {
-            sections = XmlForm.sections(Documents.xml(file, content), notices);
+            sections = XmlConfigReader.sections(DocumentParser.xml(file, content), notices);
         } else if (name.endsWith(".yaml") || name.endsWith(".yml")) {
-            sections = YamlForm.sections(Documents.yaml(file, content), notices);
+            sections = YamlConfigReader.sections(DocumentParser.yaml(file, content), notices);
         } else {
             throw new UsageException(file + ": the name of a configuration file ends in .xml, .yaml or .yml");
         }
         if (sections.isEmpty()) {
             warnings.add(file + " configures no IO");
         }
-        warnings.forEach(Notices.forRank(rank));
+        warnings.forEach(ConfigWarnings.forRank(rank));
         return new ConfigFile(file, sections, rank);
     }
 
@@ -81,7 +81,7 @@ public final class ConfigFile {
             names.stream()
                     .filter(other -> Spelling.isSlip(other, name))
                     .findFirst()
-                    .ifPresent(near -> Notices.forRank(rank)
+                    .ifPresent(near -> ConfigWarnings.forRank(rank)
                             .accept("%s has no IO %s, which keeps its defaults; it has %s"
                                     .formatted(file, Spelling.quote(name), Spelling.quote(near))));
         }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
+import org.jadios.codec.Compression;
 
 /**
  * The engine, parameters and operations of one IO: what its file entry says, with the program's calls on top.
@@ -22,11 +23,11 @@ public final class IoConfig {
 
     private final String origin;
     private final Consumer<String> notices;
-    private final Map<String, Entry> foreign = new LinkedHashMap<>();
-    private final List<Entry> transports = new ArrayList<>();
+    private final Map<String, ConfigEntry> foreign = new LinkedHashMap<>();
+    private final List<ConfigEntry> transports = new ArrayList<>();
     private final List<Operation> unchecked = new ArrayList<>();
     private final Map<String, Compression> operations = new HashMap<>();
-    private Entry engine;
+    private ConfigEntry engine;
     private Settings settings = Settings.DEFAULTS;
 
     /** Creates the configuration of an IO that no file mentions. */
@@ -37,15 +38,15 @@ public final class IoConfig {
     /** Creates the configuration of an IO that no file mentions, for the given rank. Only rank 0 logs warnings. */
     public IoConfig(String ioName, int rank) {
         origin = "IO " + Spelling.quote(ioName);
-        notices = Notices.forRank(rank);
-        engine = new Entry("engine", "", origin);
+        notices = ConfigWarnings.forRank(rank);
+        engine = new ConfigEntry("engine", "", origin);
     }
 
     void apply(IoSection section) {
         section.engines().forEach(named -> engine = named);
-        Map<Parameter, Entry> seen = new HashMap<>();
-        for (Entry entry : section.parameters()) {
-            if (ForeignKeys.known(entry.key())) {
+        Map<Parameter, ConfigEntry> seen = new HashMap<>();
+        for (ConfigEntry entry : section.parameters()) {
+            if (Adios2OnlyParameters.known(entry.key())) {
                 foreign.put(Spelling.fold(entry.key()), entry);
                 continue;
             }
@@ -58,7 +59,7 @@ public final class IoConfig {
         unchecked.addAll(section.operations());
     }
 
-    private static void requireSame(Entry earlier, Entry later) {
+    private static void requireSame(ConfigEntry earlier, ConfigEntry later) {
         if (!earlier.word().equals(later.word())) {
             throw new UsageException(later.say("%s is %s, but %s sets %s to %s; keep one of them"
                     .formatted(
@@ -72,23 +73,23 @@ public final class IoConfig {
 
     /** Names the engine. An unsupported one fails only in {@link #engine}. */
     public void setEngine(String engine) {
-        this.engine = new Entry("engine", engine, origin);
+        this.engine = new ConfigEntry("engine", engine, origin);
     }
 
     /** Sets a parameter, or fails on a bad value. */
     public void setParameter(String key, String value) {
-        settings = settings.withForWriting(new Entry(key, value, origin), notices);
+        settings = settings.withForWriting(new ConfigEntry(key, value, origin), notices);
         foreign.remove(Spelling.fold(key));
     }
 
     /** Adds an operation in place of any that the variable had, or fails on one that cannot be written. */
     public void addOperation(String variable, String operator, Map<String, String> parameters) {
         String where = origin + ", operation on " + Spelling.quote(variable);
-        List<Entry> entries = parameters.entrySet().stream()
+        List<ConfigEntry> entries = parameters.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey())
-                .map(parameter -> new Entry(parameter.getKey(), parameter.getValue(), where))
+                .map(parameter -> new ConfigEntry(parameter.getKey(), parameter.getValue(), where))
                 .toList();
-        adopt(new Operation(new Entry(variable, operator, origin), entries));
+        adopt(new Operation(new ConfigEntry(variable, operator, origin), entries));
     }
 
     private void adopt(Operation operation) {
@@ -125,8 +126,8 @@ public final class IoConfig {
         if (!foreign.isEmpty() || !transports.isEmpty()) {
             // An engine that we lack is the cause, and its transports only follow from it.
             checkEngine();
-            foreign.values().forEach(ForeignKeys::check);
-            transports.forEach(ForeignKeys::checkLibrary);
+            foreign.values().forEach(Adios2OnlyParameters::check);
+            transports.forEach(Adios2OnlyParameters::checkLibrary);
         }
         return settings;
     }

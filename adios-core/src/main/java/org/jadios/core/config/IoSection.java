@@ -10,14 +10,18 @@ import java.util.List;
  * @param transports the entries that say how each transport reaches its storage
  */
 record IoSection(
-        String name, List<Entry> engines, List<Entry> parameters, List<Entry> transports, List<Operation> operations) {
+        String name,
+        List<ConfigEntry> engines,
+        List<ConfigEntry> parameters,
+        List<ConfigEntry> transports,
+        List<Operation> operations) {
     IoSection(String name) {
         this(name, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
     /** Keeps the type and the library. A transport's other parameters only tune it. */
-    void addTransport(Entry type, List<Entry> its) {
-        transports.add(new Entry("the transport", type.value(), type.origin()));
+    void addTransport(ConfigEntry type, List<ConfigEntry> its) {
+        transports.add(new ConfigEntry("the transport", type.value(), type.origin()));
         its.stream()
                 .filter(entry -> Spelling.fold(entry.key()).equals("library"))
                 .forEach(transports::add);

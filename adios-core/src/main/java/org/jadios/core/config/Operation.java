@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.UnsupportedException;
-import org.jadios.core.config.Compression.Codec;
-import org.jadios.core.config.Compression.Shuffle;
+import org.jadios.codec.Compression;
+import org.jadios.codec.Compression.Codec;
+import org.jadios.codec.Compression.Shuffle;
 
 /**
  * An operation as the user gave it, not yet checked.
@@ -15,7 +16,7 @@ import org.jadios.core.config.Compression.Shuffle;
  * @param operator the variable's name as key, and the operator's as value
  * @param parameters of which later ones override earlier ones
  */
-record Operation(Entry operator, List<Entry> parameters) {
+record Operation(ConfigEntry operator, List<ConfigEntry> parameters) {
     /** ADIOS2's default, and its least value. */
     private static final long THRESHOLD = 128;
 
@@ -42,7 +43,7 @@ record Operation(Entry operator, List<Entry> parameters) {
         int blockSize = 0;
         long threshold = THRESHOLD;
         int threads = 0;
-        for (Entry given : parameters) {
+        for (ConfigEntry given : parameters) {
             switch (Spelling.fold(given.key())) {
                 case "compressor" -> codec = zstd ? given.choice(List.of(entry("zstd", codec))) : compressor(given);
                 case "clevel", "compression_level" -> level = given.integer(0, 9);
@@ -70,7 +71,7 @@ record Operation(Entry operator, List<Entry> parameters) {
         return new Compression(codec.orElse(Codec.LZ4), level, shuffle, blockSize, threshold, threads);
     }
 
-    private static Optional<Codec> compressor(Entry given) {
+    private static Optional<Codec> compressor(ConfigEntry given) {
         return given.<Optional<Codec>>choice(List.of(
                 entry("zstd", Optional.of(Codec.ZSTD)),
                 entry("lz4", Optional.of(Codec.LZ4)),
@@ -79,7 +80,7 @@ record Operation(Entry operator, List<Entry> parameters) {
                 entry("blosclz", Optional.empty())));
     }
 
-    private static Shuffle shuffle(Entry given) {
+    private static Shuffle shuffle(ConfigEntry given) {
         return switch (given.word()) {
             case "blosc_noshuffle", "noshuffle", "0" -> Shuffle.NONE;
             case "blosc_shuffle", "shuffle", "1" -> Shuffle.BYTE;

@@ -62,7 +62,7 @@ enum Parameter {
     }
 
     /** Returns the entry's value in the type that {@link Settings} holds, or nothing if it asks for the default. */
-    Optional<?> read(Entry given) {
+    Optional<?> read(ConfigEntry given) {
         return switch (this) {
             case AGGREGATORS, AGGREGATOR_RATIO, SUBFILES, MAX_OPEN_FILES -> Optional.of(given.count());
             case STRIPE_SIZE -> Optional.of(given.bytes(1L << 30)).filter(size -> size > 0);
@@ -94,15 +94,15 @@ enum Parameter {
                         entry("Close", Durability.CLOSE),
                         entry("Step", Durability.STEP))));
             case MAX_BUFFER_SIZE -> Optional.of(given.bytes(Long.MAX_VALUE));
-            case SPILL_DIRECTORY -> unlessBlank(given, Entry::path);
+            case SPILL_DIRECTORY -> unlessBlank(given, ConfigEntry::path);
         };
     }
 
-    private static Optional<?> unlessBlank(Entry given, Function<Entry, ?> reader) {
+    private static Optional<?> unlessBlank(ConfigEntry given, Function<ConfigEntry, ?> reader) {
         return given.value().isBlank() ? Optional.empty() : Optional.of(reader.apply(given));
     }
 
-    private static Duration pollInterval(Entry given) {
+    private static Duration pollInterval(ConfigEntry given) {
         Duration time = given.seconds();
         if (time.isNegative()) {
             throw given.bad("0 or more seconds");

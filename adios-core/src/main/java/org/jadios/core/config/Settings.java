@@ -42,18 +42,18 @@ public final class Settings {
 
     /** Returns these settings with one parameter set. The origin, such as a file and line, leads any message. */
     public Settings with(String key, String value, String origin) {
-        return withForWriting(new Entry(key, value, origin), Notices.forRank(0));
+        return withForWriting(new ConfigEntry(key, value, origin), ConfigWarnings.forRank(0));
     }
 
-    /** Like {@link #with(Entry, Consumer)}, and also refuses what only a writer could not honour. */
-    Settings withForWriting(Entry entry, Consumer<String> notices) {
-        ForeignKeys.writerRefusal(entry).ifPresent(refusal -> {
+    /** Like {@link #with(ConfigEntry, Consumer)}, and also refuses what only a writer could not honour. */
+    Settings withForWriting(ConfigEntry entry, Consumer<String> notices) {
+        Adios2OnlyParameters.writerRefusal(entry).ifPresent(refusal -> {
             throw refusal;
         });
         return with(entry, notices);
     }
 
-    Settings with(Entry entry, Consumer<String> notices) {
+    Settings with(ConfigEntry entry, Consumer<String> notices) {
         Optional<Parameter> known = Parameter.named(entry.key());
         if (known.isPresent()) {
             Parameter parameter = known.get();
@@ -63,12 +63,12 @@ public final class Settings {
             parameter.read(entry).ifPresent(value -> changed.put(parameter, value));
             return new Settings(changed);
         }
-        if (ForeignKeys.known(entry.key())) {
-            ForeignKeys.check(entry);
+        if (Adios2OnlyParameters.known(entry.key())) {
+            Adios2OnlyParameters.check(entry);
         } else {
             List<String> names = Stream.concat(
                             Arrays.stream(Parameter.values()).flatMap(parameter -> parameter.names().stream()),
-                            ForeignKeys.NAMES.stream())
+                            Adios2OnlyParameters.NAMES.stream())
                     .toList();
             notices.accept(entry.say("ignoring the unknown parameter " + Spelling.quote(entry.key())
                     + Spelling.hint(entry.key(), names)));

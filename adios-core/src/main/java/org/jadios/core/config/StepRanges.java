@@ -14,7 +14,7 @@ final class StepRanges implements LongPredicate {
 
     private final List<Range> ranges = new ArrayList<>();
 
-    StepRanges(Entry entry) {
+    StepRanges(ConfigEntry entry) {
         for (String text : entry.word().split("\\s+", -1)) {
             Matcher parts = RANGE.matcher(text);
             if (!parts.matches()) {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 
 /** Makes attributes of stored elements. */
 public final class Attributes {
@@ -17,7 +17,7 @@ public final class Attributes {
             throw new DamagedException(
                     "attribute '%s' of type %s cannot have %s bytes".formatted(name, type, bytes.remaining()));
         }
-        A elements = Elements.decode(type, bytes);
+        A elements = ElementArray.decode(type, bytes);
         return array ? Attribute.ofArray(name, type, elements) : Attribute.of(name, type, type.element(elements, 0));
     }
 

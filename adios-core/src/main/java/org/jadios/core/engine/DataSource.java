@@ -1,6 +1,7 @@
 package org.jadios.core.engine;
 
 import java.util.Set;
+import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
 /** A dataset's array data. Thread-safe. */

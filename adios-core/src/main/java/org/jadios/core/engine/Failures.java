@@ -65,7 +65,7 @@ public final class Failures {
             return work.get();
         }
         if (comm.rank() != 0) {
-            Wire.In outcome = new Wire.In(comm.broadcast(DataType.INT8, null, 0));
+            RankMessage.In outcome = new RankMessage.In(comm.broadcast(DataType.INT8, null, 0));
             if (outcome.getBoolean()) {
                 return outcome.getBytes();
             }
@@ -77,18 +77,20 @@ public final class Failures {
         } catch (RuntimeException | Error e) {
             comm.broadcast(
                     DataType.INT8,
-                    new Wire.Out().putBoolean(false).putBytes(encode(e)).toArray(),
+                    new RankMessage.Out().putBoolean(false).putBytes(encode(e)).toArray(),
                     0);
             throw e;
         }
         comm.broadcast(
-                DataType.INT8, new Wire.Out().putBoolean(true).putBytes(result).toArray(), 0);
+                DataType.INT8,
+                new RankMessage.Out().putBoolean(true).putBytes(result).toArray(),
+                0);
         return result;
     }
 
     /** Returns a failure of rank 0 as a message for the other ranks. */
     public static byte[] encode(Throwable failure) {
-        return new Wire.Out()
+        return new RankMessage.Out()
                 .putInt(typeOf(failure))
                 .putString(describe(failure))
                 .toArray();
@@ -96,7 +98,7 @@ public final class Failures {
 
     /** Returns a new failure of the type and with the text that {@link #encode} was given. */
     public static AdiosException decode(byte[] message) {
-        Wire.In in = new Wire.In(message);
+        RankMessage.In in = new RankMessage.In(message);
         return Types.ALL.get(in.getInt()).create.apply(in.getString() + " (seen by rank 0)", null);
     }
 

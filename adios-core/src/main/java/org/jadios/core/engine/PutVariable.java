@@ -1,6 +1,6 @@
 package org.jadios.core.engine;
 
-import org.jadios.core.config.Compression;
+import org.jadios.codec.Compression;
 import org.jspecify.annotations.Nullable;
 
 /**

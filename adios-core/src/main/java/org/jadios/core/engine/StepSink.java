@@ -3,6 +3,7 @@ package org.jadios.core.engine;
 import java.util.List;
 import java.util.Map;
 import org.jadios.Attribute;
+import org.jadios.storage.BlockSource;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,10 +2,10 @@ package org.jadios.core.engine;
 
 import java.nio.file.Path;
 import org.jadios.Communicator;
-import org.jadios.aggregation.Groups;
-import org.jadios.aggregation.Staging;
-import org.jadios.aggregation.Workers;
+import org.jadios.aggregation.RankGroups;
+import org.jadios.aggregation.StagingBuffer;
 import org.jadios.core.config.Settings;
+import org.jadios.storage.Workers;
 
 /**
  * What an engine is given to open a dataset for writing. Rank 0 has checked that the path is free or holds a dataset of
@@ -16,7 +16,7 @@ import org.jadios.core.config.Settings;
  * @param groups the nodes of those ranks
  */
 public record WriteRequest(
-        Path dataset, boolean append, Settings settings, Communicator comm, Groups groups, Workers workers) {
+        Path dataset, boolean append, Settings settings, Communicator comm, RankGroups groups, Workers workers) {
     private static final long DEFAULT_BUFFER = 32L << 20;
 
     /** Returns the number of aggregators: the user's, or the default. */
@@ -29,9 +29,9 @@ public record WriteRequest(
      * Returns a stage for this rank that spills into the given folder, unless the user named another. By default the
      * node's ranks together stage at most a quarter of one heap, since thread ranks share theirs.
      */
-    public Staging newStaging(Path folder) {
+    public StagingBuffer newStaging(Path folder) {
         long share = Runtime.getRuntime().maxMemory() / 4 / groups.ranksOnNode();
         long limit = settings.maxBufferSize().orElse(settings.asyncWrite() ? share : Math.min(share, DEFAULT_BUFFER));
-        return new Staging(limit, settings.spillDirectory().orElse(folder));
+        return new StagingBuffer(limit, settings.spillDirectory().orElse(folder));
     }
 }

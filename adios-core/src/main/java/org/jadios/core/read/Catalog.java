@@ -16,8 +16,8 @@ import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.UsageException;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.engine.Layout;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
@@ -47,7 +47,7 @@ final class Catalog implements AutoCloseable {
 
     private static final class Step {
         final StoredStep stored;
-        final Map<String, Layout> layouts = new HashMap<>();
+        final Map<String, BlockLayout> layouts = new HashMap<>();
 
         Step(StoredStep stored) {
             this.stored = stored;
@@ -165,11 +165,11 @@ final class Catalog implements AutoCloseable {
     }
 
     /** Returns a variable's blocks in a step, or null if the step lacks it. */
-    synchronized @Nullable Layout layout(String name, long number) {
+    synchronized @Nullable BlockLayout layout(String name, long number) {
         Step step = step(number);
-        Layout layout = step.layouts.get(name);
+        BlockLayout layout = step.layouts.get(name);
         if (layout == null && step.stored.spec(name) != null) {
-            layout = Layout.of(step.stored.variable(name));
+            layout = BlockLayout.of(step.stored.variable(name));
             step.layouts.put(name, layout);
         }
         return layout;
@@ -219,7 +219,8 @@ final class Catalog implements AutoCloseable {
 
     private SortedMap<String, Attribute> readAttributes(long step) {
         Step atHand = loaded.get(step);
-        Map<String, Attribute> sent = atHand != null && atHand.stored instanceof SentStep s ? s.attributes() : null;
+        Map<String, Attribute> sent =
+                atHand != null && atHand.stored instanceof BroadcastStep s ? s.attributes() : null;
         return Collections.unmodifiableSortedMap(
                 new TreeMap<>(sent != null ? sent : sourceWith(step).attributes(step)));
     }
@@ -236,7 +237,7 @@ final class Catalog implements AutoCloseable {
             }
             byte[] message = Failures.fromRoot(comm, () -> pack(number));
             if (comm.rank() != 0) {
-                Step step = new Step(new SentStep(message));
+                Step step = new Step(new BroadcastStep(message));
                 synchronized (this) {
                     loaded.remove(number);
                     loaded.put(number, step);
@@ -254,7 +255,7 @@ final class Catalog implements AutoCloseable {
             // The damage lies in another step. A rank that asks for the attributes meets it by itself.
             attributes = null;
         }
-        return SentStep.write(step, attributes);
+        return BroadcastStep.write(step, attributes);
     }
 
     @Override

@@ -15,10 +15,10 @@ final class Coverage {
     private final boolean overlaps;
     private @Nullable BoxIndex index;
 
-    Coverage(Box whole, List<Resolved.Hit> hits) {
+    Coverage(Box whole, List<ResolvedSelection.Hit> hits) {
         this.whole = whole;
         parts = new ArrayList<>(hits.size());
-        for (Resolved.Hit hit : hits) {
+        for (ResolvedSelection.Hit hit : hits) {
             parts.add(hit.part());
         }
         overlaps = parts.size() > 1 && parts.stream().anyMatch(part -> index().find(part).length > 1);

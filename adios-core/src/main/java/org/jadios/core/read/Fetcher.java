@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.Workers;
-import org.jadios.core.engine.StoredBytes;
 import org.jadios.core.kernel.BoxWalk;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.StoredBytes;
+import org.jadios.storage.Workers;
 
 /**
  * Turns boxes of stored units into byte ranges, and fetches those on several threads straight into the caller's memory.
@@ -40,7 +40,11 @@ final class Fetcher {
      * @param context adds the variable and step to a failure
      */
     record Transfer(
-            StoredBytes unit, long unitSize, BoxWalk walk, Elements target, UnaryOperator<RuntimeException> context) {}
+            StoredBytes unit,
+            long unitSize,
+            BoxWalk walk,
+            ElementArray target,
+            UnaryOperator<RuntimeException> context) {}
 
     /** The walk's elements {@code from} to {@code to - 1}, which lie in {@code length} bytes at {@code offset}. */
     private record Window(Transfer transfer, long from, long to, long offset, int length) {}
@@ -52,7 +56,7 @@ final class Fetcher {
     /** Returns how many bytes of a unit to read at a time: whole granules, unless they are huge. */
     static int windowOf(StoredBytes unit) {
         int granule = granuleOf(unit);
-        return Math.max(granule, Buffers.PIECE / granule * granule);
+        return Math.max(granule, BufferPool.PIECE / granule * granule);
     }
 
     private static int granuleOf(StoredBytes unit) {
@@ -94,7 +98,7 @@ final class Fetcher {
 
     private static void fetch(Window window) {
         Transfer transfer = window.transfer;
-        Elements target = transfer.target;
+        ElementArray target = transfer.target;
         int size = target.elementSize();
         try {
             withWindow(
@@ -113,13 +117,13 @@ final class Fetcher {
 
     /** Reads a range of a unit and lends it out, in the unit's byte order. */
     static void withWindow(StoredBytes unit, long offset, int length, Consumer<ByteBuffer> use) {
-        ByteBuffer pooled = Buffers.take();
+        ByteBuffer pooled = BufferPool.take();
         try {
             ByteBuffer buffer = length <= pooled.limit() ? pooled : ByteBuffer.allocate(length);
             unit.read(offset, buffer.limit(length));
             use.accept(buffer.flip().order(unit.order()));
         } finally {
-            Buffers.give(pooled);
+            BufferPool.give(pooled);
         }
     }
 }

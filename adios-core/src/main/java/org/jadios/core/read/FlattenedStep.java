@@ -15,7 +15,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Several stored steps as one, which has all their blocks in step order. */

@@ -11,11 +11,11 @@ import org.jadios.Selection;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
-import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.core.kernel.Elements;
-import org.jadios.core.kernel.Placement;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.core.kernel.MemoryPlacement;
 import org.jspecify.annotations.Nullable;
 
 /** One get: a selection over one or more steps, and the memory that it fills. */
@@ -25,14 +25,14 @@ final class Get<A> {
     /** An array up to this size is allocated without first comparing the stored lengths with the files. */
     private static final long TRUSTED_BYTES = 1 << 20;
 
-    private final Lookup lookup;
+    private final CatalogLookup lookup;
     private final Variable<A> variable;
     private final Selection selection;
     private @Nullable Memory<A> memory;
     private boolean unchecked;
 
     /** Without a memory, the get makes an array. */
-    Get(Lookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
+    Get(CatalogLookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
         this.lookup = lookup;
         this.variable = variable;
         this.selection = selection;
@@ -60,13 +60,13 @@ final class Get<A> {
     /** Queues the get on a fetcher. */
     void plan(Units units, Fetcher fetcher) {
         long first = firstStep();
-        Placement all = null;
+        MemoryPlacement all = null;
         long[] extents = {};
         for (long i = 0; i < stepCount(); i++) {
             long step = first + i;
             Context context = new Context(step);
             try {
-                Resolved resolved = Resolved.of(readable(step), selection);
+                ResolvedSelection resolved = ResolvedSelection.of(readable(step), selection);
                 if (all == null) {
                     extents = resolved.box().count();
                     all = place(units, resolved);
@@ -74,21 +74,21 @@ final class Get<A> {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
                 }
-                Placement target = stepCount() == 1 ? all : all.slice(i);
-                new Planner(units, fetcher, resolved, step, target, context).plan(selection);
+                MemoryPlacement target = stepCount() == 1 ? all : all.slice(i);
+                new ReadPlanner(units, fetcher, resolved, step, target, context).plan(selection);
             } catch (RuntimeException e) {
                 throw context.apply(e);
             }
         }
     }
 
-    private Layout readable(long step) {
-        Layout layout = lookup.readable(variable, step);
+    private BlockLayout readable(long step) {
+        BlockLayout layout = lookup.readable(variable, step);
         unchecked |= layout.stored().content() instanceof StoredVariable.Units units && !units.checked();
         return layout;
     }
 
-    private Placement place(Units units, Resolved resolved) {
+    private MemoryPlacement place(Units units, ResolvedSelection resolved) {
         Box box = resolved.box();
         if (stepCount() > 1) {
             long[] extents = new long[box.ndim() + 1];
@@ -103,13 +103,13 @@ final class Get<A> {
         if (buffer != null && (buffer.isReadOnly() || spec.type() == DataType.STRING)) {
             throw new UsageException(buffer.isReadOnly() ? "the buffer is read-only" : "strings need an array");
         }
-        return Placement.of(Placement.elementsOf(spec, memory), memory, box);
+        return MemoryPlacement.of(MemoryPlacement.elementsOf(spec, memory), memory, box);
     }
 
-    private A allocate(Units units, Resolved resolved, long elements) {
+    private A allocate(Units units, ResolvedSelection resolved, long elements) {
         StoredVariable stored = resolved.layout().stored();
         int size = stored.spec().elementSize();
-        int entries = Elements.entriesPerElement(variable.type(), size);
+        int entries = ElementArray.entriesPerElement(variable.type(), size);
         if (elements <= LONGEST_ARRAY / entries) {
             if (elements * size > TRUSTED_BYTES
                     && stored.content() instanceof StoredVariable.Units where
@@ -117,7 +117,7 @@ final class Get<A> {
                 resolved.hits().forEach(hit -> units.checkStored(stored, hit.block()));
             }
             try {
-                return Elements.newArray(variable.type(), (int) elements * entries);
+                return ElementArray.newArray(variable.type(), (int) elements * entries);
             } catch (OutOfMemoryError e) {
                 throw new UnsupportedException(
                         "its %s elements do not fit in the heap: read smaller boxes, or raise -Xmx".formatted(elements),

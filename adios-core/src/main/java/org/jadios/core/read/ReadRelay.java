@@ -8,9 +8,9 @@ import java.util.Objects;
 import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.engine.StoredBytes;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.core.engine.Wire;
+import org.jadios.storage.StoredBytes;
 
 /**
  * Lets a group's leader read for its members. A member plans its gets as usual, and asks the leader for each window;
@@ -52,7 +52,8 @@ final class ReadRelay implements Units {
     }
 
     private void ask(String name, long step, long unit, long offset, int length) {
-        Wire.Out request = new Wire.Out().putString(name).putLong(step).putLong(unit);
+        RankMessage.Out request =
+                new RankMessage.Out().putString(name).putLong(step).putLong(unit);
         group.send(DataType.INT8, request.putLong(offset).putInt(length).toArray(), 0, TAG);
     }
 
@@ -72,7 +73,7 @@ final class ReadRelay implements Units {
             byte[] request = group.receive(DataType.INT8, member, TAG);
             if (request.length > 0) {
                 members.add(member);
-                Wire.In in = new Wire.In(request);
+                RankMessage.In in = new RankMessage.In(request);
                 String name = in.getString();
                 long step = in.getLong();
                 try {

@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jadios.core.engine.DataSource;
-import org.jadios.core.engine.StoredBytes;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.storage.StoredBytes;
 
 /** This rank's own access to array data, which keeps the units that were used last, with their tables. Thread-safe. */
 final class UnitCache implements Units, AutoCloseable {

@@ -1,7 +1,7 @@
 package org.jadios.core.read;
 
-import org.jadios.core.engine.StoredBytes;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.storage.StoredBytes;
 
 /** Where a get finds stored bytes: in this rank's files, or through a rank that reads for it. */
 interface Units {

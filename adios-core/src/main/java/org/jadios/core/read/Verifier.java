@@ -13,17 +13,17 @@ import org.jadios.DamagedException;
 import org.jadios.Progress;
 import org.jadios.UnsupportedException;
 import org.jadios.Verification;
-import org.jadios.aggregation.Workers;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
-import org.jadios.core.engine.Layout;
 import org.jadios.core.engine.MetadataSource;
-import org.jadios.core.engine.StoredBytes;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoredBytes;
+import org.jadios.storage.Workers;
 
 /** Reads every stored step, attribute and unit of a dataset, and goes on past damage to report all of it. */
 public final class Verifier {
@@ -85,12 +85,12 @@ public final class Verifier {
             if (spec.unreadable() != null) {
                 noteUnchecked(what + " cannot be read: " + spec.unreadable(), step);
             } else {
-                attempt(what, step, () -> verifyVariable(Layout.of(stored.variable(spec.name())), what, step));
+                attempt(what, step, () -> verifyVariable(BlockLayout.of(stored.variable(spec.name())), what, step));
             }
         }
     }
 
-    private void verifyVariable(Layout layout, String what, long step) {
+    private void verifyVariable(BlockLayout layout, String what, long step) {
         if (!(layout.stored().content() instanceof StoredVariable.Units units)) {
             return;
         }

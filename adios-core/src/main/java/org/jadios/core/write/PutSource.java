@@ -2,27 +2,27 @@ package org.jadios.core.write;
 
 import java.nio.ByteBuffer;
 import org.jadios.DataType;
-import org.jadios.core.engine.BlockSource;
 import org.jadios.core.kernel.BoxWalk;
-import org.jadios.core.kernel.Elements;
-import org.jadios.core.kernel.Extremes;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.core.kernel.MinMaxScanner;
+import org.jadios.storage.BlockSource;
 import org.jspecify.annotations.Nullable;
 
 /** The elements of one put, whose min/max are taken piece by piece, while each piece is in the cache. */
 abstract class PutSource implements BlockSource {
     final DataType<?, ?> type;
-    private final Pending variable;
+    private final PendingVariable variable;
     private final int block;
     private final long size;
     private final boolean minMax;
-    private @Nullable Extremes seen;
+    private @Nullable MinMaxScanner seen;
 
     /**
      * A block that was just added to its variable.
      *
      * @param minMax whether the settings ask for min/max
      */
-    record Slot(Pending variable, int block, long elements, boolean minMax) {}
+    record Slot(PendingVariable variable, int block, long elements, boolean minMax) {}
 
     PutSource(Slot slot) {
         variable = slot.variable;
@@ -32,12 +32,12 @@ abstract class PutSource implements BlockSource {
         boolean ordered = type.isReal();
         minMax = slot.minMax && ordered;
         if (ordered && (size == 0 || !minMax)) {
-            variable.storeMinMax(block, new Extremes(type));
+            variable.storeMinMax(block, new MinMaxScanner(type));
         }
     }
 
     /** Copies elements to a byte index of the buffer, and shows them to the extremes if there are any. */
-    abstract void copy(long first, int count, ByteBuffer into, int at, @Nullable Extremes extremes);
+    abstract void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes);
 
     @Override
     public final long size() {
@@ -51,7 +51,7 @@ abstract class PutSource implements BlockSource {
         }
         // Element sizes are powers of two.
         int shift = Integer.numberOfTrailingZeros(type.size());
-        Extremes extremes = minMax ? new Extremes(type) : null;
+        MinMaxScanner extremes = minMax ? new MinMaxScanner(type) : null;
         copy(offset >> shift, into.remaining() >> shift, into, into.position(), extremes);
         if (extremes != null && into.remaining() == size) {
             variable.storeMinMax(block, extremes);
@@ -61,7 +61,7 @@ abstract class PutSource implements BlockSource {
         into.position(into.limit());
     }
 
-    private synchronized void merge(Extremes extremes) {
+    private synchronized void merge(MinMaxScanner extremes) {
         if (seen != null) {
             extremes.add(seen);
         }
@@ -71,11 +71,11 @@ abstract class PutSource implements BlockSource {
 
     /** A put from an array or a buffer. */
     static final class FromMemory extends PutSource {
-        private final Elements elements;
+        private final ElementArray elements;
         private final @Nullable BoxWalk walk;
 
         /** Without a walk, the block is the whole memory. */
-        FromMemory(Slot slot, Elements elements, @Nullable BoxWalk walk) {
+        FromMemory(Slot slot, ElementArray elements, @Nullable BoxWalk walk) {
             super(slot);
             this.elements = elements;
             this.walk = walk;
@@ -87,7 +87,7 @@ abstract class PutSource implements BlockSource {
         }
 
         @Override
-        void copy(long first, int count, ByteBuffer into, int at, @Nullable Extremes extremes) {
+        void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes) {
             if (walk == null) {
                 copyRun((int) first, count, into, at, extremes);
             } else {
@@ -99,7 +99,7 @@ abstract class PutSource implements BlockSource {
             }
         }
 
-        private void copyRun(int index, int count, ByteBuffer into, int at, @Nullable Extremes extremes) {
+        private void copyRun(int index, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes) {
             elements.copyOut(index, count, into, at);
             if (extremes == null) {
                 return;

@@ -13,10 +13,10 @@ import org.jadios.Shape;
 import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
-import org.jadios.core.config.Compression;
+import org.jadios.codec.Compression;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.write.Definitions.Defined;
 import org.jadios.core.write.Definitions.DefinedValue;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class StepContents {
     private final Definitions definitions;
     private final Map<String, Compression> operations;
-    private final List<Pending> touched = new ArrayList<>();
-    private final Map<String, Pending> globalValues = new HashMap<>();
+    private final List<PendingVariable> touched = new ArrayList<>();
+    private final Map<String, PendingVariable> globalValues = new HashMap<>();
     private final Map<String, Attribute> sentAttributes = new HashMap<>();
-    private @Nullable Pending[] byIndex = new Pending[16];
+    private @Nullable PendingVariable[] byIndex = new PendingVariable[16];
     private boolean[] isTouched = new boolean[16];
     private int nextId;
     private long sentVersion;
@@ -39,12 +39,12 @@ final class StepContents {
     }
 
     void clear() {
-        touched.forEach(Pending::reset);
+        touched.forEach(PendingVariable::reset);
         touched.clear();
         Arrays.fill(isTouched, false);
     }
 
-    Pending of(Variable<?> variable) {
+    PendingVariable of(Variable<?> variable) {
         if (!(variable instanceof Defined<?> defined) || defined.owner() != definitions) {
             throw notOurs();
         }
@@ -53,7 +53,7 @@ final class StepContents {
             byIndex = Arrays.copyOf(byIndex, 2 * index);
             isTouched = Arrays.copyOf(isTouched, 2 * index);
         }
-        Pending pending = byIndex[index];
+        PendingVariable pending = byIndex[index];
         if (pending == null) {
             pending = start(defined);
             byIndex[index] = pending;
@@ -65,11 +65,12 @@ final class StepContents {
         return pending;
     }
 
-    private Pending start(Defined<?> defined) {
+    private PendingVariable start(Defined<?> defined) {
         Shape shape = defined.shape();
         return shape == null
-                ? new Pending(nextId++, new Declaration(defined.name(), defined.type(), defined.kind(), 0, -1, false))
-                : new Pending(nextId++, defined.name(), defined.type(), shape, operations.get(defined.name()));
+                ? new PendingVariable(
+                        nextId++, new Declaration(defined.name(), defined.type(), defined.kind(), 0, -1, false))
+                : new PendingVariable(nextId++, defined.name(), defined.type(), shape, operations.get(defined.name()));
     }
 
     <V> void put(Value<V> variable, V value) {
@@ -85,7 +86,7 @@ final class StepContents {
             Definitions.checkText("the string", text);
             of(defined.variable()).setValue(text.getBytes(StandardCharsets.UTF_8));
         } else {
-            of(defined.variable()).setValue(Elements.encode(type, type.arrayOf(value)));
+            of(defined.variable()).setValue(ElementArray.encode(type, type.arrayOf(value)));
         }
     }
 
@@ -94,8 +95,8 @@ final class StepContents {
     }
 
     /** Adds this rank's claims. A lone rank leaves out the arrays that no other rank or step can contradict. */
-    void propose(Proposal proposal, boolean alone) {
-        for (Pending variable : touched) {
+    void propose(StepProposal proposal, boolean alone) {
+        for (PendingVariable variable : touched) {
             if (variable.blockCount() > 0
                     && (!alone || !variable.isAgreed() || variable.declaration().kind() == Kind.GLOBAL_VALUE)) {
                 proposal.claim(variable);
@@ -112,14 +113,14 @@ final class StepContents {
     }
 
     /** Notes that the step was agreed, and returns what this rank stores, given the claims that it is to store. */
-    List<PutVariable> accept(List<Proposal.Claim> winners) {
+    List<PutVariable> accept(List<StepProposal.Claim> winners) {
         for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
             sentAttributes.put(attribute.name(), attribute);
             definitions.markStored(attribute);
         }
         sentVersion = definitions.attributeVersion();
         List<PutVariable> variables = new ArrayList<>(touched.size());
-        for (Pending variable : touched) {
+        for (PendingVariable variable : touched) {
             if (variable.blockCount() > 0) {
                 variable.markAgreed();
                 if (variable.declaration().kind() != Kind.GLOBAL_VALUE) {
@@ -127,10 +128,10 @@ final class StepContents {
                 }
             }
         }
-        for (Proposal.Claim claim : winners) {
+        for (StepProposal.Claim claim : winners) {
             if (claim.declaration().kind() == Kind.GLOBAL_VALUE) {
-                Pending value = globalValues.computeIfAbsent(
-                        claim.declaration().name(), name -> new Pending(nextId++, claim.declaration()));
+                PendingVariable value = globalValues.computeIfAbsent(
+                        claim.declaration().name(), name -> new PendingVariable(nextId++, claim.declaration()));
                 value.setValue(claim.value());
                 variables.add(value);
             }

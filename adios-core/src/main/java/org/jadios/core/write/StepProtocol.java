@@ -12,8 +12,8 @@ import org.jadios.UsageException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StepSink;
-import org.jadios.core.write.Proposal.Ground;
-import org.jadios.core.write.Proposal.Objection;
+import org.jadios.core.write.StepProposal.Ground;
+import org.jadios.core.write.StepProposal.Objection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +35,13 @@ final class StepProtocol {
     private final StepSink sink;
     private final boolean async;
     private final boolean durable;
-    private final @Nullable Register register;
+    private final @Nullable SchemaRegistry register;
     private long step;
     private boolean inStep;
     private boolean closed;
     private @Nullable Throwable doom;
     private @Nullable Throwable broken;
-    private @Nullable Background commit;
+    private @Nullable BackgroundTask commit;
 
     StepProtocol(Path dataset, Communicator comm, StepSink sink, Settings settings) {
         this.dataset = dataset;
@@ -49,7 +49,7 @@ final class StepProtocol {
         this.sink = sink;
         async = settings.asyncWrite();
         durable = settings.durability() == Settings.Durability.CLOSE;
-        register = comm.rank() == 0 ? new Register(sink) : null;
+        register = comm.rank() == 0 ? new SchemaRegistry(sink) : null;
         step = sink.keptSteps();
     }
 
@@ -94,7 +94,7 @@ final class StepProtocol {
                 awaitCommit();
                 sink.beginStep();
             });
-            agree(new Proposal("beginStep", comm.rank()));
+            agree(new StepProposal("beginStep", comm.rank()));
         } catch (RuntimeException e) {
             throw failed("begin", e);
         }
@@ -118,7 +118,7 @@ final class StepProtocol {
         try {
             checkInStep();
             inStep = false;
-            Proposal proposal = propose("endStep");
+            StepProposal proposal = propose("endStep");
             contents.propose(proposal, comm.size() == 1);
             List<Attribute> attributes = agree(proposal);
             together(() -> commit(new StepSink.Step(
@@ -134,7 +134,7 @@ final class StepProtocol {
             sink.commit(agreed);
             return;
         }
-        commit = new Background("jadios-commit", () -> {
+        commit = new BackgroundTask("jadios-commit", () -> {
             try {
                 sink.commit(agreed);
             } catch (RuntimeException e) {
@@ -154,8 +154,8 @@ final class StepProtocol {
         }
     }
 
-    private Proposal propose(String call) {
-        Proposal proposal = new Proposal(call, comm.rank());
+    private StepProposal propose(String call) {
+        StepProposal proposal = new StepProposal(call, comm.rank());
         if (doom != null) {
             proposal.object(new Objection(
                     Ground.FAILURE,
@@ -166,7 +166,7 @@ final class StepProtocol {
     }
 
     /** Throws the ranks' objection, or returns on rank 0 the attributes that the proposal adds or changes. */
-    private List<Attribute> agree(Proposal proposal) {
+    private List<Attribute> agree(StepProposal proposal) {
         List<Attribute> attributes = List.of();
         Objection objection;
         try {
@@ -274,9 +274,9 @@ final class StepProtocol {
             if (durable) {
                 // Rank 0 closes last, so that the mark of a clean close reaches the disk after every rank's data.
                 together(comm.rank() == 0 ? () -> {} : sink::close);
-                agree(new Proposal("close", comm.rank()));
+                agree(new StepProposal("close", comm.rank()));
                 together(sink::close);
-                agree(new Proposal("close", comm.rank()));
+                agree(new StepProposal("close", comm.rank()));
             }
         } catch (RuntimeException e) {
             throw releasing(e);
@@ -289,16 +289,16 @@ final class StepProtocol {
     }
 
     private void closeAndConfirm() {
-        Proposal proposal = new Proposal("close", comm.rank());
+        StepProposal proposal = new StepProposal("close", comm.rank());
         try {
             sink.close();
         } catch (RuntimeException e) {
             String reason = "rank %s could not close its files: %s".formatted(comm.rank(), Failures.describe(e));
             proposal.object(new Objection(Ground.FAILURE, comm.rank(), reason));
-            new Background("jadios-close", () -> verdictOn(proposal)).await(CLOSE_PATIENCE);
+            new BackgroundTask("jadios-close", () -> verdictOn(proposal)).await(CLOSE_PATIENCE);
             throw e;
         }
-        new Background("jadios-close", () -> {
+        new BackgroundTask("jadios-close", () -> {
                     Objection objection = verdictOn(proposal);
                     if (objection != null) {
                         throw refusal(objection);
@@ -311,7 +311,7 @@ final class StepProtocol {
      * Returns the objection to a close, and frees the communicator. A rank that gave up waiting may have left by now.
      * That harms nothing, since every step is committed, so only an objection counts, and no failure to hear of one.
      */
-    private @Nullable Objection verdictOn(Proposal close) {
+    private @Nullable Objection verdictOn(StepProposal close) {
         try (comm) {
             close.reduce(comm);
             return close.verdict(comm);

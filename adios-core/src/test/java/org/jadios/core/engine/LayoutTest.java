@@ -11,9 +11,9 @@ import org.jadios.Kind;
 import org.junit.jupiter.api.Test;
 
 class LayoutTest {
-    private static Layout layout(Kind kind, long[] shape, long[] starts, long[] counts) {
+    private static BlockLayout layout(Kind kind, long[] shape, long[] starts, long[] counts) {
         BlockTable blocks = new BlockTable(shape.length, new int[counts.length / shape.length], starts, counts, null);
-        return Layout.of(new StoredVariable(
+        return BlockLayout.of(new StoredVariable(
                 VariableSpec.of("v", DataType.FLOAT64, kind),
                 shape,
                 kind == Kind.JOINED_ARRAY ? 0 : -1,
@@ -33,7 +33,7 @@ class LayoutTest {
             starts[2 * block + 1] = cell % 400 * 10;
         }
         Arrays.fill(counts, 10);
-        Layout layout = layout(Kind.GLOBAL_ARRAY, new long[] {2500, 4000}, starts, counts);
+        BlockLayout layout = layout(Kind.GLOBAL_ARRAY, new long[] {2500, 4000}, starts, counts);
         Box small = Box.of(new long[] {1235, 2345}, new long[] {10, 10});
         int[] found = layout.find(small);
         assertThat(found).hasSize(4).isEqualTo(layout.find(small));

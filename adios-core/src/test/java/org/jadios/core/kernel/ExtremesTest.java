@@ -44,16 +44,17 @@ class ExtremesTest {
             int cut = from + random.nextInt(length - from + 1);
             Optional<MinMax> expected = bySorting(type, array, from, length);
 
-            Extremes scanned = new Extremes(type);
+            MinMaxScanner scanned = new MinMaxScanner(type);
             scanned.scan(array, from, cut);
             scanned.scan(array, cut, length);
             assertThat(scanned.result()).as("round %s", round).isEqualTo(expected);
 
-            Extremes stored = new Extremes(type);
-            stored.scanStored(Elements.littleEndian(Elements.encode(type, array)), from * type.size(), length - from);
+            MinMaxScanner stored = new MinMaxScanner(type);
+            stored.scanStored(
+                    ElementArray.littleEndian(ElementArray.encode(type, array)), from * type.size(), length - from);
             assertThat(stored.result()).as("round %s", round).isEqualTo(expected);
 
-            Extremes merged = new Extremes(type);
+            MinMaxScanner merged = new MinMaxScanner(type);
             assertThat(merged.addPair(pairOf(type, array, from, cut), 0)).isTrue();
             assertThat(merged.addPair(pairOf(type, array, cut, length), 0)).isTrue();
             assertThat(merged.result()).as("round %s", round).isEqualTo(expected);
@@ -79,9 +80,9 @@ class ExtremesTest {
             for (int i = 0; i < floats.length; i++) {
                 floats[i] = (float) doubles[i];
             }
-            assertThat(Elements.decode(FLOAT64, pairOf(FLOAT64, doubles, from, to)))
+            assertThat(ElementArray.decode(FLOAT64, pairOf(FLOAT64, doubles, from, to)))
                     .containsExactly(-2, 2);
-            assertThat(Elements.decode(FLOAT32, pairOf(FLOAT32, floats, from, to)))
+            assertThat(ElementArray.decode(FLOAT32, pairOf(FLOAT32, floats, from, to)))
                     .containsExactly(-2, 2);
         }
     }
@@ -106,7 +107,7 @@ class ExtremesTest {
     }
 
     private static <A> void assertSorted(DataType<A, ?> type, A array) {
-        Extremes extremes = new Extremes(type);
+        MinMaxScanner extremes = new MinMaxScanner(type);
         extremes.scan(array, 0, 1500);
         assertThat(extremes.result()).isEqualTo(bySorting(type, array, 0, 1500));
     }
@@ -130,7 +131,7 @@ class ExtremesTest {
 
     @Test
     void aStoredPairWithNanIsNotTrusted() {
-        Extremes extremes = new Extremes(FLOAT64);
+        MinMaxScanner extremes = new MinMaxScanner(FLOAT64);
         ByteBuffer pair = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN);
         assertThat(extremes.addPair(pair.putDouble(0, 1).putDouble(8, Double.NaN), 0))
                 .isFalse();
@@ -138,14 +139,14 @@ class ExtremesTest {
     }
 
     private static <A> A storedPair(DataType<A, ?> type, A array) {
-        int length = Elements.ofArray(type, type.size(), array).length();
-        return Elements.decode(type, pairOf(type, array, 0, length));
+        int length = ElementArray.ofArray(type, type.size(), array).length();
+        return ElementArray.decode(type, pairOf(type, array, 0, length));
     }
 
     private static ByteBuffer pairOf(DataType<?, ?> type, Object array, int from, int to) {
-        Extremes extremes = new Extremes(type);
+        MinMaxScanner extremes = new MinMaxScanner(type);
         extremes.scan(array, from, to);
-        ByteBuffer pair = Elements.littleEndian(new byte[2 * type.size()]);
+        ByteBuffer pair = ElementArray.littleEndian(new byte[2 * type.size()]);
         extremes.store(pair, 0);
         return pair;
     }
@@ -153,7 +154,7 @@ class ExtremesTest {
     private static <A> A random(DataType<A, ?> type, int length, Random random) {
         byte[] bytes = new byte[length * type.size()];
         random.nextBytes(bytes);
-        A array = Elements.decode(type, Elements.littleEndian(bytes));
+        A array = ElementArray.decode(type, ElementArray.littleEndian(bytes));
         for (int i = 0; i < length; i++) {
             double value = random.nextInt(3) == 0 ? SPECIAL[random.nextInt(SPECIAL.length)] : random.nextGaussian();
             if (array instanceof double[] doubles) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LongDoubleTest {
     private static ByteBuffer slot(long significand, int signAndExponent) {
         // The six bytes of padding hold junk, as they do in what a C program writes.
-        return Elements.littleEndian(new byte[16]).putLong(0, significand).putLong(8, signAndExponent | -1L << 16);
+        return ElementArray.littleEndian(new byte[16]).putLong(0, significand).putLong(8, signAndExponent | -1L << 16);
     }
 
     @ParameterizedTest

@@ -44,7 +44,7 @@ class SentStepTest {
     @Test
     void aDamagedVariableFailsAsOnRankZeroAndSparesTheOthers() {
         StoredStep original = new HalfDamaged();
-        SentStep sent = new SentStep(SentStep.write(original, List.of()));
+        BroadcastStep sent = new BroadcastStep(BroadcastStep.write(original, List.of()));
         assertThat(sent.variables()).containsExactlyInAnyOrderElementsOf(original.variables());
         assertThatThrownBy(() -> sent.variable("bad"))
                 .isInstanceOf(DamagedException.class)

@@ -3,13 +3,13 @@ package org.jadios.benchmarks.kernels;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.DataType;
-import org.jadios.core.kernel.ByteBuilder;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** Copies between a caller's array and stored bytes: {@link Elements} and {@link ByteBuilder}. */
+/** Copies between a caller's array and stored bytes: {@link ElementArray} and {@link ByteBuilder}. */
 public class Copy extends Piece {
-    private final Elements elements = Elements.ofArray(DataType.FLOAT64, Double.BYTES, doubles);
+    private final ElementArray elements = ElementArray.ofArray(DataType.FLOAT64, Double.BYTES, doubles);
     private final ByteBuffer bigEndian = stored.duplicate().order(ByteOrder.BIG_ENDIAN);
     private final ByteBuffer longDoubles = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final ByteBuilder builder = new ByteBuilder();
@@ -40,12 +40,12 @@ public class Copy extends Piece {
 
     @Benchmark
     public final void toLongDoubles() {
-        Elements.ofArray(DataType.LONG_DOUBLE, 16, doubles).copyOut(0, DOUBLES / 2, longDoubles, 0);
+        ElementArray.ofArray(DataType.LONG_DOUBLE, 16, doubles).copyOut(0, DOUBLES / 2, longDoubles, 0);
     }
 
     @Benchmark
     public void fromLongDoubles() {
-        Elements.ofArray(DataType.LONG_DOUBLE, 16, doubles).copyIn(longDoubles, 0, 0, DOUBLES / 2);
+        ElementArray.ofArray(DataType.LONG_DOUBLE, 16, doubles).copyIn(longDoubles, 0, 0, DOUBLES / 2);
     }
 
     @Benchmark

@@ -1,8 +1,8 @@
 package org.jadios.benchmarks.kernels;
 
 import org.jadios.DataType;
-import org.jadios.bp.codec.Shuffles;
-import org.jadios.core.kernel.Elements;
+import org.jadios.codec.Shuffles;
+import org.jadios.core.kernel.ElementArray;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
@@ -11,7 +11,7 @@ public class Shuffle extends Piece {
     @Param({"2", "4", "8"})
     public int elementSize;
 
-    private final byte[] from = Elements.encode(DataType.FLOAT64, doubles);
+    private final byte[] from = ElementArray.encode(DataType.FLOAT64, doubles);
     private final byte[] spare = new byte[BYTES];
     private final byte[] to = new byte[BYTES];
 

@@ -2,7 +2,7 @@ package org.jadios.benchmarks.kernels;
 
 import org.jadios.DataType;
 import org.jadios.core.kernel.BoxWalk;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
@@ -11,7 +11,7 @@ public class Walk extends Piece {
     @Param({"1", "4", "32", "256"})
     public int rowLength;
 
-    private final Elements target = Elements.ofArray(DataType.FLOAT64, Double.BYTES, new double[2 * DOUBLES]);
+    private final ElementArray target = ElementArray.ofArray(DataType.FLOAT64, Double.BYTES, new double[2 * DOUBLES]);
 
     @Benchmark
     public void copyRows() {

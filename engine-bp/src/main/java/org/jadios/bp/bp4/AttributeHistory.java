@@ -14,23 +14,23 @@ import org.jadios.core.engine.Failures;
 /** Each attribute's values by step. An attribute is listed when it is defined or changed, and then stays in force. */
 final class AttributeHistory {
     private final Map<String, NavigableMap<Long, Attribute>> versions = new HashMap<>();
-    private final Origin origin;
+    private final ProducerInfo origin;
     private final Object dataset;
 
-    AttributeHistory(Origin origin, Object dataset) {
+    AttributeHistory(ProducerInfo origin, Object dataset) {
         this.origin = origin;
         this.dataset = dataset;
     }
 
     /** Takes in an attribute index. An attribute counts from the step that it states, but no later than the given one. */
-    void add(Cursor index, long latestStep) {
-        for (Entry entry : Entry.readIndex(index, origin)) {
+    void add(MetadataCursor index, long latestStep) {
+        for (IndexEntry entry : IndexEntry.readIndex(index, origin)) {
             if (!entry.hasKnownType()) {
                 leaveOut(entry, "it has the unknown type number " + entry.typeCode());
                 continue;
             }
-            for (Cursor sets = entry.sets(); sets.remaining() > 0; ) {
-                ItemSet set = new ItemSet(sets, entry, ItemSet.Of.ATTRIBUTE, origin);
+            for (MetadataCursor sets = entry.sets(); sets.remaining() > 0; ) {
+                Characteristics set = new Characteristics(sets, entry, Characteristics.Of.ATTRIBUTE, origin);
                 if (set.unreadable != null) {
                     leaveOut(entry, set.unreadable);
                 } else {
@@ -41,13 +41,13 @@ final class AttributeHistory {
         }
     }
 
-    private void leaveOut(Entry entry, String reason) {
+    private void leaveOut(IndexEntry entry, String reason) {
         Failures.warn("Attribute '" + entry.name() + "' of " + dataset + " is left out: " + reason);
     }
 
     /** A numeric array of one element is stored like a single value, and reads as one. */
-    private static Attribute decode(Entry entry, ItemSet set) {
-        Cursor value = set.value;
+    private static Attribute decode(IndexEntry entry, Characteristics set) {
+        MetadataCursor value = set.value;
         if (value == null) {
             throw entry.sets().damaged("attribute '" + entry.name() + "' has no value");
         }
@@ -56,7 +56,7 @@ final class AttributeHistory {
             return Attributes.ofBytes(
                     entry.name(), type, value.remaining() != type.size(), value.view(value.remaining()));
         }
-        if (entry.typeCode() != Entry.STRING_ARRAY) {
+        if (entry.typeCode() != IndexEntry.STRING_ARRAY) {
             return Attribute.of(entry.name(), DataType.STRING, value.text(value.remaining()));
         }
         List<String> strings = new ArrayList<>();

@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.zip.CRC32C;
 import org.jadios.Attribute;
-import org.jadios.aggregation.FilePool;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.storage.FilePool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,25 +21,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Bp3Metadata implements MetadataSource {
     private final Path file;
-    private final Origin origin;
-    private final Cursor variableIndex;
-    private final Cursor attributeIndex;
+    private final ProducerInfo origin;
+    private final MetadataCursor variableIndex;
+    private final MetadataCursor attributeIndex;
     private final long[] stepNumbers;
     private final boolean columnMajor;
-    private final Kinds kinds;
-    private @Nullable List<List<Entry>> entriesByStep;
+    private final KindInference kinds;
+    private @Nullable List<List<IndexEntry>> entriesByStep;
     private @Nullable AttributeHistory attributes;
 
     /** Reads the file's indices. */
     public Bp3Metadata(Path file) {
         this.file = file;
-        Cursor groups;
+        MetadataCursor groups;
         try (FilePool files = new FilePool(1)) {
-            Footer footer = Footer.read(files, file);
+            Bp3Footer footer = Bp3Footer.read(files, file);
             origin = footer.origin();
-            groups = Cursor.read(files, file, footer.groups(), footer.variables(), origin.order());
-            variableIndex = Cursor.read(files, file, footer.variables(), footer.attributes(), origin.order());
-            attributeIndex = Cursor.read(files, file, footer.attributes(), footer.end(), origin.order());
+            groups = MetadataCursor.read(files, file, footer.groups(), footer.variables(), origin.order());
+            variableIndex = MetadataCursor.read(files, file, footer.variables(), footer.attributes(), origin.order());
+            attributeIndex = MetadataCursor.read(files, file, footer.attributes(), footer.end(), origin.order());
         }
         // ADIOS 1 leaves the entries' own length fields out of the index's length, so that is not used.
         groups.skip(ProcessGroup.INDEX_HEADER);
@@ -49,7 +49,7 @@ public final class Bp3Metadata implements MetadataSource {
             numbers.add(ProcessGroup.read(groups).stepNumber());
         }
         stepNumbers = numbers.stream().mapToLong(Long::longValue).toArray();
-        kinds = new Kinds(origin, this::stepCount, this::entries);
+        kinds = new KindInference(origin, this::stepCount, this::entries);
     }
 
     /** Returns whether the path is a file that ends like BP3. */
@@ -58,7 +58,7 @@ public final class Bp3Metadata implements MetadataSource {
             return false;
         }
         try (FilePool files = new FilePool(1)) {
-            return Footer.find(files, file) != null;
+            return Bp3Footer.find(files, file) != null;
         }
     }
 
@@ -77,37 +77,37 @@ public final class Bp3Metadata implements MetadataSource {
         return new IndexedStep(entries(step), origin, columnMajor, kinds);
     }
 
-    private List<Entry> entries(long step) {
+    private List<IndexEntry> entries(long step) {
         if (entriesByStep == null) {
-            List<List<Entry>> byStep = new ArrayList<>();
+            List<List<IndexEntry>> byStep = new ArrayList<>();
             Arrays.stream(stepNumbers).forEach(number -> byStep.add(new ArrayList<>()));
-            Entry.readIndex(variableIndex.copy(), origin).forEach(entry -> divide(entry, byStep));
+            IndexEntry.readIndex(variableIndex.copy(), origin).forEach(entry -> divide(entry, byStep));
             entriesByStep = byStep;
         }
         return entriesByStep.get((int) step);
     }
 
     /** Gives each step the runs of an entry's sets that belong to it. Sets of an unknown type do not tell their step. */
-    private void divide(Entry entry, List<List<Entry>> byStep) {
+    private void divide(IndexEntry entry, List<List<IndexEntry>> byStep) {
         if (!entry.hasKnownType()) {
             byStep.stream().limit(1).forEach(first -> first.add(entry));
             return;
         }
-        Cursor ahead = entry.sets().copy();
-        Cursor undivided = entry.sets().copy();
+        MetadataCursor ahead = entry.sets().copy();
+        MetadataCursor undivided = entry.sets().copy();
         int current = -1;
         while (undivided.remaining() > 0) {
             int run = undivided.remaining() - ahead.remaining();
             int step = ahead.remaining() == 0 ? -1 : nextStep(ahead, entry);
             if (step != current && run > 0) {
-                byStep.get(current).add(new Entry(entry.name(), entry.typeCode(), undivided.take(run)));
+                byStep.get(current).add(new IndexEntry(entry.name(), entry.typeCode(), undivided.take(run)));
             }
             current = step;
         }
     }
 
-    private int nextStep(Cursor sets, Entry entry) {
-        long number = new ItemSet(sets, entry, ItemSet.Of.VARIABLE, origin).step;
+    private int nextStep(MetadataCursor sets, IndexEntry entry) {
+        long number = new Characteristics(sets, entry, Characteristics.Of.VARIABLE, origin).step;
         int step = Arrays.binarySearch(stepNumbers, number);
         if (step < 0) {
             throw sets.damaged("'" + entry.name() + "' has a block in step number " + number + ", which no rank wrote");

@@ -11,11 +11,11 @@ import java.util.zip.CRC32C;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.FilePool;
-import org.jadios.bp.bp4.StepIndex.Pointer;
-import org.jadios.bp.codec.Heap;
+import org.jadios.bp.bp4.Bp4StepIndex.Pointer;
+import org.jadios.codec.Heap;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.storage.FilePool;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata of a BP4 folder. Opening reads {@code md.idx}; a step's part of {@code md.0} is read when asked for. */
@@ -23,9 +23,9 @@ public final class Bp4Metadata implements MetadataSource {
     private static final int EMPTY_INDEX = 12;
 
     private final FilePool files;
-    private final StepIndex index;
-    private final Origin origin;
-    private final Kinds kinds;
+    private final Bp4StepIndex index;
+    private final ProducerInfo origin;
+    private final KindInference kinds;
     private final AttributeHistory attributes;
     private final Summary summary;
     private int recordsWithKnownAttributes;
@@ -33,10 +33,10 @@ public final class Bp4Metadata implements MetadataSource {
 
     private Bp4Metadata(FilePool files, Path dataset) {
         this.files = files;
-        index = new StepIndex(files, dataset);
+        index = new Bp4StepIndex(files, dataset);
         index.update();
         origin = index.origin();
-        kinds = new Kinds(
+        kinds = new KindInference(
                 origin,
                 () -> index.records().size(),
                 i -> variables(index.records().get((int) i)));
@@ -71,7 +71,7 @@ public final class Bp4Metadata implements MetadataSource {
      */
     public static boolean recognizes(Path dataset) {
         ByteBuffer header = header(dataset.resolve("md.idx"));
-        if (header == null || header.get(StepIndex.FORMAT_AT) != 4) {
+        if (header == null || header.get(Bp4StepIndex.FORMAT_AT) != 4) {
             return false;
         }
         if (!Files.exists(dataset.resolve("mmd.0"))) {
@@ -79,7 +79,7 @@ public final class Bp4Metadata implements MetadataSource {
         }
         ByteBuffer second = header(dataset.resolve("md.0"));
         return second != null
-                && second.get(StepIndex.FORMAT_AT) == 4
+                && second.get(Bp4StepIndex.FORMAT_AT) == 4
                 && second.slice(0, 8).equals(StandardCharsets.US_ASCII.encode("ADIOS-BP"));
     }
 
@@ -88,12 +88,12 @@ public final class Bp4Metadata implements MetadataSource {
             return null;
         }
         try (FilePool files = new FilePool(1)) {
-            ByteBuffer header = ByteBuffer.allocate(StepIndex.SIZE);
-            return files.readUpTo(file, 0, header) == StepIndex.SIZE ? header : null;
+            ByteBuffer header = ByteBuffer.allocate(Bp4StepIndex.SIZE);
+            return files.readUpTo(file, 0, header) == Bp4StepIndex.SIZE ? header : null;
         }
     }
 
-    StepIndex index() {
+    Bp4StepIndex index() {
         return index;
     }
 
@@ -110,7 +110,7 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public StoredStep step(long step) {
-        List<Entry> entries = new ArrayList<>();
+        List<IndexEntry> entries = new ArrayList<>();
         boolean columnMajor = false;
         long size = 0;
         for (Pointer record : index.records().subList(index.firstFrom(step), index.firstFrom(step + 1))) {
@@ -128,13 +128,13 @@ public final class Bp4Metadata implements MetadataSource {
         return new IndexedStep(entries, origin, columnMajor, kinds);
     }
 
-    private List<Entry> variables(Pointer record) {
-        return Entry.readIndex(read(files, record.variables(), record.attributes()), origin);
+    private List<IndexEntry> variables(Pointer record) {
+        return IndexEntry.readIndex(read(files, record.variables(), record.attributes()), origin);
     }
 
     private @Nullable ProcessGroup firstGroup(Pointer record) {
         long enough = record.groups() + ProcessGroup.INDEX_HEADER + 2 + 0xffff;
-        Cursor groups = read(files, record.groups(), Math.min(record.variables(), enough));
+        MetadataCursor groups = read(files, record.groups(), Math.min(record.variables(), enough));
         groups.skip(ProcessGroup.INDEX_HEADER);
         return groups.remaining() == 0 ? null : ProcessGroup.read(groups);
     }
@@ -153,8 +153,8 @@ public final class Bp4Metadata implements MetadataSource {
         return false;
     }
 
-    private Cursor read(FilePool from, long start, long end) {
-        return Cursor.read(from, index.metadata(), start, end, origin.order());
+    private MetadataCursor read(FilePool from, long start, long end) {
+        return MetadataCursor.read(from, index.metadata(), start, end, origin.order());
     }
 
     @Override
@@ -206,7 +206,7 @@ public final class Bp4Metadata implements MetadataSource {
             }
             CRC32C sum = new CRC32C();
             try {
-                Cursor bytes = read(now, record.groups(), record.end());
+                MetadataCursor bytes = read(now, record.groups(), record.end());
                 sum.update(bytes.view(bytes.remaining()));
             } catch (DamagedException e) {
                 // The record alone then stands for the step.

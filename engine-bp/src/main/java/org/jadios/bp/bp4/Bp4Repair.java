@@ -6,14 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jadios.DamagedException;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.OutputFile;
-import org.jadios.bp.bp4.StepIndex.Pointer;
-import org.jadios.core.engine.Layout;
+import org.jadios.bp.bp4.Bp4StepIndex.Pointer;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.OutputFile;
 
 /**
  * Closes a BP4 dataset after its last step whose metadata and data are all there. ADIOS2 takes no lock, so only the
@@ -36,9 +36,9 @@ public record Bp4Repair(
     /** Works out the repair, and changes nothing. */
     public static Bp4Repair plan(Path dataset) {
         try (Bp4Metadata metadata = Bp4Metadata.open(dataset);
-                BlockData data = BlockData.ofBp4(dataset, 0);
+                Bp4Data data = Bp4Data.ofBp4(dataset, 0);
                 FilePool files = new FilePool(2)) {
-            StepIndex index = metadata.index();
+            Bp4StepIndex index = metadata.index();
             List<Pointer> records = index.records();
             int kept = records.size();
             while (kept > 0 && !isWhole(metadata, records.get(kept - 1).step(), data)) {
@@ -47,29 +47,29 @@ public record Bp4Repair(
             long steps = kept == 0 ? 0 : records.get(kept - 1).step() + 1;
             long indexSize = files.size(index.file());
             // Whole records that the index left out were finished steps too.
-            long unlisted = indexSize / StepIndex.SIZE - 1 - records.size();
+            long unlisted = indexSize / Bp4StepIndex.SIZE - 1 - records.size();
             long metadataSize = files.size(index.metadata());
             return new Bp4Repair(
                     dataset,
                     index.active(),
                     indexSize,
-                    StepIndex.SIZE * (kept + 1L),
+                    Bp4StepIndex.SIZE * (kept + 1L),
                     metadataSize,
                     kept == 0
-                            ? Math.min(metadataSize, StepIndex.SIZE)
+                            ? Math.min(metadataSize, Bp4StepIndex.SIZE)
                             : records.get(kept - 1).end(),
                     steps,
                     metadata.stepCount() - steps + unlisted);
         }
     }
 
-    private static boolean isWhole(Bp4Metadata metadata, long number, BlockData data) {
+    private static boolean isWhole(Bp4Metadata metadata, long number, Bp4Data data) {
         try {
             StoredStep step = metadata.step(number);
             for (VariableSpec<?> spec : step.variables()) {
                 if (!spec.kind().isValue() && spec.unreadable() == null) {
                     StoredVariable variable = step.variable(spec.name());
-                    Layout layout = Layout.of(variable);
+                    BlockLayout layout = BlockLayout.of(variable);
                     IntStream.range(0, layout.size())
                             .filter(block -> layout.box(block).elementCount() > 0)
                             .forEach(block -> data.checkStored(variable, block));
@@ -107,7 +107,7 @@ public record Bp4Repair(
             index.sync();
             metadata.truncate(metadataEnd);
             metadata.sync();
-            index.write(StepIndex.ACTIVE_AT, ByteBuffer.allocate(1));
+            index.write(Bp4StepIndex.ACTIVE_AT, ByteBuffer.allocate(1));
             index.sync();
         }
         return true;

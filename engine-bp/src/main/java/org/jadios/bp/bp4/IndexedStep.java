@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** One step's index entries. A variable has several if the writer flushed within the step. */
 final class IndexedStep implements StoredStep {
-    private final Map<String, List<Entry>> entries = new LinkedHashMap<>();
+    private final Map<String, List<IndexEntry>> entries = new LinkedHashMap<>();
     private final Map<String, VariableSpec<?>> specs = new HashMap<>();
-    private final Origin origin;
+    private final ProducerInfo origin;
     private final boolean columnMajor;
-    private final Kinds kinds;
+    private final KindInference kinds;
 
-    IndexedStep(List<Entry> all, Origin origin, boolean columnMajor, Kinds kinds) {
+    IndexedStep(List<IndexEntry> all, ProducerInfo origin, boolean columnMajor, KindInference kinds) {
         this.origin = origin;
         this.columnMajor = columnMajor;
         this.kinds = kinds;
-        for (Entry entry : all) {
+        for (IndexEntry entry : all) {
             if (entry.sets().remaining() > 0) {
                 entries.computeIfAbsent(entry.name(), name -> new ArrayList<>(1))
                         .add(entry);
@@ -44,13 +44,13 @@ final class IndexedStep implements StoredStep {
 
     @Override
     public @Nullable VariableSpec<?> spec(String name) {
-        List<Entry> own = entries.get(name);
+        List<IndexEntry> own = entries.get(name);
         return own == null ? null : specs.computeIfAbsent(name, unused -> describe(own));
     }
 
-    private VariableSpec<?> describe(List<Entry> own) {
-        Entry first = own.get(0);
-        if (!first.hasKnownType() || first.typeCode() == Entry.STRING_ARRAY) {
+    private VariableSpec<?> describe(List<IndexEntry> own) {
+        IndexEntry first = own.get(0);
+        if (!first.hasKnownType() || first.typeCode() == IndexEntry.STRING_ARRAY) {
             String reason = "it has the unknown type number " + first.typeCode();
             return new VariableSpec<>(first.name(), DataType.STRUCT, Kind.LOCAL_ARRAY, 1, reason);
         }
@@ -61,7 +61,7 @@ final class IndexedStep implements StoredStep {
         if (first.type() == DataType.STRING && !kind.isValue()) {
             throw first.sets().damaged("'" + first.name() + "' is an array of strings");
         }
-        String reason = new ItemSet(first.sets().copy(), first, ItemSet.Of.VARIABLE, origin).unreadable;
+        String reason = new Characteristics(first.sets().copy(), first, Characteristics.Of.VARIABLE, origin).unreadable;
         return new VariableSpec<>(first.name(), first.type(), kind, first.type().size(), reason);
     }
 
@@ -75,7 +75,7 @@ final class IndexedStep implements StoredStep {
             long[] shape = new long[spec.kind() == Kind.LOCAL_VALUE ? 1 : 0];
             return new StoredVariable(spec, shape, -1, BlockTable.ofValues(new int[0]), none);
         }
-        return new VariableDecoder(spec, Objects.requireNonNull(entries.get(name)), origin, columnMajor).decode();
+        return new Bp4VariableDecoder(spec, Objects.requireNonNull(entries.get(name)), origin, columnMajor).decode();
     }
 
     @Override

@@ -17,8 +17,8 @@ record ProcessGroup(boolean columnMajor, long stepNumber) {
     static final int INDEX_HEADER = 16;
 
     /** Decodes and passes the next entry. */
-    static ProcessGroup read(Cursor entries) {
-        Cursor entry = entries.take(entries.u16());
+    static ProcessGroup read(MetadataCursor entries) {
+        MetadataCursor entry = entries.take(entries.u16());
         entry.skip(entry.u16());
         int order = entry.u8();
         if (order != 'y' && order != 'n') {

@@ -11,13 +11,13 @@ import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.Declaration;
-import org.jadios.core.engine.Layout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.core.kernel.ByteBuilder;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +106,7 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
     public static long[] rows(StoredVariable variable) {
         VariableSpec<?> spec = variable.spec();
         BlockTable blocks = variable.blocks();
-        Layout layout = Layout.of(variable);
+        BlockLayout layout = BlockLayout.of(variable);
         int ndim = blocks.ndim();
         int size = spec.elementSize();
         int words = words(spec);
@@ -122,7 +122,7 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
                 rows.pad(Long.BYTES);
             }
         }
-        return Elements.decode(DataType.INT64, Elements.littleEndian(rows.toArray()));
+        return ElementArray.decode(DataType.INT64, ElementArray.littleEndian(rows.toArray()));
     }
 
     /** Decodes a table of the given number of columns. */
@@ -158,14 +158,14 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
     }
 
     /** Returns the extents of the dataset that holds a variable. */
-    public static long[] extents(Layout layout) {
+    public static long[] extents(BlockLayout layout) {
         return layout.stored().spec().kind() == Kind.LOCAL_ARRAY
                 ? new long[] {offsets(layout)[layout.size()]}
                 : layout.shape();
     }
 
     /** Returns the first element of each local block in the flat dataset, and then the number of all elements. */
-    public static long[] offsets(Layout layout) {
+    public static long[] offsets(BlockLayout layout) {
         long[] offsets = new long[layout.size() + 1];
         for (int block = 0; block < layout.size(); block++) {
             offsets[block + 1] = Math.addExact(offsets[block], layout.box(block).elementCount());

@@ -6,10 +6,10 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
-import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.core.kernel.ByteBuilder;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
 
 /**
  * The int64 attribute that marks a step's group as written by jadios: the layout's version, then these fields.
@@ -53,13 +53,13 @@ public record StepMark(long previous, long variables, long attributes, long nonc
         putText(bytes, variable.spec().name());
         putText(bytes, variable.spec().type().name());
         putText(bytes, BlockInfo.word(variable.spec().kind()));
-        long[] shape = Layout.of(variable).shape();
+        long[] shape = BlockLayout.of(variable).shape();
         long[] rows = BlockInfo.rows(variable);
         bytes.putLong(variable.joinedDimension()).putLongs(shape, shape.length).putLongs(rows, rows.length);
         if (variable.content() instanceof StoredVariable.Values values) {
             values.elements().forEach(element -> bytes.putInt(element.length).put(element));
         }
-        return Integer.toUnsignedLong(Sums.crc(bytes.view()));
+        return Integer.toUnsignedLong(Hdf5Checksums.crc(bytes.view()));
     }
 
     /** Returns the CRC32C of an attribute. */
@@ -71,9 +71,9 @@ public record StepMark(long previous, long variables, long attributes, long nonc
         if (attribute.type() == DataType.STRING) {
             List.of(attribute.array(DataType.STRING)).forEach(text -> putText(bytes, text));
         } else {
-            bytes.put(Elements.encode(attribute.type(), attribute.array(attribute.type())));
+            bytes.put(ElementArray.encode(attribute.type(), attribute.array(attribute.type())));
         }
-        return Integer.toUnsignedLong(Sums.crc(bytes.view()));
+        return Integer.toUnsignedLong(Hdf5Checksums.crc(bytes.view()));
     }
 
     private static void putText(ByteBuilder bytes, String text) {

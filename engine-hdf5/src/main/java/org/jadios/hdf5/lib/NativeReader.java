@@ -8,7 +8,7 @@ import hdf.hdf5lib.HDF5Constants;
 import java.nio.file.Path;
 import org.jadios.Box;
 import org.jadios.DamagedException;
-import org.jadios.hdf5.layout.Tiles;
+import org.jadios.hdf5.layout.ChunkGrid;
 
 /** Reads what jhdf cannot, virtual datasets and some chunk indexes of HDF5 1.10, through the native library. */
 public final class NativeReader {
@@ -18,11 +18,12 @@ public final class NativeReader {
      * Returns one tile of a dataset at its full extents, with the elements as they are stored. The file is open only
      * during the call, so it hinders no writer of this process.
      */
-    public static byte[] read(Path file, String path, int size, Tiles tiles, long number) {
+    public static byte[] read(Path file, String path, int size, ChunkGrid tiles, long number) {
         byte[] bytes = new byte[Math.toIntExact(tiles.size() * size)];
-        Library.run("read " + path + " in", file, ids -> {
-            long open = ids.keep(Named.openFile(file, HDF5Constants.H5F_ACC_RDONLY, ids.fileAccess()), H5::H5Fclose);
-            long dataset = ids.keep(Named.openDataset(open, path), H5::H5Dclose);
+        NativeLibrary.run("read " + path + " in", file, ids -> {
+            long open = ids.keep(
+                    Utf8NameCalls.openFile(file, HDF5Constants.H5F_ACC_RDONLY, ids.fileAccess()), H5::H5Fclose);
+            long dataset = ids.keep(Utf8NameCalls.openDataset(open, path), H5::H5Dclose);
             long stored = ids.keep(H5.H5Dget_type(dataset), H5::H5Tclose);
             if (H5.H5Tget_size(stored) != size) {
                 throw new DamagedException(path + " in " + file + " changed while it was being read");

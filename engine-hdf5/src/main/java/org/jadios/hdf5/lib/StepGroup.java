@@ -18,7 +18,7 @@ import org.bytedeco.javacpp.BytePointer;
 import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.DataType;
-import org.jadios.hdf5.layout.Tiles;
+import org.jadios.hdf5.layout.ChunkGrid;
 
 /** The group of a step that is being written. No link leads to it until {@link SteppedFile#publish}. */
 public final class StepGroup {
@@ -27,7 +27,7 @@ public final class StepGroup {
 
     private final Path path;
     private final LongConsumer reserve;
-    private final Ids open = new Ids();
+    private final NativeHandles open = new NativeHandles();
     private final Map<String, Long> groups = new HashMap<>();
     private final Map<String, Long> chunked = new HashMap<>();
     private final long groupCreation;
@@ -49,7 +49,7 @@ public final class StepGroup {
         // The library deletes an unlinked group as it closes it, unless its count of links rose from 0. A header that
         // a large step pushed out of the cache comes back with a count of 1, so the count has to rise at once.
         H5.H5Oincr_refcount(id);
-        attributes.forEach(attribute -> Named.writeAttribute(id, attribute));
+        attributes.forEach(attribute -> Utf8NameCalls.writeAttribute(id, attribute));
     }
 
     long id() {
@@ -58,7 +58,7 @@ public final class StepGroup {
 
     /** Creates a contiguous dataset and leaves its bytes to the caller. Returns their offset, or -1 for none. */
     public long allocate(String name, DataType<?, ?> type, long[] extents, List<Attribute> attributes) {
-        return Library.call("create '" + name + "' in", path, ids -> {
+        return NativeLibrary.call("create '" + name + "' in", path, ids -> {
             long creation = creation(ids);
             H5.H5Pset_alloc_time(creation, HDF5Constants.H5D_ALLOC_TIME_EARLY);
             H5.H5Pset_fill_time(creation, HDF5Constants.H5D_FILL_TIME_NEVER);
@@ -69,8 +69,8 @@ public final class StepGroup {
 
     /** Creates a chunked dataset, deflated unless the level is negative, that {@link #writeChunk} fills. */
     public void createChunked(
-            String name, DataType<?, ?> type, Tiles tiles, int level, boolean shuffle, List<Attribute> attributes) {
-        Library.run("create '" + name + "' in", path, ids -> {
+            String name, DataType<?, ?> type, ChunkGrid tiles, int level, boolean shuffle, List<Attribute> attributes) {
+        NativeLibrary.run("create '" + name + "' in", path, ids -> {
             long creation = creation(ids);
             H5.H5Pset_chunk(creation, tiles.tile().length, tiles.tile());
             if (shuffle) {
@@ -85,7 +85,7 @@ public final class StepGroup {
 
     /** Stores the remaining bytes of a direct buffer as the chunk at an index, already filtered. Thread-safe. */
     public void writeChunk(String name, long[] index, ByteBuffer bytes) {
-        Library.run("write '" + name + "' to", path, ids -> {
+        NativeLibrary.run("write '" + name + "' to", path, ids -> {
             long dataset = Objects.requireNonNull(chunked.get(name));
             // A failure here comes with its reason, and leaves no room allocated that the library cannot free.
             reserve.accept(bytes.remaining());
@@ -97,8 +97,8 @@ public final class StepGroup {
     }
 
     /** Creates a dataset with its elements. */
-    public void write(String name, long[] extents, Cells cells, List<Attribute> attributes) {
-        Library.run("write '" + name + "' to", path, ids -> {
+    public void write(String name, long[] extents, ElementBytes cells, List<Attribute> attributes) {
+        NativeLibrary.run("write '" + name + "' to", path, ids -> {
             long creation = creation(ids);
             int length = cells.bytes().length;
             if (length > 0 && length <= COMPACT_BYTES) {
@@ -112,7 +112,7 @@ public final class StepGroup {
         });
     }
 
-    private static long creation(Ids ids) {
+    private static long creation(NativeHandles ids) {
         long creation = ids.properties(HDF5Constants.H5P_DATASET_CREATE);
         H5.H5Pset_obj_track_times(creation, false);
         // Selects the newer kind of header, which has a checksum.
@@ -120,12 +120,13 @@ public final class StepGroup {
         return creation;
     }
 
-    private long create(Ids ids, String name, long type, long space, long creation, List<Attribute> attributes) {
+    private long create(
+            NativeHandles ids, String name, long type, long space, long creation, List<Attribute> attributes) {
         int slash = name.lastIndexOf('/');
         long parent = group(name.substring(0, Math.max(0, slash)));
-        long dataset = Named.createDataset(parent, name.substring(slash + 1), type, space, linking, creation);
+        long dataset = Utf8NameCalls.createDataset(parent, name.substring(slash + 1), type, space, linking, creation);
         ids.keep(dataset, H5::H5Dclose);
-        attributes.forEach(attribute -> Named.writeAttribute(dataset, attribute));
+        attributes.forEach(attribute -> Utf8NameCalls.writeAttribute(dataset, attribute));
         return dataset;
     }
 
@@ -135,7 +136,7 @@ public final class StepGroup {
             int slash = name.lastIndexOf('/');
             long parent = group(name.substring(0, Math.max(0, slash)));
             group = open.keep(
-                    Named.createGroup(parent, name.substring(slash + 1), linking, groupCreation), H5::H5Gclose);
+                    Utf8NameCalls.createGroup(parent, name.substring(slash + 1), linking, groupCreation), H5::H5Gclose);
             groups.put(name, group);
         }
         return group;

@@ -15,12 +15,12 @@ import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DataType;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.OutputFile;
-import org.jadios.aggregation.Storage;
-import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.OutputFile;
+import org.jadios.storage.Storage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,14 +59,14 @@ public final class SteppedFile implements AutoCloseable {
         this.durable = durable;
         bytes = OutputFile.open(path);
         try {
-            file = Library.call("open", path, ids -> {
+            file = NativeLibrary.call("open", path, ids -> {
                 long access = ids.fileAccess();
-                H5.H5Pset_alignment(access, ALIGNED_FROM, Buffers.PIECE);
+                H5.H5Pset_alignment(access, ALIGNED_FROM, BufferPool.PIECE);
                 // Room taken in advance is given back by a later flush, which cuts the file before it records the new
                 // end.
                 H5.H5Pset_meta_block_size(access, 0);
                 H5.H5Pset_small_data_block_size(access, 0);
-                return Named.openFile(path, HDF5Constants.H5F_ACC_RDWR, access);
+                return Utf8NameCalls.openFile(path, HDF5Constants.H5F_ACC_RDWR, access);
             });
         } catch (RuntimeException e) {
             bytes.close();
@@ -79,9 +79,9 @@ public final class SteppedFile implements AutoCloseable {
      * first steps.
      */
     public static void create(Path path, Collection<Attribute> attributes, long copiedSteps, boolean durable) {
-        Path draft = Names.draftFile(path);
+        Path draft = Hdf5Names.draftFile(path);
         try {
-            Library.run("create", path, ids -> fill(ids, draft, path, attributes, copiedSteps));
+            NativeLibrary.run("create", path, ids -> fill(ids, draft, path, attributes, copiedSteps));
             if (durable) {
                 try (OutputFile written = OutputFile.open(draft)) {
                     written.sync();
@@ -98,40 +98,42 @@ public final class SteppedFile implements AutoCloseable {
         }
     }
 
-    private static void fill(Ids ids, Path draft, Path old, Collection<Attribute> attributes, long copiedSteps) {
+    private static void fill(
+            NativeHandles ids, Path draft, Path old, Collection<Attribute> attributes, long copiedSteps) {
         long creation = ids.properties(HDF5Constants.H5P_FILE_CREATE);
         H5.H5Pset_local_heap_size_hint(creation, ROOT_HEAP_BYTES);
-        H5.H5Pset_sym_k(creation, 16, Names.ROOT_LEAF_K);
+        H5.H5Pset_sym_k(creation, 16, Hdf5Names.ROOT_LEAF_K);
         H5.H5Pset_attr_creation_order(creation, HDF5Constants.H5P_CRT_ORDER_TRACKED);
         H5.H5Pset_obj_track_times(creation, false);
-        long file = ids.keep(Named.createFile(draft, creation, ids.fileAccess()), H5::H5Fclose);
+        long file = ids.keep(Utf8NameCalls.createFile(draft, creation, ids.fileAccess()), H5::H5Fclose);
         writeStepCount(file, copiedSteps);
-        attributes.forEach(attribute -> Named.writeAttribute(file, attribute));
+        attributes.forEach(attribute -> Utf8NameCalls.writeAttribute(file, attribute));
         if (copiedSteps > 0) {
-            long source = ids.keep(Named.openFile(old, HDF5Constants.H5F_ACC_RDONLY, ids.fileAccess()), H5::H5Fclose);
+            long source =
+                    ids.keep(Utf8NameCalls.openFile(old, HDF5Constants.H5F_ACC_RDONLY, ids.fileAccess()), H5::H5Fclose);
             for (long step = 0; step < copiedSteps; step++) {
-                H5.H5Ocopy(source, Names.step(step), file, Names.step(step), H5P_DEFAULT, H5P_DEFAULT);
+                H5.H5Ocopy(source, Hdf5Names.step(step), file, Hdf5Names.step(step), H5P_DEFAULT, H5P_DEFAULT);
             }
         }
     }
 
     private static void writeStepCount(long file, long count) {
-        if (!H5.H5Aexists(file, Names.STEP_COUNT)) {
-            Named.writeAttribute(file, Attribute.of(Names.STEP_COUNT, DataType.UINT64, count));
+        if (!H5.H5Aexists(file, Hdf5Names.STEP_COUNT)) {
+            Utf8NameCalls.writeAttribute(file, Attribute.of(Hdf5Names.STEP_COUNT, DataType.UINT64, count));
             return;
         }
-        try (Ids ids = new Ids()) {
-            long attribute = ids.keep(H5.H5Aopen(file, Names.STEP_COUNT, H5P_DEFAULT), H5::H5Aclose);
+        try (NativeHandles ids = new NativeHandles()) {
+            long attribute = ids.keep(H5.H5Aopen(file, Hdf5Names.STEP_COUNT, H5P_DEFAULT), H5::H5Aclose);
             H5.H5Awrite(
                     attribute,
                     HDF5Constants.H5T_STD_U64LE,
-                    Cells.of(new long[] {count}).bytes());
+                    ElementBytes.of(new long[] {count}).bytes());
         }
     }
 
     /** Sets the number of steps, and cuts off what lies past the file's recorded end. */
     public void setStepCount(long count) {
-        Library.run("count the steps of", path, ids -> {
+        NativeLibrary.run("count the steps of", path, ids -> {
             writeStepCount(file, count);
             flush();
         });
@@ -139,7 +141,7 @@ public final class SteppedFile implements AutoCloseable {
 
     /** Removes the group of a step that is not counted. */
     public void delete(long number) {
-        Library.run("drop a step of", path, ids -> H5.H5Ldelete(file, Names.step(number), H5P_DEFAULT));
+        NativeLibrary.run("drop a step of", path, ids -> H5.H5Ldelete(file, Hdf5Names.step(number), H5P_DEFAULT));
     }
 
     /** Returns the file's bytes, for writing beside the library. */
@@ -154,8 +156,8 @@ public final class SteppedFile implements AutoCloseable {
             pool.read(path, base, superblock);
         }
         checkpoint = new Checkpoint(bytes.size(), superblock.flip());
-        StepGroup group =
-                Library.call("begin a step in", path, ids -> new StepGroup(path, file, attributes, this::reserve));
+        StepGroup group = NativeLibrary.call(
+                "begin a step in", path, ids -> new StepGroup(path, file, attributes, this::reserve));
         step = group;
         return group;
     }
@@ -163,14 +165,14 @@ public final class SteppedFile implements AutoCloseable {
     /** Marks the step, whose data must be written, and makes it the file's last. */
     public void publish(long number, StepMark mark) {
         StepGroup group = Objects.requireNonNull(step);
-        Library.run("commit a step to", path, ids -> {
-            Named.writeAttribute(group.id(), mark.toAttribute());
+        NativeLibrary.run("commit a step to", path, ids -> {
+            Utf8NameCalls.writeAttribute(group.id(), mark.toAttribute());
             // The library records the end before it extends the file, and refuses a file shorter than its record.
             bytes.truncate(reserve(0));
             flush();
             // The root's first node is allocated with the first link.
             checkpoint = null;
-            H5.H5Olink(group.id(), file, Names.step(number), H5P_DEFAULT, H5P_DEFAULT);
+            H5.H5Olink(group.id(), file, Hdf5Names.step(number), H5P_DEFAULT, H5P_DEFAULT);
 
             step = null;
             group.close();
@@ -201,7 +203,7 @@ public final class SteppedFile implements AutoCloseable {
     public void close() {
         Checkpoint before = checkpoint;
         try (bytes) {
-            Library.run("close", path, ids -> {
+            NativeLibrary.run("close", path, ids -> {
                 ids.keep(file, H5::H5Fclose);
                 if (step != null) {
                     // Leaves the library nothing to write. If its close fails, it crashes when the process ends.

@@ -9,7 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 
 /**
  * The file as jhdf sees it while one structure is decoded. Every length is checked before it is allocated, and the
@@ -42,7 +42,7 @@ final class AddressSpace implements HdfBackingStorage {
         if (budget < 0) {
             throw new DamagedException("its parts refer to each other in a loop");
         }
-        ByteBuffer bytes = Elements.littleEndian(new byte[(int) length]);
+        ByteBuffer bytes = ElementArray.littleEndian(new byte[(int) length]);
         file.pool.read(file.path(), offset, bytes);
         return bytes.flip();
     }

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.LongUnaryOperator;
 import java.util.zip.DataFormatException;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 
 /**
  * Undoes HDF5's two filters that keep only some bits of each number, in one stream with the high bits first.
@@ -42,7 +42,7 @@ final class BitPacking {
             return stored;
         }
         ByteBuffer plain = newChunk(parameters, limit, parameters[6]);
-        ByteBuffer stream = Elements.littleEndian(stored);
+        ByteBuffer stream = ElementArray.littleEndian(stored);
         int bits = stream.getInt(0);
         long minimum = stream.getLong(5);
         stream.position(SCALED_HEADER);

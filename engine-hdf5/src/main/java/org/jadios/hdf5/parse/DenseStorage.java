@@ -37,7 +37,7 @@ final class DenseStorage {
         this.space = space;
         int offsets = space.getSizeOfOffsets();
         int lengths = space.getSizeOfLengths();
-        ByteBuffer header = Header.checked(space.signed(address, 26 + 12L * lengths + 3L * offsets, "FRHP"));
+        ByteBuffer header = ObjectHeader.checked(space.signed(address, 26 + 12L * lengths + 3L * offsets, "FRHP"));
         idLength = (int) number(header.position(5), 2);
         long maxManaged = number(header.position(10), 4);
         skip(header, lengths);
@@ -54,23 +54,23 @@ final class DenseStorage {
     }
 
     /** Returns the messages that a link info or attribute info message leads to, from its heap's address on. */
-    static List<Header.Message> messages(AddressSpace space, ByteBuffer info, int type) {
+    static List<ObjectHeader.Message> messages(AddressSpace space, ByteBuffer info, int type) {
         long heapAddress = space.address(info);
         if (heapAddress == -1) {
             return List.of();
         }
         DenseStorage heap = new DenseStorage(space, heapAddress);
-        List<Header.Message> messages = new ArrayList<>();
+        List<ObjectHeader.Message> messages = new ArrayList<>();
         for (ByteBuffer entry : records(space, space.address(info))) {
             // A link's record is a hash and an ID; an attribute's an ID and then the message's flags.
-            ByteBuffer id = take(entry.position(type == Header.LINK ? 4 : 0), heap.idLength);
-            boolean shared = type == Header.ATTRIBUTE && (entry.get() & 2) != 0;
-            messages.add(shared ? new Header.Message(type, true, -1, id) : heap.object(id, type));
+            ByteBuffer id = take(entry.position(type == ObjectHeader.LINK ? 4 : 0), heap.idLength);
+            boolean shared = type == ObjectHeader.ATTRIBUTE && (entry.get() & 2) != 0;
+            messages.add(shared ? new ObjectHeader.Message(type, true, -1, id) : heap.object(id, type));
         }
         return messages;
     }
 
-    private Header.Message object(ByteBuffer id, int type) {
+    private ObjectHeader.Message object(ByteBuffer id, int type) {
         int flags = id.get();
         long address;
         long length;
@@ -92,7 +92,7 @@ final class DenseStorage {
             }
             default -> throw new DamagedException("a heap ID has the flags " + flags);
         }
-        return new Header.Message(type, false, address, space.map(address, length));
+        return new ObjectHeader.Message(type, false, address, space.map(address, length));
     }
 
     /** Returns the address of an offset within an indirect block, whose rows of children double in size. */
@@ -113,7 +113,8 @@ final class DenseStorage {
 
     private static List<ByteBuffer> records(AddressSpace space, long address) {
         int offsets = space.getSizeOfOffsets();
-        ByteBuffer header = Header.checked(space.signed(address, 22L + offsets + space.getSizeOfLengths(), "BTHD"));
+        ByteBuffer header =
+                ObjectHeader.checked(space.signed(address, 22L + offsets + space.getSizeOfLengths(), "BTHD"));
         long nodeSize = number(header.position(6), 4);
         int recordSize = (int) number(header, 2);
         int depth = (int) number(header, 2);
@@ -134,7 +135,8 @@ final class DenseStorage {
         while (!nodes.isEmpty()) {
             Node node = nodes.remove();
             long length = NODE_OVERHEAD + node.records * recordSize + (node.records + 1) * pointerSizes[node.level];
-            ByteBuffer bytes = Header.checked(space.signed(node.address, length, node.level == 0 ? "BTLF" : "BTIN"));
+            ByteBuffer bytes =
+                    ObjectHeader.checked(space.signed(node.address, length, node.level == 0 ? "BTLF" : "BTIN"));
             bytes.position(6);
             for (int i = 0; i < node.records; i++) {
                 records.add(take(bytes, recordSize));

@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
-import org.jadios.core.kernel.Elements;
-import org.jadios.hdf5.parse.Conversion.Bits;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.parse.NumberWidening.Bits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,12 +34,12 @@ public record ElementType(
         int size,
         ByteOrder order,
         Form form,
-        @Nullable Conversion conversion) {
+        @Nullable NumberWidening conversion) {
     private static final int COMPLEX_CLASS = 11;
     private static final int IMPLIED_ONE = 2;
-    private static final Conversion SINGLE = packed(4, 23, 8, true);
-    private static final Conversion DOUBLE = packed(8, 52, 11, true);
-    private static final Conversion X86_EXTENDED = packed(16, 64, 15, false);
+    private static final NumberWidening SINGLE = packed(4, 23, 8, true);
+    private static final NumberWidening DOUBLE = packed(8, 52, 11, true);
+    private static final NumberWidening X86_EXTENDED = packed(16, 64, 15, false);
 
     private ElementType(DataType<?, ?> type, int size, ByteOrder order, Form form) {
         this(type, size, order, form, null);
@@ -61,7 +61,7 @@ public record ElementType(
     }
 
     static ElementType decode(ByteBuffer message) {
-        ByteBuffer bytes = Elements.littleEndian(new byte[message.remaining()])
+        ByteBuffer bytes = ElementArray.littleEndian(new byte[message.remaining()])
                 .put(message)
                 .flip();
         if ((bytes.get(0) & 15) == COMPLEX_CLASS) {
@@ -116,7 +116,7 @@ public record ElementType(
         for (DataType<?, ?> type : types) {
             if (type.size() >= size) {
                 Bits sign = signed ? new Bits(digits.first() + digits.count() - 1, 1) : Bits.NONE;
-                Conversion conversion = new Conversion(size, digits, Bits.NONE, sign, 0, false);
+                NumberWidening conversion = new NumberWidening(size, digits, Bits.NONE, sign, 0, false);
                 return new ElementType(
                         type, size, order, Form.PLAIN, digits.count() == 8 * type.size() ? null : conversion);
             }
@@ -126,7 +126,7 @@ public record ElementType(
 
     private static ElementType real(FloatingPoint real) {
         int size = real.getSize();
-        Conversion format = new Conversion(
+        NumberWidening format = new NumberWidening(
                 size,
                 new Bits(real.getMantissaLocation() & 0xff, real.getMantissaSize() & 0xff),
                 new Bits(real.getExponentLocation() & 0xff, real.getExponentSize() & 0xff),
@@ -145,8 +145,8 @@ public record ElementType(
                 size <= 4 ? DataType.FLOAT32 : DataType.FLOAT64, size, order, Form.PLAIN, java ? null : format);
     }
 
-    private static Conversion packed(int size, int mantissa, int exponent, boolean impliedOne) {
-        return new Conversion(
+    private static NumberWidening packed(int size, int mantissa, int exponent, boolean impliedOne) {
+        return new NumberWidening(
                 size,
                 new Bits(0, mantissa),
                 new Bits(mantissa, exponent),

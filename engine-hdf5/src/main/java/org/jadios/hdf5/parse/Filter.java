@@ -8,8 +8,8 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.jadios.DamagedException;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.kernel.Elements;
-import org.jadios.hdf5.layout.Shuffle;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.ShuffleFilter;
 import org.jspecify.annotations.Nullable;
 
 /** One stage of a chunk's encoding, by the number that The HDF Group registered for it. */
@@ -82,7 +82,7 @@ public record Filter(int id, long[] parameters) {
 
         return switch (id) {
             case DEFLATE -> inflate(bytes, limit);
-            case SHUFFLE -> Shuffle.undo(bytes, (int) parameters[0]);
+            case SHUFFLE -> ShuffleFilter.undo(bytes, (int) parameters[0]);
             case FLETCHER32 -> checkFletcher(bytes);
             case NBIT -> BitPacking.undoNbit(bytes, parameters, limit);
             case SCALE_OFFSET -> BitPacking.undoScaleOffset(bytes, parameters, limit);
@@ -119,7 +119,7 @@ public record Filter(int id, long[] parameters) {
                 high %= 0xffff;
             }
         }
-        int stored = Elements.littleEndian(bytes).getInt(length);
+        int stored = ElementArray.littleEndian(bytes).getInt(length);
         if ((low - (stored & 0xffff)) % 0xffff != 0 || (high - (stored >>> 16)) % 0xffff != 0) {
             throw new DataFormatException("its Fletcher-32 checksum is wrong");
         }

@@ -11,10 +11,10 @@ import java.util.function.Supplier;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.UsageException;
-import org.jadios.aggregation.FilePool;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.kernel.Elements;
-import org.jadios.hdf5.layout.Names;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.storage.FilePool;
 
 /**
  * A file's superblock, and the way to its objects.
@@ -35,11 +35,11 @@ public final class Hdf5File {
         Slf4j.startQuietly();
         this.pool = pool;
         this.path = path;
-        long base = Signature.find(pool, path);
+        long base = SuperblockSearch.find(pool, path);
         if (base < 0) {
             throw new DamagedException(path + " has no HDF5 signature");
         }
-        ByteBuffer bytes = Elements.littleEndian(new byte[SUPERBLOCK_BYTES]);
+        ByteBuffer bytes = ElementArray.littleEndian(new byte[SUPERBLOCK_BYTES]);
         pool.readUpTo(path, base, bytes);
         size = pool.size(path);
         superblock = guard("the superblock", () -> Superblock.readSuperblock(bytes.flip()));
@@ -70,7 +70,7 @@ public final class Hdf5File {
 
     /** Returns whether jadios created the file. */
     public boolean hasWideRoot() {
-        return superblock instanceof SuperblockV0V1 old && old.getGroupLeafNodeK() == Names.ROOT_LEAF_K;
+        return superblock instanceof SuperblockV0V1 old && old.getGroupLeafNodeK() == Hdf5Names.ROOT_LEAF_K;
     }
 
     /** Reads the root group. */
@@ -86,7 +86,8 @@ public final class Hdf5File {
 
     /** Reads the header of the object at an address. */
     public Hdf5Object object(long address) {
-        return parse("the object at address " + address, space -> new Hdf5Object(this, Header.read(space, address)));
+        return parse(
+                "the object at address " + address, space -> new Hdf5Object(this, ObjectHeader.read(space, address)));
     }
 
     <T> T parse(String what, Function<AddressSpace, T> parser) {

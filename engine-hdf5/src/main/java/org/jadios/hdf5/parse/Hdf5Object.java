@@ -16,7 +16,7 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.Space;
+import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.engine.Attributes;
 
 /** A group, a dataset or a named datatype. */
@@ -25,7 +25,7 @@ public final class Hdf5Object {
     private static final Set<String> DIMENSION_SCALES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
 
     private final Hdf5File file;
-    private final Header header;
+    private final ObjectHeader header;
 
     /**
      * An object's attributes.
@@ -35,10 +35,10 @@ public final class Hdf5Object {
      */
     public record AttributeSet(Map<String, Attribute> byName, Map<String, Long> offsets, List<String> skipped) {}
 
-    Hdf5Object(Hdf5File file, Header header) {
+    Hdf5Object(Hdf5File file, ObjectHeader header) {
         this.file = file;
         this.header = header;
-        if (!isGroup() && header.find(Header.DATATYPE) == null) {
+        if (!isGroup() && header.find(ObjectHeader.DATATYPE) == null) {
             throw new DamagedException("it is neither a group nor a dataset");
         }
     }
@@ -50,43 +50,43 @@ public final class Hdf5Object {
 
     /** Returns whether this is a group. */
     public boolean isGroup() {
-        return header.find(Header.SYMBOL_TABLE) != null || header.find(Header.LINK_INFO) != null;
+        return header.find(ObjectHeader.SYMBOL_TABLE) != null || header.find(ObjectHeader.LINK_INFO) != null;
     }
 
     /** Returns whether this is a dataset. */
     public boolean isDataset() {
-        return header.find(Header.LAYOUT) != null || header.find(Header.DATASPACE) != null;
+        return header.find(ObjectHeader.LAYOUT) != null || header.find(ObjectHeader.DATASPACE) != null;
     }
 
     /** Returns a group's links by name. */
-    public Map<String, Link> links() {
-        return file.parse("the group at address " + address(), space -> Link.allOf(space, header));
+    public Map<String, GroupLink> links() {
+        return file.parse("the group at address " + address(), space -> GroupLink.allOf(space, header));
     }
 
     /** Returns the writes, by offset, that remove some of a group's links. None for a group of the newer kind. */
     public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
-        return header.find(Header.SYMBOL_TABLE) == null
+        return header.find(ObjectHeader.SYMBOL_TABLE) == null
                 ? Map.of()
                 : file.parse(
                         "the group at address " + address(), space -> new SymbolTable(space, header).removal(unwanted));
     }
 
     /** Decodes a dataset's type and extents. */
-    public Dataset dataset() {
-        return file.parse("the dataset at address " + address(), space -> new Dataset(file, space, header));
+    public Hdf5Dataset dataset() {
+        return file.parse("the dataset at address " + address(), space -> new Hdf5Dataset(file, space, header));
     }
 
     /** Decodes the attributes. One of several dimensions is flattened. */
     public AttributeSet attributes() {
         return file.parse("an attribute of the object at address " + address(), space -> {
-            List<Header.Message> messages = new ArrayList<>(header.all(Header.ATTRIBUTE));
-            if (header.find(Header.ATTRIBUTE_INFO) != null) {
-                ByteBuffer info = header.require(space, Header.ATTRIBUTE_INFO);
+            List<ObjectHeader.Message> messages = new ArrayList<>(header.all(ObjectHeader.ATTRIBUTE));
+            if (header.find(ObjectHeader.ATTRIBUTE_INFO) != null) {
+                ByteBuffer info = header.require(space, ObjectHeader.ATTRIBUTE_INFO);
                 info.position((info.get(1) & 1) != 0 ? 4 : 2);
-                messages.addAll(DenseStorage.messages(space, info, Header.ATTRIBUTE));
+                messages.addAll(DenseStorage.messages(space, info, ObjectHeader.ATTRIBUTE));
             }
             AttributeSet set = new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>());
-            for (Header.Message message : messages) {
+            for (ObjectHeader.Message message : messages) {
                 if (message.shared()) {
                     set.skipped.add("an attribute is left out: it lies in the file's table of shared messages");
                 } else {
@@ -98,14 +98,14 @@ public final class Hdf5Object {
         });
     }
 
-    private void decode(AddressSpace space, Header.Message message, AttributeSet into) {
+    private void decode(AddressSpace space, ObjectHeader.Message message, AttributeSet into) {
         ByteBuffer bytes = message.bytes();
         int version = bytes.get();
         int flags = version == 1 ? 0 : bytes.get();
         long alignment = version == 1 ? 8 : 1;
-        long nameSize = Space.align(number(bytes.position(2), 2), alignment);
-        long typeSize = Space.align(number(bytes, 2), alignment);
-        long spaceSize = Space.align(number(bytes, 2), alignment);
+        long nameSize = ReservableSpace.align(number(bytes.position(2), 2), alignment);
+        long typeSize = ReservableSpace.align(number(bytes, 2), alignment);
+        long spaceSize = ReservableSpace.align(number(bytes, 2), alignment);
         String name = AddressSpace.text(take(bytes.position(version == 3 ? 9 : 8), nameSize));
         ByteBuffer typeBytes = take(bytes, typeSize);
         ByteBuffer spaceBytes = take(bytes, spaceSize);
@@ -114,18 +114,18 @@ public final class Hdf5Object {
         }
         try {
             ElementType element = ElementType.decode(
-                    (flags & 1) != 0 ? Header.resolve(space, typeBytes, Header.DATATYPE) : typeBytes);
+                    (flags & 1) != 0 ? ObjectHeader.resolve(space, typeBytes, ObjectHeader.DATATYPE) : typeBytes);
             if (element.type() == DataType.STRUCT) {
                 throw new UnsupportedException("jadios has no such type of attribute");
             }
             DataSpace extents = DataSpace.readDataSpace(
-                    (flags & 2) != 0 ? Header.resolve(space, spaceBytes, Header.DATASPACE) : spaceBytes,
+                    (flags & 2) != 0 ? ObjectHeader.resolve(space, spaceBytes, ObjectHeader.DATASPACE) : spaceBytes,
                     space.getSuperblock());
             boolean array = extents.getDimensionsAsLong().length > 0 || extents.getTotalLength() == 0;
             into.offsets.put(name, file.base() + message.address() + bytes.position());
             ByteBuffer data = take(bytes, Math.multiplyExact(extents.getTotalLength(), element.size()));
             data.order(element.order());
-            Conversion conversion = element.conversion();
+            NumberWidening conversion = element.conversion();
             data = conversion == null ? data : conversion.widen(data);
             boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
             DataType<?, ?> type = chars ? DataType.CHAR : element.type();

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
 
 /**
  * The links of a group of the original kind (HDF5 File Format Specification, III.B and III.C).
@@ -32,15 +32,15 @@ final class SymbolTable {
     private final ByteBuffer names;
     private final int entrySize;
 
-    SymbolTable(AddressSpace space, Header group) {
+    SymbolTable(AddressSpace space, ObjectHeader group) {
         this.space = space;
-        ByteBuffer message = group.require(space, Header.SYMBOL_TABLE);
+        ByteBuffer message = group.require(space, ObjectHeader.SYMBOL_TABLE);
         nodes = BTreeV1.createGroupBTree(space, space.address(message)).getChildAddresses();
         names = new LocalHeap(space, space.address(message)).getDataBuffer();
         entrySize = space.getSizeOfLengths() + space.getSizeOfOffsets() + 24;
     }
 
-    void addLinks(Map<String, Link> links) {
+    void addLinks(Map<String, GroupLink> links) {
         for (long node : nodes) {
             for (ByteBuffer entries = entries(node); entries.hasRemaining(); ) {
                 ByteBuffer entry = take(entries, entrySize);
@@ -48,7 +48,9 @@ final class SymbolTable {
                 long address = space.address(entry);
                 boolean soft = entry.getInt() == SOFT_ENTRY;
                 skip(entry, 4);
-                links.put(name, soft ? new Link(-1, text(names.position(entry.getInt()))) : new Link(address, null));
+                links.put(
+                        name,
+                        soft ? new GroupLink(-1, text(names.position(entry.getInt()))) : new GroupLink(address, null));
             }
         }
     }
@@ -58,7 +60,7 @@ final class SymbolTable {
         Map<Long, ByteBuffer> writes = new HashMap<>();
         for (long node : nodes) {
             ByteBuffer entries = entries(node);
-            ByteBuffer kept = Elements.littleEndian(new byte[Short.BYTES + entries.limit()])
+            ByteBuffer kept = ElementArray.littleEndian(new byte[Short.BYTES + entries.limit()])
                     .position(Short.BYTES);
             while (entries.hasRemaining()) {
                 ByteBuffer entry = take(entries, entrySize);

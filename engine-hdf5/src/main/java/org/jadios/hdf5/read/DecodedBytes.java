@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Supplier;
 import org.jadios.UnsupportedException;
-import org.jadios.core.engine.StoredBytes;
+import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
 /** A tile that is decoded as a whole when it is first read, and then kept. */

@@ -4,12 +4,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import org.jadios.DamagedException;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.Space;
-import org.jadios.core.engine.StoredBytes;
-import org.jadios.core.kernel.Elements;
-import org.jadios.hdf5.layout.Sums;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.StoredBytes;
 
 /**
  * One run of the file, read straight into the caller's buffer, or through a piece whose pages are verified.
@@ -24,27 +24,28 @@ record FileBytes(FilePool pool, Path file, long start, long length, long sumsAt,
             pool.read(file, start + offset, into);
             return;
         }
-        ByteBuffer piece = Buffers.take();
+        ByteBuffer piece = BufferPool.take();
         try {
             for (long at = offset; into.hasRemaining(); ) {
-                int skipped = (int) (at % Sums.PAGE);
-                long wanted = Math.min(Buffers.PIECE, Space.align((long) skipped + into.remaining(), Sums.PAGE));
+                int skipped = (int) (at % Hdf5Checksums.PAGE);
+                long wanted = Math.min(
+                        BufferPool.PIECE, ReservableSpace.align((long) skipped + into.remaining(), Hdf5Checksums.PAGE));
                 readPages(at - skipped, piece.clear().limit((int) Math.min(wanted, length - at + skipped)));
                 int count = Math.min(piece.limit() - skipped, into.remaining());
                 into.put(piece.slice(skipped, count));
                 at += count;
             }
         } finally {
-            Buffers.give(piece);
+            BufferPool.give(piece);
         }
     }
 
     private void readPages(long offset, ByteBuffer piece) {
         pool.read(file, start + offset, piece);
-        ByteBuffer sums = Elements.littleEndian(new byte[(int) Sums.pages(piece.limit()) * Integer.BYTES]);
-        pool.read(file, sumsAt + offset / Sums.PAGE * Integer.BYTES, sums);
-        for (int at = 0; at < piece.limit(); at += Sums.PAGE) {
-            if (Sums.ofPage(piece, at) != sums.getInt(at / Sums.PAGE * Integer.BYTES)) {
+        ByteBuffer sums = ElementArray.littleEndian(new byte[(int) Hdf5Checksums.pages(piece.limit()) * Integer.BYTES]);
+        pool.read(file, sumsAt + offset / Hdf5Checksums.PAGE * Integer.BYTES, sums);
+        for (int at = 0; at < piece.limit(); at += Hdf5Checksums.PAGE) {
+            if (Hdf5Checksums.ofPage(piece, at) != sums.getInt(at / Hdf5Checksums.PAGE * Integer.BYTES)) {
                 throw wrongSum(file, "page", start + offset + at);
             }
         }
@@ -58,7 +59,7 @@ record FileBytes(FilePool pool, Path file, long start, long length, long sumsAt,
 
     @Override
     public int granule() {
-        return sumsAt == -1 ? 1 : Sums.PAGE;
+        return sumsAt == -1 ? 1 : Hdf5Checksums.PAGE;
     }
 
     @Override

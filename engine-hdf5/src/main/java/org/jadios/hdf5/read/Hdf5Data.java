@@ -14,19 +14,19 @@ import java.util.stream.IntStream;
 import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
-import org.jadios.aggregation.FilePool;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.engine.StoredBytes;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
-import org.jadios.core.kernel.Elements;
-import org.jadios.hdf5.layout.Sums;
-import org.jadios.hdf5.layout.Tiles;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.lib.NativeReader;
-import org.jadios.hdf5.parse.Conversion;
+import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.Filter;
-import org.jadios.hdf5.parse.Location;
+import org.jadios.hdf5.parse.NumberWidening;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.StoredBytes;
 
 /** Reads datasets' bytes from the places that their variables name. */
 public final class Hdf5Data implements DataSource {
@@ -41,7 +41,7 @@ public final class Hdf5Data implements DataSource {
 
     private final Deque<Kept> kept = new ArrayDeque<>();
 
-    private record Kept(Location location, long number, StoredBytes bytes) {}
+    private record Kept(DataLayout location, long number, StoredBytes bytes) {}
 
     /** Reads the file through a pool, which closes with this. */
     public Hdf5Data(Path file, FilePool pool) {
@@ -76,11 +76,11 @@ public final class Hdf5Data implements DataSource {
 
     @Override
     public long[] storedTiles(StoredVariable variable) {
-        Location location = arrayOf(variable).location();
-        return location instanceof Location.Chunked chunked
+        DataLayout location = arrayOf(variable).location();
+        return location instanceof DataLayout.Chunked chunked
                 ? chunked.numbers()
                 : new long
-                        [location instanceof Location.Contiguous
+                        [location instanceof DataLayout.Contiguous
                                         && arrayOf(variable).elements() > 0
                                 ? 1
                                 : 0];
@@ -92,7 +92,7 @@ public final class Hdf5Data implements DataSource {
 
     private void checkNonce(StoredArray.Checks checks) {
         if (checks.nonceAt() != -1) {
-            ByteBuffer nonce = Elements.littleEndian(new byte[Long.BYTES]);
+            ByteBuffer nonce = ElementArray.littleEndian(new byte[Long.BYTES]);
             if (pool.readUpTo(file, checks.nonceAt(), nonce) < Long.BYTES || nonce.getLong(0) != checks.nonce()) {
                 throw new AdiosException(file + " was overwritten while it was being read");
             }
@@ -119,20 +119,20 @@ public final class Hdf5Data implements DataSource {
 
     private StoredBytes tile(StoredArray array, long number) {
         StoredBytes stored = storedTile(array, number);
-        Conversion conversion = array.conversion();
+        NumberWidening conversion = array.conversion();
         return conversion == null ? stored : new WidenedBytes(stored, conversion);
     }
 
     private StoredBytes storedTile(StoredArray array, long number) {
         long[] sums = array.checks().sums();
         long size = array.tiles().size() * array.size();
-        if (array.location() instanceof Location.Contiguous run) {
+        if (array.location() instanceof DataLayout.Contiguous run) {
             return new FileBytes(pool, file, run.offset(), size, sums == null ? -1 : sums[0], array.order());
         }
-        if (array.location() instanceof Location.Unwritten unwritten) {
+        if (array.location() instanceof DataLayout.Unwritten unwritten) {
             return filled(unwritten.fill(), array.order());
         }
-        if (!(array.location() instanceof Location.Chunked chunked)) {
+        if (!(array.location() instanceof DataLayout.Chunked chunked)) {
             return new DecodedBytes(size, array.order(), () -> {
                 byte[] bytes = NativeReader.read(file, array.path(), array.size(), array.tiles(), number);
                 // The library opens the file by its name, for each call.
@@ -158,7 +158,7 @@ public final class Hdf5Data implements DataSource {
             } catch (DamagedException e) {
                 throw Failures.within("the chunk at offset " + offset + " of " + file + " is damaged", e);
             }
-            if (sums != null && Integer.toUnsignedLong(Sums.crc(ByteBuffer.wrap(bytes))) != sums[index]) {
+            if (sums != null && Integer.toUnsignedLong(Hdf5Checksums.crc(ByteBuffer.wrap(bytes))) != sums[index]) {
                 throw FileBytes.wrongSum(file, "chunk", offset);
             }
             return bytes;
@@ -168,7 +168,7 @@ public final class Hdf5Data implements DataSource {
     private static StoredBytes filled(byte[] element, ByteOrder order) {
         return ordered(order, (offset, into) -> {
             if (element.length == 1 && element[0] == 0) {
-                Sums.zero(into);
+                Hdf5Checksums.zero(into);
                 into.position(into.limit());
             }
             for (long at = offset; into.hasRemaining(); at++) {
@@ -194,11 +194,11 @@ public final class Hdf5Data implements DataSource {
     /** Returns all of a small dataset, such as a value or a block table, in its byte order. */
     ByteBuffer readAll(StoredArray array) {
         int size = array.deliveredSize();
-        if (array.location() instanceof Location.Contiguous run) {
+        if (array.location() instanceof DataLayout.Contiguous run) {
             checkInside(run.offset(), array.bytes());
         }
         ByteBuffer all = ByteBuffer.allocate(DecodedBytes.checkedSize(Math.multiplyExact(array.elements(), size)));
-        Tiles tiles = array.tiles();
+        ChunkGrid tiles = array.tiles();
         long[] strides = BoxWalk.strides(array.extents());
         for (long number = 0, done = 0; done < all.capacity(); number++) {
             Box box = tiles.box(number);
@@ -220,7 +220,7 @@ public final class Hdf5Data implements DataSource {
     public void checkStored(StoredVariable variable, long unit) {
         StoredVariable.Units units = (StoredVariable.Units) variable.content();
         StoredArray array = arrayOf(variable);
-        if (array.location() instanceof Location.Contiguous run) {
+        if (array.location() instanceof DataLayout.Contiguous run) {
             checkInside(
                     run.offset(),
                     units.tile() != null ? array.bytes() : units.addresses()[2 * (int) unit + 1] * array.size());
@@ -231,11 +231,13 @@ public final class Hdf5Data implements DataSource {
     void checkWhole(StoredVariable variable) {
         if (variable.content() instanceof StoredVariable.Units units && units.detail().length > 0) {
             StoredArray array = arrayOf(variable);
-            if (array.location() instanceof Location.Contiguous run) {
+            if (array.location() instanceof DataLayout.Contiguous run) {
                 checkInside(run.offset(), array.bytes());
                 long[] sums = array.checks().sums();
-                checkInside(sums == null ? 0 : sums[0], sums == null ? 0 : Sums.pages(array.bytes()) * Integer.BYTES);
-            } else if (array.location() instanceof Location.Chunked chunked) {
+                checkInside(
+                        sums == null ? 0 : sums[0],
+                        sums == null ? 0 : Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
+            } else if (array.location() instanceof DataLayout.Chunked chunked) {
                 for (int i = 0; i < chunked.places().length; i += 3) {
                     checkInside(chunked.places()[i], chunked.places()[i + 1]);
                 }

@@ -11,16 +11,16 @@ import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.Storage;
-import org.jadios.aggregation.WriterLock;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.Storage;
+import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
 /** A file's steps and attributes. A plain file has one step. */
@@ -30,7 +30,7 @@ public final class Hdf5Metadata implements MetadataSource {
     private final FilePool pool = new FilePool(1);
     private final Hdf5Data data;
     private final Summary summary;
-    private Root root;
+    private RootGroup root;
     private boolean unclosed;
     private @Nullable Hdf5Step recent;
     private long attributesStep = -1;
@@ -42,8 +42,8 @@ public final class Hdf5Metadata implements MetadataSource {
         this.verify = verify;
         data = new Hdf5Data(path, pool);
         try {
-            unclosed = Files.exists(Names.lockFile(path));
-            root = Root.read(pool, path, unclosed);
+            unclosed = Files.exists(Hdf5Names.lockFile(path));
+            root = RootGroup.read(pool, path, unclosed);
             summary = summarize();
         } catch (RuntimeException e) {
             pool.close();
@@ -61,7 +61,7 @@ public final class Hdf5Metadata implements MetadataSource {
         List<Long> unfinished = root.groupsFrom(root.stepCount());
         if (!unfinished.isEmpty()) {
             notices.add("%s has the group %s beyond its %s finished steps, which is left out"
-                    .formatted(path, Names.step(unfinished.get(0)), root.stepCount()));
+                    .formatted(path, Hdf5Names.step(unfinished.get(0)), root.stepCount()));
         }
         if (!root.isStepped()) {
             notices.addAll(open(0).tree().notices);
@@ -78,7 +78,7 @@ public final class Hdf5Metadata implements MetadataSource {
     }
 
     /** Returns the root as of the open. */
-    public Root root() {
+    public RootGroup root() {
         return root;
     }
 
@@ -179,7 +179,7 @@ public final class Hdf5Metadata implements MetadataSource {
 
     @Override
     public Writer refresh() {
-        Path lock = Names.lockFile(path);
+        Path lock = Hdf5Names.lockFile(path);
         boolean died = WriterLock.abandoned(lock);
         if (!died && Files.exists(lock)) {
             throw new UnsupportedException("an HDF5 file cannot be followed while its writer is live, because HDF5"
@@ -190,7 +190,7 @@ public final class Hdf5Metadata implements MetadataSource {
         }
         if (unclosed) {
             unclosed = false;
-            root = Root.read(pool, path, false);
+            root = RootGroup.read(pool, path, false);
         }
         return died ? Writer.DIED : Writer.CLOSED;
     }

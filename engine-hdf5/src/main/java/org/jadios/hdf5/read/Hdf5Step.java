@@ -9,26 +9,26 @@ import org.jadios.DamagedException;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
+import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Object;
-import org.jadios.hdf5.parse.Link;
 import org.jspecify.annotations.Nullable;
 
 /** One step's group, or a plain file. */
 final class Hdf5Step implements StoredStep {
-    private final Root root;
+    private final RootGroup root;
     private final long number;
     private final Hdf5Object group;
     private final Hdf5Object.AttributeSet attributes;
     private final @Nullable StepMark mark;
-    private final VariableDecoder decoder;
-    private final Map<String, Member> direct = new HashMap<>();
-    private @Nullable Map<String, Link> links;
-    private @Nullable Tree tree;
+    private final Hdf5VariableDecoder decoder;
+    private final Map<String, VariableDataset> direct = new HashMap<>();
+    private @Nullable Map<String, GroupLink> links;
+    private @Nullable GroupTree tree;
     private boolean checked;
 
-    Hdf5Step(Root root, long number, Hdf5Data data, boolean verify) {
+    Hdf5Step(RootGroup root, long number, Hdf5Data data, boolean verify) {
         this.root = root;
         this.number = number;
         group = root.file().object(root.address(number));
@@ -36,7 +36,7 @@ final class Hdf5Step implements StoredStep {
         Attribute stored = root.isStepped() ? attributes.byName().remove(StepMark.NAME) : null;
         mark = stored == null ? null : StepMark.of(stored, number);
         long nonceAt = mark == null ? -1 : attributes.offsets().getOrDefault(StepMark.NAME, 0L) + StepMark.NONCE_OFFSET;
-        decoder = new VariableDecoder(
+        decoder = new Hdf5VariableDecoder(
                 root.file(), data, verify, new StoredArray.Checks(null, nonceAt, mark == null ? 0 : mark.nonce()));
     }
 
@@ -63,7 +63,7 @@ final class Hdf5Step implements StoredStep {
     void verify() {
         if (mark != null && !checked) {
             long sum = 0;
-            for (Member member : tree().members.values()) {
+            for (VariableDataset member : tree().members.values()) {
                 StoredVariable variable = decoder.decode(member);
                 // An array without a block table, or without readable elements, is not as it was written.
                 sum += member.spec().unreadable() != null
@@ -75,15 +75,15 @@ final class Hdf5Step implements StoredStep {
             if (sum != mark.variables()) {
                 throw new DamagedException(("the variables, values or block tables of %s in %s differ from their"
                                 + " checksum: the file was damaged, or edited by another program")
-                        .formatted(Names.step(number), root.file().path()));
+                        .formatted(Hdf5Names.step(number), root.file().path()));
             }
             checked = true;
         }
     }
 
-    Tree tree() {
+    GroupTree tree() {
         if (tree == null) {
-            tree = new Tree(root, group, root.isStepped() ? "/" + Names.step(number) : "", mark != null);
+            tree = new GroupTree(root, group, root.isStepped() ? "/" + Hdf5Names.step(number) : "", mark != null);
         }
         return tree;
     }
@@ -95,26 +95,28 @@ final class Hdf5Step implements StoredStep {
 
     @Override
     public @Nullable VariableSpec<?> spec(String name) {
-        Member member = member(name);
+        VariableDataset member = member(name);
         return member != null ? member.spec() : tree == null ? null : tree.specs.get(name);
     }
 
     @Override
     public StoredVariable variable(String name) {
-        Member member = member(name);
-        return member != null ? decoder.decode(member) : VariableDecoder.unreadable(Objects.requireNonNull(spec(name)));
+        VariableDataset member = member(name);
+        return member != null
+                ? decoder.decode(member)
+                : Hdf5VariableDecoder.unreadable(Objects.requireNonNull(spec(name)));
     }
 
     /** A name without a slash is looked up directly, so one variable over many steps costs no walk of the others. */
-    private @Nullable Member member(String name) {
+    private @Nullable VariableDataset member(String name) {
         if (tree != null || mark == null || name.contains("/")) {
             return tree().members.get(name);
         }
         if (links == null) {
             links = group.links();
         }
-        Link link = links.get(name);
-        if (link == null || Names.isHidden(name) || direct.containsKey(name)) {
+        GroupLink link = links.get(name);
+        if (link == null || Hdf5Names.isHidden(name) || direct.containsKey(name)) {
             return direct.get(name);
         }
         if (link.address() == -1) {
@@ -122,7 +124,8 @@ final class Hdf5Step implements StoredStep {
         }
         Hdf5Object object = root.file().object(link.address());
         if (object.isDataset()) {
-            Member member = Member.read(root.file(), object, "/" + Names.step(number) + "/" + name, name, links);
+            VariableDataset member =
+                    VariableDataset.read(root.file(), object, "/" + Hdf5Names.step(number) + "/" + name, name, links);
             direct.put(member.spec().name(), member);
         }
         return direct.get(name);

@@ -4,12 +4,12 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.jadios.Box;
-import org.jadios.core.engine.Wire;
-import org.jadios.hdf5.layout.Tiles;
-import org.jadios.hdf5.parse.Conversion;
-import org.jadios.hdf5.parse.Dataset;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.ElementType;
-import org.jadios.hdf5.parse.Location;
+import org.jadios.hdf5.parse.Hdf5Dataset;
+import org.jadios.hdf5.parse.NumberWidening;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +24,10 @@ record StoredArray(
         String path,
         int size,
         ByteOrder order,
-        @Nullable Conversion conversion,
+        @Nullable NumberWidening conversion,
         long[] extents,
         List<String> filters,
-        Location location,
+        DataLayout location,
         Checks checks) {
     /**
      * What reads are compared with.
@@ -39,7 +39,7 @@ record StoredArray(
         static final Checks NONE = new Checks(null, -1, 0);
     }
 
-    static StoredArray of(String path, Dataset dataset, Location location, Checks checks) {
+    static StoredArray of(String path, Hdf5Dataset dataset, DataLayout location, Checks checks) {
         ElementType element = dataset.element();
         return new StoredArray(
                 path,
@@ -72,13 +72,13 @@ record StoredArray(
     }
 
     /** Returns the units: chunks, or one for the whole. */
-    Tiles tiles() {
-        if (location instanceof Location.Chunked chunked) {
-            return new Tiles(extents, chunked.tile());
+    ChunkGrid tiles() {
+        if (location instanceof DataLayout.Chunked chunked) {
+            return new ChunkGrid(extents, chunked.tile());
         }
-        return new Tiles(
+        return new ChunkGrid(
                 extents,
-                location instanceof Location.Native library
+                location instanceof DataLayout.Native library
                         ? library.tile()
                         : Arrays.stream(extents)
                                 .map(extent -> Math.max(1, extent))
@@ -86,7 +86,8 @@ record StoredArray(
     }
 
     byte[] toBytes() {
-        Wire.Out out = new Wire.Out().putString(path).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
+        RankMessage.Out out =
+                new RankMessage.Out().putString(path).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
         out.putBoolean(conversion != null);
         if (conversion != null) {
             conversion.put(out);
@@ -100,15 +101,15 @@ record StoredArray(
     }
 
     static StoredArray fromBytes(byte[] bytes) {
-        Wire.In in = new Wire.In(bytes);
+        RankMessage.In in = new RankMessage.In(bytes);
         return new StoredArray(
                 in.getString(),
                 in.getInt(),
                 in.getBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
-                in.getBoolean() ? Conversion.get(in) : null,
+                in.getBoolean() ? NumberWidening.get(in) : null,
                 in.getLongs(),
                 in.getList(in::getString),
-                Location.get(in),
+                DataLayout.get(in),
                 new Checks(in.getBoolean() ? in.getLongs() : null, in.getLong(), in.getLong()));
     }
 }

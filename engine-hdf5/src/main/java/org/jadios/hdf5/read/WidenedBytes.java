@@ -1,11 +1,11 @@
 package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
-import org.jadios.core.engine.StoredBytes;
-import org.jadios.hdf5.parse.Conversion;
+import org.jadios.hdf5.parse.NumberWidening;
+import org.jadios.storage.StoredBytes;
 
 /** Stored numbers for which Java has no type, shown as those of the next wider one. */
-record WidenedBytes(StoredBytes stored, Conversion conversion) implements StoredBytes {
+record WidenedBytes(StoredBytes stored, NumberWidening conversion) implements StoredBytes {
     private static final int BATCH = 16 * 1024;
 
     @Override

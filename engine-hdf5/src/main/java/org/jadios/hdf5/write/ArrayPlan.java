@@ -6,12 +6,12 @@ import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.Buffers;
-import org.jadios.core.engine.Layout;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.hdf5.layout.BlockInfo;
-import org.jadios.hdf5.layout.Tiles;
+import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,7 @@ final class ArrayPlan {
     final String replacedCodec;
 
     /** Null for a contiguous dataset. */
-    final @Nullable Tiles chunks;
+    final @Nullable ChunkGrid chunks;
 
     /** Each block's elements, with the dataset as the source; null for an empty block. */
     private final @Nullable BoxWalk[] walks;
@@ -50,7 +50,7 @@ final class ArrayPlan {
 
     ArrayPlan(StoredVariable variable, boolean mayChunk) {
         this.variable = variable;
-        Layout layout = Layout.of(variable);
+        BlockLayout layout = BlockLayout.of(variable);
         long[] filters = ((StoredVariable.Units) variable.content()).addresses();
         level = (int) filters[0];
         shuffle = filters[1] != 0;
@@ -65,7 +65,7 @@ final class ArrayPlan {
         chunks = mayChunk && elements > 0 ? chooseChunks() : null;
         if (chunks == null) {
             row = Math.max(1, elements);
-            pieceLength = Math.min(row, Buffers.PIECE / size);
+            pieceLength = Math.min(row, BufferPool.PIECE / size);
         } else {
             int cut = extents.length - 1;
             while (cut > 0 && chunks.along(cut) == 1) {
@@ -77,7 +77,7 @@ final class ArrayPlan {
         piecesPerRow = (row - 1) / pieceLength + 1;
     }
 
-    private static @Nullable BoxWalk[] walks(Layout layout, long[] extents) {
+    private static @Nullable BoxWalk[] walks(BlockLayout layout, long[] extents) {
         long[] strides = BoxWalk.strides(extents);
         long[] offsets = layout.stored().spec().kind() == Kind.LOCAL_ARRAY ? BlockInfo.offsets(layout) : null;
         @Nullable BoxWalk[] walks = new BoxWalk[layout.size()];
@@ -94,7 +94,7 @@ final class ArrayPlan {
         return walks;
     }
 
-    private @Nullable Tiles chooseChunks() {
+    private @Nullable ChunkGrid chooseChunks() {
         long covered = 0;
         long shortestRun = CHUNK_BYTES / size;
         for (BoxWalk walk : walks) {
@@ -104,9 +104,9 @@ final class ArrayPlan {
             }
         }
         if (elements * size > SPARSE_FROM && covered < elements / 8) {
-            return Tiles.slabs(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
+            return ChunkGrid.slabs(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
         }
-        return level < 0 ? null : Tiles.slabs(extents, CHUNK_BYTES / size);
+        return level < 0 ? null : ChunkGrid.slabs(extents, CHUNK_BYTES / size);
     }
 
     String name() {

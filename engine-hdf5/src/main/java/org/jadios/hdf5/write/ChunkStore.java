@@ -9,12 +9,12 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.zip.Deflater;
 import org.jadios.Communicator;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.Staging;
-import org.jadios.hdf5.layout.Names;
-import org.jadios.hdf5.layout.Shuffle;
-import org.jadios.hdf5.layout.Sums;
+import org.jadios.aggregation.StagingBuffer;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.ShuffleFilter;
 import org.jadios.hdf5.lib.StepGroup;
+import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +31,12 @@ final class ChunkStore {
 
     private final Communicator comm;
     private final List<ArrayPlan> plans;
-    private final Staging staging;
+    private final StagingBuffer staging;
     private final @Nullable StepGroup group;
     private final Map<String, Map<Long, Integer>> sums = new HashMap<>();
 
     /** Prepares for a step. The group is rank 0's. */
-    ChunkStore(Communicator comm, List<ArrayPlan> plans, Staging staging, @Nullable StepGroup group) {
+    ChunkStore(Communicator comm, List<ArrayPlan> plans, StagingBuffer staging, @Nullable StepGroup group) {
         this.comm = comm;
         this.plans = plans;
         this.staging = staging;
@@ -45,9 +45,9 @@ final class ChunkStore {
 
     /** Encodes a chunk of one of the arrays. Thread-safe. */
     void accept(int array, long chunk, ByteBuffer plain) {
-        ByteBuffer message = Buffers.take();
+        ByteBuffer message = BufferPool.take();
         try {
-            message.putInt(0).putInt(array).putLong(chunk).putInt(Sums.crc(plain));
+            message.putInt(0).putInt(array).putLong(chunk).putInt(Hdf5Checksums.crc(plain));
             encode(plans.get(array), plain, message);
             message.putInt(0, message.position()).flip();
             if (group != null) {
@@ -58,7 +58,7 @@ final class ChunkStore {
                 }
             }
         } finally {
-            Buffers.give(message);
+            BufferPool.give(message);
         }
     }
 
@@ -68,9 +68,9 @@ final class ChunkStore {
             return;
         }
         Deflater deflater = new Deflater(plan.level);
-        try (Scratch shuffled = Scratch.of(plan.shuffle ? plain.limit() : 0)) {
+        try (ScratchBuffer shuffled = ScratchBuffer.of(plan.shuffle ? plain.limit() : 0)) {
             if (plan.shuffle) {
-                Shuffle.apply(plain, plan.size, shuffled.bytes());
+                ShuffleFilter.apply(plain, plan.size, shuffled.bytes());
             }
             deflater.setInput(plan.shuffle ? shuffled.bytes() : plain);
             deflater.finish();
@@ -87,7 +87,7 @@ final class ChunkStore {
         ArrayPlan plan = plans.get(message.getInt(4));
         long chunk = message.getLong(8);
         long[] index = Objects.requireNonNull(plan.chunks).box(chunk).start();
-        into.writeChunk(Names.path(plan.name()), index, message.position(HEADER));
+        into.writeChunk(Hdf5Names.path(plan.name()), index, message.position(HEADER));
         synchronized (this) {
             sums.computeIfAbsent(plan.name(), name -> new TreeMap<>()).put(chunk, message.getInt(16));
         }
@@ -102,7 +102,7 @@ final class ChunkStore {
             comm.sendBytes(ByteBuffer.allocate(0), 0, TAG);
             return;
         }
-        ByteBuffer message = Buffers.take();
+        ByteBuffer message = BufferPool.take();
         try {
             if (group != null) {
                 receive(group, message);
@@ -115,7 +115,7 @@ final class ChunkStore {
             }
             comm.sendBytes(message.clear().limit(0), 0, TAG);
         } finally {
-            Buffers.give(message);
+            BufferPool.give(message);
         }
     }
 
@@ -130,7 +130,7 @@ final class ChunkStore {
         }
     }
 
-    /** On rank 0: returns the rows of a chunked array's {@link Sums}. */
+    /** On rank 0: returns the rows of a chunked array's {@link Hdf5Checksums}. */
     synchronized long[] sumsOf(String name) {
         return sums.getOrDefault(name, Map.of()).entrySet().stream()
                 .flatMapToLong(sum -> LongStream.of(sum.getKey(), Integer.toUnsignedLong(sum.getValue())))

@@ -15,21 +15,21 @@ import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.OutputFile;
-import org.jadios.aggregation.Staging;
-import org.jadios.aggregation.Workers;
+import org.jadios.aggregation.StagingBuffer;
 import org.jadios.core.config.Settings;
-import org.jadios.core.engine.BlockSource;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.PutVariable;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.core.engine.Wire;
 import org.jadios.core.engine.WriteRequest;
-import org.jadios.hdf5.lib.Library;
+import org.jadios.hdf5.lib.NativeLibrary;
 import org.jadios.hdf5.lib.StepGroup;
+import org.jadios.storage.BlockSource;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.OutputFile;
+import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>Rank 0 gathers the blocks, creates the datasets and tells everyone.
- *   <li>The ranks make whole pieces ({@link Assembly}) and write them by position, or pass chunks to rank 0.
+ *   <li>The ranks make whole pieces ({@link PieceAssembly}) and write them by position, or pass chunks to rank 0.
  *   <li>Rank 0 gathers the blocks again, now with min/max, writes the tables and publishes the step.
  * </ol>
  */
@@ -45,7 +45,7 @@ public final class Hdf5Sink implements StepSink {
     private final WriteRequest request;
     private final Communicator comm;
     private final Settings settings;
-    private final @Nullable Structure structure;
+    private final @Nullable StructureWriter structure;
     private final long keptSteps;
     private final boolean mayChunk;
     private final int[] everyRank;
@@ -53,8 +53,8 @@ public final class Hdf5Sink implements StepSink {
     /** For each rank, the one that writes its bytes. */
     private final int[] aggregators;
 
-    private final Staging puts;
-    private final Staging chunks;
+    private final StagingBuffer puts;
+    private final StagingBuffer chunks;
     private final Map<String, Map<Integer, BlockSource>> sources = new HashMap<>();
     private @Nullable OutputFile file;
 
@@ -69,19 +69,19 @@ public final class Hdf5Sink implements StepSink {
         Path folder = Objects.requireNonNull(request.dataset().toAbsolutePath().getParent());
         puts = request.newStaging(folder);
         chunks = request.newStaging(folder);
-        Structure[] opened = new Structure[1];
+        StructureWriter[] opened = new StructureWriter[1];
         try {
-            Wire.In facts = new Wire.In(Failures.fromRoot(comm, () -> {
-                opened[0] = new Structure(request.dataset(), request.append(), settings);
-                return new Wire.Out()
+            RankMessage.In facts = new RankMessage.In(Failures.fromRoot(comm, () -> {
+                opened[0] = new StructureWriter(request.dataset(), request.append(), settings);
+                return new RankMessage.Out()
                         .putLong(opened[0].keptSteps())
-                        .putBoolean(Library.isBundled())
+                        .putBoolean(NativeLibrary.isBundled())
                         .toArray();
             }));
             keptSteps = facts.getLong();
             mayChunk = facts.getBoolean();
         } catch (RuntimeException e) {
-            try (Structure failed = opened[0]) {
+            try (StructureWriter failed = opened[0]) {
                 throw e;
             }
         }
@@ -135,9 +135,9 @@ public final class Hdf5Sink implements StepSink {
         long size = data.size();
         long start = puts.reserve(size, 1);
         Workers workers = data.concurrent() ? request.workers() : Workers.NONE;
-        workers.forEach(-Math.floorDiv(-size, Buffers.PIECE), piece -> {
-            long offset = piece * Buffers.PIECE;
-            try (Scratch scratch = Scratch.of((int) Math.min(Buffers.PIECE, size - offset))) {
+        workers.forEach(-Math.floorDiv(-size, BufferPool.PIECE), piece -> {
+            long offset = piece * BufferPool.PIECE;
+            try (ScratchBuffer scratch = ScratchBuffer.of((int) Math.min(BufferPool.PIECE, size - offset))) {
                 data.read(offset, scratch.bytes());
                 puts.write(start + offset, scratch.bytes().flip());
             }
@@ -145,7 +145,7 @@ public final class Hdf5Sink implements StepSink {
         keep(variable, block, new Staged(puts, start, size));
     }
 
-    private record Staged(Staging staging, long start, long length) implements BlockSource {
+    private record Staged(StagingBuffer staging, long start, long length) implements BlockSource {
         @Override
         public long size() {
             return length;
@@ -172,12 +172,12 @@ public final class Hdf5Sink implements StepSink {
         for (Deferred block : step.deferred()) {
             keep(block.variable(), block.block(), block.data());
         }
-        List<StoredVariable> variables = Merge.onRoot(comm, step.variables());
+        List<StoredVariable> variables = BlockGather.onRoot(comm, step.variables());
         StepGroup group = structure == null ? null : structure.beginStep(step.number(), step.attributes());
         List<ArrayPlan> plans = new ArrayList<>();
         List<long[]> offsets = new ArrayList<>();
         if (structure != null && group != null) {
-            Wire.Out out = new Wire.Out();
+            RankMessage.Out out = new RankMessage.Out();
             out.putList(
                     variables.stream()
                             .filter(variable -> !variable.spec().kind().isValue())
@@ -190,7 +190,7 @@ public final class Hdf5Sink implements StepSink {
                     });
             comm.broadcast(DataType.INT8, out.toArray(), 0);
         } else {
-            Wire.In in = new Wire.In(comm.broadcast(DataType.INT8, null, 0));
+            RankMessage.In in = new RankMessage.In(comm.broadcast(DataType.INT8, null, 0));
             for (int left = in.getInt(); left > 0; left--) {
                 plans.add(new ArrayPlan(in.getVariable(), mayChunk));
                 offsets.add(in.getLongs());
@@ -198,7 +198,7 @@ public final class Hdf5Sink implements StepSink {
         }
         ChunkStore chunkStore = new ChunkStore(comm, plans, chunks, group);
         writeArrays(plans, offsets, chunkStore);
-        variables = Merge.onRoot(comm, step.variables());
+        variables = BlockGather.onRoot(comm, step.variables());
         if (structure != null && group != null) {
             for (ArrayPlan plan : plans) {
                 if (plan.chunks != null) {
@@ -219,8 +219,9 @@ public final class Hdf5Sink implements StepSink {
             ArrayPlan plan = plans.get(array);
             List<BlockSource> mine =
                     List.copyOf(sources.getOrDefault(plan.name(), Map.of()).values());
-            Assembly assembly = new Assembly(plan, comm, mine, plan.chunks == null ? aggregators : everyRank, array);
-            Assembly.Store store = plan.chunks != null
+            PieceAssembly assembly =
+                    new PieceAssembly(plan, comm, mine, plan.chunks == null ? aggregators : everyRank, array);
+            PieceAssembly.Store store = plan.chunks != null
                     ? (chunk, bytes) -> chunkStore.accept(array, chunk, bytes)
                     : new PageStore(
                             plan,

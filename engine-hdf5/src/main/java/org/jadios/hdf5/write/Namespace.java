@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 import org.jadios.Attribute;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Declaration;
-import org.jadios.hdf5.layout.Names;
+import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
-import org.jadios.hdf5.lib.Library;
+import org.jadios.hdf5.lib.NativeLibrary;
 
 /** The paths that a file's variables take, and the names that HDF5 cannot store. */
 final class Namespace {
@@ -23,7 +23,7 @@ final class Namespace {
 
     /** Takes a variable's paths, and returns whether it is new. */
     boolean add(String variable) {
-        String path = Names.path(variable);
+        String path = Hdf5Names.path(variable);
         if (datasets.putIfAbsent(path, variable) != null) {
             return false;
         }
@@ -43,7 +43,7 @@ final class Namespace {
     }
 
     private void checkFree(String variable) {
-        String path = Names.path(variable);
+        String path = Hdf5Names.path(variable);
         Stream.concat(
                         Stream.of(datasets.get(path), groups.get(path)),
                         parents(path).map(datasets::get))
@@ -64,16 +64,17 @@ final class Namespace {
 
     private static void checkName(String variable) {
         checkLength(variable);
-        String[] parts = Names.path(variable).split("/", -1);
-        if (parts.length > Names.MAX_DEPTH) {
-            throw refusal(variable, "it has more than " + Names.MAX_DEPTH + " parts");
+        String[] parts = Hdf5Names.path(variable).split("/", -1);
+        if (parts.length > Hdf5Names.MAX_DEPTH) {
+            throw refusal(variable, "it has more than " + Hdf5Names.MAX_DEPTH + " parts");
         }
         for (String part : parts) {
             if (part.isEmpty() || part.equals(".")) {
                 throw refusal(variable, "a slash makes a group, and a part between slashes cannot be empty or '.'");
             }
-            if (Names.isHidden(part)) {
-                throw refusal(variable, "the layout reserves " + Names.TABLE_PREFIX + " and " + Names.SUMS_PREFIX);
+            if (Hdf5Names.isHidden(part)) {
+                throw refusal(
+                        variable, "the layout reserves " + Hdf5Names.TABLE_PREFIX + " and " + Hdf5Names.SUMS_PREFIX);
             }
         }
     }
@@ -89,7 +90,7 @@ final class Namespace {
         if (name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
             throw refusal(name.substring(0, 40) + "...", "it has more than " + MAX_NAME_BYTES + " bytes");
         }
-        if (!name.codePoints().allMatch(Character::isBmpCodePoint) && !Library.isBundled()) {
+        if (!name.codePoints().allMatch(Character::isBmpCodePoint) && !NativeLibrary.isBundled()) {
             throw refusal(name, "the system's HDF5 binding passes no characters beyond U+FFFF");
         }
     }

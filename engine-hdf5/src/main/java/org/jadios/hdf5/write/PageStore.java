@@ -2,14 +2,14 @@ package org.jadios.hdf5.write;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.ByteTarget;
-import org.jadios.core.kernel.Elements;
-import org.jadios.hdf5.layout.Sums;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.ByteTarget;
 
 /** Writes a rank's pieces of a contiguous dataset at their places, and then their sums at theirs. */
-final class PageStore implements Assembly.Store {
-    private static final int SUM_BYTES = Buffers.PIECE / Sums.PAGE * Integer.BYTES;
+final class PageStore implements PieceAssembly.Store {
+    private static final int SUM_BYTES = BufferPool.PIECE / Hdf5Checksums.PAGE * Integer.BYTES;
 
     private final ArrayPlan plan;
     private final ByteTarget file;
@@ -25,21 +25,21 @@ final class PageStore implements Assembly.Store {
         this.dataAt = dataAt;
         this.sumsAt = sumsAt;
         this.pieces = pieces;
-        sums = Elements.littleEndian(new byte[sumsAt == -1 ? 0 : pieces.length * SUM_BYTES]);
+        sums = ElementArray.littleEndian(new byte[sumsAt == -1 ? 0 : pieces.length * SUM_BYTES]);
     }
 
     @Override
     public void accept(long piece, ByteBuffer bytes) {
         int slot = Arrays.binarySearch(pieces, piece) * SUM_BYTES;
-        for (int at = 0; sumsAt != -1 && at < bytes.limit(); at += Sums.PAGE) {
-            sums.putInt(slot + at / Sums.PAGE * Integer.BYTES, Sums.ofPage(bytes, at));
+        for (int at = 0; sumsAt != -1 && at < bytes.limit(); at += Hdf5Checksums.PAGE) {
+            sums.putInt(slot + at / Hdf5Checksums.PAGE * Integer.BYTES, Hdf5Checksums.ofPage(bytes, at));
         }
-        file.write(dataAt + piece * Buffers.PIECE, bytes);
+        file.write(dataAt + piece * BufferPool.PIECE, bytes);
     }
 
     /** Writes the sums, with one call for each run of neighbouring pieces. */
     void writeSums() {
-        long end = Sums.pages(plan.elements * plan.size) * Integer.BYTES;
+        long end = Hdf5Checksums.pages(plan.elements * plan.size) * Integer.BYTES;
         int first = 0;
         for (int next = 1; sumsAt != -1 && next <= pieces.length; next++) {
             if (next == pieces.length || pieces[next] != pieces[next - 1] + 1) {

@@ -8,8 +8,8 @@ import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.kernel.ByteBuilder;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,53 +26,53 @@ public final class AttributeRecord {
     private static final int ITEM = 24;
     private static final String GENERIC = "GenericAttributes";
 
-    private final Description format;
-    private final Bytes body;
+    private final FfsFormat format;
+    private final MetadataBytes body;
     private final List<Attribute> attributes = new ArrayList<>();
 
     /** Built when the first attribute is written. */
     private static final class Written {
-        static final Description.Entry FORMAT = Description.of(
-                        new Structure(
+        static final FfsFormat.Entry FORMAT = FfsFormat.of(
+                        new FfsStruct(
                                 GENERIC,
                                 32,
                                 8,
                                 List.of(
-                                        new Structure.Field("PrimAttrCount", "integer", 8, 0),
-                                        new Structure.Field("PrimAttrs", "PrimAttr[PrimAttrCount]", ITEM, 8),
-                                        new Structure.Field("StrAttrCount", "integer", 8, 16),
-                                        new Structure.Field("StrAttrs", "StrAttr[StrAttrCount]", ITEM, 24))),
+                                        new FfsStruct.Field("PrimAttrCount", "integer", 8, 0),
+                                        new FfsStruct.Field("PrimAttrs", "PrimAttr[PrimAttrCount]", ITEM, 8),
+                                        new FfsStruct.Field("StrAttrCount", "integer", 8, 16),
+                                        new FfsStruct.Field("StrAttrs", "StrAttr[StrAttrCount]", ITEM, 24))),
                         List.of(
                                 item("StrAttr", "ElementCount", "string", 8),
                                 item("PrimAttr", "TotalElementSize", "char", 1)))
                 .entry();
 
-        private static Structure item(String name, String length, String base, int size) {
-            return new Structure(
+        private static FfsStruct item(String name, String length, String base, int size) {
+            return new FfsStruct(
                     name,
                     ITEM,
                     8,
                     List.of(
-                            new Structure.Field("name", "string", 8, 0),
-                            new Structure.Field(length, "integer", 8, 8),
-                            new Structure.Field("Values", base + "[" + length + "]", size, 16)));
+                            new FfsStruct.Field("name", "string", 8, 0),
+                            new FfsStruct.Field(length, "integer", 8, 8),
+                            new FfsStruct.Field("Values", base + "[" + length + "]", size, 16)));
         }
     }
 
-    private AttributeRecord(Description format, Bytes body) {
+    private AttributeRecord(FfsFormat format, MetadataBytes body) {
         this.format = format;
         this.body = body;
     }
 
     /** Returns the format of what {@link #encode} gives. */
-    public static Description.Entry format() {
+    public static FfsFormat.Entry format() {
         return Written.FORMAT;
     }
 
     /** Returns the record of some attributes. */
     public static ByteBuffer encode(List<Attribute> attributes) {
         ByteBuilder out = new ByteBuilder();
-        Records.begin(out, format().id(), 32);
+        FfsRecordFrame.begin(out, format().id(), 32);
         putList(
                 out,
                 0,
@@ -81,24 +81,24 @@ public final class AttributeRecord {
                 out,
                 16,
                 attributes.stream().filter(a -> a.type() == DataType.STRING).toList());
-        Records.end(out);
+        FfsRecordFrame.end(out);
         return out.view();
     }
 
     private static void putList(ByteBuilder out, int countField, List<Attribute> attributes) {
         int item = putArray(out, countField, attributes.size(), ITEM);
         for (Attribute attribute : attributes) {
-            char tag = (char) ((attribute.isArray() ? ARRAY : SINGLE) + Types.code(attribute.type()));
-            Records.putString(Records.point(out, item), tag + attribute.name());
+            char tag = (char) ((attribute.isArray() ? ARRAY : SINGLE) + Bp5Types.code(attribute.type()));
+            FfsRecordFrame.putString(FfsRecordFrame.point(out, item), tag + attribute.name());
             if (attribute.type() == DataType.STRING) {
                 String[] strings = attribute.array(DataType.STRING);
                 int pointers = putArray(out, item + 8, strings.length, 8);
                 for (int i = 0; i < strings.length; i++) {
-                    Records.putString(Records.point(out, pointers + 8 * i), strings[i]);
+                    FfsRecordFrame.putString(FfsRecordFrame.point(out, pointers + 8 * i), strings[i]);
                 }
             } else {
-                byte[] bytes = Elements.encode(attribute.type(), attribute.array(attribute.type()));
-                out.set(Records.BODY + putArray(out, item + 8, bytes.length, 1), bytes);
+                byte[] bytes = ElementArray.encode(attribute.type(), attribute.array(attribute.type()));
+                out.set(FfsRecordFrame.BODY + putArray(out, item + 8, bytes.length, 1), bytes);
             }
             item += ITEM;
         }
@@ -106,16 +106,18 @@ public final class AttributeRecord {
 
     /** Sets a count and the pointer after it, and returns the offset in the body of that many zeroed items. */
     private static int putArray(ByteBuilder out, int countField, int count, int itemSize) {
-        out.setLong(Records.BODY + countField, count);
-        return count == 0 ? 0 : Records.point(out, countField + 8).zeros((long) count * itemSize) - Records.BODY;
+        out.setLong(FfsRecordFrame.BODY + countField, count);
+        return count == 0
+                ? 0
+                : FfsRecordFrame.point(out, countField + 8).zeros((long) count * itemSize) - FfsRecordFrame.BODY;
     }
 
     /** Returns the attributes of a whole record, in their order. */
-    public static List<Attribute> decode(Description format, Bytes record) {
-        List<Structure.Field> fields = format.top().fields();
-        int start = Records.FLAT_BODY;
-        for (Structure.Field field : fields) {
-            start = field.type().equals("string") || field.type().endsWith("]") ? Records.BODY : start;
+    public static List<Attribute> decode(FfsFormat format, MetadataBytes record) {
+        List<FfsStruct.Field> fields = format.top().fields();
+        int start = FfsRecordFrame.FLAT_BODY;
+        for (FfsStruct.Field field : fields) {
+            start = field.type().equals("string") || field.type().endsWith("]") ? FfsRecordFrame.BODY : start;
         }
         AttributeRecord decoder =
                 new AttributeRecord(format, record.slice(start, record.size() - start, format.order()));
@@ -131,8 +133,8 @@ public final class AttributeRecord {
         return decoder.attributes;
     }
 
-    private void readList(Structure.Field countField, Structure.Field list) {
-        Structure item = format.part(list.base());
+    private void readList(FfsStruct.Field countField, FfsStruct.Field list) {
+        FfsStruct item = format.part(list.base());
         if (item == null || item.fields().size() != 3) {
             throw body.damaged(0, "the format of the attributes lacks '" + list.base() + "'");
         }
@@ -141,7 +143,7 @@ public final class AttributeRecord {
         for (long i = 0; i < count; i++, at += list.size()) {
             String tagged = body.string(pointer(at + item.fields().get(0).offset()));
             int tag = tagged.isEmpty() ? 0 : tagged.charAt(0);
-            DataType<?, ?> type = known(Types.ofCode(tag - (tag > ARRAY ? ARRAY : SINGLE)), at);
+            DataType<?, ?> type = known(Bp5Types.ofCode(tag - (tag > ARRAY ? ARRAY : SINGLE)), at);
             long length = integer(at, item.fields().get(1));
             add(
                     tagged.substring(1),
@@ -152,15 +154,15 @@ public final class AttributeRecord {
         }
     }
 
-    private void readFields(List<Structure.Field> fields) {
+    private void readFields(List<FfsStruct.Field> fields) {
         for (int i = 0; i < fields.size(); i++) {
-            Structure.Field field = fields.get(i);
+            FfsStruct.Field field = fields.get(i);
             String[] parts = field.name().split("_", 4);
             if (parts[0].equals("BPg") && parts.length == 4 && parts[2].matches("[0-9]{1,2}")) {
-                DataType<?, ?> type = known(Types.ofCode(Integer.parseInt(parts[2])), field.offset());
+                DataType<?, ?> type = known(Bp5Types.ofCode(Integer.parseInt(parts[2])), field.offset());
                 add(parts[3], type, false, field.offset(), type == DataType.STRING ? 1 : field.size());
             } else if (field.name().startsWith("BPG_") && field.type().endsWith("]") && i > 0) {
-                DataType<?, ?> type = known(Types.of(field), field.offset());
+                DataType<?, ?> type = known(Bp5Types.of(field), field.offset());
                 long count = integer(0, fields.get(i - 1));
                 long at = body.check(pointer(field.offset()), count, field.size());
                 add(field.name().substring(4), type, true, at, type == DataType.STRING ? count : count * field.size());
@@ -198,7 +200,7 @@ public final class AttributeRecord {
         }
     }
 
-    private long integer(long instance, Structure.Field field) {
+    private long integer(long instance, FfsStruct.Field field) {
         return body.unsigned(instance + field.offset(), field.size());
     }
 

@@ -31,11 +31,11 @@ public final class FieldNames {
         String prefix = "BP" + LETTERS.charAt(KINDS.indexOf(variable.kind())) + "_";
         return variable.kind().isValue()
                 ? prefix + variable.name()
-                : prefix + variable.type().size() + "_" + Types.code(variable.type()) + "_" + variable.name();
+                : prefix + variable.type().size() + "_" + Bp5Types.code(variable.type()) + "_" + variable.name();
     }
 
     /** Returns the variable that a field stands for, or null if its name or type makes no sense. */
-    public static @Nullable VariableSpec<?> parse(Structure.Field field, ByteOrder order) {
+    public static @Nullable VariableSpec<?> parse(FfsStruct.Field field, ByteOrder order) {
         String text = field.name();
         int letter = text.length() > 4 && text.startsWith("BP") ? LETTERS.indexOf(text.charAt(2)) : -1;
         if (letter < 0) {
@@ -43,7 +43,7 @@ public final class FieldNames {
         }
         Kind kind = KINDS.get(letter);
         if (kind.isValue()) {
-            DataType<?, ?> type = Types.of(field);
+            DataType<?, ?> type = Bp5Types.of(field);
             int size = type == DataType.STRING ? 0 : field.size();
             return type == null
                     ? null
@@ -65,7 +65,7 @@ public final class FieldNames {
         }
         String[] parts = text.substring(start).split("_", 3);
         int size = Integer.parseInt(parts[0]);
-        DataType<?, ?> type = Types.ofCode(Integer.parseInt(parts[1]));
+        DataType<?, ?> type = Bp5Types.ofCode(Integer.parseInt(parts[1]));
         if (type == null || type == DataType.STRING || size < 1 || size > LARGEST_STRUCT) {
             return null;
         }

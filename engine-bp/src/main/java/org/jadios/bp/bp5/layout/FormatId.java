@@ -3,8 +3,8 @@ package org.jadios.bp.bp5.layout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.jadios.core.kernel.ByteBuilder;
-import org.jadios.core.kernel.Elements;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ public record FormatId(int head, long hash) {
 
     /** Returns the ID of a description. */
     public static FormatId of(byte[] description) {
-        ByteBuffer words = Elements.littleEndian(Arrays.copyOf(description, (description.length + 11) / 12 * 12));
+        ByteBuffer words = ElementArray.littleEndian(Arrays.copyOf(description, (description.length + 11) / 12 * 12));
         int[] state = new int[3];
         Arrays.fill(state, 0xDEADBEEF + description.length);
         while (words.hasRemaining()) {

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
-import org.jadios.aggregation.Storage;
+import org.jadios.storage.Storage;
 
 /**
  * The start of {@code md.idx}.
@@ -55,7 +55,7 @@ public final class IndexHeader {
     }
 
     /** Returns whether a folder's index is BP5's, even if it is damaged or its writer has yet to fill it. */
-    public static boolean isIn(Folder folder) {
+    public static boolean isIn(Bp5Folder folder) {
         if (!Files.isRegularFile(folder.index())) {
             return false;
         }

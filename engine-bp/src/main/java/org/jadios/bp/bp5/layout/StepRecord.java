@@ -2,7 +2,7 @@ package org.jadios.bp.bp5.layout;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.storage.ByteBuilder;
 
 /**
  * A record of {@code md.idx} that commits a step.
@@ -37,7 +37,7 @@ public record StepRecord(ByteBuffer bytes, int writers) {
 
     /** Returns the length field of a record with these counts, or -1 if there is no such record. */
     public static long lengthFor(int writers, long flushes) {
-        return writers < 1 || flushes < 0 || flushes > Bytes.LIMIT / 32 / writers
+        return writers < 1 || flushes < 0 || flushes > MetadataBytes.LIMIT / 32 / writers
                 ? -1
                 : 8 * (3 + writers * (2 * flushes + 1));
     }

@@ -1,7 +1,7 @@
 package org.jadios.bp.bp5.layout;
 
 import java.nio.ByteBuffer;
-import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.storage.ByteBuilder;
 
 /**
  * A record of {@code md.idx} that assigns writers to subfiles, for all steps up to the next map.
@@ -31,7 +31,7 @@ public record WriterMap(ByteBuffer bytes) {
 
     /** Returns the length field of a map of that many writers, or -1 if there is no such map. */
     public static long lengthFor(long writers) {
-        return writers < 1 || writers > Bytes.LIMIT / 16 ? -1 : 8 * (3 + writers);
+        return writers < 1 || writers > MetadataBytes.LIMIT / 16 ? -1 : 8 * (3 + writers);
     }
 
     /** Returns the number of writers. */

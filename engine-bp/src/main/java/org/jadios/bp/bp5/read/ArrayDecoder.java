@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jadios.Kind;
-import org.jadios.bp.bp5.layout.Descriptor;
-import org.jadios.bp.bp5.layout.PageSums;
-import org.jadios.bp.bp5.layout.Structure;
-import org.jadios.bp.bp5.layout.Trailer;
+import org.jadios.bp.bp5.layout.ChecksumTrailer;
+import org.jadios.bp.bp5.layout.FfsStruct;
+import org.jadios.bp.bp5.layout.MetaArrayLayout;
+import org.jadios.bp.bp5.layout.PageChecksums;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the writers' descriptors of one array into its table of blocks. */
 final class ArrayDecoder {
-    private final Commit commit;
+    private final CommittedStep commit;
     private final VariableSpec<?> spec;
     private final List<Bp5Step.Put> puts;
     private final int ndim;
@@ -27,7 +27,7 @@ final class ArrayDecoder {
     private boolean compressed;
     private int next;
 
-    ArrayDecoder(Commit commit, VariableSpec<?> spec, List<Bp5Step.Put> puts) {
+    ArrayDecoder(CommittedStep commit, VariableSpec<?> spec, List<Bp5Step.Put> puts) {
         this.commit = commit;
         this.spec = spec;
         this.puts = puts;
@@ -43,8 +43,8 @@ final class ArrayDecoder {
         writers = new int[blocks];
         counts = new long[blocks * ndim];
         starts = spec.kind() == Kind.GLOBAL_ARRAY ? new long[counts.length] : new long[0];
-        addresses = new long[Math.multiplyExact(blocks, Address.WORDS)];
-        Trailer trailer = commit.block().trailer();
+        addresses = new long[Math.multiplyExact(blocks, BlockAddress.WORDS)];
+        ChecksumTrailer trailer = commit.block().trailer();
         boolean ordered =
                 spec.type().isReal() && spec.elementSize() == spec.type().size();
         minMax = ordered && (trailer == null || trailer.minMax())
@@ -52,14 +52,14 @@ final class ArrayDecoder {
                 : null;
     }
 
-    private static Descriptor descriptor(Bp5Step.Put put) {
+    private static MetaArrayLayout descriptor(Bp5Step.Put put) {
         return Objects.requireNonNull(put.member().descriptor());
     }
 
     private static int dimensions(Bp5Step.Put put) {
         long dimensions = put.record()
                 .integer(put.member().field().offset(), descriptor(put).dims());
-        if (dimensions < 1 || dimensions > Descriptor.MOST_DIMENSIONS) {
+        if (dimensions < 1 || dimensions > MetaArrayLayout.MOST_DIMENSIONS) {
             throw put.record().damaged(put.member().field(), "the array has " + dimensions + " dimensions");
         }
         return (int) dimensions;
@@ -68,7 +68,7 @@ final class ArrayDecoder {
     /** Returns a writer's number of blocks, which is believed only if the record has room for their counts. */
     private int blockCount(Bp5Step.Put put) {
         int at = put.member().field().offset();
-        Descriptor descriptor = descriptor(put);
+        MetaArrayLayout descriptor = descriptor(put);
         long blocks = put.record().integer(at, descriptor.blockCount());
         put.record()
                 .array(
@@ -92,12 +92,12 @@ final class ArrayDecoder {
         }
         int joined = -1;
         for (int d = 0; d < ndim && spec.kind() == Kind.JOINED_ARRAY; d++) {
-            joined = shape[d] == Descriptor.JOINED ? d : joined;
+            joined = shape[d] == MetaArrayLayout.JOINED ? d : joined;
         }
         if (spec.kind() == Kind.JOINED_ARRAY && joined < 0) {
             throw first.record().damaged(first.member().field(), "the joined array has no joined dimension");
         }
-        Trailer trailer = commit.block().trailer();
+        ChecksumTrailer trailer = commit.block().trailer();
         boolean checked = commit.checked() && trailer != null && trailer.pageSums();
         return new StoredVariable(
                 spec,
@@ -114,7 +114,7 @@ final class ArrayDecoder {
 
     private void addBlocks(Bp5Step.Put put) {
         VariableRecord record = put.record();
-        Descriptor descriptor = descriptor(put);
+        MetaArrayLayout descriptor = descriptor(put);
         int at = put.member().field().offset();
         int blocks = blockCount(put);
         Arrays.fill(writers, next, next + blocks, record.writer);
@@ -122,7 +122,7 @@ final class ArrayDecoder {
         if (spec.kind() == Kind.GLOBAL_ARRAY) {
             record.integers(at, descriptor.starts(), blocks * ndim, starts, next * ndim);
         }
-        Structure.Field pairs = descriptor.minMax();
+        FfsStruct.Field pairs = descriptor.minMax();
         if (pairs == null || record.pointer(at, pairs) == 0) {
             minMax = null;
         } else if (minMax != null) {
@@ -134,25 +134,25 @@ final class ArrayDecoder {
         next += blocks;
     }
 
-    private void addAddresses(VariableRecord record, Descriptor descriptor, int at, int blocks) {
+    private void addAddresses(VariableRecord record, MetaArrayLayout descriptor, int at, int blocks) {
         long[] locations = new long[blocks];
         long[] sizes = new long[blocks];
         record.integers(at, descriptor.locations(), blocks, locations, 0);
-        Structure.Field storedSizes = descriptor.storedSizes();
+        FfsStruct.Field storedSizes = descriptor.storedSizes();
         if (storedSizes != null) {
             record.integers(at, storedSizes, blocks, sizes, 0);
             compressed = true;
         }
-        Trailer trailer = commit.block().trailer();
+        ChecksumTrailer trailer = commit.block().trailer();
         long key = trailer == null
                 ? 0
-                : PageSums.of(trailer.salt(), commit.step(), record.writer).key();
+                : PageChecksums.of(trailer.salt(), commit.step(), record.writer).key();
         for (int i = 0; i < blocks; i++) {
-            long position = locations[i] == Descriptor.NO_DATA
-                    ? Descriptor.NO_DATA
+            long position = locations[i] == MetaArrayLayout.NO_DATA
+                    ? MetaArrayLayout.NO_DATA
                     : commit.record().position(record.writer, locations[i]);
-            long payload = storedSizes == null ? Address.PLAIN : Math.max(0, sizes[i]);
-            new Address(commit.map().subfile(record.writer), position, payload, key).store(addresses, next + i);
+            long payload = storedSizes == null ? BlockAddress.PLAIN : Math.max(0, sizes[i]);
+            new BlockAddress(commit.map().subfile(record.writer), position, payload, key).store(addresses, next + i);
         }
     }
 

@@ -9,39 +9,39 @@ import java.util.Objects;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.WriterLock;
 import org.jadios.bp.bp5.layout.AttributeRecord;
-import org.jadios.bp.bp5.layout.Bytes;
-import org.jadios.bp.bp5.layout.Description;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.FfsFormat;
 import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.MetadataBytes;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
 /** A BP5 dataset's steps. Opening scans the index and the heads of the formats, and decodes no step. */
 public final class Bp5Metadata implements MetadataSource {
-    private final Folder folder;
+    private final Bp5Folder folder;
     private final boolean verify;
     private final FilePool files = new FilePool(3);
-    private final StepIndex index;
-    private final Fingerprints fingerprints;
+    private final Bp5StepIndex index;
+    private final OverwriteDetector fingerprints;
     private final Summary summary;
     private @Nullable FormatTable formats;
-    private @Nullable Commit recent;
+    private @Nullable CommittedStep recent;
     private boolean refreshed;
     private long decodedLast = -1;
     private long attributesStep = -1;
     private Map<String, Attribute> attributes = Map.of();
 
     /** Opens a dataset, whose checksums are verified or ignored. */
-    public Bp5Metadata(Folder folder, boolean verify) {
+    public Bp5Metadata(Bp5Folder folder, boolean verify) {
         this.folder = folder;
         this.verify = verify;
-        index = new StepIndex(folder, files);
-        fingerprints = new Fingerprints(folder, files, index);
+        index = new Bp5StepIndex(folder, files);
+        fingerprints = new OverwriteDetector(folder, files, index);
         try {
             index.scan();
             summary = summarize();
@@ -97,7 +97,7 @@ public final class Bp5Metadata implements MetadataSource {
     }
 
     /** Returns the index as of the open or the last refresh. */
-    public StepIndex index() {
+    public Bp5StepIndex index() {
         return index;
     }
 
@@ -115,9 +115,9 @@ public final class Bp5Metadata implements MetadataSource {
     }
 
     /** Reads and verifies a step, without decoding its records. */
-    public Commit commit(long step) {
+    public CommittedStep commit(long step) {
         if (recent == null || recent.step() != step) {
-            recent = Commit.read(folder, files, index, step, verify);
+            recent = CommittedStep.read(folder, files, index, step, verify);
         }
         return recent;
     }
@@ -159,10 +159,10 @@ public final class Bp5Metadata implements MetadataSource {
     /** Adds the attributes of a step that no later one has replaced, and returns the step to go on with. */
     private long addAttributes(long step, Map<String, Attribute> found) {
         try {
-            Commit commit = commit(step);
+            CommittedStep commit = commit(step);
             Map<String, Attribute> own = new HashMap<>();
-            for (Bytes record : commit.block().attributes()) {
-                Description format = formats().of(record, commit.checked()).description();
+            for (MetadataBytes record : commit.block().attributes()) {
+                FfsFormat format = formats().of(record, commit.checked()).description();
                 for (Attribute attribute : AttributeRecord.decode(format, record)) {
                     own.put(attribute.name(), attribute);
                 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jadios.Kind;
-import org.jadios.bp.bp5.layout.Bytes;
+import org.jadios.bp.bp5.layout.MetadataBytes;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One step's variable records. Only their bit fields are decoded until a variable is asked for. */
 final class Bp5Step implements StoredStep {
-    private final Commit commit;
+    private final CommittedStep commit;
 
     /** The writers that have each format, since a job has many writers and few formats. */
-    private final Map<Schema, Users> users = new LinkedHashMap<>();
+    private final Map<RecordSchema, Users> users = new LinkedHashMap<>();
 
     /**
      * The records of one format.
@@ -31,13 +31,13 @@ final class Bp5Step implements StoredStep {
     private record Users(List<VariableRecord> records, BitSet written) {}
 
     /** A variable in the record of a writer that put it. */
-    record Put(VariableRecord record, Schema.Member member) {}
+    record Put(VariableRecord record, RecordSchema.Member member) {}
 
-    Bp5Step(Commit commit, FormatTable formats) {
+    Bp5Step(CommittedStep commit, FormatTable formats) {
         this.commit = commit;
-        List<Bytes> records = commit.block().variables();
+        List<MetadataBytes> records = commit.block().variables();
         for (int writer = 0; writer < records.size(); writer++) {
-            Schema schema = formats.of(records.get(writer), commit.checked());
+            RecordSchema schema = formats.of(records.get(writer), commit.checked());
             VariableRecord record = new VariableRecord(writer, schema, records.get(writer));
             Users same = users.computeIfAbsent(schema, unused -> new Users(new ArrayList<>(), new BitSet()));
             same.records.add(record);
@@ -49,7 +49,7 @@ final class Bp5Step implements StoredStep {
     public Collection<VariableSpec<?>> variables() {
         Map<String, VariableSpec<?>> specs = new LinkedHashMap<>();
         users.forEach((schema, same) -> {
-            for (Schema.Member member : schema.members()) {
+            for (RecordSchema.Member member : schema.members()) {
                 if (same.written.get(member.bit())) {
                     specs.putIfAbsent(member.spec().name(), member.spec());
                 }
@@ -60,8 +60,8 @@ final class Bp5Step implements StoredStep {
 
     @Override
     public @Nullable VariableSpec<?> spec(String name) {
-        for (Map.Entry<Schema, Users> entry : users.entrySet()) {
-            Schema.Member member = entry.getKey().variable(name);
+        for (Map.Entry<RecordSchema, Users> entry : users.entrySet()) {
+            RecordSchema.Member member = entry.getKey().variable(name);
             if (member != null && entry.getValue().written.get(member.bit())) {
                 return member.spec();
             }
@@ -74,7 +74,7 @@ final class Bp5Step implements StoredStep {
         VariableSpec<?> spec = Objects.requireNonNull(spec(name));
         List<Put> puts = new ArrayList<>();
         users.forEach((schema, same) -> {
-            Schema.Member member = schema.variable(name);
+            RecordSchema.Member member = schema.variable(name);
             for (int i = 0; member != null && i < same.records.size(); i++) {
                 if (same.records.get(i).written.get(member.bit())) {
                     puts.add(checked(new Put(same.records.get(i), member), spec));

@@ -4,16 +4,16 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jadios.DamagedException;
-import org.jadios.aggregation.Buffers;
-import org.jadios.aggregation.Space;
-import org.jadios.bp.bp5.layout.PageSums;
-import org.jadios.core.engine.StoredBytes;
-import org.jadios.core.kernel.Elements;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.bp.bp5.layout.PageChecksums;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
 /** A block whose every page is compared with its sum before any of its bytes are handed out. */
 final class CheckedBlock implements StoredBytes {
-    private static final int PAGE = PageSums.PAGE;
+    private static final int PAGE = PageChecksums.PAGE;
 
     /** Sums are fetched this many at a time, so that nearby reads share one system call for them. */
     private static final int BATCH = 1024;
@@ -22,12 +22,12 @@ final class CheckedBlock implements StoredBytes {
     private static final int SMALL = 4 * PAGE;
 
     private final StoredBlock block;
-    private final PageSums sums;
+    private final PageChecksums sums;
     private volatile @Nullable Batch recent;
 
     private record Batch(long firstPage, ByteBuffer bytes) {}
 
-    CheckedBlock(StoredBlock block, PageSums sums) {
+    CheckedBlock(StoredBlock block, PageChecksums sums) {
         this.block = block;
         this.sums = sums;
     }
@@ -47,7 +47,7 @@ final class CheckedBlock implements StoredBytes {
             verify(offset / PAGE, into.position(start));
             return;
         }
-        ByteBuffer pages = Buffers.take();
+        ByteBuffer pages = BufferPool.take();
         try {
             for (long at = offset; at < end; at = end - into.remaining()) {
                 long from = block.size() <= SMALL ? 0 : at / PAGE * PAGE;
@@ -56,7 +56,7 @@ final class CheckedBlock implements StoredBytes {
                 into.put(into.position(), pages, (int) (at - from), wanted).position(into.position() + wanted);
             }
         } finally {
-            Buffers.give(pages);
+            BufferPool.give(pages);
         }
     }
 
@@ -64,12 +64,12 @@ final class CheckedBlock implements StoredBytes {
     private int fetch(long from, long end, ByteBuffer pages) {
         if (block.size() <= SMALL) {
             int length = (int) block.size();
-            block.read(0, pages.limit(length + (int) PageSums.sizeFor(length)));
+            block.read(0, pages.limit(length + (int) PageChecksums.sizeFor(length)));
             ByteBuffer stored = pages.slice(length, pages.limit() - length).order(ByteOrder.LITTLE_ENDIAN);
             check(sums.firstDamaged(0, pages.position(0).limit(length), stored, 0));
             return length;
         }
-        int length = (int) Math.min(Buffers.PIECE, Math.min(block.size(), Space.align(end, PAGE)) - from);
+        int length = (int) Math.min(BufferPool.PIECE, Math.min(block.size(), ReservableSpace.align(end, PAGE)) - from);
         block.read(from, pages.limit(length));
         verify(from / PAGE, pages.flip());
         return length;
@@ -81,16 +81,17 @@ final class CheckedBlock implements StoredBytes {
         for (long page = firstPage; pages.position() < end; page += BATCH - page % BATCH) {
             int index = (int) (page % BATCH);
             pages.limit((int) Math.min(end, pages.position() + (long) (BATCH - index) * PAGE));
-            check(sums.firstDamaged(page, pages, batch(page - index), index * PageSums.SUM));
+            check(sums.firstDamaged(page, pages, batch(page - index), index * PageChecksums.SUM));
         }
     }
 
     private ByteBuffer batch(long firstPage) {
         Batch batch = recent;
         if (batch == null || batch.firstPage != firstPage) {
-            long skipped = firstPage * PageSums.SUM;
-            byte[] bytes = new byte[(int) Math.min(BATCH * PageSums.SUM, PageSums.sizeFor(block.size()) - skipped)];
-            batch = new Batch(firstPage, Elements.littleEndian(bytes));
+            long skipped = firstPage * PageChecksums.SUM;
+            byte[] bytes =
+                    new byte[(int) Math.min(BATCH * PageChecksums.SUM, PageChecksums.sizeFor(block.size()) - skipped)];
+            batch = new Batch(firstPage, ElementArray.littleEndian(bytes));
             block.read(block.size() + skipped, batch.bytes);
             recent = batch;
         }

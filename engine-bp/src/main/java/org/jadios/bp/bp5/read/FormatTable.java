@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jadios.DamagedException;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.Space;
-import org.jadios.bp.bp5.layout.Bytes;
-import org.jadios.bp.bp5.layout.Description;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.bp.bp5.layout.FfsFormat;
 import org.jadios.bp.bp5.layout.FormatId;
+import org.jadios.bp.bp5.layout.MetadataBytes;
+import org.jadios.storage.FilePool;
 
 /** The formats in {@code mmd.0}: where each lies, and those that were decoded lately. */
 public final class FormatTable {
@@ -23,7 +23,7 @@ public final class FormatTable {
     private final FilePool files;
     private final ByteOrder order;
     private final Map<FormatId, List<Place>> places = new HashMap<>();
-    private final Map<FormatId, Schema> decoded = new HashMap<>();
+    private final Map<FormatId, RecordSchema> decoded = new HashMap<>();
     private final List<String> damage = new ArrayList<>();
     private long decodedBytes;
     private long end;
@@ -39,19 +39,19 @@ public final class FormatTable {
 
     /** Finds the entries that were appended since the last call. */
     void scan() {
-        Window window = new Window(files, file, end, order);
+        BufferedScan window = new BufferedScan(files, file, end, order);
         ByteBuffer bytes = window.bytes();
-        int head = Description.ENTRY_PREFIX + Description.HEADER;
+        int head = FfsFormat.ENTRY_PREFIX + FfsFormat.HEADER;
         for (int at = window.load(end, head); at >= 0; at = window.load(end, head)) {
             long stated = bytes.getLong(at + 8);
             FormatId id = FormatId.read(bytes, at + 16);
-            long own = Description.lengthAt(bytes, at + Description.ENTRY_PREFIX);
+            long own = FfsFormat.lengthAt(bytes, at + FfsFormat.ENTRY_PREFIX);
             // The length is stored three times, and two that agree outvote a damaged one.
             long length = pads(stated, own) || pads(stated, id.length())
                     ? stated
-                    : own == id.length() ? Space.align(own, 8) : 0;
-            long start = end + Description.ENTRY_PREFIX;
-            if (length < Description.HEADER || length > window.fileSize() - start) {
+                    : own == id.length() ? ReservableSpace.align(own, 8) : 0;
+            long start = end + FfsFormat.ENTRY_PREFIX;
+            if (length < FfsFormat.HEADER || length > window.fileSize() - start) {
                 break;
             }
             if (length != stated || bytes.getLong(at) != FormatId.SIZE) {
@@ -67,7 +67,7 @@ public final class FormatTable {
     }
 
     private static boolean pads(long stated, long length) {
-        return stated == length || stated == Space.align(length, 8);
+        return stated == length || stated == ReservableSpace.align(length, 8);
     }
 
     /** Returns where the last whole entry ends. */
@@ -86,12 +86,12 @@ public final class FormatTable {
     }
 
     /** Returns whether the format that a record names is there. */
-    public boolean has(Bytes record) {
+    public boolean has(MetadataBytes record) {
         return places.containsKey(FormatId.read(record.buffer(), 0));
     }
 
     /** Returns the format that a record names. With {@code checked}, it must have the hash that the record gives. */
-    public Schema of(Bytes record, boolean checked) {
+    public RecordSchema of(MetadataBytes record, boolean checked) {
         FormatId id = FormatId.read(record.buffer(), 0);
         if (!decoded.containsKey(id) && !places.containsKey(id)) {
             scan();
@@ -102,32 +102,32 @@ public final class FormatTable {
         return load(id, checked);
     }
 
-    private Schema load(FormatId id, boolean checked) {
-        Schema schema = decoded.get(id);
+    private RecordSchema load(FormatId id, boolean checked) {
+        RecordSchema schema = decoded.get(id);
         if (schema != null && (schema.intact() || !checked)) {
             return schema;
         }
         List<Place> copies = Objects.requireNonNull(places.get(id));
         for (Place place : copies) {
-            Bytes stored = Bytes.read(files, file, place.position, place.length, order);
+            MetadataBytes stored = MetadataBytes.read(files, file, place.position, place.length, order);
             if (id.length() <= stored.size()
                     && FormatId.of(stored.copy(0, id.length())).equals(id)) {
                 return keep(id, stored, true);
             }
         }
-        Bytes first = Bytes.read(files, file, copies.get(0).position, copies.get(0).length, order);
+        MetadataBytes first = MetadataBytes.read(files, file, copies.get(0).position, copies.get(0).length, order);
         if (checked) {
             throw first.damaged(0, "format " + id + " does not match its checksum");
         }
         return keep(id, first, false);
     }
 
-    private Schema keep(FormatId id, Bytes stored, boolean intact) {
+    private RecordSchema keep(FormatId id, MetadataBytes stored, boolean intact) {
         if (decodedBytes > MOST_DECODED_BYTES) {
             decoded.clear();
             decodedBytes = 0;
         }
-        Schema schema = new Schema(Description.decode(stored), stored, intact);
+        RecordSchema schema = new RecordSchema(FfsFormat.decode(stored), stored, intact);
         decodedBytes += stored.size();
         decoded.put(id, schema);
         return schema;

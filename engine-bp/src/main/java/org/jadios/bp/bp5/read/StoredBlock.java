@@ -3,8 +3,8 @@ package org.jadios.bp.bp5.read;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import org.jadios.aggregation.FilePool;
-import org.jadios.core.engine.StoredBytes;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.StoredBytes;
 
 /**
  * A block's bytes in its subfile.

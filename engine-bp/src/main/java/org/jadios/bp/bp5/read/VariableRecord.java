@@ -4,33 +4,33 @@ import java.util.BitSet;
 import java.util.List;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
-import org.jadios.bp.bp5.layout.Bytes;
-import org.jadios.bp.bp5.layout.Description;
-import org.jadios.bp.bp5.layout.Descriptor;
-import org.jadios.bp.bp5.layout.Records;
-import org.jadios.bp.bp5.layout.Structure;
-import org.jadios.bp.bp5.layout.Types;
+import org.jadios.bp.bp5.layout.Bp5Types;
+import org.jadios.bp.bp5.layout.FfsFormat;
+import org.jadios.bp.bp5.layout.FfsRecordFrame;
+import org.jadios.bp.bp5.layout.FfsStruct;
+import org.jadios.bp.bp5.layout.MetaArrayLayout;
+import org.jadios.bp.bp5.layout.MetadataBytes;
 
 /** What one writer put in one step. */
 final class VariableRecord {
     final int writer;
     final BitSet written = new BitSet();
-    private final Bytes body;
+    private final MetadataBytes body;
     private final int pointerSize;
 
-    VariableRecord(int writer, Schema schema, Bytes record) {
+    VariableRecord(int writer, RecordSchema schema, MetadataBytes record) {
         this.writer = writer;
-        Description format = schema.description();
+        FfsFormat format = schema.description();
         if (!schema.listsVariables()) {
             throw record.damaged(
                     0, "a record of variables has the format '" + format.top().name() + "'");
         }
-        body = record.slice(Records.BODY, record.size() - Records.BODY, format.order());
+        body = record.slice(FfsRecordFrame.BODY, record.size() - FfsRecordFrame.BODY, format.order());
         pointerSize = format.pointerSize();
-        List<Structure.Field> fields = format.top().fields();
-        Structure.Field bits = fields.get(1);
+        List<FfsStruct.Field> fields = format.top().fields();
+        FfsStruct.Field bits = fields.get(1);
         int bitsPerWord = 8 * Math.min(8, bits.size());
-        long needed = (fields.size() - Schema.FIXED_FIELDS + bitsPerWord - 1L) / bitsPerWord;
+        long needed = (fields.size() - RecordSchema.FIXED_FIELDS + bitsPerWord - 1L) / bitsPerWord;
         long stored = integer(0, fields.get(0));
         long at = body.check(pointer(0, bits), stored, bits.size());
         for (int word = 0; word < Math.min(needed, stored); word++) {
@@ -41,22 +41,22 @@ final class VariableRecord {
         schema.checkKnown(written);
     }
 
-    DamagedException damaged(Structure.Field field, String what) {
+    DamagedException damaged(FfsStruct.Field field, String what) {
         return body.damaged(field.offset(), what + " in the record of rank " + writer);
     }
 
     /** Returns an integer field of the instance at an offset of the body. */
-    long integer(long instance, Structure.Field field) {
+    long integer(long instance, FfsStruct.Field field) {
         return body.unsigned(instance + field.offset(), field.size());
     }
 
     /** Returns a pointer field of the instance at an offset of the body. */
-    long pointer(long instance, Structure.Field field) {
+    long pointer(long instance, FfsStruct.Field field) {
         return body.unsigned(instance + field.offset(), pointerSize);
     }
 
     /** Returns where the items begin that a field points to, after checking that the record has them. */
-    int array(long instance, Structure.Field field, long count, int itemSize) {
+    int array(long instance, FfsStruct.Field field, long count, int itemSize) {
         long at = pointer(instance, field);
         if (at == 0 && count != 0) {
             throw damaged(field, "'" + field.name() + "' is missing");
@@ -65,23 +65,25 @@ final class VariableRecord {
     }
 
     /** Copies the integers that a field points to. The marks at the top of a 32-bit range become those of 64 bits. */
-    void integers(long instance, Structure.Field field, int count, long[] into, int first) {
+    void integers(long instance, FfsStruct.Field field, int count, long[] into, int first) {
         int size = field.size();
         int at = array(instance, field, count, size);
         for (int i = 0; i < count; i++) {
             long value = body.unsigned(at + (long) i * size, size);
-            into[first + i] = size == 4 && (int) value >= Descriptor.JOINED && (int) value < 0 ? (int) value : value;
+            into[first + i] =
+                    size == 4 && (int) value >= MetaArrayLayout.JOINED && (int) value < 0 ? (int) value : value;
         }
     }
 
     /** Returns elements at an offset of the body, in little-endian order. */
     byte[] elements(long at, long length, DataType<?, ?> type) {
-        return Types.toLittleEndian(body.copy(at, length), type, body.buffer().order());
+        return Bp5Types.toLittleEndian(
+                body.copy(at, length), type, body.buffer().order());
     }
 
     /** Returns a single value as a little-endian element, or a string's bytes. */
-    byte[] value(Schema.Member member) {
-        Structure.Field field = member.field();
+    byte[] value(RecordSchema.Member member) {
+        FfsStruct.Field field = member.field();
         if (member.spec().type() != DataType.STRING) {
             return elements(field.offset(), field.size(), member.spec().type());
         }

@@ -3,11 +3,11 @@ package org.jadios.bp.bp5.write;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import org.jadios.aggregation.FilePool;
-import org.jadios.aggregation.WriterLock;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
 import org.jadios.core.engine.RepairPlan;
+import org.jadios.storage.FilePool;
+import org.jadios.storage.WriterLock;
 
 /**
  * Closes a dataset after its last step whose metadata is sound and whose data is all there. Subfiles keep their spare
@@ -15,7 +15,7 @@ import org.jadios.core.engine.RepairPlan;
  * since the plan gives it away.
  */
 public final class Bp5Repair implements RepairPlan {
-    private final Folder folder;
+    private final Bp5Folder folder;
     private final Findings findings;
     private final boolean staleLock;
 
@@ -25,23 +25,23 @@ public final class Bp5Repair implements RepairPlan {
      * @param found the present lengths of the files
      * @param kept those that they should have
      */
-    private record Findings(Ends found, Ends kept, boolean active) {}
+    private record Findings(MetadataFileLengths found, MetadataFileLengths kept, boolean active) {}
 
     /** Works out the repair, and changes nothing. */
-    public Bp5Repair(Folder folder) {
+    public Bp5Repair(Bp5Folder folder) {
         this.folder = folder;
         findings = examine(folder);
         staleLock = WriterLock.abandoned(folder.lock());
     }
 
-    private static Findings examine(Folder folder) {
-        try (Survey survey = new Survey(folder);
+    private static Findings examine(Bp5Folder folder) {
+        try (ExistingDataset survey = new ExistingDataset(folder);
                 FilePool files = new FilePool(1)) {
             long steps = survey.stepsBeforeLostFormat(survey.index.count());
             while (steps > 0 && survey.faultOf(steps - 1) != null) {
                 steps--;
             }
-            Ends found = new Ends(
+            MetadataFileLengths found = new MetadataFileLengths(
                     survey.index.count() + survey.index.hiddenSteps(),
                     files.size(folder.index()),
                     Files.exists(folder.metadata()) ? files.size(folder.metadata()) : 0,

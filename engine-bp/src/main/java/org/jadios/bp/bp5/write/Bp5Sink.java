@@ -8,20 +8,20 @@ import java.util.Map;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
-import org.jadios.aggregation.Groups;
+import org.jadios.aggregation.RankGroups;
 import org.jadios.aggregation.Subfile;
-import org.jadios.bp.bp5.layout.Description;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.FfsFormat;
 import org.jadios.bp.bp5.layout.FormatId;
-import org.jadios.bp.bp5.layout.PageSums;
+import org.jadios.bp.bp5.layout.PageChecksums;
 import org.jadios.core.config.Settings;
-import org.jadios.core.engine.BlockSource;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.PutVariable;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
-import org.jadios.core.engine.Wire;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.storage.BlockSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +35,11 @@ public final class Bp5Sink implements StepSink {
     private final Communicator comm;
     private final Settings settings;
     private final @Nullable CommitLog log;
-    private final Groups.Group group;
-    private final Groups.Group sharing;
+    private final RankGroups.Group group;
+    private final RankGroups.Group sharing;
     private final Communicator leaders;
     private final Subfile subfile;
-    private final StepData data;
+    private final StepDataWriter data;
     private final RecordWriter records;
     private final long salt;
     private final long keptSteps;
@@ -48,28 +48,28 @@ public final class Bp5Sink implements StepSink {
     private long base;
     private boolean closed;
 
-    private Bp5Sink(WriteRequest request, @Nullable CommitLog log, Wire.In start, Deque<AutoCloseable> opened) {
-        Folder folder = new Folder(request.dataset());
+    private Bp5Sink(WriteRequest request, @Nullable CommitLog log, RankMessage.In start, Deque<AutoCloseable> opened) {
+        Bp5Folder folder = new Bp5Folder(request.dataset());
         this.log = log;
         comm = request.comm();
         settings = request.settings();
         salt = start.getLong();
         keptSteps = start.getLong();
         nextStep = keptSteps;
-        records = new RecordWriter(Inheritance.read(start).fieldsOf(comm.rank(), folder));
+        records = new RecordWriter(InheritedFields.read(start).fieldsOf(comm.rank(), folder));
         group = request.groups().split(request.aggregators());
         sharing = settings.subfiles() > 0 ? request.groups().merge(group, settings.subfiles()) : group;
         leaders = comm.split(group.comm().rank() == 0 ? 0 : 1, 0);
         boolean relayed = settings.strategy() == Settings.Strategy.RELAYED;
         subfile = new Subfile(folder.subfile(sharing.index()), sharing, relayed ? group : null, settings.stripeSize());
         opened.push(subfile);
-        Clearing.syncIf(
+        DatasetReset.syncIf(
                 settings.durability() != Settings.Durability.NONE
                         && sharing.comm().rank() == 0,
                 folder);
         subfile.agreeOnEnd();
         base = subfile.end();
-        data = new StepData(subfile, request.newStaging(folder.path()), request.workers(), settings.asyncWrite());
+        data = new StepDataWriter(subfile, request.newStaging(folder.path()), request.workers(), settings.asyncWrite());
     }
 
     /** Creates or continues a dataset. Collective. */
@@ -77,17 +77,17 @@ public final class Bp5Sink implements StepSink {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
             byte[] start = Failures.fromRoot(request.comm(), () -> {
-                CommitLog log = new CommitLog(new Folder(request.dataset()), request.settings());
+                CommitLog log = new CommitLog(new Bp5Folder(request.dataset()), request.settings());
                 opened.push(log);
                 log.start(request.append());
                 KeptSteps kept = log.kept();
-                Inheritance fields = kept == null
-                        ? Inheritance.NONE
+                InheritedFields fields = kept == null
+                        ? InheritedFields.NONE
                         : kept.inheritance(request.comm().size());
-                return fields.write(new Wire.Out().putLong(log.salt()).putLong(log.steps()))
+                return fields.write(new RankMessage.Out().putLong(log.salt()).putLong(log.steps()))
                         .toArray();
             });
-            return new Bp5Sink(request, (CommitLog) opened.peek(), new Wire.In(start), opened);
+            return new Bp5Sink(request, (CommitLog) opened.peek(), new RankMessage.In(start), opened);
         } catch (RuntimeException | Error e) {
             for (AutoCloseable part : opened) {
                 try {
@@ -140,7 +140,7 @@ public final class Bp5Sink implements StepSink {
 
     @Override
     public void beginStep() {
-        data.begin(base, settings.checksums() ? PageSums.of(salt, nextStep, comm.rank()) : null);
+        data.begin(base, settings.checksums() ? PageChecksums.of(salt, nextStep, comm.rank()) : null);
     }
 
     @Override
@@ -160,13 +160,13 @@ public final class Bp5Sink implements StepSink {
             subfile.sync();
         }
         ByteBuffer record = records.encode(step.variables(), data.places(), subfile.end() - base);
-        Description.Entry format = records.format();
-        Contribution mine = new Contribution(
-                List.of(new Contribution.Share(comm.rank(), sharing.index(), base, record)),
+        FfsFormat.Entry format = records.format();
+        GatheredRecords mine = new GatheredRecords(
+                List.of(new GatheredRecords.Share(comm.rank(), sharing.index(), base, record)),
                 format.id().equals(sentFormat) ? Map.of() : Map.of(format.id(), format.bytes()));
-        Contribution ofGroup = mine.gather(group.comm());
+        GatheredRecords ofGroup = mine.gather(group.comm());
         if (group.comm().rank() == 0) {
-            Contribution all = ofGroup.gather(leaders);
+            GatheredRecords all = ofGroup.gather(leaders);
             if (log != null) {
                 log.commit(all, sharing.count(), step.attributes());
             }

@@ -9,24 +9,24 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jadios.Attribute;
-import org.jadios.aggregation.OutputFile;
-import org.jadios.aggregation.Storage;
-import org.jadios.aggregation.WriterLock;
 import org.jadios.bp.bp5.layout.AttributeRecord;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.ChecksumTrailer;
 import org.jadios.bp.bp5.layout.FormatId;
 import org.jadios.bp.bp5.layout.IndexHeader;
-import org.jadios.bp.bp5.layout.StepBlock;
+import org.jadios.bp.bp5.layout.StepMetadata;
 import org.jadios.bp.bp5.layout.StepRecord;
-import org.jadios.bp.bp5.layout.Trailer;
 import org.jadios.bp.bp5.layout.WriterMap;
 import org.jadios.core.config.Settings;
-import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.storage.ByteBuilder;
+import org.jadios.storage.OutputFile;
+import org.jadios.storage.Storage;
+import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
 /** Rank 0's part of a writer: it holds the dataset's lock, and turns the ranks' records into committed steps. */
 final class CommitLog implements AutoCloseable {
-    private final Folder folder;
+    private final Bp5Folder folder;
     private final Settings settings;
     private final WriterLock lock;
     private final Set<FormatId> storedFormats = new HashSet<>();
@@ -48,10 +48,10 @@ final class CommitLog implements AutoCloseable {
     private long lastAttributes = -1;
 
     /** Takes the lock. */
-    CommitLog(Folder folder, Settings settings) {
+    CommitLog(Bp5Folder folder, Settings settings) {
         this.folder = folder;
         this.settings = settings;
-        Clearing.createFolder(folder, isDurable());
+        DatasetReset.createFolder(folder, isDurable());
         unclosed = WriterLock.abandoned(folder.lock());
         lock = WriterLock.acquire(folder.lock(), folder.path());
     }
@@ -64,8 +64,8 @@ final class CommitLog implements AutoCloseable {
     void start(boolean append) {
         kept = append ? KeptSteps.find(folder, settings) : null;
         if (kept == null) {
-            Clearing.removeOld(folder, isDurable());
-            files = new MetadataFiles(folder, Ends.NOTHING);
+            DatasetReset.removeOld(folder, isDurable());
+            files = new MetadataFiles(folder, MetadataFileLengths.NOTHING);
             files.writeHeader(header);
         } else {
             header = kept.header();
@@ -82,7 +82,7 @@ final class CommitLog implements AutoCloseable {
         if (isDurable()) {
             files.sync();
         }
-        Clearing.syncIf(isDurable(), folder);
+        DatasetReset.syncIf(isDurable(), folder);
         Storage.delete(folder.removalMark());
     }
 
@@ -110,13 +110,13 @@ final class CommitLog implements AutoCloseable {
     }
 
     /** Commits a step whose data is stored. */
-    void commit(Contribution all, int subfiles, List<Attribute> attributes) {
+    void commit(GatheredRecords all, int subfiles, List<Attribute> attributes) {
         MetadataFiles out = Objects.requireNonNull(files);
         int ranks = all.shares().size();
         ByteBuffer[] variables = new ByteBuffer[ranks];
         int[] subfileOfRank = new int[ranks];
         long[] bases = new long[ranks];
-        for (Contribution.Share share : all.shares()) {
+        for (GatheredRecords.Share share : all.shares()) {
             variables[share.rank()] = share.record();
             subfileOfRank[share.rank()] = share.subfile();
             bases[share.rank()] = share.base();
@@ -128,7 +128,7 @@ final class CommitLog implements AutoCloseable {
             addFormat(AttributeRecord.format().id(), AttributeRecord.format().bytes());
             attributeRecord = AttributeRecord.encode(attributes);
         }
-        StepBlock.append(block.clear(), Arrays.asList(variables), attributeRecord);
+        StepMetadata.append(block.clear(), Arrays.asList(variables), attributeRecord);
 
         records.clear();
         WriterMap current = WriterMap.of(subfileOfRank, subfiles);
@@ -137,8 +137,8 @@ final class CommitLog implements AutoCloseable {
         }
         long step = out.ends().steps();
         StepRecord record =
-                StepRecord.append(records, out.ends().metadata(), block.size() + (long) Trailer.SIZE, bases);
-        new Trailer(salt, step, lastAttributes, settings.checksums(), settings.minMax())
+                StepRecord.append(records, out.ends().metadata(), block.size() + (long) ChecksumTrailer.SIZE, bases);
+        new ChecksumTrailer(salt, step, lastAttributes, settings.checksums(), settings.minMax())
                 .seal(block, header, current, record);
         out.append(formats.view(), block.view(), records.view(), settings.durability() == Settings.Durability.STEP);
         map = current;

@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jadios.DataType;
 import org.jadios.UsageException;
-import org.jadios.aggregation.Space;
-import org.jadios.bp.bp5.layout.Description;
-import org.jadios.bp.bp5.layout.Descriptor;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.bp.bp5.layout.Bp5Types;
+import org.jadios.bp.bp5.layout.FfsFormat;
+import org.jadios.bp.bp5.layout.FfsStruct;
 import org.jadios.bp.bp5.layout.FieldNames;
-import org.jadios.bp.bp5.layout.Structure;
-import org.jadios.bp.bp5.layout.Types;
-import org.jadios.bp.bp5.read.Schema;
+import org.jadios.bp.bp5.layout.MetaArrayLayout;
+import org.jadios.bp.bp5.read.RecordSchema;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
 import org.jspecify.annotations.Nullable;
@@ -27,34 +27,34 @@ import org.jspecify.annotations.Nullable;
  * goes: ADIOS2 remembers where a writer had a variable, and looks there even in steps that lack it.
  */
 final class FieldList {
-    private static final List<Structure.Field> FIXED = List.of(
-            new Structure.Field("BitFieldCount", "integer", 8, 0),
-            new Structure.Field("BitField", "integer[BitFieldCount]", 8, 8),
-            new Structure.Field("DataBlockSize", "integer", 8, 16));
+    private static final List<FfsStruct.Field> FIXED = List.of(
+            new FfsStruct.Field("BitFieldCount", "integer", 8, 0),
+            new FfsStruct.Field("BitField", "integer[BitFieldCount]", 8, 8),
+            new FfsStruct.Field("DataBlockSize", "integer", 8, 16));
 
-    private final List<Structure.Field> fields = new ArrayList<>();
+    private final List<FfsStruct.Field> fields = new ArrayList<>();
     private final Map<String, Integer> indexOfName = new HashMap<>();
-    private final Map<String, Structure> parts = new TreeMap<>(Comparator.reverseOrder());
+    private final Map<String, FfsStruct> parts = new TreeMap<>(Comparator.reverseOrder());
     private final List<Integer> stringOffsets = new ArrayList<>();
     private final Set<String> withoutMinMax;
     private @Nullable Slot[] slots = {};
     private int end;
     private int alignment = 8;
-    private Description.@Nullable Entry entry;
+    private FfsFormat.@Nullable Entry entry;
 
     /**
      * A variable's place in the record.
      *
      * @param descriptor null for a value
      */
-    record Slot(int bit, int offset, @Nullable Descriptor descriptor) {}
+    record Slot(int bit, int offset, @Nullable MetaArrayLayout descriptor) {}
 
     /**
      * Starts a list, or continues that of an earlier run's writer of the same rank.
      *
      * @param withoutMinMax the arrays that the dataset has without min/max, and that ADIOS2 needs to stay so
      */
-    FieldList(@Nullable Description earlier, Set<String> withoutMinMax) {
+    FieldList(@Nullable FfsFormat earlier, Set<String> withoutMinMax) {
         this.withoutMinMax = withoutMinMax;
         (earlier == null ? FIXED : earlier.top().fields()).forEach(this::add);
         if (earlier != null) {
@@ -62,7 +62,7 @@ final class FieldList {
         }
     }
 
-    private void add(Structure.Field field) {
+    private void add(FfsStruct.Field field) {
         indexOfName.put(field.name(), fields.size());
         fields.add(field);
         end = Math.max(end, Math.addExact(field.offset(), field.size()));
@@ -93,21 +93,22 @@ final class FieldList {
 
     private Slot place(Declaration variable) {
         DataType<?, ?> element = variable.type();
-        Structure part = null;
+        FfsStruct part = null;
         if (!variable.kind().isValue()) {
-            part = Descriptor.structure(
+            part = MetaArrayLayout.structure(
                     variable.compressed(), withoutMinMax.contains(variable.name()) ? 0 : element.size());
         } else if (element.isComplex()) {
-            part = Types.complex(element);
+            part = Bp5Types.complex(element);
         }
         String name = FieldNames.of(variable);
-        String type = part != null ? part.name() : Types.base(element);
+        String type = part != null ? part.name() : Bp5Types.base(element);
         int size = part != null ? part.size() : element == DataType.STRING ? 8 : element.size();
         if (!indexOfName.containsKey(name)) {
-            add(new Structure.Field(name, type, size, Math.toIntExact(Space.align(end, alignmentOf(type, size)))));
+            add(new FfsStruct.Field(
+                    name, type, size, Math.toIntExact(ReservableSpace.align(end, alignmentOf(type, size)))));
         }
         int index = Objects.requireNonNull(indexOfName.get(name));
-        Structure.Field field = fields.get(index);
+        FfsStruct.Field field = fields.get(index);
         if (!field.type().equals(type) || field.size() != size) {
             throw new UsageException("'%s' cannot be %s, because an earlier run stored it as %s of %s bytes"
                     .formatted(variable.name(), variable.describe(), field.type(), field.size()));
@@ -118,12 +119,12 @@ final class FieldList {
         return new Slot(
                 index - FIXED.size(),
                 field.offset(),
-                part == null || variable.kind().isValue() ? null : Descriptor.of(part));
+                part == null || variable.kind().isValue() ? null : MetaArrayLayout.of(part));
     }
 
     /** Returns the size of a record's instance. ADIOS2's development version needs it rounded up. */
     int size() {
-        return Math.toIntExact(Space.align(end, alignment));
+        return Math.toIntExact(ReservableSpace.align(end, alignment));
     }
 
     /** Returns the offsets of the fields that point to strings. */
@@ -132,9 +133,9 @@ final class FieldList {
     }
 
     /** Returns the format as it stands: the same object for as long as no field is added. */
-    Description.Entry entry() {
+    FfsFormat.Entry entry() {
         if (entry == null) {
-            entry = Description.of(new Structure(Schema.NAME, size(), alignment, fields), parts.values())
+            entry = FfsFormat.of(new FfsStruct(RecordSchema.NAME, size(), alignment, fields), parts.values())
                     .entry();
         }
         return entry;

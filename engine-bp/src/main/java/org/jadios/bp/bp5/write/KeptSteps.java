@@ -11,12 +11,12 @@ import java.util.Set;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.bp.bp5.layout.Descriptor;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.MetaArrayLayout;
 import org.jadios.bp.bp5.layout.WriterMap;
-import org.jadios.bp.bp5.read.Commit;
-import org.jadios.bp.bp5.read.Schema;
+import org.jadios.bp.bp5.read.CommittedStep;
+import org.jadios.bp.bp5.read.RecordSchema;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
@@ -26,23 +26,23 @@ import org.jspecify.annotations.Nullable;
 
 /** On rank 0: the steps that an append continues, and what the new ones must have in common with them. */
 final class KeptSteps implements AutoCloseable {
-    private final Survey survey;
+    private final ExistingDataset survey;
     private final long count;
     private final Map<String, Declaration> declarations = new HashMap<>();
     private long unsearched;
 
-    private KeptSteps(Survey survey, long count) {
+    private KeptSteps(ExistingDataset survey, long count) {
         this.survey = survey;
         this.count = count;
         unsearched = count;
     }
 
     /** Returns the steps to keep, or null if there are none. Fails if going on would lose or spoil a finished step. */
-    static @Nullable KeptSteps find(Folder folder, Settings settings) {
+    static @Nullable KeptSteps find(Bp5Folder folder, Settings settings) {
         if (!IndexHeader.isIn(folder)) {
             return null;
         }
-        Survey survey = new Survey(folder);
+        ExistingDataset survey = new ExistingDataset(folder);
         try {
             long count = settings.keptSteps(survey.index.count());
             String damage = survey.index.damage();
@@ -61,7 +61,7 @@ final class KeptSteps implements AutoCloseable {
         return null;
     }
 
-    private static void check(Survey survey, long count) {
+    private static void check(ExistingDataset survey, long count) {
         DamagedException fault = survey.faultOf(count - 1);
         if (fault != null) {
             throw refusal("step " + (count - 1) + " is damaged: " + fault.getMessage());
@@ -70,7 +70,7 @@ final class KeptSteps implements AutoCloseable {
         if (complete < count) {
             throw refusal("step " + complete + " needs a format from the damaged end of mmd.0");
         }
-        Commit last = survey.metadata.commit(count - 1);
+        CommittedStep last = survey.metadata.commit(count - 1);
         IndexHeader header = last.header();
         int pointerSize = survey.metadata
                 .formats()
@@ -99,7 +99,7 @@ final class KeptSteps implements AutoCloseable {
                 reason + ". Nothing was changed: use `jadios repair`, or AppendAfterSteps, to drop steps");
     }
 
-    Ends ends() {
+    MetadataFileLengths ends() {
         return survey.endsAfter(count);
     }
 
@@ -150,8 +150,8 @@ final class KeptSteps implements AutoCloseable {
     }
 
     /** Returns what the field lists of that many ranks start from. */
-    Inheritance inheritance(int ranks) {
-        Map<Schema, Integer> distinct = new LinkedHashMap<>();
+    InheritedFields inheritance(int ranks) {
+        Map<RecordSchema, Integer> distinct = new LinkedHashMap<>();
         Set<String> withoutMinMax = new HashSet<>();
         long[] formatOfRank = new long[ranks];
         Arrays.fill(formatOfRank, -1);
@@ -162,9 +162,9 @@ final class KeptSteps implements AutoCloseable {
                 continue;
             }
             try {
-                Commit commit = survey.metadata.commit(step);
+                CommittedStep commit = survey.metadata.commit(step);
                 for (int writer = found; writer < commit.map().writers(); writer++) {
-                    Schema schema = survey.metadata
+                    RecordSchema schema = survey.metadata
                             .formats()
                             .of(commit.block().variables().get(writer), true);
                     if (distinct.putIfAbsent(schema, distinct.size()) == null) {
@@ -178,7 +178,7 @@ final class KeptSteps implements AutoCloseable {
                 // No reader gets a position from that step either.
             }
         }
-        return new Inheritance(
+        return new InheritedFields(
                 distinct.keySet().stream()
                         .map(schema -> schema.description().encode())
                         .toList(),
@@ -186,9 +186,9 @@ final class KeptSteps implements AutoCloseable {
                 withoutMinMax);
     }
 
-    private static void addWithoutMinMax(Schema schema, Set<String> names) {
-        for (Schema.Member member : schema.members()) {
-            Descriptor descriptor = member.descriptor();
+    private static void addWithoutMinMax(RecordSchema schema, Set<String> names) {
+        for (RecordSchema.Member member : schema.members()) {
+            MetaArrayLayout descriptor = member.descriptor();
             if (descriptor != null && descriptor.minMax() == null) {
                 names.add(member.spec().name());
             }

@@ -4,9 +4,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jadios.aggregation.OutputFile;
-import org.jadios.bp.bp5.layout.Folder;
+import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.storage.OutputFile;
 
 /** The three metadata files, open for appending. Only what {@link #append} has returned from counts as stored. */
 final class MetadataFiles implements AutoCloseable {
@@ -14,10 +14,10 @@ final class MetadataFiles implements AutoCloseable {
     private final OutputFile formats;
     private final OutputFile metadata;
     private final OutputFile index;
-    private Ends ends;
+    private MetadataFileLengths ends;
 
     /** Opens or creates the files. The index comes last, since it is what makes a reader take the folder for a dataset. */
-    MetadataFiles(Folder folder, Ends ends) {
+    MetadataFiles(Bp5Folder folder, MetadataFileLengths ends) {
         this.ends = ends;
         try {
             formats = open(folder.formats());
@@ -34,14 +34,14 @@ final class MetadataFiles implements AutoCloseable {
         return opened.get(opened.size() - 1);
     }
 
-    Ends ends() {
+    MetadataFileLengths ends() {
         return ends;
     }
 
     /** Writes the header of an index that has none. */
     void writeHeader(IndexHeader header) {
         index.write(0, header.bytes());
-        ends = new Ends(0, IndexHeader.SIZE, 0, 0);
+        ends = new MetadataFileLengths(0, IndexHeader.SIZE, 0, 0);
     }
 
     /** Marks the dataset as open, or as closed. */
@@ -61,7 +61,7 @@ final class MetadataFiles implements AutoCloseable {
 
     /** Appends a step. The one write of its index records commits it: before that a reader sees nothing of it. */
     void append(ByteBuffer newFormats, ByteBuffer block, ByteBuffer records, boolean durably) {
-        Ends after = new Ends(
+        MetadataFileLengths after = new MetadataFileLengths(
                 ends.steps() + 1,
                 ends.index() + records.remaining(),
                 ends.metadata() + block.remaining(),

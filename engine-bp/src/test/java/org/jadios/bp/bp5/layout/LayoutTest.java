@@ -12,15 +12,15 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
-import org.jadios.core.kernel.ByteBuilder;
+import org.jadios.storage.ByteBuilder;
 import org.junit.jupiter.api.Test;
 
 /** Known answers: lookup3's published one, and bytes that ADIOS2 2.12.1 writes. */
 class LayoutTest {
-    private static final List<Structure.Field> FIXED = List.of(
-            new Structure.Field("BitFieldCount", "integer", 8, 0),
-            new Structure.Field("BitField", "integer[BitFieldCount]", 8, 8),
-            new Structure.Field("DataBlockSize", "integer", 8, 16));
+    private static final List<FfsStruct.Field> FIXED = List.of(
+            new FfsStruct.Field("BitFieldCount", "integer", 8, 0),
+            new FfsStruct.Field("BitField", "integer[BitFieldCount]", 8, 8),
+            new FfsStruct.Field("DataBlockSize", "integer", 8, 16));
 
     @Test
     void hashesAsLookup3Does() {
@@ -31,16 +31,16 @@ class LayoutTest {
 
     @Test
     void formatsHaveTheIdsThatAdios2GivesThem() {
-        assertThat(Description.of(new Structure("MetaData", 24, 8, FIXED), List.of())
+        assertThat(FfsFormat.of(new FfsStruct("MetaData", 24, 8, FIXED), List.of())
                         .entry()
                         .id())
                 .hasToString("0200002eb807f4459b36b2af");
         assertThat(AttributeRecord.format().id()).hasToString("0200008d72b6d67f54032261");
 
-        List<Structure.Field> fields = new ArrayList<>(FIXED);
-        fields.add(new Structure.Field("BPg_n", "integer", 4, 24));
-        fields.add(new Structure.Field("BPG_8_10_t", "MetaArrayMM8", 64, 64));
-        assertThat(Description.of(new Structure("MetaData", 128, 8, fields), List.of(Descriptor.structure(false, 8)))
+        List<FfsStruct.Field> fields = new ArrayList<>(FIXED);
+        fields.add(new FfsStruct.Field("BPg_n", "integer", 4, 24));
+        fields.add(new FfsStruct.Field("BPG_8_10_t", "MetaArrayMM8", 64, 64));
+        assertThat(FfsFormat.of(new FfsStruct("MetaData", 128, 8, fields), List.of(MetaArrayLayout.structure(false, 8)))
                         .entry()
                         .id())
                 .hasToString("0200009adb324c9572854f6f");
@@ -48,22 +48,23 @@ class LayoutTest {
 
     @Test
     void aDescriptionOfOver64KiBKeepsItsFields() {
-        List<Structure.Field> fields = IntStream.range(0, 4000)
-                .mapToObj(i -> new Structure.Field("BPg_väriable " + i, "float", 8, 8 * i))
+        List<FfsStruct.Field> fields = IntStream.range(0, 4000)
+                .mapToObj(i -> new FfsStruct.Field("BPg_väriable " + i, "float", 8, 8 * i))
                 .toList();
-        Description written = Description.of(
-                new Structure("MetaData", 32_000, 8, fields), List.of(Types.complex(DataType.COMPLEX64)));
+        FfsFormat written = FfsFormat.of(
+                new FfsStruct("MetaData", 32_000, 8, fields), List.of(Bp5Types.complex(DataType.COMPLEX64)));
         ByteBuffer stored = ByteBuffer.wrap(written.encode());
 
-        assertThat(Description.lengthAt(stored, 0)).isEqualTo(stored.limit()).isGreaterThan(1 << 16);
-        assertThat(Description.decode(new Bytes(stored, Path.of("mmd.0"), 0))).isEqualTo(written);
+        assertThat(FfsFormat.lengthAt(stored, 0)).isEqualTo(stored.limit()).isGreaterThan(1 << 16);
+        assertThat(FfsFormat.decode(new MetadataBytes(stored, Path.of("mmd.0"), 0)))
+                .isEqualTo(written);
     }
 
     @Test
     void theFormatsOfAdios2Release28AreRefusedByName() {
-        ByteBuffer stored = ByteBuffer.wrap(Description.of(new Structure("MetaData", 24, 8, FIXED), List.of())
-                .encode());
-        assertThatThrownBy(() -> Description.decode(new Bytes(stored.put(3, (byte) 1), Path.of("mmd.0"), 0)))
+        ByteBuffer stored = ByteBuffer.wrap(
+                FfsFormat.of(new FfsStruct("MetaData", 24, 8, FIXED), List.of()).encode());
+        assertThatThrownBy(() -> FfsFormat.decode(new MetadataBytes(stored.put(3, (byte) 1), Path.of("mmd.0"), 0)))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("ADIOS2 2.8");
     }

@@ -1,0 +1,247 @@
+package org.jadios.core;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jadios.AdiosIO;
+import org.jadios.Attribute;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.Progress;
+import org.jadios.ReadEngine;
+import org.jadios.Repair;
+import org.jadios.Shape;
+import org.jadios.StreamEngine;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.Verification;
+import org.jadios.WriteEngine;
+import org.jadios.core.config.IoConfig;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.read.CoreReader;
+import org.jadios.core.read.CoreStream;
+import org.jadios.core.read.PollDeadline;
+import org.jadios.core.read.Verifier;
+import org.jadios.core.write.CoreWriter;
+import org.jadios.core.write.Definitions;
+
+/** An IO: its configuration and definitions, and the opening of engines. */
+final class CoreIO implements AdiosIO {
+    private final String name;
+    private final Communicator ranks;
+    private final IoConfig config;
+    private final Definitions definitions;
+
+    CoreIO(String name, Communicator ranks, IoConfig config) {
+        this.name = name;
+        this.ranks = ranks;
+        this.config = config;
+        definitions = new Definitions(name);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public void setEngine(String engine) {
+        config.setEngine(engine);
+    }
+
+    @Override
+    public void setParameter(String key, String value) {
+        config.setParameter(key, value);
+    }
+
+    @Override
+    public void addOperation(String variable, String operator, Map<String, String> parameters) {
+        config.addOperation(variable, operator, parameters);
+    }
+
+    @Override
+    public <A> Variable<A> defineVariable(String name, DataType<A, ?> type, Shape shape) {
+        return definitions.defineArray(name, type, shape);
+    }
+
+    @Override
+    public <V> Value<V> defineValue(String name, DataType<?, V> type) {
+        return definitions.defineValue(name, type, Kind.GLOBAL_VALUE);
+    }
+
+    @Override
+    public <V> Value<V> defineLocalValue(String name, DataType<?, V> type) {
+        return definitions.defineValue(name, type, Kind.LOCAL_VALUE);
+    }
+
+    @Override
+    public <A> Variable<A> variable(String name, DataType<A, ?> type) {
+        return definitions.array(name, type);
+    }
+
+    @Override
+    public <V> Value<V> value(String name, DataType<?, V> type) {
+        return definitions.value(name, type);
+    }
+
+    @Override
+    public void defineAttribute(Attribute attribute) {
+        definitions.define(attribute);
+    }
+
+    @Override
+    public WriteEngine openWriter(Path dataset) {
+        return openWriter(dataset, false, OptionalLong.empty());
+    }
+
+    @Override
+    public WriteEngine openAppender(Path dataset) {
+        return openWriter(dataset, true, OptionalLong.empty());
+    }
+
+    @Override
+    public WriteEngine openAppender(Path dataset, long keptSteps) {
+        return openWriter(dataset, true, OptionalLong.of(keptSteps));
+    }
+
+    private WriteEngine openWriter(Path dataset, boolean append, OptionalLong keptSteps) {
+        return open(append ? "append to " : "write ", dataset, comm -> {
+            long needed = keptSteps.orElse(0);
+            if (needed < 0) {
+                throw new UsageException("it cannot keep " + needed + " steps");
+            }
+            Settings settings = keptSteps.isPresent() ? config.settings().keeping(needed) : config.settings();
+            CoreWriter.Request request =
+                    new CoreWriter.Request(dataset, append, needed, settings, definitions, config.operations());
+            String how = !append ? "" : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
+            checkSame(comm, () -> "opens " + dataset + how + " with " + layoutOf(settings));
+            if (needed > 0) {
+                choose(comm, () -> Formats.of(dataset));
+            }
+            Format format = choose(comm, () -> Formats.toWrite(dataset, config.engine(), append));
+            return CoreWriter.open(format, request, comm);
+        });
+    }
+
+    /** Returns the settings on which the ranks of a writer must agree, or they would wait for each other in vain. */
+    private String layoutOf(Settings settings) {
+        return "aggregators %s, subfiles %s, stripe %s, strategy %s, async %s, durability %s, checksums %s, min/max %s"
+                .formatted(
+                        settings.aggregators(ranks.size()),
+                        settings.subfiles(),
+                        settings.stripeSize(),
+                        settings.strategy(),
+                        settings.asyncWrite(),
+                        settings.durability(),
+                        settings.checksums(),
+                        settings.minMax());
+    }
+
+    /** Ranks that named different datasets would use one's metadata with another's data. */
+    private static void checkSame(Communicator comm, Supplier<String> intent) {
+        if (comm.size() == 1) {
+            return;
+        }
+        String mine = intent.get();
+        String first = fromRoot(comm, () -> mine);
+        if (!first.equals(mine)) {
+            throw new UsageException(("rank %s %s, but rank 0 %s. An open is collective; for one that a rank makes"
+                            + " alone, use Adios.create() without a communicator")
+                    .formatted(comm.rank(), mine, first));
+        }
+        comm.barrier();
+    }
+
+    @Override
+    public ReadEngine openReader(Path dataset) {
+        return open("read ", dataset, comm -> {
+            Settings settings = readSettings();
+            checkSame(comm, () -> "reads " + dataset);
+            return CoreReader.open(choose(comm, () -> Formats.of(dataset)), dataset, settings, comm);
+        });
+    }
+
+    @Override
+    public StreamEngine openStream(Path dataset) {
+        return open("follow ", dataset, comm -> {
+            Settings settings = readSettings();
+            checkSame(comm, () -> "follows " + dataset);
+            return CoreStream.follow(choose(comm, () -> await(dataset, settings)), dataset, settings, comm);
+        });
+    }
+
+    /** The content tells the format, but an IO that asks for an engine we lack, such as SST, means no file. */
+    private Settings readSettings() {
+        config.checkEngine();
+        return config.settings();
+    }
+
+    private static Format await(Path dataset, Settings settings) {
+        PollDeadline patience = new PollDeadline(settings.openTimeout(), settings.pollInterval());
+        while (Formats.find(dataset).isEmpty()) {
+            if (!patience.pause()) {
+                try {
+                    return Formats.of(dataset);
+                } catch (RuntimeException e) {
+                    throw Failures.within(
+                            "no dataset came within OpenTimeoutSecs = "
+                                    + settings.openTimeout().toMillis() / 1000.0,
+                            e);
+                }
+            }
+        }
+        return Formats.of(dataset);
+    }
+
+    /** Gives the engine a communicator of its own, through which one rank's failure to open reaches all. */
+    private <T> T open(String action, Path dataset, Function<Communicator, T> opener) {
+        return attempt(action, dataset, () -> {
+            Communicator comm = ranks.duplicate();
+            try {
+                return opener.apply(comm);
+            } catch (RuntimeException | Error e) {
+                comm.abandon(e);
+                comm.close();
+                throw e;
+            }
+        });
+    }
+
+    private static Format choose(Communicator comm, Supplier<Format> choice) {
+        return Formats.named(fromRoot(comm, () -> choice.get().name()));
+    }
+
+    private static String fromRoot(Communicator comm, Supplier<String> text) {
+        byte[] bytes = Failures.fromRoot(comm, () -> text.get().getBytes(StandardCharsets.UTF_8));
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public Verification verify(Path dataset, Progress progress) {
+        return attempt(
+                "verify ", dataset, () -> Verifier.verify(Formats.of(dataset), dataset, config.settings(), progress));
+    }
+
+    @Override
+    public Repair planRepair(Path dataset) {
+        return attempt(
+                "repair ",
+                dataset,
+                () -> new GuardedRepair(dataset, Formats.of(dataset).planRepair(dataset)));
+    }
+
+    private <T> T attempt(String action, Path dataset, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw Failures.within("Cannot " + action + dataset + Failures.onRank(ranks), e);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package org.jadios.core.config;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jadios.UnsupportedException;
+
+/** The parameters of ADIOS2's engines that jadios does not have: most change no result, and some we must refuse. */
+final class Adios2OnlyParameters {
+    private static final List<String> TUNING = List.of(("AsyncOpen AsyncTasks BufferChunkSize BufferGrowthFactor"
+                    + " BufferVType BurstBufferDrain BurstBufferVerbose CollectiveMetadata DirectIO"
+                    + " DirectIOAlignBuffer DirectIOAlignOffset EnableWriterRerouting FlushStepsCount GrowthFactor"
+                    + " InitialBufferSize MaxShmSize MetadataThreads MinDeferredSize OneLevelGatherRankLimit"
+                    + " OneLevelGatherRanksLimit Profile ProfileUnits ReroutingThresholdFactor StatsBlockSize"
+                    + " StreamReader UseOneTimeAttributes UseSelectiveMetadataAggregation UUID Verbose"
+                    + " H5ChunkDim H5ChunkVar H5ChunkVars H5CollectiveMPIO IdleH5Writer")
+            .split(" ", -1));
+
+    /** Read only by SST, SSC, DataMan and the other engines that write no file. */
+    private static final List<String> STAGING = List.of(("AlwaysProvideLatestTimestep CombiningSteps"
+                    + " CompressionMethod ControlInterface ControlModule ControlTransport CPCommPattern DataInterface"
+                    + " DataTransport DoubleBuffer EngineMode FirstTimestepPrecious FloatAccuracy IPAddress"
+                    + " IsRowMajor MarshalMethod MaxStepBufferSize MaxStreamsPerApp Monitor MpiMode NetworkInterface"
+                    + " PluginLibrary PluginName Port QueueFullPolicy QueueLimit ReaderID RegistrationMethod"
+                    + " RemoteGroup RendezvousAppCount RendezvousReaderCount RendezvousStreamCount ReserveQueueLimit"
+                    + " SpecAutoNodeThreshold SpeculativePreloadMode StepDistributionMode Threading Timeout"
+                    + " TransportMode WANDataTransport WorkflowMode WriterID")
+            .split(" ", -1));
+
+    private static final List<String> ELSEWHERE = List.of(("RemoteDataPath RemoteHost S3AccessKeyID S3Bucket"
+                    + " S3DirectUploadThreshold S3Endpoint S3ObjectMode S3SecretKey S3SessionToken TarInfo")
+            .split(" ", -1));
+
+    private static final List<String> JUDGED_BY_VALUE = List.of(
+            "BurstBufferPath",
+            "DataFileTransport",
+            "FlattenSteps",
+            "NodeLocal",
+            "Node-Local",
+            "ReaderShortCircuitReads");
+
+    static final List<String> NAMES = Stream.of(TUNING, STAGING, ELSEWHERE, JUDGED_BY_VALUE)
+            .flatMap(List::stream)
+            .toList();
+
+    private static final Set<String> FOLDED = NAMES.stream().map(Spelling::fold).collect(Collectors.toSet());
+
+    private static final String ONLY_FILES = "jadios reads and writes ordinary files only";
+
+    private Adios2OnlyParameters() {}
+
+    static boolean known(String key) {
+        return FOLDED.contains(Spelling.fold(key));
+    }
+
+    /** Fails if the entry asks for something that neither a reader nor a writer does. */
+    static void check(ConfigEntry entry) {
+        String key = Spelling.fold(entry.key());
+        if (key.equals("datafiletransport")) {
+            checkLibrary(entry);
+        } else if (key.equals("readershortcircuitreads") && entry.flag()) {
+            throw entry.unsupported("a get always reads its data");
+        } else if (!entry.word().isEmpty() && ELSEWHERE.stream().anyMatch(key::equalsIgnoreCase)) {
+            throw entry.unsupported(ONLY_FILES);
+        }
+    }
+
+    /** Fails unless the entry names one of ADIOS2's ways to reach ordinary files. */
+    static void checkLibrary(ConfigEntry entry) {
+        if (!Set.of("", "file", "posix", "fstream", "stdio").contains(entry.word())) {
+            throw new UnsupportedException(entry.say(
+                    "%s %s is not supported: %s".formatted(entry.key(), Spelling.quote(entry.value()), ONLY_FILES)));
+        }
+    }
+
+    /** Returns why a writer cannot honour the entry, if it cannot. Readers have no use for these keys. */
+    static Optional<UnsupportedException> writerRefusal(ConfigEntry entry) {
+        String reason = switch (Spelling.fold(entry.key())) {
+            case "burstbufferpath" ->
+                entry.word().isEmpty() ? "" : "jadios writes straight to the dataset, with no burst buffer";
+            case "nodelocal", "node-local" -> entry.flag() ? "all ranks must see one dataset folder" : "";
+            case "flattensteps" -> entry.flag() ? "jadios reads flattened datasets but writes none" : "";
+            default -> "";
+        };
+        return reason.isEmpty() ? Optional.empty() : Optional.of(entry.unsupported(reason));
+    }
+}

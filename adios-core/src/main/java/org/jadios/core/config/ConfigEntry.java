@@ -1,0 +1,142 @@
+package org.jadios.core.config;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+
+/**
+ * A key and a value as the user typed them, and the ways to read the value.
+ *
+ * @param origin where they were given, such as a file and line; it leads every message
+ */
+record ConfigEntry(String key, String value, String origin) {
+    /** The lengths are bounded so that no value takes long to convert. */
+    private static final Pattern QUANTITY =
+            Pattern.compile("([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:e[+-]?\\d{1,2})?) *([a-z]*)");
+
+    private static final Pattern BYTE_UNIT = Pattern.compile("|b|bytes?|[kmgt](?:i?b)?");
+    private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
+    private static final BigDecimal CENTURY_IN_SECONDS = BigDecimal.valueOf(100L * 365 * 24 * 3600);
+
+    /** Returns the value in the form in which words are compared. */
+    String word() {
+        return Spelling.fold(value);
+    }
+
+    boolean flag() {
+        return switch (word()) {
+            case "on", "true", "yes", "1" -> true;
+            case "off", "false", "no", "0" -> false;
+            default -> throw bad("On or Off");
+        };
+    }
+
+    /** Returns the meaning of one of the given words, which a message lists in their order. */
+    <T> T choice(List<Map.Entry<String, T>> choices) {
+        return choices.stream()
+                .filter(choice -> Spelling.fold(choice.getKey()).equals(word()))
+                .findFirst()
+                .orElseThrow(() -> bad("one of "
+                        + String.join(
+                                ", ", choices.stream().map(Map.Entry::getKey).toList())))
+                .getValue();
+    }
+
+    /** Returns a whole number. One beyond 64 bits, which C programs use for "no limit", gives the nearest long. */
+    long integer(String expected) {
+        Matcher parts = quantity(expected);
+        BigDecimal number = new BigDecimal(parts.group(1));
+        if (!parts.group(2).isEmpty() || number.stripTrailingZeros().scale() > 0) {
+            throw bad(expected);
+        }
+        return number.min(LARGEST).max(LARGEST.negate()).longValueExact();
+    }
+
+    int integer(int least, int most) {
+        String expected = "a whole number from " + least + " to " + most;
+        long number = integer(expected);
+        if (number < least || number > most) {
+            throw bad(expected);
+        }
+        return (int) number;
+    }
+
+    /** Returns a number of things, of which more than fit an int means all. */
+    int count() {
+        String expected = "a whole number, 0 or more";
+        long number = integer(expected);
+        if (number < 0) {
+            throw bad(expected);
+        }
+        return (int) Math.min(number, Integer.MAX_VALUE);
+    }
+
+    /** Returns a size. As in ADIOS2, {@code Kb} and {@code KB} are 1024 bytes. */
+    long bytes(long most) {
+        String expected = "a size such as 4096, 16MiB or 0.5GB";
+        Matcher parts = quantity(expected);
+        String unit = parts.group(2);
+        int power = unit.isEmpty() ? 0 : "kmgt".indexOf(unit.charAt(0)) + 1;
+        BigDecimal size = new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(1L << (10 * power)));
+        boolean partOfAByte = power == 0 && size.stripTrailingZeros().scale() > 0;
+        if (!BYTE_UNIT.matcher(unit).matches() || size.signum() < 0 || partOfAByte) {
+            throw bad(expected);
+        }
+        long bytes = size.min(LARGEST).setScale(0, RoundingMode.DOWN).longValueExact();
+        if (bytes > most) {
+            throw bad("at most " + most + " bytes");
+        }
+        return bytes;
+    }
+
+    /** Returns a time of at most a century, which may be negative. */
+    Duration seconds() {
+        String expected = "a number of seconds such as 60 or 0.5";
+        Matcher parts = quantity(expected);
+        if (!parts.group(2).isEmpty() && !parts.group(2).equals("s")) {
+            throw bad(expected);
+        }
+        BigDecimal seconds =
+                new BigDecimal(parts.group(1)).min(CENTURY_IN_SECONDS).max(CENTURY_IN_SECONDS.negate());
+        return Duration.ofNanos(
+                seconds.movePointRight(9).setScale(0, RoundingMode.UP).longValueExact());
+    }
+
+    Path path() {
+        try {
+            return Path.of(value.strip());
+        } catch (InvalidPathException e) {
+            throw bad("a path");
+        }
+    }
+
+    private Matcher quantity(String expected) {
+        Matcher parts = QUANTITY.matcher(word());
+        if (!parts.matches()) {
+            throw bad(expected);
+        }
+        return parts;
+    }
+
+    /** Returns a message about this entry. */
+    String say(String text) {
+        return origin.isEmpty() ? text : origin + ": " + text;
+    }
+
+    UsageException bad(String expected) {
+        return new UsageException(say(key + " is " + Spelling.quote(value) + ", but must be " + expected));
+    }
+
+    /** Returns the refusal of a promise that we would break. It leaves out the value, which can be a secret. */
+    UnsupportedException unsupported(String reason) {
+        return new UnsupportedException(say(key + " is not supported: " + reason));
+    }
+}

@@ -1,0 +1,102 @@
+package org.jadios.core.config;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Reads ADIOS2's XML form, in which every element below may hold {@code <parameter key value/>}s but io and variable.
+ *
+ * <pre>{@code
+ * <adios-config>
+ *   <operator name type/>
+ *   <io name>
+ *     <engine type/>  <transport type/>  <variable name> <operation type|operator/> </variable>
+ * }</pre>
+ */
+final class XmlConfigReader {
+    private final Map<String, ConfigNode> operators = new HashMap<>();
+    private final Consumer<String> notices;
+
+    private XmlConfigReader(Consumer<String> notices) {
+        this.notices = notices;
+    }
+
+    static List<IoSection> sections(ConfigNode root, Consumer<String> notices) {
+        if (!root.is("adios-config")) {
+            throw root.fault("the root element is " + Spelling.quote(root.name()) + ", but must be 'adios-config'");
+        }
+        if (!root.all("adios-group").isEmpty()) {
+            throw root.fault("this file configures ADIOS 1; ADIOS2's form, which jadios reads, has 'io' elements");
+        }
+        root.expect(notices, "io", "operator");
+        XmlConfigReader form = new XmlConfigReader(notices);
+        root.all("operator").forEach(form::define);
+        return root.all("io").stream().map(form::section).toList();
+    }
+
+    private void define(ConfigNode operator) {
+        operator.expect(notices, "name", "type", "parameter");
+        String name = operator.required("name").entry().value();
+        if (operators.put(name, operator) != null) {
+            throw operator.fault("the operator " + Spelling.quote(name) + " is defined twice");
+        }
+    }
+
+    private IoSection section(ConfigNode io) {
+        io.expect(notices, "name", "engine", "transport", "variable");
+        IoSection section = new IoSection(io.required("name").entry().value());
+        io.optional("engine").ifPresent(engine -> {
+            engine.expect(notices, "type", "parameter");
+            section.engines().add(engine.required("type").entry());
+            section.parameters().addAll(parameters(engine));
+        });
+        for (ConfigNode transport : io.all("transport")) {
+            transport.expect(notices, "type", "parameter");
+            section.addTransport(transport.required("type").entry(), parameters(transport));
+        }
+        for (ConfigNode variable : io.all("variable")) {
+            variable.expect(notices, "name", "operation");
+            String name = variable.required("name").entry().value();
+            variable.all("operation").forEach(operation -> section.operations().add(operation(name, operation)));
+        }
+        return section;
+    }
+
+    private Operation operation(String variable, ConfigNode operation) {
+        operation.expect(notices, "type", "operator", "parameter");
+        Optional<ConfigNode> reference = operation.optional("operator");
+        if (reference.isPresent() == operation.optional("type").isPresent()) {
+            throw operation.fault("an operation has either a 'type' or the name of an 'operator'");
+        }
+        ConfigNode typed = operation;
+        List<ConfigEntry> parameters = new ArrayList<>();
+        if (reference.isPresent()) {
+            String name = reference.get().entry().value();
+            typed = operators.get(name);
+            if (typed == null) {
+                throw operation.fault(
+                        "no operator is named " + Spelling.quote(name) + Spelling.hint(name, operators.keySet()));
+            }
+            parameters.addAll(parameters(typed));
+        }
+        parameters.addAll(parameters(operation));
+        return new Operation(
+                new ConfigEntry(variable, typed.required("type").entry().value(), operation.origin()), parameters);
+    }
+
+    private List<ConfigEntry> parameters(ConfigNode owner) {
+        List<ConfigEntry> entries = new ArrayList<>();
+        for (ConfigNode parameter : owner.all("parameter")) {
+            entries.add(new ConfigEntry(
+                    parameter.required("key").entry().value(),
+                    parameter.required("value").entry().value(),
+                    parameter.origin()));
+            parameter.expect(notices, "key", "value");
+        }
+        return entries;
+    }
+}

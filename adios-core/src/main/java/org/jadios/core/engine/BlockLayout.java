@@ -1,0 +1,118 @@
+package org.jadios.core.engine;
+
+import java.util.Arrays;
+import org.jadios.Box;
+import org.jadios.DamagedException;
+import org.jadios.Kind;
+import org.jadios.UsageException;
+import org.jadios.core.kernel.BoxIndex;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the blocks of a stored variable lie, checked against overflow. Joined blocks get their starts here. A local
+ * value is a 1-D array with a block of one element per writer. Thread-safe.
+ */
+public final class BlockLayout {
+    private static final int FEW_BLOCKS = 32;
+
+    private final StoredVariable stored;
+    private final int ndim;
+    private final long[] shape;
+    private final long[] starts;
+    private final long[] counts;
+    private @Nullable BoxIndex index;
+    private boolean searched;
+
+    private BlockLayout(StoredVariable stored) {
+        this.stored = stored;
+        BlockTable blocks = stored.blocks();
+        Kind kind = stored.spec().kind();
+        shape = stored.shape().clone();
+        if (kind == Kind.LOCAL_VALUE) {
+            ndim = 1;
+            starts = Arrays.stream(blocks.writers()).asLongStream().toArray();
+            counts = new long[starts.length];
+            Arrays.fill(counts, 1);
+        } else {
+            ndim = blocks.ndim();
+            counts = blocks.counts();
+            starts = kind == Kind.GLOBAL_ARRAY ? blocks.starts() : new long[counts.length];
+        }
+        int joined = stored.joinedDimension();
+        if (kind == Kind.JOINED_ARRAY) {
+            shape[joined] = 0;
+        }
+        for (int block = 0; block < size(); block++) {
+            if (kind == Kind.JOINED_ARRAY) {
+                starts[block * ndim + joined] = shape[joined];
+                shape[joined] += counts[block * ndim + joined];
+            }
+            checkBytes(box(block));
+        }
+        Box whole = Box.ofCount(shape);
+        if (kind != Kind.LOCAL_ARRAY && whole.ndim() != ndim) {
+            throw new UsageException("the shape " + Arrays.toString(shape) + " has not " + ndim + " dimensions");
+        }
+    }
+
+    /** Checks a stored variable and places its blocks. */
+    public static BlockLayout of(StoredVariable stored) {
+        try {
+            return new BlockLayout(stored);
+        } catch (UsageException e) {
+            throw new DamagedException("the stored extents are impossible: " + e.getMessage(), e);
+        }
+    }
+
+    private void checkBytes(Box box) {
+        // Half the range leaves room for rounding up to pages.
+        if (box.elementCount() > Long.MAX_VALUE / 2 / Math.max(1, stored.spec().elementSize())) {
+            throw new UsageException("the size of a block of " + box + " does not fit in 64 bits");
+        }
+    }
+
+    /** Returns the variable as it is stored. */
+    public StoredVariable stored() {
+        return stored;
+    }
+
+    /** Returns the extents, with a joined one summed. A local array and a global value have none. */
+    public long[] shape() {
+        return shape.clone();
+    }
+
+    /** Returns the number of blocks. */
+    public int size() {
+        return stored.blocks().size();
+    }
+
+    /** Returns a block's place. That of a local array starts at 0. */
+    public Box box(int block) {
+        int from = block * ndim;
+        return Box.of(Arrays.copyOfRange(starts, from, from + ndim), Arrays.copyOfRange(counts, from, from + ndim));
+    }
+
+    /** Returns the blocks that share an element with a box, in rising order. The second search builds an index. */
+    public int[] find(Box box) {
+        BoxIndex built = indexIfWorthwhile();
+        if (built != null) {
+            return built.find(box);
+        }
+        int[] blocks = new int[size()];
+        int found = 0;
+        for (int block = 0; block < blocks.length; block++) {
+            if (BoxIndex.meets(starts, counts, block, box)) {
+                blocks[found++] = block;
+            }
+        }
+        return Arrays.copyOf(blocks, found);
+    }
+
+    private synchronized @Nullable BoxIndex indexIfWorthwhile() {
+        if (index == null && searched && size() > FEW_BLOCKS) {
+            index = new BoxIndex(size(), ndim, starts, counts);
+        }
+        searched = true;
+        return index;
+    }
+}

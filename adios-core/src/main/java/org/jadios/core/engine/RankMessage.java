@@ -1,0 +1,197 @@
+package org.jadios.core.engine;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jadios.Attribute;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
+
+/** Metadata as it passes between the ranks of one job. Never stored, so it has no version and is trusted. */
+public final class RankMessage {
+    private RankMessage() {}
+
+    /** Builds a message. */
+    public static final class Out {
+        private final ByteBuilder bytes = new ByteBuilder();
+
+        public byte[] toArray() {
+            return bytes.toArray();
+        }
+
+        public Out putInt(int value) {
+            bytes.putInt(value);
+            return this;
+        }
+
+        public Out putLong(long value) {
+            bytes.putLong(value);
+            return this;
+        }
+
+        public Out putBoolean(boolean value) {
+            bytes.putByte(value ? 1 : 0);
+            return this;
+        }
+
+        public Out putBytes(byte[] values) {
+            bytes.putInt(values.length).put(values);
+            return this;
+        }
+
+        public Out putLongs(long[] values) {
+            bytes.putInt(values.length).putLongs(values, values.length);
+            return this;
+        }
+
+        public Out putString(String value) {
+            return putBytes(value.getBytes(StandardCharsets.UTF_8));
+        }
+
+        public <T> Out putList(Collection<T> items, Consumer<T> putItem) {
+            putInt(items.size());
+            items.forEach(putItem);
+            return this;
+        }
+
+        public Out putDeclaration(Declaration declaration) {
+            putString(declaration.name()).putType(declaration.type());
+            putInt(KINDS.indexOf(declaration.kind())).putInt(declaration.ndim());
+            return putInt(declaration.joinedDimension()).putBoolean(declaration.compressed());
+        }
+
+        public Out putAttribute(Attribute attribute) {
+            putString(attribute.name()).putType(attribute.type()).putBoolean(attribute.isArray());
+            return attribute.type() == DataType.STRING
+                    ? putList(List.of(attribute.array(DataType.STRING)), this::putString)
+                    : putBytes(ElementArray.encode(attribute.type(), attribute.array(attribute.type())));
+        }
+
+        public Out putSpec(VariableSpec<?> spec) {
+            putString(spec.name()).putType(spec.type()).putInt(KINDS.indexOf(spec.kind()));
+            return putInt(spec.elementSize()).putString(spec.unreadableReason().orElse(""));
+        }
+
+        public Out putVariable(StoredVariable variable) {
+            putSpec(variable.spec()).putLongs(variable.shape()).putInt(variable.joinedDimension());
+            BlockTable blocks = variable.blocks();
+            putInt(blocks.ndim()).putBytes(ElementArray.encode(DataType.INT32, blocks.writers()));
+            putLongs(blocks.starts()).putLongs(blocks.counts());
+            byte[] minMax = blocks.minMax();
+            putBytes(minMax == null ? new byte[0] : minMax);
+            if (variable.content() instanceof StoredVariable.Units units) {
+                long[] tile = units.tile();
+                putBoolean(true).putLongs(tile == null ? new long[0] : tile);
+                putBoolean(units.compressed()).putBoolean(units.checked());
+                return putLongs(units.addresses()).putBytes(units.detail());
+            }
+            return putBoolean(false).putList(((StoredVariable.Values) variable.content()).elements(), this::putBytes);
+        }
+
+        private Out putType(DataType<?, ?> type) {
+            return putInt(DataType.all().indexOf(type));
+        }
+    }
+
+    /** Takes a message apart, in the order in which it was built. */
+    public static final class In {
+        private final ByteBuffer bytes;
+
+        public In(byte[] message) {
+            bytes = ElementArray.littleEndian(message);
+        }
+
+        public int getInt() {
+            return bytes.getInt();
+        }
+
+        public long getLong() {
+            return bytes.getLong();
+        }
+
+        public boolean getBoolean() {
+            return bytes.get() != 0;
+        }
+
+        public byte[] getBytes() {
+            byte[] values = new byte[getInt()];
+            bytes.get(values);
+            return values;
+        }
+
+        public long[] getLongs() {
+            long[] values = new long[getInt()];
+            Arrays.setAll(values, i -> getLong());
+            return values;
+        }
+
+        public String getString() {
+            return new String(getBytes(), StandardCharsets.UTF_8);
+        }
+
+        public <T> List<T> getList(Supplier<T> getItem) {
+            List<T> items = new ArrayList<>();
+            for (int left = getInt(); left > 0; left--) {
+                items.add(getItem.get());
+            }
+            return items;
+        }
+
+        public Declaration getDeclaration() {
+            return new Declaration(getString(), getType(), KINDS.get(getInt()), getInt(), getInt(), getBoolean());
+        }
+
+        public Attribute getAttribute() {
+            String name = getString();
+            DataType<?, ?> type = getType();
+            boolean array = getBoolean();
+            return type == DataType.STRING
+                    ? Attributes.ofStrings(name, array, getList(this::getString))
+                    : Attributes.ofBytes(name, type, array, ElementArray.littleEndian(getBytes()));
+        }
+
+        public VariableSpec<?> getSpec() {
+            String name = getString();
+            DataType<?, ?> type = getType();
+            Kind kind = KINDS.get(getInt());
+            int elementSize = getInt();
+            String unreadable = getString();
+            return new VariableSpec<>(name, type, kind, elementSize, unreadable.isEmpty() ? null : unreadable);
+        }
+
+        public StoredVariable getVariable() {
+            return new StoredVariable(getSpec(), getLongs(), getInt(), getBlocks(), getContent());
+        }
+
+        private BlockTable getBlocks() {
+            int ndim = getInt();
+            int[] writers = ElementArray.decode(DataType.INT32, ElementArray.littleEndian(getBytes()));
+            long[] starts = getLongs();
+            long[] counts = getLongs();
+            byte[] minMax = getBytes();
+            return new BlockTable(ndim, writers, starts, counts, minMax.length == 0 ? null : minMax);
+        }
+
+        private StoredVariable.Content getContent() {
+            if (!getBoolean()) {
+                return new StoredVariable.Values(getList(this::getBytes));
+            }
+            long[] tile = getLongs();
+            return new StoredVariable.Units(
+                    tile.length == 0 ? null : tile, getBoolean(), getBoolean(), getLongs(), getBytes());
+        }
+
+        private DataType<?, ?> getType() {
+            return DataType.all().get(getInt());
+        }
+    }
+
+    private static final List<Kind> KINDS = List.of(Kind.values());
+}

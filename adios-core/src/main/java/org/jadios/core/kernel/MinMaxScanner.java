@@ -1,0 +1,271 @@
+package org.jadios.core.kernel;
+
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jadios.DataType;
+import org.jadios.MinMax;
+
+/** The least and greatest of the elements seen so far, leaving out NaN. Used by one thread at a time. */
+public final class MinMaxScanner {
+    private static final int SCRATCH = 4096;
+
+    /** Most elements lie within the range so far, which is quicker to check. Only stretches with others are scanned. */
+    private static final int STRETCH = 512;
+
+    private final DataType<?, ?> type;
+    private final boolean floating;
+    private double min = Double.POSITIVE_INFINITY;
+    private double max = Double.NEGATIVE_INFINITY;
+
+    /** Integers, with the sign bit of an unsigned one flipped so that signed comparisons order it. */
+    private long low = Long.MAX_VALUE;
+
+    private long high = Long.MIN_VALUE;
+
+    /** Starts with no elements of a {@linkplain DataType#isReal() real} type. */
+    public MinMaxScanner(DataType<?, ?> type) {
+        this.type = type;
+        this.floating = type.valueClass() == Double.class || type.valueClass() == Float.class;
+    }
+
+    /** Takes in entries {@code from} to {@code to - 1} of an array of the type. */
+    public void scan(Object array, int from, int to) {
+        if (array instanceof double[] doubles) {
+            for (int at = from; at < to; ) {
+                int end = at + Math.min(STRETCH, to - at);
+                scanDoubles(doubles, at, end);
+                at = firstOutside(doubles, end, to, min, max);
+            }
+        } else if (array instanceof float[] floats) {
+            for (int at = from; at < to; ) {
+                int end = at + Math.min(STRETCH, to - at);
+                scanFloats(floats, at, end);
+                at = firstOutside(floats, end, to, (float) min, (float) max);
+            }
+        } else if (array instanceof long[] longs) {
+            for (int at = from, end; at < to; at = end) {
+                end = at + Math.min(STRETCH, to - at);
+                if (isEmpty() || high - low < 0 || anyOutside(longs, at, end, low ^ flip(), high - low)) {
+                    scanLongs(longs, at, end, flip());
+                }
+            }
+        } else if (array instanceof int[] ints) {
+            for (int at = from, end; at < to; at = end) {
+                end = at + Math.min(STRETCH, to - at);
+                int width = (int) (high - low);
+                if (isEmpty() || width < 0 || anyOutside(ints, at, end, (int) (low ^ flip()), width)) {
+                    scanInts(ints, at, end, (int) flip());
+                }
+            }
+        } else if (array instanceof short[] shorts) {
+            scanShorts(shorts, from, to, (int) flip());
+        } else {
+            scanBytes((byte[]) array, from, to, (int) flip());
+        }
+    }
+
+    /** Takes in stored elements at a byte index of a buffer. */
+    public void scanStored(ByteBuffer bytes, int at, int count) {
+        Object scratch = ElementArray.newArray(type, Math.min(count, SCRATCH));
+        ElementArray elements = ElementArray.ofArray(type, type.size(), scratch);
+        for (int done = 0; done < count; done += SCRATCH) {
+            int n = Math.min(SCRATCH, count - done);
+            elements.copyIn(bytes, at + done * type.size(), 0, n);
+            scan(scratch, 0, n);
+        }
+    }
+
+    /** Takes in a stored pair, unless it is an empty block's. Returns false, and takes nothing, if it holds NaN. */
+    public boolean addPair(ByteBuffer pairs, int at) {
+        MinMaxScanner first = new MinMaxScanner(type);
+        MinMaxScanner second = new MinMaxScanner(type);
+        first.scanStored(pairs, at, 1);
+        second.scanStored(pairs, at + type.size(), 1);
+        if (first.isEmpty() || second.isEmpty()) {
+            return false;
+        }
+        if (floating ? first.min <= second.max : first.low <= second.high) {
+            add(first);
+            add(second);
+        }
+        return true;
+    }
+
+    /** Takes in all that another has seen. */
+    public void add(MinMaxScanner other) {
+        min = other.min < min ? other.min : min;
+        max = other.max > max ? other.max : max;
+        widen(other.low, other.high);
+    }
+
+    /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */
+    public void store(ByteBuffer pairs, int at) {
+        int size = type.size();
+        if (floating) {
+            double largest = size == 4 ? Float.MAX_VALUE : Double.MAX_VALUE;
+            storeFloating(pairs, at, isEmpty() ? largest : min);
+            storeFloating(pairs, at + size, isEmpty() ? -largest : max);
+        } else {
+            long lowest = Long.MIN_VALUE >> (64 - 8 * size);
+            storeInteger(pairs, at, (isEmpty() ? ~lowest : low) ^ flip());
+            storeInteger(pairs, at + size, (isEmpty() ? lowest : high) ^ flip());
+        }
+    }
+
+    /** Returns the result, unless nothing was seen. */
+    public Optional<MinMax> result() {
+        return isEmpty() ? Optional.empty() : Optional.of(result(type));
+    }
+
+    private <A> MinMax result(DataType<A, ?> as) {
+        ByteBuffer pair = ElementArray.littleEndian(new byte[2 * as.size()]);
+        store(pair, 0);
+        A both = ElementArray.decode(as, pair);
+        return new MinMax(as.trueValue((Number) as.element(both, 0)), as.trueValue((Number) as.element(both, 1)));
+    }
+
+    private boolean isEmpty() {
+        return floating ? min > max : low > high;
+    }
+
+    private long flip() {
+        return type.isUnsigned() ? Long.MIN_VALUE >> (64 - 8 * type.size()) : 0;
+    }
+
+    private void storeFloating(ByteBuffer to, int at, double value) {
+        switch (type.size()) {
+            case 4 -> to.putFloat(at, (float) value);
+            case 8 -> to.putDouble(at, value);
+            default -> LongDouble.write(to, at, value);
+        }
+    }
+
+    private void storeInteger(ByteBuffer to, int at, long value) {
+        switch (type.size()) {
+            case 1 -> to.put(at, (byte) value);
+            case 2 -> to.putShort(at, (short) value);
+            case 4 -> to.putInt(at, (int) value);
+            default -> to.putLong(at, value);
+        }
+    }
+
+    private void widen(long least, long greatest) {
+        if (least <= greatest) {
+            low = Math.min(low, least);
+            high = Math.max(high, greatest);
+        }
+    }
+
+    /**
+     * Passing over elements between fixed bounds takes two predictable branches each. The JIT cannot vectorise a minimum
+     * that skips NaN, and its vector code for {@link Math#min} is slower than this where it uses AVX2.
+     */
+    private static int firstOutside(double[] array, int from, int to, double least, double greatest) {
+        for (int i = from; i < to; i++) {
+            if (array[i] < least || array[i] > greatest) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    private static int firstOutside(float[] array, int from, int to, float least, float greatest) {
+        for (int i = from; i < to; i++) {
+            if (array[i] < least || array[i] > greatest) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    /** Collects sign bits, which the JIT vectorises. The width is not negative, and the differences may wrap around. */
+    private static boolean anyOutside(long[] array, int from, int to, long least, long width) {
+        long signs = 0;
+        for (int i = from; i < to; i++) {
+            long above = array[i] - least;
+            signs |= above | (width - above);
+        }
+        return signs < 0;
+    }
+
+    private static boolean anyOutside(int[] array, int from, int to, int least, int width) {
+        int signs = 0;
+        for (int i = from; i < to; i++) {
+            int above = array[i] - least;
+            signs |= above | (width - above);
+        }
+        return signs < 0;
+    }
+
+    private void scanDoubles(double[] array, int from, int to) {
+        double least = min;
+        double greatest = max;
+        for (int i = from; i < to; i++) {
+            double value = array[i];
+            if (value < least) {
+                least = value;
+            }
+            if (value > greatest) {
+                greatest = value;
+            }
+        }
+        min = least;
+        max = greatest;
+    }
+
+    private void scanFloats(float[] array, int from, int to) {
+        float least = (float) min;
+        float greatest = (float) max;
+        for (int i = from; i < to; i++) {
+            float value = array[i];
+            if (value < least) {
+                least = value;
+            }
+            if (value > greatest) {
+                greatest = value;
+            }
+        }
+        min = least;
+        max = greatest;
+    }
+
+    private void scanLongs(long[] array, int from, int to, long flip) {
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+
+    private void scanInts(int[] array, int from, int to, int flip) {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+
+    private void scanShorts(short[] array, int from, int to, int flip) {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+
+    private void scanBytes(byte[] array, int from, int to, int flip) {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, array[i] ^ flip);
+            greatest = Math.max(greatest, array[i] ^ flip);
+        }
+        widen(least, greatest);
+    }
+}

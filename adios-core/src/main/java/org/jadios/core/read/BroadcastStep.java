@@ -1,0 +1,92 @@
+package org.jadios.core.read;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jadios.AdiosException;
+import org.jadios.Attribute;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jspecify.annotations.Nullable;
+
+/** A step's metadata as rank 0 sent it, with the attributes in force unless rank 0 could not read them. */
+final class BroadcastStep implements StoredStep {
+    private final Map<String, VariableSpec<?>> specs = new HashMap<>();
+
+    /** A variable is decoded when it is asked for, because a restart may want few of many. */
+    private final Map<String, byte[]> variables = new HashMap<>();
+
+    private final boolean checked;
+    private final @Nullable Map<String, Attribute> attributes;
+
+    BroadcastStep(byte[] message) {
+        RankMessage.In in = new RankMessage.In(message);
+        for (int left = in.getInt(); left > 0; left--) {
+            VariableSpec<?> spec = in.getSpec();
+            specs.put(spec.name(), spec);
+            variables.put(spec.name(), in.getBytes());
+        }
+        checked = in.getBoolean();
+        boolean known = in.getBoolean();
+        Map<String, Attribute> sent = new HashMap<>();
+        in.getList(in::getAttribute).forEach(attribute -> sent.put(attribute.name(), attribute));
+        attributes = known ? sent : null;
+    }
+
+    static byte[] write(StoredStep step, @Nullable List<Attribute> attributes) {
+        RankMessage.Out out = new RankMessage.Out();
+        out.putList(step.variables(), spec -> out.putSpec(spec).putBytes(write(step, spec.name())));
+        out.putBoolean(step.checked()).putBoolean(attributes != null);
+        return out.putList(Objects.requireNonNullElse(attributes, List.of()), out::putAttribute)
+                .toArray();
+    }
+
+    /** A variable that cannot be decoded fails on every rank as it does on rank 0, and spares the others. */
+    private static byte[] write(StoredStep step, String name) {
+        try {
+            return new RankMessage.Out()
+                    .putBoolean(true)
+                    .putVariable(step.variable(name))
+                    .toArray();
+        } catch (AdiosException e) {
+            return new RankMessage.Out()
+                    .putBoolean(false)
+                    .putBytes(Failures.encode(e))
+                    .toArray();
+        }
+    }
+
+    @Nullable
+    Map<String, Attribute> attributes() {
+        return attributes;
+    }
+
+    @Override
+    public Collection<VariableSpec<?>> variables() {
+        return specs.values();
+    }
+
+    @Override
+    public @Nullable VariableSpec<?> spec(String name) {
+        return specs.get(name);
+    }
+
+    @Override
+    public StoredVariable variable(String name) {
+        RankMessage.In in = new RankMessage.In(Objects.requireNonNull(variables.get(name)));
+        if (!in.getBoolean()) {
+            throw Failures.decode(in.getBytes());
+        }
+        return in.getVariable();
+    }
+
+    @Override
+    public boolean checked() {
+        return checked;
+    }
+}

@@ -1,0 +1,209 @@
+package org.jadios.core.read;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jadios.Communicator;
+import org.jadios.DamagedException;
+import org.jadios.NotFoundException;
+import org.jadios.Selection;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jadios.Variable;
+import org.jadios.core.engine.BlockLayout;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.VariableSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a caller names in the catalog, and says what there is instead when it is not there. Thread-safe. */
+final class CatalogLookup {
+    private static final int LISTED = 12;
+
+    private final Path dataset;
+    private final String onRank;
+    private final Catalog catalog;
+    private final boolean stream;
+    private volatile long currentStep = -1;
+    private @Nullable Presence presence;
+
+    /** Which of the first {@code stepCount} steps have each variable. */
+    private record Presence(long stepCount, Map<String, VariableSpec<?>> specs, Map<String, StepSet> steps) {}
+
+    /** The only step of variables that were read with no step given. */
+    private final Map<String, Long> onlySteps = new ConcurrentHashMap<>();
+
+    CatalogLookup(Path dataset, Communicator comm, Catalog catalog, boolean stream) {
+        this.dataset = dataset;
+        this.onRank = Failures.onRank(comm);
+        this.catalog = catalog;
+        this.stream = stream;
+    }
+
+    /** Returns the failure of an action such as {@code read 'T'}, with the dataset and rank. */
+    RuntimeException failed(String action, RuntimeException failure) {
+        return Failures.within("Cannot %s of %s%s".formatted(action, dataset, onRank), failure);
+    }
+
+    /** Runs the work, and names the action, which is only put together then, if it fails. */
+    <T> T attempt(Supplier<String> action, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw failed(action.get(), e);
+        }
+    }
+
+    void moveTo(long step) {
+        currentStep = step;
+    }
+
+    long currentStep() {
+        long step = currentStep;
+        if (step < 0) {
+            throw new UsageException("the stream is at no step: call beginStep, and go on only if it returns OK");
+        }
+        return step;
+    }
+
+    /** Returns the step whose attributes count when none is named. */
+    long latestStep() {
+        return stream ? currentStep() : catalog.stepCount() - 1;
+    }
+
+    List<VariableSpec<?>> variables() {
+        return List.copyOf(
+                stream ? catalog.variables(currentStep()) : presence().specs.values());
+    }
+
+    @Nullable
+    VariableSpec<?> find(String name) {
+        return stream ? catalog.spec(name, currentStep()) : catalog.find(name);
+    }
+
+    VariableSpec<?> require(String name) {
+        VariableSpec<?> spec = find(name);
+        if (spec != null) {
+            return spec;
+        }
+        long step = latestStep();
+        if (step < 0) {
+            throw new NotFoundException("the dataset has no steps");
+        }
+        List<String> names =
+                catalog.variables(step).stream().map(VariableSpec::name).toList();
+        throw new NotFoundException("there is no such variable. Step %s has %s".formatted(step, some(names)));
+    }
+
+    /** Returns the first few of some names. */
+    static String some(List<String> names) {
+        return names.isEmpty()
+                ? "none"
+                : names.stream().sorted().limit(LISTED).collect(Collectors.joining("', '", "'", "'"))
+                        + (names.size() > LISTED ? " and " + (names.size() - LISTED) + " more" : "");
+    }
+
+    long[] steps(String name) {
+        StepSet steps = presence().steps.get(name);
+        return steps == null ? new long[0] : steps.stream().toArray();
+    }
+
+    /** Scans the steps once for all variables; a stream adds its new steps. */
+    private synchronized Presence presence() {
+        catalog.checkOpen();
+        Presence known =
+                Objects.requireNonNullElseGet(presence, () -> new Presence(0, new HashMap<>(), new HashMap<>()));
+        for (long step = known.stepCount; step < catalog.stepCount(); step++) {
+            for (VariableSpec<?> spec : catalog.variables(step)) {
+                known.specs.putIfAbsent(spec.name(), spec);
+                known.steps.computeIfAbsent(spec.name(), name -> new StepSet()).add(step);
+            }
+            known = new Presence(step + 1, known.specs, known.steps);
+            presence = known;
+        }
+        return known;
+    }
+
+    /** Returns the first step of a selection, all of whose steps exist. */
+    long firstStep(Variable<?> variable, Selection selection) {
+        return attempt(() -> "read '" + variable.name() + "'", () -> {
+            if (Selection.Internal.isAtLastStep(selection)) {
+                return lastStep(variable.name());
+            }
+            if (Selection.Internal.firstStep(selection).isEmpty()) {
+                return stream ? currentStep() : onlySteps.computeIfAbsent(variable.name(), this::onlyStep);
+            }
+            long first = Selection.Internal.firstStep(selection).getAsLong();
+            catalog.checkStep(first);
+            catalog.checkStep(first + Selection.Internal.stepCount(selection) - 1);
+            return first;
+        });
+    }
+
+    private long lastStep(String name) {
+        for (long step = catalog.stepCount() - 1; step >= 0; step--) {
+            if (catalog.spec(name, step) != null) {
+                return step;
+            }
+        }
+        throw new NotFoundException("no step has it");
+    }
+
+    private long onlyStep(String name) {
+        if (catalog.stepCount() == 1) {
+            return 0;
+        }
+        require(name);
+        long[] steps = steps(name);
+        if (steps.length > 1) {
+            throw new UsageException("it is in several steps (%s): choose one with Selection.atStep or atLastStep"
+                    .formatted(StepSet.describe(LongStream.of(steps))));
+        }
+        return steps[0];
+    }
+
+    /** Returns a variable's blocks in a step that must have it, with the caller's type. */
+    BlockLayout layout(Variable<?> variable, long step) {
+        BlockLayout layout = catalog.layout(variable.name(), step);
+        if (layout == null) {
+            throw new NotFoundException("that step does not have it" + whereElse(variable.name()));
+        }
+        checkType(layout.stored().spec(), variable);
+        return layout;
+    }
+
+    /** Like {@link #layout}, for a variable whose data is wanted. */
+    BlockLayout readable(Variable<?> variable, long step) {
+        VariableSpec<?> spec = catalog.spec(variable.name(), step);
+        if (spec != null && spec.unreadable() != null) {
+            throw new UnsupportedException(spec.unreadable());
+        }
+        return layout(variable, step);
+    }
+
+    private String whereElse(String name) {
+        if (stream) {
+            return "";
+        }
+        try {
+            long[] steps = steps(name);
+            return steps.length == 0
+                    ? ", nor does any other"
+                    : ". It is in steps " + StepSet.describe(Arrays.stream(steps));
+        } catch (DamagedException e) {
+            return "";
+        }
+    }
+
+    private static void checkType(VariableSpec<?> stored, Variable<?> asked) {
+        if (stored.type() != asked.type()) {
+            throw new UsageException("it is of type %s, not %s".formatted(stored.type(), asked.type()));
+        }
+    }
+}

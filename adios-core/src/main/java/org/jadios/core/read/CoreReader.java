@@ -1,0 +1,301 @@
+package org.jadios.core.read;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jadios.Attribute;
+import org.jadios.Block;
+import org.jadios.Box;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.DatasetInfo;
+import org.jadios.Kind;
+import org.jadios.Memory;
+import org.jadios.MinMax;
+import org.jadios.NotFoundException;
+import org.jadios.ReadBatch;
+import org.jadios.ReadEngine;
+import org.jadios.Reduction;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.BlockLayout;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.VariableSpec;
+
+/** A reader of any format. */
+public sealed class CoreReader implements ReadEngine permits CoreStream {
+    final OpenDataset dataset;
+    private final CatalogLookup lookup;
+    private final Catalog catalog;
+
+    private record StoredValue<V>(String name, DataType<?, V> type, Kind kind) implements Value<V> {}
+
+    CoreReader(OpenDataset dataset) {
+        this.dataset = dataset;
+        lookup = dataset.lookup();
+        catalog = dataset.catalog();
+        if (dataset.comm().rank() == 0) {
+            for (String notice : dataset.info().notices()) {
+                Failures.warn(dataset.info().path() + ": " + notice);
+            }
+        }
+    }
+
+    /** Opens a dataset for random access, on a communicator that the reader then owns. Collective. */
+    public static ReadEngine open(Format format, Path path, Settings settings, Communicator comm) {
+        return new CoreReader(OpenDataset.open(format, path, settings, comm, false));
+    }
+
+    @Override
+    public DatasetInfo info() {
+        return dataset.info();
+    }
+
+    @Override
+    public long stepCount() {
+        return catalog.stepCount();
+    }
+
+    @Override
+    public void loadStep(long step) {
+        try {
+            catalog.checkOpen();
+            long[] extremes = dataset.comm().allReduce(DataType.INT64, new long[] {step, ~step}, Reduction.MAX);
+            if (extremes[0] != ~extremes[1]) {
+                throw new UsageException(
+                        "the ranks ask for different steps, from %s to %s".formatted(~extremes[1], extremes[0]));
+            }
+            catalog.load(dataset.comm(), List.of(step));
+        } catch (RuntimeException e) {
+            throw lookup.failed("load step " + step, e);
+        }
+    }
+
+    @Override
+    public List<Variable<?>> variables() {
+        return byName(lookup.attempt(() -> "list the variables", lookup::variables));
+    }
+
+    @Override
+    public List<Variable<?>> variables(long step) {
+        return byName(lookup.attempt(() -> "list the variables at step " + step, () -> catalog.variables(step)));
+    }
+
+    private static List<Variable<?>> byName(Collection<VariableSpec<?>> specs) {
+        Variable<?>[] sorted = specs.toArray(new Variable<?>[0]);
+        Arrays.sort(sorted, Comparator.comparing(Variable::name));
+        return List.of(sorted);
+    }
+
+    @Override
+    public Optional<Variable<?>> findVariable(String name) {
+        return lookup.attempt(() -> "look up '" + name + "'", () -> Optional.ofNullable(lookup.find(name)));
+    }
+
+    @Override
+    public <A> Variable<A> variable(String name, DataType<A, ?> type) {
+        return lookup.attempt(() -> "look up '" + name + "'", () -> {
+            VariableSpec<?> spec = lookup.require(name);
+            if (spec.type() != type) {
+                throw new UsageException("it is of type %s, not %s".formatted(spec.type(), type)
+                        + spec.unreadableReason()
+                                .map(reason -> ", and cannot be read: " + reason)
+                                .orElse(""));
+            }
+            return new VariableSpec<>(name, type, spec.kind(), spec.elementSize(), spec.unreadable());
+        });
+    }
+
+    @Override
+    public <V> Value<V> value(String name, DataType<?, V> type) {
+        Kind kind = variable(name, type).kind();
+        if (!kind.isValue()) {
+            throw lookup.failed(
+                    "look up '" + name + "'", new UsageException("it is a " + kind + ", not a value: use variable()"));
+        }
+        return new StoredValue<>(name, type, kind);
+    }
+
+    @Override
+    public long[] steps(Variable<?> variable) {
+        return lookup.attempt(() -> "list the steps of '" + variable.name() + "'", () -> lookup.steps(variable.name()));
+    }
+
+    private <T> T describe(Variable<?> variable, long step, Function<BlockLayout, T> fact) {
+        return lookup.attempt(
+                () -> "describe '%s' at step %s".formatted(variable.name(), step),
+                () -> fact.apply(lookup.layout(variable, step)));
+    }
+
+    @Override
+    public long[] shape(Variable<?> variable, long step) {
+        return describe(variable, step, layout -> {
+            if (layout.stored().spec().kind() == Kind.LOCAL_ARRAY) {
+                throw new UsageException("it is a local array, which has blocks() but no shape, unlike a global array");
+            }
+            return layout.shape();
+        });
+    }
+
+    @Override
+    public Shape definition(Variable<?> variable, long step) {
+        return describe(variable, step, layout -> {
+            long[] shape = layout.shape();
+            int joined = layout.stored().joinedDimension();
+            return switch (layout.stored().spec().kind()) {
+                case GLOBAL_ARRAY, LOCAL_VALUE -> Shape.global(shape);
+                case LOCAL_ARRAY -> Shape.local();
+                case JOINED_ARRAY ->
+                    Shape.joinedAlong(
+                            joined,
+                            IntStream.range(0, shape.length)
+                                    .filter(d -> d != joined)
+                                    .mapToLong(d -> shape[d])
+                                    .toArray());
+                case GLOBAL_VALUE -> throw new UsageException("it is a global value, not an array");
+            };
+        });
+    }
+
+    @Override
+    public List<Block> blocks(Variable<?> variable, long step) {
+        return describe(variable, step, layout -> new BlockStatistics(layout, step, dataset.units()).blocks());
+    }
+
+    @Override
+    public Optional<MinMax> minMax(Variable<?> variable, long step) {
+        return describe(
+                variable,
+                step,
+                layout -> new BlockStatistics(layout, step, dataset.units())
+                        .minMax(
+                                0,
+                                layout.stored().spec().kind() == Kind.GLOBAL_VALUE
+                                        ? Math.min(1, layout.size())
+                                        : layout.size()));
+    }
+
+    @Override
+    public SortedSet<String> operators(Variable<?> variable, long step) {
+        return describe(
+                variable,
+                step,
+                layout -> Collections.unmodifiableSortedSet(new TreeSet<>(
+                        Declaration.of(layout.stored()).compressed()
+                                ? dataset.units().operators(layout.stored())
+                                : Set.of())));
+    }
+
+    @Override
+    public SortedMap<String, Attribute> attributes() {
+        return lookup.attempt(() -> "read the attributes", () -> catalog.attributes(lookup.latestStep()));
+    }
+
+    @Override
+    public SortedMap<String, Attribute> attributes(long step) {
+        return lookup.attempt(() -> "read the attributes at step " + step, () -> {
+            catalog.checkStep(step);
+            return catalog.attributes(step);
+        });
+    }
+
+    @Override
+    public Attribute attribute(String name) {
+        SortedMap<String, Attribute> all = attributes();
+        Attribute attribute = all.get(name);
+        if (attribute == null) {
+            throw lookup.failed(
+                    "read attribute '" + name + "'",
+                    new NotFoundException(
+                            "there is no such attribute. It has " + CatalogLookup.some(List.copyOf(all.keySet()))));
+        }
+        return attribute;
+    }
+
+    @Override
+    public Box resolve(Variable<?> variable, Selection selection) {
+        return describe(
+                variable,
+                lookup.firstStep(variable, selection),
+                layout -> ResolvedSelection.of(layout, selection).box());
+    }
+
+    @Override
+    public <A> A get(Variable<A> variable, Selection selection) {
+        ReadBatch batch = batch();
+        Supplier<A> result = batch.add(variable, selection);
+        batch.run();
+        return result.get();
+    }
+
+    @Override
+    public <A> void get(Variable<A> variable, Selection selection, A into) {
+        get(variable, selection, Memory.of(into));
+    }
+
+    @Override
+    public <A> void get(Variable<A> variable, Selection selection, Memory<A> into) {
+        ReadBatch batch = batch();
+        batch.add(variable, selection, into);
+        batch.run();
+    }
+
+    @Override
+    public <V> V get(Value<V> value) {
+        return get(value, Selection.all());
+    }
+
+    @Override
+    public <V> V get(Value<V> value, long step) {
+        return get(value, Selection.all().atStep(step));
+    }
+
+    @Override
+    public <V> V get(Value<V> value, Selection selection) {
+        return getOne(value, value.type(), selection);
+    }
+
+    private <A, V> V getOne(Value<V> value, DataType<A, V> type, Selection selection) {
+        Variable<A> variable = VariableSpec.of(value.name(), type, value.kind());
+        boolean everyRank = value.kind() == Kind.LOCAL_VALUE
+                && Selection.Internal.block(selection).isEmpty()
+                && Selection.Internal.box(selection).isEmpty();
+        if (everyRank
+                || Selection.Internal.stepCount(selection) > 1
+                || resolve(variable, selection).elementCount() != 1) {
+            throw lookup.failed(
+                    "read '" + value.name() + "'",
+                    new UsageException(("%s of this %s is not one value. Use Selection.block for one rank's, or look it"
+                                    + " up with variable() to get an array")
+                            .formatted(selection, value.kind())));
+        }
+        return type.element(get(variable, selection), 0);
+    }
+
+    @Override
+    public ReadBatch batch() {
+        return new GetBatch(dataset);
+    }
+
+    @Override
+    public void close() {
+        dataset.close();
+    }
+}

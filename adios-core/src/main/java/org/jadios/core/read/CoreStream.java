@@ -1,0 +1,109 @@
+package org.jadios.core.read;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jadios.Communicator;
+import org.jadios.DamagedException;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RankMessage;
+
+/** A reader that follows a writer. Rank 0 polls, and tells the other ranks of each step. */
+public final class CoreStream extends CoreReader implements StreamEngine {
+    private final Duration pollInterval;
+    private final boolean flattened;
+
+    private CoreStream(OpenDataset dataset, Settings settings) {
+        super(dataset);
+        pollInterval = settings.pollInterval();
+        flattened = dataset.info().flattened() && !settings.ignoreFlatten();
+    }
+
+    /** Opens a dataset to follow, on a communicator that the stream then owns. Collective. */
+    public static StreamEngine follow(Format format, Path path, Settings settings, Communicator comm) {
+        return new CoreStream(OpenDataset.open(format, path, settings, comm, true), settings);
+    }
+
+    @Override
+    public StepStatus beginStep(Duration timeout) {
+        Catalog catalog = dataset.catalog();
+        long next = catalog.stepCount();
+        dataset.lookup().moveTo(-1);
+        try {
+            catalog.checkOpen();
+            dataset.comm().barrier();
+            RankMessage.In found = new RankMessage.In(Failures.fromRoot(dataset.comm(), () -> poll(next, timeout)));
+            StepStatus status = StepStatus.valueOf(found.getString());
+            if (status == StepStatus.OK) {
+                enter(new Catalog.Mark(next, found.getLong()));
+            }
+            return status;
+        } catch (RuntimeException e) {
+            throw dataset.lookup().failed("begin step " + next, e);
+        }
+    }
+
+    /** The stream passes a damaged step. After any other failure, the next call tries the same step again. */
+    private void enter(Catalog.Mark step) {
+        Catalog catalog = dataset.catalog();
+        catalog.advance(step.step() + 1, step);
+        try {
+            catalog.load(dataset.comm(), List.of(step.step()));
+        } catch (RuntimeException e) {
+            if (!(e instanceof DamagedException)) {
+                catalog.advance(step.step(), step);
+            }
+            throw e;
+        }
+        dataset.lookup().moveTo(step.step());
+    }
+
+    private byte[] poll(long next, Duration timeout) {
+        PollDeadline patience = new PollDeadline(timeout, pollInterval);
+        byte[] answer = look(next, false);
+        while (answer.length == 0) {
+            answer = look(next, !patience.pause());
+        }
+        return answer;
+    }
+
+    /** Returns the status and, for a step, its fingerprint; or nothing if there is time to look again. */
+    private byte[] look(long next, boolean last) {
+        Catalog catalog = dataset.catalog();
+        synchronized (catalog) {
+            MetadataSource source = catalog.source();
+            boolean known = next < source.stepCount() && !flattened;
+            MetadataSource.Writer writer = known ? MetadataSource.Writer.RUNNING : source.refresh();
+            // Flattened steps are one step, which is whole only when the writer has ended.
+            boolean ready = next < source.stepCount() && !(flattened && writer == MetadataSource.Writer.RUNNING);
+            if (ready) {
+                long fingerprint = source.fingerprint(next);
+                catalog.checkUnchanged();
+                return new RankMessage.Out()
+                        .putString(StepStatus.OK.name())
+                        .putLong(fingerprint)
+                        .toArray();
+            }
+            if (writer == MetadataSource.Writer.RUNNING && !last) {
+                return new byte[0];
+            }
+            catalog.checkUnchanged();
+            StepStatus status = switch (writer) {
+                case RUNNING -> StepStatus.NOT_READY;
+                case CLOSED -> StepStatus.END_OF_STREAM;
+                case DIED -> StepStatus.WRITER_DIED;
+            };
+            return new RankMessage.Out().putString(status.name()).toArray();
+        }
+    }
+
+    @Override
+    public long currentStep() {
+        return dataset.lookup().attempt(() -> "tell the current step", dataset.lookup()::currentStep);
+    }
+}

@@ -1,0 +1,146 @@
+package org.jadios.core.read;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.Memory;
+import org.jadios.ReadBatch;
+import org.jadios.Reduction;
+import org.jadios.Selection;
+import org.jadios.UsageException;
+import org.jadios.Variable;
+import org.jadios.aggregation.RankGroups;
+import org.jadios.storage.Workers;
+
+/** Gets that share one fetcher. A single get is a batch of one. */
+final class GetBatch implements ReadBatch {
+    private final OpenDataset dataset;
+    private final List<Get<?>> gets = new ArrayList<>();
+    private boolean started;
+    private boolean done;
+
+    GetBatch(OpenDataset dataset) {
+        this.dataset = dataset;
+    }
+
+    @Override
+    public <A> Supplier<A> add(Variable<A> variable, Selection selection) {
+        Get<A> get = new Get<>(dataset.lookup(), variable, selection, null);
+        add(get);
+        return () -> {
+            if (!done) {
+                throw new UsageException("'" + variable.name() + "' has not been read: run its batch first");
+            }
+            return get.array();
+        };
+    }
+
+    @Override
+    public <A> void add(Variable<A> variable, Selection selection, A into) {
+        add(variable, selection, Memory.of(into));
+    }
+
+    @Override
+    public <A> void add(Variable<A> variable, Selection selection, Memory<A> into) {
+        add(new Get<>(dataset.lookup(), variable, selection, into));
+    }
+
+    private void add(Get<?> get) {
+        checkFresh();
+        gets.add(get);
+    }
+
+    private void checkFresh() {
+        if (started) {
+            throw new UsageException("This batch has run: ask the reader for another");
+        }
+    }
+
+    @Override
+    public void run() {
+        checkFresh();
+        started = true;
+        run(dataset.units(), dataset.workers());
+        dataset.checkNotOverwritten(isUnchecked());
+        done = true;
+    }
+
+    private void run(Units units, Workers workers) {
+        Fetcher fetcher = new Fetcher(workers);
+        for (Get<?> get : gets) {
+            get.plan(units, fetcher);
+        }
+        fetcher.finish();
+    }
+
+    private boolean isUnchecked() {
+        for (Get<?> get : gets) {
+            if (get.isUnchecked()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void runAggregated(int readers) {
+        checkFresh();
+        started = true;
+        // A communicator of its own, so that a failure ends this batch on all ranks and leaves the reader usable.
+        try (Communicator comm = dataset.comm().duplicate()) {
+            try {
+                runAggregated(comm, readers);
+            } catch (RuntimeException | Error e) {
+                comm.abandon(e);
+                throw e;
+            }
+        }
+        done = true;
+    }
+
+    private void runAggregated(Communicator comm, int readers) {
+        if (readers < 1 || comm.allReduce(readers, Reduction.MAX) != readers) {
+            throw new UsageException(
+                    "Cannot read through %s ranks on rank %s: all must give the same number, at least 1"
+                            .formatted(readers, comm.rank()));
+        }
+        dataset.catalog().load(comm, stepsOfAll(comm));
+        Communicator group = RankGroups.of(comm).split(readers).comm();
+        if (group.rank() == 0) {
+            dataset.lookup().attempt(() -> "read for other ranks from the files", () -> {
+                ReadRelay.serve(group, dataset.catalog(), dataset.units());
+                return group;
+            });
+            run(dataset.units(), dataset.workers());
+        } else {
+            ReadRelay leader = new ReadRelay(group);
+            run(leader, Workers.NONE);
+            leader.finish();
+        }
+        boolean unchecked = comm.allReduce(isUnchecked() ? 1 : 0, Reduction.MAX) == 1;
+        dataset.checkNotOverwritten(unchecked && comm.rank() == 0);
+        comm.barrier();
+    }
+
+    /** Returns on every rank the steps that any rank reads. */
+    private SortedSet<Long> stepsOfAll(Communicator comm) {
+        long[] mine = gets.stream()
+                .flatMapToLong(get -> {
+                    long first = get.firstStep();
+                    return LongStream.range(first, first + get.stepCount());
+                })
+                .distinct()
+                .toArray();
+        long[] all = comm.gather(DataType.INT64, mine, 0).stream()
+                .flatMapToLong(LongStream::of)
+                .distinct()
+                .toArray();
+        return new TreeSet<>(
+                LongStream.of(comm.broadcast(DataType.INT64, all, 0)).boxed().toList());
+    }
+}

@@ -1,0 +1,103 @@
+package org.jadios.core.read;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.Communicator;
+import org.jadios.DatasetInfo;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.storage.Workers;
+
+/** The parts of a dataset that one rank has open for reading, which own the given communicator. */
+record OpenDataset(
+        DatasetInfo info,
+        Communicator comm,
+        Catalog catalog,
+        CatalogLookup lookup,
+        UnitCache units,
+        Workers workers,
+        boolean stream)
+        implements AutoCloseable {
+    private record Info(
+            Path path,
+            String format,
+            String formatVersion,
+            String producer,
+            boolean columnMajor,
+            boolean flattened,
+            boolean unclosed,
+            List<String> notices)
+            implements DatasetInfo {}
+
+    /** Has rank 0 open the metadata and tell the others what it found. Collective. */
+    static OpenDataset open(Format format, Path path, Settings settings, Communicator comm, boolean stream) {
+        Catalog catalog = new Catalog(path, () -> StepView.of(format.openMetadata(path, settings), settings));
+        try {
+            RankMessage.In found =
+                    new RankMessage.In(Failures.fromRoot(comm, () -> survey(catalog.source(), comm, stream)));
+            long stepCount = found.getLong();
+            catalog.advance(stepCount, found.getBoolean() ? new Catalog.Mark(stepCount - 1, found.getLong()) : null);
+            Info info = new Info(
+                    path,
+                    format.name(),
+                    found.getString(),
+                    found.getString(),
+                    found.getBoolean(),
+                    found.getBoolean(),
+                    found.getBoolean(),
+                    List.copyOf(found.getList(found::getString)));
+            Workers workers;
+            try (Communicator node = comm.splitByNode()) {
+                workers = Workers.of(settings.threads(), node.size());
+            }
+            UnitCache units = new UnitCache(format.openData(path, settings));
+            return new OpenDataset(
+                    info, comm, catalog, new CatalogLookup(path, comm, catalog, stream), units, workers, stream);
+        } catch (RuntimeException | Error e) {
+            catalog.close();
+            throw e;
+        }
+    }
+
+    private static byte[] survey(MetadataSource source, Communicator comm, boolean stream) {
+        if (stream) {
+            // A format that cannot follow a live writer says so now.
+            source.refresh();
+        }
+        // A stream learns of its steps one by one.
+        long stepCount = stream ? 0 : source.stepCount();
+        boolean marked = comm.size() > 1 && stepCount > 0;
+        RankMessage.Out out = new RankMessage.Out().putLong(stepCount).putBoolean(marked);
+        if (marked) {
+            out.putLong(source.fingerprint(stepCount - 1));
+        }
+        MetadataSource.Summary summary = source.summary();
+        out.putString(summary.formatVersion()).putString(summary.producer());
+        out.putBoolean(summary.columnMajor()).putBoolean(summary.flattened()).putBoolean(summary.unclosed());
+        List<String> notices = new ArrayList<>(summary.damage());
+        if (!stream) {
+            // To a stream, a live writer and its unfinished step are nothing to remark on.
+            notices.addAll(summary.notices());
+        }
+        return out.putList(notices, out::putString).toArray();
+    }
+
+    /** After a stream has read data that no checksum ties to its step: fails if the dataset is no longer the same. */
+    void checkNotOverwritten(boolean unchecked) {
+        if (stream && unchecked) {
+            catalog.checkUnchanged();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (comm;
+                units) {
+            catalog.close();
+        }
+    }
+}

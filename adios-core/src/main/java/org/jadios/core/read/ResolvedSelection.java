@@ -1,0 +1,150 @@
+package org.jadios.core.read;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jadios.Box;
+import org.jadios.Kind;
+import org.jadios.Partition;
+import org.jadios.Selection;
+import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
+import org.jadios.core.engine.BlockLayout;
+import org.jadios.core.engine.StoredVariable;
+
+/**
+ * A selection in one step: the box that it covers, and the blocks that supply it, in block order.
+ *
+ * @param box in the array's coordinates; for a local array, in the block's or in those of the blocks laid end to end
+ */
+record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
+    /** A block, its place in the box's coordinates, and the part of it that is selected. */
+    record Hit(int block, Box place, Box part) {}
+
+    static ResolvedSelection of(BlockLayout layout, Selection selection) {
+        String unreadable = layout.stored().spec().unreadable();
+        if (unreadable != null && layout.size() == 0) {
+            throw new UnsupportedException(unreadable);
+        }
+        if (Selection.Internal.block(selection).isPresent()) {
+            return ofBlock(layout, Selection.Internal.block(selection).getAsInt(), selection);
+        }
+        Kind kind = layout.stored().spec().kind();
+        Selection.Internal.Share share = Selection.Internal.share(selection).orElse(null);
+        if (kind == Kind.LOCAL_ARRAY) {
+            if (share == null) {
+                throw new UsageException(("it is a local array, which has no shape. Use Selection.block, with a number"
+                                + " from 0 to %s, or Selection.share; Selection.all and Selection.box fit global and"
+                                + " joined arrays")
+                        .formatted(layout.size() - 1));
+            }
+            return ofLocalShare(layout, share);
+        }
+        if (kind == Kind.GLOBAL_VALUE) {
+            if (share != null
+                    || Selection.Internal.box(selection)
+                            .filter(box -> box.ndim() > 0)
+                            .isPresent()) {
+                throw new UsageException(
+                        "it is a global value, which has no parts. Use Selection.all; boxes and shares fit arrays");
+            }
+            return ofBlock(layout, 0, Selection.all());
+        }
+        long[] shape = layout.shape();
+        Box box = share != null
+                ? shareOf(shape, Math.max(0, layout.stored().joinedDimension()), share)
+                : inside(Selection.Internal.box(selection).orElseGet(() -> Box.ofCount(shape)), shape, "shape");
+        List<Hit> hits = new ArrayList<>();
+        for (int block : layout.find(box)) {
+            addHit(hits, block, layout.box(block), box);
+        }
+        return new ResolvedSelection(layout, box, hits);
+    }
+
+    private static ResolvedSelection ofBlock(BlockLayout layout, int block, Selection selection) {
+        if (block >= layout.size()) {
+            throw new UsageException(
+                    "there is no block %s: the valid blocks are 0 to %s".formatted(block, layout.size() - 1));
+        }
+        Box place = layout.box(block);
+        Box box = place;
+        if (Selection.Internal.box(selection).isPresent()) {
+            Box within = inside(Selection.Internal.box(selection).get(), place.count(), "the block's count");
+            long[] start = within.start();
+            Arrays.setAll(start, d -> start[d] + place.start(d));
+            box = Box.of(start, within.count());
+        }
+        if (layout.stored().content() instanceof StoredVariable.Units units && units.tile() != null) {
+            int[] sharing = layout.find(box);
+            if (sharing.length > 0 && sharing[sharing.length - 1] > block) {
+                throw new UnsupportedException(("block %s was overwritten by the overlapping block %s, and this format"
+                                + " keeps only the later elements. Select a box instead")
+                        .formatted(block, sharing[sharing.length - 1]));
+            }
+        }
+        List<Hit> hits = new ArrayList<>();
+        addHit(hits, block, place, box);
+        return new ResolvedSelection(layout, box, hits);
+    }
+
+    private static ResolvedSelection ofLocalShare(BlockLayout layout, Selection.Internal.Share share) {
+        List<Box> places = new ArrayList<>();
+        long[] shape = layout.box(0).count();
+        long rows = 0;
+        for (int block = 0; block < layout.size(); block++) {
+            long[] count = layout.box(block).count();
+            long[] start = new long[count.length];
+            start[0] = rows;
+            places.add(Box.of(start, count));
+            if (rows == 0) {
+                shape = count;
+            } else if (count[0] > 0 && !Arrays.equals(count, 1, count.length, shape, 1, shape.length)) {
+                throw new UsageException("its blocks cannot be shared out by rows, because counts %s and %s differ"
+                                .formatted(Arrays.toString(shape), Arrays.toString(count))
+                        + " beyond the first dimension. Use Selection.block");
+            }
+            rows += count[0];
+        }
+        shape[0] = rows;
+        Box box = shareOf(shape, 0, share);
+        List<Hit> hits = new ArrayList<>();
+        for (int block = 0; block < places.size(); block++) {
+            addHit(hits, block, places.get(block), box);
+        }
+        return new ResolvedSelection(layout, box, hits);
+    }
+
+    private static Box shareOf(long[] shape, int dimension, Selection.Internal.Share share) {
+        Partition rows = Partition.even(share.index(), share.parts(), shape[dimension]);
+        long[] start = new long[shape.length];
+        long[] count = shape.clone();
+        start[dimension] = rows.offset();
+        count[dimension] = rows.count();
+        return Box.of(start, count);
+    }
+
+    private static void addHit(List<Hit> hits, int block, Box place, Box box) {
+        place.intersection(box).ifPresent(part -> hits.add(new Hit(block, place, part)));
+    }
+
+    private static Box inside(Box box, long[] extents, String what) {
+        if (box.ndim() != extents.length) {
+            throw new UsageException("%s has %s dimensions, but %s %s has %s"
+                    .formatted(box, box.ndim(), what, Arrays.toString(extents), extents.length));
+        }
+        for (int d = 0; d < extents.length; d++) {
+            if (box.end(d) > extents[d]) {
+                throw new UsageException("%s exceeds %s %s: along dimension %s %s"
+                        .formatted(
+                                box,
+                                what,
+                                Arrays.toString(extents),
+                                d,
+                                extents[d] == 0
+                                        ? "there are no elements"
+                                        : "the valid indices are 0 to " + (extents[d] - 1)));
+            }
+        }
+        return box;
+    }
+}

@@ -1,0 +1,49 @@
+package org.jadios.core.write;
+
+import java.time.Duration;
+import org.jadios.AdiosException;
+import org.jspecify.annotations.Nullable;
+
+/** One piece of a writer's work on a daemon thread of its own. */
+final class BackgroundTask {
+    private final Thread thread;
+    private volatile @Nullable Throwable failure;
+
+    BackgroundTask(String name, Runnable work) {
+        thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((unused, thrown) -> failure = thrown);
+        thread.start();
+    }
+
+    /** Waits for the end, or for a zero limit without one, and throws the work's failure if it had one by then. */
+    void await(Duration limit) {
+        try {
+            thread.join(limit.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new AdiosException("the thread was interrupted", e);
+        }
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure instanceof RuntimeException exception) {
+            throw exception;
+        }
+    }
+
+    /** Waits for the end of work that was told to stop, through any interrupt, and drops its failure. */
+    void drain() {
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

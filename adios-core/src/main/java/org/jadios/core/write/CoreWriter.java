@@ -1,0 +1,229 @@
+package org.jadios.core.write;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jadios.Attribute;
+import org.jadios.Box;
+import org.jadios.Communicator;
+import org.jadios.Memory;
+import org.jadios.PieceSource;
+import org.jadios.UsageException;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.aggregation.RankGroups;
+import org.jadios.codec.Compression;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WriteRequest;
+import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
+
+/** A writer of any format: it checks each put and hands its elements to the engine, at once or at the step's end. */
+public final class CoreWriter implements WriteEngine {
+    private final Path dataset;
+    private final StepSink sink;
+    private final StepProtocol protocol;
+    private final StepContents contents;
+    private final boolean minMax;
+    private final boolean mayBorrow;
+    private final boolean leads;
+    private List<StepSink.Deferred> deferred = new ArrayList<>();
+
+    /**
+     * What an IO brings to the opening of a writer.
+     *
+     * @param neededSteps how many steps the dataset must have already
+     */
+    public record Request(
+            Path dataset,
+            boolean append,
+            long neededSteps,
+            Settings settings,
+            Definitions definitions,
+            Map<String, Compression> operations) {}
+
+    private CoreWriter(Request request, Communicator comm, StepSink sink) {
+        this.dataset = request.dataset;
+        this.sink = sink;
+        protocol = new StepProtocol(dataset, comm, sink, request.settings);
+        contents = new StepContents(request.definitions, request.operations);
+        minMax = request.settings.minMax();
+        mayBorrow = !request.settings.asyncWrite();
+        leads = comm.rank() == 0;
+    }
+
+    /** Opens a dataset on a communicator that the writer then owns. Collective; the caller announces a failure. */
+    public static WriteEngine open(Format format, Request request, Communicator comm) {
+        Communicator engines = comm.duplicate();
+        RankGroups groups = RankGroups.of(engines);
+        Workers workers = Workers.of(request.settings.threads(), groups.ranksOnNode());
+        StepSink sink = format.openSink(
+                new WriteRequest(request.dataset, request.append, request.settings, engines, groups, workers));
+        try {
+            CoreWriter writer = new CoreWriter(request, comm, sink);
+            comm.barrier();
+            if (sink.keptSteps() < request.neededSteps) {
+                throw new UsageException("it has %s finished step(s), so it cannot keep %s"
+                        .formatted(sink.keptSteps(), request.neededSteps));
+            }
+            return writer;
+        } catch (RuntimeException | Error e) {
+            try {
+                sink.close();
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public long beginStep() {
+        return protocol.beginStep(contents);
+    }
+
+    @Override
+    public void setShape(Variable<?> variable, long... extents) {
+        inStep("set the shape of", variable.name(), () -> contents.of(variable).setShape(extents));
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, Box box, Memory<A> data) {
+        putBlock(variable, box, data, false);
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, Box box, A data) {
+        putBlock(variable, box, data, false);
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, Memory<A> data) {
+        putBlock(variable, null, data, false);
+    }
+
+    @Override
+    public <A> void put(Variable<A> variable, A data) {
+        putBlock(variable, null, data, false);
+    }
+
+    @Override
+    public <V> void put(Value<V> variable, V value) {
+        inStep("put", variable.name(), () -> contents.put(variable, value));
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, Box box, Memory<A> data) {
+        putBlock(variable, box, data, mayBorrow);
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, Box box, A data) {
+        putBlock(variable, box, data, mayBorrow);
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, Memory<A> data) {
+        putBlock(variable, null, data, mayBorrow);
+    }
+
+    @Override
+    public <A> void putDeferred(Variable<A> variable, A data) {
+        putBlock(variable, null, data, mayBorrow);
+    }
+
+    @Override
+    public void putPieces(Variable<?> variable, Box box, PieceSource source) {
+        inStep("put", variable.name(), () -> {
+            PendingVariable pending = contents.of(variable);
+            PutSource.Slot slot = new PutSource.Slot(pending, pending.add(box), box.elementCount(), minMax);
+            sink.put(pending, slot.block(), new PieceWisePut(slot, box, source));
+        });
+    }
+
+    /** The data is an array or a {@link Memory}. */
+    private void putBlock(Variable<?> variable, @Nullable Box given, Object data, boolean borrow) {
+        inStep("put", variable.name(), () -> {
+            PendingVariable pending = contents.of(variable);
+            ElementArray elements;
+            Box box;
+            BoxWalk walk = null;
+            if (data instanceof Memory<?> memory) {
+                elements = MemoryPlacement.elementsOf(variable, memory);
+                box = given != null ? given : boxOf(pending, elements, memory);
+                MemoryPlacement placement = MemoryPlacement.of(elements, memory, box);
+                if (box.elementCount() > 0) {
+                    long[] extents = box.count();
+                    walk = new BoxWalk(extents, placement.base(), placement.strides(), 0, BoxWalk.strides(extents));
+                }
+            } else {
+                elements = MemoryPlacement.elementsOfArray(variable, data);
+                box = given != null ? given : pending.boxOf(elements.length(), null);
+                MemoryPlacement.checkLength(elements, box);
+            }
+            PutSource.Slot slot = new PutSource.Slot(pending, pending.add(box), box.elementCount(), minMax);
+            PutSource source = new PutSource.FromMemory(slot, elements, walk);
+            if (borrow) {
+                deferred.add(new StepSink.Deferred(pending, slot.block(), source));
+            } else {
+                sink.put(pending, slot.block(), source);
+            }
+        });
+    }
+
+    private static Box boxOf(PendingVariable pending, ElementArray elements, Memory<?> memory) {
+        Box part = Memory.Internal.part(memory).orElse(null);
+        return pending.boxOf(
+                part == null ? elements.length() : part.elementCount(),
+                Memory.Internal.shape(memory).isPresent() ? part : null);
+    }
+
+    private void inStep(String action, String name, Runnable work) {
+        try {
+            protocol.checkInStep();
+            work.run();
+        } catch (RuntimeException e) {
+            RuntimeException failure = protocol.failed(action + " '" + name + "' in", e);
+            protocol.doom(failure);
+            throw failure;
+        } catch (Error e) {
+            protocol.doom(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public void flush() {
+        protocol.flush(takeDeferred());
+    }
+
+    @Override
+    public void endStep() {
+        protocol.endStep(contents, takeDeferred());
+    }
+
+    private List<StepSink.Deferred> takeDeferred() {
+        List<StepSink.Deferred> taken = deferred;
+        deferred = new ArrayList<>(taken.size());
+        return taken;
+    }
+
+    @Override
+    public void close() {
+        deferred = new ArrayList<>();
+        List<Attribute> late = leads && protocol.isAtRest() ? contents.unsentAttributes() : List.of();
+        if (!late.isEmpty()) {
+            Failures.warn("%s lacks the attributes %s, because no endStep came after they were defined or changed"
+                    .formatted(dataset, late.stream().map(Attribute::name).toList()));
+        }
+        protocol.close();
+    }
+}

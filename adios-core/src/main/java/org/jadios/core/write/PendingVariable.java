@@ -1,0 +1,244 @@
+package org.jadios.core.write;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jadios.Box;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.Shape;
+import org.jadios.UsageException;
+import org.jadios.codec.Compression;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.PutVariable;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.core.kernel.MinMaxScanner;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's puts of one variable in the current step, each checked against the variable's kind. Reused. */
+final class PendingVariable implements PutVariable {
+    private static final long[] NONE = {};
+
+    private final int id;
+    private final @Nullable Compression compression;
+    private final long @Nullable [] definedShape;
+    private Declaration declaration;
+    private long @Nullable [] shape;
+    private int blockCount;
+    private long[] starts = NONE;
+    private long[] counts = NONE;
+    private byte[] minMax = {};
+    private ByteBuffer minMaxView = ElementArray.littleEndian(minMax);
+    private byte[] value = {};
+
+    /** The box of the last put that named none, which the next is likely to have too. */
+    private @Nullable Box implied;
+
+    private boolean agreed;
+
+    /** Starts a value. */
+    PendingVariable(int id, Declaration declaration) {
+        this.id = id;
+        this.declaration = declaration;
+        this.compression = null;
+        this.definedShape = NONE;
+        this.shape = NONE;
+    }
+
+    /** Starts an array. */
+    PendingVariable(int id, String name, DataType<?, ?> type, Shape defined, @Nullable Compression compression) {
+        this.id = id;
+        this.compression = compression;
+        this.definedShape =
+                defined.kind() == Kind.LOCAL_ARRAY ? NONE : defined.extents().orElse(null);
+        this.shape = definedShape;
+        this.declaration = new Declaration(
+                name, type, defined.kind(), 0, defined.joinedDimension().orElse(-1), compression != null);
+    }
+
+    void reset() {
+        blockCount = 0;
+        if (shape != definedShape) {
+            shape = definedShape;
+            implied = null;
+        }
+    }
+
+    void setValue(byte[] element) {
+        value = element;
+        blockCount = 1;
+    }
+
+    void setShape(long[] extents) {
+        if (declaration.kind() != Kind.GLOBAL_ARRAY) {
+            throw new UsageException("it is a %s, and only a global array has a shape to set: use Shape.globalPerStep()"
+                    .formatted(declaration.kind()));
+        }
+        if (extents.length == 0 || (definedShape != null && extents.length != definedShape.length)) {
+            throw new UsageException("the shape %s has %s dimensions, but needs %s"
+                    .formatted(
+                            Arrays.toString(extents),
+                            extents.length,
+                            definedShape == null ? "at least 1" : definedShape.length));
+        }
+        if (blockCount > 0 && !Arrays.equals(shape, extents)) {
+            throw new UsageException("it was already put in this step, with shape " + Arrays.toString(shape));
+        }
+        shape = Box.ofCount(extents).count();
+        implied = null;
+    }
+
+    /** Returns the box of a put that names none, from its number of elements and the extents of a memory region. */
+    Box boxOf(long elements, @Nullable Box region) {
+        if (region != null && declaration.kind() == Kind.LOCAL_ARRAY) {
+            return Box.ofCount(region.count());
+        }
+        if (implied == null || implied.elementCount() != elements) {
+            implied = boxOf(elements);
+        }
+        return implied;
+    }
+
+    private Box boxOf(long elements) {
+        long[] extents = shape().clone();
+        if (declaration.kind() == Kind.LOCAL_ARRAY) {
+            return Box.ofCount(elements);
+        }
+        if (declaration.kind() == Kind.GLOBAL_ARRAY) {
+            Box whole = Box.ofCount(extents);
+            if (whole.elementCount() != elements) {
+                throw new UsageException(("without a box a put covers the whole global array of shape %s, which has %s"
+                                + " elements, but the memory has %s. Give a Box; or use a joined or local array, whose"
+                                + " count follows from the length")
+                        .formatted(Arrays.toString(extents), whole.elementCount(), elements));
+            }
+            return whole;
+        }
+        extents[declaration.joinedDimension()] = 1;
+        long row = Box.ofCount(extents).elementCount();
+        if (row == 0 ? elements != 0 : elements % row != 0) {
+            throw new UsageException("%s elements are not a whole number of rows of %s".formatted(elements, row));
+        }
+        extents[declaration.joinedDimension()] = row == 0 ? 0 : elements / row;
+        return Box.ofCount(extents);
+    }
+
+    /** Checks and records a block, and returns its number on this rank. */
+    int add(Box box) {
+        check(box);
+        int ndim = box.ndim();
+        if (declaration.ndim() != ndim) {
+            Declaration d = declaration;
+            declaration = new Declaration(d.name(), d.type(), d.kind(), ndim, d.joinedDimension(), d.compressed());
+            agreed = false;
+        }
+        int block = blockCount++;
+        if (counts.length < (long) blockCount * ndim) {
+            counts = Arrays.copyOf(counts, Math.multiplyExact(blockCount + block, ndim));
+            starts = Arrays.copyOf(starts, counts.length);
+        }
+        for (int d = 0; d < ndim; d++) {
+            starts[block * ndim + d] = box.start(d);
+            counts[block * ndim + d] = box.count(d);
+        }
+        int pair = 2 * declaration.type().size();
+        if (minMax.length < (long) blockCount * pair) {
+            minMax = Arrays.copyOf(minMax, Math.multiplyExact(blockCount + block, pair));
+            minMaxView = ElementArray.littleEndian(minMax);
+        }
+        return block;
+    }
+
+    private void check(Box box) {
+        long[] extents = shape();
+        if (box.elementCount() > Long.MAX_VALUE / 2 / declaration.type().size()) {
+            throw new UsageException("the size of " + box + " does not fit in 64 bits");
+        }
+        if (declaration.kind() == Kind.GLOBAL_ARRAY) {
+            if (!box.fitsIn(extents)) {
+                throw new UsageException(box
+                        + (box.ndim() == extents.length ? " exceeds shape " : " has other dimensions than shape ")
+                        + Arrays.toString(extents));
+            }
+            return;
+        }
+        boolean joined = declaration.kind() == Kind.JOINED_ARRAY;
+        int ndim = joined ? extents.length : blockCount > 0 ? declaration.ndim() : Math.max(1, box.ndim());
+        if (box.ndim() != ndim) {
+            throw new UsageException("%s has %s dimensions, but the blocks of this %s have %s"
+                    .formatted(box, box.ndim(), declaration.kind(), ndim));
+        }
+        for (int d = 0; d < ndim; d++) {
+            if (box.start(d) != 0) {
+                throw new UsageException(("a block of a %s has no start, but %s was given. Use Box.ofCount, or a global"
+                                + " array to place blocks yourself")
+                        .formatted(declaration.kind(), box));
+            }
+            if (joined && d != declaration.joinedDimension() && box.count(d) != extents[d]) {
+                throw new UsageException(
+                        "%s must have extent %s along dimension %s, like every block of this joined array"
+                                .formatted(box, extents[d], d));
+            }
+        }
+    }
+
+    void storeMinMax(int block, MinMaxScanner extremes) {
+        extremes.store(minMaxView, block * 2 * declaration.type().size());
+    }
+
+    /** Returns whether an earlier step was agreed with this very declaration. */
+    boolean isAgreed() {
+        return agreed;
+    }
+
+    void markAgreed() {
+        agreed = true;
+    }
+
+    @Override
+    public int id() {
+        return id;
+    }
+
+    @Override
+    public Declaration declaration() {
+        return declaration;
+    }
+
+    @Override
+    public @Nullable Compression compression() {
+        return compression;
+    }
+
+    @Override
+    public long[] shape() {
+        if (shape == null) {
+            throw new UsageException("it has no shape in this step: call setShape before the first put");
+        }
+        return shape;
+    }
+
+    @Override
+    public int blockCount() {
+        return blockCount;
+    }
+
+    @Override
+    public long[] starts() {
+        return starts;
+    }
+
+    @Override
+    public long[] counts() {
+        return counts;
+    }
+
+    @Override
+    public byte[] minMax() {
+        return minMax;
+    }
+
+    @Override
+    public byte[] value() {
+        return value;
+    }
+}

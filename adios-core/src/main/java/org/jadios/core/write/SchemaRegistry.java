@@ -1,0 +1,74 @@
+package org.jadios.core.write;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jadios.AdiosException;
+import org.jadios.Attribute;
+import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.write.StepProposal.AttributeClaim;
+import org.jadios.core.write.StepProposal.Claim;
+import org.jadios.core.write.StepProposal.Ground;
+import org.jadios.core.write.StepProposal.Objection;
+
+/** Rank 0's record of what the dataset holds, against which each step is checked. */
+final class SchemaRegistry {
+    private final StepSink sink;
+    private final Map<String, Declaration> variables = new HashMap<>();
+    private final Map<String, Attribute> attributes;
+
+    SchemaRegistry(StepSink sink) {
+        this.sink = sink;
+        attributes = new HashMap<>(sink.keptAttributes());
+    }
+
+    /**
+     * Objects to a step that contradicts earlier ones or that the format cannot hold. Otherwise records it, and returns
+     * the attributes that it adds or changes.
+     */
+    List<Attribute> admit(StepProposal step) {
+        List<Declaration> added = new ArrayList<>();
+        for (Claim claim : step.claims()) {
+            Declaration now = claim.declaration();
+            Declaration known = variables.get(now.name());
+            Declaration before = known != null ? known : sink.keptDeclaration(now.name());
+            if (before == null) {
+                added.add(now);
+            } else if (!sink.asStored(before).equals(sink.asStored(now))) {
+                contradict(step, claim.rank(), now.name(), now.describe(), before.describe());
+            }
+        }
+        List<Attribute> changed = new ArrayList<>();
+        for (AttributeClaim claim : step.attributes()) {
+            Attribute now = claim.attribute();
+            Attribute before = attributes.get(now.name());
+            if (before != null && before.type() != now.type()) {
+                contradict(step, claim.rank(), now.name(), "an attribute of " + now.type(), "one of " + before.type());
+            } else if (!now.equals(before)) {
+                changed.add(now);
+            }
+        }
+        if (step.objection() == null && !(added.isEmpty() && changed.isEmpty())) {
+            try {
+                sink.admit(added, changed);
+                added.forEach(declaration -> variables.put(declaration.name(), declaration));
+                changed.forEach(attribute -> attributes.put(attribute.name(), attribute));
+            } catch (AdiosException e) {
+                Ground ground = e instanceof UnsupportedException ? Ground.UNSUPPORTED : Ground.DISAGREEMENT;
+                step.object(new Objection(ground, 0, Failures.describe(e)));
+            }
+        }
+        return changed;
+    }
+
+    private static void contradict(StepProposal step, int rank, String name, String now, String before) {
+        step.object(new Objection(
+                Ground.DISAGREEMENT,
+                rank,
+                "rank %s has '%s' as %s, but earlier steps have it as %s".formatted(rank, name, now, before)));
+    }
+}

@@ -1,0 +1,155 @@
+package org.jadios.aggregation;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.ByteTarget;
+import org.jadios.storage.Storage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a rank's bytes until their place in the dataset is known: in the heap up to a limit, and beyond it in a spill
+ * file that has no name once it is open. The memory is kept from step to step.
+ */
+public final class StagingBuffer implements ReservableSpace, AutoCloseable {
+    /** Below half of the smallest G1 region, so that a chunk is an ordinary object. */
+    private static final int CHUNK = 256 * 1024;
+
+    private final long memoryLimit;
+    private final Path spillFolder;
+    private final List<byte[]> chunks = new ArrayList<>();
+    private @Nullable FileChannel spill;
+    private long size;
+
+    /** Creates an empty stage that spills into the given folder. */
+    public StagingBuffer(long memoryLimit, Path spillFolder) {
+        this.memoryLimit = Math.max(1, memoryLimit / CHUNK) * CHUNK;
+        this.spillFolder = spillFolder;
+    }
+
+    /** Returns the number of bytes reserved since the stage was last cleared. */
+    public long size() {
+        return size;
+    }
+
+    /** Returns how many more bytes fit in memory. */
+    public long room() {
+        return Math.max(0, memoryLimit - size);
+    }
+
+    @Override
+    public long reserve(long length, long alignment) {
+        long position = ReservableSpace.align(size, alignment);
+        for (long gap = size; gap < Math.min(position, memoryLimit); gap++) {
+            chunkFor(gap, 1)[(int) (gap % CHUNK)] = 0;
+        }
+        size = Math.addExact(position, length);
+        return position;
+    }
+
+    @Override
+    public void write(long position, ByteBuffer bytes) {
+        long at = position;
+        while (bytes.hasRemaining() && at < memoryLimit) {
+            int offset = (int) (at % CHUNK);
+            int length = Math.min(bytes.remaining(), CHUNK - offset);
+            bytes.get(chunkFor(at, length), offset, length);
+            at += length;
+        }
+        try {
+            while (bytes.hasRemaining()) {
+                at += spillFile().write(bytes, at - memoryLimit);
+            }
+        } catch (IOException e) {
+            throw Storage.failure("write a spill file in", spillFolder, e);
+        }
+    }
+
+    /** Fills the buffer with bytes that were written before. */
+    public void read(long position, ByteBuffer into) {
+        long at = position;
+        while (into.hasRemaining() && at < memoryLimit) {
+            int offset = (int) (at % CHUNK);
+            int length = Math.min(into.remaining(), CHUNK - offset);
+            into.put(chunkFor(at, length), offset, length);
+            at += length;
+        }
+        try {
+            while (into.hasRemaining()) {
+                int read = spillFile().read(into, at - memoryLimit);
+                if (read < 0) {
+                    throw new IOException("it is shorter than what was written");
+                }
+                at += read;
+            }
+        } catch (IOException e) {
+            throw Storage.failure("read a spill file in", spillFolder, e);
+        }
+    }
+
+    /** Writes all the staged bytes to the target, from the given position on. */
+    public void copyTo(ByteTarget target, long position) {
+        if (size == 0) {
+            return;
+        }
+        ByteBuffer piece = BufferPool.take();
+        try {
+            for (long done = 0; done < size; done += BufferPool.PIECE) {
+                read(done, piece.clear().limit((int) Math.min(BufferPool.PIECE, size - done)));
+                target.write(position + done, piece.flip());
+            }
+        } finally {
+            BufferPool.give(piece);
+        }
+    }
+
+    /** The first chunk starts small, since a thousand thread ranks may each stage a few bytes. */
+    private synchronized byte[] chunkFor(long position, int length) {
+        int index = (int) (position / CHUNK);
+        int needed = (int) (position % CHUNK) + length;
+        while (chunks.size() <= index) {
+            chunks.add(new byte[chunks.isEmpty() && size < CHUNK ? 0 : CHUNK]);
+        }
+        byte[] chunk = chunks.get(index);
+        if (chunk.length < Math.max(needed, Math.min(size, CHUNK))) {
+            chunk = Arrays.copyOf(chunk, (int) Math.min(CHUNK, 2 * Math.max(needed, size)));
+            chunks.set(index, chunk);
+        }
+        return chunk;
+    }
+
+    private synchronized FileChannel spillFile() throws IOException {
+        if (spill == null) {
+            spill = FileChannel.open(
+                    spillFolder.resolve(".jadios-spill-" + UUID.randomUUID()),
+                    StandardOpenOption.CREATE_NEW,
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        }
+        return spill;
+    }
+
+    /** Forgets the staged bytes and frees the spill file. */
+    public synchronized void clear() {
+        size = 0;
+        try (FileChannel unused = spill) {
+            spill = null;
+        } catch (IOException e) {
+            throw Storage.failure("close a spill file in", spillFolder, e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        chunks.clear();
+        clear();
+    }
+}

@@ -1,0 +1,159 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.AdiosException;
+import org.jadios.DamagedException;
+import org.jadios.codec.Heap;
+import org.jadios.storage.FilePool;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * BP4's {@code md.idx}: a header, which {@code md.0} and the data files repeat, and records that point into {@code md.0}.
+ *
+ * <pre>
+ * header  0  32  the producer, as text        record  0  8  step number, from 1
+ *        32   3  its version                         16  8  position of the process-group index
+ *        36   1  1 for a big-endian writer           24  8  position of the variable index
+ *        37   1  4                                   32  8  position of the attribute index
+ *        38   1  1 until the writer closes           40  8  end of the attribute index
+ *                                                    48  8  time of writing
+ * </pre>
+ *
+ * Both have 64 bytes. A step in which nothing was put has no record, and one with a flush inside has several. A record
+ * is written after all that it refers to.
+ */
+final class Bp4StepIndex {
+    static final int SIZE = 64;
+    static final int FORMAT_AT = 37;
+    static final int ACTIVE_AT = 38;
+
+    /** Empty steps cost no bytes, so without a limit a few bytes could claim years of work. */
+    private static final long MOST_EMPTY_STEPS = 1 << 20;
+
+    private static final int READ_AT_ONCE = 1024;
+
+    /** One record, with its step counted from 0. */
+    record Pointer(long step, long groups, long variables, long attributes, long end, long time) {}
+
+    private final FilePool files;
+    private final Path file;
+    private final Path metadata;
+    private final ProducerInfo origin;
+    private final List<Pointer> records = new ArrayList<>();
+    private boolean active;
+    private @Nullable String fault;
+
+    Bp4StepIndex(FilePool files, Path dataset) {
+        this.files = files;
+        this.file = dataset.resolve("md.idx");
+        this.metadata = dataset.resolve("md.0");
+        ByteBuffer header = ByteBuffer.allocate(SIZE);
+        files.read(file, 0, header);
+        if (header.get(FORMAT_AT) != 4 || (header.get(36) & ~1) != 0) {
+            throw new DamagedException(file + " does not begin with a BP4 header");
+        }
+        origin = ProducerInfo.of(4, header.get(36), header.slice(0, 32), header.slice(32, 3));
+    }
+
+    /** Takes in the new records, as far as they are whole and in order, and their steps are wholly in {@code md.0}. */
+    void update() {
+        int known = records.size();
+        if (files.replaced(file) || (known > 0 && !records.get(known - 1).equals(reread(files, known - 1)))) {
+            throw new AdiosException(file.getParent() + " was overwritten while it was being read");
+        }
+        // The flag comes first: once it is clear, all records are there.
+        ByteBuffer flag = ByteBuffer.allocate(1);
+        active = files.readUpTo(file, ACTIVE_AT, flag) == 0 || flag.get(0) != 0;
+        long size = files.size(file);
+        fault = size % SIZE == 0 || active ? null : file + " ends within a record";
+        readRecords(size / SIZE - 1);
+        long stored = records.size() > known ? files.size(metadata) : 0;
+        long unfinished = Long.MAX_VALUE;
+        for (int last = records.size() - 1; last >= known; last--) {
+            Pointer record = records.get(last);
+            if (Long.compareUnsigned(record.end, stored) <= 0 && record.step < unfinished) {
+                break;
+            }
+            unfinished = records.remove(last).step;
+            fault = "%s has %s bytes and lacks the metadata of step %s and any later one"
+                    .formatted(metadata, stored, unfinished);
+        }
+    }
+
+    private void readRecords(long count) {
+        Heap.admit(count * SIZE, "The index " + file);
+        while (records.size() < count) {
+            long at = SIZE * (records.size() + 1L);
+            MetadataCursor batch = MetadataCursor.read(
+                    files, file, at, at + SIZE * Math.min(READ_AT_ONCE, count - records.size()), origin.order());
+            for (; batch.remaining() > 0; at += SIZE) {
+                Pointer record = decode(batch.take(SIZE));
+                long previous = records.isEmpty() ? 0 : records.get(records.size() - 1).step;
+                if (record.step < previous || record.step > records.size() + MOST_EMPTY_STEPS) {
+                    fault = "%s has the impossible step number %s at offset %s, so the steps from there on are left out"
+                            .formatted(file, Long.toUnsignedString(record.step + 1), at);
+                    return;
+                }
+                records.add(record);
+            }
+        }
+    }
+
+    private static Pointer decode(MetadataCursor bytes) {
+        long step = bytes.u64() - 1;
+        bytes.u64();
+        return new Pointer(step, bytes.u64(), bytes.u64(), bytes.u64(), bytes.u64(), bytes.u64());
+    }
+
+    /** Returns a record as it is stored now, or null if it is gone. */
+    @Nullable
+    Pointer reread(FilePool from, int number) {
+        long at = SIZE * (number + 1L);
+        return from.size(file) < at + SIZE
+                ? null
+                : decode(MetadataCursor.read(from, file, at, at + SIZE, origin.order()));
+    }
+
+    /** Returns the number of the first record of the given step or a later one. */
+    int firstFrom(long step) {
+        int low = 0;
+        for (int high = records.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (records.get(middle).step < step) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    List<Pointer> records() {
+        return records;
+    }
+
+    ProducerInfo origin() {
+        return origin;
+    }
+
+    Path file() {
+        return file;
+    }
+
+    Path metadata() {
+        return metadata;
+    }
+
+    boolean active() {
+        return active;
+    }
+
+    /** Returns why the last update left a part of the index out, if it did. */
+    @Nullable
+    String fault() {
+        return fault;
+    }
+}

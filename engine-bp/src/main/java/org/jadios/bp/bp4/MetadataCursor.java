@@ -1,0 +1,96 @@
+package org.jadios.bp.bp4;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.jadios.DamagedException;
+import org.jadios.codec.Heap;
+import org.jadios.storage.FilePool;
+
+/** A position in a range of a file that is held in memory. Reading past the range is damage. */
+final class MetadataCursor {
+    private final Path file;
+    private final long base;
+    private final ByteBuffer bytes;
+    private final int end;
+    private int at;
+
+    private MetadataCursor(Path file, long base, ByteBuffer bytes, int at, int end) {
+        this.file = file;
+        this.base = base;
+        this.bytes = bytes;
+        this.at = at;
+        this.end = end;
+    }
+
+    /** Reads a file from {@code start} up to {@code end}. */
+    static MetadataCursor read(FilePool files, Path file, long start, long end, ByteOrder order) {
+        long size = files.size(file);
+        if (start < 0 || end < start || end > size) {
+            throw new DamagedException("%s has %s bytes, but metadata is said to lie from offset %s to %s"
+                    .formatted(file, size, Long.toUnsignedString(start), Long.toUnsignedString(end)));
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(Heap.bytes(end - start, "The metadata at offset " + start + " of " + file));
+        files.read(file, start, bytes);
+        return new MetadataCursor(file, start, bytes.clear().order(order), 0, bytes.capacity());
+    }
+
+    /** Returns a cursor over the remaining bytes, and stays. */
+    MetadataCursor copy() {
+        return new MetadataCursor(file, base, bytes, at, end);
+    }
+
+    /** Returns a cursor over the next bytes, and passes them. */
+    MetadataCursor take(long length) {
+        int start = skip(length);
+        return new MetadataCursor(file, base, bytes, start, at);
+    }
+
+    /** Returns a view of the next bytes in the file's order, and passes them. */
+    ByteBuffer view(long length) {
+        return bytes.slice(skip(length), (int) length).order(bytes.order());
+    }
+
+    /** Passes the next bytes, and returns their index in the buffer. */
+    int skip(long length) {
+        if (length < 0 || length > remaining()) {
+            throw damaged(Long.toUnsignedString(length) + " bytes are needed where " + remaining() + " are left");
+        }
+        at += (int) length;
+        return at - (int) length;
+    }
+
+    int remaining() {
+        return end - at;
+    }
+
+    int u8() {
+        return bytes.get(skip(1)) & 0xff;
+    }
+
+    int u16() {
+        return bytes.getChar(skip(2));
+    }
+
+    long u32() {
+        return Integer.toUnsignedLong(bytes.getInt(skip(4)));
+    }
+
+    long u64() {
+        return bytes.getLong(skip(8));
+    }
+
+    /** Reads a u16 length and that much text. */
+    String string() {
+        return text(u16());
+    }
+
+    String text(int length) {
+        return new String(bytes.array(), bytes.arrayOffset() + skip(length), length, StandardCharsets.UTF_8);
+    }
+
+    DamagedException damaged(String fault) {
+        return new DamagedException(file + " is damaged at offset " + (base + at) + ": " + fault);
+    }
+}

@@ -1,0 +1,242 @@
+package org.jadios.bp.bp5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jadios.AdiosException;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.FfsRecordFrame;
+import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.layout.MetadataBytes;
+import org.jadios.bp.bp5.layout.StepRecord;
+import org.jadios.bp.bp5.layout.WriterMap;
+import org.jadios.storage.FilePool;
+import org.jspecify.annotations.Nullable;
+
+/** Where the records of {@code md.idx} lie, at 20 bytes of memory for each step. Their content is read on demand. */
+public final class Bp5StepIndex {
+    private static final int MOST_STEPS = 1 << 30;
+
+    private final Path file;
+    private final Path metadata;
+    private final FilePool files;
+    private @Nullable IndexHeader header;
+    private long[] stepAt = new long[16];
+    private long[] mapAt = new long[16];
+    private int[] lengths = new int[16];
+    private int count;
+    private int lastWriters;
+    private long nextMetadata;
+    private long tail;
+    private long hiddenSteps;
+    private @Nullable String damage;
+    private long cachedMapAt;
+    private @Nullable WriterMap cachedMap;
+
+    Bp5StepIndex(Bp5Folder folder, FilePool files) {
+        file = folder.index();
+        metadata = folder.metadata();
+        this.files = files;
+    }
+
+    /** Returns the header as of the last scan, or null if the writer had not finished it. */
+    public @Nullable IndexHeader header() {
+        return header;
+    }
+
+    /** Returns the number of steps. */
+    public int count() {
+        return count;
+    }
+
+    /** Returns where the records of the given number of steps end. */
+    public long endOf(long steps) {
+        return steps == 0 ? IndexHeader.SIZE : stepAt[(int) steps - 1] + lengths[(int) steps - 1];
+    }
+
+    /** Returns the number of bytes after the last whole step. */
+    public long tail() {
+        return tail;
+    }
+
+    /** Returns what is wrong with the tail, unless it can be the start of a commit. */
+    public @Nullable String damage() {
+        return damage;
+    }
+
+    /** Returns about how many finished steps a damaged tail hides. */
+    public long hiddenSteps() {
+        return hiddenSteps;
+    }
+
+    /** Returns whether two steps are under the same writer map. */
+    public boolean shareMap(long step, long other) {
+        return mapAt[(int) step] == mapAt[(int) other];
+    }
+
+    /** Finds the new steps, and whether the index has lost any that were finished. */
+    void scan() {
+        scanIndex();
+        if (damage != null) {
+            hiddenSteps = Math.max(1, tail / (StepRecord.FIXED + 8L * Math.max(1, lastWriters)));
+        } else if (header == null || !header.active()) {
+            findLostSteps();
+        }
+    }
+
+    /**
+     * A writer stores a block before its record, and takes both back before it closes. So only a cut or a lost write
+     * leaves a closed dataset with a block that no record names, or one without a header with two.
+     */
+    private void findLostSteps() {
+        int known = count;
+        boolean headless = header == null;
+        long blocks = unindexedBlocks();
+        if (blocks > (headless ? 1 : 0)) {
+            // Unless a writer has come since the scan.
+            scanIndex();
+            if (count == known && (header == null || (!headless && !header.active()))) {
+                hiddenSteps = blocks;
+                damage = "%s ends too early: it has %s step(s), and %s holds %s more"
+                        .formatted(file, count, metadata.getFileName(), blocks);
+            }
+        }
+    }
+
+    private long unindexedBlocks() {
+        if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !Files.exists(metadata)) {
+            return 0;
+        }
+        BufferedScan window = new BufferedScan(
+                files, metadata, nextMetadata, header == null ? ByteOrder.LITTLE_ENDIAN : header.order());
+        long blocks = 0;
+        long position = nextMetadata;
+        for (int at = window.load(position, 8); at >= 0; at = window.load(position, 8)) {
+            long rest = window.bytes().getLong(at);
+            if (rest < FfsRecordFrame.BODY || rest > window.fileSize() - position - 8) {
+                break;
+            }
+            position += 8 + rest;
+            blocks++;
+        }
+        return blocks;
+    }
+
+    /** Reads the header and then the new records, so that a header that says "closed" is followed by all of them. */
+    private void scanIndex() {
+        damage = null;
+        hiddenSteps = 0;
+        ByteBuffer start = ByteBuffer.allocate(IndexHeader.SIZE);
+        if (files.readUpTo(file, 0, start) < IndexHeader.SIZE && header == null) {
+            return;
+        }
+        IndexHeader found = new IndexHeader(start.array());
+        BufferedScan window = new BufferedScan(files, file, endOf(count), found.order());
+        if (start.hasRemaining() || window.fileSize() < endOf(count)) {
+            throw new AdiosException(file + " was overwritten or cut back while it was being read");
+        }
+        header = found;
+        scanRecords(window);
+        tail = window.fileSize() - endOf(count);
+    }
+
+    private void scanRecords(BufferedScan window) {
+        ByteBuffer bytes = window.bytes();
+        long map = count == 0 ? 0 : mapAt[count - 1];
+        int writers = lastWriters;
+        long position = endOf(count);
+        for (int at = window.load(position, StepRecord.FIXED); at >= 0; at = window.load(position, StepRecord.FIXED)) {
+            byte kind = bytes.get(at);
+            long stated = bytes.getLong(at + 1);
+            long first = bytes.getLong(at + StepRecord.PREFIX);
+            boolean isMap = kind == WriterMap.KIND && stated == WriterMap.lengthFor(first);
+            long length = isMap
+                    ? stated
+                    : stepLength(kind, stated, first, writers, bytes.getLong(at + StepRecord.PREFIX + 16));
+            if (length < 0 || count == MOST_STEPS) {
+                damage = window.isBlankFrom(position + StepRecord.PREFIX)
+                        ? null
+                        : "%s, offset %s: the record is damaged, and hides any step after the first %s"
+                                .formatted(file, position, count);
+                return;
+            }
+            if (length > window.fileSize() - position - StepRecord.PREFIX) {
+                return;
+            }
+            if (isMap) {
+                map = position;
+                writers = (int) first;
+            } else {
+                add(position, (int) length + StepRecord.PREFIX, map);
+                lastWriters = writers;
+                nextMetadata = first + bytes.getLong(at + StepRecord.PREFIX + 8);
+            }
+            position += StepRecord.PREFIX + length;
+        }
+    }
+
+    /**
+     * Returns the length of a step's record, or -1 if this is none. A record that continues {@code md.0} is a step even
+     * if one of its kind, length and flush count is damaged, and so costs no step but its own.
+     */
+    private long stepLength(byte kind, long stated, long metadata, int writers, long flushes) {
+        long implied = StepRecord.lengthFor(writers, flushes);
+        if (stated == implied) {
+            return kind == StepRecord.KIND || metadata == nextMetadata ? implied : -1;
+        }
+        if (kind != StepRecord.KIND || metadata != nextMetadata) {
+            return -1;
+        }
+        return stated == StepRecord.lengthFor(writers, 0) ? stated : flushes == 0 ? implied : -1;
+    }
+
+    private void add(long position, int length, long map) {
+        if (count == stepAt.length) {
+            stepAt = Arrays.copyOf(stepAt, 2 * count);
+            mapAt = Arrays.copyOf(mapAt, 2 * count);
+            lengths = Arrays.copyOf(lengths, 2 * count);
+        }
+        stepAt[count] = position;
+        mapAt[count] = map;
+        lengths[count++] = length;
+    }
+
+    /** Reads the writer map of a step. */
+    public WriterMap map(long step) {
+        long position = mapAt[(int) step];
+        if (cachedMap == null || cachedMapAt != position) {
+            long length = WriterMap.lengthFor(read(position, StepRecord.FIXED).getLong(StepRecord.PREFIX));
+            cachedMap = new WriterMap(read(position, length < 0 ? length : StepRecord.PREFIX + length));
+            cachedMapAt = position;
+        }
+        return cachedMap;
+    }
+
+    /** Reads the record of a step. */
+    public StepRecord record(long step) {
+        int writers = map(step).writers();
+        int length = lengths[(int) step];
+        if ((length - StepRecord.FIXED) % (16L * writers) != 8L * writers) {
+            throw new AdiosException(file + " was overwritten while it was being read");
+        }
+        return new StepRecord(read(stepAt[(int) step], length), writers);
+    }
+
+    /** Returns the offset of a step's record. */
+    long positionOf(long step) {
+        return stepAt[(int) step];
+    }
+
+    private ByteBuffer read(long position, long length) {
+        return MetadataBytes.read(
+                        files,
+                        file,
+                        position,
+                        length,
+                        Objects.requireNonNull(header).order())
+                .buffer();
+    }
+}

@@ -1,0 +1,59 @@
+package org.jadios.bp.bp5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import org.jadios.storage.FilePool;
+
+/** Reads the heads of a file's records from front to back, in few system calls and little memory. */
+final class BufferedScan {
+    private static final int SIZE = 64 * 1024;
+
+    private final FilePool files;
+    private final Path file;
+    private final long fileSize;
+    private final ByteBuffer bytes;
+    private long start;
+
+    /** Looks at the file as long as it is now, from the given position on. */
+    BufferedScan(FilePool files, Path file, long from, ByteOrder order) {
+        this.files = files;
+        this.file = file;
+        fileSize = files.size(file);
+        bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(SIZE, fileSize - from)))
+                .order(order)
+                .limit(0);
+    }
+
+    long fileSize() {
+        return fileSize;
+    }
+
+    ByteBuffer bytes() {
+        return bytes;
+    }
+
+    /** Returns the index in {@link #bytes} of a range of the file, or -1 if the file ends before it does. */
+    int load(long position, int length) {
+        if (position + length > fileSize) {
+            return -1;
+        }
+        if (position < start || position + length > start + bytes.limit()) {
+            start = position;
+            files.readUpTo(file, position, bytes.clear());
+            bytes.flip();
+        }
+        return position + length > start + bytes.limit() ? -1 : (int) (position - start);
+    }
+
+    /** Returns whether only zeros follow a position, as where a power cut lost a write but kept its length. */
+    boolean isBlankFrom(long position) {
+        for (long at = position; at < fileSize; at++) {
+            int index = load(at, 1);
+            if (index >= 0 && bytes.get(index) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

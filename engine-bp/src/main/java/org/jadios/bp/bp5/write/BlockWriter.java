@@ -1,0 +1,135 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.bp.bp5.layout.PageChecksums;
+import org.jadios.codec.BloscWriter;
+import org.jadios.codec.Compression;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.BlockSource;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.ByteBuilder;
+import org.jadios.storage.ByteTarget;
+import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one pass over a block: each piece is copied out of the caller's memory, scanned for min/max, summed and written
+ * while it is in the cache.
+ *
+ * @param sums null if checksums are switched off
+ */
+record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
+    /** The sums of this much data are collected, and then written at once. */
+    private static final long SPAN = 512L * BufferPool.PIECE;
+
+    /** Returns the bytes that a block takes in the subfile. */
+    long footprint(long size) {
+        return sums == null ? size : size + PageChecksums.sizeFor(size);
+    }
+
+    /** Appends a block and its sums to a buffer that has room for them. */
+    void pack(BlockSource data, ByteBuffer into) {
+        int start = into.position();
+        int end = start + (int) data.size();
+        data.read(0, into.limit(end));
+        if (sums != null) {
+            sums.append(into.position(start));
+        }
+    }
+
+    /** Writes a plain block that is not empty, and its sums. */
+    void write(BlockSource data, ByteTarget target, long position) {
+        long size = data.size();
+        if (size <= BufferPool.PIECE) {
+            ByteBuffer buffer = BufferPool.take();
+            try {
+                pack(data, buffer);
+                target.write(position, buffer.flip());
+            } finally {
+                BufferPool.give(buffer);
+            }
+            return;
+        }
+        ByteBuffer collected = ElementArray.littleEndian(
+                new byte[sums == null ? 0 : (int) PageChecksums.sizeFor(Math.min(size, SPAN))]);
+        for (long start = 0; start < size; start += SPAN) {
+            long first = start;
+            long length = Math.min(SPAN, size - start);
+            (data.concurrent() ? workers : Workers.NONE)
+                    .forEach(
+                            (length - 1) / BufferPool.PIECE + 1,
+                            i -> writePiece(data, first + i * BufferPool.PIECE, target, position, collected));
+            if (sums != null) {
+                target.write(position + size + PageChecksums.sizeFor(start), collected.slice(0, (int)
+                        PageChecksums.sizeFor(length)));
+            }
+        }
+    }
+
+    private void writePiece(BlockSource data, long offset, ByteTarget target, long position, ByteBuffer collected) {
+        ByteBuffer piece = BufferPool.take();
+        try {
+            data.read(offset, piece.limit((int) Math.min(BufferPool.PIECE, data.size() - offset)));
+            if (sums != null) {
+                sums.compute(offset / PageChecksums.PAGE, piece.flip(), collected, (int)
+                        PageChecksums.sizeFor(offset % SPAN));
+            }
+            target.write(position + offset, piece.flip());
+        } finally {
+            BufferPool.give(piece);
+        }
+    }
+
+    /** Compresses a block into a space whose reservations adjoin, from its present end on, and returns the payload's size. */
+    long compress(BlockSource data, int elementSize, Compression compression, ReservableSpace space) {
+        Payload payload = new Payload(space);
+        BloscWriter.write(data, elementSize, compression, workers, payload::add);
+        return payload.finish();
+    }
+
+    /** Stored bytes that arrive in parts of any size. */
+    private final class Payload {
+        private final ReservableSpace space;
+        private final CRC32C crc = new CRC32C();
+        private final ByteBuilder collected = new ByteBuilder();
+        private long size;
+
+        Payload(ReservableSpace space) {
+            this.space = space;
+        }
+
+        void add(ByteBuffer bytes) {
+            ByteBuffer rest = bytes.duplicate();
+            while (rest.position() < bytes.limit()) {
+                int length = Math.min(
+                        bytes.limit() - rest.position(), PageChecksums.PAGE - (int) (size % PageChecksums.PAGE));
+                size += length;
+                if (sums != null) {
+                    crc.update(rest.limit(rest.position() + length));
+                    if (size % PageChecksums.PAGE == 0) {
+                        collected.putInt(sums.finish(crc, size / PageChecksums.PAGE - 1));
+                    }
+                } else {
+                    rest.position(rest.position() + length);
+                }
+            }
+            append(bytes);
+        }
+
+        long finish() {
+            if (sums != null) {
+                if (size % PageChecksums.PAGE != 0) {
+                    collected.putInt(sums.finish(crc, size / PageChecksums.PAGE));
+                }
+                append(collected.view());
+            }
+            return size;
+        }
+
+        private void append(ByteBuffer bytes) {
+            space.write(space.reserve(bytes.remaining(), 1), bytes);
+        }
+    }
+}

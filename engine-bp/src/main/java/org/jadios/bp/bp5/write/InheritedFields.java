@@ -1,0 +1,39 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.FfsFormat;
+import org.jadios.bp.bp5.layout.MetadataBytes;
+import org.jadios.core.engine.RankMessage;
+
+/**
+ * The field lists that the ranks of an append take over from earlier writers.
+ *
+ * @param formats stored descriptions
+ * @param formatOfRank an index into those, or -1; a rank past the end has none
+ * @param withoutMinMax the arrays whose descriptors lack min/max
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record InheritedFields(List<byte[]> formats, long[] formatOfRank, Set<String> withoutMinMax) {
+    static final InheritedFields NONE = new InheritedFields(List.of(), new long[0], Set.of());
+
+    static InheritedFields read(RankMessage.In in) {
+        return new InheritedFields(in.getList(in::getBytes), in.getLongs(), new HashSet<>(in.getList(in::getString)));
+    }
+
+    RankMessage.Out write(RankMessage.Out out) {
+        return out.putList(formats, out::putBytes).putLongs(formatOfRank).putList(withoutMinMax, out::putString);
+    }
+
+    FieldList fieldsOf(int rank, Bp5Folder folder) {
+        FfsFormat earlier = null;
+        if (rank < formatOfRank.length && formatOfRank[rank] >= 0) {
+            earlier = FfsFormat.decode(
+                    new MetadataBytes(ByteBuffer.wrap(formats.get((int) formatOfRank[rank])), folder.formats(), 0));
+        }
+        return new FieldList(earlier, withoutMinMax);
+    }
+}

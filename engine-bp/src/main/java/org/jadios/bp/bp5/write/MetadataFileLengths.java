@@ -1,0 +1,11 @@
+package org.jadios.bp.bp5.write;
+
+/**
+ * Where the metadata files end after some number of whole steps.
+ *
+ * @param index 0 if the index has no whole header
+ */
+record MetadataFileLengths(long steps, long index, long metadata, long formats) {
+    /** A dataset that has yet to be created. */
+    static final MetadataFileLengths NOTHING = new MetadataFileLengths(0, 0, 0, 0);
+}

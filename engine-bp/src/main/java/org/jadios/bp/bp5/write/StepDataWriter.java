@@ -1,0 +1,164 @@
+package org.jadios.bp.bp5.write;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.aggregation.StagingBuffer;
+import org.jadios.aggregation.Subfile;
+import org.jadios.bp.bp5.layout.PageChecksums;
+import org.jadios.codec.Compression;
+import org.jadios.core.engine.PutVariable;
+import org.jadios.core.engine.StepSink;
+import org.jadios.storage.BlockSource;
+import org.jadios.storage.BufferPool;
+import org.jadios.storage.ByteTarget;
+import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets one rank's blocks into its subfile.
+ *
+ * <p>A large block goes there at once wherever the rank can reserve room by itself. Small blocks are staged, so that
+ * many make one write, and so is everything on a rank that must wait for the others to learn its place. Deferred blocks
+ * are never staged unless they are compressed: they are read when their place is known.
+ */
+final class StepDataWriter implements AutoCloseable {
+    private static final int SMALL = 64 * 1024;
+
+    private final Subfile subfile;
+    private final StagingBuffer staging;
+    private final Workers workers;
+    private final boolean async;
+    private final BlockLocations places = new BlockLocations();
+    private BlockWriter pass;
+    private long base;
+
+    /** Deferred blocks that are written together: one large block, or small ones that fit into a piece. */
+    private record Run(List<StepSink.Deferred> blocks, long offset) {}
+
+    StepDataWriter(Subfile subfile, StagingBuffer staging, Workers workers, boolean async) {
+        this.subfile = subfile;
+        this.staging = staging;
+        this.workers = workers;
+        this.async = async;
+        pass = new BlockWriter(null, workers);
+    }
+
+    /** Starts a step whose locations count from the given position, before which all earlier steps lie. */
+    void begin(long position, @Nullable PageChecksums sums) {
+        base = position;
+        pass = new BlockWriter(sums, workers);
+        staging.clear();
+        places.clear();
+    }
+
+    BlockLocations places() {
+        return places;
+    }
+
+    void put(PutVariable variable, int block, BlockSource data) {
+        long size = data.size();
+        Compression compression = variable.compression();
+        if (size == 0 && compression == null) {
+            places.set(variable, block, 0, 0);
+            return;
+        }
+        long footprint = pass.footprint(size);
+        boolean prefersStage = size < SMALL || (async && footprint <= staging.room());
+        if (!prefersStage && compression == null && subfile.canReserve()) {
+            long position = subfile.reserve(footprint, subfile.alignmentFor(size));
+            pass.write(data, subfile, position);
+            places.set(variable, block, position - base, size);
+        } else if (!prefersStage && compression != null && subfile.isExclusive()) {
+            long position = subfile.end();
+            places.set(
+                    variable, block, position - base, pass.compress(data, elementSize(variable), compression, subfile));
+        } else {
+            if (subfile.canReserve()
+                    && (footprint > staging.room() || (!async && staging.size() >= BufferPool.PIECE))) {
+                drain();
+            }
+            long offset = staging.size();
+            if (compression == null) {
+                pass.write(data, staging, staging.reserve(footprint, 1));
+            } else {
+                size = pass.compress(data, elementSize(variable), compression, staging);
+            }
+            places.setFloating(variable, block, offset, size);
+        }
+    }
+
+    private static int elementSize(PutVariable variable) {
+        return variable.declaration().type().size();
+    }
+
+    private void drain() {
+        if (staging.size() > 0) {
+            long position = subfile.reserve(staging.size(), 1);
+            staging.copyTo(subfile, position);
+            places.settle(position - base);
+            staging.clear();
+        }
+    }
+
+    /** Stores what is staged and the given blocks. Collective. */
+    void store(List<StepSink.Deferred> deferred) {
+        List<StepSink.Deferred> plain = new ArrayList<>(deferred.size());
+        for (StepSink.Deferred block : deferred) {
+            if (block.variable().compression() == null && block.data().size() > 0) {
+                plain.add(block);
+            } else {
+                put(block.variable(), block.block(), block.data());
+            }
+        }
+        List<Run> packed = new ArrayList<>();
+        List<Run> large = new ArrayList<>();
+        long size = plan(plain, packed, large);
+        subfile.writeTogether(size, (target, position) -> {
+            places.settle(position - base);
+            staging.copyTo(target, position);
+            workers.forEach(packed.size(), i -> writePacked(packed.get((int) i), target, position));
+            for (Run run : large) {
+                pass.write(run.blocks.get(0).data(), target, position + run.offset);
+            }
+        });
+        staging.clear();
+    }
+
+    /** Lays blocks out after the staged bytes, and returns where they end. */
+    private long plan(List<StepSink.Deferred> blocks, List<Run> packed, List<Run> large) {
+        long end = staging.size();
+        for (int from = 0, to = 0; from < blocks.size(); from = to) {
+            long firstSize = blocks.get(from).data().size();
+            boolean isLarge = firstSize > BufferPool.PIECE;
+            long start = isLarge ? ReservableSpace.align(end, subfile.alignmentFor(firstSize)) : end;
+            end = start;
+            do {
+                StepSink.Deferred block = blocks.get(to++);
+                places.setFloating(
+                        block.variable(), block.block(), end, block.data().size());
+                end = Math.addExact(end, pass.footprint(block.data().size()));
+            } while (to < blocks.size() && end - start + blocks.get(to).data().size() <= BufferPool.PIECE);
+            (isLarge ? large : packed).add(new Run(blocks.subList(from, to), start));
+        }
+        return end;
+    }
+
+    private void writePacked(Run run, ByteTarget target, long position) {
+        ByteBuffer buffer = BufferPool.take();
+        try {
+            for (StepSink.Deferred block : run.blocks) {
+                pass.pack(block.data(), buffer);
+            }
+            target.write(position + run.offset, buffer.flip());
+        } finally {
+            BufferPool.give(buffer);
+        }
+    }
+
+    @Override
+    public void close() {
+        staging.close();
+    }
+}

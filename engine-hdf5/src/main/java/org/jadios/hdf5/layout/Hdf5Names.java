@@ -1,0 +1,85 @@
+package org.jadios.hdf5.layout;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jadios.storage.Storage;
+
+/** The names that the layout gives to objects, attributes and the files beside a dataset. */
+public final class Hdf5Names {
+    /** The root attribute that counts the finished steps. Raising it commits a step. */
+    public static final String STEP_COUNT = "NumSteps";
+
+    /** The attribute with a variable's exact name, on a dataset whose name has a slash. */
+    public static final String EXACT_NAME = "ADIOSName";
+
+    /** Leads the name of a variable's {@link BlockInfo}. ADIOS2 skips datasets with either prefix. */
+    public static final String TABLE_PREFIX = "ADIOS_BLOCKINFO_";
+
+    /** Leads the name of a variable's {@link Hdf5Checksums}. */
+    public static final String SUMS_PREFIX = "ADIOS_STAT_";
+
+    /** The deepest nesting of groups that is written or read. */
+    public static final int MAX_DEPTH = 64;
+
+    /** The root's symbol table nodes hold twice as many links. No other program uses this size. */
+    public static final int ROOT_LEAF_K = 1024;
+
+    private static final Pattern STEP = Pattern.compile("Step(0|[1-9][0-9]{0,17})");
+
+    private Hdf5Names() {}
+
+    /** Returns the name of a step's group. */
+    public static String step(long step) {
+        return "Step" + step;
+    }
+
+    /** Returns the step that a link of the root names, or -1. */
+    public static long stepOf(String link) {
+        Matcher matcher = STEP.matcher(link);
+        return matcher.matches() ? Long.parseLong(matcher.group(1)) : -1;
+    }
+
+    /** Returns whether a link is bookkeeping rather than a variable. */
+    public static boolean isHidden(String link) {
+        return link.startsWith(TABLE_PREFIX) || link.startsWith(SUMS_PREFIX);
+    }
+
+    /** Returns the path of a variable's dataset within its step's group. */
+    public static String path(String variable) {
+        return variable.startsWith("/") ? variable.substring(1) : variable;
+    }
+
+    /** Returns the path of the bookkeeping with the given prefix, beside a variable's dataset. */
+    public static String sibling(String variable, String prefix) {
+        String path = path(variable);
+        int leaf = path.lastIndexOf('/') + 1;
+        return path.substring(0, leaf) + prefix + path.substring(leaf);
+    }
+
+    /** Returns the file that a writer locks. */
+    public static Path lockFile(Path dataset) {
+        return beside(dataset, ".lock");
+    }
+
+    /** Returns the file in which a dataset is prepared before it replaces the old one. */
+    public static Path draftFile(Path dataset) {
+        return beside(dataset, ".new");
+    }
+
+    /** Returns the file itself, where the path is a symbolic link. */
+    public static Path target(Path dataset) {
+        try {
+            return Files.exists(dataset) ? dataset.toRealPath() : dataset.toAbsolutePath();
+        } catch (IOException e) {
+            throw Storage.failure("examine", dataset, e);
+        }
+    }
+
+    private static Path beside(Path dataset, String suffix) {
+        Path target = target(dataset);
+        return target.resolveSibling("." + target.getFileName() + suffix);
+    }
+}

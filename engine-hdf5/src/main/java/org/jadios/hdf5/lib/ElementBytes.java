@@ -1,0 +1,43 @@
+package org.jadios.hdf5.lib;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import org.jadios.Attribute;
+import org.jadios.DataType;
+import org.jadios.UnsupportedException;
+import org.jadios.core.kernel.ElementArray;
+
+/** Little-endian elements of one size. Strings are padded with zeros to the longest, and take at least a byte. */
+@SuppressWarnings("ArrayRecordComponent")
+public record ElementBytes(DataType<?, ?> type, int size, byte[] bytes) {
+    /** Returns 64-bit integers. */
+    public static ElementBytes of(long[] values) {
+        return new ElementBytes(DataType.INT64, Long.BYTES, ElementArray.encode(DataType.INT64, values));
+    }
+
+    /** Returns the given elements, where an empty one stands for zero. */
+    public static ElementBytes of(DataType<?, ?> type, List<byte[]> elements) {
+        int size = elements.stream().mapToInt(element -> element.length).reduce(Math.max(1, type.size()), Math::max);
+        if ((long) size * elements.size() > Integer.MAX_VALUE - 64) {
+            throw new UnsupportedException(
+                    "HDF5 cannot hold %s strings that are padded to %s bytes".formatted(elements.size(), size));
+        }
+        byte[] bytes = new byte[size * elements.size()];
+        for (int i = 0; i < elements.size(); i++) {
+            System.arraycopy(elements.get(i), 0, bytes, i * size, elements.get(i).length);
+        }
+        return new ElementBytes(type, size, bytes);
+    }
+
+    static ElementBytes of(Attribute attribute) {
+        DataType<?, ?> type = attribute.type();
+        return type == DataType.STRING
+                ? of(
+                        type,
+                        Arrays.stream(attribute.array(DataType.STRING))
+                                .map(text -> text.getBytes(StandardCharsets.UTF_8))
+                                .toList())
+                : new ElementBytes(type, type.size(), ElementArray.encode(type, attribute.array(type)));
+    }
+}

@@ -1,0 +1,133 @@
+package org.jadios.hdf5.parse;
+
+import static org.jadios.hdf5.parse.AddressSpace.number;
+import static org.jadios.hdf5.parse.AddressSpace.skip;
+import static org.jadios.hdf5.parse.AddressSpace.take;
+
+import io.jhdf.checksum.ChecksumUtils;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object header (HDF5 File Format Specification, IV.A.1), split into messages that are not decoded yet, so that one
+ * which cannot be read spoils no other.
+ *
+ * @param checksummed whether the header is of version 2, whose checksums were found to be right
+ */
+record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
+    static final int DATASPACE = 1;
+    static final int LINK_INFO = 2;
+    static final int DATATYPE = 3;
+    static final int FILL_VALUE = 5;
+    static final int LINK = 6;
+    static final int EXTERNAL_FILES = 7;
+    static final int LAYOUT = 8;
+    static final int FILTERS = 11;
+    static final int ATTRIBUTE = 12;
+    static final int SYMBOL_TABLE = 17;
+    static final int ATTRIBUTE_INFO = 21;
+
+    private static final int CONTINUATION = 16;
+    private static final int MAX_CHUNKS = 1 << 16;
+
+    /** One message, whose bytes lie at the given address. A shared one only says where the real one is. */
+    record Message(int type, boolean shared, long address, ByteBuffer content) {
+        ByteBuffer bytes() {
+            return content.duplicate().order(ByteOrder.LITTLE_ENDIAN);
+        }
+    }
+
+    static ObjectHeader read(AddressSpace space, long address) {
+        ByteBuffer prefix = space.map(address, 16);
+        ObjectHeader header = new ObjectHeader(address, prefix.get(0) != 1, new ArrayList<>());
+        int flags = prefix.get(5);
+        int messageHeader = !header.checksummed ? 8 : (flags & 4) != 0 ? 6 : 4;
+        if (header.checksummed) {
+            int width = 1 << (flags & 3);
+            int start = 6 + ((flags & 32) != 0 ? 16 : 0) + ((flags & 16) != 0 ? 4 : 0) + width;
+            long length = number(space.signed(address, start, "OHDR").position(start - width), width);
+            header.split(checked(space.map(address, start + length + 4)).position(start), address, messageHeader);
+        } else {
+            header.split(space.map(address + 16, prefix.getInt(8)), address + 16, messageHeader);
+        }
+        Set<Long> chunks = new HashSet<>();
+        for (int i = 0; i < header.messages.size(); i++) {
+            if (header.messages.get(i).type == CONTINUATION) {
+                ByteBuffer where = header.messages.get(i).bytes();
+                long at = space.address(where);
+                long length = space.length(where);
+                if (!chunks.add(at) || chunks.size() > MAX_CHUNKS) {
+                    throw new DamagedException("its header continues without end");
+                }
+                ByteBuffer chunk = header.checksummed
+                        ? checked(space.signed(at, length, "OCHK")).position(4)
+                        : space.map(at, length);
+                header.split(chunk, at, messageHeader);
+            }
+        }
+        return header;
+    }
+
+    /** Verifies the checksum in the last four bytes, and returns the bytes before it. */
+    static ByteBuffer checked(ByteBuffer bytes) {
+        ChecksumUtils.validateChecksum(bytes.rewind());
+        return bytes.rewind().limit(bytes.limit() - 4);
+    }
+
+    private void split(ByteBuffer chunk, long chunkAddress, int messageHeader) {
+        while (chunk.remaining() >= messageHeader) {
+            int type = (int) number(chunk, checksummed ? 1 : 2);
+            long length = number(chunk, 2);
+            int flags = chunk.get();
+            skip(chunk, messageHeader - (checksummed ? 4 : 5));
+            Message message = new Message(type, (flags & 2) != 0, chunkAddress + chunk.position(), take(chunk, length));
+            if (type != 0) {
+                messages.add(message);
+            }
+        }
+    }
+
+    List<Message> all(int type) {
+        return messages.stream().filter(message -> message.type == type).toList();
+    }
+
+    @Nullable
+    Message find(int type) {
+        for (Message message : messages) {
+            if (message.type == type) {
+                return message;
+            }
+        }
+        return null;
+    }
+
+    /** Returns the bytes of a message that the header must have, wherever they are kept. */
+    ByteBuffer require(AddressSpace space, int type) {
+        Message message = find(type);
+        if (message == null) {
+            throw new DamagedException("its header lacks a message of type " + type);
+        }
+        return message.shared ? resolve(space, message.bytes(), type) : message.bytes();
+    }
+
+    /** Follows the reference to a message in another header, as that of a named datatype is. */
+    static ByteBuffer resolve(AddressSpace space, ByteBuffer reference, int type) {
+        int version = reference.get();
+        if (reference.get() == 1 && version == 3) {
+            throw new UnsupportedException("it is described in the file's table of shared messages");
+        }
+        skip(reference, version == 1 ? 6 + space.getSizeOfLengths() : 0);
+        Message message = read(space, space.address(reference)).find(type);
+        if (message == null || message.shared) {
+            throw new DamagedException("it refers to a shared message that does not exist");
+        }
+        return message.bytes();
+    }
+}

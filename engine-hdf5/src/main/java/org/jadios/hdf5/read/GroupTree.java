@@ -1,0 +1,138 @@
+package org.jadios.hdf5.read;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.parse.GroupLink;
+import org.jadios.hdf5.parse.Hdf5Object;
+import org.jspecify.annotations.Nullable;
+
+/** The variables and attributes under a step's group, or under a plain file's root. Soft links are followed. */
+final class GroupTree {
+    private static final int MAX_SOFT_LINKS = 16;
+
+    /** Groups that are linked more than once can multiply a few objects into endless names. */
+    private static final int MAX_REPEATS = 100_000;
+
+    final Map<String, VariableDataset> members = new HashMap<>();
+    final Map<String, VariableSpec<?>> specs = new HashMap<>();
+    final Map<String, Attribute> attributes = new HashMap<>();
+    final List<String> notices = new ArrayList<>();
+
+    private final RootGroup root;
+    private final String prefix;
+    private final boolean ours;
+    private final Map<Long, Map<String, GroupLink>> groups = new HashMap<>();
+    private final Set<Long> entered = new HashSet<>();
+    private final Deque<Long> ancestors = new ArrayDeque<>();
+    private int repeats;
+    private int softLinksLeft;
+
+    /**
+     * Walks a group.
+     *
+     * @param prefix the group's path, which is empty for the root
+     * @param ours whether jadios wrote the step, so that a fault is damage to it rather than one odd object
+     */
+    GroupTree(RootGroup root, Hdf5Object group, String prefix, boolean ours) {
+        this.root = root;
+        this.prefix = prefix;
+        this.ours = ours;
+        walk(group, prefix);
+    }
+
+    private void walk(Hdf5Object group, String groupPath) {
+        Map<String, GroupLink> links = linksOf(group);
+        repeats += entered.add(group.address()) ? 0 : links.size() + 1;
+        if (ancestors.contains(group.address()) || ancestors.size() > Hdf5Names.MAX_DEPTH || repeats > MAX_REPEATS) {
+            notices.add("group " + groupPath + " is left out: it is linked in a loop, or nested too deeply");
+            return;
+        }
+        ancestors.push(group.address());
+        for (Map.Entry<String, GroupLink> link : new TreeMap<>(links).entrySet()) {
+            String path = groupPath + "/" + link.getKey();
+            try {
+                if (!Hdf5Names.isHidden(link.getKey())) {
+                    softLinksLeft = MAX_SOFT_LINKS;
+                    visit(follow(group, link.getValue()), path, links);
+                }
+            } catch (DamagedException | UnsupportedException e) {
+                if (ours && e instanceof DamagedException) {
+                    throw Failures.within(path, e);
+                }
+                String reason = Failures.describe(e);
+                specs.put(name(path), new VariableSpec<>(name(path), DataType.STRUCT, Kind.GLOBAL_ARRAY, 1, reason));
+                members.remove(name(path));
+            }
+        }
+        ancestors.pop();
+    }
+
+    private void visit(@Nullable Hdf5Object object, String path, Map<String, GroupLink> siblings) {
+        if (object == null) {
+            notices.add("link " + path + " is left out: it leads to another file, or to nothing");
+        } else if (object.isGroup()) {
+            walk(object, path);
+            addAttributes(name(path), object.attributes());
+        } else if (object.isDataset()) {
+            VariableDataset member = VariableDataset.read(root.file(), object, path, name(path), siblings);
+            members.put(member.spec().name(), member);
+            specs.put(member.spec().name(), member.spec());
+            addAttributes(member.spec().name(), member.attributes());
+        }
+    }
+
+    /** In a plain file a variable is named by its absolute path, as ADIOS2 names it. */
+    private String name(String path) {
+        return prefix.isEmpty() ? path : path.substring(prefix.length() + 1);
+    }
+
+    private void addAttributes(String owner, Hdf5Object.AttributeSet set) {
+        set.byName().forEach((name, attribute) -> {
+            String full = owner + "/" + name;
+            attributes.put(full, renamed(attribute, attribute.type(), full));
+        });
+        set.skipped().forEach(line -> notices.add(owner + ": " + line));
+    }
+
+    private static <A, V> Attribute renamed(Attribute attribute, DataType<A, V> type, String name) {
+        return attribute.isArray()
+                ? Attribute.ofArray(name, type, attribute.array(type))
+                : Attribute.of(name, type, attribute.value(type));
+    }
+
+    private @Nullable Hdf5Object follow(Hdf5Object group, @Nullable GroupLink link) {
+        if (link == null || link.address() != -1) {
+            return link == null ? null : root.file().object(link.address());
+        }
+        String path = link.path();
+        if (path == null || softLinksLeft-- <= 0) {
+            return null;
+        }
+        Hdf5Object object = path.startsWith("/") ? root.group() : group;
+        for (String part : path.split("/", -1)) {
+            if (object != null && !part.isEmpty() && !part.equals(".")) {
+                object = object.isGroup() ? follow(object, linksOf(object).get(part)) : null;
+            }
+        }
+        return object;
+    }
+
+    private Map<String, GroupLink> linksOf(Hdf5Object group) {
+        return groups.computeIfAbsent(group.address(), unused -> group.links());
+    }
+}

@@ -1,0 +1,195 @@
+package org.jadios.hdf5.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jadios.Box;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.core.engine.BlockLayout;
+import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.BlockInfo;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.parse.DataLayout;
+import org.jadios.hdf5.parse.ElementType;
+import org.jadios.hdf5.parse.Hdf5Dataset;
+import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.read.StoredArray.Checks;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a variable of a dataset and its block table. Without a table the dataset is a single block. */
+final class Hdf5VariableDecoder {
+    private static final long[] NONE = {};
+
+    private final Hdf5File file;
+    private final Hdf5Data data;
+    private final boolean verify;
+    private final Checks ofStep;
+
+    Hdf5VariableDecoder(Hdf5File file, Hdf5Data data, boolean verify, Checks ofStep) {
+        this.file = file;
+        this.data = data;
+        this.verify = verify;
+        this.ofStep = ofStep;
+    }
+
+    static StoredVariable unreadable(VariableSpec<?> spec) {
+        return blockless(spec, new long[1], false, new byte[0]);
+    }
+
+    private static StoredVariable blockless(VariableSpec<?> spec, long[] shape, boolean compressed, byte[] detail) {
+        return new StoredVariable(
+                spec,
+                shape,
+                -1,
+                new BlockTable(shape.length, new int[0], NONE, NONE, null),
+                new StoredVariable.Units(null, compressed, false, NONE, detail));
+    }
+
+    StoredVariable decode(VariableDataset member) {
+        return file.guard("dataset " + member.path(), () -> {
+            VariableSpec<?> spec = member.spec();
+            long[] extents = member.dataset().extents();
+            if (spec.kind() == Kind.GLOBAL_ARRAY && extents.length == 0) {
+                extents = new long[] {1};
+            }
+            if (spec.unreadable() != null) {
+                DataLayout nowhere = new DataLayout.Unwritten(new byte[1]);
+                StoredArray described = StoredArray.of(member.path(), member.dataset(), nowhere, Checks.NONE);
+                return blockless(spec, extents, member.dataset().isCompressed(), described.toBytes());
+            }
+            BlockTable blocks = blocks(member, extents);
+            return spec.kind().isValue() ? value(member, extents, blocks) : array(member, extents, blocks);
+        });
+    }
+
+    private BlockTable blocks(VariableDataset member, long[] extents) {
+        Hdf5Object object = member.table();
+        if (member.info() == null || object == null) {
+            return new BlockTable(extents.length, new int[1], new long[extents.length], extents, null);
+        }
+        Hdf5Dataset table = object.dataset();
+        if (table.element().type() != DataType.INT64 || table.extents().length != 2) {
+            throw new DamagedException("its block table is not a matrix of int64");
+        }
+        return BlockInfo.blocks(member.spec(), table.extents()[1], readAll("", table));
+    }
+
+    private StoredVariable value(VariableDataset member, long[] extents, BlockTable blocks) {
+        VariableSpec<?> spec = member.spec();
+        if (extents.length != (spec.kind() == Kind.LOCAL_VALUE ? 1 : 0) || blocks.size() == 0) {
+            throw mismatch(extents);
+        }
+        ByteBuffer all = readAll(member.path(), member.dataset());
+        int size = (int) (all.remaining() / Box.ofCount(extents).elementCount());
+        List<byte[]> elements = new ArrayList<>();
+        for (int writer : blocks.writers()) {
+            ByteBuffer element =
+                    all.slice(Math.multiplyExact(writer, size), size).order(all.order());
+            if (spec.type() == DataType.STRING) {
+                elements.add(member.dataset().strings(element).get(0).getBytes(StandardCharsets.UTF_8));
+            } else {
+                elements.add(
+                        all.order().equals(ByteOrder.LITTLE_ENDIAN)
+                                ? ElementArray.decode(DataType.INT8, element)
+                                : ElementArray.encode(spec.type(), ElementArray.decode(spec.type(), element)));
+            }
+        }
+        return new StoredVariable(spec, extents, -1, blocks, new StoredVariable.Values(elements));
+    }
+
+    private StoredVariable array(VariableDataset member, long[] extents, BlockTable blocks) {
+        VariableSpec<?> spec = member.spec();
+        BlockInfo info = member.info();
+        boolean local = spec.kind() == Kind.LOCAL_ARRAY;
+        long[] shape = local ? NONE : extents;
+        int joined = info == null ? -1 : info.joinedDimension();
+
+        BlockLayout layout =
+                BlockLayout.of(new StoredVariable(spec, shape, joined, blocks, new StoredVariable.Values(List.of())));
+        if (!Arrays.equals(BlockInfo.extents(layout), extents)
+                || (!local
+                        && IntStream.range(0, layout.size())
+                                .anyMatch(block -> !layout.box(block).fitsIn(extents)))) {
+            throw mismatch(extents);
+        }
+        DataLayout location = locate(member.dataset());
+        long[] sums = verify && member.sums() != -1
+                ? sums(member.dataset(), location, file.object(member.sums()).dataset())
+                : null;
+        StoredArray stored = StoredArray.of(
+                member.path(), member.dataset(), location, new Checks(sums, ofStep.nonceAt(), ofStep.nonce()));
+        long[] windows = NONE;
+        if (local) {
+            long[] offsets = BlockInfo.offsets(layout);
+            windows = new long[2 * layout.size()];
+            Arrays.setAll(windows, i -> offsets[(i + 1) / 2]);
+        }
+        long[] tile = stored.extents().length == 0 ? extents : stored.tiles().tile();
+        return new StoredVariable(
+                spec,
+                shape,
+                joined,
+                blocks,
+                new StoredVariable.Units(
+                        local ? null : tile,
+                        info != null ? info.compressed() : member.dataset().isCompressed(),
+                        sums != null || (verify && stored.bytes() == 0),
+                        windows,
+                        stored.toBytes()));
+    }
+
+    /** Sums that were made for another form of storage, before a tool such as h5repack changed it, check nothing. */
+    private long @Nullable [] sums(Hdf5Dataset dataset, DataLayout location, Hdf5Dataset sums) {
+        long[] extents = sums.extents();
+        ElementType element = dataset.element();
+        boolean intact = element.order().equals(ByteOrder.LITTLE_ENDIAN) && element.conversion() == null;
+        long[] found = null;
+        if (location instanceof DataLayout.Chunked chunked && extents.length == 2) {
+            long[] rows = ElementArray.decode(DataType.INT64, readAll("", sums));
+            long[] numbers = IntStream.range(0, rows.length / 2)
+                    .mapToLong(i -> rows[2 * i])
+                    .toArray();
+            intact &= Arrays.equals(numbers, chunked.numbers()) && Arrays.equals(chunked.fill(), new byte[1]);
+            found = IntStream.range(0, numbers.length)
+                    .mapToLong(i -> rows[2 * i + 1])
+                    .toArray();
+        } else if (location instanceof DataLayout.Contiguous
+                && extents.length == 1
+                && sums.locate() instanceof DataLayout.Contiguous place) {
+            intact &= extents[0]
+                    == Hdf5Checksums.pages(Box.ofCount(dataset.extents()).elementCount() * element.size());
+            found = new long[] {place.offset()};
+        }
+        if (!intact) {
+            throw new DamagedException("its storage is not what its checksums were made for");
+        }
+        return found;
+    }
+
+    private ByteBuffer readAll(String path, Hdf5Dataset dataset) {
+        return data.readAll(StoredArray.of(path, dataset, locate(dataset), Checks.NONE));
+    }
+
+    /** Damage must not lead from a step of ours into the native library, which trusts what it reads. */
+    private DataLayout locate(Hdf5Dataset dataset) {
+        DataLayout location = dataset.locate();
+        if (location instanceof DataLayout.Native && ofStep.nonceAt() != -1) {
+            throw new DamagedException("it has a kind of storage that jadios never writes");
+        }
+        return location;
+    }
+
+    private static DamagedException mismatch(long[] extents) {
+        return new DamagedException("its extents " + Arrays.toString(extents) + " contradict its block table");
+    }
+}

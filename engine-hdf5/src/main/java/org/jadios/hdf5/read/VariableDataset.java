@@ -1,0 +1,75 @@
+package org.jadios.hdf5.read;
+
+import java.util.Map;
+import org.jadios.Attribute;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.BlockInfo;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.parse.ElementType;
+import org.jadios.hdf5.parse.GroupLink;
+import org.jadios.hdf5.parse.Hdf5Dataset;
+import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.hdf5.parse.Hdf5Object;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dataset that is a variable, with the bookkeeping beside it.
+ *
+ * @param path the absolute path in the file
+ * @param attributes its own, by their names on the dataset
+ * @param info what its block table says, or null if it has none
+ * @param sums the address of its checksums' dataset, or -1
+ */
+record VariableDataset(
+        String path,
+        VariableSpec<?> spec,
+        Hdf5Dataset dataset,
+        Hdf5Object.AttributeSet attributes,
+        @Nullable BlockInfo info,
+        @Nullable Hdf5Object table,
+        long sums) {
+
+    /** Reads a dataset and its siblings' headers. It gets the given name, unless it states its own. */
+    static VariableDataset read(
+            Hdf5File file, Hdf5Object object, String path, String name, Map<String, GroupLink> siblings) {
+        String leaf = path.substring(path.lastIndexOf('/') + 1);
+        Hdf5Dataset dataset = object.dataset();
+        Hdf5Object.AttributeSet attributes = object.attributes();
+        Attribute exact = attributes.byName().remove(Hdf5Names.EXACT_NAME);
+        GroupLink tableLink = siblings.get(Hdf5Names.TABLE_PREFIX + leaf);
+        Hdf5Object table = tableLink == null ? null : file.object(tableLink.address());
+        BlockInfo info = table == null
+                ? null
+                : file.guard(path, () -> BlockInfo.of(table.attributes().byName()));
+        GroupLink sums = siblings.get(Hdf5Names.SUMS_PREFIX + leaf);
+        String variable = exact != null && exact.length() == 1 && exact.type() == DataType.STRING
+                ? exact.value(DataType.STRING)
+                : name;
+        return new VariableDataset(
+                path,
+                spec(variable, dataset, info),
+                dataset,
+                attributes,
+                info,
+                table,
+                sums == null ? -1 : sums.address());
+    }
+
+    private static VariableSpec<?> spec(String name, Hdf5Dataset dataset, @Nullable BlockInfo info) {
+        ElementType element = dataset.element();
+        DataType<?, ?> type = element.type();
+        boolean scalar = dataset.extents().length == 0 && type != DataType.STRUCT;
+        Kind kind = info != null ? info.kind() : scalar ? Kind.GLOBAL_VALUE : Kind.GLOBAL_ARRAY;
+        String unreadable = dataset.unreadable();
+        if (type == DataType.STRING && !kind.isValue()) {
+            // Single letters are netCDF's chars.
+            type = element.size() == 1 ? DataType.CHAR : DataType.STRUCT;
+            unreadable = type == DataType.CHAR ? unreadable : "it is an array of strings";
+        } else if (type == DataType.UINT8 && info != null && info.chars()) {
+            type = DataType.CHAR;
+        }
+        return new VariableSpec<>(name, type, kind, type == DataType.STRUCT ? element.size() : type.size(), unreadable);
+    }
+}

@@ -1,0 +1,199 @@
+package org.jadios.hdf5.write;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jadios.Communicator;
+import org.jadios.core.kernel.BoxWalk;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.storage.BlockSource;
+import org.jadios.storage.Workers;
+
+/**
+ * One rank's part in making the whole pieces of an array.
+ *
+ * <p>Each piece that a block touches has one owner, who lays the blocks into it in their order, over zeros. So the later
+ * block wins, short rows cost no system calls, and a checksum or a chunk is made in one place. Where ranks share a
+ * piece, the others send their parts to the owner. All ranks take the shared pieces in the same order, which rules out
+ * a deadlock.
+ */
+final class PieceAssembly {
+    private static final int TAG = 0;
+
+    /** Owners store their pieces after each run of this many, all at the same time rather than in turn. */
+    private static final int WINDOW = 16;
+
+    private final ArrayPlan plan;
+    private final Communicator comm;
+    private final List<BlockSource> sources;
+    private final int firstBlock;
+    private final List<Piece> shared = new ArrayList<>();
+    private final List<Piece> alone = new ArrayList<>();
+    private final long[] owned;
+
+    /** Takes a finished piece, from any thread. */
+    @FunctionalInterface
+    interface Store {
+        void accept(long piece, ByteBuffer bytes);
+    }
+
+    private record Piece(long number, int owner, List<Integer> blocks) {}
+
+    /**
+     * Finds the pieces in which this rank has a part.
+     *
+     * @param sources this rank's blocks
+     * @param owners for each rank, the one that owns pieces in its place
+     * @param turn varies the owner among those who share a piece
+     */
+    PieceAssembly(ArrayPlan plan, Communicator comm, List<BlockSource> sources, int[] owners, int turn) {
+        this.plan = plan;
+        this.comm = comm;
+        this.sources = sources;
+        int rank = comm.rank();
+        firstBlock = (int) IntStream.range(0, plan.blockCount())
+                .takeWhile(block -> plan.writer(block) < rank)
+                .count();
+        LongStream.Builder mine = LongStream.builder();
+        blocksByPiece(writer -> writer == rank || owners[writer] == rank).forEach((number, blocks) -> {
+            int owner = owners[plan.writer(blocks.get((int) ((number + turn) % blocks.size())))];
+            long own =
+                    blocks.stream().filter(block -> plan.writer(block) == rank).count();
+            if (owner == rank) {
+                mine.add(number);
+            }
+            if (owner == rank || own > 0) {
+                (owner == rank && own == blocks.size() ? alone : shared).add(new Piece(number, owner, blocks));
+            }
+        });
+        owned = mine.build().toArray();
+    }
+
+    /** Returns the pieces that the chosen writers touch, each with all writers' blocks in it. */
+    private Map<Long, List<Integer>> blocksByPiece(java.util.function.IntPredicate chosen) {
+        NavigableMap<Long, List<Integer>> pieces = new TreeMap<>();
+        int[] blocks = IntStream.range(0, plan.blockCount())
+                .filter(block -> !plan.isEmpty(block))
+                .toArray();
+        for (int block : blocks) {
+            for (long element = 0;
+                    chosen.test(plan.writer(block))
+                            && element < plan.walk(block).total(); ) {
+                long piece = plan.pieceOf(block, element);
+                pieces.computeIfAbsent(piece, unused -> new ArrayList<>(1));
+                element = plan.to(block, piece);
+            }
+        }
+        for (int block : blocks) {
+            long last = plan.pieceOf(block, plan.walk(block).total() - 1);
+            pieces.subMap(plan.pieceOf(block, 0), true, last, true).forEach((piece, members) -> {
+                if (plan.from(block, piece) < plan.to(block, piece)) {
+                    members.add(block);
+                }
+            });
+        }
+        return pieces;
+    }
+
+    /** Returns the pieces that this rank stores, in rising order. */
+    long[] owned() {
+        return owned.clone();
+    }
+
+    /** Sends, receives and stores the pieces that ranks share. Collective among those ranks. */
+    void exchange(Workers workers, Store store) {
+        List<Long> numbers = new ArrayList<>();
+        List<ScratchBuffer> made = new ArrayList<>();
+        try {
+            for (int i = 0; i < shared.size(); i++) {
+                Piece piece = shared.get(i);
+                if (piece.owner == comm.rank()) {
+                    numbers.add(piece.number);
+                    made.add(ScratchBuffer.of(plan.storedBytes(piece.number)));
+                    assemble(piece, made.get(made.size() - 1).bytes());
+                } else {
+                    send(piece);
+                }
+                if (i + 1 == shared.size() || shared.get(i + 1).number / WINDOW != piece.number / WINDOW) {
+                    workers.forEach(
+                            made.size(),
+                            n -> store.accept(
+                                    numbers.get((int) n), made.get((int) n).bytes()));
+                    made.forEach(ScratchBuffer::close);
+                    made.clear();
+                    numbers.clear();
+                }
+            }
+        } finally {
+            made.forEach(ScratchBuffer::close);
+        }
+    }
+
+    /** Stores the pieces that are this rank's alone, each in one pass from the caller's memory. Local. */
+    void finish(Workers workers, Store store) {
+        workers.forEach(alone.size(), i -> {
+            Piece piece = alone.get((int) i);
+            try (ScratchBuffer scratch = ScratchBuffer.of(plan.storedBytes(piece.number))) {
+                assemble(piece, scratch.bytes());
+                store.accept(piece.number, scratch.bytes());
+            }
+        });
+    }
+
+    private void send(Piece piece) {
+        for (int block : piece.blocks) {
+            if (plan.writer(block) == comm.rank()) {
+                long from = plan.from(block, piece.number);
+                try (ScratchBuffer part = ScratchBuffer.of((int) (plan.to(block, piece.number) - from) * plan.size)) {
+                    fetch(block, from, part.bytes());
+                    comm.sendBytes(part.bytes().flip(), piece.owner, TAG);
+                }
+            }
+        }
+    }
+
+    private void assemble(Piece piece, ByteBuffer bytes) {
+        int size = plan.size;
+        long start = plan.start(piece.number);
+        boolean first = true;
+        for (int block : piece.blocks) {
+            BoxWalk walk = plan.walk(block);
+            long from = plan.from(block, piece.number);
+            long to = plan.to(block, piece.number);
+            int length = (int) (to - from) * size;
+            if (first && length < bytes.limit()) {
+                Hdf5Checksums.zero(bytes);
+            }
+            first = false;
+            if (walk.sourceOf(to - 1) - walk.sourceOf(from) == to - 1 - from) {
+                fetch(block, from, bytes.slice((int) (walk.sourceOf(from) - start) * size, length));
+                continue;
+            }
+            try (ScratchBuffer part = ScratchBuffer.of(length)) {
+                fetch(block, from, part.bytes());
+                walk.forEach(
+                        from,
+                        to,
+                        (inDataset, inBlock, run) -> bytes.put(
+                                (int) (inDataset - start) * size,
+                                part.bytes(),
+                                (int) (inBlock - from) * size,
+                                run * size));
+            }
+        }
+    }
+
+    private void fetch(int block, long from, ByteBuffer into) {
+        if (plan.writer(block) == comm.rank()) {
+            sources.get(block - firstBlock).read(from * plan.size, into.order(ByteOrder.LITTLE_ENDIAN));
+        } else {
+            comm.receiveBytes(into, plan.writer(block), TAG);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package org.jadios.hdf5.write;
+
+import java.nio.ByteBuffer;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.BufferPool;
+
+/** A little-endian buffer of at most a piece. A small one is in the heap, since a thousand thread ranks may hold one. */
+record ScratchBuffer(ByteBuffer bytes) implements AutoCloseable {
+    private static final int SMALL = 16 * 1024;
+
+    static ScratchBuffer of(int length) {
+        return new ScratchBuffer(
+                length <= SMALL
+                        ? ElementArray.littleEndian(new byte[length])
+                        : BufferPool.take().limit(length));
+    }
+
+    @Override
+    public void close() {
+        if (bytes.isDirect()) {
+            BufferPool.give(bytes);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package org.jadios.storage;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Stored bytes that can be read in any part, already decoded and verified. Thread-safe. */
+public interface StoredBytes {
+    /** Fills the buffer's remaining bytes from the given offset, and advances its position. Any range is valid. */
+    void read(long offset, ByteBuffer into);
+
+    /**
+     * Returns the size of the parts that are verified or decoded as a whole. The planner asks for whole parts where they
+     * are at most 8 MiB, and for each one once per get.
+     */
+    default int granule() {
+        return 1;
+    }
+
+    /** Returns the byte order of the elements. */
+    default ByteOrder order() {
+        return ByteOrder.LITTLE_ENDIAN;
+    }
+
+    /** Returns about how many bytes of heap this object comes to hold when it is read. */
+    default long weight() {
+        return 0;
+    }
+}

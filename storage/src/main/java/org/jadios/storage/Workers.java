@@ -1,0 +1,124 @@
+package org.jadios.storage;
+
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One engine's claim on the process's worker threads. All engines share one pool of at most a thread per core, whose
+ * idle threads end by themselves.
+ */
+public final class Workers {
+    /** The calling thread alone. */
+    public static final Workers NONE = new Workers(1);
+
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final ThreadPoolExecutor POOL = newPool();
+
+    private final int threads;
+
+    private Workers(int threads) {
+        this.threads = threads;
+    }
+
+    /** Returns the requested number of threads or, for 0, an equal share of the cores among the node's ranks. */
+    public static Workers of(int requested, int ranksOnNode) {
+        return new Workers(requested > 0 ? Math.min(requested, CORES + 1) : Math.max(1, CORES / ranksOnNode));
+    }
+
+    /** Returns how many threads run tasks, the caller's included. */
+    public int threads() {
+        return threads;
+    }
+
+    /**
+     * Runs tasks 0 to {@code count - 1}, started in that order, on the calling thread and on workers. When it returns
+     * or throws the first failure, no task is running. A task may call this method again.
+     */
+    public void forEach(long count, LongConsumer task) {
+        if (threads == 1 || count <= 1) {
+            for (long i = 0; i < count; i++) {
+                task.accept(i);
+            }
+            return;
+        }
+        Job job = new Job(count, task);
+        long helpers = Math.min(threads, count) - 1;
+        for (long i = 0; i < helpers; i++) {
+            POOL.execute(job);
+        }
+        job.run();
+        job.finish();
+    }
+
+    private static ThreadPoolExecutor newPool() {
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(CORES, CORES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+                    Thread thread = new Thread(work, "jadios-worker");
+                    thread.setDaemon(true);
+                    return thread;
+                });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    private static final class Job implements Runnable {
+        private final long count;
+        private final LongConsumer task;
+        private final AtomicLong next = new AtomicLong();
+        private int running;
+        private @Nullable Throwable failure;
+
+        Job(long count, LongConsumer task) {
+            this.count = count;
+            this.task = task;
+        }
+
+        @Override
+        public void run() {
+            synchronized (this) {
+                running++;
+            }
+            Throwable thrown = null;
+            try {
+                for (long i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
+                    task.accept(i);
+                }
+            } catch (RuntimeException | Error e) {
+                next.set(count);
+                thrown = e;
+            }
+            synchronized (this) {
+                if (failure == null) {
+                    failure = thrown;
+                }
+                running--;
+                notifyAll();
+            }
+        }
+
+        /** Waits through interrupts, because a running task still holds the caller's array. */
+        synchronized void finish() {
+            boolean interrupted = false;
+            while (running > 0) {
+                try {
+                    wait();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+            if (failure instanceof Error error) {
+                throw error;
+            }
+            if (failure instanceof RuntimeException exception) {
+                throw exception;
+            }
+        }
+    }
+}
