@@ -128,7 +128,7 @@ shared_classes_are_current() {
 record_shared_classes() {
   if shared_classes_are_current; then return; fi
   # shellcheck disable=SC2086
-  "$java" $options "-XX:ArchiveClassesAtExit=$shared.$$" -cp "$classes:$dependencies" org.jadios.cli.Rehearsal \
+  "$java" $options "-XX:ArchiveClassesAtExit=$shared.$$" -cp "$classes:$dependencies" org.jadios.cli.CdsTrainingRun \
     </dev/null >/dev/null 2>&1 9>&- || : >"$shared.$$"
   mv -f "$shared.$$" "$shared"
 }
@@ -162,7 +162,7 @@ launch() {
   exec "$java" $options ${JAVA_OPTS:-} "$@"
 }
 
-# The examples depend on the whole library and on picocli, which is left out here.
+# The examples depend on the whole library, on a silent provider for SLF4J, and on picocli, which is left out here.
 print_library_class_path() {
   find_classes examples
   printf '%s\n' "$dependencies" | tr : '\n' | grep -v '/picocli-[^/]*$' | paste -s -d : -

@@ -8,15 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jadios.benchmarks.kernels.Kernels;
-import org.jadios.benchmarks.race.Disk;
-import org.jadios.benchmarks.race.Machine;
-import org.jadios.benchmarks.race.Markdown;
-import org.jadios.benchmarks.race.Row;
-import org.jadios.benchmarks.race.Rows;
-import org.jadios.benchmarks.race.Setup;
-import org.jadios.benchmarks.race.Table;
-import org.jadios.benchmarks.scaling.Scaling;
+import org.jadios.benchmarks.kernels.KernelSuite;
+import org.jadios.benchmarks.comparison.BenchmarkFiles;
+import org.jadios.benchmarks.comparison.MachineDescription;
+import org.jadios.benchmarks.comparison.MarkdownTable;
+import org.jadios.benchmarks.comparison.BenchmarkRow;
+import org.jadios.benchmarks.comparison.BenchmarkRows;
+import org.jadios.benchmarks.comparison.BenchmarkSettings;
+import org.jadios.benchmarks.comparison.ComparisonSuite;
+import org.jadios.benchmarks.scaling.ScalingSuite;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -98,18 +98,18 @@ public final class Bench implements Callable<Integer> {
         String suite =
                 !names.isEmpty() && List.of("scaling", "kernels").contains(names.get(0)) ? names.remove(0) : "rows";
         Map<String, String> known = switch (suite) {
-            case "scaling" -> Scaling.titles();
-            case "kernels" -> Kernels.titles();
+            case "scaling" -> ScalingSuite.titles();
+            case "kernels" -> KernelSuite.titles();
             default -> rowTitles();
         };
         if (list) {
-            Markdown table = new Markdown(List.of("Name", "Measures"));
+            MarkdownTable table = new MarkdownTable(List.of("Name", "Measures"));
             known.forEach((name, title) -> table.add(List.of(name, title)));
             System.out.print(table);
             return 0;
         }
         for (String name : names) {
-            if (suite.equals("kernels") ? !Kernels.exist(name) : !known.containsKey(name)) {
+            if (suite.equals("kernels") ? !KernelSuite.exist(name) : !known.containsKey(name)) {
                 return refuse("there is no '" + name + "'; choose from " + String.join(", ", known.keySet()));
             }
         }
@@ -125,28 +125,28 @@ public final class Bench implements Callable<Integer> {
     private boolean run(String suite, List<String> chosen) throws IOException, InterruptedException, RunnerException {
         Path scratch = Files.createTempDirectory(folder.toAbsolutePath(), "jadios-bench");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch)));
-        Setup setup = new Setup(scratch, quick, rounds, parameters, jvmOptions);
-        System.out.println(Machine.describe(setup));
+        BenchmarkSettings setup = new BenchmarkSettings(scratch, quick, rounds, parameters, jvmOptions);
+        System.out.println(MachineDescription.describe(setup));
         switch (suite) {
             case "scaling" -> {
-                return Scaling.run(chosen, setup, System.out);
+                return ScalingSuite.run(chosen, setup, System.out);
             }
             case "kernels" -> {
-                System.out.print(scalar ? Kernels.besideScalar(chosen, setup) : Kernels.run(chosen, setup));
+                System.out.print(scalar ? KernelSuite.besideScalar(chosen, setup) : KernelSuite.run(chosen, setup));
                 return true;
             }
             default -> {
-                List<Row> rows = Rows.all(quick).stream()
+                List<BenchmarkRow> rows = BenchmarkRows.all(quick).stream()
                         .filter(row -> chosen.contains(row.name()))
                         .toList();
-                return Table.compare(rows, setup, System.out);
+                return ComparisonSuite.compare(rows, setup, System.out);
             }
         }
     }
 
     private Map<String, String> rowTitles() {
         Map<String, String> titles = new LinkedHashMap<>();
-        Rows.all(quick).forEach(row -> titles.put(row.name(), row.title()));
+        BenchmarkRows.all(quick).forEach(row -> titles.put(row.name(), row.title()));
         return titles;
     }
 
@@ -158,7 +158,7 @@ public final class Bench implements Callable<Integer> {
     private static void cleanUp(Path scratch) {
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
         try {
-            Disk.delete(scratch);
+            BenchmarkFiles.delete(scratch);
         } catch (IOException e) {
             System.err.println("bench: cannot delete " + scratch + ": " + e);
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.jadios.DataType;
 import org.jadios.cli.text.ElementFormat;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Test;
@@ -38,7 +38,7 @@ class PrintfTest {
     private final SplittableRandom random = new SplittableRandom(7);
     private final List<String> cases = new ArrayList<>();
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    private final Output out = new Output(printed, "memory");
+    private final BufferedOutput out = new BufferedOutput(printed, "memory");
 
     @Test
     void randomFormatsOfRandomNumbersAreThoseOfGlibc(@TempDir Path dir) throws IOException {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jadios.cli.jadios.Jadios;
 import org.jadios.cli.text.Console;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 
@@ -27,7 +27,7 @@ final class Cli {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console =
-                new Console("jadios", new Output(out, "test"), new PrintStream(err, true, StandardCharsets.UTF_8));
+                new Console("jadios", new BufferedOutput(out, "test"), new PrintStream(err, true, StandardCharsets.UTF_8));
         int code = Jadios.run(console, words);
         return new Command.Result(
                 List.of(words), code, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));

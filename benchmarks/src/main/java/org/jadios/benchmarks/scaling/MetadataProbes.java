@@ -15,7 +15,7 @@ import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import org.jadios.benchmarks.workload.Dataset;
+import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** Jobs on one rank whose cost is nearly all metadata. */
 final class MetadataProbes {
@@ -25,18 +25,18 @@ final class MetadataProbes {
 
     private MetadataProbes() {}
 
-    static List<Figure> steps(Lab lab, int steps) throws IOException {
-        List<Figure> figures = new ArrayList<>();
-        add(figures, "write", lab.writing(beforeClose -> writeSeries(lab, 1, steps, beforeClose)));
+    static List<ProbeMeasurement> steps(ProbeContext context, int steps) throws IOException {
+        List<ProbeMeasurement> figures = new ArrayList<>();
+        add(figures, "write", context.writing(beforeClose -> writeSeries(context, 1, steps, beforeClose)));
         add(
                 figures,
                 "open and read the last step",
-                lab.reading(beforeClose -> readStep(lab, 1, steps - 1, beforeClose)));
-        add(figures, "open and read all steps", lab.reading(beforeClose -> {
-            try (ReadEngine in = lab.io().openReader(lab.dataset())) {
-                Variable<double[]> variable = in.variable(Dataset.name(0), FLOAT64);
+                context.reading(beforeClose -> readStep(context, 1, steps - 1, beforeClose)));
+        add(figures, "open and read all steps", context.reading(beforeClose -> {
+            try (ReadEngine in = context.io().openReader(context.dataset())) {
+                Variable<double[]> variable = in.variable(DatasetSpec.name(0), FLOAT64);
                 for (int step = 0; step < steps; step++) {
-                    Lab.expect(in.get(variable, Selection.all().atStep(step))[LENGTH - 1], step);
+                    ProbeContext.expect(in.get(variable, Selection.all().atStep(step))[LENGTH - 1], step);
                 }
                 beforeClose.run();
             }
@@ -44,49 +44,49 @@ final class MetadataProbes {
         return figures;
     }
 
-    static List<Figure> variables(Lab lab, int variables) throws IOException {
-        List<Figure> figures = new ArrayList<>();
-        add(figures, "write", lab.writing(beforeClose -> writeSeries(lab, variables, 10, beforeClose)));
+    static List<ProbeMeasurement> variables(ProbeContext context, int variables) throws IOException {
+        List<ProbeMeasurement> figures = new ArrayList<>();
+        add(figures, "write", context.writing(beforeClose -> writeSeries(context, variables, 10, beforeClose)));
         add(
                 figures,
                 "open and read all of the last step",
-                lab.reading(beforeClose -> readStep(lab, variables, 9, beforeClose)));
+                context.reading(beforeClose -> readStep(context, variables, 9, beforeClose)));
         return figures;
     }
 
-    static List<Figure> blocks(Lab lab, int blocks) throws IOException {
-        List<Figure> figures = new ArrayList<>();
-        add(figures, "write", lab.writing(beforeClose -> writeGrid(lab, blocks, beforeClose)));
+    static List<ProbeMeasurement> blocks(ProbeContext context, int blocks) throws IOException {
+        List<ProbeMeasurement> figures = new ArrayList<>();
+        add(figures, "write", context.writing(beforeClose -> writeGrid(context, blocks, beforeClose)));
         Random random = new Random(1);
-        add(figures, "open and read one small box", lab.reading(beforeClose -> {
-            try (ReadEngine in = lab.io().openReader(lab.dataset())) {
+        add(figures, "open and read one small box", context.reading(beforeClose -> {
+            try (ReadEngine in = context.io().openReader(context.dataset())) {
                 readCorner(in, blocks, random);
                 beforeClose.run();
             }
         }));
-        try (ReadEngine in = lab.io().openReader(lab.dataset())) {
-            Lab.Cost cost = lab.reading(beforeClose -> {
+        try (ReadEngine in = context.io().openReader(context.dataset())) {
+            ProbeContext.Cost cost = context.reading(beforeClose -> {
                 for (int i = 0; i < GETS; i++) {
                     readCorner(in, blocks, random);
                 }
             });
-            figures.add(Figure.flat("each further box, microseconds", cost.millis() * 1000 / GETS));
+            figures.add(ProbeMeasurement.flat("each further box, microseconds", cost.millis() * 1000 / GETS));
         }
         return figures;
     }
 
-    private static void add(List<Figure> figures, String work, Lab.Cost cost) {
-        figures.add(Figure.linear(work + ", ms", cost.millis()));
-        figures.add(Figure.linear(work + ", MB held", cost.megabytes()));
+    private static void add(List<ProbeMeasurement> figures, String work, ProbeContext.Cost cost) {
+        figures.add(ProbeMeasurement.linear(work + ", ms", cost.millis()));
+        figures.add(ProbeMeasurement.linear(work + ", MB held", cost.megabytes()));
     }
 
-    private static void writeSeries(Lab lab, int count, int steps, Runnable beforeClose) {
-        AdiosIO io = lab.io();
+    private static void writeSeries(ProbeContext context, int count, int steps, Runnable beforeClose) {
+        AdiosIO io = context.io();
         List<Variable<double[]>> variables = IntStream.range(0, count)
-                .mapToObj(i -> io.defineVariable(Dataset.name(i), FLOAT64, Shape.global(LENGTH)))
+                .mapToObj(i -> io.defineVariable(DatasetSpec.name(i), FLOAT64, Shape.global(LENGTH)))
                 .toList();
         double[] values = new double[LENGTH];
-        try (WriteEngine out = io.openWriter(lab.dataset())) {
+        try (WriteEngine out = io.openWriter(context.dataset())) {
             for (int step = 0; step < steps; step++) {
                 out.beginStep();
                 for (int i = 0; i < count; i++) {
@@ -99,29 +99,29 @@ final class MetadataProbes {
         }
     }
 
-    private static void readStep(Lab lab, int count, int step, Runnable beforeClose) {
-        try (ReadEngine in = lab.io().openReader(lab.dataset())) {
+    private static void readStep(ProbeContext context, int count, int step, Runnable beforeClose) {
+        try (ReadEngine in = context.io().openReader(context.dataset())) {
             for (int i = 0; i < count; i++) {
                 double[] values = in.get(
-                        in.variable(Dataset.name(i), FLOAT64), Selection.all().atStep(step));
-                Lab.expect(values[LENGTH - 1], step * count + i);
+                        in.variable(DatasetSpec.name(i), FLOAT64), Selection.all().atStep(step));
+                ProbeContext.expect(values[LENGTH - 1], step * count + i);
             }
             beforeClose.run();
         }
     }
 
-    private static void writeGrid(Lab lab, int blocks, Runnable beforeClose) {
-        AdiosIO io = lab.io();
+    private static void writeGrid(ProbeContext context, int blocks, Runnable beforeClose) {
+        AdiosIO io = context.io();
         Variable<double[]> grid =
                 io.defineVariable("grid", FLOAT64, Shape.global(blocks / GRID_COLUMNS * 4L, GRID_COLUMNS * 4));
         long[] count = {4, 4};
-        try (WriteEngine out = io.openWriter(lab.dataset())) {
+        try (WriteEngine out = io.openWriter(context.dataset())) {
             out.beginStep();
             for (int i = 0; i < blocks; i++) {
                 out.put(
                         grid,
                         Box.of(new long[] {i / GRID_COLUMNS * 4L, i % GRID_COLUMNS * 4L}, count),
-                        Lab.filled(LENGTH, i));
+                        ProbeContext.filled(LENGTH, i));
             }
             out.endStep();
             beforeClose.run();
@@ -137,7 +137,7 @@ final class MetadataProbes {
                 in.get(in.variable("grid", FLOAT64), Selection.box(box).atStep(0));
         for (int i = 0; i < values.length; i++) {
             int block = (row + i / 2) * GRID_COLUMNS + column + i % 2;
-            Lab.expect(values[i], block);
+            ProbeContext.expect(values[i], block);
         }
     }
 }

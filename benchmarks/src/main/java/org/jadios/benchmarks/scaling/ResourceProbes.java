@@ -17,9 +17,9 @@ import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import org.jadios.benchmarks.race.Linux;
-import org.jadios.benchmarks.race.Samples;
-import org.jadios.benchmarks.workload.Dataset;
+import org.jadios.benchmarks.comparison.LinuxCalls;
+import org.jadios.benchmarks.comparison.Measurements;
+import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** What many ranks and large steps cost. */
 final class ResourceProbes {
@@ -29,18 +29,18 @@ final class ResourceProbes {
     private ResourceProbes() {}
 
     /** The first half of the steps warm up. Each size does the same number of puts, and so warms up as far. */
-    static List<Figure> ranks(Lab lab, int ranks) throws IOException {
-        int steps = lab.quick() ? 4 : 60_000 / ranks;
+    static List<ProbeMeasurement> ranks(ProbeContext context, int ranks) throws IOException {
+        int steps = context.quick() ? 4 : 60_000 / ranks;
         List<Double> millis = new ArrayList<>();
         double[] held = new double[1];
         ThreadRanks.run(ranks, comm -> {
-            AdiosIO io = lab.io(comm);
+            AdiosIO io = context.io(comm);
             List<Variable<double[]>> variables = IntStream.range(0, VARIABLES)
-                    .mapToObj(i -> io.defineVariable(Dataset.name(i), FLOAT64, Shape.global((long) LENGTH * ranks)))
+                    .mapToObj(i -> io.defineVariable(DatasetSpec.name(i), FLOAT64, Shape.global((long) LENGTH * ranks)))
                     .toList();
             Box mine = Box.of((long) LENGTH * comm.rank(), LENGTH);
-            double[] values = Lab.filled(LENGTH, comm.rank());
-            try (WriteEngine out = io.openWriter(lab.dataset())) {
+            double[] values = ProbeContext.filled(LENGTH, comm.rank());
+            try (WriteEngine out = io.openWriter(context.dataset())) {
                 for (int step = 0; step < steps; step++) {
                     long start = System.nanoTime();
                     out.beginStep();
@@ -51,56 +51,56 @@ final class ResourceProbes {
                     }
                 }
                 if (comm.rank() == 0) {
-                    held[0] = Lab.heldMegabytes();
+                    held[0] = ProbeContext.heldMegabytes();
                 }
                 comm.barrier();
             }
         });
-        expectNumberedParts(lab, steps - 1, ranks, LENGTH);
+        expectNumberedParts(context, steps - 1, ranks, LENGTH);
         double rankSteps = (double) ranks * steps;
         return List.of(
-                Figure.linear("ms per step", new Samples(millis).median()),
-                Figure.linear("MB held", held[0]),
-                Figure.flat("metadata bytes per rank and step", bytesIn(lab, "md.0") / rankSteps),
-                Figure.plain("bytes in all files per rank and step, 512 being data", bytesIn(lab, "") / rankSteps));
+                ProbeMeasurement.linear("ms per step", new Measurements(millis).median()),
+                ProbeMeasurement.linear("MB held", held[0]),
+                ProbeMeasurement.flat("metadata bytes per rank and step", bytesIn(context, "md.0") / rankSteps),
+                ProbeMeasurement.plain("bytes in all files per rank and step, 512 being data", bytesIn(context, "") / rankSteps));
     }
 
     /** The JVM is cold, so the figure includes loading and compiling the library. */
-    static List<Figure> deferred(Lab lab, int megabytes) throws IOException {
+    static List<ProbeMeasurement> deferred(ProbeContext context, int megabytes) throws IOException {
         int parts = 4;
         int length = megabytes * (1_000_000 / Double.BYTES / parts);
         List<double[]> arrays =
-                IntStream.range(0, parts).mapToObj(i -> Lab.filled(length, i)).toList();
+                IntStream.range(0, parts).mapToObj(i -> ProbeContext.filled(length, i)).toList();
         long pid = ProcessHandle.current().pid();
-        long before = Linux.residentBytes(pid);
-        AdiosIO io = lab.io();
-        Variable<double[]> variable = io.defineVariable(Dataset.name(0), FLOAT64, Shape.global((long) parts * length));
-        try (WriteEngine out = io.openWriter(lab.dataset())) {
+        long before = LinuxCalls.residentBytes(pid);
+        AdiosIO io = context.io();
+        Variable<double[]> variable = io.defineVariable(DatasetSpec.name(0), FLOAT64, Shape.global((long) parts * length));
+        try (WriteEngine out = io.openWriter(context.dataset())) {
             out.beginStep();
             for (int i = 0; i < parts; i++) {
                 out.putDeferred(variable, Box.of((long) i * length, length), arrays.get(i));
             }
             out.endStep();
         }
-        double added = (double) (Linux.peakResidentBytes(pid) - before) / 1e6;
-        expectNumberedParts(lab, 0, parts, length);
-        return List.of(Figure.atMost("peak resident MB beyond the caller's arrays", added, 64));
+        double added = (double) (LinuxCalls.peakResidentBytes(pid) - before) / 1e6;
+        expectNumberedParts(context, 0, parts, length);
+        return List.of(ProbeMeasurement.atMost("peak resident MB beyond the caller's arrays", added, 64));
     }
 
-    static List<Figure> threads(Lab lab, int ranks) {
+    static List<ProbeMeasurement> threads(ProbeContext context, int ranks) {
         int length = 500_000;
         ThreadRanks.run(ranks, comm -> {
-            AdiosIO io = lab.io(comm);
+            AdiosIO io = context.io(comm);
             Variable<double[]> variable =
-                    io.defineVariable(Dataset.name(0), FLOAT64, Shape.global((long) length * ranks));
+                    io.defineVariable(DatasetSpec.name(0), FLOAT64, Shape.global((long) length * ranks));
             Box mine = Box.of((long) length * comm.rank(), length);
-            try (WriteEngine out = io.openWriter(lab.dataset())) {
+            try (WriteEngine out = io.openWriter(context.dataset())) {
                 out.beginStep();
-                out.putDeferred(variable, mine, Lab.filled(length, comm.rank()));
+                out.putDeferred(variable, mine, ProbeContext.filled(length, comm.rank()));
                 out.endStep();
             }
-            try (ReadEngine in = io.openReader(lab.dataset())) {
-                Lab.expect(in.get(in.variable(variable.name(), FLOAT64), Selection.box(mine))[length - 1], comm.rank());
+            try (ReadEngine in = io.openReader(context.dataset())) {
+                ProbeContext.expect(in.get(in.variable(variable.name(), FLOAT64), Selection.box(mine))[length - 1], comm.rank());
             }
         });
         int cores = Runtime.getRuntime().availableProcessors();
@@ -108,15 +108,15 @@ final class ResourceProbes {
         long workers = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().equals("jadios-worker"))
                 .count();
-        return List.of(Figure.atMost("worker threads", (double) workers, cores));
+        return List.of(ProbeMeasurement.atMost("worker threads", (double) workers, cores));
     }
 
     /** Checks that each part of the first variable ends with its own number. */
-    private static void expectNumberedParts(Lab lab, int step, int parts, long length) {
-        try (ReadEngine in = lab.io().openReader(lab.dataset())) {
-            Variable<double[]> variable = in.variable(Dataset.name(0), FLOAT64);
+    private static void expectNumberedParts(ProbeContext context, int step, int parts, long length) {
+        try (ReadEngine in = context.io().openReader(context.dataset())) {
+            Variable<double[]> variable = in.variable(DatasetSpec.name(0), FLOAT64);
             for (int i = 0; i < parts; i++) {
-                Lab.expect(
+                ProbeContext.expect(
                         in.get(
                                         variable,
                                         Selection.box(Box.of((i + 1) * length - 1, 1))
@@ -126,8 +126,8 @@ final class ResourceProbes {
         }
     }
 
-    private static double bytesIn(Lab lab, String prefix) throws IOException {
-        try (Stream<Path> files = Files.list(lab.dataset())) {
+    private static double bytesIn(ProbeContext context, String prefix) throws IOException {
+        try (Stream<Path> files = Files.list(context.dataset())) {
             return files.filter(file -> file.getFileName().toString().startsWith(prefix))
                     .mapToDouble(file -> (double) file.toFile().length())
                     .sum();

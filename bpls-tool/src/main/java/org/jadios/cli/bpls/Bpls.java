@@ -15,20 +15,20 @@ import org.jadios.ReadEngine;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UsageException;
-import org.jadios.cli.data.Inputs;
+import org.jadios.cli.data.InputProtection;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 
 /** The {@code bpls} command: opens a dataset and lists it, as a whole or step by step. */
 public final class Bpls {
     private static final List<String> ENGINES_FOR_ANY_FORMAT = List.of("FILE", "BP", "BPFILE", "FILESTREAM");
 
-    private final Arguments arguments;
+    private final BplsArguments arguments;
     private final Console console;
     private boolean matched;
 
-    private Bpls(Arguments arguments, Console console) {
+    private Bpls(BplsArguments arguments, Console console) {
         this.arguments = arguments;
         this.console = console;
     }
@@ -40,19 +40,19 @@ public final class Bpls {
 
     /** Runs the command and returns its exit code. */
     public static int run(Console console, String... words) {
-        return console.run(ExitCode.FAILURE, () -> new Bpls(new Arguments(words), console).run());
+        return console.run(BplsExitCode.FAILURE, () -> new Bpls(new BplsArguments(words), console).run());
     }
 
     private int run() throws IOException {
-        if (arguments.has(Option.STACK_TRACE)) {
+        if (arguments.has(BplsOption.STACK_TRACE)) {
             console.showStackTraces();
         }
-        if (arguments.has(Option.HELP)) {
-            console.out().print(Manual.help());
-        } else if (arguments.has(Option.VERSION)) {
+        if (arguments.has(BplsOption.HELP)) {
+            console.out().print(BplsHelp.help());
+        } else if (arguments.has(BplsOption.VERSION)) {
             console.out().println(Console.release() + ", with the text of ADIOS2 2.12.1's bpls");
-        } else if (arguments.has(Option.COMPLETION)) {
-            console.out().print(Manual.completion());
+        } else if (arguments.has(BplsOption.COMPLETION)) {
+            console.out().print(BplsHelp.completion());
         } else {
             return list(arguments.dataset());
         }
@@ -62,16 +62,16 @@ public final class Bpls {
     private int list(Path dataset) throws IOException {
         AdiosIO io = Adios.create().declareIO("bpls");
         arguments.parameters().forEach(io::setParameter);
-        if (arguments.has(Option.FOLLOW) && !Files.exists(dataset)) {
+        if (arguments.has(BplsOption.FOLLOW) && !Files.exists(dataset)) {
             console.warn("waiting for " + dataset + " to appear");
         }
-        try (ReadEngine in = open(dataset, arguments.has(Option.FOLLOW) ? io::openStream : io::openReader)) {
+        try (ReadEngine in = open(dataset, arguments.has(BplsOption.FOLLOW) ? io::openStream : io::openReader)) {
             checkEngine(in);
-            if (!arguments.has(Option.OUTPUT)) {
+            if (!arguments.has(BplsOption.OUTPUT)) {
                 return list(in, console.out());
             }
-            try (Output file =
-                    createOutput(Path.of(arguments.value(Option.OUTPUT).orElseThrow()), dataset)) {
+            try (BufferedOutput file =
+                    createOutput(Path.of(arguments.value(BplsOption.OUTPUT).orElseThrow()), dataset)) {
                 return list(in, file);
             }
         }
@@ -81,37 +81,37 @@ public final class Bpls {
         try {
             return opener.apply(dataset);
         } catch (AdiosException e) {
-            throw new CommandException(ExitCode.NOT_FOUND, String.valueOf(e.getMessage()), e);
+            throw new CommandException(BplsExitCode.NOT_FOUND, String.valueOf(e.getMessage()), e);
         }
     }
 
     private void checkEngine(ReadEngine in) {
         String format = in.info().format();
-        String engine = arguments.value(Option.ENGINE).orElse(format);
+        String engine = arguments.value(BplsOption.ENGINE).orElse(format);
         if (!engine.equalsIgnoreCase(format) && !ENGINES_FOR_ANY_FORMAT.contains(engine.toUpperCase(Locale.ROOT))) {
             throw new CommandException(
-                    ExitCode.NOT_FOUND, "Cannot open " + in.info().path() + " as " + engine + ": it is " + format);
+                    BplsExitCode.NOT_FOUND, "Cannot open " + in.info().path() + " as " + engine + ": it is " + format);
         }
     }
 
-    private static Output createOutput(Path file, Path dataset) throws IOException {
+    private static BufferedOutput createOutput(Path file, Path dataset) throws IOException {
         try {
             // Nothing else can be lost, and a pipe such as /dev/stdout has no real path.
             if (Files.isRegularFile(file)) {
-                Inputs.protect(dataset, file);
+                InputProtection.protect(dataset, file);
             }
-            return Output.toFile(file);
+            return BufferedOutput.toFile(file);
         } catch (UncheckedIOException | UsageException e) {
-            throw new CommandException(ExitCode.NO_OUTPUT_FILE, Console.describe(e), e);
+            throw new CommandException(BplsExitCode.NO_OUTPUT_FILE, Console.describe(e), e);
         }
     }
 
-    private int list(ReadEngine in, Output out) {
-        Listing listing = arguments.has(Option.JSON)
+    private int list(ReadEngine in, BufferedOutput out) {
+        Listing listing = arguments.has(BplsOption.JSON)
                 ? new JsonListing(in, arguments, out)
                 : new TextListing(in, arguments, console, out);
         listing.printHeading();
-        if (arguments.has(Option.FOLLOW)) {
+        if (arguments.has(BplsOption.FOLLOW)) {
             follow((StreamEngine) in, listing, out);
         } else if (arguments.byStep()) {
             for (long step = 0; step < in.stepCount(); step++) {
@@ -122,16 +122,16 @@ public final class Bpls {
         }
         if (!matched && !arguments.masks().isEmpty()) {
             throw new CommandException(
-                    ExitCode.NOT_FOUND, "Nothing in " + in.info().path() + " matches " + arguments.masks());
+                    BplsExitCode.NOT_FOUND, "Nothing in " + in.info().path() + " matches " + arguments.masks());
         }
-        return listing.failed() ? ExitCode.FAILURE : 0;
+        return listing.failed() ? BplsExitCode.FAILURE : 0;
     }
 
     private void print(Listing listing, OptionalLong step) {
         matched |= !listing.print(step).isEmpty();
     }
 
-    private void follow(StreamEngine in, Listing listing, Output out) {
+    private void follow(StreamEngine in, Listing listing, BufferedOutput out) {
         StepStatus status;
         long steps = 0;
         while ((status = in.beginStep(arguments.timeout())) == StepStatus.OK) {
@@ -142,10 +142,10 @@ public final class Bpls {
         }
         String where = in.info().path() + " after " + steps + " step(s)";
         if (status == StepStatus.WRITER_DIED) {
-            throw new CommandException(ExitCode.FAILURE, "The writer ended without closing " + where);
+            throw new CommandException(BplsExitCode.FAILURE, "The writer ended without closing " + where);
         } else if (status == StepStatus.NOT_READY) {
             String waited = arguments.timeout().toMillis() / 1000.0 + " s (--timeout)";
-            throw new CommandException(ExitCode.FAILURE, "Nothing new in " + where + " for " + waited);
+            throw new CommandException(BplsExitCode.FAILURE, "Nothing new in " + where + " for " + waited);
         }
     }
 }

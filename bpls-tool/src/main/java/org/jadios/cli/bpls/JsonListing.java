@@ -12,16 +12,16 @@ import org.jadios.Kind;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
-import org.jadios.cli.data.Part;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.text.BufferedOutput;
 
 /** The listing as JSON, one object on one line. docs/bpls.md lists its keys. A failure ends it unfinished. */
 final class JsonListing implements Listing {
     private final ReadEngine in;
-    private final Arguments arguments;
+    private final BplsArguments arguments;
     private final JsonWriter json;
 
-    JsonListing(ReadEngine in, Arguments arguments, Output out) {
+    JsonListing(ReadEngine in, BplsArguments arguments, BufferedOutput out) {
         this.in = in;
         this.arguments = arguments;
         this.json = new JsonWriter(out);
@@ -33,14 +33,14 @@ final class JsonListing implements Listing {
     }
 
     @Override
-    public Contents print(OptionalLong step) {
-        Contents contents = Contents.of(in, step, arguments, arguments.has(Option.LONG));
+    public ListingContents print(OptionalLong step) {
+        ListingContents contents = ListingContents.of(in, step, arguments, arguments.has(BplsOption.LONG));
         DatasetInfo info = in.info();
         json.open('{').key("path").string(info.path().toString());
         json.key("format").string(info.format()).key("producer").string(info.producer());
         json.key(step.isPresent() ? "step" : "stepCount").number(step.orElse(in.stepCount()));
         json.key("variables").open('[');
-        for (Summary summary : contents.variables()) {
+        for (VariableSummary summary : contents.variables()) {
             printVariable(summary);
         }
         json.close(']').key("attributes").open('[');
@@ -48,9 +48,9 @@ final class JsonListing implements Listing {
             printAttribute(attribute);
         }
         json.close(']');
-        if (arguments.has(Option.OPERATORS)) {
+        if (arguments.has(BplsOption.OPERATORS)) {
             json.key("operators").open('[');
-            Contents.operators(in).forEach(json::string);
+            ListingContents.operators(in).forEach(json::string);
             json.close(']');
         }
         json.close('}').endLine();
@@ -77,7 +77,7 @@ final class JsonListing implements Listing {
         json.close('}');
     }
 
-    private void printVariable(Summary summary) {
+    private void printVariable(VariableSummary summary) {
         Variable<?> variable = summary.variable();
         boolean local = variable.kind() == Kind.LOCAL_ARRAY;
         json.open('{').key("name").string(variable.name());
@@ -86,22 +86,22 @@ final class JsonListing implements Listing {
         json.key("steps").numbers(summary.steps());
         json.key(local ? "blockShape" : "shape").open('[');
         for (long extent : summary.extents()) {
-            json.literal(extent == Summary.VARIES ? "null" : Long.toString(extent));
+            json.literal(extent == VariableSummary.VARIES ? "null" : Long.toString(extent));
         }
         json.close(']');
         variable.unreadableReason().ifPresent(reason -> json.key("unreadable").string(reason));
-        if (arguments.has(Option.LONG)) {
+        if (arguments.has(BplsOption.LONG)) {
             printRange(variable, summary.minMax());
             if (summary.isSingleValue()) {
                 json.key("value");
                 printElements(variable, summary.singleValue(), 1);
             }
         }
-        if (arguments.has(Option.BLOCKS)) {
+        if (arguments.has(BplsOption.BLOCKS)) {
             printBlocks(summary);
         }
-        if (arguments.has(Option.DUMP)) {
-            printData(summary, local || arguments.has(Option.BLOCKS));
+        if (arguments.has(BplsOption.DUMP)) {
+            printData(summary, local || arguments.has(BplsOption.BLOCKS));
         }
         json.close('}');
     }
@@ -113,17 +113,17 @@ final class JsonListing implements Listing {
         }
     }
 
-    private void printBlocks(Summary summary) {
+    private void printBlocks(VariableSummary summary) {
         Variable<?> variable = summary.variable();
-        Extremes extremes = new Extremes(in, variable);
+        MinMaxFinder minMaxFinder = new MinMaxFinder(in, variable);
         json.key("blocks").open('[');
         for (long step : summary.steps()) {
             for (Block block : in.blocks(variable, step)) {
                 json.open('{').key("step").number(step).key("block").number(block.number());
                 json.key("writer").number(block.writer());
                 printBox(block.box());
-                if (arguments.has(Option.LONG) && variable.type().isReal()) {
-                    printRange(variable, extremes.of(step, block));
+                if (arguments.has(BplsOption.LONG) && variable.type().isReal()) {
+                    printRange(variable, minMaxFinder.of(step, block));
                 }
                 json.close('}');
             }
@@ -131,7 +131,7 @@ final class JsonListing implements Listing {
         json.close(']');
     }
 
-    private void printData(Summary summary, boolean byBlock) {
+    private void printData(VariableSummary summary, boolean byBlock) {
         Variable<?> variable = summary.variable();
         Box chosen = summary.chosenSteps(arguments.slice());
         json.key("data").open('[');
@@ -139,23 +139,23 @@ final class JsonListing implements Listing {
             long step = summary.steps()[(int) index];
             if (!byBlock) {
                 json.open('{').key("step").number(step);
-                finishPiece(summary.chosenPart(arguments.slice(), step));
+                printBoxAndValues(summary.chosenPart(arguments.slice(), step));
                 continue;
             }
             for (Block block : in.blocks(variable, step)) {
 
                 json.open('{').key("step").number(step).key("block").number(block.number());
-                finishPiece(summary.chosenPart(arguments.slice(), step, block));
+                printBoxAndValues(summary.chosenPart(arguments.slice(), step, block));
             }
         }
         json.close(']');
     }
 
-    private void finishPiece(Part part) {
+    private void printBoxAndValues(VariablePart part) {
         printBox(part.box());
         json.key("values").open('[');
-        for (Box slab : part.slabs()) {
-            printElements(part.variable(), part.with(slab).read(), (int) slab.elementCount());
+        for (Box piece : part.pieces()) {
+            printElements(part.variable(), part.with(piece).read(), (int) piece.elementCount());
         }
         json.close(']').close('}');
     }

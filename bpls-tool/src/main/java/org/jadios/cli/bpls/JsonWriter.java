@@ -3,14 +3,14 @@ package org.jadios.cli.bpls;
 import java.util.HexFormat;
 import org.jadios.Complex;
 import org.jadios.DataType;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 
 /** Compact JSON, written as it comes. A JSON library would take longer to load than a listing takes to print. */
 final class JsonWriter {
-    private final Output out;
+    private final BufferedOutput out;
     private boolean needsComma;
 
-    JsonWriter(Output out) {
+    JsonWriter(BufferedOutput out) {
         this.out = out;
     }
 
@@ -90,7 +90,7 @@ final class JsonWriter {
         return Double.isFinite(value) ? literal(text) : string(text);
     }
 
-    private Output separate() {
+    private BufferedOutput separate() {
         if (needsComma) {
             out.print(',');
         }

@@ -8,7 +8,7 @@ interface Listing {
     void printHeading();
 
     /** Prints one step, or without one the whole dataset, and returns what it printed. */
-    Contents print(OptionalLong step);
+    ListingContents print(OptionalLong step);
 
     /** Returns whether a variable could not be printed. That was reported, and the others were printed. */
     boolean failed();

@@ -5,22 +5,22 @@ import java.util.HexFormat;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Variable;
-import org.jadios.cli.data.Slabs;
+import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.text.ElementFormat;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 
 /** The data lines of {@code -d}: the index of the line's first element, then some elements. */
 final class TextDump {
-    private final Arguments arguments;
-    private final Output out;
+    private final BplsArguments arguments;
+    private final BufferedOutput out;
     private final boolean indexed;
     private final long columns;
     private long column;
 
-    TextDump(Arguments arguments, Output out) {
+    TextDump(BplsArguments arguments, BufferedOutput out) {
         this.arguments = arguments;
         this.out = out;
-        this.indexed = !arguments.has(Option.NO_INDEX);
+        this.indexed = !arguments.has(BplsOption.NO_INDEX);
         this.columns = arguments.columns();
     }
 
@@ -30,7 +30,7 @@ final class TextDump {
     }
 
     /** Starts a line that holds no data, which {@code -y} marks for plotting programs. */
-    Output beginComment() {
+    BufferedOutput beginComment() {
         return out.print(indexed ? ' ' : ';');
     }
 
@@ -46,17 +46,17 @@ final class TextDump {
         out.println(")");
     }
 
-    void print(Stack stack) {
-        Box box = stack.box();
-        Variable<?> variable = stack.variable();
+    void print(DumpedArray dumped) {
+        Box box = dumped.box();
+        Variable<?> variable = dumped.variable();
         DataType<?, ?> type = variable.type();
-        if (arguments.has(Option.AS_TEXT) && type.size() == 1) {
-            printAsText(stack);
+        if (arguments.has(BplsOption.AS_TEXT) && type.size() == 1) {
+            printAsText(dumped);
         } else {
             ElementFormat format = arguments.dumpFormat(type);
             Index index = new Index(box);
-            for (Box slab : Slabs.of(box, stack.slabLength())) {
-                printElements(variable, format, stack.read(slab), (int) slab.elementCount(), index);
+            for (Box piece : BoxPieces.of(box, dumped.pieceLength())) {
+                printElements(variable, format, dumped.read(piece), (int) piece.elementCount(), index);
             }
             endLine();
         }
@@ -92,16 +92,16 @@ final class TextDump {
     }
 
     /** Prints each row up to its first zero byte, aligned to the right. */
-    private void printAsText(Stack stack) {
-        Box box = stack.box();
+    private void printAsText(DumpedArray dumped) {
+        Box box = dumped.box();
         long rowLength = box.ndim() == 0 ? 1 : box.count(box.ndim() - 1);
         Index index = new Index(box);
-        for (Box rows : Slabs.of(box, Math.max(rowLength, stack.slabLength()))) {
-            if (rowLength > stack.slabLength()) {
-                printLongRow(stack, rows, index);
+        for (Box rows : BoxPieces.of(box, Math.max(rowLength, dumped.pieceLength()))) {
+            if (rowLength > dumped.pieceLength()) {
+                printLongRow(dumped, rows, index);
                 continue;
             }
-            byte[] bytes = (byte[]) stack.read(rows);
+            byte[] bytes = (byte[]) dumped.read(rows);
             for (int from = 0; from < bytes.length; from += (int) rowLength) {
                 int length = textLength(bytes, from, (int) rowLength);
                 beginText(index, rowLength, length).write(bytes, from, length);
@@ -111,11 +111,11 @@ final class TextDump {
     }
 
     /** Reads a row twice, because its padding depends on where it ends. */
-    private void printLongRow(Stack stack, Box row, Index index) {
-        Slabs pieces = Slabs.of(row, stack.slabLength());
+    private void printLongRow(DumpedArray dumped, Box row, Index index) {
+        BoxPieces pieces = BoxPieces.of(row, dumped.pieceLength());
         long length = 0;
         for (Box piece : pieces) {
-            int inPiece = textLength((byte[]) stack.read(piece), 0, (int) piece.elementCount());
+            int inPiece = textLength((byte[]) dumped.read(piece), 0, (int) piece.elementCount());
             length += inPiece;
             if (inPiece < piece.elementCount()) {
                 break;
@@ -125,14 +125,14 @@ final class TextDump {
         for (Box piece : pieces) {
             int inPiece = (int) Math.min(length, piece.elementCount());
             if (inPiece > 0) {
-                out.write((byte[]) stack.read(piece), 0, inPiece);
+                out.write((byte[]) dumped.read(piece), 0, inPiece);
                 length -= inPiece;
             }
         }
         out.println("\"");
     }
 
-    private Output beginText(Index index, long rowLength, long textLength) {
+    private BufferedOutput beginText(Index index, long rowLength, long textLength) {
         if (indexed) {
             index.print();
         }

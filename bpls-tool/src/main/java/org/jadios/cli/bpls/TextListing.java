@@ -12,9 +12,9 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
-import org.jadios.cli.data.Part;
+import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.text.Console;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 
 /**
  * The listing as ADIOS2 2.12.1's bpls prints it. Scripts parse this text, so its blanks and its oddities are kept: for
@@ -25,44 +25,44 @@ final class TextListing implements Listing {
     private static final int MIN_NAME_WIDTH = 4;
 
     private final ReadEngine in;
-    private final Arguments arguments;
+    private final BplsArguments arguments;
     private final Console console;
-    private final Output out;
-    private final TextValues values;
+    private final BufferedOutput out;
+    private final ListingValuePrinter values;
     private final TextDump dump;
     private boolean failed;
 
     /** A line of the listing, with what prints its end and all below it. */
     private record Entry(DataType<?, ?> type, String name, Runnable rest) {}
 
-    TextListing(ReadEngine in, Arguments arguments, Console console, Output out) {
+    TextListing(ReadEngine in, BplsArguments arguments, Console console, BufferedOutput out) {
         this.in = in;
         this.arguments = arguments;
         this.console = console;
         this.out = out;
-        this.values = new TextValues(out);
+        this.values = new ListingValuePrinter(out);
         this.dump = new TextDump(arguments, out);
     }
 
     @Override
     public void printHeading() {
-        if (!arguments.has(Option.VERBOSE)) {
+        if (!arguments.has(BplsOption.VERBOSE)) {
             return;
         }
-        Output headings = console.out().println("File info:");
+        BufferedOutput headings = console.out().println("File info:");
         if (!arguments.byStep()) {
             headings.print("  of variables:  ").print(in.variables().size()).println();
             headings.print("  of attributes: ").print(in.attributes().size()).println();
         }
-        if (arguments.has(Option.LONG)) {
+        if (arguments.has(BplsOption.LONG)) {
             headings.println("  statistics:    Min / Max ");
         }
         headings.println();
     }
 
     @Override
-    public Contents print(OptionalLong step) {
-        Contents contents = Contents.of(in, step, arguments, showsValues());
+    public ListingContents print(OptionalLong step) {
+        ListingContents contents = ListingContents.of(in, step, arguments, showsValues());
         if (step.isPresent()) {
             console.out().print("Step ").print(step.getAsLong()).println(":");
         }
@@ -82,9 +82,9 @@ final class TextListing implements Listing {
             out.print(entry.name()).repeat(' ', nameWidth - bytes(entry.name()).length + 2);
             entry.rest().run();
         }
-        if (arguments.has(Option.OPERATORS)) {
+        if (arguments.has(BplsOption.OPERATORS)) {
             console.out().println("Operators used in this file:");
-            for (String operator : Contents.operators(in)) {
+            for (String operator : ListingContents.operators(in)) {
                 console.out().print(" * ").println(operator);
             }
         }
@@ -98,12 +98,12 @@ final class TextListing implements Listing {
 
     /** ADIOS2 shows no values under {@code -t}, not even with {@code -l}. */
     private boolean showsValues() {
-        return arguments.has(Option.LONG) && (arguments.has(Option.FOLLOW) || !arguments.byStep());
+        return arguments.has(BplsOption.LONG) && (arguments.has(BplsOption.FOLLOW) || !arguments.byStep());
     }
 
-    private List<Entry> entries(Contents contents) {
+    private List<Entry> entries(ListingContents contents) {
         List<Entry> entries = new ArrayList<>();
-        for (Summary summary : contents.variables()) {
+        for (VariableSummary summary : contents.variables()) {
             entries.add(new Entry(summary.variable().type(), summary.variable().name(), () -> printVariable(summary)));
         }
         for (Attribute attribute : contents.attributes()) {
@@ -119,7 +119,7 @@ final class TextListing implements Listing {
 
     private void printAttribute(Attribute attribute) {
         out.print("attr");
-        if (arguments.has(Option.LONG) || arguments.has(Option.DUMP)) {
+        if (arguments.has(BplsOption.LONG) || arguments.has(BplsOption.DUMP)) {
             out.print(attribute.isArray() ? "   = {" : "   = ");
             String separator = "";
             for (Object value : attribute.values()) {
@@ -132,27 +132,27 @@ final class TextListing implements Listing {
         out.println();
     }
 
-    private void printVariable(Summary summary) {
+    private void printVariable(VariableSummary summary) {
         try {
             printSignature(summary);
             boolean local = summary.variable().kind() == Kind.LOCAL_ARRAY;
-            if (arguments.has(Option.BLOCKS) || (local && arguments.has(Option.DUMP))) {
-                new TextBlocks(in, arguments, out, summary).print();
-            } else if (arguments.has(Option.DUMP)) {
+            if (arguments.has(BplsOption.BLOCKS) || (local && arguments.has(BplsOption.DUMP))) {
+                new TextBlockListing(in, arguments, out, summary).print();
+            } else if (arguments.has(BplsOption.DUMP)) {
                 printData(summary);
             }
         } catch (AdiosException e) {
             dump.endLine();
             out.flush();
-            console.report(e, ExitCode.FAILURE);
+            console.report(e, BplsExitCode.FAILURE);
             failed = true;
         }
-        if (arguments.has(Option.DUMP) && !arguments.has(Option.BLOCKS)) {
+        if (arguments.has(BplsOption.DUMP) && !arguments.has(BplsOption.BLOCKS)) {
             out.println();
         }
     }
 
-    private void printSignature(Summary summary) {
+    private void printSignature(VariableSummary summary) {
         Variable<?> variable = summary.variable();
         if (summary.steps().length > 1) {
             out.print(summary.steps().length).print('*');
@@ -185,27 +185,27 @@ final class TextListing implements Listing {
     }
 
     private static String extent(long extent) {
-        return extent == Summary.VARIES ? "__" : Long.toString(extent);
+        return extent == VariableSummary.VARIES ? "__" : Long.toString(extent);
     }
 
     /** Prints the chosen steps as one array, or one by one if their shapes differ. */
-    private void printData(Summary summary) {
+    private void printData(VariableSummary summary) {
         long[] steps = summary.steps();
         Variable<?> variable = summary.variable();
         if (steps.length == 1) {
-            Part part = summary.chosenPart(arguments.slice(), steps[0]);
+            VariablePart part = summary.chosenPart(arguments.slice(), steps[0]);
             dump.printSlice(part.box(), in.shape(variable, steps[0]));
-            dump.print(Stack.of(part));
+            dump.print(DumpedArray.of(part));
             return;
         }
         Box chosen = summary.chosenSteps(arguments.slice());
-        boolean sameShape = Arrays.stream(summary.extents()).noneMatch(extent -> extent == Summary.VARIES);
+        boolean sameShape = Arrays.stream(summary.extents()).noneMatch(extent -> extent == VariableSummary.VARIES);
         long stride = sameShape ? chosen.count(0) : 1;
         for (long index = chosen.start(0); index < chosen.end(0); index += stride) {
             long step = steps[(int) index];
-            Stack stack = Stack.of(summary.chosenPart(arguments.slice(), step), steps, Box.of(index, stride));
-            dump.printSlice(stack.box(), Stack.prepend(steps.length, in.shape(variable, step)));
-            dump.print(stack);
+            DumpedArray dumped = DumpedArray.of(summary.chosenPart(arguments.slice(), step), steps, Box.of(index, stride));
+            dump.printSlice(dumped.box(), DumpedArray.prepend(steps.length, in.shape(variable, step)));
+            dump.print(dumped);
         }
     }
 }

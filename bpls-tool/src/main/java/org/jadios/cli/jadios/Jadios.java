@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jadios.cli.jadios.check.RepairCommand;
 import org.jadios.cli.jadios.check.VerifyCommand;
-import org.jadios.cli.jadios.common.Exit;
+import org.jadios.cli.jadios.common.JadiosExitCode;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jadios.cli.jadios.convert.ConvertCommand;
 import org.jadios.cli.jadios.diff.DiffCommand;
@@ -64,7 +64,7 @@ public final class Jadios {
     }
 
     private static int run(Console console, Terminal terminal, String[] args) {
-        return console.run(Exit.TROUBLE, () -> new Jadios().execute(console, terminal, args));
+        return console.run(JadiosExitCode.ERROR, () -> new Jadios().execute(console, terminal, args));
     }
 
     private int execute(Console console, Terminal terminal, String[] args) throws Exception {
@@ -75,7 +75,7 @@ public final class Jadios {
         }
         if (!parsed.hasSubcommand() && !help && !version) {
             line.usage(new PrintWriter(console.err(), true, StandardCharsets.UTF_8));
-            return Exit.TROUBLE;
+            return JadiosExitCode.ERROR;
         }
         try {
             return new CommandLine.RunLast().execute(parsed);
@@ -122,7 +122,7 @@ public final class Jadios {
                     e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
             String hint = guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ";
             String command = e.getCommandLine().getCommandSpec().qualifiedName();
-            throw new CommandException(Exit.TROUBLE, e.getMessage() + ". " + hint + "See " + command + " --help", e);
+            throw new CommandException(JadiosExitCode.ERROR, e.getMessage() + ". " + hint + "See " + command + " --help", e);
         }
     }
 }

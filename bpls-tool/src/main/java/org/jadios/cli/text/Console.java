@@ -20,18 +20,18 @@ import org.jspecify.annotations.Nullable;
 /** A command's two streams, and the one place where its failures and warnings become lines for the user. */
 public final class Console {
     /** What a shell reports for a program that SIGPIPE ended. */
-    public static final int EXIT_READER_GONE = 141;
+    public static final int EXIT_BROKEN_PIPE = 141;
 
     private static volatile @Nullable Console process;
 
     private final String command;
-    private final Output out;
+    private final BufferedOutput out;
     private final PrintStream err;
     private final Set<String> warned = new HashSet<>();
     private boolean stackTraces = System.getenv("JADIOS_STACKTRACE") != null;
 
     /** Creates a console on the given streams, as tests do. */
-    public Console(String command, Output out, PrintStream err) {
+    public Console(String command, BufferedOutput out, PrintStream err) {
         this.command = command;
         this.out = out;
         this.err = err;
@@ -40,10 +40,10 @@ public final class Console {
     /** Returns the console of this process, and shows the library's warnings on it from now on. For {@code main}. */
     public static Console ofProcess(String command) {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
-        Console console = new Console(command, Output.standard(), err);
+        Console console = new Console(command, BufferedOutput.standard(), err);
         process = console;
         // Starting the logging now would slow every command, and most have nothing to log.
-        System.setProperty("java.util.logging.config.class", "org.jadios.cli.text.Warnings");
+        System.setProperty("java.util.logging.config.class", "org.jadios.cli.text.WarningLogHandler");
         return console;
     }
 
@@ -58,7 +58,7 @@ public final class Console {
     }
 
     /** Returns the standard output, which {@link #run} flushes. */
-    public Output out() {
+    public BufferedOutput out() {
         return out;
     }
 
@@ -97,8 +97,8 @@ public final class Console {
 
     /** Shows a failure as one line and returns its exit code, which is {@code failureCode} unless it has its own. */
     public int report(Throwable failure, int failureCode) {
-        if (failure instanceof Output.ReaderGone || failure.getCause() instanceof Output.ReaderGone) {
-            return EXIT_READER_GONE;
+        if (failure instanceof BufferedOutput.BrokenPipe || failure.getCause() instanceof BufferedOutput.BrokenPipe) {
+            return EXIT_BROKEN_PIPE;
         }
         err.println(command + ": " + oneLine(describe(failure)));
         if (stackTraces) {

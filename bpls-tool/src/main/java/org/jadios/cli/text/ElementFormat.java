@@ -24,7 +24,7 @@ public final class ElementFormat {
     private final DataType<?, ?> type;
     private final boolean unsigned;
     private final boolean complex;
-    private final Conversion[] conversions;
+    private final PrintfConversion[] conversions;
 
     /** The text before each conversion, and after the last. */
     private final byte[][] literals;
@@ -33,7 +33,7 @@ public final class ElementFormat {
         this.type = type;
         this.unsigned = type.isUnsigned() || type == DataType.STRUCT;
         this.complex = type.isComplex();
-        List<Conversion> found = new ArrayList<>();
+        List<PrintfConversion> found = new ArrayList<>();
         List<byte[]> between = new ArrayList<>();
         StringBuilder literal = new StringBuilder();
         Matcher matcher = CONVERSION.matcher(format);
@@ -54,13 +54,13 @@ public final class ElementFormat {
             }
         }
         between.add(literal.append(format, position, format.length()).toString().getBytes(StandardCharsets.UTF_8));
-        this.conversions = found.toArray(new Conversion[0]);
+        this.conversions = found.toArray(new PrintfConversion[0]);
         this.literals = between.toArray(new byte[0][]);
     }
 
     /** Returns the format that {@code bpls} uses by default: {@code %d}, {@code %g}, {@code (%g,i%g)} or {@code "%s"}. */
     public static ElementFormat of(DataType<?, ?> type) {
-        String format = switch (Family.of(type)) {
+        String format = switch (TypeCategory.of(type)) {
             case STRING -> "\"%s\"";
             case COMPLEX -> "(%g,i%g)";
             case REAL -> "%g";
@@ -76,7 +76,7 @@ public final class ElementFormat {
      */
     public static ElementFormat of(DataType<?, ?> type, String format) {
         ElementFormat parsed = new ElementFormat(type, format);
-        for (Conversion conversion : parsed.conversions) {
+        for (PrintfConversion conversion : parsed.conversions) {
             if (type == DataType.STRING && !conversion.isForText()) {
                 return of(type);
             }
@@ -84,18 +84,18 @@ public final class ElementFormat {
         return parsed;
     }
 
-    private static Conversion conversion(Matcher parts) {
+    private static PrintfConversion conversion(Matcher parts) {
         int width = Integer.parseInt("0".concat(parts.group(2)));
-        int precision = parts.group(3) == null ? Conversion.NO_PRECISION : Integer.parseInt("0".concat(parts.group(3)));
+        int precision = parts.group(3) == null ? PrintfConversion.NO_PRECISION : Integer.parseInt("0".concat(parts.group(3)));
         if (Math.max(width, precision) > MAX_WIDTH) {
             throw new IllegalArgumentException("'" + parts.group() + "' has a width or precision above " + MAX_WIDTH);
         }
-        return new Conversion(
+        return new PrintfConversion(
                 parts.group(1), width, precision, parts.group(4), parts.group(5).charAt(0));
     }
 
     /** Prints one element of an array of the type's {@link DataType#arrayClass()}. A complex pair counts as one. */
-    public void print(Output out, Object array, int index) {
+    public void print(BufferedOutput out, Object array, int index) {
         for (int i = 0; i < conversions.length; i++) {
             out.write(literals[i]);
             print(out, conversions[i], array, complex ? 2 * index + (i & 1) : index);
@@ -104,7 +104,7 @@ public final class ElementFormat {
     }
 
     /** Prints an object of the type's {@link DataType#valueClass()}, or its true value. */
-    public void printValue(Output out, Object value) {
+    public void printValue(BufferedOutput out, Object value) {
         print(out, unsigned ? bitsOf(((Number) value).longValue()) : arrayOf(type, value), 0);
     }
 
@@ -121,7 +121,7 @@ public final class ElementFormat {
         return Objects.requireNonNull(type.arrayOf(type.valueClass().cast(value)));
     }
 
-    private void print(Output out, Conversion conversion, Object array, int index) {
+    private void print(BufferedOutput out, PrintfConversion conversion, Object array, int index) {
         if (array instanceof double[] doubles) {
             conversion.printReal(out, doubles[index]);
         } else if (array instanceof float[] floats) {
@@ -139,7 +139,7 @@ public final class ElementFormat {
         }
     }
 
-    private void printNarrow(Output out, Conversion conversion, long value, int bits) {
+    private void printNarrow(BufferedOutput out, PrintfConversion conversion, long value, int bits) {
         conversion.printInteger(out, unsigned ? value & ((1L << bits) - 1) : value, bits, unsigned);
     }
 }

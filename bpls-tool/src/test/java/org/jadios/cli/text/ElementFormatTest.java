@@ -39,7 +39,7 @@ class ElementFormatTest {
 
     private static String text(DataType<?, ?> type, String format, Object value) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (Output out = new Output(text, "memory")) {
+        try (BufferedOutput out = new BufferedOutput(text, "memory")) {
             ElementFormat.of(type, format).printValue(out, value);
         }
         return text.toString(StandardCharsets.UTF_8);

@@ -5,9 +5,9 @@ import java.util.concurrent.Callable;
 import org.jadios.Communicator;
 import org.jadios.Repair;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Source;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,7 +42,7 @@ public final class RepairCommand implements Callable<Integer> {
     private boolean drop;
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     /** Creates the command. */
     public RepairCommand(Terminal terminal) {
@@ -52,22 +52,22 @@ public final class RepairCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Repair repair = source.io(Communicator.self()).planRepair(dataset);
-        String kept = Quoting.counted(repair.keptSteps(), "step");
+        String kept = DisplayText.counted(repair.keptSteps(), "step");
         if (repair.actions().isEmpty()) {
             terminal.println(dataset + " needs no repair (" + kept + "). jadios verify checks its data.");
-            return Exit.OK;
+            return JadiosExitCode.OK;
         }
         boolean drops = repair.droppedSteps() > 0;
-        String outcome = kept + " kept, " + Quoting.counted(repair.droppedSteps(), "finished step") + " dropped";
+        String outcome = kept + " kept, " + DisplayText.counted(repair.droppedSteps(), "finished step") + " dropped";
         terminal.println("Repair of " + dataset + ": " + outcome);
-        repair.actions().forEach(action -> terminal.println("  " + Quoting.printable(action)));
+        repair.actions().forEach(action -> terminal.println("  " + DisplayText.printable(action)));
         if (!yes) {
             terminal.println("Nothing was changed. To do this, add --yes" + (drops ? " --drop-finished-steps" : ""));
-            return Exit.FOUND;
+            return JadiosExitCode.PROBLEM_FOUND;
         }
         if (drops && !drop) {
             throw new UsageException("Nothing was changed: the repair of " + dataset + " would drop "
-                    + Quoting.counted(repair.droppedSteps(), "finished step") + ", which needs --drop-finished-steps");
+                    + DisplayText.counted(repair.droppedSteps(), "finished step") + ", which needs --drop-finished-steps");
         }
         if (drops) {
             repair.applyDroppingSteps();
@@ -75,6 +75,6 @@ public final class RepairCommand implements Callable<Integer> {
             repair.apply();
         }
         terminal.println("Repaired.");
-        return Exit.OK;
+        return JadiosExitCode.OK;
     }
 }

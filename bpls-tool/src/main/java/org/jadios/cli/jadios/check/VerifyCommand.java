@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jadios.Communicator;
 import org.jadios.Verification;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Source;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +32,7 @@ public final class VerifyCommand implements Callable<Integer> {
     private boolean strict;
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     /** Creates the command. */
     public VerifyCommand(Terminal terminal) {
@@ -42,23 +42,23 @@ public final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Verification found;
-        try (Meter meter = new Meter(terminal, "verify")) {
-            found = source.io(Communicator.self()).verify(dataset, (done, total) -> meter.begin(done, total, 1));
+        try (ProgressBar progress = new ProgressBar(terminal, "verify")) {
+            found = source.io(Communicator.self()).verify(dataset, (done, total) -> progress.begin(done, total, 1));
         }
         print("damaged: ", found.damage());
         print("unchecked: ", found.unchecked());
         print("notice: ", found.notices());
         String verdict = found.unchecked().isEmpty() ? "intact" : "no damage found, but not all could be checked";
         if (!found.isIntact()) {
-            verdict = "DAMAGED in " + Quoting.counted(found.damage().size(), "place");
+            verdict = "DAMAGED in " + DisplayText.counted(found.damage().size(), "place");
         }
-        terminal.println(dataset + ": " + verdict + " (" + Quoting.counted(found.stepCount(), "step") + ", "
-                + Quoting.counted(found.checkedBytes(), "byte") + " of arrays checked)");
+        terminal.println(dataset + ": " + verdict + " (" + DisplayText.counted(found.stepCount(), "step") + ", "
+                + DisplayText.counted(found.checkedBytes(), "byte") + " of arrays checked)");
         boolean doubts = !found.unchecked().isEmpty() || !found.notices().isEmpty();
-        return !found.isIntact() || (strict && doubts) ? Exit.FOUND : Exit.OK;
+        return !found.isIntact() || (strict && doubts) ? JadiosExitCode.PROBLEM_FOUND : JadiosExitCode.OK;
     }
 
     private void print(String label, List<String> lines) {
-        lines.forEach(line -> terminal.println(label + Quoting.printable(line)));
+        lines.forEach(line -> terminal.println(label + DisplayText.printable(line)));
     }
 }

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jadios.cli.text.Console;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 
 /** A command's streams, and whether a person is watching them. Java 17 cannot tell that per stream, but a shell can. */
 public final class Terminal {
-    private static final Size USUAL = new Size(80, 24);
+    private static final Size DEFAULT_SIZE = new Size(80, 24);
     private static final Pattern ROWS_AND_COLUMNS = Pattern.compile("([1-9]\\d{0,3}) ([1-9]\\d{0,3})\\s*");
 
     private final Console console;
@@ -41,7 +41,7 @@ public final class Terminal {
     }
 
     /** Returns the standard output. */
-    public Output out() {
+    public BufferedOutput out() {
         return console.out();
     }
 
@@ -77,7 +77,7 @@ public final class Terminal {
                 .map(ROWS_AND_COLUMNS::matcher)
                 .filter(Matcher::matches)
                 .map(size -> new Size(Integer.parseInt(size.group(2)), Integer.parseInt(size.group(1))))
-                .orElse(USUAL);
+                .orElse(DEFAULT_SIZE);
     }
 
     /** Returns the output of a script that succeeded. Where there is no shell, there is taken to be no terminal. */

@@ -13,13 +13,13 @@ import org.jadios.ReadEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.UsageException;
 import org.jadios.WriteEngine;
-import org.jadios.cli.jadios.common.Draft;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Names;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Source;
-import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.jadios.common.TemporaryOutput;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jadios.mpi.Mpi;
 import picocli.CommandLine.Command;
@@ -52,13 +52,13 @@ public final class ConvertCommand implements Callable<Integer> {
     private Path output = Path.of("");
 
     @Mixin
-    private Names names = new Names();
+    private NameOptions names = new NameOptions();
 
     @Mixin
-    private Steps steps = new Steps();
+    private StepOptions steps = new StepOptions();
 
     @Mixin
-    private Target target = new Target();
+    private OutputOptions target = new OutputOptions();
 
     @Option(
             names = "--ranks",
@@ -67,7 +67,7 @@ public final class ConvertCommand implements Callable<Integer> {
     private int ranks;
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     /** Creates the command. */
     public ConvertCommand(Terminal terminal) {
@@ -79,93 +79,93 @@ public final class ConvertCommand implements Callable<Integer> {
         if (Mpi.launched()) {
             return underMpi();
         }
-        Plan plan = plan();
-        int threads = ranks != 0 ? ranks : Math.max(target.subfiles(), plan.leastRanks());
+        ConversionPlan plan = plan();
+        int threads = ranks != 0 ? ranks : Math.max(target.subfiles(), plan.minimumRanks());
         if (threads < 1 || threads > MAX_THREAD_RANKS) {
             throw new UsageException(
                     "Cannot convert with " + threads + " ranks: without mpiexec there can be 1 to " + MAX_THREAD_RANKS);
         }
-        Orders orders = plan.orders(threads);
-        try (Draft draft = begin(threads)) {
+        CopyInstructions instructions = plan.instructions(threads);
+        try (TemporaryOutput temporary = begin(threads)) {
             if (threads == 1) {
-                copy(Communicator.self(), orders, draft);
+                copy(Communicator.self(), instructions, temporary);
             } else {
-                ThreadRanks.run(threads, comm -> copy(comm, orders, draft));
+                ThreadRanks.run(threads, comm -> copy(comm, instructions, temporary));
             }
-            finish(plan, orders, draft);
+            finish(plan, instructions, temporary);
         }
-        return Exit.OK;
+        return JadiosExitCode.OK;
     }
 
     /** Rank 0 checks the request before the others begin, and a failure is told only by the rank where it began. */
     private int underMpi() {
-        AtomicBoolean toldElsewhere = new AtomicBoolean();
+        AtomicBoolean reportedByAnotherRank = new AtomicBoolean();
         try {
             Mpi.run(comm -> {
                 try {
                     if (comm.rank() == 0) {
-                        lead(comm);
+                        runFirstRank(comm);
                     } else {
-                        follow(comm);
+                        runOtherRank(comm);
                     }
                 } catch (RankFailedException e) {
-                    toldElsewhere.set(e.rank() != comm.rank());
+                    reportedByAnotherRank.set(e.rank() != comm.rank());
                     throw e;
                 }
             });
         } catch (AdiosException e) {
-            if (!toldElsewhere.get()) {
+            if (!reportedByAnotherRank.get()) {
                 throw e;
             }
-            return Exit.TROUBLE;
+            return JadiosExitCode.ERROR;
         }
-        return Exit.OK;
+        return JadiosExitCode.OK;
     }
 
-    private void lead(Communicator comm) throws IOException {
+    private void runFirstRank(Communicator comm) throws IOException {
         if (ranks != 0) {
             throw new UsageException("--ranks does not apply under mpiexec, which gives the ranks");
         }
-        Plan plan = plan();
-        Orders orders = plan.orders(comm.size());
-        try (Draft draft = begin(comm.size())) {
-            comm.broadcast(DataType.STRING, new String[] {draft.path().toString()}, 0);
-            copy(comm, orders.send(comm), draft);
+        ConversionPlan plan = plan();
+        CopyInstructions instructions = plan.instructions(comm.size());
+        try (TemporaryOutput temporary = begin(comm.size())) {
+            comm.broadcast(DataType.STRING, new String[] {temporary.path().toString()}, 0);
+            copy(comm, instructions.send(comm), temporary);
             comm.barrier();
-            finish(plan, orders, draft);
+            finish(plan, instructions, temporary);
         }
     }
 
-    private void follow(Communicator comm) {
-        try (Draft draft = Draft.join(Path.of(comm.broadcast(DataType.STRING, null, 0)[0]))) {
-            copy(comm, Orders.receive(comm), draft);
-            draft.keep();
+    private void runOtherRank(Communicator comm) {
+        try (TemporaryOutput temporary = TemporaryOutput.join(Path.of(comm.broadcast(DataType.STRING, null, 0)[0]))) {
+            copy(comm, CopyInstructions.receive(comm), temporary);
+            temporary.keep();
             comm.barrier();
         }
     }
 
-    private Plan plan() {
+    private ConversionPlan plan() {
         try (ReadEngine in = source.open(input)) {
             long[] chosen = steps.of(in);
-            return Plan.of(in, chosen, names.of(chosen, in));
+            return ConversionPlan.of(in, chosen, names.of(chosen, in));
         }
     }
 
-    private Draft begin(int size) throws IOException {
+    private TemporaryOutput begin(int size) throws IOException {
         target.check(output, size);
-        return Draft.of(output, input);
+        return TemporaryOutput.of(output, input);
     }
 
-    private void copy(Communicator comm, Orders orders, Draft draft) {
-        AdiosIO io = target.io(comm, orders.arrays());
-        try (Meter meter = new Meter(terminal, "convert");
+    private void copy(Communicator comm, CopyInstructions instructions, TemporaryOutput temporary) {
+        AdiosIO io = target.io(comm, instructions.arrays());
+        try (ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
-                WriteEngine out = io.openWriter(draft.path())) {
+                WriteEngine out = io.openWriter(temporary.path())) {
             if (comm.rank() != 0) {
-                meter.hide();
+                progress.hide();
             }
             try {
-                new Copier(comm, orders, in, io, out, meter).run();
+                new DatasetCopier(comm, instructions, in, io, out, progress).run();
             } catch (RuntimeException e) {
                 // Before the writer closes, so that the others hear the cause and not just that a step was dropped.
                 comm.abandon(e);
@@ -174,11 +174,11 @@ public final class ConvertCommand implements Callable<Integer> {
         }
     }
 
-    private void finish(Plan plan, Orders orders, Draft draft) throws IOException {
-        target.publish(draft, output);
-        plan.warnings(orders).forEach(terminal::warn);
-        int variables = orders.arrays().size() + orders.values().size();
-        terminal.println("Wrote " + output + ": " + Quoting.counted(variables, "variable") + " in "
-                + Quoting.counted(orders.steps().size(), "step"));
+    private void finish(ConversionPlan plan, CopyInstructions instructions, TemporaryOutput temporary) throws IOException {
+        target.publish(temporary, output);
+        plan.warnings(instructions).forEach(terminal::warn);
+        int variables = instructions.arrays().size() + instructions.values().size();
+        terminal.println("Wrote " + output + ": " + DisplayText.counted(variables, "variable") + " in "
+                + DisplayText.counted(instructions.steps().size(), "step"));
     }
 }

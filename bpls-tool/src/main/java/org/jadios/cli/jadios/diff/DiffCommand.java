@@ -4,12 +4,12 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Names;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Source;
-import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,13 +58,13 @@ public final class DiffCommand implements Callable<Integer> {
     private boolean quiet;
 
     @Mixin
-    private Names names = new Names();
+    private NameOptions names = new NameOptions();
 
     @Mixin
-    private Steps steps = new Steps();
+    private StepOptions steps = new StepOptions();
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     /** Creates the command. */
     public DiffCommand(Terminal terminal) {
@@ -74,13 +74,13 @@ public final class DiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Tolerance tolerance = new Tolerance(absolute, relative);
-        Comparison comparison;
+        DatasetComparison comparison;
         try (ReadEngine a = source.open(first);
                 ReadEngine b = source.open(second);
-                Meter meter = new Meter(terminal, "diff")) {
+                ProgressBar progress = new ProgressBar(terminal, "diff")) {
             long[] chosen = steps.of(a.stepCount() >= b.stepCount() ? a : b);
-            Comparison.Rules rules = new Comparison.Rules(names.of(chosen, a, b), tolerance, ignoreTypes);
-            comparison = new Comparison(a, b, rules, meter);
+            DatasetComparison.Rules rules = new DatasetComparison.Rules(names.of(chosen, a, b), tolerance, ignoreTypes);
+            comparison = new DatasetComparison(a, b, rules, progress);
 
             comparison.compareStepCounts(chosen);
             for (int i = 0; i < chosen.length && !(quiet && comparison.differs()); i++) {
@@ -88,11 +88,11 @@ public final class DiffCommand implements Callable<Integer> {
             }
         }
         if (!quiet) {
-            comparison.report().forEach(line -> terminal.println(Quoting.printable(line)));
+            comparison.report().forEach(line -> terminal.println(DisplayText.printable(line)));
         }
         comparison.unreadable().ifPresent(reason -> {
             throw new UnsupportedException(reason + ". --exclude leaves it out");
         });
-        return comparison.differs() ? Exit.FOUND : Exit.OK;
+        return comparison.differs() ? JadiosExitCode.PROBLEM_FOUND : JadiosExitCode.OK;
     }
 }

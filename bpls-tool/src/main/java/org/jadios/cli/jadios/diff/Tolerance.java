@@ -2,7 +2,7 @@ package org.jadios.cli.jadios.diff;
 
 import java.math.BigDecimal;
 import org.jadios.UsageException;
-import org.jadios.cli.data.Elements;
+import org.jadios.cli.data.ElementBuffer;
 
 /**
  * Decides whether two elements count as the same.
@@ -21,8 +21,8 @@ record Tolerance(double absolute, double relative) {
      * Returns 0 if the elements at an index count as the same, and otherwise their distance. That is infinite where no
      * number measures it: for text, and for a NaN or an infinity against anything but its like.
      */
-    double gap(Elements a, Elements b, int index) {
-        if (!a.family().isNumeric()) {
+    double gap(ElementBuffer a, ElementBuffer b, int index) {
+        if (!a.category().isNumeric()) {
             return a.text(index).equals(b.text(index)) ? 0 : Double.POSITIVE_INFINITY;
         }
         double x = a.real(index);
@@ -33,7 +33,7 @@ record Tolerance(double absolute, double relative) {
                 return Double.POSITIVE_INFINITY;
             }
             if (imaginaryGap == 0) {
-                return exactGap(a.exact(index), b.exact(index));
+                return exactDifference(a.exact(index), b.exact(index));
             }
         }
         double gap = magnitude(distance(x, y), imaginaryGap);
@@ -44,7 +44,7 @@ record Tolerance(double absolute, double relative) {
         return Double.isFinite(gap) && gap <= relative * scale ? 0 : gap;
     }
 
-    private double exactGap(BigDecimal x, BigDecimal y) {
+    private double exactDifference(BigDecimal x, BigDecimal y) {
         BigDecimal gap = x.subtract(y).abs();
         BigDecimal allowed = new BigDecimal(relative).multiply(x.abs().max(y.abs()));
         boolean same = gap.compareTo(allowed.max(new BigDecimal(absolute))) <= 0;

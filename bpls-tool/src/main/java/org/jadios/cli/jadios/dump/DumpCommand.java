@@ -14,14 +14,14 @@ import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
-import org.jadios.cli.data.Part;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Names;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Region;
-import org.jadios.cli.jadios.common.Source;
-import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.RegionOptions;
+import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,13 +53,13 @@ public final class DumpCommand implements Callable<Integer> {
     private boolean headerOnly;
 
     @Mixin
-    private Names names = new Names();
+    private NameOptions names = new NameOptions();
 
     @Mixin
-    private Steps steps = new Steps();
+    private StepOptions steps = new StepOptions();
 
     @Mixin
-    private Region region = new Region();
+    private RegionOptions region = new RegionOptions();
 
     @Option(
             names = {"-m", "--format"},
@@ -74,7 +74,7 @@ public final class DumpCommand implements Callable<Integer> {
     private @Nullable Integer width;
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     /** Creates the command. */
     public DumpCommand(Terminal terminal) {
@@ -87,35 +87,35 @@ public final class DumpCommand implements Callable<Integer> {
             throw new UsageException("--start, --count and --block need --variable");
         }
         try (ReadEngine in = source.open(dataset);
-                Meter meter = new Meter(terminal, "dump")) {
-            meter.hideIfResultsShow();
-            Ddl ddl = new Ddl(terminal.out(), style(), meter);
+                ProgressBar progress = new ProgressBar(terminal, "dump")) {
+            progress.hideIfOutputIsTerminal();
+            DdlPrinter ddl = new DdlPrinter(terminal.out(), style(), progress);
             long[] dumped = steps.of(in);
-            Names.Chosen chosen = names.of(dumped, in);
+            NameOptions.Chosen chosen = names.of(dumped, in);
             if (names.isGiven()) {
                 checkSelection(in, chosen, dumped);
             }
-            terminal.println(in.info().format() + " " + Quoting.quote(dataset.toString()) + " {");
+            terminal.println(in.info().format() + " " + DisplayText.quote(dataset.toString()) + " {");
             if (names.isGiven()) {
-                dumpVariables(in, chosen, dumped, ddl, meter);
+                dumpVariables(in, chosen, dumped, ddl, progress);
             } else {
-                dumpTree(in, chosen, dumped, ddl, meter);
+                dumpTree(in, chosen, dumped, ddl, progress);
             }
             terminal.println("}");
         }
         if (!unreadable.isEmpty() && !headerOnly) {
             throw new UnsupportedException(unreadable.get(0) + ". --exclude leaves it out");
         }
-        return Exit.OK;
+        return JadiosExitCode.OK;
     }
 
-    private Ddl.Style style() {
+    private DdlPrinter.Style style() {
         int columns = Objects.requireNonNullElse(width, format == null ? 80 : 1);
-        return new Ddl.Style(Objects.requireNonNullElse(format, "%g"), columns, !headerOnly, region.hasBox());
+        return new DdlPrinter.Style(Objects.requireNonNullElse(format, "%g"), columns, !headerOnly, region.hasBox());
     }
 
     /** Refuses a selection that cannot work before anything is printed. */
-    private void checkSelection(ReadEngine in, Names.Chosen chosen, long[] dumped) {
+    private void checkSelection(ReadEngine in, NameOptions.Chosen chosen, long[] dumped) {
         for (long step : dumped) {
             List<Variable<?>> variables = chosen.at(in, step);
             if (!variables.isEmpty()) {
@@ -126,7 +126,7 @@ public final class DumpCommand implements Callable<Integer> {
         throw new NotFoundException("The chosen steps of " + dataset + " hold none of the chosen variables");
     }
 
-    private void dumpTree(ReadEngine in, Names.Chosen chosen, long[] dumped, Ddl ddl, Meter meter) {
+    private void dumpTree(ReadEngine in, NameOptions.Chosen chosen, long[] dumped, DdlPrinter ddl, ProgressBar progress) {
         ddl.open("GROUP", "/");
         Map<String, Attribute> shown = dumped.length == 0 ? in.attributes() : in.attributes(dumped[0]);
         dumpChanges(shown, Map.of(), chosen, ddl);
@@ -137,7 +137,7 @@ public final class DumpCommand implements Callable<Integer> {
             dumpChanges(current, shown, chosen, ddl);
             shown = current;
             List<Variable<?>> variables = chosen.at(in, step);
-            meter.begin(i, dumped.length, Part.elementCount(parts(in, variables, step)));
+            progress.begin(i, dumped.length, VariablePart.elementCount(parts(in, variables, step)));
             variables.forEach(variable -> dump(in, variable, step, "", Map.of(), ddl));
             ddl.close();
         }
@@ -145,7 +145,7 @@ public final class DumpCommand implements Callable<Integer> {
     }
 
     private static void dumpChanges(
-            Map<String, Attribute> current, Map<String, Attribute> shown, Names.Chosen chosen, Ddl ddl) {
+            Map<String, Attribute> current, Map<String, Attribute> shown, NameOptions.Chosen chosen, DdlPrinter ddl) {
         current.forEach((name, attribute) -> {
             if (chosen.hasAttribute(name) && !attribute.equals(shown.get(name))) {
                 ddl.attribute(name, attribute);
@@ -153,11 +153,11 @@ public final class DumpCommand implements Callable<Integer> {
         });
     }
 
-    private void dumpVariables(ReadEngine in, Names.Chosen chosen, long[] dumped, Ddl ddl, Meter meter) {
+    private void dumpVariables(ReadEngine in, NameOptions.Chosen chosen, long[] dumped, DdlPrinter ddl, ProgressBar progress) {
         for (int i = 0; i < dumped.length; i++) {
             long step = dumped[i];
             List<Variable<?>> variables = chosen.at(in, step);
-            meter.begin(i, dumped.length, Part.elementCount(parts(in, variables, step)));
+            progress.begin(i, dumped.length, VariablePart.elementCount(parts(in, variables, step)));
             for (Variable<?> variable : variables) {
                 Map<String, Attribute> own = new TreeMap<>();
                 in.attributes(step).forEach((name, attribute) -> {
@@ -170,7 +170,7 @@ public final class DumpCommand implements Callable<Integer> {
         }
     }
 
-    private List<Part> parts(ReadEngine in, List<Variable<?>> variables, long step) {
+    private List<VariablePart> parts(ReadEngine in, List<Variable<?>> variables, long step) {
         return variables.stream()
                 .filter(variable -> variable.unreadableReason().isEmpty())
                 .flatMap(variable -> region.parts(in, variable, step).stream())
@@ -178,17 +178,17 @@ public final class DumpCommand implements Callable<Integer> {
     }
 
     private void dump(
-            ReadEngine in, Variable<?> variable, long step, String folder, Map<String, Attribute> own, Ddl ddl) {
+            ReadEngine in, Variable<?> variable, long step, String folder, Map<String, Attribute> own, DdlPrinter ddl) {
         boolean inBlocks = variable.kind() == Kind.LOCAL_ARRAY || region.hasBlock();
         ddl.open(inBlocks ? "GROUP" : "DATASET", folder + variable.name());
         variable.unreadableReason().ifPresent(reason -> {
             ddl.comment(reason);
             unreadable.add("Cannot read '" + variable.name() + "' of " + dataset + ": " + reason);
         });
-        List<Part> parts = parts(in, List.of(variable), step);
+        List<VariablePart> parts = parts(in, List.of(variable), step);
         if (inBlocks) {
             own.forEach(ddl::attribute);
-            for (Part part : parts) {
+            for (VariablePart part : parts) {
                 ddl.open("DATASET", "Block" + part.block());
                 ddl.dataset(
                         part, in.blocks(variable, step).get(part.block()).box().count());

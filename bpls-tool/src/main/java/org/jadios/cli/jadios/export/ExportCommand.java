@@ -9,16 +9,16 @@ import java.util.concurrent.Callable;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.UsageException;
-import org.jadios.cli.data.Part;
-import org.jadios.cli.jadios.common.Draft;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Region;
-import org.jadios.cli.jadios.common.Source;
-import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.jadios.common.TemporaryOutput;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.RegionOptions;
+import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
-import org.jadios.cli.text.Output;
+import org.jadios.cli.text.BufferedOutput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,13 +57,13 @@ public final class ExportCommand implements Callable<Integer> {
     private boolean bare;
 
     @Mixin
-    private Steps steps = new Steps();
+    private StepOptions steps = new StepOptions();
 
     @Mixin
-    private Region region = new Region();
+    private RegionOptions region = new RegionOptions();
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     /** Creates the command. */
     public ExportCommand(Terminal terminal) {
@@ -73,57 +73,57 @@ public final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (ReadEngine in = source.open(dataset)) {
-            List<Part> parts = region.parts(in, name, steps);
+            List<VariablePart> parts = region.parts(in, name, steps);
             if (output == null) {
-                try (Meter meter = meter(parts)) {
-                    meter.hideIfResultsShow();
-                    csv(parts).write(terminal.out(), meter);
+                try (ProgressBar progress = progress(parts)) {
+                    progress.hideIfOutputIsTerminal();
+                    csv(parts).write(terminal.out(), progress);
                 }
             } else {
                 String shape = write(parts, output);
-                terminal.println("Wrote " + output + ": " + Quoting.printable(name) + " " + stepsOf(parts) + shape);
+                terminal.println("Wrote " + output + ": " + DisplayText.printable(name) + " " + stepsOf(parts) + shape);
             }
         }
-        return Exit.OK;
+        return JadiosExitCode.OK;
     }
 
-    private String write(List<Part> parts, Path file) throws IOException {
+    private String write(List<VariablePart> parts, Path file) throws IOException {
         String lowered = file.toString().toLowerCase(Locale.ROOT);
         if (!lowered.endsWith(".npy") && !lowered.endsWith(".csv")) {
             throw new UsageException("Cannot tell the format of " + file + ": its name must end in .npy or .csv");
         }
-        try (Draft draft = Draft.of(file, dataset)) {
+        try (TemporaryOutput temporary = TemporaryOutput.of(file, dataset)) {
             String shape = "";
-            try (Output out = new Output(Files.newOutputStream(draft.path()), file.toString());
-                    Meter meter = meter(parts)) {
+            try (BufferedOutput out = new BufferedOutput(Files.newOutputStream(temporary.path()), file.toString());
+                    ProgressBar progress = progress(parts)) {
                 if (lowered.endsWith(".npy")) {
                     boolean value = parts.get(0).variable().kind() == Kind.GLOBAL_VALUE;
-                    Npy npy = steps.isSeries() || (value && !steps.isGiven()) ? Npy.stacked(parts) : Npy.of(parts);
-                    npy.write(out, meter);
+                    NpyWriter npy = steps.isSeries() || (value && !steps.isGiven()) ? NpyWriter.stacked(parts) : NpyWriter.of(parts);
+                    npy.write(out, progress);
                     shape = ", shape " + npy.shape();
                 } else {
-                    csv(parts).write(out, meter);
+                    csv(parts).write(out, progress);
                 }
             }
-            draft.publish();
+            temporary.publish();
             return shape;
         }
     }
 
-    private Meter meter(List<Part> parts) {
-        Meter meter = new Meter(terminal, "export");
-        meter.begin(0, 1, Part.elementCount(parts));
-        return meter;
+    private ProgressBar progress(List<VariablePart> parts) {
+        ProgressBar progress = new ProgressBar(terminal, "export");
+        progress.begin(0, 1, VariablePart.elementCount(parts));
+        return progress;
     }
 
-    private Csv csv(List<Part> parts) {
-        return new Csv(parts, bare ? Csv.Style.BARE : Csv.Style.LABELLED);
+    private CsvWriter csv(List<VariablePart> parts) {
+        return new CsvWriter(parts, bare ? CsvWriter.Style.BARE : CsvWriter.Style.LABELLED);
     }
 
-    private static String stepsOf(List<Part> parts) {
+    private static String stepsOf(List<VariablePart> parts) {
         long first = parts.get(0).step();
         long last = parts.get(parts.size() - 1).step();
-        long count = parts.stream().mapToLong(Part::step).distinct().count();
+        long count = parts.stream().mapToLong(VariablePart::step).distinct().count();
         return count == 1 ? "at step " + first : "at " + count + " steps from " + first + " to " + last;
     }
 }

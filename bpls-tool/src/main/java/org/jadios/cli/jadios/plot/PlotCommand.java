@@ -9,13 +9,13 @@ import java.util.regex.Pattern;
 import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.Draft;
-import org.jadios.cli.jadios.common.Exit;
-import org.jadios.cli.jadios.common.Meter;
-import org.jadios.cli.jadios.common.Quoting;
-import org.jadios.cli.jadios.common.Region;
-import org.jadios.cli.jadios.common.Source;
-import org.jadios.cli.jadios.common.Steps;
+import org.jadios.cli.jadios.common.TemporaryOutput;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.RegionOptions;
+import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,10 +56,10 @@ public final class PlotCommand implements Callable<Integer> {
     private @Nullable Path output;
 
     @Mixin
-    private Steps steps = new Steps();
+    private StepOptions steps = new StepOptions();
 
     @Mixin
-    private Region region = new Region();
+    private RegionOptions region = new RegionOptions();
 
     @Option(names = "--min", paramLabel = "VALUE", description = "The low end of the values' scale.")
     private double min = Double.NaN;
@@ -77,7 +77,7 @@ public final class PlotCommand implements Callable<Integer> {
     private @Nullable String size;
 
     @Mixin
-    private Source source = new Source();
+    private InputOptions source = new InputOptions();
 
     private record Size(int width, int height) {}
 
@@ -88,49 +88,49 @@ public final class PlotCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Limits limits = new Limits(min, max, log);
+        ScaleLimits limits = new ScaleLimits(min, max, log);
         try (ReadEngine in = source.open(dataset)) {
-            Subject subject = Subject.of(region.parts(in, name, steps), region);
+            PlotData data = PlotData.of(region.parts(in, name, steps), region);
             if (output == null) {
-                show(subject, limits);
+                show(data, limits);
             } else {
-                save(subject, limits, output);
+                save(data, limits, output);
             }
         }
-        return Exit.OK;
+        return JadiosExitCode.OK;
     }
 
-    private void show(Subject subject, Limits limits) {
-        boolean watched = terminal.outIsTerminal();
-        Terminal.Size screen = watched ? terminal.size() : new Terminal.Size(80, 24);
+    private void show(PlotData data, ScaleLimits limits) {
+        boolean onTerminal = terminal.outIsTerminal();
+        Terminal.Size screen = onTerminal ? terminal.size() : new Terminal.Size(80, 24);
         Size least = new Size(40, 10);
         Size room = size(
                 new Size(Math.max(least.width, screen.columns() - 1), Math.max(least.height, screen.rows() - 2)),
                 least);
-        boolean colour = watched && System.getenv("NO_COLOR") == null && !"dumb".equals(System.getenv("TERM"));
-        TextPlot plot = new TextPlot(room.width, room.height, colour ? TextPlot.Ink.COLOUR : TextPlot.Ink.PLAIN);
-        draw(subject, limits, plot);
+        boolean colour = onTerminal && System.getenv("NO_COLOR") == null && !"dumb".equals(System.getenv("TERM"));
+        TextRenderer plot = new TextRenderer(room.width, room.height, colour ? TextRenderer.ColourMode.COLOUR : TextRenderer.ColourMode.PLAIN);
+        draw(data, limits, plot);
         plot.lines().forEach(terminal::println);
     }
 
-    private void save(Subject subject, Limits limits, Path file) throws IOException {
+    private void save(PlotData data, ScaleLimits limits, Path file) throws IOException {
         if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
             throw new UsageException("Cannot write " + file + ": its name must end in .png");
         }
         Size pixels = size(new Size(960, 640), new Size(400, 240));
-        try (Draft draft = Draft.of(file, dataset)) {
-            PngPlot plot = canvas(pixels);
-            draw(subject, limits, plot);
-            plot.write(draft.path());
-            draft.publish();
+        try (TemporaryOutput temporary = TemporaryOutput.of(file, dataset)) {
+            PngRenderer plot = canvas(pixels);
+            draw(data, limits, plot);
+            plot.write(temporary.path());
+            temporary.publish();
         }
-        terminal.println("Wrote " + file + ": " + Quoting.printable(subject.title()));
+        terminal.println("Wrote " + file + ": " + DisplayText.printable(data.title()));
     }
 
     /** A bare Java has no java.desktop, no FreeType or no font, and says each in a different way. */
-    private static PngPlot canvas(Size pixels) {
+    private static PngRenderer canvas(Size pixels) {
         try {
-            return new PngPlot(pixels.width, pixels.height);
+            return new PngRenderer(pixels.width, pixels.height);
         } catch (LinkageError | InternalError | RuntimeException e) {
             throw new UnsupportedException(
                     "Cannot draw a PNG: this Java cannot render text. It needs the java.desktop module, fontconfig"
@@ -139,12 +139,12 @@ public final class PlotCommand implements Callable<Integer> {
         }
     }
 
-    private void draw(Subject subject, Limits limits, Plot plot) {
-        try (Meter meter = new Meter(terminal, "plot")) {
-            if (subject.isLine()) {
-                plot.draw(Trace.of(subject, limits, plot.columns(), meter));
+    private void draw(PlotData data, ScaleLimits limits, PlotRenderer plot) {
+        try (ProgressBar progress = new ProgressBar(terminal, "plot")) {
+            if (data.isLine()) {
+                plot.draw(LineSeries.of(data, limits, plot.columns(), progress));
             } else {
-                plot.draw(Field.of(subject, limits, plot.area(subject), meter));
+                plot.draw(Heatmap.of(data, limits, plot.area(data), progress));
             }
         }
     }

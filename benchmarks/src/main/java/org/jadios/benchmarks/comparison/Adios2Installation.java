@@ -1,0 +1,113 @@
+package org.jadios.benchmarks.comparison;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jadios.benchmarks.workload.DatasetSpec;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.ArrayTransfer;
+
+/** An installation of ADIOS2 as {@code .ci/install} makes it, and the C++ contestant built against it. */
+record Adios2Installation(String release) {
+    static final Adios2Installation LATEST = new Adios2Installation("2.12.1");
+    static final Adios2Installation WITH_BLOSC = new Adios2Installation("2.11.0");
+
+    static Adios2Installation writing(DatasetSpec dataset) {
+        return dataset.format() == DatasetSpec.Format.ZSTD ? WITH_BLOSC : LATEST;
+    }
+
+    /** Returns the launcher for all contestants: that of ADIOS2's MPI, or else the system's MPICH. */
+    static Optional<Path> mpiexec() {
+        return Optional.of(LATEST.program("mpiexec"))
+                .filter(Files::isExecutable)
+                .or(() -> onPath("mpiexec.hydra"));
+    }
+
+    /** Returns why this release cannot take part, if it cannot. */
+    Optional<String> whyUnavailable() {
+        if (!Files.isExecutable(program("bpls"))) {
+            return Optional.of("ADIOS2 " + release + ", which is not in " + prefix() + " (.ci/install puts it there)");
+        }
+        return onPath("g++").isPresent() ? Optional.empty() : Optional.of("ADIOS2, whose driver needs g++");
+    }
+
+    Path program(String name) {
+        return prefix().resolve("bin").resolve(name);
+    }
+
+    /** Returns the contestant's program, which is built once for each source and installation. */
+    Path driver() throws IOException, InterruptedException {
+        byte[] source;
+        try (InputStream in = Objects.requireNonNull(Adios2Installation.class.getResourceAsStream("adios2_driver.cpp"))) {
+            source = in.readAllBytes();
+        }
+        Path folder = Files.createDirectories(BenchmarkSettings.checkout().resolve("target").resolve("bench"));
+        Path driver = folder.resolve(
+                "adios2-" + release + "-" + Integer.toHexString(Objects.hash(Arrays.hashCode(source), prefix())));
+        if (!Files.exists(driver)) {
+            System.err.println("Compiling the driver of ADIOS2 " + release);
+            Path file = Files.write(Files.createTempFile(folder, "player", ".cpp"), source);
+            Path built = Path.of(file + ".out");
+            Path lib = prefix().resolve("lib");
+            ChildProcesses.run(new ProcessBuilder(
+                    "g++",
+                    "-O3",
+                    "-std=c++17",
+                    "-DADIOS2_USE_MPI",
+                    "-o",
+                    built.toString(),
+                    file.toString(),
+                    "-isystem",
+                    prefix().resolve("include").toString(),
+                    "-L" + lib,
+                    "-Wl,-rpath," + lib,
+                    "-ladios2_cxx_mpi",
+                    "-ladios2_cxx",
+                    "-lmpi"));
+            Files.delete(file);
+            Files.move(built, driver, StandardCopyOption.ATOMIC_MOVE);
+        }
+        return driver;
+    }
+
+    /** Writes one rank's part of a job as the words that the C++ contestant reads. */
+    static void writePlan(BenchmarkJob job, int rank, Path file) throws IOException {
+        DatasetSpec dataset = job.dataset();
+        List<ArrayTransfer> transfers = job.transfers(rank);
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
+            Stream.of(dataset.format(), dataset.split(), job.put(), dataset.variables(), dataset.steps())
+                    .forEach(out::println);
+            Stream.of(dataset.shape().size(), job.parameters().size(), transfers.size())
+                    .forEach(out::println);
+            dataset.shape().forEach(out::println);
+            job.parameters().forEach((key, value) -> out.println(key + " " + value));
+            for (ArrayTransfer transfer : transfers) {
+                out.println(transfer.variable() + " " + transfer.step() + " " + transfer.stepCount());
+                Arrays.stream(transfer.box().start()).forEach(out::println);
+                Arrays.stream(transfer.box().count()).forEach(out::println);
+            }
+        }
+    }
+
+    private Path prefix() {
+        String tools = Objects.requireNonNullElse(
+                System.getenv("JADIOS_TOOLS"), System.getProperty("user.home") + "/.cache/jadios-tools");
+        return Path.of(tools, "adios2-" + release).toAbsolutePath();
+    }
+
+    private static Optional<Path> onPath(String program) {
+        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+                .map(folder -> Path.of(folder, program))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+}

@@ -1,0 +1,21 @@
+package org.jadios.benchmarks.comparison;
+
+import java.util.List;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+
+/** A line of the table: a job, what is timed of it, who jadios is compared with, and what it should reach. */
+public record BenchmarkRow(String name, String title, Timed timed, BenchmarkJob job, List<Implementation> peers, List<PerformanceTarget> targets) {
+    /** What the clock measures. */
+    public enum Timed {
+        WRITE,
+        READ,
+        /** A read after the dataset was dropped from the page cache. */
+        COLD_READ,
+        /** {@code bpls -l}, as a whole process. */
+        LISTING,
+        /** {@code bpls -d}, as a whole process. */
+        DUMP,
+        /** From the call of {@code endStep} until a following reader in another process has the values. */
+        LATENCY
+    }
+}

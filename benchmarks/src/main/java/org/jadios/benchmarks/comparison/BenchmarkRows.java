@@ -1,0 +1,188 @@
+package org.jadios.benchmarks.comparison;
+
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.CALLS_PER_RUN;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.MEDIAN;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.OVER_BARE;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SIZE;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SLOWEST;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SPEED;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jadios.benchmarks.comparison.BenchmarkRow.Timed;
+import org.jadios.benchmarks.workload.AccessPattern;
+import org.jadios.benchmarks.workload.DatasetSpec;
+import org.jadios.benchmarks.workload.DatasetSpec.Format;
+import org.jadios.benchmarks.workload.DatasetSpec.Split;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.BenchmarkJob.Put;
+
+/** The table's rows and their targets. */
+public final class BenchmarkRows {
+    private static final List<Implementation> BOTH = List.of(Implementation.ADIOS2, Implementation.BARE);
+    private static final List<Implementation> ADIOS2 = List.of(Implementation.ADIOS2);
+
+    private final List<BenchmarkRow> rows = new ArrayList<>();
+    private final boolean quick;
+
+    private BenchmarkRows(boolean quick) {
+        this.quick = quick;
+    }
+
+    /** Returns all rows, at their true sizes or at small ones. */
+    public static List<BenchmarkRow> all(boolean quick) {
+        BenchmarkRows table = new BenchmarkRows(quick);
+        table.fields();
+        table.smallArrays();
+        table.compression();
+        table.restart();
+        table.hdf5();
+        table.tools();
+        return List.copyOf(table.rows);
+    }
+
+    /** Returns the edge of each rank's cube of the field. */
+    static long edge(boolean quick) {
+        return quick ? 48 : 256;
+    }
+
+    private void fields() {
+        DatasetSpec field = field(Format.BP5, 1);
+        PerformanceTarget[] writing = {SPEED.bounded(2), OVER_BARE.bounded(1.2)};
+        write("write-deferred", "Write the field, deferred puts", field, Put.DEFERRED, writing);
+        write("write-put", "Write the field, immediate puts", field, Put.IMMEDIATE, writing);
+        write(
+                "write-mpi",
+                "Write the field, 2 MPI ranks",
+                field(Format.BP5, 2),
+                Put.DEFERRED,
+                SPEED.bounded(2),
+                OVER_BARE.bounded(1.3));
+        write("write-durable", "Write the field and sync it to the disk", field, Put.DURABLE);
+        read(
+                "read-field",
+                "Read the field into existing arrays",
+                field,
+                AccessPattern.OWN_BLOCKS,
+                SPEED.bounded(6),
+                OVER_BARE.bounded(1.5));
+        add("read-cold", "Read the field from a cold cache", Timed.COLD_READ, whole(field), BOTH);
+        read("read-planes", "Read 8 planes `[all, j, all]` per step", field, AccessPattern.PLANES_J, SPEED.bounded(30));
+        add(
+                "read-planes-k",
+                "Read 8 planes `[all, all, k]` per step",
+                Timed.READ,
+                BenchmarkJob.reading(field, AccessPattern.PLANES_K, 1),
+                ADIOS2);
+        read("read-boxes", "Read 16 boxes of 32x32x32 per step", field, AccessPattern.BOXES, SPEED.bounded(3));
+    }
+
+    private void smallArrays() {
+        DatasetSpec series = DatasetSpec.series(16, 200, quick ? 20 : 1000);
+        write(
+                "write-small",
+                "Write " + count(series.steps()) + " steps of 200 arrays of 16 doubles",
+                series,
+                Put.DEFERRED,
+                SPEED.bounded(2));
+        read(
+                "read-last-step",
+                "Open those, read one array of the last step",
+                series,
+                AccessPattern.LAST_STEP,
+                SPEED.bounded(20));
+        read("read-all-steps", "Open those, read one array over all steps", series, AccessPattern.ALL_STEPS, SPEED.bounded(2));
+    }
+
+    private void compression() {
+        DatasetSpec field = field(Format.ZSTD, 1);
+        add(
+                "zstd-write",
+                "Write the field with zstd",
+                Timed.WRITE,
+                BenchmarkJob.writing(field, Put.DEFERRED),
+                ADIOS2,
+                SPEED.bounded(1.3),
+                SIZE.bounded(1.1));
+        add("zstd-read", "Read all of it", Timed.READ, whole(field), ADIOS2, SPEED.bounded(2));
+        add(
+                "zstd-boxes",
+                "Read 16 boxes of 32x32x32 per step of it",
+                Timed.READ,
+                BenchmarkJob.reading(field, AccessPattern.BOXES, 1),
+                ADIOS2,
+                SPEED.bounded(30));
+    }
+
+    private void restart() {
+        long count = quick ? 100_000 : 20_000_000;
+        DatasetSpec particles = new DatasetSpec(Format.BP5, Split.JOINED_ROWS, List.of(count, 3L), 8, 2, 1);
+        String title = "2 MPI ranks read shares of " + count(count) + " particles (two arrays `[n, 3]`) that 8 wrote";
+        add("restart", title, Timed.READ, BenchmarkJob.reading(particles, AccessPattern.SHARES, 2), BOTH, SPEED.bounded(3));
+    }
+
+    private void hdf5() {
+        DatasetSpec field = field(Format.HDF5, 1);
+        write("hdf5-write", "Write the field as HDF5", field, Put.DEFERRED, SPEED.bounded(1));
+        read("hdf5-read", "Read it", field, AccessPattern.OWN_BLOCKS, SPEED.bounded(1));
+        add("hdf5-jhdf", "Read it, beside jhdf", Timed.READ, whole(field), List.of(Implementation.JHDF));
+        write("hdf5-write-mpi", "Write it on 2 MPI ranks", field(Format.HDF5, 2), Put.DEFERRED, SPEED.bounded(1));
+        DatasetSpec columns = DatasetSpec.field(Format.HDF5, Split.LAST_DIMENSION, edge(quick), 2);
+        write(
+                "hdf5-write-columns",
+                "The same, divided along the last dimension",
+                columns,
+                Put.DEFERRED,
+                CALLS_PER_RUN.bounded(0.1));
+    }
+
+    private void tools() {
+        add(
+                "bpls-list",
+                "`bpls -l` on 10 steps of 10 small arrays, whole process",
+                Timed.LISTING,
+                whole(DatasetSpec.series(1000, 10, 10)),
+                ADIOS2,
+                MEDIAN.bounded(300));
+        long doubles = quick ? 50_000 : 10_000_000;
+        add(
+                "bpls-dump",
+                "`bpls -d` of " + count(doubles) + " doubles, whole process",
+                Timed.DUMP,
+                whole(DatasetSpec.series(doubles, 1, 1)),
+                ADIOS2,
+                SPEED.bounded(1));
+        add(
+                "follow",
+                "From `endStep` to a following reader",
+                Timed.LATENCY,
+                whole(DatasetSpec.series(1000, 1, quick ? 6 : 41)),
+                ADIOS2,
+                SLOWEST.bounded(50));
+    }
+
+    private DatasetSpec field(Format format, int writers) {
+        return DatasetSpec.field(format, Split.FIRST_DIMENSION, edge(quick), writers);
+    }
+
+    private void write(String name, String title, DatasetSpec dataset, Put put, PerformanceTarget... targets) {
+        add(name, title, Timed.WRITE, BenchmarkJob.writing(dataset, put), BOTH, targets);
+    }
+
+    private void read(String name, String title, DatasetSpec dataset, AccessPattern access, PerformanceTarget... targets) {
+        add(name, title, Timed.READ, BenchmarkJob.reading(dataset, access, 1), BOTH, targets);
+    }
+
+    private void add(String name, String title, Timed timed, BenchmarkJob job, List<Implementation> peers, PerformanceTarget... targets) {
+        rows.add(new BenchmarkRow(name, title, timed, job, peers, List.of(targets)));
+    }
+
+    private static BenchmarkJob whole(DatasetSpec dataset) {
+        return BenchmarkJob.reading(dataset, AccessPattern.OWN_BLOCKS, 1);
+    }
+
+    private static String count(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+}

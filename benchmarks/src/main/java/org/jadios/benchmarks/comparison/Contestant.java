@@ -1,0 +1,22 @@
+package org.jadios.benchmarks.comparison;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One way in which a side takes part. Where a side has several, its fastest counts.
+ *
+ * @param parameters engine parameters
+ * @param threads how many threads of a rank make bare calls
+ */
+record Contestant(Implementation implementation, Map<String, String> parameters, int threads) {
+    Contestant(Implementation implementation, Map<String, String> parameters) {
+        this(implementation, parameters, 1);
+    }
+
+    String label() {
+        return implementation.label()
+                + (parameters.isEmpty() ? "" : " " + new TreeMap<>(parameters))
+                + (threads == 1 ? "" : ", " + threads + " threads");
+    }
+}

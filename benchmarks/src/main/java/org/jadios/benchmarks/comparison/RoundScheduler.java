@@ -1,0 +1,89 @@
+package org.jadios.benchmarks.comparison;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Warms runners up, and measures them in turn. */
+final class RoundScheduler {
+    private static final double SLICE_SECONDS = 0.4;
+    private static final double LONGEST_WARM_UP_SECONDS = 8;
+
+    /** The JIT counts as done when it worked for less than this part of a slice. */
+    private static final double QUIET_JIT = 0.03;
+
+    /** In short rounds much code runs only once, and the JIT pauses between its tiers. So they warm up for longer. */
+    private static final double SHORT_ROUND_SECONDS = 0.03;
+
+    private static final double SHORT_ROUNDS_WARM_UP_SECONDS = 2.5;
+
+    /** A runner with longer rounds gets fewer, and without a JIT no warm-up beyond its first. */
+    private static final double LONG_ROUND_SECONDS = 1;
+
+    /** Past the least number of rounds, more are run until this time is used. */
+    private static final double MEASURING_SECONDS = 2;
+
+    private static final int MOST_ROUNDS = 101;
+
+    private RoundScheduler() {}
+
+    static List<ContestantResult> measure(List<RoundRunner> runners, BenchmarkSettings setup) throws IOException, InterruptedException {
+        double[] first = new double[runners.size()];
+        List<List<Double>> seconds = new ArrayList<>();
+        for (int i = 0; i < first.length; i++) {
+            first[i] = runners.get(i).round();
+            if (!setup.quick()) {
+                warmUp(runners.get(i), first[i]);
+            }
+            seconds.add(new ArrayList<>());
+        }
+        long start = System.nanoTime();
+        for (int round = 0; round < Math.max(MOST_ROUNDS, setup.rounds()); round++) {
+            double elapsed = since(start);
+            for (int turn = 0; turn < first.length; turn++) {
+                // The order changes, so that nobody always runs after the same rival.
+                int i = round % 2 == 0 ? turn : first.length - 1 - turn;
+                if (needsMore(seconds.get(i), elapsed, setup)) {
+                    seconds.get(i).add(runners.get(i).round());
+                }
+            }
+        }
+        List<ContestantResult> scores = new ArrayList<>();
+        for (int i = 0; i < first.length; i++) {
+            ResourceUsage usage = runners.get(i).finish(seconds.get(i).size());
+            scores.add(new ContestantResult(runners.get(i).contestant(), first[i], new Measurements(seconds.get(i)), usage));
+        }
+        return scores;
+    }
+
+    private static boolean needsMore(List<Double> done, double elapsed, BenchmarkSettings setup) {
+        if (setup.rounds() > 0 || setup.quick()) {
+            return done.size() < (setup.rounds() > 0 ? setup.rounds() : 2);
+        }
+        return done.size() < 3
+                || elapsed < MEASURING_SECONDS
+                || (done.size() < 7 && new Measurements(done).median() < LONG_ROUND_SECONDS);
+    }
+
+    private static void warmUp(RoundRunner runner, double firstSeconds) throws IOException, InterruptedException {
+        double compiled = runner.compiledSeconds();
+        boolean hasJit = compiled > 0;
+        boolean warm = !hasJit && firstSeconds > LONG_ROUND_SECONDS;
+        long start = System.nanoTime();
+        while (!warm && since(start) < LONGEST_WARM_UP_SECONDS) {
+            long slice = System.nanoTime();
+            double seconds;
+            do {
+                seconds = runner.round();
+            } while (since(slice) < SLICE_SECONDS);
+            double before = compiled;
+            compiled = runner.compiledSeconds();
+            boolean little = hasJit && seconds < SHORT_ROUND_SECONDS && since(start) < SHORT_ROUNDS_WARM_UP_SECONDS;
+            warm = !little && compiled - before < QUIET_JIT * since(slice);
+        }
+    }
+
+    private static double since(long start) {
+        return (double) (System.nanoTime() - start) / 1e9;
+    }
+}

@@ -1,5 +1,0 @@
-/** Internal: runs the contestants in turn, checks what they read, and reports. */
-@NullMarked
-package org.jadios.benchmarks.race;
-
-import org.jspecify.annotations.NullMarked;

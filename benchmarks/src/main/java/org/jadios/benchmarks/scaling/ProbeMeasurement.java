@@ -1,0 +1,45 @@
+package org.jadios.benchmarks.scaling;
+
+import java.io.Serializable;
+import org.jadios.benchmarks.comparison.MarkdownTable;
+
+/** One measurement of a probe at one size, and what it should stay within. */
+record ProbeMeasurement(String name, double value, Rule rule, double bound) implements Serializable {
+    /** How the bound applies. */
+    enum Rule {
+        NONE,
+        /** To the figure's growth, divided by the job's. */
+        GROWTH_OVER_JOB,
+        GROWTH,
+        VALUE
+    }
+
+    static ProbeMeasurement plain(String name, double value) {
+        return new ProbeMeasurement(name, value, Rule.NONE, 0);
+    }
+
+    /** Should grow no faster than the job, with room for caches that the larger job outgrows. */
+    static ProbeMeasurement linear(String name, double value) {
+        return new ProbeMeasurement(name, value, Rule.GROWTH_OVER_JOB, 1.5);
+    }
+
+    /** Should hardly grow. */
+    static ProbeMeasurement flat(String name, double value) {
+        return new ProbeMeasurement(name, value, Rule.GROWTH, 3);
+    }
+
+    static ProbeMeasurement atMost(String name, double value, double bound) {
+        return new ProbeMeasurement(name, value, Rule.VALUE, bound);
+    }
+
+    /** Judges this figure of the largest job, given the same one of the smallest. */
+    String verdict(ProbeMeasurement smallest, double jobGrowth) {
+        if (rule == Rule.NONE) {
+            return "";
+        }
+        double limit = rule == Rule.GROWTH_OVER_JOB ? bound * jobGrowth : bound;
+        boolean met = rule == Rule.VALUE ? Math.max(value, smallest.value) <= limit : value <= limit * smallest.value;
+        return (rule == Rule.VALUE ? "at most " : "growth at most ") + MarkdownTable.number(limit) + ": "
+                + (met ? "met" : "**missed**");
+    }
+}

@@ -1,0 +1,38 @@
+package org.jadios.benchmarks.workload;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/** What the ranks of one contestant do in a round, and the engine parameters that they set. */
+public record BenchmarkJob(DatasetSpec dataset, AccessPattern access, int ranks, Put put, Map<String, String> parameters)
+        implements Serializable {
+    /** How a writer hands over its arrays. */
+    public enum Put {
+        DEFERRED,
+        /** So that the array could be reused at once. */
+        IMMEDIATE,
+        /** Deferred, and on the disk when the round ends. */
+        DURABLE
+    }
+
+    /** Returns the job of writing a dataset. */
+    public static BenchmarkJob writing(DatasetSpec dataset, Put put) {
+        return new BenchmarkJob(dataset, AccessPattern.OWN_BLOCKS, dataset.writers(), put, Map.of());
+    }
+
+    /** Returns the job of reading parts of a dataset. */
+    public static BenchmarkJob reading(DatasetSpec dataset, AccessPattern access, int ranks) {
+        return new BenchmarkJob(dataset, access, ranks, Put.DEFERRED, Map.of());
+    }
+
+    /** Returns this job with other engine parameters. */
+    public BenchmarkJob with(Map<String, String> others) {
+        return new BenchmarkJob(dataset, access, ranks, put, Map.copyOf(others));
+    }
+
+    /** Returns one rank's puts or gets. */
+    public List<ArrayTransfer> transfers(int rank) {
+        return access.transfers(dataset, rank, ranks);
+    }
+}

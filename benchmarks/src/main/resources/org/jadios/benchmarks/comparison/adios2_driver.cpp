@@ -1,0 +1,253 @@
+// One rank of the ADIOS2 driver. It runs the commands that DriverCommand.java describes, until its socket closes.
+// Arguments: the number of ranks, the plans' path without the rank, the socket, the folder of raw files, the dataset.
+#include <adios2.h>
+#include <mpi.h>
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <stdexcept>
+
+namespace {
+
+struct Transfer {
+    size_t variable, step, stepCount;
+    adios2::Dims start, count;
+    std::vector<double> data;
+};
+
+void require(bool condition, const std::string &action) {
+    if (!condition) throw std::runtime_error("cannot " + action);
+}
+
+// The same clock as Java's System.nanoTime.
+int64_t now() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+std::string name(size_t variable) { return "v" + std::to_string(variable); }
+
+adios2::Dims dims(std::istream &in, size_t ndim) {
+    adios2::Dims result(ndim);
+    for (size_t &extent : result) in >> extent;
+    return result;
+}
+
+void syncToDisk(const std::filesystem::path &path) {
+    int file = open(path.c_str(), O_RDONLY);
+    require(file >= 0 && fsync(file) == 0 && close(file) == 0, "sync " + path.string());
+}
+
+class Driver {
+public:
+    // Adios2Installation.java writes the plan.
+    Driver(std::istream &plan, std::string dataset, bool parallel)
+        : adios(parallel ? adios2::ADIOS(MPI_COMM_WORLD) : adios2::ADIOS()), dataset(dataset), parallel(parallel) {
+        size_t ndim, parameterCount, transferCount;
+        plan >> format >> split >> put >> variableCount >> steps >> ndim >> parameterCount >> transferCount;
+        shape = dims(plan, ndim);
+        for (std::string key; parameterCount > 0; parameterCount--) {
+            plan >> key;
+            plan >> parameters[key];
+        }
+        transfers.resize(transferCount);
+        for (Transfer &t : transfers) {
+            plan >> t.variable >> t.step >> t.stepCount;
+            t.start = dims(plan, ndim);
+            t.count = dims(plan, ndim);
+            size_t length = t.stepCount;
+            for (size_t extent : t.count) length *= extent;
+            t.data.resize(length);
+        }
+        require(bool(plan), "read the plan");
+        mode = put == "IMMEDIATE" ? adios2::Mode::Sync : adios2::Mode::Deferred;
+    }
+
+    void load(const std::string &rawFile) {
+        std::ifstream in(rawFile, std::ios::binary);
+        for (Transfer &t : transfers) in.read(reinterpret_cast<char *>(t.data.data()), t.data.size() * sizeof(double));
+        require(bool(in), "read " + rawFile);
+    }
+
+    void clear() {
+        for (Transfer &t : transfers) std::fill(t.data.begin(), t.data.end(), NAN);
+    }
+
+    // The same hash as ValueDigest.java.
+    int64_t digest() const {
+        uint64_t hash = 0, bits;
+        for (const Transfer &t : transfers) {
+            for (double value : t.data) {
+                std::memcpy(&bits, &value, sizeof bits);
+                hash = (hash + bits) * 0x9E3779B97F4A7C15u;
+                hash = hash << 29 | hash >> 35;
+            }
+        }
+        return int64_t(hash);
+    }
+
+    int64_t write() {
+        adios2::IO io = output();
+        int64_t start = startTogether();
+        adios2::Engine out = io.Open(dataset, adios2::Mode::Write);
+        for (size_t step = 0; step < steps; step++) {
+            beginAndPut(out, step);
+            out.EndStep();
+        }
+        out.Close();
+        if (put == "DURABLE") {
+            for (const auto &file : std::filesystem::directory_iterator(dataset)) syncToDisk(file);
+            syncToDisk(dataset);
+        }
+        return now() - start;
+    }
+
+    // All gets are deferred to one PerformGets, which lets ADIOS2 spread them over its threads.
+    int64_t read() {
+        adios2::IO io = newIo();
+        int64_t start = startTogether();
+        adios2::Engine in = io.Open(dataset, adios2::Mode::ReadRandomAccess);
+        for (Transfer &t : transfers) {
+            adios2::Variable<double> variable = io.InquireVariable<double>(name(t.variable));
+            if (format == "ZSTD" && &t == &transfers[0]) {
+                // Blosc decodes on one thread unless the reader replaces the operation that it found.
+                variable.RemoveOperations();
+                variable.AddOperation("blosc", {{"nthreads", "2"}});
+            }
+            variable.SetStepSelection({t.step, t.stepCount});
+            variable.SetSelection({t.start, t.count});
+            // The HDF5 engine would apply a variable's last selection to all its deferred gets.
+            in.Get(variable, t.data.data(), format == "HDF5" ? adios2::Mode::Sync : adios2::Mode::Deferred);
+        }
+        in.PerformGets();
+        in.Close();
+        return now() - start;
+    }
+
+    int64_t emit() {
+        if (emitted == 0) emitter = output().Open(dataset, adios2::Mode::Write);
+        beginAndPut(emitter, emitted++);
+        int64_t clock = now();
+        emitter.EndStep();
+        if (emitted == steps) emitter.Close();
+        return clock;
+    }
+
+    template <class Answer> void follow(Answer arrival) {
+        adios2::IO io = newIo();
+        adios2::Engine in = io.Open(dataset, adios2::Mode::Read);
+        for (size_t step = 0; in.BeginStep() == adios2::StepStatus::OK; step++) {
+            in.Get(io.InquireVariable<double>(name(0)), transfers.at(step).data.data());
+            in.EndStep();
+            arrival(now());
+        }
+        in.Close();
+    }
+
+private:
+    adios2::IO newIo() {
+        adios.RemoveAllIOs();
+        adios2::IO io = adios.DeclareIO("bench");
+        io.SetEngine(format == "HDF5" ? "HDF5" : "BP5");
+        io.SetParameters(parameters);
+        return io;
+    }
+
+    adios2::IO output() {
+        adios2::IO io = newIo();
+        adios2::Dims whole = shape, start = transfers[0].start;
+        if (split == "JOINED_ROWS") {
+            whole[0] = adios2::JoinedDim;
+            start.clear();
+        }
+        variables.clear();
+        for (size_t i = 0; i < variableCount; i++) {
+            variables.push_back(io.DefineVariable<double>(name(i), whole, start, transfers[0].count));
+            if (format == "ZSTD") {
+                variables[i].AddOperation("blosc", {{"compressor", "zstd"}, {"clevel", "1"},
+                                                    {"doshuffle", "BLOSC_SHUFFLE"}, {"nthreads", "2"}});
+            }
+        }
+        return io;
+    }
+
+    void beginAndPut(adios2::Engine &out, size_t step) {
+        out.BeginStep();
+        for (size_t i = 0; i < variableCount; i++) {
+            out.Put(variables[i], transfers[step * variableCount + i].data.data(), mode);
+        }
+    }
+
+    int64_t startTogether() const {
+        if (parallel) MPI_Barrier(MPI_COMM_WORLD);
+        return now();
+    }
+
+    adios2::ADIOS adios;
+    std::string dataset, format, split, put;
+    bool parallel;
+    size_t variableCount, steps, emitted = 0;
+    adios2::Dims shape;
+    adios2::Mode mode;
+    adios2::Params parameters;
+    std::vector<Transfer> transfers;
+    std::vector<adios2::Variable<double>> variables;
+    adios2::Engine emitter;
+};
+
+void play(char **args, bool parallel, int rank) {
+    std::ifstream plan(args[2] + std::to_string(rank));
+    Driver driver(plan, args[5], parallel);
+
+    sockaddr_un address{};
+    address.sun_family = AF_UNIX;
+    std::strncpy(address.sun_path, args[3], sizeof address.sun_path - 1);
+    int line = socket(AF_UNIX, SOCK_STREAM, 0);
+    require(connect(line, reinterpret_cast<sockaddr *>(&address), sizeof address) == 0, "reach the benchmark");
+    auto answer = [line](int64_t number) { dprintf(line, "%lld\n", static_cast<long long>(number)); };
+    answer(rank);
+    answer(getpid());
+
+    FILE *orders = fdopen(line, "r");
+    for (char word[16]; std::fscanf(orders, "%15s", word) == 1;) {
+        std::string command = word;
+        if (command == "LOAD") driver.load(args[4] + ("/raw." + std::to_string(rank))), answer(0);
+        else if (command == "CLEAR") driver.clear(), answer(0);
+        else if (command == "DIGEST") answer(driver.digest());
+        else if (command == "WRITE") answer(driver.write());
+        else if (command == "READ") answer(driver.read());
+        else if (command == "COMPILED") answer(0);
+        else if (command == "EMIT") answer(driver.emit());
+        else if (command == "FOLLOW") driver.follow(answer);
+        else require(false, "run " + command);
+    }
+}
+
+} // namespace
+
+int main(int count, char **args) {
+    bool parallel = std::stoi(args[1]) > 1;
+    int rank = 0, threading;
+    if (parallel) {
+        MPI_Init_thread(&count, &args, MPI_THREAD_FUNNELED, &threading);
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    }
+    try {
+        play(args, parallel, rank);
+    } catch (const std::exception &failure) {
+        std::cerr << "ADIOS2, rank " << rank << ": " << failure.what() << '\n';
+        return 1;
+    }
+    return parallel ? MPI_Finalize() : 0;
+}

@@ -1,0 +1,60 @@
+package org.jadios.cli.bpls;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jadios.Attribute;
+import org.jadios.ReadEngine;
+import org.jadios.Variable;
+
+/**
+ * What the arguments choose from a dataset or from one of its steps.
+ *
+ * @param step the step, unless the contents are the whole dataset's
+ * @param allVariables the variables before the masks, or none if only attributes are listed
+ * @param allAttributes the attributes before the masks, or none if they are not listed
+ * @param variables the variables that match
+ * @param attributes the attributes that match
+ */
+record ListingContents(
+        OptionalLong step,
+        List<Variable<?>> allVariables,
+        Collection<Attribute> allAttributes,
+        List<VariableSummary> variables,
+        List<Attribute> attributes) {
+
+    static ListingContents of(ReadEngine in, OptionalLong step, BplsArguments arguments, boolean withMinMax) {
+        List<Variable<?>> allVariables = List.of();
+        if (!arguments.has(BplsOption.ONLY_ATTRIBUTES)) {
+            allVariables = step.isPresent() ? in.variables(step.getAsLong()) : in.variables();
+        }
+        Collection<Attribute> allAttributes = List.of();
+        if (arguments.has(BplsOption.ATTRIBUTES) || arguments.has(BplsOption.ONLY_ATTRIBUTES)) {
+            allAttributes = (step.isPresent() ? in.attributes(step.getAsLong()) : in.attributes()).values();
+        }
+        List<Variable<?>> variables = new ArrayList<>(allVariables);
+        variables.removeIf(variable -> !arguments.masks().match(variable.name()));
+        List<Attribute> attributes = new ArrayList<>(allAttributes);
+        attributes.removeIf(attribute -> !arguments.masks().match(attribute.name()));
+        return new ListingContents(
+                step, allVariables, allAttributes, VariableSummary.of(in, variables, step, withMinMax), attributes);
+    }
+
+    boolean isEmpty() {
+        return variables.isEmpty() && attributes.isEmpty();
+    }
+
+    /** Returns the names of the operators in the whole dataset, whatever the masks. */
+    static SortedSet<String> operators(ReadEngine in) {
+        SortedSet<String> names = new TreeSet<>();
+        for (long step = 0; step < in.stepCount(); step++) {
+            for (Variable<?> variable : in.variables(step)) {
+                names.addAll(in.operators(variable, step));
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,102 @@
+package org.jadios.cli.bpls;
+
+import java.lang.reflect.Array;
+import java.util.Optional;
+import org.jadios.Block;
+import org.jadios.Box;
+import org.jadios.MinMax;
+import org.jadios.ReadEngine;
+import org.jadios.Variable;
+import org.jadios.cli.data.VariablePart;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The least and greatest element of some blocks, leaving out NaN. Where a dataset does not record them, as HDF5 files
+ * from elsewhere do not, the block is read, up to a limit that keeps a listing quick.
+ */
+final class MinMaxFinder {
+    private static final long MAX_ELEMENTS_READ = 1 << 24;
+
+    private final ReadEngine in;
+    private final Variable<?> variable;
+    private long elementsRead;
+    private boolean unknown;
+    private @Nullable Number min;
+    private @Nullable Number max;
+
+    MinMaxFinder(ReadEngine in, Variable<?> variable) {
+        this.in = in;
+        this.variable = variable;
+    }
+
+    /** Returns those of one block alone. The limit on reading holds for all calls together. */
+    Optional<MinMax> of(long step, Block block) {
+        min = null;
+        max = null;
+        unknown = false;
+        add(step, block);
+        return result();
+    }
+
+    void add(long step, Block block) {
+        long length = block.box().elementCount();
+        if (unknown || length == 0) {
+            return;
+        }
+        Optional<MinMax> recorded = block.minMax();
+        if (recorded.isPresent()) {
+            add(recorded.get().min());
+            add(recorded.get().max());
+        } else if (variable.unreadableReason().isPresent() || length > MAX_ELEMENTS_READ - elementsRead) {
+            unknown = true;
+        } else {
+            elementsRead += length;
+            VariablePart part = VariablePart.of(in, variable, step, block);
+            for (Box piece : part.pieces()) {
+                addElements(part.with(piece).read());
+            }
+        }
+    }
+
+    /** Returns the result, unless there were no elements or some are unknown. */
+    Optional<MinMax> result() {
+        return unknown || min == null || max == null ? Optional.empty() : Optional.of(new MinMax(min, max));
+    }
+
+    private void addElements(Object array) {
+        if (array instanceof double[] doubles) {
+            for (double element : doubles) {
+                add(element);
+            }
+        } else if (array instanceof float[] floats) {
+            for (float element : floats) {
+                add(element);
+            }
+        } else {
+            for (int i = 0; i < Array.getLength(array); i++) {
+                add(variable.type().trueValue((Number) Array.get(array, i)));
+            }
+        }
+    }
+
+    private void add(Number element) {
+        if (Double.isNaN(element.doubleValue())) {
+            return;
+        }
+        if (min == null || isLess(element, min)) {
+            min = element;
+        }
+        if (max == null || isLess(max, element)) {
+            max = element;
+        }
+    }
+
+    private boolean isLess(Number a, Number b) {
+        if (a instanceof Double || a instanceof Float) {
+            return a.doubleValue() < b.doubleValue();
+        }
+        return variable.type().isUnsigned()
+                ? Long.compareUnsigned(a.longValue(), b.longValue()) < 0
+                : a.longValue() < b.longValue();
+    }
+}

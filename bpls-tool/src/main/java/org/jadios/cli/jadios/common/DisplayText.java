@@ -1,0 +1,40 @@
+package org.jadios.cli.jadios.common;
+
+/** Shows a dataset's text so that it cannot break a line or steer a terminal. */
+public final class DisplayText {
+    private DisplayText() {}
+
+    /** Returns the text as a C string literal, in which all printable Unicode stays as it is. */
+    public static String quote(String text) {
+        return '"' + printable(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
+    }
+
+    /** Returns the text with its control characters as C escapes. */
+    public static String printable(String text) {
+        StringBuilder shown = new StringBuilder();
+        text.chars().forEach(c -> {
+            int named = "\b\f\n\r\t".indexOf(c);
+            if (named >= 0) {
+                shown.append('\\').append("bfnrt".charAt(named));
+            } else if (Character.isISOControl(c)) {
+                shown.append('\\').append(c >> 6).append((c >> 3) & 7).append(c & 7);
+            } else {
+                shown.append((char) c);
+            }
+        });
+        return shown.toString();
+    }
+
+    /** Returns the text, or if it has more than {@code length} characters, an ellipsis and its end. */
+    public static String tail(String text, int length) {
+        if (text.codePointCount(0, text.length()) <= length) {
+            return text;
+        }
+        return "…" + text.substring(text.offsetByCodePoints(text.length(), 1 - length));
+    }
+
+    /** Returns a count with its noun, such as {@code 1 step} or {@code 2 steps}. */
+    public static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,31 @@
+package org.jadios.cli.jadios.common;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.Communicator;
+import org.jadios.ReadEngine;
+import picocli.CommandLine.Option;
+
+/** The options that say how a dataset is read. */
+public final class InputOptions {
+    @Option(
+            names = {"-P", "--param"},
+            paramLabel = "KEY=VALUE",
+            description = "An engine parameter for reading, such as VerifyChecksums=Off. Repeatable.")
+    private Map<String, String> parameters = new LinkedHashMap<>();
+
+    /** Returns a new IO on the given ranks, with the parameters set. */
+    public AdiosIO io(Communicator comm) {
+        AdiosIO io = Adios.create(comm).declareIO("input");
+        parameters.forEach(io::setParameter);
+        return io;
+    }
+
+    /** Opens a dataset on this rank alone. */
+    public ReadEngine open(Path dataset) {
+        return io(Communicator.self()).openReader(dataset);
+    }
+}

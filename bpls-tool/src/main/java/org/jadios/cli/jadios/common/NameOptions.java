@@ -1,0 +1,108 @@
+package org.jadios.cli.jadios.common;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jadios.NotFoundException;
+import org.jadios.ReadEngine;
+import org.jadios.Variable;
+import org.jadios.cli.data.NamePatterns;
+import picocli.CommandLine.Option;
+
+/** The options that choose variables by name, and with them their attributes. */
+public final class NameOptions {
+    @Option(
+            names = {"-v", "-d", "--variable"},
+            paramLabel = "NAME",
+            description = "Only this variable, or those of a shell pattern in which * stops at a slash. Repeatable.")
+    private List<String> wanted = new ArrayList<>();
+
+    @Option(
+            names = {"-x", "--exclude"},
+            paramLabel = "NAME",
+            description = "Not this variable or attribute, or those of a pattern. Repeatable.")
+    private List<String> excluded = new ArrayList<>();
+
+    /**
+     * The outcome of the options.
+     *
+     * @param known the names of all variables in the chosen steps
+     * @param variables the names of the chosen ones
+     * @param excluded the names that were excluded outright
+     */
+    public record Chosen(Set<String> known, Set<String> variables, Set<String> excluded) {
+        /** Returns the chosen variables that a step has. */
+        public List<Variable<?>> at(ReadEngine in, long step) {
+            return in.variables(step).stream()
+                    .filter(variable -> variables.contains(variable.name()))
+                    .toList();
+        }
+
+        /** Returns whether an attribute is chosen: all are, but for those that describe a variable that is not. */
+        public boolean hasAttribute(String name) {
+            String owner = ownerOf(name);
+            return !excluded.contains(name) && (owner.isEmpty() || variables.contains(owner));
+        }
+
+        /** Returns the variable that an attribute describes, as {@code T/unit} does {@code T}, or an empty string. */
+        public String ownerOf(String attribute) {
+            for (int end = attribute.lastIndexOf('/'); end > 0; end = attribute.lastIndexOf('/', end - 1)) {
+                if (known.contains(attribute.substring(0, end))) {
+                    return attribute.substring(0, end);
+                }
+            }
+            return "";
+        }
+    }
+
+    /** Returns whether variables were asked for by name. */
+    public boolean isGiven() {
+        return !wanted.isEmpty();
+    }
+
+    /**
+     * Applies the options to some steps of some datasets. A wanted name must match a variable of at least one. Other
+     * steps are not looked at, as they may be damaged.
+     */
+    public Chosen of(long[] steps, ReadEngine... datasets) {
+        Set<String> known = new HashSet<>();
+        Set<String> everything = new HashSet<>();
+        List<String> paths = new ArrayList<>();
+        for (ReadEngine in : datasets) {
+            long[] own =
+                    Arrays.stream(steps).filter(step -> step < in.stepCount()).toArray();
+            for (long step : own) {
+                in.variables(step).forEach(variable -> known.add(variable.name()));
+            }
+            everything.addAll((own.length == 0 ? in.attributes() : in.attributes(own[own.length - 1])).keySet());
+            paths.add((own.length < in.stepCount() ? "the chosen steps of " : "")
+                    + in.info().path());
+        }
+        everything.addAll(known);
+        Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());
+        for (String mask : wanted) {
+            List<String> matches = matching(mask, known);
+            if (matches.isEmpty()) {
+                throw new NotFoundException("No variable matches '" + mask + "' in " + String.join(" or ", paths));
+            }
+            variables.addAll(matches);
+        }
+        Set<String> dropped = new HashSet<>();
+        excluded.forEach(mask -> dropped.addAll(matching(mask, everything)));
+        variables.removeAll(dropped);
+        return new Chosen(known, variables, dropped);
+    }
+
+    /** A mask that is itself a name means that name alone, so that every name can be asked for. */
+    private static List<String> matching(String mask, Collection<String> names) {
+        if (names.contains(mask)) {
+            return List.of(mask);
+        }
+        return names.stream()
+                .filter(NamePatterns.ofShellPatterns(List.of(mask))::match)
+                .toList();
+    }
+}

@@ -1,0 +1,131 @@
+package org.jadios.cli.jadios.convert;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.ReadEngine;
+import org.jadios.UnsupportedException;
+import org.jadios.Variable;
+import org.jadios.cli.data.ElementBuffer;
+import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.jadios.common.NameOptions;
+
+/** What a conversion will copy, checked against the metadata before a byte is written. */
+final class ConversionPlan {
+    private static final long VARYING = -1;
+
+    private final Path input;
+    private final List<Long> steps;
+    private final NameOptions.Chosen chosen;
+    private final Set<String> finerThanDouble = new TreeSet<>();
+    private final Map<String, Variable<?>> variables = new TreeMap<>();
+
+    /** For each local value, how many values it has in every step, or {@link #VARYING}. */
+    private final Map<String, Long> writers = new HashMap<>();
+
+    private long minimumRanks = 1;
+    private String needsRanks = "";
+
+    private ConversionPlan(ReadEngine in, long[] steps, NameOptions.Chosen chosen) {
+        this.input = in.info().path();
+        boolean attributesOnly = in.stepCount() == 0 && !in.attributes().isEmpty();
+        this.steps = attributesOnly
+                ? List.of(CopyInstructions.NO_STEP)
+                : Arrays.stream(steps).boxed().toList();
+        this.chosen = chosen;
+    }
+
+    static ConversionPlan of(ReadEngine in, long[] steps, NameOptions.Chosen chosen) {
+        ConversionPlan plan = new ConversionPlan(in, steps, chosen);
+        for (long step : steps) {
+            chosen.at(in, step).forEach(variable -> plan.add(in, variable, step));
+        }
+        return plan;
+    }
+
+    private void add(ReadEngine in, Variable<?> variable, long step) {
+        String name = variable.name();
+        variable.unreadableReason().ifPresent(reason -> {
+            throw cannotConvert(name, reason);
+        });
+        if (variable.type() == DataType.STRUCT) {
+            throw cannotConvert(name, "structs can be read, but not written");
+        }
+        if (variable.type() == DataType.STRING && !variable.kind().isValue()) {
+            throw cannotConvert(name, "arrays of strings can be read, but not written");
+        }
+        Variable<?> first = variables.computeIfAbsent(name, key -> variable);
+        if (first.type() != variable.type() || first.kind() != variable.kind()) {
+            throw cannotConvert(name, "its type or kind changes at step " + step);
+        }
+        if (variable.kind().isValue() && variable.type() == DataType.LONG_DOUBLE) {
+            ElementBuffer values = new ElementBuffer().read(VariablePart.all(in, variable, step).get(0));
+            if (IntStream.range(0, values.size()).anyMatch(i -> isRounded(values, i))) {
+                finerThanDouble.add(name);
+            }
+        }
+        if (variable.kind() == Kind.LOCAL_VALUE) {
+            long count = in.shape(variable, step)[0];
+            writers.merge(name, count, (before, now) -> before.equals(now) ? before : VARYING);
+            if (variable.type() == DataType.STRING && count > minimumRanks) {
+                minimumRanks = count;
+                needsRanks = name;
+            }
+        }
+    }
+
+    private static boolean isRounded(ElementBuffer values, int index) {
+        double near = values.real(index);
+        return values.exceedsDouble(index)
+                && (Double.isInfinite(near) || values.exact(index).compareTo(new BigDecimal(near)) != 0);
+    }
+
+    private UnsupportedException cannotConvert(String name, String reason) {
+        return new UnsupportedException(
+                "Cannot convert '" + name + "' of " + input + ": " + reason + ". --exclude leaves it out");
+    }
+
+    /** Returns the ranks that it takes to put the local values that are strings, which cannot become arrays. */
+    int minimumRanks() {
+        return (int) Math.min(minimumRanks, Integer.MAX_VALUE);
+    }
+
+    /** Returns the orders for some ranks. A local value stays one only if each of its elements gets a rank. */
+    CopyInstructions instructions(int size) {
+        if (size < minimumRanks) {
+            throw cannotConvert(needsRanks, "it holds a string for each of " + minimumRanks + " ranks, so it needs as many");
+        }
+        Set<String> arrays = new HashSet<>();
+        Set<String> values = new HashSet<>();
+        variables.forEach((name, variable) -> {
+            boolean staysValue = variable.kind() == Kind.GLOBAL_VALUE
+                    || variable.type() == DataType.STRING
+                    || writers.getOrDefault(name, VARYING) == size;
+            (staysValue ? values : arrays).add(name);
+        });
+        return new CopyInstructions(steps, arrays, values, chosen::hasAttribute);
+    }
+
+    /** Returns how the output will differ from the input, where that is a surprise. */
+    List<String> warnings(CopyInstructions instructions) {
+        List<String> warnings = new ArrayList<>();
+        if (steps.contains(CopyInstructions.NO_STEP)) {
+            warnings.add(input + " has no steps, so its attributes went into one empty step");
+        }
+        finerThanDouble.stream()
+                .filter(instructions.values()::contains)
+                .forEach(name -> warnings.add("The long double value '" + name + "' was rounded to double precision"));
+        return warnings;
+    }
+}

@@ -1,0 +1,38 @@
+package org.jadios.cli.jadios.convert;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+
+/**
+ * What every rank must know of a {@link ConversionPlan}. Rank 0 sends it, so that the others need not read all steps' metadata,
+ * and so that all agree even on an input that is still growing.
+ *
+ * @param steps the input's step for each of the output's, or {@link #NO_STEP}
+ * @param arrays the variables that are written as arrays
+ * @param values the variables that are written as values
+ * @param attributes the attributes that this rank defines
+ */
+record CopyInstructions(List<Long> steps, Set<String> arrays, Set<String> values, Predicate<String> attributes) {
+    /** An empty step, which commits the attributes of an input that has no steps. */
+    static final long NO_STEP = -1;
+
+    /** Sends the orders from rank 0. The other ranks call {@link #receive}. */
+    CopyInstructions send(Communicator comm) {
+        comm.broadcast(DataType.INT64, steps.stream().mapToLong(Long::longValue).toArray(), 0);
+        comm.broadcast(DataType.STRING, arrays.toArray(String[]::new), 0);
+        comm.broadcast(DataType.STRING, values.toArray(String[]::new), 0);
+        return this;
+    }
+
+    static CopyInstructions receive(Communicator comm) {
+        return new CopyInstructions(
+                Arrays.stream(comm.broadcast(DataType.INT64, null, 0)).boxed().toList(),
+                Set.of(comm.broadcast(DataType.STRING, null, 0)),
+                Set.of(comm.broadcast(DataType.STRING, null, 0)),
+                name -> false);
+    }
+}

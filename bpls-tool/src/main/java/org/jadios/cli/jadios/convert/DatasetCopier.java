@@ -1,0 +1,159 @@
+package org.jadios.cli.jadios.convert;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jadios.AdiosIO;
+import org.jadios.Attribute;
+import org.jadios.Block;
+import org.jadios.Box;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.Memory;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.jadios.common.ProgressBar;
+
+/** One rank's share of a conversion. Arrays pass as stored bytes, a piece at a time. */
+final class DatasetCopier {
+    private final Communicator comm;
+    private final CopyInstructions instructions;
+    private final ReadEngine in;
+    private final AdiosIO io;
+    private final WriteEngine out;
+    private final ProgressBar progress;
+    private final Map<String, Variable<?>> arrays = new HashMap<>();
+    private final Map<String, Value<?>> values = new HashMap<>();
+    private final Map<String, Attribute> attributes = new HashMap<>();
+
+    /** The rank after the last that was given a block, so that variables with few blocks take turns. */
+    private int nextRank;
+
+    private record BlockCopy(VariablePart from, Variable<?> to, Box place) {}
+
+    DatasetCopier(Communicator comm, CopyInstructions instructions, ReadEngine in, AdiosIO io, WriteEngine out, ProgressBar progress) {
+        this.comm = comm;
+        this.instructions = instructions;
+        this.in = in;
+        this.io = io;
+        this.out = out;
+        this.progress = progress;
+    }
+
+    void run() {
+        List<Long> steps = instructions.steps();
+        for (int i = 0; i < steps.size(); i++) {
+            long step = steps.get(i);
+            out.beginStep();
+            if (step == CopyInstructions.NO_STEP) {
+                copyAttributes(in.attributes());
+            } else {
+                in.loadStep(step);
+                copyAttributes(in.attributes(step));
+                List<BlockCopy> copies = new ArrayList<>();
+                for (Variable<?> variable : in.variables(step)) {
+                    if (instructions.values().contains(variable.name())) {
+                        copyValue(variable, variable.type(), step);
+                    } else if (instructions.arrays().contains(variable.name())) {
+                        copies.addAll(myShare(copies(variable, step)));
+                    }
+                }
+                progress.begin(i, steps.size(), elements(copies));
+                copies.forEach(this::copy);
+            }
+            out.endStep();
+        }
+    }
+
+    private void copyAttributes(Map<String, Attribute> current) {
+        current.forEach((name, attribute) -> {
+            if (instructions.attributes().test(name) && !attribute.equals(attributes.put(name, attribute))) {
+                io.defineAttribute(attribute);
+            }
+        });
+    }
+
+    private <V> void copyValue(Variable<?> variable, DataType<?, V> type, long step) {
+        String name = variable.name();
+        boolean global = variable.kind() == Kind.GLOBAL_VALUE;
+        values.computeIfAbsent(name, key -> global ? io.defineValue(key, type) : io.defineLocalValue(key, type));
+        Value<V> from = in.value(name, type);
+        if (global && comm.rank() == 0) {
+            out.put(io.value(name, type), in.get(from, step));
+        } else if (!global && comm.rank() < in.shape(variable, step)[0]) {
+            out.put(
+                    io.value(name, type),
+                    in.get(from, Selection.box(Box.of(comm.rank(), 1)).atStep(step)));
+        }
+    }
+
+    /** Defines the array for this step, and returns all its blocks in order. */
+    private List<BlockCopy> copies(Variable<?> variable, long step) {
+        boolean global = variable.kind() == Kind.GLOBAL_ARRAY || variable.kind() == Kind.LOCAL_VALUE;
+        Variable<?> to = arrays.computeIfAbsent(
+                variable.name(),
+                name -> io.defineVariable(
+                        name, variable.type(), global ? Shape.globalPerStep() : in.definition(variable, step)));
+        if (global) {
+            out.setShape(to, in.shape(variable, step));
+        }
+        List<Block> blocks = variable.kind() == Kind.LOCAL_VALUE ? List.of() : in.blocks(variable, step);
+        if (blocks.isEmpty()) {
+            return VariablePart.all(in, variable, step).stream()
+                    .map(whole -> new BlockCopy(whole, to, whole.box()))
+                    .toList();
+        }
+        // HDF5 keeps only what a reader sees of blocks that overlap.
+        boolean asSeen = global && in.info().format().equals("HDF5");
+        List<BlockCopy> copies = new ArrayList<>();
+        for (Block block : blocks) {
+            VariablePart from = asSeen ? VariablePart.of(in, variable, step).with(block.box()) : VariablePart.of(in, variable, step, block);
+            copies.add(new BlockCopy(from, to, global ? block.box() : from.box()));
+        }
+        return copies;
+    }
+
+    /** Blocks are stored by rank and then by put, so giving the ranks consecutive runs keeps their order. */
+    private List<BlockCopy> myShare(List<BlockCopy> copies) {
+        int size = comm.size();
+        if (copies.size() <= size) {
+            int first = nextRank + copies.size() <= size ? nextRank : 0;
+            nextRank = first + copies.size();
+            int mine = comm.rank() - first;
+            return mine >= 0 && mine < copies.size() ? List.of(copies.get(mine)) : List.of();
+        }
+        double total = Math.max(1, elements(copies));
+        double before = 0;
+        List<BlockCopy> mine = new ArrayList<>();
+        for (BlockCopy block : copies) {
+            double amount = (double) block.place().elementCount();
+            if (Math.min(size - 1, (int) ((before + amount / 2) / total * size)) == comm.rank()) {
+                mine.add(block);
+            }
+            before += amount;
+        }
+        return mine;
+    }
+
+    private static double elements(List<BlockCopy> copies) {
+        return VariablePart.elementCount(copies.stream().map(BlockCopy::from).toList());
+    }
+
+    private void copy(BlockCopy block) {
+        out.putPieces(block.to(), block.place(), (piece, bytes) -> {
+            long[] start = piece.start();
+            Arrays.setAll(start, d -> start[d] + block.from().box().start(d));
+            VariablePart from = block.from().with(Box.of(start, piece.count()));
+            in.get(from.variable(), from.selection(), Memory.ofBytes(bytes));
+            progress.advance(piece.elementCount());
+        });
+    }
+}

@@ -1,0 +1,155 @@
+package org.jadios.cli.jadios.convert;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jadios.Adios;
+import org.jadios.AdiosException;
+import org.jadios.AdiosIO;
+import org.jadios.Communicator;
+import org.jadios.DamagedException;
+import org.jadios.UsageException;
+import org.jadios.cli.jadios.common.TemporaryOutput;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how the output is written, and its move into place. */
+final class OutputOptions {
+    enum Engine {
+        BP5,
+        HDF5
+    }
+
+    enum Codec {
+        ZSTD,
+        LZ4,
+        LZ4HC,
+        ZLIB
+    }
+
+    @Option(names = "--engine", paramLabel = "FORMAT", description = "BP5 or HDF5, whatever the output's name.")
+    private @Nullable Engine engine;
+
+    @Option(
+            names = {"-z", "--compress"},
+            paramLabel = "CODEC",
+            description = "Compress the arrays with zstd, lz4, lz4hc or zlib. HDF5 always gets zlib."
+                    + " Default: store them plain, even if the input is compressed.")
+    private @Nullable Codec codec;
+
+    @Option(names = "--level", paramLabel = "0-9", description = "How hard to compress.")
+    private @Nullable Integer level;
+
+    @Option(names = "--subfiles", paramLabel = "N", description = "The number of data files of a BP5 output.")
+    private @Nullable Integer subfiles;
+
+    @Option(
+            names = {"-W", "--write-param"},
+            paramLabel = "KEY=VALUE",
+            description = "An engine parameter for writing, such as Durability=Close. Repeatable.")
+    private Map<String, String> parameters = new LinkedHashMap<>();
+
+    @Option(
+            names = {"-f", "--force"},
+            description = "Replace a dataset at OUTPUT, once the copy is whole.")
+    private boolean force;
+
+    int subfiles() {
+        return subfiles == null ? 1 : subfiles;
+    }
+
+    /** Refuses now what would otherwise be refused only after the work. */
+    void check(Path output, int ranks) {
+        if (level != null && codec == null) {
+            throw new UsageException("--level needs --compress");
+        }
+        if (subfiles() < 1 || subfiles() > ranks) {
+            throw new UsageException(
+                    "Cannot write " + subfiles + " subfiles: there can be from 1 to one for each rank, here " + ranks);
+        }
+        if (!exists(output)) {
+            return;
+        }
+        if (!force) {
+            throw existing(output);
+        }
+        try {
+            Adios.open(output).close();
+        } catch (DamagedException e) {
+            // It is a dataset all the same, and the writer decides whether it can go.
+        } catch (AdiosException e) {
+            throw new UsageException("--force replaces only a dataset: " + e.getMessage(), e);
+        }
+    }
+
+    AdiosIO io(Communicator comm, Collection<String> arrays) {
+        AdiosIO io = Adios.create(comm).declareIO("output");
+        if (engine != null) {
+            io.setEngine(engine.name());
+        }
+        if (subfiles != null) {
+            io.setParameter("NumAggregators", subfiles.toString());
+            io.setParameter("NumSubFiles", subfiles.toString());
+        }
+        parameters.forEach(io::setParameter);
+        if (codec != null) {
+            Map<String, String> settings = new HashMap<>();
+            settings.put("compressor", codec.name().toLowerCase(Locale.ROOT));
+            if (level != null) {
+                settings.put("clevel", level.toString());
+            }
+            arrays.forEach(name -> io.addOperation(name, "blosc", settings));
+        }
+        return io;
+    }
+
+    void publish(TemporaryOutput temporary, Path output) throws IOException {
+        temporary.publish((from, to) -> {
+            if (!exists(to)) {
+                Files.move(from, to);
+            } else if (force) {
+                replace(temporary, from, to);
+            } else {
+                throw existing(output);
+            }
+        });
+    }
+
+    /**
+     * A writer empties the old dataset first, because it alone knows which files are the dataset's own, and refuses one
+     * that is still being written. Whatever else the old folder holds moves over to the new one.
+     */
+    private void replace(TemporaryOutput temporary, Path from, Path to) throws IOException {
+        AdiosIO io = Adios.create().declareIO("replaced");
+        io.setEngine((Files.isDirectory(from) ? Engine.BP5 : Engine.HDF5).name());
+        io.openWriter(to).close();
+        try {
+            Path old = Files.move(to, from.resolveSibling(from.getFileName() + ".old"));
+            Files.move(from, to);
+            if (Files.isDirectory(old)) {
+                for (Path file : TemporaryOutput.children(old)) {
+                    if (!exists(to.resolve(file.getFileName()))) {
+                        Files.move(file, to.resolve(file.getFileName()));
+                    }
+                }
+            }
+        } catch (IOException e) {
+            temporary.keep();
+            throw new AdiosException("Cannot replace " + to + " (" + e + "): see " + from.getParent(), e);
+        }
+    }
+
+    private static boolean exists(Path path) {
+        return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    private static UsageException existing(Path output) {
+        return new UsageException(output + " exists: --force replaces it");
+    }
+}

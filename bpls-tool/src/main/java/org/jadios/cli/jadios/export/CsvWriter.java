@@ -1,0 +1,118 @@
+package org.jadios.cli.jadios.export;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jadios.Box;
+import org.jadios.UsageException;
+import org.jadios.cli.data.ElementBuffer;
+import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.data.BoxPieces;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.text.TypeCategory;
+import org.jadios.cli.text.BufferedOutput;
+
+/**
+ * A table of parts. A row holds the step, the block, the leading indices, and then the elements along the last
+ * dimension. A 1-D array has a row for each element.
+ */
+final class CsvWriter {
+    enum Style {
+        LABELLED,
+        BARE
+    }
+
+    /** Text that a spreadsheet would run as a formula, or that begins with the apostrophe that prevents it. */
+    private static final Pattern NEEDS_APOSTROPHE = Pattern.compile("['\\t\\r\\n]|\\s*[=+@-]");
+
+    private final List<VariablePart> parts;
+    private final Style style;
+    private final VariablePart firstPart;
+
+    CsvWriter(List<VariablePart> parts, Style style) {
+        this.parts = parts;
+        this.style = style;
+        List<VariablePart> filled =
+                parts.stream().filter(part -> part.box().elementCount() > 0).toList();
+        firstPart = (filled.isEmpty() ? parts : filled).get(0);
+        for (VariablePart part : filled) {
+            if (columns(part.box()) != columns(firstPart.box()) || firstColumn(part.box()) != firstColumn(firstPart.box())) {
+                throw new UsageException(
+                        "Cannot make one table of '" + firstPart.variable().name()
+                                + "': its last dimension differs between " + firstPart.place() + " and " + part.place()
+                                + ". Narrow it with --steps, --block or --count");
+            }
+        }
+    }
+
+    private static long columns(Box box) {
+        return box.ndim() < 2 ? 1 : box.count(box.ndim() - 1);
+    }
+
+    private static long firstColumn(Box box) {
+        return box.ndim() < 2 ? 0 : box.start(box.ndim() - 1);
+    }
+
+    private static int indexColumns(Box box) {
+        return box.ndim() < 2 ? box.ndim() : box.ndim() - 1;
+    }
+
+    void write(BufferedOutput out, ProgressBar progress) {
+        if (style == Style.LABELLED) {
+            writeHeader(out);
+        }
+        ElementBuffer elements = new ElementBuffer();
+        long columns = columns(firstPart.box());
+        for (VariablePart part : parts) {
+            long column = 0;
+            for (Box piece : part.pieces()) {
+                elements.read(part.with(piece));
+                for (int i = 0; i < elements.size(); i++) {
+                    if (column == 0 && style == Style.LABELLED) {
+                        writeLabels(out, part, BoxPieces.indexAt(piece, i));
+                    }
+                    writeCell(out, elements, i);
+                    column = column + 1 == columns ? 0 : column + 1;
+                    out.print(column == 0 ? '\n' : ',');
+                }
+                progress.advance(piece.elementCount());
+            }
+        }
+    }
+
+    private void writeHeader(BufferedOutput out) {
+        Box box = firstPart.box();
+        out.print(firstPart.block() == VariablePart.WHOLE ? "step" : "step,block");
+        for (int d = 0; d < indexColumns(box); d++) {
+            out.print(",i" + d);
+        }
+        List<String> suffixes = firstPart.variable().type().isComplex() ? List.of(".real", ".imag") : List.of("");
+        for (long column = 0; column < columns(box); column++) {
+            String title = firstPart.variable().name() + (box.ndim() < 2 ? "" : "[" + (firstColumn(box) + column) + "]");
+            for (String suffix : suffixes) {
+                out.print(',').print(text(title + suffix));
+            }
+        }
+        out.print('\n');
+    }
+
+    private static void writeLabels(BufferedOutput out, VariablePart part, long[] index) {
+        out.print(part.step()).print(',');
+        if (part.block() != VariablePart.WHOLE) {
+            out.print(part.block()).print(',');
+        }
+        for (int d = 0; d < indexColumns(part.box()); d++) {
+            out.print(index[d]).print(',');
+        }
+    }
+
+    private static void writeCell(BufferedOutput out, ElementBuffer elements, int index) {
+        out.print(elements.category().isNumeric() ? elements.text(index) : text(elements.text(index)));
+        if (elements.category() == TypeCategory.COMPLEX) {
+            out.print(',').print(elements.imaginaryText(index));
+        }
+    }
+
+    private static String text(String text) {
+        return (NEEDS_APOSTROPHE.matcher(text).lookingAt() ? "\"'" : "\"") + text.replace("\"", "\"\"") + '"';
+    }
+}
