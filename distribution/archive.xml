@@ -42,7 +42,7 @@
     </file>
   </files>
 
-  <!-- lib/ is the library, which bin/classpath prints. What only the commands need is in lib/commands/. -->
+  <!-- bin/classpath prints lib/: the library and a silent SLF4J provider. lib/commands/ is for the commands alone. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
