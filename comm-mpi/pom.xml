@@ -26,4 +26,31 @@
       <version>5.19.1</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <!-- Also compiles the communicator's shared test cases, and the helpers that launch processes. -->
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../adios-api/src/test/java</root>
+                <root>${project.basedir}/../src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>org/jadios/mpi/*.java</include>
+                <include>org/jadios/tests/comm/*.java</include>
+                <include>org/jadios/tests/support/Command.java</include>
+                <include>org/jadios/tests/support/Tools.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -6,8 +6,8 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entry point: a set of ranks, an optional configuration file, and the IOs declared on them. It holds no files and
- * needs no closing.
+ * The entry point of the library. An instance combines a set of ranks with an optional configuration file, and creates
+ * the {@link AdiosIO} objects that open datasets. It holds no files and needs no closing.
  *
  * <pre>{@code
  * AdiosIO io = Adios.create().declareIO("sim");
@@ -89,7 +89,7 @@ public interface Adios {
                         "No jadios engine is on the class path: add org.jadios:engine-bp or org.jadios:engine-hdf5"));
     }
 
-    /** Internal: how the core is found. Not covered by the compatibility promise. */
+    /** Internal: the service that the core implements. Not covered by the compatibility promise. */
     interface Provider {
         /** Returns an instance on the given ranks. */
         Adios create(Communicator comm, @Nullable Path configFile);

@@ -2,7 +2,9 @@ package org.jadios;
 
 import org.jspecify.annotations.Nullable;
 
-/** The root of every failure that jadios reports. The message names the file, variable, step and rank that apply. */
+/**
+ * The base class of all exceptions that jadios throws. The message names the file, variable, step and rank that apply.
+ */
 public class AdiosException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

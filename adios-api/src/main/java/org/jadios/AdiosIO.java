@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The settings, variables and attributes of one kind of output or input, and the place to open engines. Used by one
- * thread at a time. Only the opens are collective.
+ * Holds the settings, variables and attributes of one kind of output or input, and opens datasets with them for writing
+ * or reading. Used by one thread at a time. Only the opens are collective.
  *
  * <p>An engine takes its settings and operations when it opens. Variables and attributes can be defined at any time.
  */
@@ -63,10 +63,16 @@ public interface AdiosIO {
         defineAttribute(Attribute.ofArray(name, type, elements));
     }
 
-    /** Creates a dataset, replacing one at that path. Anything else there is refused. Collective. */
+    /**
+     * Creates a dataset, replacing one at that path. A file or folder there that is not a dataset is an error.
+     * Collective.
+     */
     WriteEngine openWriter(Path dataset);
 
-    /** Continues a dataset after its last finished step, or creates it. The ranks may differ from before. Collective. */
+    /**
+     * Continues a dataset after its last finished step, or creates it. The number of ranks may differ from before.
+     * Collective.
+     */
     WriteEngine openAppender(Path dataset);
 
     /**
@@ -86,12 +92,12 @@ public interface AdiosIO {
         return verify(dataset, (done, total) -> {});
     }
 
-    /** Like {@link #verify(Path)}, telling how many of the steps are done. Local. */
+    /** Like {@link #verify(Path)}, and reports how many of the steps are done. Local. */
     Verification verify(Path dataset, Progress progress);
 
     /**
-     * Works out, on this rank alone, how to close a dead writer's dataset and drop its torn tail. Changes nothing.
-     * Local.
+     * Plans, on this rank alone, how to close a dataset whose writer died, and to remove its partly written last step.
+     * Changes nothing. Local.
      */
     Repair planRepair(Path dataset);
 }

@@ -2,7 +2,7 @@ package org.jadios;
 
 import java.util.Optional;
 
-/** What one put stored. Immutable. */
+/** Describes one stored block: what one rank put of one array in one put. Immutable. */
 public interface Block {
     /** Returns the number that {@link Selection#block(int)} takes. */
     int number();
@@ -10,7 +10,10 @@ public interface Block {
     /** Returns the rank that put the block, or 0 where the format does not record it. */
     int writer();
 
-    /** Returns the block's place. That of a local array starts at 0, and that of a global value has no dimensions. */
+    /**
+     * Returns the block's position and extents. The box of a local array starts at 0, and that of a global value has no
+     * dimensions.
+     */
     Box box();
 
     /** Returns the least and greatest element, if the block has any and the dataset records them. */

@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The indices {@code start[d] <= i < start[d] + count[d]}, slowest dimension first. Immutable. */
+/**
+ * A rectangular region of an array: the indices {@code start[d] <= i < start[d] + count[d]}, slowest dimension first.
+ * Immutable.
+ */
 public final class Box {
     /** The largest number of dimensions, which is also that of HDF5. */
     public static final int MAX_DIMENSIONS = 32;

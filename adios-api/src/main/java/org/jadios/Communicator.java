@@ -5,34 +5,36 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jadios.transport.Channel;
-import org.jadios.transport.Endpoint;
+import org.jadios.transport.RankEndpoint;
 import org.jadios.transport.ThreadNetwork;
+import org.jadios.transport.UntypedCommunicator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that exchange arrays: threads under {@link ThreadRanks}, processes under {@code Mpi.run}, or
  * {@linkplain #self() one rank alone}. No call is limited by 32-bit counts of bytes or by displacements.
  *
- * <p>One thread at a time uses a communicator; give another thread a {@linkplain #duplicate() duplicate}. Any thread may
- * call {@link #abandon} and {@link #close}. A call is done with its arrays when it returns. Where a result includes what
- * this rank gave, it holds that very array; every other array in it is new.
+ * <p>One thread at a time uses a communicator; give another thread a {@linkplain #duplicate() duplicate}. Any thread
+ * may call {@link #abandon} and {@link #close}. A call is done with its arrays when it returns. Where a result includes
+ * what this rank gave, it holds that same array object; every other array in it is new.
  *
- * <p><b>No wait outlives its peer.</b> It ends with a {@link RankFailedException} when a rank abandons the communicator
- * or throws out of its body, or when the awaited rank has returned or closed the communicator. It ends with a
- * {@link UsageException} when ranks make different collective calls, and with an {@link AdiosException} when the thread
- * is interrupted. A collective call that fails in one of these ways, or for a bad argument, abandons the communicator.
+ * <p><b>A wait never hangs on a rank that has failed or left.</b> It ends with a {@link RankFailedException} when a
+ * rank abandons the communicator or throws out of its body, or when the awaited rank has returned or closed the
+ * communicator. It ends with a {@link UsageException} when ranks make different collective calls, and with an {@link
+ * AdiosException} when the thread is interrupted. A collective call that fails in one of these ways, or for a bad
+ * argument, abandons the communicator.
  */
 public final class Communicator implements AutoCloseable {
-    private final Channel channel;
+    private final UntypedCommunicator channel;
 
-    private Communicator(Channel channel) {
+    private Communicator(UntypedCommunicator channel) {
         this.channel = channel;
     }
 
     /** Returns a new communicator of this rank alone. It needs no closing. */
     public static Communicator self() {
-        return new Communicator(Channel.world(new ThreadNetwork(1, rank -> 0).endpoint(0), RankFaults.INSTANCE));
+        return new Communicator(UntypedCommunicator.world(
+                new ThreadNetwork(1, rank -> 0).endpoint(0), CommunicatorExceptions.INSTANCE));
     }
 
     /** Returns this rank's number, from 0. */
@@ -52,7 +54,7 @@ public final class Communicator implements AutoCloseable {
         }
     }
 
-    /** Returns the same ranks with messages of their own. Collective. */
+    /** Returns a new communicator of the same ranks, whose messages are separate from those of this one. Collective. */
     public Communicator duplicate() {
         return new Communicator(
                 alone()
@@ -60,12 +62,18 @@ public final class Communicator implements AutoCloseable {
                         : channel.collective("duplicate (as opening a dataset does)", call -> call.duplicate()));
     }
 
-    /** Returns the ranks that gave the same color, which is any number, ordered by key and then by rank. Collective. */
+    /**
+     * Returns a communicator of the ranks that gave the same color, which is any number, ordered by key and then by
+     * rank. Collective.
+     */
     public Communicator split(int color, long key) {
         return split("split", color, key);
     }
 
-    /** Returns the ranks of this rank's node, in their order. Thread ranks are all on one node. Collective. */
+    /**
+     * Returns a communicator of the ranks on this rank's node, in their order. Thread ranks are all on one node.
+     * Collective.
+     */
     public Communicator splitByNode() {
         return split("splitByNode", channel.node(), 0);
     }
@@ -82,15 +90,15 @@ public final class Communicator implements AutoCloseable {
     public <A> A broadcast(DataType<A, ?> type, @Nullable A data, int root) {
         if (alone()) {
             requireRank("root", root);
-            return given(data);
+            return requireArray(data);
         }
         return channel.collective("broadcast of " + type + " from rank " + root, call -> {
             requireRank("root", root);
             if (rank() == root) {
-                call.broadcast(detached(type, given(data)), root);
-                return given(data);
+                call.broadcast(unshared(type, requireArray(data)), root);
+                return requireArray(data);
             }
-            return detached(type, call.broadcast(null, root));
+            return unshared(type, call.broadcast(null, root));
         });
     }
 
@@ -101,11 +109,12 @@ public final class Communicator implements AutoCloseable {
     public <A> List<A> gather(DataType<A, ?> type, A data, int root) {
         if (alone()) {
             requireRank("root", root);
-            return List.of(given(data));
+            return List.of(requireArray(data));
         }
         return channel.collective("gather of " + type + " to rank " + root, call -> {
             requireRank("root", root);
-            Object[] fromRoot = call.gather(rank() == root ? given(data) : detached(type, given(data)), root);
+            Object[] fromRoot =
+                    call.gather(rank() == root ? requireArray(data) : unshared(type, requireArray(data)), root);
             List<A> all = new ArrayList<>();
             for (int source = 0; rank() == root && source < size(); source++) {
                 all.add(type.arrayClass().cast(fromRoot[Math.floorMod(source - root, size())]));
@@ -117,13 +126,13 @@ public final class Communicator implements AutoCloseable {
     /** Returns every rank's array on every rank, by rank. Their lengths may differ. Collective. */
     public <A> List<A> allGather(DataType<A, ?> type, A data) {
         if (alone()) {
-            return List.of(given(data));
+            return List.of(requireArray(data));
         }
         return channel.collective("allGather of " + type, call -> {
-            Object[] arrays = (Object[]) call.broadcast(call.gather(detached(type, given(data)), 0), 0);
+            Object[] arrays = (Object[]) call.broadcast(call.gather(unshared(type, requireArray(data)), 0), 0);
             List<A> all = new ArrayList<>(size());
             for (int source = 0; source < size(); source++) {
-                all.add(source == rank() ? data : detached(type, arrays[source]));
+                all.add(source == rank() ? data : unshared(type, arrays[source]));
             }
             return List.copyOf(all);
         });
@@ -137,14 +146,14 @@ public final class Communicator implements AutoCloseable {
      *     such operation. The communicator stays usable.
      */
     public <A> A allReduce(DataType<A, ?> type, A data, Reduction reduction) {
-        Reducer<A> reducer = new Reducer<>(type, reduction);
+        ArrayReducer<A> reducer = new ArrayReducer<>(type, reduction);
         return reducer.finish(
                 alone()
-                        ? reducer.start(given(data))
+                        ? reducer.start(requireArray(data))
                         : channel.collective(
                                 "allReduce " + reduction + " of " + type,
                                 call -> call.broadcast(
-                                        call.reduce(reducer.start(given(data)), 0, reducer::combine), 0)));
+                                        call.reduce(reducer.start(requireArray(data)), 0, reducer::combine), 0)));
     }
 
     /** Combines one integer of each rank. A sum that overflows fails on every rank. Collective. */
@@ -172,7 +181,7 @@ public final class Communicator implements AutoCloseable {
         }
         Object result = channel.collective(name, call -> {
             Object[] all = call.gather(new long[] {value, key}, 0);
-            return call.scatter(rank() == 0 ? Scan.of(all, least) : all);
+            return call.scatter(rank() == 0 ? ExclusiveScan.of(all, least) : all);
         });
         if (result instanceof String problem) {
             throw new UsageException(problem + " in " + name);
@@ -183,7 +192,7 @@ public final class Communicator implements AutoCloseable {
     /** Sends entry r to rank r, and returns what each rank sent here, by rank. The lengths may differ. Collective. */
     public <A> List<A> allToAll(DataType<A, ?> type, List<A> outgoing) {
         if (alone() && outgoing.size() == 1) {
-            return List.of(given(outgoing.get(0)));
+            return List.of(requireArray(outgoing.get(0)));
         }
         return channel.collective("allToAll of " + type, call -> {
             if (outgoing.size() != size()) {
@@ -192,7 +201,7 @@ public final class Communicator implements AutoCloseable {
             }
             Object[] arrays = outgoing.toArray();
             for (int to = 0; to < size(); to++) {
-                arrays[to] = to == rank() ? given(arrays[to]) : detached(type, given(arrays[to]));
+                arrays[to] = to == rank() ? requireArray(arrays[to]) : unshared(type, requireArray(arrays[to]));
             }
             List<A> incoming = new ArrayList<>(size());
             for (Object array : call.exchange(arrays)) {
@@ -208,7 +217,7 @@ public final class Communicator implements AutoCloseable {
      */
     public <A> void send(DataType<A, ?> type, A data, int destination, int tag) {
         requirePeer("destination", destination, tag);
-        A sent = destination == rank() ? copy(type, given(data)) : detached(type, given(data));
+        A sent = destination == rank() ? copy(type, requireArray(data)) : unshared(type, requireArray(data));
         channel.send(type.name(), sent, destination, tag);
     }
 
@@ -245,12 +254,12 @@ public final class Communicator implements AutoCloseable {
     }
 
     /**
-     * Fails every present and later wait of all ranks in this communicator and those made from it, but not in its
-     * parent. Never waits.
+     * Makes every current and later wait fail, on all ranks, in this communicator and those made from it, but not in
+     * its parent. Never waits.
      *
-     * <p>The waits throw a {@link RankFailedException} that names this rank and repeats the cause's message. If the cause
-     * is itself such an exception, its rank and message are kept. The first failure wins. What was sent before can still
-     * be received, so a broadcast that its root has finished also finishes on the ranks that wait in it.
+     * <p>The waits throw a {@link RankFailedException} that names this rank and repeats the cause's message. If the
+     * cause is itself such an exception, its rank and message are kept. The first failure wins. What was sent before
+     * can still be received, so a broadcast that its root has finished also finishes on the ranks that wait in it.
      */
     public void abandon(Throwable cause) {
         channel.abandon(cause);
@@ -275,7 +284,7 @@ public final class Communicator implements AutoCloseable {
         return size() == 1;
     }
 
-    private <T> T given(@Nullable T data) {
+    private <T> T requireArray(@Nullable T data) {
         if (data == null) {
             throw new UsageException("Rank " + rank() + " gave null in place of an array");
         }
@@ -297,7 +306,7 @@ public final class Communicator implements AutoCloseable {
     }
 
     /** Returns an array that is not shared between this rank's caller and another rank. */
-    private <A> A detached(DataType<A, ?> type, Object array) {
+    private <A> A unshared(DataType<A, ?> type, Object array) {
         return channel.sharesMemory() ? copy(type, array) : type.arrayClass().cast(array);
     }
 
@@ -308,7 +317,7 @@ public final class Communicator implements AutoCloseable {
         return type.arrayClass().cast(copy);
     }
 
-    /** Internal: what transports and the core need. Not covered by the compatibility promise. */
+    /** Internal: entry points for transports and the core. Not covered by the compatibility promise. */
     public static final class Internal {
         private Internal() {}
 
@@ -317,9 +326,9 @@ public final class Communicator implements AutoCloseable {
             return comm.channel.inRun(rank);
         }
 
-        /** Runs one rank's body. If that throws, tells the other ranks and throws it on, wrapped if it is checked. */
-        public static void run(Endpoint rank, RankTask body) {
-            Communicator world = new Communicator(Channel.world(rank, RankFaults.INSTANCE));
+        /** Runs one rank's body. If that throws, tells the other ranks and rethrows it, wrapped if it is checked. */
+        public static void run(RankEndpoint rank, RankTask body) {
+            Communicator world = new Communicator(UntypedCommunicator.world(rank, CommunicatorExceptions.INSTANCE));
             try {
                 body.run(world);
             } catch (RuntimeException | Error e) {

@@ -2,7 +2,7 @@ package org.jadios;
 
 import org.jspecify.annotations.Nullable;
 
-/** Stored bytes that contradict their format or their checksum, or that are missing. */
+/** Thrown when stored bytes violate their format, do not match their checksum, or are missing. */
 public final class DamagedException extends AdiosException {
     private static final long serialVersionUID = 1;
 

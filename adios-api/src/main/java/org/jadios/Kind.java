@@ -2,13 +2,13 @@ package org.jadios;
 
 import java.util.Locale;
 
-/** How the ranks' puts of a variable relate to each other. */
+/** The kind of a variable: a single value, or an array that the ranks' blocks make up in one of three ways. */
 public enum Kind {
-    /** One value per step. Any rank may put it, and the lowest wins. */
+    /** One value per step. Any rank may put it, and the lowest rank wins. */
     GLOBAL_VALUE,
     /** One value per rank, read as a 1-D array that is indexed by rank. */
     LOCAL_VALUE,
-    /** An array of a stated shape, in which each block has a stated place. */
+    /** An array of a stated shape, in which each block has a stated position. */
     GLOBAL_ARRAY,
     /** Independent blocks, read by their number. */
     LOCAL_ARRAY,

@@ -6,9 +6,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the elements of a put come from, or where those of a get go, when that is not simply a whole array. It refers
- * to the caller's array or buffer and copies nothing. Counts and boxes are in the variable's elements: a complex number
- * is one, and a row of three is three.
+ * The source of a put or the destination of a get, when that is part of an array or a byte buffer rather than a whole
+ * array. It refers to the caller's array or buffer and copies nothing. Counts and boxes are in the variable's elements:
+ * a complex number is one, and a row of three is three.
  *
  * @param <A> the array that carries the variable's elements
  */
@@ -68,7 +68,7 @@ public final class Memory<A> {
         return new Memory<>(array, buffer, shape, part);
     }
 
-    /** Internal: how the core reads a memory. Not covered by the compatibility promise. */
+    /** Internal: accessors for the core. Not covered by the compatibility promise. */
     public static final class Internal {
         private Internal() {}
 

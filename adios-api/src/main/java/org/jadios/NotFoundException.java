@@ -2,7 +2,7 @@ package org.jadios;
 
 import org.jspecify.annotations.Nullable;
 
-/** A dataset, variable or attribute that is not there. */
+/** Thrown when a dataset, variable or attribute does not exist. */
 public final class NotFoundException extends AdiosException {
     private static final long serialVersionUID = 1;
 

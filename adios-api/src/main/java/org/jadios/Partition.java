@@ -1,6 +1,8 @@
 package org.jadios;
 
-/** One rank's consecutive part of some rows. Immutable. */
+/**
+ * One rank's range of the rows of a distributed array: its offset, its count, and the total over all ranks. Immutable.
+ */
 public final class Partition {
     private final long offset;
     private final long count;

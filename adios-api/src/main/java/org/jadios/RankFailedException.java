@@ -2,7 +2,7 @@ package org.jadios;
 
 import org.jspecify.annotations.Nullable;
 
-/** A failure that began on another rank. The message repeats that rank's reason. */
+/** Thrown on one rank because another rank failed. The message repeats that rank's reason. */
 public final class RankFailedException extends AdiosException {
     private static final long serialVersionUID = 1;
 

@@ -2,7 +2,10 @@ package org.jadios;
 
 import java.util.function.Supplier;
 
-/** Gets that run together, on several threads or through a few reading ranks. Used by one thread, and run once. */
+/**
+ * Collects several gets and runs them together, on several threads or through a few reading ranks. Used by one thread,
+ * and run once.
+ */
 public interface ReadBatch {
     /** Adds a get into a new array, which the supplier returns once the batch has run. Local. */
     <A> Supplier<A> add(Variable<A> variable, Selection selection);

@@ -19,7 +19,7 @@ public interface ReadEngine extends AutoCloseable {
     long stepCount();
 
     /**
-     * Has one rank read a step's metadata and attributes for all, so that the others open data files alone. Look
+     * Has one rank read a step's metadata and attributes for all, so that the others open only data files. Look
      * variables up after this call. Collective.
      */
     void loadStep(long step);
@@ -39,7 +39,7 @@ public interface ReadEngine extends AutoCloseable {
     /** Returns the global or local value of the given name, which must exist and be of the given type. Local. */
     <V> Value<V> value(String name, DataType<?, V> type);
 
-    /** Returns the steps that have the variable, in rising order. Local. */
+    /** Returns the steps that have the variable, in ascending order. Local. */
     long[] steps(Variable<?> variable);
 
     /**
@@ -48,8 +48,8 @@ public interface ReadEngine extends AutoCloseable {
     long[] shape(Variable<?> variable, long step);
 
     /**
-     * Returns what would define the array as it is at a step, which for a joined array names the joined dimension.
-     * Local.
+     * Returns the {@link Shape} that would define the array as it is at a step. For a joined array it names the joined
+     * dimension. Local.
      */
     Shape definition(Variable<?> variable, long step);
 
@@ -62,8 +62,8 @@ public interface ReadEngine extends AutoCloseable {
     Optional<MinMax> minMax(Variable<?> variable, long step);
 
     /**
-     * Returns the names of the operators that an array went through at a step. This can read each block's first bytes.
-     * Local.
+     * Returns the names of the operators that were applied to an array at a step. This can read each block's first
+     * bytes. Local.
      */
     SortedSet<String> operators(Variable<?> variable, long step);
 

@@ -1,6 +1,6 @@
 package org.jadios;
 
-/** How the ranks' contributions are combined. */
+/** The operation with which {@link Communicator#allReduce} combines the ranks' values. */
 public enum Reduction {
     /** Their sum. */
     SUM,

@@ -6,11 +6,11 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which elements of which steps a get returns. Immutable: each refinement returns a new selection.
+ * Selects the elements and the steps that a get returns. Immutable: each refinement returns a new selection.
  *
  * <p>Step numbers are the dataset's, also for a variable that skips steps. With no step given, a stream reads its
- * current step, and a random-access reader reads the variable's only step, or fails if it has several. Elements that
- * no block covers read as zero, and where blocks overlap the later one wins.
+ * current step, and a random-access reader reads the variable's only step, or fails if it has several. Elements that no
+ * block covers read as zero, and where blocks overlap the later one wins.
  */
 public final class Selection {
     private static final long LAST = -2;
@@ -63,9 +63,9 @@ public final class Selection {
     }
 
     /**
-     * Selects one of {@code parts} balanced shares of the rows, cut as {@link Partition#even} cuts. Rows run along the
-     * joined dimension of a joined array and along the first of any other. The blocks of a local array count as laid
-     * end to end. Variables with as many rows therefore give the same rows.
+     * Selects one of {@code parts} balanced shares of the rows, divided as by {@link Partition#even}. Rows run along
+     * the joined dimension of a joined array and along the first of any other. The blocks of a local array count as
+     * laid end to end. Variables with as many rows therefore give the same rows.
      */
     public static Selection share(int index, int parts) {
         if (index < 0 || index >= parts) {
@@ -130,7 +130,7 @@ public final class Selection {
                         : " at steps " + firstStep + " to " + (firstStep + stepCount - 1));
     }
 
-    /** Internal: how the core reads a selection. Not covered by the compatibility promise. */
+    /** Internal: accessors for the core. Not covered by the compatibility promise. */
     public static final class Internal {
         /** Part {@code index} of {@code parts} equal ones. */
         public record Share(int index, int parts) {}

@@ -3,8 +3,8 @@ package org.jadios;
 import java.time.Duration;
 
 /**
- * Follows a writer, giving its steps in order as they are committed. Calls that take no step use the current one.
- * Earlier steps stay readable by their number.
+ * Reads a dataset while it is being written, one step after another as the writer commits them. Calls that take no step
+ * use the current one. Earlier steps stay readable by their number.
  */
 public interface StreamEngine extends ReadEngine {
     /** Moves to the next step, waiting at most the given time for it. Collective; rank 0's timeout counts. */

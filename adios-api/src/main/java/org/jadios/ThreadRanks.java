@@ -14,12 +14,12 @@ public final class ThreadRanks {
     private ThreadRanks() {}
 
     /**
-     * Runs the body once per rank, each on a daemon thread of its own, and returns when all have.
+     * Runs the body once per rank, each on a daemon thread of its own, and returns when all have finished.
      *
      * <p>A rank that throws {@linkplain Communicator#abandon abandons} the communicator. This method then throws the
-     * exception that began the failure: an unchecked one as it is, a checked one as the cause of an
-     * {@link AdiosException}. Once five seconds pass in which no further rank ends, the rest are interrupted and left
-     * behind.
+     * exception that began the failure: an unchecked one as it is, a checked one as the cause of an {@link
+     * AdiosException}. Once five seconds pass in which no further rank ends, the rest are interrupted, and not waited
+     * for.
      */
     public static void run(int ranks, RankTask body) {
         if (ranks < 1) {

@@ -2,7 +2,7 @@ package org.jadios;
 
 import org.jspecify.annotations.Nullable;
 
-/** A valid dataset or request that jadios cannot handle, or that passes a documented limit. */
+/** Thrown for a valid dataset or request that jadios cannot handle, or that exceeds a documented limit. */
 public final class UnsupportedException extends AdiosException {
     private static final long serialVersionUID = 1;
 

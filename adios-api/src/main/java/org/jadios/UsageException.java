@@ -2,7 +2,7 @@ package org.jadios;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call or a setting that does not fit: a box outside the shape, the wrong type, a put outside a step. */
+/** Thrown for a wrong call or setting, such as a box outside the shape, the wrong type, or a put outside a step. */
 public final class UsageException extends AdiosException {
     private static final long serialVersionUID = 1;
 

@@ -3,8 +3,8 @@ package org.jadios;
 import java.util.Optional;
 
 /**
- * The name, type and kind of something stored step by step. Immutable: shapes and blocks belong to a step, and a
- * {@link ReadEngine} tells them.
+ * A handle for a variable of a dataset, with its name, element type and kind. Immutable: shapes and blocks belong to a
+ * step, and a {@link ReadEngine} returns them.
  *
  * <p>A variable that an {@link AdiosIO} defined can be put by that IO's writers. Any variable can be given to a reader,
  * which finds it by name and checks its type.

@@ -3,9 +3,9 @@ package org.jadios;
 /**
  * Writes a dataset step by step: {@link #beginStep}, puts, {@link #endStep}. Used by one thread at a time.
  *
- * <p>Puts are local. A put that fails dooms its step: {@code endStep} then fails on every rank and stores nothing of
- * it. After a step that was refused for that reason, or because the ranks disagreed, the next can begin. After a
- * failure of the storage in a collective call, the engine can only be closed.
+ * <p>Puts are local. If a put fails, {@code endStep} fails on every rank and stores nothing of that step. After a step
+ * that was refused for that reason, or because the ranks disagreed, the next can begin. After a failure of the storage
+ * in a collective call, the engine can only be closed.
  */
 public interface WriteEngine extends AutoCloseable {
     /** Begins the next step and returns its number. Collective. */
@@ -63,21 +63,21 @@ public interface WriteEngine extends AutoCloseable {
      */
     void putPieces(Variable<?> variable, Box box, PieceSource source);
 
-    /** Gives back the arrays of deferred puts, and moves data out of memory. Commits nothing. Collective. */
+    /** Writes out buffered data, after which the arrays of deferred puts may be reused. Commits nothing. Collective. */
     void flush();
 
     /**
-     * Commits the step, which readers then see whole; no other call commits. Gives back the arrays of deferred puts.
-     * With {@code AsyncWrite} the commit follows in the background, and the next collective call reports a failure.
-     * Collective.
+     * Commits the step, which readers then see whole; no other call commits. The arrays of deferred puts may be reused
+     * afterwards. With {@code AsyncWrite} the commit follows in the background, and the next collective call reports a
+     * failure. Collective.
      */
     void endStep();
 
     /**
      * Closes the dataset. Inside a step it drops that step and throws. Closing again does nothing. Collective, but it
-     * waits at most five seconds for the other ranks, because an exception may be on its way through it; with
-     * {@code Durability=Close} it waits for all. A rank that comes later than that closes as usual, but a failure
-     * to close is then thrown only on the rank that had it.
+     * waits at most five seconds for the other ranks, because this rank may be closing on account of an exception; with
+     * {@code Durability=Close} it waits for all. A rank that comes later than that closes as usual, but a failure to
+     * close is then thrown only on the rank that had it.
      */
     @Override
     void close();

@@ -12,12 +12,16 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of one rank's communicator that other threads reach: messages not yet received, and whether it was abandoned
- * or closed. Both states hold for descendants too, which look them up, so that a parent need not know its children of
- * one rank. No lock is held while a message is sent.
+ * Queues the messages that one rank has yet to receive on one communicator, and records whether that communicator was
+ * abandoned or closed. Safe for several threads.
+ *
+ * <p>Both states also apply to the communicators derived from it. Those check their ancestors, so a parent need not
+ * keep track of its single-rank children. No lock is held while a message is sent.
  */
 final class Mailbox {
-    /** A collective call: its place in the communicator's order, and what all ranks must agree on. */
+    /**
+     * Identifies a collective call: its sequence number on the communicator, and a name on which all ranks must agree.
+     */
     record Call(long number, String name) {}
 
     private static final Call NONE = new Call(0, "");
@@ -32,7 +36,7 @@ final class Mailbox {
 
     private final Map<Long, Deque<Message>> queues = new HashMap<>();
     private final Set<Mailbox> children = new HashSet<>();
-    private volatile @Nullable Failure failure;
+    private volatile @Nullable RankFailure failure;
     private volatile boolean abandonedHere;
     private volatile boolean closed;
 
@@ -89,43 +93,43 @@ final class Mailbox {
     }
 
     /** Adds a child that must be woken and closed with this mailbox, or returns false if this one is closed. */
-    synchronized boolean adopt(Mailbox child) {
+    synchronized boolean addChild(Mailbox child) {
         return !closed && children.add(child);
     }
 
-    synchronized void forget(Mailbox child) {
+    synchronized void removeChild(Mailbox child) {
         children.remove(child);
     }
 
-    /** Returns this mailbox and its adopted descendants. */
-    private List<Mailbox> family() {
-        List<Mailbox> family = new ArrayList<>(List.of(this));
-        for (int i = 0; i < family.size(); i++) {
-            Mailbox member = family.get(i);
+    /** Returns this mailbox and the descendants that were added with {@link #addChild}. */
+    private List<Mailbox> withDescendants() {
+        List<Mailbox> withDescendants = new ArrayList<>(List.of(this));
+        for (int i = 0; i < withDescendants.size(); i++) {
+            Mailbox member = withDescendants.get(i);
             synchronized (member) {
-                family.addAll(member.children);
+                withDescendants.addAll(member.children);
             }
         }
-        return family;
+        return withDescendants;
     }
 
     /** Records a failure, and returns whether it is the first that applies here. */
-    boolean fail(Failure first) {
+    boolean fail(RankFailure first) {
         synchronized (this) {
             if (failure() != null) {
                 return false;
             }
             failure = first;
         }
-        family().forEach(Mailbox::wake);
+        withDescendants().forEach(Mailbox::wake);
         return true;
     }
 
     @Nullable
-    Failure failure() {
-        for (Mailbox box = this; box != null; box = box.parent) {
-            if (box.failure != null) {
-                return box.failure;
+    RankFailure failure() {
+        for (Mailbox mailbox = this; mailbox != null; mailbox = mailbox.parent) {
+            if (mailbox.failure != null) {
+                return mailbox.failure;
             }
         }
         return null;
@@ -135,10 +139,10 @@ final class Mailbox {
         abandonedHere = true;
     }
 
-    /** Returns whether this rank itself has given up, and so joins no further collective call. */
+    /** Returns whether this rank itself has abandoned the communicator, and so joins no further collective call. */
     boolean isAbandonedHere() {
-        for (Mailbox box = this; box != null; box = box.parent) {
-            if (box.abandonedHere) {
+        for (Mailbox mailbox = this; mailbox != null; mailbox = mailbox.parent) {
+            if (mailbox.abandonedHere) {
                 return true;
             }
         }
@@ -146,8 +150,8 @@ final class Mailbox {
     }
 
     boolean isClosed() {
-        for (Mailbox box = this; box != null; box = box.parent) {
-            if (box.closed) {
+        for (Mailbox mailbox = this; mailbox != null; mailbox = mailbox.parent) {
+            if (mailbox.closed) {
                 return true;
             }
         }
@@ -157,16 +161,16 @@ final class Mailbox {
     /** Closes this mailbox alone, drops its messages and returns its children. */
     List<Mailbox> close() {
         List<Message> dropped = new ArrayList<>();
-        List<Mailbox> orphans;
+        List<Mailbox> formerChildren;
         synchronized (this) {
             closed = true;
             queues.values().forEach(dropped::addAll);
             queues.clear();
-            orphans = List.copyOf(children);
+            formerChildren = List.copyOf(children);
             children.clear();
         }
         wake();
         dropped.forEach(Message::discard);
-        return orphans;
+        return formerChildren;
     }
 }

@@ -3,11 +3,11 @@ package org.jadios.transport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one rank sends another.
+ * One message from rank to rank: data of the program, or a control message about failures and liveness.
  *
  * @param context the communicator's number
  * @param source the sender's rank in the whole run
- * @param payload a primitive array, a string, an array of strings or of payloads, or what the kind names
+ * @param payload a primitive array, a string, an array of strings or of payloads, or what the kind describes
  */
 public record Message(
         Kind kind,
@@ -21,13 +21,18 @@ public record Message(
     public enum Kind {
         /** An array labelled with its type, or part of a collective call with that call's number and name. */
         DATA,
-        /** A {@link Transport.Piece}. The number counts the bytes from this piece to the end of the buffer. */
+        /** A {@link Transport.IncomingPiece}. The number counts the bytes from this piece to the end of the buffer. */
         PIECE,
-        /** A failure: the rank as the tag, the text as the label, and within one process the cause as the payload. */
+        /**
+         * A failure notice. The tag is the failed rank, the label is the text, and between threads the payload is the
+         * cause.
+         */
         ABANDON,
-        /** Asks a rank that is being waited for what it does. The answer, one of the next three, repeats the tag. */
+        /**
+         * Asks an awaited rank whether it can still send. The answer is one of the next three kinds, with the same tag.
+         */
         PROBE,
-        /** The rank may yet send. The number and label are those of its latest collective call. */
+        /** The rank may still send. The number and label are those of its latest collective call. */
         ALIVE,
         /** The rank has closed the communicator. */
         CLOSED,
@@ -41,7 +46,7 @@ public record Message(
     }
 
     void discard() {
-        if (payload instanceof Transport.Piece piece) {
+        if (payload instanceof Transport.IncomingPiece piece) {
             piece.discard();
         }
     }

@@ -13,81 +13,86 @@ import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks that are threads of this process. A sender puts its message into the receiver's mailbox itself. */
+/**
+ * Runs ranks as threads of this process, and carries their messages: a sender puts each directly into the receiver's
+ * mailbox.
+ */
 public final class ThreadNetwork {
     /** How long the other ranks get to end after one has failed. */
-    private static final long PATIENCE = TimeUnit.SECONDS.toNanos(5);
+    private static final long WAIT_AFTER_FAILURE = TimeUnit.SECONDS.toNanos(5);
 
-    private final Endpoint[] endpoints;
+    private final RankEndpoint[] endpoints;
     private final LongAdder messages = new LongAdder();
 
-    private record Ending(@Nullable Throwable failure) {}
+    private record Outcome(@Nullable Throwable failure) {}
 
-    /** Creates ranks that claim to lie on the given nodes, so that tests can have several. */
+    /** Creates ranks that report the given node numbers, so that tests can simulate several nodes. */
     public ThreadNetwork(int size, IntUnaryOperator nodeOfRank) {
-        endpoints = new Endpoint[size];
-        Arrays.setAll(endpoints, rank -> new Endpoint(new Link(rank, nodeOfRank.applyAsInt(rank))));
+        endpoints = new RankEndpoint[size];
+        Arrays.setAll(endpoints, rank -> new RankEndpoint(new ThreadTransport(rank, nodeOfRank.applyAsInt(rank))));
     }
 
-    /** Returns one rank. */
-    public Endpoint endpoint(int rank) {
+    /** Returns the endpoint of one rank. */
+    public RankEndpoint endpoint(int rank) {
         return endpoints[rank];
     }
 
-    /** Returns the number of messages that all ranks have sent, leaving out those with which waits check on peers. */
+    /** Returns the number of messages that all ranks have sent, not counting probes and their answers. */
     public long messageCount() {
         return messages.sum();
     }
 
     /**
-     * Runs each rank on a daemon thread, and returns what they threw, earliest first. Ranks that do not end soon after a
-     * failure are interrupted and left behind.
+     * Runs each rank on a daemon thread, and returns what they threw, earliest first. Ranks that do not end soon after
+     * a failure are interrupted, and not waited for.
      */
-    public List<Throwable> run(Consumer<Endpoint> body) throws InterruptedException {
-        BlockingQueue<Ending> endings = new LinkedBlockingQueue<>();
+    public List<Throwable> run(Consumer<RankEndpoint> body) throws InterruptedException {
+        BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
         List<Thread> threads = new ArrayList<>();
         try {
-            for (Endpoint endpoint : endpoints) {
-                Thread thread = new Thread(() -> endings.add(runRank(body, endpoint)), "jadios-rank-" + threads.size());
+            for (RankEndpoint endpoint : endpoints) {
+                Thread thread =
+                        new Thread(() -> outcomes.add(runRank(body, endpoint)), "jadios-rank-" + threads.size());
                 thread.setDaemon(true);
                 thread.start();
                 threads.add(thread);
             }
-            return collect(endings);
+            return collect(outcomes);
         } finally {
-            Arrays.stream(endpoints).forEach(Endpoint::close);
+            Arrays.stream(endpoints).forEach(RankEndpoint::close);
             threads.forEach(Thread::interrupt);
         }
     }
 
-    private static Ending runRank(Consumer<Endpoint> body, Endpoint endpoint) {
+    private static Outcome runRank(Consumer<RankEndpoint> body, RankEndpoint endpoint) {
         try {
             body.accept(endpoint);
-            return new Ending(null);
+            return new Outcome(null);
         } catch (Throwable e) {
-            return new Ending(e);
+            return new Outcome(e);
         }
     }
 
-    private List<Throwable> collect(BlockingQueue<Ending> endings) throws InterruptedException {
+    private List<Throwable> collect(BlockingQueue<Outcome> outcomes) throws InterruptedException {
         List<Throwable> failures = new ArrayList<>();
         for (int ended = 0; ended < endpoints.length; ended++) {
-            Ending ending = failures.isEmpty() ? endings.take() : endings.poll(PATIENCE, TimeUnit.NANOSECONDS);
-            if (ending == null) {
+            Outcome outcome =
+                    failures.isEmpty() ? outcomes.take() : outcomes.poll(WAIT_AFTER_FAILURE, TimeUnit.NANOSECONDS);
+            if (outcome == null) {
                 break;
             }
-            if (ending.failure() != null) {
-                failures.add(ending.failure());
+            if (outcome.failure() != null) {
+                failures.add(outcome.failure());
             }
         }
         return failures;
     }
 
-    private final class Link implements Transport {
+    private final class ThreadTransport implements Transport {
         private final int rank;
         private final int node;
 
-        Link(int rank, int node) {
+        ThreadTransport(int rank, int node) {
             this.rank = rank;
             this.node = node;
         }
@@ -113,7 +118,7 @@ public final class ThreadNetwork {
         }
 
         @Override
-        public void post(int destination, Message message) {
+        public void send(int destination, Message message) {
             if (message.payload() != null) {
                 messages.increment();
             }
@@ -121,9 +126,9 @@ public final class ThreadNetwork {
         }
 
         @Override
-        public Loan lend(int destination, Message message, ByteBuffer bytes) {
+        public OutgoingPiece sendPiece(int destination, Message message, ByteBuffer bytes) {
             SharedPiece piece = new SharedPiece(bytes);
-            post(destination, message.carrying(piece));
+            send(destination, message.carrying(piece));
             return piece;
         }
 
@@ -139,13 +144,13 @@ public final class ThreadNetwork {
     }
 
     /** The sender's own buffer, from which the receiver copies while the sender waits. */
-    private static final class SharedPiece implements Transport.Piece, Transport.Loan {
-        private final Thread lender = Thread.currentThread();
+    private static final class SharedPiece implements Transport.IncomingPiece, Transport.OutgoingPiece {
+        private final Thread sender = Thread.currentThread();
         private final ByteBuffer bytes;
         private final int start;
         private final int length;
-        private volatile boolean taken;
-        private boolean recalled;
+        private volatile boolean received;
+        private boolean cancelled;
 
         SharedPiece(ByteBuffer bytes) {
             this.bytes = bytes;
@@ -161,27 +166,27 @@ public final class ThreadNetwork {
 
         @Override
         public synchronized boolean moveTo(ByteBuffer into) {
-            if (!recalled) {
+            if (!cancelled) {
                 into.put(into.position(), bytes, start, length).position(into.position() + length);
-                taken = true;
-                LockSupport.unpark(lender);
+                received = true;
+                LockSupport.unpark(sender);
             }
-            return taken;
+            return received;
         }
 
         @Override
         public void discard() {
-            // The lender finds out that the receiver has closed when it asks.
+            // The sender learns from its next probe that the receiver has closed the communicator.
         }
 
         @Override
-        public boolean taken() {
-            return taken;
+        public boolean received() {
+            return received;
         }
 
         @Override
-        public synchronized void recall() {
-            recalled = true;
+        public synchronized void cancel() {
+            cancelled = true;
         }
     }
 }

@@ -3,8 +3,9 @@ package org.jadios.transport;
 import java.nio.ByteBuffer;
 
 /**
- * One rank's link to the others, used by several threads at once. What one rank posts or lends to another reaches that
- * rank's {@link Endpoint#deliver} in order. Ranks are numbered as in the whole run.
+ * Carries messages between one rank and the others, through shared memory or through MPI. Several threads may use it at
+ * once. What one rank sends to another reaches {@link RankEndpoint#deliver} on that rank in the order sent. Ranks are
+ * numbered as in the whole run.
  */
 public interface Transport {
     /** Returns this rank's number. */
@@ -13,42 +14,47 @@ public interface Transport {
     /** Returns the number of ranks. */
     int size();
 
-    /** Returns a number that the ranks of this rank's node share with no others. */
+    /** Returns a number that identifies this rank's node: equal for ranks on one node, and different for all others. */
     int node();
 
     /** Returns whether receivers get the sender's own arrays and buffers, rather than copies made when they are sent. */
     boolean sharesMemory();
 
     /** Sends a message to another rank without waiting. */
-    void post(int destination, Message message);
+    void send(int destination, Message message);
 
     /**
-     * Sends a message whose payload becomes a {@link Piece} of the buffer's next bytes, as many as suits the transport,
-     * and advances the position past them. Does not wait.
+     * Sends the buffer's next bytes, as many as the transport moves at one time, and advances the position past them.
+     * The receiver gets the message with an {@link IncomingPiece} as its payload. Does not wait.
      */
-    Loan lend(int destination, Message message, ByteBuffer bytes);
+    OutgoingPiece sendPiece(int destination, Message message, ByteBuffer bytes);
 
-    /** Delivers a message that has come, if that takes a call, and returns whether there may be more. */
+    /**
+     * Receives and delivers what has arrived, if the transport needs polling, and returns whether there may be more.
+     */
     boolean poll();
 
-    /** Idles for at most the limit, or until this thread is unparked, in a wait that has lasted the given time. */
+    /**
+     * Pauses between two polls, for at most the limit or until this thread is unparked. The time that the caller has
+     * waited so far decides whether to spin or to sleep.
+     */
     void pause(long waitedNanos, long limitNanos);
 
-    /** The sender's side of a piece. */
-    interface Loan {
-        /** Returns whether the receiver has taken the piece. */
-        boolean taken();
+    /** A piece of a buffer as its sender sees it, until the receiver has copied it. */
+    interface OutgoingPiece {
+        /** Returns whether the receiver has copied the piece. */
+        boolean received();
 
         /** Makes sure that the sender's buffer is not read from now on. */
-        void recall();
+        void cancel();
     }
 
-    /** The receiver's side: bytes that stay with their sender until they are asked for. */
-    interface Piece {
+    /** A piece of a buffer as its receiver sees it. The bytes stay with the sender until they are asked for. */
+    interface IncomingPiece {
         /** Returns the number of bytes. */
         int length();
 
-        /** Copies the bytes and advances the position, or returns false if they were recalled. */
+        /** Copies the bytes and advances the position, or returns false if the sender has cancelled the piece. */
         boolean moveTo(ByteBuffer into);
 
         /** Says that the bytes will never be asked for. */

@@ -20,11 +20,11 @@ public final class Mpi {
     private Mpi() {}
 
     /**
-     * Returns whether {@code mpiexec} started this process, or {@code srun} as one of several. It looks at the
-     * environment alone, and loads no native code.
+     * Returns whether {@code mpiexec} started this process, or {@code srun} as one of several. It reads only the
+     * environment, and loads no native code.
      */
     public static boolean launched() {
-        return Launcher.of(System.getenv()).isPresent();
+        return MpiLauncher.of(System.getenv()).isPresent();
     }
 
     /**
@@ -41,9 +41,9 @@ public final class Mpi {
      *     several copies of rank 0.
      */
     public static void run(RankTask body) {
-        Optional<Launcher> launcher = Launcher.of(System.getenv());
+        Optional<MpiLauncher> launcher = MpiLauncher.of(System.getenv());
         if (launcher.isPresent()) {
-            Startup.runJob(launcher.get(), body);
+            MpiLifecycle.runJob(launcher.get(), body);
             return;
         }
         ThreadNetwork alone = new ThreadNetwork(1, rank -> 0);
@@ -62,6 +62,6 @@ public final class Mpi {
      * @param communicator the value of the C {@code MPI_Comm}: an int in MPICH, an address in Open MPI
      */
     public static void runOn(long communicator, RankTask body) {
-        Startup.runOn(communicator, body);
+        MpiLifecycle.runOn(communicator, body);
     }
 }

@@ -11,17 +11,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jadios.AdiosException;
 import org.jadios.UsageException;
-import org.jadios.transport.Endpoint;
 import org.jadios.transport.Message;
+import org.jadios.transport.RankEndpoint;
 import org.jadios.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages over MPI, with no call that blocks.
+ * Carries the communicator's messages between processes, using only non-blocking MPI calls.
  *
- * <p>One receive from any rank is always posted for frames, and whichever thread waits tests it and delivers for all.
- * A piece is announced by a message and travels under its own tag, straight into the receiver's buffer. A background
- * thread keeps messages moving while the program computes. One lock guards all calls.
+ * <p>One receive from any rank is always posted for frames. Whichever thread waits tests it, and delivers the messages
+ * of all threads. A piece of a large buffer is announced by a message, and travels under its own tag directly into the
+ * receiver's buffer. A background thread polls while the program computes. One lock guards all calls.
  */
 final class MpiTransport implements Transport {
     /** A wait spins, then yields, and from then on sleeps for a sixteenth of the time that it has lasted. */
@@ -32,27 +32,27 @@ final class MpiTransport implements Transport {
     private static final long BACKGROUND_SLEEP = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Object lock = new Object();
-    private final Link link;
-    private final Outbox outbox;
-    private final Endpoint endpoint;
-    private final Parcel inbox = new Parcel(Frames.FURTHER);
-    private final Map<Integer, Frames.Reader> unfinished = new HashMap<>();
-    private final Thread background = new Thread(this::keepMoving, "jadios-mpi");
+    private final NativeCommunicator mpi;
+    private final PendingRequests pending;
+    private final RankEndpoint endpoint;
+    private final RequestBuffer inbox = new RequestBuffer(MessageFraming.LATER_CAPACITY);
+    private final Map<Integer, MessageFraming.Reader> unfinished = new HashMap<>();
+    private final Thread background = new Thread(this::pollInBackground, "jadios-mpi");
 
     private long framesReceived;
     private int piecesArriving;
-    private boolean backgroundDozes;
+    private boolean backgroundIdle;
     private boolean stopping;
     private boolean stopped;
     private @Nullable Throwable broken;
 
-    MpiTransport(Link link) {
-        this.link = link;
-        this.outbox = new Outbox(link);
-        this.endpoint = new Endpoint(this);
+    MpiTransport(NativeCommunicator mpi) {
+        this.mpi = mpi;
+        this.pending = new PendingRequests(mpi);
+        this.endpoint = new RankEndpoint(this);
     }
 
-    Endpoint endpoint() {
+    RankEndpoint endpoint() {
         return endpoint;
     }
 
@@ -64,17 +64,17 @@ final class MpiTransport implements Transport {
 
     @Override
     public int rank() {
-        return link.rank;
+        return mpi.rank;
     }
 
     @Override
     public int size() {
-        return link.size;
+        return mpi.size;
     }
 
     @Override
     public int node() {
-        return link.node;
+        return mpi.node;
     }
 
     @Override
@@ -83,41 +83,41 @@ final class MpiTransport implements Transport {
     }
 
     @Override
-    public void post(int destination, Message message) {
+    public void send(int destination, Message message) {
         synchronized (lock) {
             if (stopping) {
                 return;
             }
-            outbox.send(destination, message);
-            if (backgroundDozes && outbox.unfinished() > 0) {
-                backgroundDozes = false;
+            pending.send(destination, message);
+            if (backgroundIdle && pending.unfinished() > 0) {
+                backgroundIdle = false;
                 LockSupport.unpark(background);
             }
         }
     }
 
     @Override
-    public Loan lend(int destination, Message message, ByteBuffer bytes) {
-        int length = Math.min(bytes.remaining(), Frames.FURTHER);
-        Outbox.Request request;
+    public OutgoingPiece sendPiece(int destination, Message message, ByteBuffer bytes) {
+        int length = Math.min(bytes.remaining(), MessageFraming.LATER_CAPACITY);
+        PendingRequests.Request request;
         synchronized (lock) {
             if (stopping) {
                 throw new UsageException("Rank " + rank() + " cannot send: its MPI run has ended");
             }
-            request = outbox.sendPiece(destination, bytes, length);
-            post(destination, message.carrying(new int[] {request.tag, length}));
+            request = pending.sendPiece(destination, bytes, length);
+            send(destination, message.carrying(new int[] {request.tag, length}));
         }
-        return new Loan() {
+        return new OutgoingPiece() {
             @Override
-            public boolean taken() {
+            public boolean received() {
                 synchronized (lock) {
-                    return outbox.isDone(request);
+                    return pending.isDone(request);
                 }
             }
 
             @Override
-            public void recall() {
-                // What travels is a copy.
+            public void cancel() {
+                // MPI sends a copy, so the buffer of the caller is not read again.
             }
         };
     }
@@ -132,8 +132,8 @@ final class MpiTransport implements Transport {
                 return false;
             }
             try {
-                outbox.reap();
-                boolean arrived = link.test(inbox);
+                pending.releaseFinished();
+                boolean arrived = mpi.test(inbox);
                 if (arrived) {
                     takeFrame();
                 }
@@ -147,11 +147,11 @@ final class MpiTransport implements Transport {
 
     private void takeFrame() {
         framesReceived++;
-        int source = link.source(inbox);
+        int source = mpi.source(inbox);
         ByteBuffer frame = inbox.bytes.clear();
-        Frames.Reader reader = unfinished.remove(source);
+        MessageFraming.Reader reader = unfinished.remove(source);
         if (reader == null) {
-            reader = new Frames.Reader(source, frame.limit(Frames.FIRST));
+            reader = new MessageFraming.Reader(source, frame.limit(MessageFraming.FIRST_CAPACITY));
         }
         Message message = reader.read(frame);
         expectFrame();
@@ -166,7 +166,12 @@ final class MpiTransport implements Transport {
     }
 
     private void expectFrame() {
-        link.receive(inbox, inbox.bytesAddress(), Frames.FURTHER, Link.ANY, Outbox.FRAME_TAG);
+        mpi.receive(
+                inbox,
+                inbox.bytesAddress(),
+                MessageFraming.LATER_CAPACITY,
+                NativeCommunicator.ANY,
+                PendingRequests.FRAME_TAG);
     }
 
     @Override
@@ -181,9 +186,9 @@ final class MpiTransport implements Transport {
         }
     }
 
-    private void keepMoving() {
+    private void pollInBackground() {
         while (true) {
-            boolean dozes;
+            boolean idle;
             synchronized (lock) {
                 if (stopping) {
                     return;
@@ -196,23 +201,23 @@ final class MpiTransport implements Transport {
                     // The next wait reports it.
                     return;
                 }
-                dozes = outbox.unfinished() == 0;
-                backgroundDozes = dozes;
+                idle = pending.unfinished() == 0;
+                backgroundIdle = idle;
             }
-            LockSupport.parkNanos(this, dozes ? BACKGROUND_SLEEP : LONGEST_SLEEP);
+            LockSupport.parkNanos(this, idle ? BACKGROUND_SLEEP : LONGEST_SLEEP);
         }
     }
 
     /** Returns whether all ranks called this in time. Meanwhile this rank still answers them. */
     boolean awaitAllRanks(long limitNanos) {
-        Parcel barrier = new Parcel(0);
+        RequestBuffer barrier = new RequestBuffer(0);
         synchronized (lock) {
-            link.startBarrier(barrier);
+            mpi.startBarrier(barrier);
         }
         long start = System.nanoTime();
         for (long waited = 0; waited < limitNanos; waited = System.nanoTime() - start) {
             synchronized (lock) {
-                if (link.test(barrier)) {
+                if (mpi.test(barrier)) {
                     barrier.free();
                     return true;
                 }
@@ -225,8 +230,8 @@ final class MpiTransport implements Transport {
     }
 
     /**
-     * Ends all traffic, after {@link #awaitAllRanks}. MPI must not be finalised with messages on their way, so the ranks
-     * go on receiving until they have had every frame that was sent.
+     * Ends all communication, after {@link #awaitAllRanks}. MPI must not be finalised with messages on their way, so the
+     * ranks go on receiving until they have had every frame that was sent.
      */
     void stop() {
         synchronized (lock) {
@@ -237,12 +242,12 @@ final class MpiTransport implements Transport {
         drain(true);
         synchronized (lock) {
             stopped = true;
-            link.cancel(inbox);
-            while (!link.test(inbox)) {
+            mpi.cancel(inbox);
+            while (!mpi.test(inbox)) {
                 Thread.onSpinWait();
             }
             inbox.free();
-            outbox.free();
+            pending.free();
         }
         LockSupport.unpark(background);
     }
@@ -254,13 +259,13 @@ final class MpiTransport implements Transport {
                 while (poll()) {
                     Thread.onSpinWait();
                 }
-                open = link.sum(
-                        piecesToo ? outbox.unfinished() + piecesArriving : outbox.framesSent() - framesReceived);
+                open = mpi.sum(
+                        piecesToo ? pending.unfinished() + piecesArriving : pending.framesSent() - framesReceived);
             }
         } while (open > 0);
     }
 
-    private final class RemotePiece implements Piece {
+    private final class RemotePiece implements IncomingPiece {
         private final int source;
         private final int tag;
         private final int length;
@@ -276,22 +281,22 @@ final class MpiTransport implements Transport {
             return length;
         }
 
-        /** MPI has had the bytes since before they were announced, so this ends whatever their sender does next. */
+        /** The sender gave the bytes to MPI before it announced them, so this ends whatever the sender does next. */
         @Override
         public boolean moveTo(ByteBuffer into) {
-            boolean straight = into.isDirect() && length > 0;
-            Parcel parcel;
+            boolean direct = into.isDirect() && length > 0;
+            RequestBuffer buffer;
             synchronized (lock) {
-                parcel = outbox.take(straight ? 0 : length);
-                long address = straight
+                buffer = pending.take(direct ? 0 : length);
+                long address = direct
                         ? Pointer.nativeValue(Native.getDirectBufferPointer(into)) + into.position()
-                        : parcel.bytesAddress();
-                link.receive(parcel, address, length, source, tag);
+                        : buffer.bytesAddress();
+                mpi.receive(buffer, address, length, source, tag);
                 piecesArriving++;
             }
             long start = System.nanoTime();
             try {
-                while (!arrived(parcel, straight ? null : into)) {
+                while (!arrived(buffer, direct ? null : into)) {
                     pause(System.nanoTime() - start, LONGEST_SLEEP);
                 }
             } finally {
@@ -301,15 +306,15 @@ final class MpiTransport implements Transport {
             return true;
         }
 
-        private boolean arrived(Parcel parcel, @Nullable ByteBuffer copyInto) {
+        private boolean arrived(RequestBuffer buffer, @Nullable ByteBuffer copyInto) {
             synchronized (lock) {
-                if (!link.test(parcel)) {
+                if (!mpi.test(buffer)) {
                     return false;
                 }
                 if (copyInto != null) {
-                    copyInto.put(copyInto.position(), parcel.bytes, 0, length);
+                    copyInto.put(copyInto.position(), buffer.bytes, 0, length);
                 }
-                outbox.give(parcel);
+                pending.release(buffer);
                 piecesArriving--;
                 return true;
             }
@@ -318,7 +323,7 @@ final class MpiTransport implements Transport {
         @Override
         public void discard() {
             synchronized (lock) {
-                outbox.discardPiece(source, tag, length);
+                pending.discardPiece(source, tag, length);
             }
         }
     }

@@ -19,11 +19,14 @@ import org.jadios.WriteEngine;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Command.Result;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
+/** Runs the examples through their script, on thread ranks and under MPI. */
+@Tag("slow")
 class ExamplesTest {
     static final List<String> MPIS = Tools.MPIS;
 
