@@ -31,6 +31,8 @@ import org.jadios.core.read.PollDeadline;
 import org.jadios.core.read.Verifier;
 import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
+import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 
 /** An IO: its configuration and definitions, and the opening of engines. */
 final class CoreIO implements AdiosIO {
@@ -98,21 +100,22 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public WriteEngine openWriter(Path dataset) {
-        return openWriter(dataset, false, OptionalLong.empty());
+        return openWriter(StoragePath.of(dataset), false, OptionalLong.empty());
     }
 
     @Override
     public WriteEngine openAppender(Path dataset) {
-        return openWriter(dataset, true, OptionalLong.empty());
+        return openWriter(StoragePath.of(dataset), true, OptionalLong.empty());
     }
 
     @Override
     public WriteEngine openAppender(Path dataset, long keptSteps) {
-        return openWriter(dataset, true, OptionalLong.of(keptSteps));
+        return openWriter(StoragePath.of(dataset), true, OptionalLong.of(keptSteps));
     }
 
-    private WriteEngine openWriter(Path dataset, boolean append, OptionalLong keptSteps) {
+    private WriteEngine openWriter(StoragePath dataset, boolean append, OptionalLong keptSteps) {
         return open(append ? "append to " : "write ", dataset, comm -> {
+            dataset.require(Storage.Capability.WRITE_IN_PLACE);
             long needed = keptSteps.orElse(0);
             if (needed < 0) {
                 throw new UsageException("it cannot keep " + needed + " steps");
@@ -160,20 +163,22 @@ final class CoreIO implements AdiosIO {
     }
 
     @Override
-    public ReadEngine openReader(Path dataset) {
+    public ReadEngine openReader(Path path) {
+        StoragePath dataset = StoragePath.of(path);
         return open("read ", dataset, comm -> {
             Settings settings = readSettings();
             checkSame(comm, () -> "reads " + dataset);
-            return CoreReader.open(choose(comm, () -> Formats.of(dataset)), dataset, settings, comm);
+            return CoreReader.open(choose(comm, () -> Formats.of(dataset)), path, settings, comm);
         });
     }
 
     @Override
-    public StreamEngine openStream(Path dataset) {
+    public StreamEngine openStream(Path path) {
+        StoragePath dataset = StoragePath.of(path);
         return open("follow ", dataset, comm -> {
             Settings settings = readSettings();
             checkSame(comm, () -> "follows " + dataset);
-            return CoreStream.follow(choose(comm, () -> await(dataset, settings)), dataset, settings, comm);
+            return CoreStream.follow(choose(comm, () -> await(dataset, settings)), path, settings, comm);
         });
     }
 
@@ -183,7 +188,7 @@ final class CoreIO implements AdiosIO {
         return config.settings();
     }
 
-    private static Format await(Path dataset, Settings settings) {
+    private static Format await(StoragePath dataset, Settings settings) {
         PollDeadline patience = new PollDeadline(settings.openTimeout(), settings.pollInterval());
         while (Formats.find(dataset).isEmpty()) {
             if (!patience.pause()) {
@@ -201,7 +206,7 @@ final class CoreIO implements AdiosIO {
     }
 
     /** Gives the engine a communicator of its own, through which one rank's failure to open reaches all. */
-    private <T> T open(String action, Path dataset, Function<Communicator, T> opener) {
+    private <T> T open(String action, StoragePath dataset, Function<Communicator, T> opener) {
         return attempt(action, dataset, () -> {
             Communicator comm = ranks.duplicate();
             try {
@@ -224,20 +229,22 @@ final class CoreIO implements AdiosIO {
     }
 
     @Override
-    public Verification verify(Path dataset, Progress progress) {
+    public Verification verify(Path path, Progress progress) {
+        StoragePath dataset = StoragePath.of(path);
         return attempt(
                 "verify ", dataset, () -> Verifier.verify(Formats.of(dataset), dataset, config.settings(), progress));
     }
 
     @Override
-    public Repair planRepair(Path dataset) {
+    public Repair planRepair(Path path) {
+        StoragePath dataset = StoragePath.of(path);
         return attempt(
                 "repair ",
                 dataset,
                 () -> new GuardedRepair(dataset, Formats.of(dataset).planRepair(dataset)));
     }
 
-    private <T> T attempt(String action, Path dataset, Supplier<T> work) {
+    private <T> T attempt(String action, StoragePath dataset, Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {

@@ -1,9 +1,5 @@
 package org.jadios.core;
 
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +9,8 @@ import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.engine.Format;
-import org.jadios.storage.Storage;
+import org.jadios.storage.FileStatus;
+import org.jadios.storage.StoragePath;
 
 /** Chooses among the engines on the class path. */
 final class Formats {
@@ -38,7 +35,7 @@ final class Formats {
     }
 
     /** Returns the format of the content at a path, if there is a dataset. */
-    static Optional<Format> find(Path dataset) {
+    static Optional<Format> find(StoragePath dataset) {
         for (Format format : ALL) {
             if (format.recognizes(dataset)) {
                 return Optional.of(format);
@@ -48,14 +45,12 @@ final class Formats {
     }
 
     /** Returns the format of a dataset that must be there. */
-    static Format of(Path dataset) {
+    static Format of(StoragePath dataset) {
         return find(dataset).orElseThrow(() -> {
-            if (!Files.exists(dataset)) {
+            if (!dataset.exists()) {
                 return new NotFoundException("there is no such file or folder");
             }
-            if (!Files.isReadable(dataset)) {
-                return new UsageException("permission denied");
-            }
+
             return new UnsupportedException("it is not a dataset in a format on the class path, which has "
                     + ALL.stream().map(Format::name).toList()
                     + (ALL.stream().anyMatch(format -> format.name().equals("HDF5"))
@@ -65,9 +60,9 @@ final class Formats {
     }
 
     /** Returns the format to write: the named one, else that of the dataset to continue, else the file name's. */
-    static Format toWrite(Path dataset, Optional<String> engine, boolean append) {
+    static Format toWrite(StoragePath dataset, Optional<String> engine, boolean append) {
         Optional<Format> present = find(dataset);
-        String name = String.valueOf(dataset.getFileName()).toLowerCase(Locale.ROOT);
+        String name = dataset.name().toLowerCase(Locale.ROOT);
         Format format = engine.map(Formats::named)
                 .or(() -> present.filter(unused -> append))
                 .orElseGet(() -> named(name.endsWith(".h5") || name.endsWith(".hdf5") ? "HDF5" : "BP5"));
@@ -83,16 +78,13 @@ final class Formats {
     }
 
     /** Returns whether nothing would be lost at a path. */
-    private static boolean isFree(Path path) {
-        try {
-            if (!Files.isDirectory(path)) {
-                return !Files.exists(path) || (Files.isRegularFile(path) && Files.size(path) == 0);
-            }
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-                return !entries.iterator().hasNext();
-            }
-        } catch (IOException e) {
-            throw Storage.failure("examine", path, e);
-        }
+    private static boolean isFree(StoragePath path) {
+        FileStatus status = path.status();
+        return status == null
+                || switch (status.type()) {
+                    case FILE -> status.size() == 0;
+                    case FOLDER -> path.list().isEmpty();
+                    case OTHER -> false;
+                };
     }
 }

@@ -1,14 +1,14 @@
 package org.jadios.core;
 
-import java.nio.file.Path;
 import java.util.List;
 import org.jadios.AdiosException;
 import org.jadios.Repair;
 import org.jadios.UsageException;
 import org.jadios.core.engine.RepairPlan;
+import org.jadios.storage.StoragePath;
 
 /** An engine's plan, which drops finished steps only when told to. */
-record GuardedRepair(Path dataset, RepairPlan plan) implements Repair {
+record GuardedRepair(StoragePath dataset, RepairPlan plan) implements Repair {
     @Override
     public List<String> actions() {
         return List.copyOf(plan.actions());

@@ -1,17 +1,14 @@
 package org.jadios.aggregation;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
+import org.jadios.AdiosException;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.ByteTarget;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
+import org.jadios.storage.TemporaryFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +20,13 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     private static final int CHUNK = 256 * 1024;
 
     private final long memoryLimit;
-    private final Path spillFolder;
+    private final StoragePath spillFolder;
     private final List<byte[]> chunks = new ArrayList<>();
-    private @Nullable FileChannel spill;
+    private @Nullable TemporaryFile spill;
     private long size;
 
     /** Creates an empty stage that spills into the given folder. */
-    public StagingBuffer(long memoryLimit, Path spillFolder) {
+    public StagingBuffer(long memoryLimit, StoragePath spillFolder) {
         this.memoryLimit = Math.max(1, memoryLimit / CHUNK) * CHUNK;
         this.spillFolder = spillFolder;
     }
@@ -63,12 +60,8 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
             bytes.get(chunkFor(at, length), offset, length);
             at += length;
         }
-        try {
-            while (bytes.hasRemaining()) {
-                at += spillFile().write(bytes, at - memoryLimit);
-            }
-        } catch (IOException e) {
-            throw Storage.failure("write a spill file in", spillFolder, e);
+        if (bytes.hasRemaining()) {
+            spillFile().write(at - memoryLimit, bytes);
         }
     }
 
@@ -81,16 +74,12 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
             into.put(chunkFor(at, length), offset, length);
             at += length;
         }
-        try {
-            while (into.hasRemaining()) {
-                int read = spillFile().read(into, at - memoryLimit);
-                if (read < 0) {
-                    throw new IOException("it is shorter than what was written");
-                }
-                at += read;
-            }
-        } catch (IOException e) {
-            throw Storage.failure("read a spill file in", spillFolder, e);
+        if (into.hasRemaining()) {
+            spillFile().read(at - memoryLimit, into);
+        }
+        if (into.hasRemaining()) {
+            throw new AdiosException(
+                    "Cannot read a spill file in " + spillFolder + ": it is shorter than what was written");
         }
     }
 
@@ -125,14 +114,9 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
         return chunk;
     }
 
-    private synchronized FileChannel spillFile() throws IOException {
+    private synchronized TemporaryFile spillFile() {
         if (spill == null) {
-            spill = FileChannel.open(
-                    spillFolder.resolve(".jadios-spill-" + UUID.randomUUID()),
-                    StandardOpenOption.CREATE_NEW,
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            spill = spillFolder.openTemporary();
         }
         return spill;
     }
@@ -140,10 +124,8 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     /** Forgets the staged bytes and frees the spill file. */
     public synchronized void clear() {
         size = 0;
-        try (FileChannel unused = spill) {
+        try (TemporaryFile unused = spill) {
             spill = null;
-        } catch (IOException e) {
-            throw Storage.failure("close a spill file in", spillFolder, e);
         }
     }
 

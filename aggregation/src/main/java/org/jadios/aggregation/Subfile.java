@@ -1,9 +1,6 @@
 package org.jadios.aggregation;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileLock;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +12,7 @@ import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.storage.ByteTarget;
 import org.jadios.storage.OutputFile;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Subfile implements ReservableSpace, AutoCloseable {
     private static final int TAG = 2;
 
-    /** A file lock belongs to the process, so its threads take turns here first. */
-    private static final Object TURN = new Object();
-
-    private final Path path;
+    private final StoragePath path;
     private final Communicator sharing;
     private final @Nullable Communicator relay;
     private final @Nullable OutputFile file;
@@ -47,25 +41,15 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
      * @param sharing the ranks whose bytes go into this file
      * @param relay those of them whose bytes pass through this rank's aggregator, or null if each writes its own
      */
-    public Subfile(Path path, RankGroups.Group sharing, RankGroups.@Nullable Group relay, long stripe) {
+    public Subfile(StoragePath path, RankGroups.Group sharing, RankGroups.@Nullable Group relay, long stripe) {
         this.path = path;
         this.sharing = sharing.comm();
         this.relay = relay == null ? null : relay.comm();
         this.stripe = stripe;
-        file = relay == null || relay.comm().rank() == 0 ? OutputFile.open(path) : null;
+        file = relay == null || relay.comm().rank() == 0 ? path.openOutput() : null;
         exclusive = file != null
                 && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
-        counted = file != null && !exclusive && sharing.onOneNode() && hasLocks(file);
-    }
-
-    private static boolean hasLocks(OutputFile file) {
-        synchronized (TURN) {
-            try (FileLock unused = file.lock()) {
-                return true;
-            } catch (IOException noLocksHere) {
-                return false;
-            }
-        }
+        counted = file != null && !exclusive && sharing.onOneNode() && file.canLock();
     }
 
     /** Starts all ranks at the file's present end. Collective. */
@@ -100,17 +84,13 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
             end = Math.addExact(position, size);
             return position;
         }
-        synchronized (TURN) {
-            try (FileLock unused = opened().lock()) {
-                long position = ReservableSpace.align(Math.max(end, opened().size()), alignment);
-                write(Math.addExact(position, size) - 1, ByteBuffer.allocate(1));
-                claims.add(position);
-                claims.add(position + size);
-                return position;
-            } catch (IOException e) {
-                throw Storage.failure("lock", path, e);
-            }
-        }
+        return opened().whileLocked(() -> {
+            long position = ReservableSpace.align(Math.max(end, opened().size()), alignment);
+            write(Math.addExact(position, size) - 1, ByteBuffer.allocate(1));
+            claims.add(position);
+            claims.add(position + size);
+            return position;
+        });
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
+import org.jadios.storage.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /** One stored Blosc chunk, of which any range is read by decoding just the sub-blocks that hold it. Thread-safe. */
@@ -116,7 +117,7 @@ final class BloscChunk {
     private synchronized void readLarge(int from, int to, ByteBuffer into, Workspace work) throws DataFormatException {
         int size = header.subBlockSize();
         if (kept == null) {
-            kept = Heap.bytes(size, "A sub-block of a blosc block");
+            kept = MemoryBudget.newBytes(size, "A sub-block of a blosc block");
         }
         for (int k = from / size; k <= (to - 1) / size; k++) {
             if (k != keptSubBlock) {

@@ -3,6 +3,7 @@ package org.jadios.codec;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import org.jadios.storage.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,8 @@ final class BloscChunkIndex {
         if (!index.slice(4 * count, MARK.length).equals(ByteBuffer.wrap(MARK))) {
             return null;
         }
-        long[] starts = Heap.allocate(32L * count, 8, "The index of a blosc block", () -> new long[count + 1]);
+        long[] starts = MemoryBudget.ONE_ALLOCATION.allocate(
+                32L * count, "The index of a blosc block", () -> new long[count + 1]);
         for (int i = 0; i < count; i++) {
             starts[i + 1] = starts[i] + Integer.toUnsignedLong(index.getInt());
         }

@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.util.function.Consumer;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.Workers;
 
 /**
@@ -23,7 +24,7 @@ public final class BloscWriter {
     private static final int LARGEST_SUB_BLOCK = 2 << 20;
     private static final int LEAST_THRESHOLD = 128;
     private static final int MOST_THREADS =
-            (int) Math.max(2, Math.min(64, Runtime.getRuntime().maxMemory() >> 26));
+            (int) Math.max(2, Math.min(64, MemoryBudget.CODEC_BUFFERS.bytes() / (4 * CHUNK)));
 
     private final long size;
     private final int elementSize;

@@ -3,6 +3,7 @@ package org.jadios.codec;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,17 +50,7 @@ final class OrderedResults implements AutoCloseable {
 
     /** Waits through interrupts: the tasks ahead always end, and writing a result notices the interrupt. */
     private synchronized boolean awaitRoom(int number) {
-        boolean interrupted = false;
-        while (!failed && number - next >= waiting.length) {
-            try {
-                wait();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Uninterruptible.waitWhile(() -> !failed && number - next >= waiting.length, this::wait);
         return !failed;
     }
 

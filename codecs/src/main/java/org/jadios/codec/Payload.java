@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.DamagedException;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -34,7 +35,7 @@ record Payload(String operator, StoredBytes stored, long start, long size) {
     /** Returns a few bytes in a new little-endian buffer. */
     ByteBuffer fetch(long offset, int length) {
         check(offset, length);
-        ByteBuffer bytes = ByteBuffer.wrap(Heap.bytes(length, "A table of a " + operator + " block"));
+        ByteBuffer bytes = ByteBuffer.wrap(MemoryBudget.newBytes(length, "A table of a " + operator + " block"));
         read(offset, bytes.order(ByteOrder.LITTLE_ENDIAN));
         return bytes.flip();
     }

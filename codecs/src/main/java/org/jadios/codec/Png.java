@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.InflaterInputStream;
 import org.jadios.UnsupportedException;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -53,8 +54,8 @@ final class Png {
                     .formatted(height, line, size));
         }
         return new WholeBlock(file, size, block.order(), pages -> {
-            byte[] above = Heap.bytes(line, "A line of a png block");
-            byte[] current = Heap.bytes(line, "A line of a png block");
+            byte[] above = MemoryBudget.newBytes(line, "A line of a png block");
+            byte[] current = MemoryBudget.newBytes(line, "A line of a png block");
             try (DataInputStream in = new DataInputStream(new InflaterInputStream(imageData(file)))) {
                 for (int y = 0; y < height; y++) {
                     int filter = in.readUnsignedByte();

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +38,16 @@ final class WholeBlock implements StoredBytes {
     private synchronized Pages decoded() {
         if (decoded == null) {
             // The decoder's own buffers count too, and a failure must leave the pages unreachable.
-            decoded = Heap.allocate(size, 2, "A " + payload.operator() + " block, which is decoded whole,", () -> {
-                Pages pages = new Pages(size);
-                try {
-                    decoder.decode(pages);
-                } catch (IOException e) {
-                    throw payload.damaged(e);
-                }
-                return pages;
-            });
+            decoded = MemoryBudget.WHOLE_BLOCK.allocate(
+                    size, "A " + payload.operator() + " block, which is decoded whole,", () -> {
+                        Pages pages = new Pages(size);
+                        try {
+                            decoder.decode(pages);
+                        } catch (IOException e) {
+                            throw payload.damaged(e);
+                        }
+                        return pages;
+                    });
         }
         return decoded;
     }

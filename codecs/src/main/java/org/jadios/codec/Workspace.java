@@ -4,15 +4,15 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jadios.storage.MemoryBudget;
 
 /**
  * The buffers and codec contexts that one task works with. The process keeps a few, so that coding a sub-block
  * allocates nothing; the native memory of any other is freed when it is closed.
  */
 final class Workspace implements AutoCloseable {
-    private static final int KEPT = (int) Math.min(
-            Runtime.getRuntime().availableProcessors() + 4L,
-            Runtime.getRuntime().maxMemory() >> 24);
+    private static final int KEPT =
+            (int) Math.min(Runtime.getRuntime().availableProcessors() + 4L, MemoryBudget.CODEC_BUFFERS.bytes() >> 20);
     private static final int KEPT_BYTES = 3 << 19;
     private static final Deque<Workspace> FREE = new ArrayDeque<>();
 
@@ -34,7 +34,7 @@ final class Workspace implements AutoCloseable {
         ByteBuffer buffer(int size) {
             if (buffer.capacity() < size) {
                 buffer = NONE;
-                buffer = ByteBuffer.wrap(Heap.bytes(size, "A sub-block of a blosc block"));
+                buffer = ByteBuffer.wrap(MemoryBudget.newBytes(size, "A sub-block of a blosc block"));
             }
             return buffer.clear().limit(size).order(ByteOrder.LITTLE_ENDIAN);
         }

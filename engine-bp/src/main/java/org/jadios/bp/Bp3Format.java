@@ -1,6 +1,5 @@
 package org.jadios.bp;
 
-import java.nio.file.Path;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.Bp3Metadata;
 import org.jadios.bp.bp4.Bp4Data;
@@ -11,6 +10,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.storage.StoragePath;
 
 /** Reads BP3, the format of ADIOS 1 and of ADIOS2 before 2.5. */
 public final class Bp3Format implements Format {
@@ -20,17 +20,17 @@ public final class Bp3Format implements Format {
     }
 
     @Override
-    public boolean recognizes(Path dataset) {
+    public boolean recognizes(StoragePath dataset) {
         return Bp3Metadata.recognizes(dataset);
     }
 
     @Override
-    public MetadataSource openMetadata(Path dataset, Settings settings) {
+    public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
         return new Bp3Metadata(dataset);
     }
 
     @Override
-    public DataSource openData(Path dataset, Settings settings) {
+    public DataSource openData(StoragePath dataset, Settings settings) {
         return Bp4Data.ofBp3(dataset, settings.maxOpenFiles());
     }
 
@@ -41,7 +41,7 @@ public final class Bp3Format implements Format {
     }
 
     @Override
-    public RepairPlan planRepair(Path dataset) {
+    public RepairPlan planRepair(StoragePath dataset) {
         throw new UnsupportedException("Cannot repair " + dataset
                 + ": it is BP3, which has an index only once it is closed, so there is no torn step to drop");
     }

@@ -1,6 +1,5 @@
 package org.jadios.bp;
 
-import java.nio.file.Path;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.Bp4Data;
 import org.jadios.bp.bp4.Bp4Metadata;
@@ -12,6 +11,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.storage.StoragePath;
 
 /** Reads BP4, the default format of ADIOS2 2.5 to 2.8. */
 public final class Bp4Format implements Format {
@@ -21,17 +21,17 @@ public final class Bp4Format implements Format {
     }
 
     @Override
-    public boolean recognizes(Path dataset) {
+    public boolean recognizes(StoragePath dataset) {
         return Bp4Metadata.recognizes(dataset);
     }
 
     @Override
-    public MetadataSource openMetadata(Path dataset, Settings settings) {
+    public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
         return Bp4Metadata.open(dataset);
     }
 
     @Override
-    public DataSource openData(Path dataset, Settings settings) {
+    public DataSource openData(StoragePath dataset, Settings settings) {
         return Bp4Data.ofBp4(dataset, settings.maxOpenFiles());
     }
 
@@ -42,7 +42,7 @@ public final class Bp4Format implements Format {
     }
 
     @Override
-    public RepairPlan planRepair(Path dataset) {
+    public RepairPlan planRepair(StoragePath dataset) {
         return Bp4Repair.plan(dataset);
     }
 }

@@ -1,6 +1,5 @@
 package org.jadios.bp;
 
-import java.nio.file.Path;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
@@ -16,6 +15,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.storage.StoragePath;
 
 /** Reads and writes BP5, the default format of ADIOS2 since 2.9. */
 public final class Bp5Format implements Format {
@@ -25,22 +25,22 @@ public final class Bp5Format implements Format {
     }
 
     @Override
-    public boolean recognizes(Path dataset) {
+    public boolean recognizes(StoragePath dataset) {
         return IndexHeader.isIn(new Bp5Folder(dataset));
     }
 
     @Override
-    public boolean canReplace(Path dataset) {
+    public boolean canReplace(StoragePath dataset) {
         return DatasetReset.isLeftover(new Bp5Folder(dataset)) || Bp4Metadata.recognizes(dataset);
     }
 
     @Override
-    public MetadataSource openMetadata(Path dataset, Settings settings) {
+    public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
         return new Bp5Metadata(new Bp5Folder(dataset), settings.verifyChecksums(true));
     }
 
     @Override
-    public DataSource openData(Path dataset, Settings settings) {
+    public DataSource openData(StoragePath dataset, Settings settings) {
         return new Bp5Data(new Bp5Folder(dataset), settings.maxOpenFiles());
     }
 
@@ -50,7 +50,7 @@ public final class Bp5Format implements Format {
     }
 
     @Override
-    public RepairPlan planRepair(Path dataset) {
+    public RepairPlan planRepair(StoragePath dataset) {
         return new Bp5Repair(new Bp5Folder(dataset));
     }
 }

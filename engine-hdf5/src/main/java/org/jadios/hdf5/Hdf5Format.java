@@ -1,7 +1,5 @@
 package org.jadios.hdf5;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -14,6 +12,7 @@ import org.jadios.hdf5.read.Hdf5Data;
 import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.write.Hdf5Sink;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 
 /** The HDF5 engine. jhdf is loaded when a file's metadata is opened, and the native library when rank 0 writes. */
 public final class Hdf5Format implements Format {
@@ -23,8 +22,8 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
-    public boolean recognizes(Path dataset) {
-        if (!Files.isRegularFile(dataset)) {
+    public boolean recognizes(StoragePath dataset) {
+        if (!dataset.isFile()) {
             return false;
         }
         try (FilePool pool = new FilePool(1)) {
@@ -33,12 +32,12 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
-    public MetadataSource openMetadata(Path dataset, Settings settings) {
+    public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
         return new Hdf5Metadata(dataset, settings.verifyChecksums(false));
     }
 
     @Override
-    public DataSource openData(Path dataset, Settings settings) {
+    public DataSource openData(StoragePath dataset, Settings settings) {
         return new Hdf5Data(dataset, new FilePool(1, dataset));
     }
 
@@ -48,7 +47,7 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
-    public RepairPlan planRepair(Path dataset) {
+    public RepairPlan planRepair(StoragePath dataset) {
         return new Hdf5Repair(dataset);
     }
 }

@@ -1,11 +1,9 @@
 package org.jadios.hdf5;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.RepairPlan;
@@ -14,26 +12,28 @@ import org.jadios.hdf5.lib.SteppedFile;
 import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.read.RootGroup;
 import org.jadios.hdf5.write.StepTruncation;
+import org.jadios.storage.FileStatus;
 import org.jadios.storage.OutputFile;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Clears up after a dead writer, in place. Of a file that was cut short within its steps, the whole ones are copied to a
  * new file, which is no longer than they need.
  */
 final class Hdf5Repair implements RepairPlan {
-    private final Path path;
-    private final List<Object> state;
+    private final StoragePath path;
+    private final @Nullable FileStatus state;
     private final long kept;
     private final long dropped;
     private final List<String> actions = new ArrayList<>();
 
-    Hdf5Repair(Path dataset) {
+    Hdf5Repair(StoragePath dataset) {
         path = Hdf5Names.target(dataset);
-        Path lock = Hdf5Names.lockFile(path);
+        StoragePath lock = Hdf5Names.lockFile(path);
         boolean died = WriterLock.abandoned(lock);
-        if (!died && Files.exists(lock)) {
+        if (!died && lock.exists()) {
             throw new AdiosException("Cannot repair " + dataset + ": a writer has it open");
         }
         state = state();
@@ -74,12 +74,8 @@ final class Hdf5Repair implements RepairPlan {
         }
     }
 
-    private List<Object> state() {
-        try {
-            return List.of(Storage.identity(path), Files.size(path), Files.getLastModifiedTime(path));
-        } catch (IOException e) {
-            throw Storage.failure("examine", path, e);
-        }
+    private @Nullable FileStatus state() {
+        return path.status();
     }
 
     @Override
@@ -100,10 +96,10 @@ final class Hdf5Repair implements RepairPlan {
     @Override
     public boolean carryOut() {
         return WriterLock.whileHolding(Hdf5Names.lockFile(path), path, () -> {
-            if (!state().equals(state)) {
+            if (!Objects.equals(state(), state)) {
                 return false;
             }
-            Storage.delete(Hdf5Names.draftFile(path));
+            Hdf5Names.draftFile(path).delete();
             try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
                 RootGroup root = metadata.root();
                 if (kept == 0 && (dropped > 0 || root.file().hasWideRoot())) {
@@ -120,7 +116,7 @@ final class Hdf5Repair implements RepairPlan {
 
     /** The library opens only a file of the recorded length. A copy that fails leaves the file as short as it was. */
     private void copyWholeSteps(RootGroup root) {
-        try (OutputFile old = OutputFile.open(path)) {
+        try (OutputFile old = path.openOutput()) {
             try {
                 old.write(root.file().recordedSize() - 1, ByteBuffer.allocate(1));
                 SteppedFile.create(path, root.attributes().values(), kept, true);

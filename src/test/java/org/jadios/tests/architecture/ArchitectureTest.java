@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The layers of the modules, and the line between the public API and the rest. */
 class ArchitectureTest {
-    private static final List<String> LIBRARY =
-            List.of("adios-api", "comm-mpi", "aggregation", "adios-core", "engine-bp", "engine-hdf5");
+    private static final List<String> LIBRARY = List.of(
+            "adios-api", "comm-mpi", "storage", "codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5");
     private static final List<String> PROGRAMS = List.of("bpls-tool", "examples");
     private static final String[] PUBLIC = {"org.jadios", "org.jadios.mpi"};
 
@@ -56,10 +56,12 @@ class ArchitectureTest {
     @CsvSource({
         "adios-api, org.jadios org.jadios.transport",
         "comm-mpi, org.jadios org.jadios.transport org.jadios.mpi..",
-        "aggregation, org.jadios org.jadios.aggregation..",
-        "adios-core, org.jadios org.jadios.aggregation.. org.jadios.core..",
-        "engine-bp, org.jadios org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
-        "engine-hdf5, org.jadios org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
+        "storage, org.jadios org.jadios.storage..",
+        "codecs, org.jadios org.jadios.storage org.jadios.codec..",
+        "aggregation, org.jadios org.jadios.storage org.jadios.aggregation..",
+        "adios-core, org.jadios org.jadios.storage org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
+        "engine-bp, org.jadios org.jadios.storage org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
+        "engine-hdf5, org.jadios org.jadios.storage org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
         "bpls-tool, org.jadios org.jadios.mpi org.jadios.cli..",
         "examples, org.jadios org.jadios.mpi org.jadios.examples.."
     })
@@ -99,7 +101,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.sun.jna..", "io.jhdf..", "hdf..", "org.bytedeco..")
-                .check(of(List.of("aggregation", "adios-core", "engine-bp")));
+                .check(of(List.of("storage", "codecs", "aggregation", "adios-core", "engine-bp")));
     }
 
     @Test

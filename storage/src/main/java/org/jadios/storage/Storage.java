@@ -1,83 +1,63 @@
 package org.jadios.storage;
 
-import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
-import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
-import java.util.Objects;
-import org.jadios.AdiosException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Set;
 
 /**
- * File-system calls that are not on an open file, and the wording of their failures. All storage is reached through
- * the dataset's {@link Path}, so a test can put a faulty file system underneath.
+ * A kind of place where files live, such as a file system or an object store. It says what it can do and what a request
+ * costs, so that no caller has to find out from an exception. Its files are reached through {@link StoragePath}.
+ *
+ * <p>{@link java.util.ServiceLoader} finds the implementations, and a location's scheme chooses among them. Every storage
+ * can tell a file's status and read any range of it. All else is a {@link Capability}:
+ *
+ * <pre>
+ *                  LIST  CREATE  CONDITIONAL_REPLACE  RENAME  WRITE_IN_PLACE  LOCK
+ * file system       x      x            x               x           x          x
+ * Hadoop (HDFS)     x      x                            x
+ * object store      x      x            x
+ * web server
+ * </pre>
  */
-public final class Storage {
-    private Storage() {}
-
-    /** Returns the failure of an action, such as {@code "write"}, on a file. */
-    public static AdiosException failure(String action, Path file, IOException cause) {
-        String reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
-        if (cause instanceof NoSuchFileException) {
-            reason = "no such file or folder";
-        } else if (cause instanceof AccessDeniedException) {
-            reason = "permission denied";
-        } else if (cause instanceof FileAlreadyExistsException exists) {
-            reason = exists.getFile() + " is in the way";
-        } else if (cause instanceof ClosedByInterruptException) {
-            reason = "the thread was interrupted";
-        }
-        return new AdiosException(
-                "Cannot %s %s: %s".formatted(action, file, Objects.requireNonNullElse(reason, cause.toString())),
-                cause);
+public interface Storage {
+    /** Something that not every storage can do. A call that needs a missing one fails as unsupported. */
+    enum Capability {
+        /** {@link StoragePath#list}. */
+        LIST,
+        /** {@link StoragePath#create} and {@link StoragePath#delete}. */
+        CREATE,
+        /** {@link StoragePath#replaceIfUnchanged}. */
+        CONDITIONAL_REPLACE,
+        /** {@link StoragePath#renameTo}. */
+        RENAME,
+        /** {@link StoragePath#openOutput} and {@link StoragePath#openTemporary}. */
+        WRITE_IN_PLACE,
+        /** {@link StoragePath#tryLock}. */
+        LOCK
     }
 
-    /** Makes a folder's entries durable. Windows cannot open a folder, and does not need to. */
-    public static void syncFolder(Path folder) {
-        if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            return;
-        }
-        try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-            channel.force(true);
-        } catch (IOException e) {
-            throw failure("sync", folder, e);
-        }
-    }
-
-    /** Returns a value that differs once the path names another file, and for a missing file. */
-    public static Object identity(Path file) {
-        try {
-            return Objects.requireNonNullElse(
-                    Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
-        } catch (NoSuchFileException e) {
-            return new Object();
-        } catch (IOException e) {
-            throw failure("examine", file, e);
+    /**
+     * What reading costs, roughly.
+     *
+     * @param requestTime the time of a request that moves almost no bytes
+     * @param bytesPerSecond the rate of one request after that
+     */
+    record Costs(Duration requestTime, long bytesPerSecond) {
+        /** Returns the largest gap between two ranges that is cheaper to read than to skip with a second request. */
+        public long mergeGap() {
+            return Math.round(requestTime.toNanos() / 1e9 * bytesPerSecond);
         }
     }
 
-    /** Returns when a file was last changed. */
-    public static FileTime modified(Path file) {
-        try {
-            return Files.getLastModifiedTime(file);
-        } catch (IOException e) {
-            throw failure("examine", file, e);
-        }
-    }
+    /** Returns the scheme of the URIs that this storage serves, in lower case. */
+    String scheme();
 
-    /** Deletes a file, if it exists. */
-    public static void delete(Path file) {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            throw failure("delete", file, e);
-        }
-    }
+    /** Returns what this storage can do. */
+    Set<Capability> capabilities();
+
+    /** Returns what a read costs. */
+    Costs costs();
+
+    /** Returns the file or folder that a URI of this storage's scheme names. Makes no request. */
+    StoragePath path(URI location);
 }

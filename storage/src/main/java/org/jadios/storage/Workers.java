@@ -102,17 +102,7 @@ public final class Workers {
 
         /** Waits through interrupts, because a running task still holds the caller's array. */
         synchronized void finish() {
-            boolean interrupted = false;
-            while (running > 0) {
-                try {
-                    wait();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Uninterruptible.waitWhile(() -> running > 0, this::wait);
             if (failure instanceof Error error) {
                 throw error;
             }

@@ -1,16 +1,12 @@
 package org.jadios.core.config;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 
 /** An ADIOS2 configuration file. {@link IoConfig} says when each of its faults is reported. */
 public final class ConfigFile {
@@ -30,17 +26,16 @@ public final class ConfigFile {
 
     /** Returns the file's bytes, which one rank reads for all. */
     public static byte[] read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(LARGEST + 1);
-            if (content.length > LARGEST) {
-                throw new UsageException(file + ": a configuration file has at most " + LARGEST + " bytes");
-            }
-            return content;
-        } catch (NoSuchFileException e) {
+        byte[] content;
+        try {
+            content = StoragePath.of(file).readStart(LARGEST + 1);
+        } catch (NotFoundException e) {
             throw new NotFoundException("There is no configuration file " + file, e);
-        } catch (IOException e) {
-            throw Storage.failure("read the configuration file", file, e);
         }
+        if (content.length > LARGEST) {
+            throw new UsageException(file + ": a configuration file has at most " + LARGEST + " bytes");
+        }
+        return content;
     }
 
     /** Parses the bytes of the given file, which is not opened. */

@@ -1,7 +1,7 @@
 package org.jadios.core.engine;
 
-import java.nio.file.Path;
 import org.jadios.core.config.Settings;
+import org.jadios.storage.StoragePath;
 
 /**
  * An engine, as {@link java.util.ServiceLoader} finds it. It knows bytes, not rules: it stores a checked step and finds
@@ -14,25 +14,25 @@ public interface Format {
     String name();
 
     /** Returns whether the content at the path is of this format. False for a path that does not exist. */
-    boolean recognizes(Path dataset);
+    boolean recognizes(StoragePath dataset);
 
     /**
      * Returns whether a new dataset may take the place of what is at the path although it is not {@linkplain #recognizes
      * recognized}: what a writer left that died while it opened, or an older format that has the same files.
      */
-    default boolean canReplace(Path dataset) {
+    default boolean canReplace(StoragePath dataset) {
         return false;
     }
 
     /** Opens the metadata. A rank other than 0 does so only if it needs a step that was not loaded for it. */
-    MetadataSource openMetadata(Path dataset, Settings settings);
+    MetadataSource openMetadata(StoragePath dataset, Settings settings);
 
     /** Prepares to read array data, and opens no file yet. */
-    DataSource openData(Path dataset, Settings settings);
+    DataSource openData(StoragePath dataset, Settings settings);
 
     /** Creates or continues a dataset. Collective; a rank that fails just throws, and the core tells the others. */
     StepSink openSink(WriteRequest request);
 
     /** Works out how to close a dead writer's dataset and drop its torn tail. */
-    RepairPlan planRepair(Path dataset);
+    RepairPlan planRepair(StoragePath dataset);
 }

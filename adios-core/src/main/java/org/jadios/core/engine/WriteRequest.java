@@ -1,10 +1,11 @@
 package org.jadios.core.engine;
 
-import java.nio.file.Path;
 import org.jadios.Communicator;
 import org.jadios.aggregation.RankGroups;
 import org.jadios.aggregation.StagingBuffer;
 import org.jadios.core.config.Settings;
+import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 
 /**
@@ -16,7 +17,7 @@ import org.jadios.storage.Workers;
  * @param groups the nodes of those ranks
  */
 public record WriteRequest(
-        Path dataset, boolean append, Settings settings, Communicator comm, RankGroups groups, Workers workers) {
+        StoragePath dataset, boolean append, Settings settings, Communicator comm, RankGroups groups, Workers workers) {
     private static final long DEFAULT_BUFFER = 32L << 20;
 
     /** Returns the number of aggregators: the user's, or the default. */
@@ -29,9 +30,10 @@ public record WriteRequest(
      * Returns a stage for this rank that spills into the given folder, unless the user named another. By default the
      * node's ranks together stage at most a quarter of one heap, since thread ranks share theirs.
      */
-    public StagingBuffer newStaging(Path folder) {
-        long share = Runtime.getRuntime().maxMemory() / 4 / groups.ranksOnNode();
+    public StagingBuffer newStaging(StoragePath folder) {
+        long share = MemoryBudget.STAGING.bytes() / groups.ranksOnNode();
         long limit = settings.maxBufferSize().orElse(settings.asyncWrite() ? share : Math.min(share, DEFAULT_BUFFER));
-        return new StagingBuffer(limit, settings.spillDirectory().orElse(folder));
+        return new StagingBuffer(
+                limit, settings.spillDirectory().map(StoragePath::of).orElse(folder));
     }
 }

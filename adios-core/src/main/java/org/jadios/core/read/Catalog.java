@@ -1,6 +1,5 @@
 package org.jadios.core.read;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,6 +20,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Catalog implements AutoCloseable {
     private static final int KEPT_STEPS = 8;
 
-    private final Path dataset;
+    private final StoragePath dataset;
     private final Supplier<MetadataSource> opener;
     private final Map<Long, Step> recent = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Long, Step> loaded = new LinkedHashMap<>();
@@ -54,7 +54,7 @@ final class Catalog implements AutoCloseable {
         }
     }
 
-    Catalog(Path dataset, Supplier<MetadataSource> opener) {
+    Catalog(StoragePath dataset, Supplier<MetadataSource> opener) {
         this.dataset = dataset;
         this.opener = opener;
     }

@@ -1,6 +1,5 @@
 package org.jadios.core.read;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -20,13 +19,14 @@ import org.jadios.Variable;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a caller names in the catalog, and says what there is instead when it is not there. Thread-safe. */
 final class CatalogLookup {
     private static final int LISTED = 12;
 
-    private final Path dataset;
+    private final StoragePath dataset;
     private final String onRank;
     private final Catalog catalog;
     private final boolean stream;
@@ -39,7 +39,7 @@ final class CatalogLookup {
     /** The only step of variables that were read with no step given. */
     private final Map<String, Long> onlySteps = new ConcurrentHashMap<>();
 
-    CatalogLookup(Path dataset, Communicator comm, Catalog catalog, boolean stream) {
+    CatalogLookup(StoragePath dataset, Communicator comm, Catalog catalog, boolean stream) {
         this.dataset = dataset;
         this.onRank = Failures.onRank(comm);
         this.catalog = catalog;

@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
 
@@ -23,7 +24,7 @@ final class Fetcher {
 
     private static final int LARGEST_GRANULE = 8 << 20;
     private static final int MOST_WINDOWS = 4096;
-    private static final long MOST_WEIGHT = Runtime.getRuntime().maxMemory() / 16;
+    private static final long MOST_WEIGHT = MemoryBudget.READS_IN_FLIGHT.bytes();
 
     /** Less work than this is done before a sleeping worker would wake. */
     private static final int WORTH_SHARING = 128 * 1024;

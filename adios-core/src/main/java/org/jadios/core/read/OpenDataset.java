@@ -10,6 +10,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 
 /** The parts of a dataset that one rank has open for reading, which own the given communicator. */
@@ -35,7 +36,8 @@ record OpenDataset(
 
     /** Has rank 0 open the metadata and tell the others what it found. Collective. */
     static OpenDataset open(Format format, Path path, Settings settings, Communicator comm, boolean stream) {
-        Catalog catalog = new Catalog(path, () -> StepView.of(format.openMetadata(path, settings), settings));
+        StoragePath dataset = StoragePath.of(path);
+        Catalog catalog = new Catalog(dataset, () -> StepView.of(format.openMetadata(dataset, settings), settings));
         try {
             RankMessage.In found =
                     new RankMessage.In(Failures.fromRoot(comm, () -> survey(catalog.source(), comm, stream)));
@@ -54,9 +56,9 @@ record OpenDataset(
             try (Communicator node = comm.splitByNode()) {
                 workers = Workers.of(settings.threads(), node.size());
             }
-            UnitCache units = new UnitCache(format.openData(path, settings));
+            UnitCache units = new UnitCache(format.openData(dataset, settings));
             return new OpenDataset(
-                    info, comm, catalog, new CatalogLookup(path, comm, catalog, stream), units, workers, stream);
+                    info, comm, catalog, new CatalogLookup(dataset, comm, catalog, stream), units, workers, stream);
         } catch (RuntimeException | Error e) {
             catalog.close();
             throw e;

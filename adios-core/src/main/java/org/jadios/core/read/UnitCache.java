@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.Set;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 
 /** This rank's own access to array data, which keeps the units that were used last, with their tables. Thread-safe. */
 final class UnitCache implements Units, AutoCloseable {
     private static final int MOST_UNITS = 256;
-    private static final long MOST_BYTES =
-            Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16);
+    private static final long MOST_BYTES = Math.min(256L << 20, MemoryBudget.CHUNK_CACHE.bytes());
 
     private final DataSource data;
     private final Map<Key, Entry> units = new LinkedHashMap<>(16, 0.75f, true);

@@ -1,6 +1,5 @@
 package org.jadios.core.read;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,6 +21,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
 
@@ -43,7 +43,7 @@ public final class Verifier {
     }
 
     /** Verifies a dataset on this rank alone. */
-    public static Verification verify(Format format, Path path, Settings given, Progress progress) {
+    public static Verification verify(Format format, StoragePath path, Settings given, Progress progress) {
         Settings settings = given.with("VerifyChecksums", "On", "verify");
         try (MetadataSource source = format.openMetadata(path, settings);
                 DataSource data = format.openData(path, settings)) {

@@ -2,6 +2,7 @@ package org.jadios.core.write;
 
 import java.time.Duration;
 import org.jadios.AdiosException;
+import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /** One piece of a writer's work on a daemon thread of its own. */
@@ -34,16 +35,6 @@ final class BackgroundTask {
 
     /** Waits for the end of work that was told to stop, through any interrupt, and drops its failure. */
     void drain() {
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Uninterruptible.waitWhile(thread::isAlive, thread::join);
     }
 }

@@ -1,6 +1,5 @@
 package org.jadios.core.write;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +22,13 @@ import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** A writer of any format: it checks each put and hands its elements to the engine, at once or at the step's end. */
 public final class CoreWriter implements WriteEngine {
-    private final Path dataset;
+    private final StoragePath dataset;
     private final StepSink sink;
     private final StepProtocol protocol;
     private final StepContents contents;
@@ -43,7 +43,7 @@ public final class CoreWriter implements WriteEngine {
      * @param neededSteps how many steps the dataset must have already
      */
     public record Request(
-            Path dataset,
+            StoragePath dataset,
             boolean append,
             long neededSteps,
             Settings settings,

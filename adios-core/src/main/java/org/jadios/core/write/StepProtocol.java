@@ -1,6 +1,5 @@
 package org.jadios.core.write;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jadios.AdiosException;
@@ -14,6 +13,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.write.StepProposal.Ground;
 import org.jadios.core.write.StepProposal.Objection;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ final class StepProtocol {
      */
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
-    private final Path dataset;
+    private final StoragePath dataset;
     private final Communicator comm;
     private final StepSink sink;
     private final boolean async;
@@ -43,7 +43,7 @@ final class StepProtocol {
     private @Nullable Throwable broken;
     private @Nullable BackgroundTask commit;
 
-    StepProtocol(Path dataset, Communicator comm, StepSink sink, Settings settings) {
+    StepProtocol(StoragePath dataset, Communicator comm, StepSink sink, Settings settings) {
         this.dataset = dataset;
         this.comm = comm;
         this.sink = sink;

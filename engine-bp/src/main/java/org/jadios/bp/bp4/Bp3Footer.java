@@ -1,9 +1,9 @@
 package org.jadios.bp.bp4;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import org.jadios.DamagedException;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ record Bp3Footer(ProducerInfo origin, long groups, long variables, long attribut
     private static final int SIZE = 56;
     private static final int SHORT = 28;
 
-    static Bp3Footer read(FilePool files, Path file) {
+    static Bp3Footer read(FilePool files, StoragePath file) {
         Bp3Footer footer = find(files, file);
         if (footer == null) {
             throw new DamagedException(file + " does not end with a BP3 footer");
@@ -34,7 +34,7 @@ record Bp3Footer(ProducerInfo origin, long groups, long variables, long attribut
     }
 
     /** Returns null unless the file ends with the format's number, and with either the text or plausible positions. */
-    static @Nullable Bp3Footer find(FilePool files, Path file) {
+    static @Nullable Bp3Footer find(FilePool files, StoragePath file) {
         long size = files.size(file);
         if (size < SIZE) {
             return null;

@@ -1,8 +1,6 @@
 package org.jadios.bp.bp4;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +11,7 @@ import org.jadios.Attribute;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * whole, and no file stays open. The steps are the distinct step numbers of the process groups.
  */
 public final class Bp3Metadata implements MetadataSource {
-    private final Path file;
+    private final StoragePath file;
     private final ProducerInfo origin;
     private final MetadataCursor variableIndex;
     private final MetadataCursor attributeIndex;
@@ -31,7 +30,7 @@ public final class Bp3Metadata implements MetadataSource {
     private @Nullable AttributeHistory attributes;
 
     /** Reads the file's indices. */
-    public Bp3Metadata(Path file) {
+    public Bp3Metadata(StoragePath file) {
         this.file = file;
         MetadataCursor groups;
         try (FilePool files = new FilePool(1)) {
@@ -53,8 +52,8 @@ public final class Bp3Metadata implements MetadataSource {
     }
 
     /** Returns whether the path is a file that ends like BP3. */
-    public static boolean recognizes(Path file) {
-        if (!Files.isRegularFile(file)) {
+    public static boolean recognizes(StoragePath file) {
+        if (!file.isFile()) {
             return false;
         }
         try (FilePool files = new FilePool(1)) {

@@ -3,7 +3,6 @@ package org.jadios.bp.bp4;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.LongFunction;
@@ -15,6 +14,7 @@ import org.jadios.codec.Operators;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /** The array data of a BP4 or BP3 dataset. A block's bytes lie in one piece, at the position that the index gives. */
@@ -26,29 +26,29 @@ public final class Bp4Data implements DataSource {
                     + " a string of over 65,535 bytes, and when FlushStepsCount is above 1 and ranks share a data file";
 
     private final FilePool files;
-    private final LongFunction<Path> subfiles;
+    private final LongFunction<StoragePath> subfiles;
 
-    private Bp4Data(FilePool files, LongFunction<Path> subfiles) {
+    private Bp4Data(FilePool files, LongFunction<StoragePath> subfiles) {
         this.files = files;
         this.subfiles = subfiles;
     }
 
     /** Returns the data of a BP4 folder, with a limit on open files as {@link FilePool} takes it. */
-    public static Bp4Data ofBp4(Path dataset, int maxOpenFiles) {
+    public static Bp4Data ofBp4(StoragePath dataset, int maxOpenFiles) {
         return new Bp4Data(
                 new FilePool(maxOpenFiles, dataset.resolve("md.idx")), number -> dataset.resolve("data." + number));
     }
 
     /** Returns the data of a BP3 file, which is in the file itself or in {@code name.dir/name.N}. */
-    public static Bp4Data ofBp3(Path dataset, int maxOpenFiles) {
+    public static Bp4Data ofBp3(StoragePath dataset, int maxOpenFiles) {
         FilePool files = new FilePool(maxOpenFiles, dataset);
-        String name = String.valueOf(dataset.getFileName());
+        String name = dataset.name();
         return new Bp4Data(files, new LongFunction<>() {
             private boolean asked;
             private boolean hasSubfiles;
 
             @Override
-            public synchronized Path apply(long number) {
+            public synchronized StoragePath apply(long number) {
                 if (!asked) {
                     hasSubfiles = Bp3Footer.read(files, dataset).hasSubfiles();
                     asked = true;
@@ -121,7 +121,7 @@ public final class Bp4Data implements DataSource {
     }
 
     private Range locate(Bp4Addresses addresses, int block, long size) {
-        Path file = subfiles.apply(addresses.file(block));
+        StoragePath file = subfiles.apply(addresses.file(block));
         long position = addresses.position(block);
         long fileSize = files.size(file);
         if (position < 0 || size < 0 || size > fileSize - position) {
@@ -154,7 +154,7 @@ public final class Bp4Data implements DataSource {
         files.close();
     }
 
-    private record Range(FilePool files, Path file, long position, ByteOrder order) implements StoredBytes {
+    private record Range(FilePool files, StoragePath file, long position, ByteOrder order) implements StoredBytes {
         @Override
         public void read(long offset, ByteBuffer into) {
             files.read(file, position + offset, into);

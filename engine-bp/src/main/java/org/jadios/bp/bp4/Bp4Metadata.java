@@ -2,8 +2,6 @@ package org.jadios.bp.bp4;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +10,11 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.Bp4StepIndex.Pointer;
-import org.jadios.codec.Heap;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata of a BP4 folder. Opening reads {@code md.idx}; a step's part of {@code md.0} is read when asked for. */
@@ -31,7 +30,7 @@ public final class Bp4Metadata implements MetadataSource {
     private int recordsWithKnownAttributes;
     private long latestRead = -1;
 
-    private Bp4Metadata(FilePool files, Path dataset) {
+    private Bp4Metadata(FilePool files, StoragePath dataset) {
         this.files = files;
         index = new Bp4StepIndex(files, dataset);
         index.update();
@@ -55,7 +54,7 @@ public final class Bp4Metadata implements MetadataSource {
     }
 
     /** Opens a dataset, whether or not its writer has closed it. */
-    public static Bp4Metadata open(Path dataset) {
+    public static Bp4Metadata open(StoragePath dataset) {
         FilePool files = new FilePool(2);
         try {
             return new Bp4Metadata(files, dataset);
@@ -69,12 +68,12 @@ public final class Bp4Metadata implements MetadataSource {
      * Returns whether the folder is BP4. BP5 has the same file names and also {@code mmd.0}, which can be left in
      * place when ADIOS2 writes BP4 over BP5. So beside that file, one byte is not trusted: {@code md.0} must have a header.
      */
-    public static boolean recognizes(Path dataset) {
+    public static boolean recognizes(StoragePath dataset) {
         ByteBuffer header = header(dataset.resolve("md.idx"));
         if (header == null || header.get(Bp4StepIndex.FORMAT_AT) != 4) {
             return false;
         }
-        if (!Files.exists(dataset.resolve("mmd.0"))) {
+        if (!dataset.resolve("mmd.0").exists()) {
             return true;
         }
         ByteBuffer second = header(dataset.resolve("md.0"));
@@ -83,8 +82,8 @@ public final class Bp4Metadata implements MetadataSource {
                 && second.slice(0, 8).equals(StandardCharsets.US_ASCII.encode("ADIOS-BP"));
     }
 
-    private static @Nullable ByteBuffer header(Path file) {
-        if (!Files.isRegularFile(file)) {
+    private static @Nullable ByteBuffer header(StoragePath file) {
+        if (!file.isFile()) {
             return null;
         }
         try (FilePool files = new FilePool(1)) {
@@ -122,7 +121,7 @@ public final class Bp4Metadata implements MetadataSource {
             columnMajor |= group != null && group.columnMajor();
             entries.addAll(variables(record));
             size += record.attributes() - record.variables();
-            Heap.admit(size, "The metadata of the step");
+            MemoryBudget.ONE_ALLOCATION.admit(size, "The metadata of the step");
         }
         latestRead = Math.max(latestRead, step);
         return new IndexedStep(entries, origin, columnMajor, kinds);

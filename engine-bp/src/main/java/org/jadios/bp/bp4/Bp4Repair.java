@@ -1,7 +1,6 @@
 package org.jadios.bp.bp4;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,6 +13,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.OutputFile;
+import org.jadios.storage.StoragePath;
 
 /**
  * Closes a BP4 dataset after its last step whose metadata and data are all there. ADIOS2 takes no lock, so only the
@@ -24,7 +24,7 @@ import org.jadios.storage.OutputFile;
  * @param indexSize the present size of {@code md.idx}, and {@code indexEnd} the size to keep; likewise for {@code md.0}
  */
 public record Bp4Repair(
-        Path dataset,
+        StoragePath dataset,
         boolean active,
         long indexSize,
         long indexEnd,
@@ -34,7 +34,7 @@ public record Bp4Repair(
         long droppedSteps)
         implements RepairPlan {
     /** Works out the repair, and changes nothing. */
-    public static Bp4Repair plan(Path dataset) {
+    public static Bp4Repair plan(StoragePath dataset) {
         try (Bp4Metadata metadata = Bp4Metadata.open(dataset);
                 Bp4Data data = Bp4Data.ofBp4(dataset, 0);
                 FilePool files = new FilePool(2)) {
@@ -101,8 +101,8 @@ public record Bp4Repair(
         if (!equals(plan(dataset))) {
             return false;
         }
-        try (OutputFile index = OutputFile.open(dataset.resolve("md.idx"));
-                OutputFile metadata = OutputFile.open(dataset.resolve("md.0"))) {
+        try (OutputFile index = dataset.resolve("md.idx").openOutput();
+                OutputFile metadata = dataset.resolve("md.0").openOutput()) {
             index.truncate(indexEnd);
             index.sync();
             metadata.truncate(metadataEnd);

@@ -1,13 +1,13 @@
 package org.jadios.bp.bp4;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
-import org.jadios.codec.Heap;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,14 +39,14 @@ final class Bp4StepIndex {
     record Pointer(long step, long groups, long variables, long attributes, long end, long time) {}
 
     private final FilePool files;
-    private final Path file;
-    private final Path metadata;
+    private final StoragePath file;
+    private final StoragePath metadata;
     private final ProducerInfo origin;
     private final List<Pointer> records = new ArrayList<>();
     private boolean active;
     private @Nullable String fault;
 
-    Bp4StepIndex(FilePool files, Path dataset) {
+    Bp4StepIndex(FilePool files, StoragePath dataset) {
         this.files = files;
         this.file = dataset.resolve("md.idx");
         this.metadata = dataset.resolve("md.0");
@@ -62,7 +62,7 @@ final class Bp4StepIndex {
     void update() {
         int known = records.size();
         if (files.replaced(file) || (known > 0 && !records.get(known - 1).equals(reread(files, known - 1)))) {
-            throw new AdiosException(file.getParent() + " was overwritten while it was being read");
+            throw new AdiosException(file.parent() + " was overwritten while it was being read");
         }
         // The flag comes first: once it is clear, all records are there.
         ByteBuffer flag = ByteBuffer.allocate(1);
@@ -84,7 +84,7 @@ final class Bp4StepIndex {
     }
 
     private void readRecords(long count) {
-        Heap.admit(count * SIZE, "The index " + file);
+        MemoryBudget.ONE_ALLOCATION.admit(count * SIZE, "The index " + file);
         while (records.size() < count) {
             long at = SIZE * (records.size() + 1L);
             MetadataCursor batch = MetadataCursor.read(
@@ -139,11 +139,11 @@ final class Bp4StepIndex {
         return origin;
     }
 
-    Path file() {
+    StoragePath file() {
         return file;
     }
 
-    Path metadata() {
+    StoragePath metadata() {
         return metadata;
     }
 

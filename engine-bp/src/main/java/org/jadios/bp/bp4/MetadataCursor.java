@@ -3,20 +3,20 @@ package org.jadios.bp.bp4;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import org.jadios.DamagedException;
-import org.jadios.codec.Heap;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.StoragePath;
 
 /** A position in a range of a file that is held in memory. Reading past the range is damage. */
 final class MetadataCursor {
-    private final Path file;
+    private final StoragePath file;
     private final long base;
     private final ByteBuffer bytes;
     private final int end;
     private int at;
 
-    private MetadataCursor(Path file, long base, ByteBuffer bytes, int at, int end) {
+    private MetadataCursor(StoragePath file, long base, ByteBuffer bytes, int at, int end) {
         this.file = file;
         this.base = base;
         this.bytes = bytes;
@@ -25,13 +25,14 @@ final class MetadataCursor {
     }
 
     /** Reads a file from {@code start} up to {@code end}. */
-    static MetadataCursor read(FilePool files, Path file, long start, long end, ByteOrder order) {
+    static MetadataCursor read(FilePool files, StoragePath file, long start, long end, ByteOrder order) {
         long size = files.size(file);
         if (start < 0 || end < start || end > size) {
             throw new DamagedException("%s has %s bytes, but metadata is said to lie from offset %s to %s"
                     .formatted(file, size, Long.toUnsignedString(start), Long.toUnsignedString(end)));
         }
-        ByteBuffer bytes = ByteBuffer.wrap(Heap.bytes(end - start, "The metadata at offset " + start + " of " + file));
+        ByteBuffer bytes =
+                ByteBuffer.wrap(MemoryBudget.newBytes(end - start, "The metadata at offset " + start + " of " + file));
         files.read(file, start, bytes);
         return new MetadataCursor(file, start, bytes.clear().order(order), 0, bytes.capacity());
     }

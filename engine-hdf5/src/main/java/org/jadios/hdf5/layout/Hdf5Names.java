@@ -1,11 +1,8 @@
 package org.jadios.hdf5.layout;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 
 /** The names that the layout gives to objects, attributes and the files beside a dataset. */
 public final class Hdf5Names {
@@ -60,26 +57,22 @@ public final class Hdf5Names {
     }
 
     /** Returns the file that a writer locks. */
-    public static Path lockFile(Path dataset) {
+    public static StoragePath lockFile(StoragePath dataset) {
         return beside(dataset, ".lock");
     }
 
     /** Returns the file in which a dataset is prepared before it replaces the old one. */
-    public static Path draftFile(Path dataset) {
+    public static StoragePath draftFile(StoragePath dataset) {
         return beside(dataset, ".new");
     }
 
     /** Returns the file itself, where the path is a symbolic link. */
-    public static Path target(Path dataset) {
-        try {
-            return Files.exists(dataset) ? dataset.toRealPath() : dataset.toAbsolutePath();
-        } catch (IOException e) {
-            throw Storage.failure("examine", dataset, e);
-        }
+    public static StoragePath target(StoragePath dataset) {
+        return dataset.realPath();
     }
 
-    private static Path beside(Path dataset, String suffix) {
-        Path target = target(dataset);
-        return target.resolveSibling("." + target.getFileName() + suffix);
+    private static StoragePath beside(StoragePath dataset, String suffix) {
+        StoragePath target = target(dataset);
+        return target.resolveSibling("." + target.name() + suffix);
     }
 }

@@ -9,6 +9,7 @@ import org.bytedeco.javacpp.Loader;
 import org.jadios.AdiosException;
 import org.jadios.UnsupportedException;
 import org.jadios.hdf5.parse.Slf4j;
+import org.jadios.storage.StoragePath;
 
 /** Loads the native HDF5 library when it is first needed, and lets one thread at a time into it. */
 public final class NativeLibrary {
@@ -61,7 +62,7 @@ public final class NativeLibrary {
 
     /** Runs calls of the library, closes the identifiers that they kept, and words a failure. */
     @SuppressWarnings("LockOnNonEnclosingClassLiteral")
-    static <T> T call(String action, Path file, Function<NativeHandles, T> calls) {
+    static <T> T call(String action, StoragePath file, Function<NativeHandles, T> calls) {
         load();
         // The library is not thread-safe, and H5's own methods lock its class.
         synchronized (H5.class) {
@@ -72,22 +73,24 @@ public final class NativeLibrary {
                 throw unusable(e);
             } catch (HDF5Exception e) {
                 // Not kept as the cause: printing one dumps the native error stack.
-                throw new AdiosException("Cannot %s %s: the HDF5 library reports: %s%s"
-                        .formatted(action, file, e.getMessage(), hint(file)));
+                throw new AdiosException(
+                        "Cannot %s %s: the HDF5 library reports: %s".formatted(action, file, e.getMessage()));
             }
         }
     }
 
-    static void run(String action, Path file, Consumer<NativeHandles> calls) {
+    static void run(String action, StoragePath file, Consumer<NativeHandles> calls) {
         Boolean unused = call(action, file, ids -> {
             calls.accept(ids);
             return true;
         });
     }
 
-    /** The library does not pass the system's reason on. */
-    private static String hint(Path file) {
-        java.io.File folder = file.toAbsolutePath().toFile().getParentFile();
-        return folder != null && folder.getUsableSpace() < 1 << 20 ? " (the disk is full)" : "";
+    /** Returns the name under which the library opens a file. */
+    public static String nameOf(StoragePath file) {
+        return file.nativePath()
+                .orElseThrow(() -> new UnsupportedException(
+                        "the native HDF5 library reaches only the operating system's files, and " + file + " is none"))
+                .toString();
     }
 }

@@ -5,10 +5,10 @@ import static hdf.hdf5lib.HDF5Constants.H5S_SELECT_SET;
 
 import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
-import java.nio.file.Path;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.storage.StoragePath;
 
 /** Reads what jhdf cannot, virtual datasets and some chunk indexes of HDF5 1.10, through the native library. */
 public final class NativeReader {
@@ -18,7 +18,7 @@ public final class NativeReader {
      * Returns one tile of a dataset at its full extents, with the elements as they are stored. The file is open only
      * during the call, so it hinders no writer of this process.
      */
-    public static byte[] read(Path file, String path, int size, ChunkGrid tiles, long number) {
+    public static byte[] read(StoragePath file, String path, int size, ChunkGrid tiles, long number) {
         byte[] bytes = new byte[Math.toIntExact(tiles.size() * size)];
         NativeLibrary.run("read " + path + " in", file, ids -> {
             long open = ids.keep(

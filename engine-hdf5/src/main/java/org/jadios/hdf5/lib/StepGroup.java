@@ -7,7 +7,6 @@ import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
 import hdf.hdf5lib.exceptions.HDF5Exception;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +18,14 @@ import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.storage.StoragePath;
 
 /** The group of a step that is being written. No link leads to it until {@link SteppedFile#publish}. */
 public final class StepGroup {
     /** A dataset up to this size lies in its header, which saves a write. */
     private static final int COMPACT_BYTES = 8192;
 
-    private final Path path;
+    private final StoragePath path;
     private final LongConsumer reserve;
     private final NativeHandles open = new NativeHandles();
     private final Map<String, Long> groups = new HashMap<>();
@@ -34,7 +34,7 @@ public final class StepGroup {
     private final long linking;
     private final long id;
 
-    StepGroup(Path path, long file, List<Attribute> attributes, LongConsumer reserve) {
+    StepGroup(StoragePath path, long file, List<Attribute> attributes, LongConsumer reserve) {
         this.path = path;
         this.reserve = reserve;
         groupCreation = open.properties(HDF5Constants.H5P_GROUP_CREATE);

@@ -4,11 +4,7 @@ import static hdf.hdf5lib.HDF5Constants.H5P_DEFAULT;
 
 import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +16,7 @@ import org.jadios.hdf5.layout.StepMark;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.OutputFile;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +33,7 @@ public final class SteppedFile implements AutoCloseable {
 
     private static final int SUPERBLOCK_BYTES = 96;
 
-    private final Path path;
+    private final StoragePath path;
     private final boolean durable;
     private final long base;
     private final OutputFile bytes;
@@ -53,11 +49,11 @@ public final class SteppedFile implements AutoCloseable {
      *
      * @param durable whether each flush is followed by a sync
      */
-    public SteppedFile(Path path, long base, boolean durable) {
+    public SteppedFile(StoragePath path, long base, boolean durable) {
         this.path = path;
         this.base = base;
         this.durable = durable;
-        bytes = OutputFile.open(path);
+        bytes = path.openOutput();
         try {
             file = NativeLibrary.call("open", path, ids -> {
                 long access = ids.fileAccess();
@@ -78,28 +74,26 @@ public final class SteppedFile implements AutoCloseable {
      * Replaces the file in one rename by a new one, which has the given root attributes and copies of the old one's
      * first steps.
      */
-    public static void create(Path path, Collection<Attribute> attributes, long copiedSteps, boolean durable) {
-        Path draft = Hdf5Names.draftFile(path);
+    public static void create(StoragePath path, Collection<Attribute> attributes, long copiedSteps, boolean durable) {
+        StoragePath draft = Hdf5Names.draftFile(path);
         try {
             NativeLibrary.run("create", path, ids -> fill(ids, draft, path, attributes, copiedSteps));
             if (durable) {
-                try (OutputFile written = OutputFile.open(draft)) {
+                try (OutputFile written = draft.openOutput()) {
                     written.sync();
                 }
             }
-            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw Storage.failure("create", path, e);
+            draft.renameTo(path);
         } finally {
-            Storage.delete(draft);
+            draft.delete();
         }
         if (durable) {
-            Storage.syncFolder(Objects.requireNonNull(path.getParent()));
+            Objects.requireNonNull(path.parent()).syncFolder();
         }
     }
 
     private static void fill(
-            NativeHandles ids, Path draft, Path old, Collection<Attribute> attributes, long copiedSteps) {
+            NativeHandles ids, StoragePath draft, StoragePath old, Collection<Attribute> attributes, long copiedSteps) {
         long creation = ids.properties(HDF5Constants.H5P_FILE_CREATE);
         H5.H5Pset_local_heap_size_hint(creation, ROOT_HEAP_BYTES);
         H5.H5Pset_sym_k(creation, 16, Hdf5Names.ROOT_LEAF_K);
@@ -224,7 +218,7 @@ public final class SteppedFile implements AutoCloseable {
 
     private void restore(Checkpoint before) {
         boolean interrupted = Thread.interrupted();
-        try (OutputFile fresh = OutputFile.open(path)) {
+        try (OutputFile fresh = path.openOutput()) {
             fresh.write(base, before.superblock.rewind());
             fresh.truncate(before.size);
             if (fresh.size() < before.size) {

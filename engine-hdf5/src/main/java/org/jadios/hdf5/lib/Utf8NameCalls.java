@@ -6,13 +6,13 @@ import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
 import hdf.hdf5lib.exceptions.HDF5Exception;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.function.ToLongFunction;
 import org.bytedeco.hdf5.global.hdf5;
 import org.bytedeco.javacpp.BytePointer;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.storage.StoragePath;
 
 /**
  * The calls that take a user's name. {@code H5} passes names in modified UTF-8, which is wrong beyond U+FFFF, so such a
@@ -21,17 +21,19 @@ import org.jadios.UnsupportedException;
 final class Utf8NameCalls {
     private Utf8NameCalls() {}
 
-    static long createFile(Path file, long creation, long access) {
+    static long createFile(StoragePath file, long creation, long access) {
         int flags = HDF5Constants.H5F_ACC_TRUNC;
         return call(
-                file.toString(),
+                NativeLibrary.nameOf(file),
                 name -> H5.H5Fcreate(name, flags, creation, access),
                 name -> hdf5.H5Fcreate(name, flags, creation, access));
     }
 
-    static long openFile(Path file, int flags, long access) {
+    static long openFile(StoragePath file, int flags, long access) {
         return call(
-                file.toString(), name -> H5.H5Fopen(name, flags, access), name -> hdf5.H5Fopen(name, flags, access));
+                NativeLibrary.nameOf(file),
+                name -> H5.H5Fopen(name, flags, access),
+                name -> hdf5.H5Fopen(name, flags, access));
     }
 
     static long createGroup(long parent, String link, long linking, long creation) {

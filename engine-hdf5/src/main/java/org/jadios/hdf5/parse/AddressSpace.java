@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.MemoryBudget;
 
 /**
  * The file as jhdf sees it while one structure is decoded. Every length is checked before it is allocated, and the
@@ -17,7 +18,7 @@ import org.jadios.core.kernel.ElementArray;
  */
 final class AddressSpace implements HdfBackingStorage {
     /** The largest single piece of metadata, unless the heap is too small even for that. */
-    static final long MAX_RECORD = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
+    static final long MAX_RECORD = Math.min(1 << 30, MemoryBudget.ONE_ALLOCATION.bytes());
 
     private final Hdf5File file;
     private long budget;

@@ -4,7 +4,6 @@ import io.jhdf.Superblock;
 import io.jhdf.Superblock.SuperblockV0V1;
 import io.jhdf.Superblock.SuperblockV2V3;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,6 +14,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 
 /**
  * A file's superblock, and the way to its objects.
@@ -27,11 +27,11 @@ public final class Hdf5File {
 
     final FilePool pool;
     final Superblock superblock;
-    private final Path path;
+    private final StoragePath path;
     private final long size;
 
     /** Reads the superblock. The pool stays the caller's. */
-    public Hdf5File(FilePool pool, Path path) {
+    public Hdf5File(FilePool pool, StoragePath path) {
         Slf4j.startQuietly();
         this.pool = pool;
         this.path = path;
@@ -49,7 +49,7 @@ public final class Hdf5File {
     }
 
     /** Returns the file's path. */
-    public Path path() {
+    public StoragePath path() {
         return path;
     }
 

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Supplier;
 import org.jadios.UnsupportedException;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ final class DecodedBytes implements StoredBytes {
 
     /** Refuses what would not fit in the heap beside its stored and half-decoded forms. */
     static int checkedSize(long bytes) {
-        long limit = Math.min(Integer.MAX_VALUE - 64, Runtime.getRuntime().maxMemory() / 8);
+        long limit = Math.min(Integer.MAX_VALUE - 64, MemoryBudget.ONE_ALLOCATION.bytes());
         if (bytes < 0 || bytes > limit) {
             throw new UnsupportedException(
                     "%s bytes would have to be decoded at once, and the limit is %s, an eighth of the heap"

@@ -2,13 +2,13 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import org.jadios.DamagedException;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -16,7 +16,7 @@ import org.jadios.storage.StoredBytes;
  *
  * @param sumsAt the offset of the pages' sums, or -1 to read without them
  */
-record FileBytes(FilePool pool, Path file, long start, long length, long sumsAt, ByteOrder byteOrder)
+record FileBytes(FilePool pool, StoragePath file, long start, long length, long sumsAt, ByteOrder byteOrder)
         implements StoredBytes {
     @Override
     public void read(long offset, ByteBuffer into) {
@@ -51,7 +51,7 @@ record FileBytes(FilePool pool, Path file, long start, long length, long sumsAt,
         }
     }
 
-    static DamagedException wrongSum(Path file, String part, long offset) {
+    static DamagedException wrongSum(StoragePath file, String part, long offset) {
         return new DamagedException(
                 "the %s at offset %s of %s differs from its checksum: it was damaged, or edited by another program"
                         .formatted(part, offset, file));

@@ -2,7 +2,6 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,6 +25,7 @@ import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.Filter;
 import org.jadios.hdf5.parse.NumberWidening;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /** Reads datasets' bytes from the places that their variables name. */
@@ -33,7 +33,7 @@ public final class Hdf5Data implements DataSource {
     /** Neighbouring blocks of a local array share chunks, so the last few are kept. */
     private static final int KEPT_CHUNKS = 8;
 
-    private final Path file;
+    private final StoragePath file;
     private final FilePool pool;
 
     /** Keyed by the identity of a variable's detail. */
@@ -44,7 +44,7 @@ public final class Hdf5Data implements DataSource {
     private record Kept(DataLayout location, long number, StoredBytes bytes) {}
 
     /** Reads the file through a pool, which closes with this. */
-    public Hdf5Data(Path file, FilePool pool) {
+    public Hdf5Data(StoragePath file, FilePool pool) {
         this.file = file;
         this.pool = pool;
     }

@@ -1,12 +1,11 @@
 package org.jadios.hdf5.read;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
@@ -19,13 +18,13 @@ import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.FilePool;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
 /** A file's steps and attributes. A plain file has one step. */
 public final class Hdf5Metadata implements MetadataSource {
-    private final Path path;
+    private final StoragePath path;
     private final boolean verify;
     private final FilePool pool = new FilePool(1);
     private final Hdf5Data data;
@@ -37,12 +36,12 @@ public final class Hdf5Metadata implements MetadataSource {
     private Map<String, Attribute> attributes = Map.of();
 
     /** Opens a file, and compares what is read with its checksums if asked to. */
-    public Hdf5Metadata(Path path, boolean verify) {
+    public Hdf5Metadata(StoragePath path, boolean verify) {
         this.path = path;
         this.verify = verify;
         data = new Hdf5Data(path, pool);
         try {
-            unclosed = Files.exists(Hdf5Names.lockFile(path));
+            unclosed = Hdf5Names.lockFile(path).exists();
             root = RootGroup.read(pool, path, unclosed);
             summary = summarize();
         } catch (RuntimeException e) {
@@ -179,9 +178,9 @@ public final class Hdf5Metadata implements MetadataSource {
 
     @Override
     public Writer refresh() {
-        Path lock = Hdf5Names.lockFile(path);
+        StoragePath lock = Hdf5Names.lockFile(path);
         boolean died = WriterLock.abandoned(lock);
-        if (!died && Files.exists(lock)) {
+        if (!died && lock.exists()) {
             throw new UnsupportedException("an HDF5 file cannot be followed while its writer is live, because HDF5"
                     + " changes its structure in place: wait for the writer to close " + path + ", or write BP5");
         }
@@ -207,7 +206,7 @@ public final class Hdf5Metadata implements MetadataSource {
             return mark.nonce();
         }
         // Most plain files have their root at the same address.
-        return root.isStepped() ? root.address(step) : Storage.modified(path).toMillis();
+        return root.isStepped() ? root.address(step) : Objects.hashCode(path.status());
     }
 
     @Override

@@ -1,7 +1,6 @@
 package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +14,7 @@ import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 
 /** What the root group says: whether the file has steps, how many are finished, and where they are. */
 public final class RootGroup {
@@ -65,7 +65,7 @@ public final class RootGroup {
     }
 
     /** Reads the root. With a writer about, it reads again if it may have met a flush. */
-    static RootGroup read(FilePool pool, Path path, boolean unclosed) {
+    static RootGroup read(FilePool pool, StoragePath path, boolean unclosed) {
         for (int attempt = 1; unclosed && attempt < ATTEMPTS; attempt++) {
             try {
                 RootGroup root = new RootGroup(new Hdf5File(pool, path));

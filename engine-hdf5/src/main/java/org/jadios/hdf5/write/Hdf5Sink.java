@@ -1,8 +1,6 @@
 package org.jadios.hdf5.write;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +27,7 @@ import org.jadios.hdf5.lib.StepGroup;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.OutputFile;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +65,7 @@ public final class Hdf5Sink implements StepSink {
         settings = request.settings();
         everyRank = IntStream.range(0, comm.size()).toArray();
         aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
-        Path folder = Objects.requireNonNull(request.dataset().toAbsolutePath().getParent());
+        StoragePath folder = Objects.requireNonNull(request.dataset().parent());
         puts = request.newStaging(folder);
         chunks = request.newStaging(folder);
         StructureWriter[] opened = new StructureWriter[1];
@@ -250,11 +249,11 @@ public final class Hdf5Sink implements StepSink {
             return structure.bytes();
         }
         if (file == null) {
-            if (!Files.exists(request.dataset())) {
+            if (!request.dataset().exists()) {
                 throw new AdiosException("Cannot write " + request.dataset() + ": rank " + comm.rank()
                         + " does not see the file that rank 0 created. All ranks must share its file system");
             }
-            file = OutputFile.open(request.dataset());
+            file = request.dataset().openOutput();
         }
         return file;
     }

@@ -21,7 +21,7 @@ public final class StepTruncation {
     public static void keep(RootGroup root, long count, boolean durable) {
         Hdf5File file = root.file();
         Map<Long, ByteBuffer> removal = root.removalFrom(count);
-        try (OutputFile bytes = OutputFile.open(file.path())) {
+        try (OutputFile bytes = file.path().openOutput()) {
             if (root.isCut()) {
                 bytes.write(file.recordedSize() - 1, ByteBuffer.allocate(1));
             }

@@ -1,10 +1,6 @@
 package org.jadios.hdf5.write;
 
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,8 +30,9 @@ import org.jadios.hdf5.lib.SteppedFile;
 import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.read.RootGroup;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.FileStatus;
 import org.jadios.storage.OutputFile;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +45,7 @@ final class StructureWriter implements AutoCloseable {
     final Map<String, Attribute> attributes = new HashMap<>();
     final Namespace namespace = new Namespace();
 
-    private final Path path;
+    private final StoragePath path;
     private final Settings settings;
     private final WriterLock lock;
     private @Nullable SteppedFile file;
@@ -63,23 +60,20 @@ final class StructureWriter implements AutoCloseable {
 
     /** Creates or continues the file. */
     @SuppressWarnings("try")
-    StructureWriter(Path dataset, boolean append, Settings settings) {
+    StructureWriter(StoragePath dataset, boolean append, Settings settings) {
         this.settings = settings;
-        if (!dataset.getFileSystem().equals(FileSystems.getDefault())) {
+        if (dataset.nativePath().isEmpty()) {
             throw new UnsupportedException("the native HDF5 library writes only to the operating system's files");
         }
         // Loads the library, so that a platform without one fails before anything is touched.
         boolean unused = NativeLibrary.isBundled();
         path = Hdf5Names.target(dataset);
-        try {
-            Files.createDirectories(Objects.requireNonNull(path.getParent()));
-        } catch (IOException e) {
-            throw Storage.failure("create the folder of", dataset, e);
-        }
+        Objects.requireNonNull(path.parent()).createFolder();
         unclosed = WriterLock.abandoned(Hdf5Names.lockFile(path));
         lock = WriterLock.acquire(Hdf5Names.lockFile(path), dataset);
         try {
-            if (append && path.toFile().length() > 0) {
+            FileStatus status = path.status();
+            if (append && status != null && status.size() > 0) {
                 resume();
             }
             if (keptSteps == 0) {
@@ -259,7 +253,7 @@ final class StructureWriter implements AutoCloseable {
             boolean opened = file != null;
             closeFile();
             if (opened && settings.durability() != Settings.Durability.NONE) {
-                try (OutputFile closed = OutputFile.open(path)) {
+                try (OutputFile closed = path.openOutput()) {
                     closed.sync();
                 }
             }

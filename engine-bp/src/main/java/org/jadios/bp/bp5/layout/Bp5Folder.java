@@ -1,58 +1,50 @@
 package org.jadios.bp.bp5.layout;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
 
 /** The files of a BP5 dataset. */
-public record Bp5Folder(Path path) {
+public record Bp5Folder(StoragePath path) {
     private static final List<String> NAMES = List.of("md.idx", "md.0", "mmd.0", "profiling.json");
 
     /** Returns the commit log. */
-    public Path index() {
+    public StoragePath index() {
         return path.resolve("md.idx");
     }
 
     /** Returns the file with a block of records for each step. */
-    public Path metadata() {
+    public StoragePath metadata() {
         return path.resolve("md.0");
     }
 
     /** Returns the file that describes those records. */
-    public Path formats() {
+    public StoragePath formats() {
         return path.resolve("mmd.0");
     }
 
     /** Returns a data file. */
-    public Path subfile(long number) {
+    public StoragePath subfile(long number) {
         return path.resolve("data." + number);
     }
 
     /** Returns the file that a jadios writer holds locked. */
-    public Path lock() {
+    public StoragePath lock() {
         return path.resolve("jadios.lock");
     }
 
     /** Returns the file that exists while an old dataset is being removed, and makes its remains free to replace. */
-    public Path removalMark() {
+    public StoragePath removalMark() {
         return path.resolve("jadios.removing");
     }
 
     /** Returns whether a file in the folder is one that a BP5 or BP4 writer stores its output in. */
-    public static boolean isContent(Path file) {
-        String name = String.valueOf(file.getFileName());
+    public static boolean isContent(StoragePath file) {
+        String name = file.name();
         return NAMES.contains(name) || name.matches("data\\.(0|[1-9][0-9]*)");
     }
 
     /** Returns everything in the folder. */
-    public List<Path> entries() {
-        try (Stream<Path> entries = Files.list(path)) {
-            return entries.toList();
-        } catch (IOException e) {
-            throw Storage.failure("list", path, e);
-        }
+    public List<StoragePath> entries() {
+        return path.list();
     }
 }

@@ -1,15 +1,11 @@
 package org.jadios.bp.bp5.layout;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
-import org.jadios.storage.Storage;
+import org.jadios.NotFoundException;
 
 /**
  * The start of {@code md.idx}.
@@ -56,20 +52,19 @@ public final class IndexHeader {
 
     /** Returns whether a folder's index is BP5's, even if it is damaged or its writer has yet to fill it. */
     public static boolean isIn(Bp5Folder folder) {
-        if (!Files.isRegularFile(folder.index())) {
+        if (!folder.index().isFile()) {
             return false;
         }
         byte[] start;
-        try (InputStream in = Files.newInputStream(folder.index())) {
-            start = in.readNBytes(SIZE);
-        } catch (NoSuchFileException removedMeanwhile) {
+        try {
+            start = folder.index().readStart(SIZE);
+        } catch (NotFoundException removedMeanwhile) {
             return false;
-        } catch (IOException e) {
-            throw Storage.failure("read", folder.index(), e);
         }
         int version = start.length > VERSION ? start[VERSION] : 0;
         String text = new String(start, 0, Math.min(start.length, START.length()), StandardCharsets.US_ASCII);
-        return version == 5 || (version != 4 && START.startsWith(text) && Files.exists(folder.formats()));
+        return version == 5
+                || (version != 4 && START.startsWith(text) && folder.formats().exists());
     }
 
     /** Returns the stored form. */

@@ -3,10 +3,10 @@ package org.jadios.bp.bp5.layout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 
 /**
  * Stored metadata, read with every offset and length checked.
@@ -14,14 +14,14 @@ import org.jadios.storage.FilePool;
  * @param buffer the bytes from index 0 to its limit, in their byte order
  * @param origin where they begin in the file
  */
-public record MetadataBytes(ByteBuffer buffer, Path file, long origin) {
+public record MetadataBytes(ByteBuffer buffer, StoragePath file, long origin) {
     /** The most that is read as one piece of metadata. */
     public static final int LIMIT = Integer.MAX_VALUE - 64;
 
     private static final int UNQUESTIONED = 1 << 16;
 
     /** Reads a range of a file, after checking that the file has it. */
-    public static MetadataBytes read(FilePool files, Path file, long position, long length, ByteOrder order) {
+    public static MetadataBytes read(FilePool files, StoragePath file, long position, long length, ByteOrder order) {
         if (length < 0 || (length > UNQUESTIONED && length > files.size(file))) {
             throw new DamagedException("%s has %s bytes, but %s are needed at offset %s"
                     .formatted(file, files.size(file), Long.toUnsignedString(length), position));

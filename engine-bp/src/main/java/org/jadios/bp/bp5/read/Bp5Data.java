@@ -1,6 +1,5 @@
 package org.jadios.bp.bp5.read;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
@@ -18,6 +17,7 @@ import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /** The blocks in a dataset's subfiles, each of which is opened when it is first needed. */
@@ -27,8 +27,8 @@ public final class Bp5Data implements DataSource {
 
     private final Bp5Folder folder;
     private final FilePool files;
-    private final Map<Long, Path> paths = new ConcurrentHashMap<>();
-    private final Map<Path, Long> knownSizes = new ConcurrentHashMap<>();
+    private final Map<Long, StoragePath> paths = new ConcurrentHashMap<>();
+    private final Map<StoragePath, Long> knownSizes = new ConcurrentHashMap<>();
 
     /** Prepares to read with at most the given number of open files, or for 0 the default. */
     public Bp5Data(Bp5Folder folder, int maxOpenFiles) {
@@ -58,7 +58,7 @@ public final class Bp5Data implements DataSource {
             throw new UnsupportedException("only its statistics are stored, and no data");
         }
         long size = address.payload() == BlockAddress.PLAIN ? decodedSize(variable, unit) : address.payload();
-        Path file = paths.computeIfAbsent(address.subfile(), folder::subfile);
+        StoragePath file = paths.computeIfAbsent(address.subfile(), folder::subfile);
         if (address.position() < 0 || size > Long.MAX_VALUE / 2 - address.position()) {
             throw new DamagedException("%s cannot have %s bytes at offset %s"
                     .formatted(file, size, Long.toUnsignedString(address.position())));

@@ -2,8 +2,6 @@ package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jadios.AdiosException;
@@ -14,14 +12,15 @@ import org.jadios.bp.bp5.layout.MetadataBytes;
 import org.jadios.bp.bp5.layout.StepRecord;
 import org.jadios.bp.bp5.layout.WriterMap;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** Where the records of {@code md.idx} lie, at 20 bytes of memory for each step. Their content is read on demand. */
 public final class Bp5StepIndex {
     private static final int MOST_STEPS = 1 << 30;
 
-    private final Path file;
-    private final Path metadata;
+    private final StoragePath file;
+    private final StoragePath metadata;
     private final FilePool files;
     private @Nullable IndexHeader header;
     private long[] stepAt = new long[16];
@@ -101,13 +100,13 @@ public final class Bp5StepIndex {
             if (count == known && (header == null || (!headless && !header.active()))) {
                 hiddenSteps = blocks;
                 damage = "%s ends too early: it has %s step(s), and %s holds %s more"
-                        .formatted(file, count, metadata.getFileName(), blocks);
+                        .formatted(file, count, metadata.name(), blocks);
             }
         }
     }
 
     private long unindexedBlocks() {
-        if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !Files.exists(metadata)) {
+        if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !metadata.exists()) {
             return 0;
         }
         BufferedScan window = new BufferedScan(

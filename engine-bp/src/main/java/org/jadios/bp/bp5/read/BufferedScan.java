@@ -2,21 +2,21 @@ package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 
 /** Reads the heads of a file's records from front to back, in few system calls and little memory. */
 final class BufferedScan {
     private static final int SIZE = 64 * 1024;
 
     private final FilePool files;
-    private final Path file;
+    private final StoragePath file;
     private final long fileSize;
     private final ByteBuffer bytes;
     private long start;
 
     /** Looks at the file as long as it is now, from the given position on. */
-    BufferedScan(FilePool files, Path file, long from, ByteOrder order) {
+    BufferedScan(FilePool files, StoragePath file, long from, ByteOrder order) {
         this.files = files;
         this.file = file;
         fileSize = files.size(file);

@@ -45,7 +45,7 @@ public record CommittedStep(
                             .formatted(
                                     bytes.size(),
                                     index.positionOf(step),
-                                    folder.index().getFileName()));
+                                    folder.index().name()));
         }
         return new CommittedStep(step, header, map, record, block, checked);
     }

@@ -2,7 +2,6 @@ package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,12 +13,13 @@ import org.jadios.bp.bp5.layout.FfsFormat;
 import org.jadios.bp.bp5.layout.FormatId;
 import org.jadios.bp.bp5.layout.MetadataBytes;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 
 /** The formats in {@code mmd.0}: where each lies, and those that were decoded lately. */
 public final class FormatTable {
     private static final long MOST_DECODED_BYTES = 4 << 20;
 
-    private final Path file;
+    private final StoragePath file;
     private final FilePool files;
     private final ByteOrder order;
     private final Map<FormatId, List<Place>> places = new HashMap<>();
@@ -31,7 +31,7 @@ public final class FormatTable {
 
     private record Place(long position, long length) {}
 
-    FormatTable(Path file, FilePool files, ByteOrder order) {
+    FormatTable(StoragePath file, FilePool files, ByteOrder order) {
         this.file = file;
         this.files = files;
         this.order = order;

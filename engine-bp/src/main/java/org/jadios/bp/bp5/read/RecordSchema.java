@@ -1,6 +1,5 @@
 package org.jadios.bp.bp5.read;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -13,6 +12,7 @@ import org.jadios.bp.bp5.layout.FieldNames;
 import org.jadios.bp.bp5.layout.MetaArrayLayout;
 import org.jadios.bp.bp5.layout.MetadataBytes;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ public final class RecordSchema {
     private final Map<String, Member> byName = new HashMap<>();
     private final List<Member> members = new ArrayList<>();
     private final BitSet unknown = new BitSet();
-    private final Path file;
+    private final StoragePath file;
     private final long origin;
 
     /**

@@ -2,8 +2,8 @@ package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -11,7 +11,7 @@ import org.jadios.storage.StoredBytes;
  *
  * @param size the number of stored bytes, which is not negative
  */
-record StoredBlock(FilePool files, Path file, long position, long size, ByteOrder order) implements StoredBytes {
+record StoredBlock(FilePool files, StoragePath file, long position, long size, ByteOrder order) implements StoredBytes {
     @Override
     public void read(long offset, ByteBuffer into) {
         files.read(file, position + offset, into);

@@ -1,6 +1,5 @@
 package org.jadios.bp.bp5.write;
 
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.bp.bp5.layout.Bp5Folder;
@@ -44,8 +43,8 @@ public final class Bp5Repair implements RepairPlan {
             MetadataFileLengths found = new MetadataFileLengths(
                     survey.index.count() + survey.index.hiddenSteps(),
                     files.size(folder.index()),
-                    Files.exists(folder.metadata()) ? files.size(folder.metadata()) : 0,
-                    Files.exists(folder.formats()) ? files.size(folder.formats()) : 0);
+                    folder.metadata().exists() ? files.size(folder.metadata()) : 0,
+                    folder.formats().exists() ? files.size(folder.formats()) : 0);
             return new Findings(
                     found, survey.endsAfter(steps), survey.metadata.summary().unclosed());
         }
@@ -65,7 +64,7 @@ public final class Bp5Repair implements RepairPlan {
             actions.add("mark the dataset as closed");
         }
         if (staleLock) {
-            actions.add("remove the dead writer's " + folder.lock().getFileName());
+            actions.add("remove the dead writer's " + folder.lock().name());
         }
         return actions;
     }

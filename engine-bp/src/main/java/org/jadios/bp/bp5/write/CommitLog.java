@@ -20,7 +20,6 @@ import org.jadios.bp.bp5.layout.WriterMap;
 import org.jadios.core.config.Settings;
 import org.jadios.storage.ByteBuilder;
 import org.jadios.storage.OutputFile;
-import org.jadios.storage.Storage;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
@@ -83,15 +82,15 @@ final class CommitLog implements AutoCloseable {
             files.sync();
         }
         DatasetReset.syncIf(isDurable(), folder);
-        Storage.delete(folder.removalMark());
+        folder.removalMark().delete();
     }
 
     private void cutSubfile(long number, long length) {
         if (length == 0) {
-            Storage.delete(folder.subfile(number));
+            folder.subfile(number).delete();
             return;
         }
-        try (OutputFile subfile = OutputFile.open(folder.subfile(number))) {
+        try (OutputFile subfile = folder.subfile(number).openOutput()) {
             subfile.truncate(length);
         }
     }

@@ -1,12 +1,12 @@
 package org.jadios.bp.bp5.write;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
 import org.jadios.storage.OutputFile;
+import org.jadios.storage.StoragePath;
 
 /** The three metadata files, open for appending. Only what {@link #append} has returned from counts as stored. */
 final class MetadataFiles implements AutoCloseable {
@@ -29,8 +29,8 @@ final class MetadataFiles implements AutoCloseable {
         }
     }
 
-    private OutputFile open(Path file) {
-        opened.add(OutputFile.open(file));
+    private OutputFile open(StoragePath file) {
+        opened.add(file.openOutput());
         return opened.get(opened.size() - 1);
     }
 

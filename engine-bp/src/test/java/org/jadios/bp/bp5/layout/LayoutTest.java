@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.storage.ByteBuilder;
+import org.jadios.storage.StoragePath;
 import org.junit.jupiter.api.Test;
 
 /** Known answers: lookup3's published one, and bytes that ADIOS2 2.12.1 writes. */
@@ -56,7 +57,7 @@ class LayoutTest {
         ByteBuffer stored = ByteBuffer.wrap(written.encode());
 
         assertThat(FfsFormat.lengthAt(stored, 0)).isEqualTo(stored.limit()).isGreaterThan(1 << 16);
-        assertThat(FfsFormat.decode(new MetadataBytes(stored, Path.of("mmd.0"), 0)))
+        assertThat(FfsFormat.decode(new MetadataBytes(stored, StoragePath.of(Path.of("mmd.0")), 0)))
                 .isEqualTo(written);
     }
 
@@ -64,7 +65,8 @@ class LayoutTest {
     void theFormatsOfAdios2Release28AreRefusedByName() {
         ByteBuffer stored = ByteBuffer.wrap(
                 FfsFormat.of(new FfsStruct("MetaData", 24, 8, FIXED), List.of()).encode());
-        assertThatThrownBy(() -> FfsFormat.decode(new MetadataBytes(stored.put(3, (byte) 1), Path.of("mmd.0"), 0)))
+        assertThatThrownBy(() -> FfsFormat.decode(
+                        new MetadataBytes(stored.put(3, (byte) 1), StoragePath.of(Path.of("mmd.0")), 0)))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("ADIOS2 2.8");
     }

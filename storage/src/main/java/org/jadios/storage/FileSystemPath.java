@@ -1,0 +1,243 @@
+package org.jadios.storage;
+
+import static org.jadios.storage.FileSystemStorage.failure;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jadios.NotFoundException;
+import org.jspecify.annotations.Nullable;
+
+/** A file or folder of a local or shared file system. All calls go through the given path's own provider. */
+final class FileSystemPath implements StoragePath {
+    private final Path path;
+
+    FileSystemPath(Path path) {
+        this.path = path;
+    }
+
+    @Override
+    public Storage storage() {
+        return FileSystemStorage.INSTANCE;
+    }
+
+    @Override
+    public String name() {
+        return String.valueOf(path.getFileName());
+    }
+
+    @Override
+    public @Nullable StoragePath parent() {
+        Path parent = path.getParent() != null
+                ? path.getParent()
+                : path.toAbsolutePath().getParent();
+        return parent == null ? null : new FileSystemPath(parent);
+    }
+
+    @Override
+    public StoragePath resolve(String name) {
+        return new FileSystemPath(path.resolve(name));
+    }
+
+    @Override
+    public StoragePath resolveSibling(String name) {
+        return new FileSystemPath(path.resolveSibling(name));
+    }
+
+    @Override
+    public StoragePath realPath() {
+        try {
+            return new FileSystemPath(exists() ? path.toRealPath() : path.toAbsolutePath());
+        } catch (IOException e) {
+            throw failure("examine", path, e);
+        }
+    }
+
+    @Override
+    public Optional<Path> nativePath() {
+        return path.getFileSystem().equals(FileSystems.getDefault()) ? Optional.of(path) : Optional.empty();
+    }
+
+    @Override
+    public @Nullable FileStatus status() {
+        BasicFileAttributes found;
+        try {
+            found = Files.readAttributes(path, BasicFileAttributes.class);
+        } catch (NoSuchFileException e) {
+            return null;
+        } catch (IOException e) {
+            // The JDK has no exception of its own for a path that leads through a file.
+            StoragePath parent = parent();
+            if (parent != null && !parent.isFolder()) {
+                return null;
+            }
+            throw failure("examine", path, e);
+        }
+        FileStatus.Type type = found.isRegularFile()
+                ? FileStatus.Type.FILE
+                : found.isDirectory() ? FileStatus.Type.FOLDER : FileStatus.Type.OTHER;
+        Object identity = Objects.requireNonNullElse(found.fileKey(), path);
+        return new FileStatus(type, found.size(), identity, List.of(identity, found.size(), found.lastModifiedTime()));
+    }
+
+    @Override
+    public InputFile openInput() {
+        try {
+            return new FileSystemFile(path, FileChannel.open(path, StandardOpenOption.READ));
+        } catch (NoSuchFileException e) {
+            throw new NotFoundException(path + " is missing", e);
+        } catch (IOException e) {
+            throw failure("open", path, e);
+        }
+    }
+
+    /** Reads as a stream, so that a configuration can come through a pipe. */
+    @Override
+    public byte[] readStart(int limit) {
+        try (InputStream in = Files.newInputStream(path)) {
+            return in.readNBytes(limit);
+        } catch (NoSuchFileException e) {
+            throw new NotFoundException(path + " is missing", e);
+        } catch (IOException e) {
+            throw failure("read", path, e);
+        }
+    }
+
+    @Override
+    public List<StoragePath> list() {
+        List<StoragePath> entries = new ArrayList<>();
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(path)) {
+            for (Path entry : stream) {
+                entries.add(new FileSystemPath(entry));
+            }
+        } catch (IOException e) {
+            throw failure("list", path, e);
+        } catch (DirectoryIteratorException e) {
+            throw failure("list", path, e.getCause());
+        }
+        return entries;
+    }
+
+    @Override
+    public SequentialOutput create() {
+        return new ReplacementFile(path);
+    }
+
+    @Override
+    public void delete() {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw failure("delete", path, e);
+        }
+    }
+
+    @Override
+    public void createFolder() {
+        try {
+            // The JDK's method refuses a symbolic link to a folder.
+            if (!isFolder()) {
+                Files.createDirectories(path);
+            }
+        } catch (IOException e) {
+            throw failure("create", path, e);
+        }
+    }
+
+    /** Windows cannot open a folder, and does not need to. */
+    @Override
+    public void syncFolder() {
+        if (!path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return;
+        }
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(true);
+        } catch (IOException e) {
+            throw failure("sync", path, e);
+        }
+    }
+
+    @Override
+    public boolean replaceIfUnchanged(@Nullable Object version, ByteBuffer content) {
+        try (ReplacementFile replacement = new ReplacementFile(path)) {
+            replacement.write(content);
+            return replacement.commitIfUnchanged(version);
+        }
+    }
+
+    @Override
+    public void renameTo(StoragePath target) {
+        try {
+            Files.move(path, ((FileSystemPath) target).path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure("rename " + path + " to", ((FileSystemPath) target).path, e);
+        }
+    }
+
+    @Override
+    public OutputFile openOutput() {
+        try {
+            return new FileSystemFile(
+                    path, FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+        } catch (IOException e) {
+            throw failure("open", path, e);
+        }
+    }
+
+    @Override
+    public TemporaryFile openTemporary() {
+        Path file = path.resolve(".jadios-spill-" + UUID.randomUUID());
+        try {
+            return new FileSystemFile(
+                    file,
+                    FileChannel.open(
+                            file,
+                            StandardOpenOption.CREATE_NEW,
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE));
+        } catch (IOException e) {
+            throw failure("write a spill file in", path, e);
+        }
+    }
+
+    @Override
+    public @Nullable HeldLock tryLock() {
+        return FileSystemLock.tryAcquire(path);
+    }
+
+    @Override
+    public boolean isUnlocked() {
+        return FileSystemLock.isUnlocked(path);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FileSystemPath that && path.equals(that.path);
+    }
+
+    @Override
+    public int hashCode() {
+        return path.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+}

@@ -1,0 +1,171 @@
+package org.jadios.storage;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jadios.NotFoundException;
+import org.jadios.UnsupportedException;
+import org.jadios.storage.Storage.Capability;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The name of a file or folder in a {@link Storage}, and the operations on it. It is the only way by which the core and
+ * the engines reach stored bytes. Immutable and thread-safe.
+ *
+ * <p>Paths that are spelt the same are equal, and {@code toString} gives the spelling for messages. Every failure is an
+ * {@link org.jadios.AdiosException} that names the path. An implementation overrides the methods of its capabilities.
+ */
+public interface StoragePath {
+    /** Returns a user's path in the storage that is registered for its file system's scheme, or else in that file system. */
+    static StoragePath of(Path path) {
+        return StorageRegistry.locate(path);
+    }
+
+    /** Returns the storage that holds this path. */
+    Storage storage();
+
+    /** Returns the last part of the path. */
+    String name();
+
+    /** Returns the folder that holds this path, or null for the root. */
+    @Nullable
+    StoragePath parent();
+
+    /** Returns an entry of this folder. */
+    StoragePath resolve(String name);
+
+    /** Returns another entry of the folder that holds this path. */
+    StoragePath resolveSibling(String name);
+
+    /** Returns the absolute path with all symbolic links followed, as far as it exists. */
+    default StoragePath realPath() {
+        return this;
+    }
+
+    /** Returns the path by which a native library can open this file, if the operating system holds it. */
+    default Optional<Path> nativePath() {
+        return Optional.empty();
+    }
+
+    /** Returns what is at this path now, or null if nothing is. Not being able to tell is a failure. */
+    @Nullable
+    FileStatus status();
+
+    /** Returns whether anything is at this path. */
+    default boolean exists() {
+        return status() != null;
+    }
+
+    /** Returns whether a regular file is at this path. */
+    default boolean isFile() {
+        FileStatus status = status();
+        return status != null && status.type() == FileStatus.Type.FILE;
+    }
+
+    /** Returns whether a folder is at this path. In an object store, that is a prefix of some key. */
+    default boolean isFolder() {
+        FileStatus status = status();
+        return status != null && status.type() == FileStatus.Type.FOLDER;
+    }
+
+    /** Returns the file's {@link FileStatus#identity}, or for a missing file a value that equals no other. */
+    default Object identity() {
+        FileStatus status = status();
+        return status == null ? new Object() : status.identity();
+    }
+
+    /**
+     * Opens the file for reading.
+     *
+     * @throws NotFoundException if there is none
+     */
+    InputFile openInput();
+
+    /**
+     * Returns the file's first bytes: as many as it has, up to the limit.
+     *
+     * @throws NotFoundException if there is no such file
+     */
+    default byte[] readStart(int limit) {
+        try (InputFile input = openInput()) {
+            ByteBuffer start = ByteBuffer.allocate((int) Math.min(limit, input.size()));
+            input.read(0, start);
+            return Arrays.copyOf(start.array(), start.position());
+        }
+    }
+
+    /** Returns the entries of this folder, in any order. */
+    default List<StoragePath> list() {
+        throw lacking(Capability.LIST);
+    }
+
+    /** Starts a file that is written from front to back. It replaces the one at this path when it is committed. */
+    default SequentialOutput create() {
+        throw lacking(Capability.CREATE);
+    }
+
+    /** Deletes the file or the empty folder, if it exists. */
+    default void delete() {
+        throw lacking(Capability.CREATE);
+    }
+
+    /** Creates this folder and any above it. Does nothing in a storage that has no folders of its own. */
+    default void createFolder() {}
+
+    /** Returns when the creations, renames and deletions in this folder would survive a power cut. */
+    default void syncFolder() {}
+
+    /**
+     * Replaces the file by the given bytes in one durable step, provided that it still has the given version. Of several
+     * callers that give the same version, at most one succeeds.
+     *
+     * @param version the {@link FileStatus#version} that the caller saw, or null if it saw no file
+     * @return whether the file was replaced
+     */
+    default boolean replaceIfUnchanged(@Nullable Object version, ByteBuffer content) {
+        throw lacking(Capability.CONDITIONAL_REPLACE);
+    }
+
+    /** Gives this file or folder another name in the same storage, in one step. A file of that name is replaced. */
+    default void renameTo(StoragePath target) {
+        throw lacking(Capability.RENAME);
+    }
+
+    /** Opens the file for writing at any position, and creates it if it is missing. Its content stays. */
+    default OutputFile openOutput() {
+        throw lacking(Capability.WRITE_IN_PLACE);
+    }
+
+    /** Opens a new file in this folder, which is gone when it is closed or its process dies. */
+    default TemporaryFile openTemporary() {
+        throw lacking(Capability.WRITE_IN_PLACE);
+    }
+
+    /**
+     * Locks this file, and creates it if it is missing. The lock ends at the latest with its process.
+     *
+     * @return null if anyone holds the lock, in this process or another
+     */
+    default @Nullable HeldLock tryLock() {
+        throw lacking(Capability.LOCK);
+    }
+
+    /** Returns whether this file exists and nobody holds its lock. False wherever that cannot be told. */
+    default boolean isUnlocked() {
+        return false;
+    }
+
+    /** Fails unless the storage has the capability. */
+    default void require(Capability capability) {
+        if (!storage().capabilities().contains(capability)) {
+            throw lacking(capability);
+        }
+    }
+
+    private UnsupportedException lacking(Capability capability) {
+        return new UnsupportedException("the storage '%s', which holds %s, lacks the capability %s"
+                .formatted(storage().scheme(), this, capability));
+    }
+}
