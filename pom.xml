@@ -38,7 +38,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Plain StringBuilder calls: linking each invokedynamic concatenation would slow a command's start. -->
     <concatenation>-XDstringConcat=inline</concatenation>
-    <!-- Tests that take long or need outside tools. The profiles "all" and "chosen" run them too. -->
+    <!-- Tests that take long or need outside tools. -Dall, -Dthorough and -Dtest=NAME run them too. -->
     <excludedGroups>slow</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
@@ -132,6 +132,7 @@
           <systemPropertyVariables>
             <jadios.version>${project.version}</jadios.version>
             <jadios.repository>${settings.localRepository}</jadios.repository>
+            <jadios.excludedTags>${excludedGroups}</jadios.excludedTags>
             <jadios.root>${maven.multiModuleProjectDirectory}</jadios.root>
             <junit.jupiter.execution.timeout.default>180s</junit.jupiter.execution.timeout.default>
             <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
@@ -165,6 +166,17 @@
       <activation>
         <property>
           <name>all</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <id>thorough</id>
+      <activation>
+        <property>
+          <name>thorough</name>
         </property>
       </activation>
       <properties>

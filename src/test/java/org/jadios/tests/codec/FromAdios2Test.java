@@ -23,12 +23,14 @@ import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What ADIOS2 compressed on three ranks, with every operator that it has, reads bit for bit. */
+@Tag("slow")
 class FromAdios2Test {
     @TempDir
     static Path folder;

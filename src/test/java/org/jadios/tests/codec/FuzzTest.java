@@ -18,11 +18,13 @@ import org.jadios.WriteEngine;
 import org.jadios.tests.older.Datasets;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Mutates each decoder's input, and BP4 and BP3, in a 128 MB heap. */
+@Tag("slow")
 class FuzzTest {
     private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(80, 200));
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);

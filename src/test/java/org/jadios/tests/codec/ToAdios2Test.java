@@ -25,12 +25,14 @@ import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What four ranks compress into two subfiles, ADIOS2 reads on three. */
+@Tag("slow")
 class ToAdios2Test {
     /** The elements of each rank's blocks. One rank puts an empty block, and one puts nothing. */
     private static final int[][] UNEVEN = {{1, 9, 10}, {0}, {}, {0, 20_003, 300, 128, 17}};

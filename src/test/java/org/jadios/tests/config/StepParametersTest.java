@@ -17,10 +17,12 @@ import org.jadios.StreamEngine;
 import org.jadios.tests.faults.Peer;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The parameters that choose steps mean here what they mean to ADIOS2. */
+@Tag("slow")
 class StepParametersTest {
     @TempDir
     Path dir;

@@ -17,10 +17,12 @@ import org.jadios.mpi.Mpi;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The contract on processes, all in one launch for each MPI. The ranks take turns at the cases for one rank. */
+@Tag("slow")
 class MpiContractTest {
     private static final int RANKS = 4;
     private static final String PASSED = "passed";

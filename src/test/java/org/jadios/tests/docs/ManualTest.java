@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +61,7 @@ class ManualTest {
     /** A page's blocks are lists of statements. They run in order, each in its own scope, in an empty folder. */
     @ParameterizedTest
     @MethodSource("pagesWithCode")
+    @Tag("slow")
     void codeRuns(Path page) throws IOException {
         StringBuilder source = new StringBuilder();
         IMPORTED.forEach(name -> source.append("import ").append(name).append(".*; "));

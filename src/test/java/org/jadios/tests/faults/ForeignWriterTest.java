@@ -13,12 +13,14 @@ import org.jadios.DamagedException;
 import org.jadios.ReadEngine;
 import org.jadios.Verification;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** ADIOS2 changes our datasets and knows nothing of the checksums. Its steps are unchecked, and never damaged. */
+@Tag("slow")
 class ForeignWriterTest {
     private static final long OURS = 1;
     private static final long THEIRS = 2;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code -Djadios.fuzz.seed=N} for other mutants.
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
+@Tag("slow")
 class FuzzTest {
     private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(400, 1400));
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);

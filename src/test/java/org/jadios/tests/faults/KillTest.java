@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Random;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sends SIGKILL to a writing MPI job, thirty times if thorough. Each job continues what the one before left. */
+@Tag("slow")
 class KillTest {
     private static final int RANKS = 2;
     private static final int KILLS = Tools.repeats(2, 6);

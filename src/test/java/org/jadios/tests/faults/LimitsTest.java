@@ -9,9 +9,11 @@ import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.WriteEngine;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class LimitsTest {
     /** A format's ID has 24 bits for a quarter of its length, so a longer one could be written but never read. */
     @Test

@@ -18,6 +18,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +50,7 @@ class OwnershipTest {
     }
 
     @Test
+    @Tag("slow")
     void aWriterInThisProcessKeepsOthersOff() throws IOException {
         Path dataset = dir.resolve("live.bp");
         AdiosIO io = WORKLOAD.io();
@@ -70,6 +72,7 @@ class OwnershipTest {
     }
 
     @Test
+    @Tag("slow")
     void aWriterInAnotherProcessKeepsUsOffUntilItDies() throws InterruptedException {
         Path dataset = dir.resolve("live.bp");
         try (Command other = writerProcess(dataset, 1)) {

@@ -22,6 +22,7 @@ import org.jadios.Verification;
 import org.jadios.WriteEngine;
 import org.jadios.tests.faults.Journal.Fate;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ class RepairTest {
 
     @ParameterizedTest
     @ValueSource(strings = {Tools.ADIOS2, Tools.ADIOS2_BLOSC})
+    @Tag("slow")
     void adios2ReadsAndAppendsAfterTheRepairOfEachTornWrite(String release) {
         Path source = dir.resolve("run.bp");
         Journal journal = new Journal(source);
@@ -85,6 +87,7 @@ class RepairTest {
     }
 
     @Test
+    @Tag("slow")
     void closesTheDatasetOfADeadAdios2Writer() {
         Path dataset = dir.resolve("theirs.bp");
         new Peer(Tools.ADIOS2).write(dataset, 1, 3, "Close=no").run();

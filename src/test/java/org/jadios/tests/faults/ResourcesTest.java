@@ -13,6 +13,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.tests.faults.FaultyDisk.Action;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ class ResourcesTest {
     Path dir;
 
     @Test
+    @Tag("slow")
     void tenThousandOpensLeaveNothingBehind() {
         Command.run(Tools.java(Churn.class, "-Xmx128m"), dir).checkedOut();
     }

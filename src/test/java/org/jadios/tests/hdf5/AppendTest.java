@@ -20,9 +20,11 @@ import org.jadios.UnsupportedException;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class AppendTest {
     private static final int LENGTH = 500_000;
 

@@ -17,6 +17,7 @@ import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
 import org.jadios.Verification;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,7 @@ class ChecksumsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "Deflate=field"})
+    @Tag("slow")
     void anEditIsReadByDefaultAndFoundOnRequest(String options) {
         Path file = new Steps(COLUMNS, options).write(dir.resolve("edited.h5"), 2, 3);
         Verification before = Hdf5.io("").verify(file);
@@ -59,6 +61,7 @@ class ChecksumsTest {
     }
 
     @Test
+    @Tag("slow")
     void editedValuesAndAttributesAreFoundToo() {
         Path file = Steps.SMALL.write(dir.resolve("edited.h5"), 2, 3);
         Hdf5.python("edit.py", file, "h5['Step2/number'][()] = 9; h5['Step1'].attrs['phase'] = 7");
@@ -69,6 +72,7 @@ class ChecksumsTest {
     }
 
     @Test
+    @Tag("slow")
     void whatHasNoSumsIsReportedAsUnchecked() {
         Path file = Steps.SMALL.with("Checksums=Off").write(dir.resolve("bare.h5"), 2, 1);
         Path repacked = dir.resolve("repacked.h5");

@@ -34,12 +34,14 @@ import org.jadios.WriteEngine;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.tests.support.Command;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** We read what h5py, netCDF-4 and ADIOS2 write, and find what h5py finds. */
+@Tag("slow")
 class ForeignFilesTest {
     @TempDir
     static Path dir;

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code -Djadios.fuzz.rounds=20000}, and {@code -Djadios.fuzz.seed=N} for other mutants.
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
+@Tag("slow")
 class FuzzTest {
     private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(80, 200));
     private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);

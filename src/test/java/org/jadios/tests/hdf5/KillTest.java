@@ -12,11 +12,13 @@ import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Sends SIGKILL to a writer, thirty times if thorough. Each continues what the one before left. */
+@Tag("slow")
 class KillTest {
     private static final int MOST_STEPS = 150;
 

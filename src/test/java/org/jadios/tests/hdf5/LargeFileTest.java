@@ -15,9 +15,11 @@ import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class LargeFileTest {
     private static final int RANKS = 4;
     private static final int COLUMNS = 1 << 20;

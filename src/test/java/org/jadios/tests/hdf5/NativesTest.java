@@ -14,10 +14,12 @@ import java.util.stream.Collectors;
 import org.jadios.Adios;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is loaded when, what is said where the native library is missing, and that nothing else is said. */
+@Tag("slow")
 class NativesTest {
     private static final String LIBRARY_PROPERTY = "hdf.hdf5lib.H5.hdf5lib";
 

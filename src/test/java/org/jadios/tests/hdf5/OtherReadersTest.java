@@ -33,10 +33,12 @@ import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** h5py, h5dump and ADIOS2 read what we write. */
+@Tag("slow")
 class OtherReadersTest {
     private static final int RANKS = 8;
     private static final int STEPS = 5;

@@ -16,12 +16,14 @@ import org.jadios.WriteEngine;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Live and dead writers, cut files and full disks. */
+@Tag("slow")
 class RepairTest {
     @TempDir
     Path dir;

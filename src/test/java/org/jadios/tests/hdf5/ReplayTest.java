@@ -16,10 +16,12 @@ import org.jadios.DamagedException;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Records a writer's system calls, and judges the file as it would be after a crash at each of them. */
+@Tag("slow")
 class ReplayTest {
     private static final String NAME = "run.h5";
 

@@ -13,11 +13,13 @@ import org.jadios.Box;
 import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Who writes the file, and in how many calls. */
+@Tag("slow")
 class SystemCallsTest {
     private static final int RANKS = 4;
     private static final int ROWS = 128 * 1024;

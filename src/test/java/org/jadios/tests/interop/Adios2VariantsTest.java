@@ -44,9 +44,11 @@ import org.jadios.tests.contract.model.Spec;
 import org.jadios.tests.contract.model.Step;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Our reader on the less usual things that ADIOS2 writes. */
+@Tag("slow")
 class Adios2VariantsTest {
     private static final int RANKS = 4;
 

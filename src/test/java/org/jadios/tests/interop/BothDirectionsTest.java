@@ -18,9 +18,11 @@ import org.jadios.tests.contract.model.Spec;
 import org.jadios.tests.contract.model.Step;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** ADIOS2 reads ours, we read its, and each appends to the other's: every kind and type, every value compared. */
+@Tag("slow")
 class BothDirectionsTest {
     private static final int RANKS = 3;
 

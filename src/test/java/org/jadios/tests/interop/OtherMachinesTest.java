@@ -19,12 +19,14 @@ import org.jadios.tests.contract.model.Plans;
 import org.jadios.tests.contract.model.Step;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Datasets of big-endian and 32-bit producers. They are simulated, and ADIOS2 vouches for all that it can read. */
+@Tag("slow")
 class OtherMachinesTest {
     /** Long doubles are left out, since each kind of machine has a format of its own for them. */
     private static final Plan PLAN = withoutLongDoubles(Plans.matrix(9, 3, 3, 3));

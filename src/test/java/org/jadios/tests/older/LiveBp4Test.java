@@ -22,10 +22,12 @@ import org.jadios.tests.codec.Python;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A BP4 dataset whose ADIOS2 writer is running, or was killed. */
+@Tag("slow")
 class LiveBp4Test {
     private static final Duration LONG = Duration.ofSeconds(60);
 

@@ -26,12 +26,14 @@ import org.jadios.Variable;
 import org.jadios.tests.codec.Python;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** BP4 and BP3 as ADIOS2 writes them on three ranks. Element i of rank r's block in step s is 100 s + 10 r + i. */
+@Tag("slow")
 class OlderFormatsTest {
     private static final List<String> TYPES = List.of(
             "int8",

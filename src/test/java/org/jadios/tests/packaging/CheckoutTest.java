@@ -7,12 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jadios.tests.support.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The scripts that build, in a fresh clone. */
 @Timeout(400)
+@Tag("slow")
 class CheckoutTest {
     private static final Duration BUILD = Duration.ofMinutes(5);
 

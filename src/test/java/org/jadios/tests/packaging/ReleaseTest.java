@@ -15,6 +15,7 @@ import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a stranger gets from {@code mvn install} in a fresh clone. */
+@Tag("slow")
 class ReleaseTest {
     private static final Path CONSUMER = Tools.root().resolve("src/test/resources/packaging/consumer");
     private static final Map<String, String> MODULE_NAMES = Map.of(

@@ -19,10 +19,12 @@ import org.jadios.tests.codec.Python;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Datasets that other people's codes wrote give the values that ADIOS2 reads, or where it cannot, the true ones. */
+@Tag("slow")
 class PublicDataTest {
     private static final String BLOSC = "adios2-2.7.1-compat/compressed_blosc_271.bp";
     private static final String BZIP2 = "adios2-2.7.1-compat/compressed_bzip2_271.bp";

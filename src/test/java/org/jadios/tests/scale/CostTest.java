@@ -23,6 +23,7 @@ import org.jadios.WriteEngine;
 import org.jadios.tests.interop.Jadios;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cost grows no faster than the job. Work is counted in allocated bytes, which a busy machine does not change. */
+@Tag("slow")
 class CostTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 

@@ -25,10 +25,12 @@ import org.jadios.tests.interop.Adios2Script;
 import org.jadios.tests.interop.Jadios;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sizes past 32 bits, and memory that does not grow with them. */
+@Tag("slow")
 class LargeDataTest {
     private static final long GIB = 1L << 30;
 

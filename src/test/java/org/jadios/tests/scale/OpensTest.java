@@ -21,6 +21,7 @@ import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.interop.Jadios;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +94,7 @@ class OpensTest {
     }
 
     @Test
+    @Tag("slow")
     void twoThousandSubfilesReadWithFewDescriptors() {
         Path dataset = write(2000, 3);
         List<String> limited = List.of("bash", "-c", "ulimit -n 256 && exec \"$@\"", "bash");

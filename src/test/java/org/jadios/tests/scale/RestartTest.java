@@ -30,11 +30,13 @@ import org.jadios.tests.interop.Adios2Script;
 import org.jadios.tests.interop.EachRelease;
 import org.jadios.tests.interop.Jadios;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Write on M ranks, append on K and read on N: every element exactly once, for us and for ADIOS2. */
+@Tag("slow")
 class RestartTest {
     private static final int[] COUNTS = {1, 2, 3, 5, 8};
     private static final Spec GLOBAL = new Spec("global", INT64, Kind.GLOBAL_ARRAY, Shape.globalPerStep());

@@ -25,6 +25,7 @@ import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.faults.Workload;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -176,6 +177,7 @@ class FollowTest {
     }
 
     @Test
+    @Tag("slow")
     void learnsThatTheWriterDiedAndFollowsItsSuccessor() throws InterruptedException {
         Path dataset = dir.resolve("s.bp");
         try (Command writer = Command.start(

@@ -15,12 +15,14 @@ import org.jadios.WriteEngine;
 import org.jadios.tests.faults.Peer;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each writer waits until its reader has checked a step, so no step can be read after the fact. */
+@Tag("slow")
 class LiveAdios2Test {
     private static final int STEPS = 5;
 

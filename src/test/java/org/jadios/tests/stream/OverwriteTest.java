@@ -24,6 +24,7 @@ import org.jadios.tests.faults.Peer;
 import org.jadios.tests.faults.Workload;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * A dataset is replaced under its readers by a run with the very same layout, so that only the values differ. They
  * must get the first run's values or an error. ADIOS2 2.11 reuses the files, and the others make new ones.
  */
+@Tag("slow")
 class OverwriteTest {
     private static final String JADIOS = "jadios";
     private static final int STEPS = 3;

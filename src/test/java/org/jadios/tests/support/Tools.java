@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Finds what the tests need from outside. A test whose tool is missing skips with the reason, and fails in CI. */
+/**
+ * Finds the outside programs and data that tests need. Such a test must be tagged "slow", so that a plain {@code mvn
+ * verify} needs only a JDK. A test whose tool is missing skips with the reason, and fails in CI.
+ */
 public final class Tools {
     /** The ADIOS2 release that has h5py beside it, and no Blosc. */
     public static final String ADIOS2 = "2.12.1";
@@ -93,6 +96,9 @@ public final class Tools {
 
     /** Skips the test unless the condition holds, or fails it in CI. */
     public static void require(boolean present, String reason) {
+        if ("slow".equals(System.getProperty("jadios.excludedTags"))) {
+            fail("This test needs something from outside the checkout, so it must have @Tag(\"slow\")");
+        }
         if (!present && "true".equals(System.getenv("CI"))) {
             fail(reason);
         }
