@@ -31,7 +31,6 @@ import org.jadios.core.read.PollDeadline;
 import org.jadios.core.read.Verifier;
 import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
-import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
 /** An IO: its configuration and definitions, and the opening of engines. */
@@ -115,7 +114,6 @@ final class CoreIO implements AdiosIO {
 
     private WriteEngine openWriter(StoragePath dataset, boolean append, OptionalLong keptSteps) {
         return open(append ? "append to " : "write ", dataset, comm -> {
-            dataset.require(Storage.Capability.WRITE_IN_PLACE);
             long needed = keptSteps.orElse(0);
             if (needed < 0) {
                 throw new UsageException("it cannot keep " + needed + " steps");

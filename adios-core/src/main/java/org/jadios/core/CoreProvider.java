@@ -30,7 +30,9 @@ public final class CoreProvider implements Adios.Provider {
             if (ios.containsKey(name)) {
                 throw new UsageException("IO '" + name + "' is declared already: look it up with io()");
             }
-            AdiosIO io = new CoreIO(name, comm, config == null ? new IoConfig(name, comm.rank()) : config.io(name));
+            IoConfig ioConfig =
+                    config == null ? new IoConfig(name, comm.rank(), Formats.all()) : config.io(name, Formats.all());
+            AdiosIO io = new CoreIO(name, comm, ioConfig);
             ios.put(name, io);
             return io;
         }

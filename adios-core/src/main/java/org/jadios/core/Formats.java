@@ -8,11 +8,14 @@ import java.util.ServiceLoader;
 import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
+import org.jadios.core.config.EngineDeclaration;
+import org.jadios.core.config.OptionalEngine;
 import org.jadios.core.engine.Format;
 import org.jadios.storage.FileStatus;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
-/** Chooses among the engines on the class path. */
+/** Finds the engines on the class path, and chooses the one that reads or writes a dataset. */
 final class Formats {
     private static final List<Format> ALL = load();
 
@@ -24,14 +27,18 @@ final class Formats {
         return List.copyOf(formats);
     }
 
+    static List<Format> all() {
+        return ALL;
+    }
+
+    /** Returns the format of a name that {@code IoConfig.engine} or {@link Format#name} gave. */
     static Format named(String name) {
         for (Format format : ALL) {
             if (format.name().equals(name)) {
                 return format;
             }
         }
-        throw new UnsupportedException("the %s engine is not on the class path: add org.jadios:engine-%s"
-                .formatted(name, name.equals("HDF5") ? "hdf5" : "bp"));
+        throw OptionalEngine.valueOf(name).missing();
     }
 
     /** Returns the format of the content at a path, if there is a dataset. */
@@ -55,17 +62,22 @@ final class Formats {
                     + ALL.stream().map(Format::name).toList()
                     + (ALL.stream().anyMatch(format -> format.name().equals("HDF5"))
                             ? ""
-                            : ". HDF5 needs org.jadios:engine-hdf5"));
+                            : ". HDF5 needs " + OptionalEngine.HDF5.artifact()));
         });
     }
 
-    /** Returns the format to write: the named one, else that of the dataset to continue, else the file name's. */
+    /**
+     * Returns the format to write: that of the named engine, else that of the dataset to append to, else the one that the
+     * file name chooses. Fails if the storage cannot hold it, or if writing would destroy something else.
+     */
     static Format toWrite(StoragePath dataset, Optional<String> engine, boolean append) {
-        Optional<Format> present = find(dataset);
-        String name = dataset.name().toLowerCase(Locale.ROOT);
         Format format = engine.map(Formats::named)
-                .or(() -> present.filter(unused -> append))
-                .orElseGet(() -> named(name.endsWith(".h5") || name.endsWith(".hdf5") ? "HDF5" : "BP5"));
+                .or(() -> append ? find(dataset) : Optional.empty())
+                .orElseGet(() -> forFileName(dataset.name().toLowerCase(Locale.ROOT)));
+        for (Storage.Capability capability : format.capabilitiesForWriting()) {
+            dataset.require(capability);
+        }
+        Optional<Format> present = find(dataset);
         if (present.isPresent() && !present.get().equals(format)) {
             if (append || !format.canReplace(dataset)) {
                 throw new UsageException("it holds a %s dataset, not %s. Remove it, convert it, or choose another name"
@@ -77,7 +89,46 @@ final class Formats {
         return format;
     }
 
-    /** Returns whether nothing would be lost at a path. */
+    /** Returns the format that declares the name's ending, else the default one. */
+    private static Format forFileName(String fileName) {
+        List<Format> byEnding = new ArrayList<>();
+        List<Format> defaults = new ArrayList<>();
+        for (Format format : ALL) {
+            if (hasEnding(fileName, format)) {
+                byEnding.add(format);
+            }
+            if (format.isDefault()) {
+                defaults.add(format);
+            }
+        }
+        if (byEnding.isEmpty()) {
+            for (OptionalEngine optional : OptionalEngine.values()) {
+                if (hasEnding(fileName, optional)) {
+                    throw optional.missing();
+                }
+            }
+        }
+        List<Format> candidates = byEnding.isEmpty() ? defaults : byEnding;
+        if (candidates.isEmpty()) {
+            throw OptionalEngine.BP5.missing();
+        }
+        if (candidates.size() > 1) {
+            throw new UsageException("its name fits the engines %s: choose one with setEngine"
+                    .formatted(candidates.stream().map(Format::name).toList()));
+        }
+        return candidates.get(0);
+    }
+
+    private static boolean hasEnding(String fileName, EngineDeclaration engine) {
+        for (String ending : engine.fileEndings()) {
+            if (fileName.endsWith(ending)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether a path holds nothing that writing there would destroy. */
     private static boolean isFree(StoragePath path) {
         FileStatus status = path.status();
         return status == null

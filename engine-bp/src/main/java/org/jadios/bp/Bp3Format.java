@@ -20,6 +20,11 @@ public final class Bp3Format implements Format {
     }
 
     @Override
+    public boolean canWrite() {
+        return false;
+    }
+
+    @Override
     public boolean recognizes(StoragePath dataset) {
         return Bp3Metadata.recognizes(dataset);
     }

@@ -21,6 +21,11 @@ public final class Bp4Format implements Format {
     }
 
     @Override
+    public boolean canWrite() {
+        return false;
+    }
+
+    @Override
     public boolean recognizes(StoragePath dataset) {
         return Bp4Metadata.recognizes(dataset);
     }

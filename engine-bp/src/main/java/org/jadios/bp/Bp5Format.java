@@ -1,5 +1,7 @@
 package org.jadios.bp;
 
+import java.util.List;
+import java.util.Set;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.IndexHeader;
@@ -15,6 +17,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
 /** Reads and writes BP5, the default format of ADIOS2 since 2.9. */
@@ -22,6 +25,26 @@ public final class Bp5Format implements Format {
     @Override
     public String name() {
         return "BP5";
+    }
+
+    @Override
+    public List<String> aliases() {
+        return List.of("FileStream");
+    }
+
+    @Override
+    public List<String> fileEndings() {
+        return List.of(".bp");
+    }
+
+    @Override
+    public boolean isDefault() {
+        return true;
+    }
+
+    @Override
+    public Set<Storage.Capability> capabilitiesForWriting() {
+        return Set.of(Storage.Capability.WRITE_IN_PLACE);
     }
 
     @Override

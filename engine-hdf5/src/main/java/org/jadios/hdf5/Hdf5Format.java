@@ -1,5 +1,7 @@
 package org.jadios.hdf5;
 
+import java.util.List;
+import java.util.Set;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -12,13 +14,27 @@ import org.jadios.hdf5.read.Hdf5Data;
 import org.jadios.hdf5.read.Hdf5Metadata;
 import org.jadios.hdf5.write.Hdf5Sink;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
-/** The HDF5 engine. jhdf is loaded when a file's metadata is opened, and the native library when rank 0 writes. */
+/**
+ * Reads and writes HDF5 files. The jhdf library is loaded when metadata is opened, and the native library when rank 0
+ * writes.
+ */
 public final class Hdf5Format implements Format {
     @Override
     public String name() {
         return "HDF5";
+    }
+
+    @Override
+    public List<String> fileEndings() {
+        return List.of(".h5", ".hdf5");
+    }
+
+    @Override
+    public Set<Storage.Capability> capabilitiesForWriting() {
+        return Set.of(Storage.Capability.WRITE_IN_PLACE);
     }
 
     @Override

@@ -57,11 +57,11 @@ class ArchitectureTest {
         "adios-api, org.jadios org.jadios.transport",
         "comm-mpi, org.jadios org.jadios.transport org.jadios.mpi..",
         "storage, org.jadios org.jadios.storage..",
-        "codecs, org.jadios org.jadios.storage org.jadios.codec..",
+        "codecs, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec..",
         "aggregation, org.jadios org.jadios.storage org.jadios.aggregation..",
-        "adios-core, org.jadios org.jadios.storage org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
-        "engine-bp, org.jadios org.jadios.storage org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
-        "engine-hdf5, org.jadios org.jadios.storage org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
+        "adios-core, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
+        "engine-bp, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
+        "engine-hdf5, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
         "bpls-tool, org.jadios org.jadios.mpi org.jadios.cli..",
         "examples, org.jadios org.jadios.mpi org.jadios.examples.."
     })

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.cli.bpls.Bpls;
-import org.jadios.cli.text.Console;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.Console;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 
@@ -27,8 +27,8 @@ final class Shell {
 
     static Command.Result ours(Path dataset, String line, ByteArrayOutputStream out) {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console =
-                new Console("bpls", new BufferedOutput(out, "memory"), new PrintStream(err, true, StandardCharsets.UTF_8));
+        Console console = new Console(
+                "bpls", new BufferedOutput(out, "memory"), new PrintStream(err, true, StandardCharsets.UTF_8));
         List<String> words = words(dataset, line);
         int code = Bpls.run(console, words.toArray(String[]::new));
         return new Command.Result(

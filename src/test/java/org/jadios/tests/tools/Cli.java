@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jadios.cli.jadios.Jadios;
-import org.jadios.cli.text.Console;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.Console;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 
@@ -26,8 +26,8 @@ final class Cli {
         String[] words = Arrays.stream(args).map(Object::toString).toArray(String[]::new);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console =
-                new Console("jadios", new BufferedOutput(out, "test"), new PrintStream(err, true, StandardCharsets.UTF_8));
+        Console console = new Console(
+                "jadios", new BufferedOutput(out, "test"), new PrintStream(err, true, StandardCharsets.UTF_8));
         int code = Jadios.run(console, words);
         return new Command.Result(
                 List.of(words), code, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));

@@ -1,11 +1,12 @@
 package org.jadios.core.config;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jadios.UnsupportedException;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /** The parameters of ADIOS2's engines that jadios does not have: most change no result, and some we must refuse. */
 final class Adios2OnlyParameters {
@@ -45,45 +46,49 @@ final class Adios2OnlyParameters {
             .flatMap(List::stream)
             .toList();
 
-    private static final Set<String> FOLDED = NAMES.stream().map(Spelling::fold).collect(Collectors.toSet());
+    private static final Set<String> FOLDED =
+            NAMES.stream().map(Spelling::normalize).collect(Collectors.toSet());
 
     private static final String ONLY_FILES = "jadios reads and writes ordinary files only";
 
     private Adios2OnlyParameters() {}
 
     static boolean known(String key) {
-        return FOLDED.contains(Spelling.fold(key));
+        return FOLDED.contains(Spelling.normalize(key));
     }
 
     /** Fails if the entry asks for something that neither a reader nor a writer does. */
     static void check(ConfigEntry entry) {
-        String key = Spelling.fold(entry.key());
+        String key = Spelling.normalize(entry.key());
         if (key.equals("datafiletransport")) {
             checkLibrary(entry);
         } else if (key.equals("readershortcircuitreads") && entry.flag()) {
             throw entry.unsupported("a get always reads its data");
-        } else if (!entry.word().isEmpty() && ELSEWHERE.stream().anyMatch(key::equalsIgnoreCase)) {
+        } else if (!entry.normalizedValue().isEmpty() && ELSEWHERE.stream().anyMatch(key::equalsIgnoreCase)) {
             throw entry.unsupported(ONLY_FILES);
         }
     }
 
     /** Fails unless the entry names one of ADIOS2's ways to reach ordinary files. */
     static void checkLibrary(ConfigEntry entry) {
-        if (!Set.of("", "file", "posix", "fstream", "stdio").contains(entry.word())) {
-            throw new UnsupportedException(entry.say(
+        if (!Set.of("", "file", "posix", "fstream", "stdio").contains(entry.normalizedValue())) {
+            throw new UnsupportedException(entry.message(
                     "%s %s is not supported: %s".formatted(entry.key(), Spelling.quote(entry.value()), ONLY_FILES)));
         }
     }
 
-    /** Returns why a writer cannot honour the entry, if it cannot. Readers have no use for these keys. */
-    static Optional<UnsupportedException> writerRefusal(ConfigEntry entry) {
-        String reason = switch (Spelling.fold(entry.key())) {
+    /** Like {@link #check}, and also fails if the entry asks for something that only a writer would have to do. */
+    static void checkForWriter(ConfigEntry entry) {
+        String reason = switch (Spelling.normalize(entry.key())) {
             case "burstbufferpath" ->
-                entry.word().isEmpty() ? "" : "jadios writes straight to the dataset, with no burst buffer";
+                entry.normalizedValue().isEmpty() ? "" : "jadios writes straight to the dataset, with no burst buffer";
             case "nodelocal", "node-local" -> entry.flag() ? "all ranks must see one dataset folder" : "";
             case "flattensteps" -> entry.flag() ? "jadios reads flattened datasets but writes none" : "";
             default -> "";
         };
-        return reason.isEmpty() ? Optional.empty() : Optional.of(entry.unsupported(reason));
+        if (!reason.isEmpty()) {
+            throw entry.unsupported(reason);
+        }
+        check(entry);
     }
 }

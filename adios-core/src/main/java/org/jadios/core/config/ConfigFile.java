@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
+import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoragePath;
 
 /** An ADIOS2 configuration file. {@link IoConfig} says when each of its faults is reported. */
@@ -51,7 +52,7 @@ public final class ConfigFile {
                 warnings.add(warning);
             }
         };
-        String name = Spelling.fold(file.toString());
+        String name = Spelling.normalize(file.toString());
         List<IoSection> sections;
         if (name.endsWith(".xml")) {
             sections = XmlConfigReader.sections(DocumentParser.xml(file, content), notices);
@@ -68,13 +69,13 @@ public final class ConfigFile {
     }
 
     /** Returns a new configuration for the IO of the given name. Later sections of that name add to earlier ones. */
-    public IoConfig io(String name) {
-        IoConfig config = new IoConfig(name, rank);
+    public IoConfig io(String name, List<? extends EngineDeclaration> engines) {
+        IoConfig config = new IoConfig(name, rank, engines);
         List<String> names = sections.stream().map(IoSection::name).toList();
         if (!names.contains(name)) {
             // Most programs have IOs that their file leaves alone, so only a near miss is worth a word.
             names.stream()
-                    .filter(other -> Spelling.isSlip(other, name))
+                    .filter(other -> Spelling.isTypo(other, name))
                     .findFirst()
                     .ifPresent(near -> ConfigWarnings.forRank(rank)
                             .accept("%s has no IO %s, which keeps its defaults; it has %s"

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.UsageException;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /**
  * A part of an XML or YAML document. XML's attributes and elements are both children, and each item of a YAML list is
@@ -53,7 +55,7 @@ record ConfigNode(String name, String text, List<ConfigNode> children, String or
     }
 
     /** Warns of children that have none of the given names. */
-    void expect(Consumer<String> notices, String... known) {
+    void expect(Consumer<String> warnings, String... known) {
         List<String> names = List.of(known);
         if (!text.isBlank()) {
             throw fault("found the text " + Spelling.quote(text.strip()) + " in place of " + String.join(", ", names));
@@ -61,7 +63,7 @@ record ConfigNode(String name, String text, List<ConfigNode> children, String or
         for (ConfigNode child : children) {
             if (names.stream().noneMatch(child::is)) {
                 String what = child.name.isEmpty() ? child.text.strip() : child.name;
-                notices.accept(child.origin + ": ignoring " + Spelling.quote(what) + ", which has no meaning here"
+                warnings.accept(child.origin + ": ignoring " + Spelling.quote(what) + ", which has no meaning here"
                         + Spelling.hint(what, names));
             }
         }

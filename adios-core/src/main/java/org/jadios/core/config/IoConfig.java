@@ -5,11 +5,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.codec.Compression;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /**
  * The engine, parameters and operations of one IO: what its file entry says, with the program's calls on top.
@@ -19,10 +22,9 @@ import org.jadios.codec.Compression;
  * something, and what only concerns writing when it opens a writer. Until then the program can override it.
  */
 public final class IoConfig {
-    private static final List<String> ENGINES = List.of("BP5", "HDF5", "BP4", "BP3");
-
+    private final List<? extends EngineDeclaration> engines;
     private final String origin;
-    private final Consumer<String> notices;
+    private final Consumer<String> warnings;
     private final Map<String, ConfigEntry> foreign = new LinkedHashMap<>();
     private final List<ConfigEntry> transports = new ArrayList<>();
     private final List<Operation> unchecked = new ArrayList<>();
@@ -30,38 +32,43 @@ public final class IoConfig {
     private ConfigEntry engine;
     private Settings settings = Settings.DEFAULTS;
 
-    /** Creates the configuration of an IO that no file mentions. */
-    public IoConfig(String ioName) {
-        this(ioName, 0);
-    }
-
-    /** Creates the configuration of an IO that no file mentions, for the given rank. Only rank 0 logs warnings. */
-    public IoConfig(String ioName, int rank) {
+    /**
+     * Creates the configuration of an IO with nothing set.
+     *
+     * @param rank the caller's rank; only rank 0 logs warnings
+     * @param engines the engines on the class path
+     */
+    public IoConfig(String ioName, int rank, List<? extends EngineDeclaration> engines) {
+        this.engines = engines;
         origin = "IO " + Spelling.quote(ioName);
-        notices = ConfigWarnings.forRank(rank);
+        warnings = ConfigWarnings.forRank(rank);
         engine = new ConfigEntry("engine", "", origin);
     }
 
     void apply(IoSection section) {
         section.engines().forEach(named -> engine = named);
-        Map<Parameter, ConfigEntry> seen = new HashMap<>();
+        Map<String, ConfigEntry> seen = new HashMap<>();
         for (ConfigEntry entry : section.parameters()) {
-            if (Adios2OnlyParameters.known(entry.key())) {
-                foreign.put(Spelling.fold(entry.key()), entry);
+            String key = Spelling.normalize(entry.key());
+            Optional<Parameter> common = Parameter.named(key);
+            if (common.isPresent() || !engineParameters(key).isEmpty()) {
+                ConfigEntry earlier = seen.put(common.map(Parameter::name).orElse(key), entry);
+                if (earlier != null) {
+                    requireSame(earlier, entry);
+                }
+            } else if (Adios2OnlyParameters.known(key)) {
+                foreign.put(key, entry);
                 continue;
             }
-            Parameter.named(entry.key())
-                    .map(parameter -> seen.put(parameter, entry))
-                    .ifPresent(earlier -> requireSame(earlier, entry));
-            settings = settings.with(entry, notices);
+            set(entry);
         }
         transports.addAll(section.transports());
         unchecked.addAll(section.operations());
     }
 
     private static void requireSame(ConfigEntry earlier, ConfigEntry later) {
-        if (!earlier.word().equals(later.word())) {
-            throw new UsageException(later.say("%s is %s, but %s sets %s to %s; keep one of them"
+        if (!earlier.normalizedValue().equals(later.normalizedValue())) {
+            throw new UsageException(later.message("%s is %s, but %s sets %s to %s; keep one of them"
                     .formatted(
                             later.key(),
                             Spelling.quote(later.value()),
@@ -78,8 +85,65 @@ public final class IoConfig {
 
     /** Sets a parameter, or fails on a bad value. */
     public void setParameter(String key, String value) {
-        settings = settings.withForWriting(new ConfigEntry(key, value, origin), notices);
-        foreign.remove(Spelling.fold(key));
+        set(new ConfigEntry(key, value, origin));
+        foreign.remove(Spelling.normalize(key));
+    }
+
+    private void set(ConfigEntry entry) {
+        Optional<Parameter> common = Parameter.named(entry.key());
+        List<EngineParameter<?>> declared = engineParameters(entry.key());
+        Settings changed = common.isPresent() ? settings.with(common.get(), entry) : settings;
+        if (!declared.isEmpty()) {
+            requireValid(entry, declared);
+            changed = changed.withEngineParameter(entry);
+        } else if (Adios2OnlyParameters.known(entry.key())) {
+            Adios2OnlyParameters.checkForWriter(entry);
+        } else if (common.isEmpty()) {
+            warnings.accept(entry.message("ignoring the unknown parameter " + Spelling.quote(entry.key())
+                    + Spelling.hint(entry.key(), parameterNames())));
+        }
+        settings = changed;
+    }
+
+    /** Returns the engines' own parameters of the given name. */
+    private List<EngineParameter<?>> engineParameters(String key) {
+        String name = Spelling.normalize(key);
+        List<EngineParameter<?>> found = new ArrayList<>();
+        for (EngineDeclaration declaration : engines) {
+            for (EngineParameter<?> parameter : declaration.parameters()) {
+                if (parameter.name().equalsIgnoreCase(name)) {
+                    found.add(parameter);
+                }
+            }
+        }
+        return found;
+    }
+
+    /**
+     * Fails unless one of the engines that have this parameter accepts the value. Which engine runs is not known before
+     * an open, where {@link Settings#get} parses the value again.
+     */
+    private static void requireValid(ConfigEntry entry, List<EngineParameter<?>> declared) {
+        for (int i = 0; i < declared.size(); i++) {
+            try {
+                Objects.requireNonNull(declared.get(i).parser().apply(entry));
+                return;
+            } catch (UsageException e) {
+                if (i == declared.size() - 1) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private List<String> parameterNames() {
+        List<String> names = new ArrayList<>();
+        for (Parameter parameter : Parameter.values()) {
+            names.addAll(parameter.names());
+        }
+        engines.forEach(declaration -> declaration.parameters().forEach(parameter -> names.add(parameter.name())));
+        names.addAll(Adios2OnlyParameters.NAMES);
+        return names;
     }
 
     /** Adds an operation in place of any that the variable had, or fails on one that cannot be written. */
@@ -95,25 +159,43 @@ public final class IoConfig {
     private void adopt(Operation operation) {
         String variable = operation.variable();
         operation
-                .check(notices)
+                .check(warnings)
                 .ifPresentOrElse(checked -> operations.put(variable, checked), () -> operations.remove(variable));
         unchecked.removeIf(other -> other.variable().equals(variable));
     }
 
-    /** Returns {@code BP5}, {@code BP4}, {@code BP3} or {@code HDF5} if one was named. Called by every open. */
+    /** Returns the {@linkplain EngineDeclaration#name name} of the engine that the user chose, if any. */
     public Optional<String> engine() {
-        return switch (engine.word()) {
-            // As in ADIOS2, these are BP5 unless the dataset is named like an HDF5 file.
-            case "", "file", "bpfile", "bp" -> Optional.empty();
-            case "filestream" -> Optional.of("BP5");
-            default ->
-                Optional.of(ENGINES.stream()
-                        .filter(engine.word()::equalsIgnoreCase)
-                        .findFirst()
-                        .orElseThrow(() -> new UnsupportedException(engine.say("the engine "
-                                + Spelling.quote(engine.value())
-                                + " is not supported: use BP5 or HDF5. A stream can follow a BP5 writer"))));
-        };
+        String typed = engine.normalizedValue();
+        // As in ADIOS2, these leave the choice to the dataset's file ending.
+        if (List.of("", "file", "bpfile", "bp").contains(typed)) {
+            return Optional.empty();
+        }
+        List<EngineDeclaration> known = new ArrayList<>(engines);
+        known.addAll(List.of(OptionalEngine.values()));
+        for (EngineDeclaration candidate : known) {
+            if (isNamed(candidate, typed)) {
+                return Optional.of(candidate.name());
+            }
+        }
+        List<String> writers = known.stream()
+                .filter(EngineDeclaration::canWrite)
+                .map(EngineDeclaration::name)
+                .distinct()
+                .sorted()
+                .toList();
+        throw new UnsupportedException(
+                engine.message("the engine %s is not supported: use %s. A stream can follow a BP5 writer"
+                        .formatted(Spelling.quote(engine.value()), String.join(" or ", writers))));
+    }
+
+    private static boolean isNamed(EngineDeclaration candidate, String typed) {
+        for (String alias : candidate.aliases()) {
+            if (alias.equalsIgnoreCase(typed)) {
+                return true;
+            }
+        }
+        return candidate.name().equalsIgnoreCase(typed);
     }
 
     /** Fails if the engine is one that jadios lacks. */
@@ -134,14 +216,14 @@ public final class IoConfig {
 
     /** Returns the operations by variable name. Called when a writer opens. */
     public Map<String, Compression> operations() {
-        foreign.values().forEach(entry -> settings.withForWriting(entry, notices));
+        foreign.values().forEach(Adios2OnlyParameters::checkForWriter);
         Map<String, Operation> byVariable = new LinkedHashMap<>();
         for (Operation operation : unchecked) {
             Operation earlier = byVariable.put(operation.variable(), operation);
             if (earlier != null) {
                 throw new UnsupportedException(operation
                         .operator()
-                        .say("%s already has an operation at %s, and a variable can have only one"
+                        .message("%s already has an operation at %s, and a variable can have only one"
                                 .formatted(
                                         Spelling.quote(operation.variable()),
                                         earlier.operator().origin())));

@@ -2,6 +2,8 @@ package org.jadios.core.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /**
  * What a configuration file says about one IO, in either form, with no value checked yet.
@@ -23,7 +25,7 @@ record IoSection(
     void addTransport(ConfigEntry type, List<ConfigEntry> its) {
         transports.add(new ConfigEntry("the transport", type.value(), type.origin()));
         its.stream()
-                .filter(entry -> Spelling.fold(entry.key()).equals("library"))
+                .filter(entry -> Spelling.normalize(entry.key()).equals("library"))
                 .forEach(transports::add);
     }
 }

@@ -9,6 +9,8 @@ import org.jadios.UnsupportedException;
 import org.jadios.codec.Compression;
 import org.jadios.codec.Compression.Codec;
 import org.jadios.codec.Compression.Shuffle;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /**
  * An operation as the user gave it, not yet checked.
@@ -25,18 +27,19 @@ record Operation(ConfigEntry operator, List<ConfigEntry> parameters) {
     }
 
     /** Returns what to write, which is nothing for the operator that copies, or fails if that cannot be written. */
-    Optional<Compression> check(Consumer<String> notices) {
-        return switch (operator.word()) {
-            case "blosc", "zstd" -> Optional.of(blosc(notices));
+    Optional<Compression> check(Consumer<String> warnings) {
+        return switch (operator.normalizedValue()) {
+            case "blosc", "zstd" -> Optional.of(blosc(warnings));
             case "null", "none" -> Optional.empty();
             default ->
-                throw new UnsupportedException(operator.say("cannot write %s with the operator %s: use blosc or zstd"
-                        .formatted(Spelling.quote(variable()), Spelling.quote(operator.value()))));
+                throw new UnsupportedException(
+                        operator.message("cannot write %s with the operator %s: use blosc or zstd"
+                                .formatted(Spelling.quote(variable()), Spelling.quote(operator.value()))));
         };
     }
 
-    private Compression blosc(Consumer<String> notices) {
-        boolean zstd = operator.word().equals("zstd");
+    private Compression blosc(Consumer<String> warnings) {
+        boolean zstd = operator.normalizedValue().equals("zstd");
         Optional<Codec> codec = zstd ? Optional.of(Codec.ZSTD) : Optional.empty();
         int level = 1;
         Shuffle shuffle = Shuffle.BYTE;
@@ -44,7 +47,7 @@ record Operation(ConfigEntry operator, List<ConfigEntry> parameters) {
         long threshold = THRESHOLD;
         int threads = 0;
         for (ConfigEntry given : parameters) {
-            switch (Spelling.fold(given.key())) {
+            switch (Spelling.normalize(given.key())) {
                 case "compressor" -> codec = zstd ? given.choice(List.of(entry("zstd", codec))) : compressor(given);
                 case "clevel", "compression_level" -> level = given.integer(0, 9);
                 case "doshuffle" -> shuffle = shuffle(given);
@@ -52,7 +55,7 @@ record Operation(ConfigEntry operator, List<ConfigEntry> parameters) {
                 case "threshold" -> threshold = Math.max(THRESHOLD, given.bytes(Long.MAX_VALUE));
                 case "nthreads" -> threads = given.integer(0, Parameter.MOST_THREADS);
                 default ->
-                    notices.accept(given.say("ignoring the unknown blosc parameter " + Spelling.quote(given.key())
+                    warnings.accept(given.message("ignoring the unknown blosc parameter " + Spelling.quote(given.key())
                             + Spelling.hint(
                                     given.key(),
                                     List.of(
@@ -65,7 +68,7 @@ record Operation(ConfigEntry operator, List<ConfigEntry> parameters) {
             }
         }
         if (codec.isEmpty()) {
-            notices.accept(operator.say("writing " + Spelling.quote(variable())
+            warnings.accept(operator.message("writing " + Spelling.quote(variable())
                     + " with lz4 in place of blosclz, which jadios only reads; set 'compressor' to choose"));
         }
         return new Compression(codec.orElse(Codec.LZ4), level, shuffle, blockSize, threshold, threads);
@@ -81,11 +84,11 @@ record Operation(ConfigEntry operator, List<ConfigEntry> parameters) {
     }
 
     private static Shuffle shuffle(ConfigEntry given) {
-        return switch (given.word()) {
+        return switch (given.normalizedValue()) {
             case "blosc_noshuffle", "noshuffle", "0" -> Shuffle.NONE;
             case "blosc_shuffle", "shuffle", "1" -> Shuffle.BYTE;
             case "blosc_bitshuffle", "bitshuffle", "2" -> Shuffle.BIT;
-            default -> throw given.bad("one of BLOSC_SHUFFLE, BLOSC_BITSHUFFLE, BLOSC_NOSHUFFLE");
+            default -> throw given.invalid("one of BLOSC_SHUFFLE, BLOSC_BITSHUFFLE, BLOSC_NOSHUFFLE");
         };
     }
 }

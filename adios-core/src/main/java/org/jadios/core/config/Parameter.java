@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jadios.core.config.Settings.Durability;
 import org.jadios.core.config.Settings.Strategy;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /** The parameters that jadios acts on: their names, and how their values are read. */
 enum Parameter {
@@ -52,7 +54,7 @@ enum Parameter {
     }
 
     static Optional<Parameter> named(String typed) {
-        String name = Spelling.fold(typed);
+        String name = Spelling.normalize(typed);
         for (Parameter parameter : values()) {
             if (parameter.key.equalsIgnoreCase(name) || parameter.synonym.equalsIgnoreCase(name)) {
                 return Optional.of(parameter);
@@ -75,7 +77,7 @@ enum Parameter {
                         entry("TwoLevelShm", Strategy.RELAYED))));
             case ASYNC_WRITE ->
                 Optional.of(
-                        switch (given.word()) {
+                        switch (given.normalizedValue()) {
                             case "sync" -> false;
                             case "auto", "guided", "naive", "throttled" -> true;
                             default -> given.flag();
@@ -105,7 +107,7 @@ enum Parameter {
     private static Duration pollInterval(ConfigEntry given) {
         Duration time = given.seconds();
         if (time.isNegative()) {
-            throw given.bad("0 or more seconds");
+            throw given.invalid("0 or more seconds");
         }
         return time.compareTo(SHORTEST_POLL) < 0 ? SHORTEST_POLL : time;
     }

@@ -2,20 +2,20 @@ package org.jadios.core.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 import java.util.function.LongPredicate;
-import java.util.stream.Stream;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /** An IO's checked parameters. Immutable. */
 public final class Settings {
     /** No parameter set. */
-    public static final Settings DEFAULTS = new Settings(Map.of());
+    public static final Settings DEFAULTS = new Settings(Map.of(), Map.of());
 
     private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
 
@@ -36,44 +36,33 @@ public final class Settings {
 
     private final Map<Parameter, Object> values;
 
-    private Settings(Map<Parameter, Object> values) {
+    /** The engines' own parameters as they were typed, by normalized name. */
+    private final Map<String, ConfigEntry> engineEntries;
+
+    private Settings(Map<Parameter, Object> values, Map<String, ConfigEntry> engineEntries) {
         this.values = values;
+        this.engineEntries = engineEntries;
     }
 
-    /** Returns these settings with one parameter set. The origin, such as a file and line, leads any message. */
-    public Settings with(String key, String value, String origin) {
-        return withForWriting(new ConfigEntry(key, value, origin), ConfigWarnings.forRank(0));
+    /** Returns these settings with one common parameter set, or fails on a bad value. */
+    Settings with(Parameter parameter, ConfigEntry entry) {
+        Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
+        changed.putAll(values);
+        changed.remove(parameter);
+        parameter.read(entry).ifPresent(value -> changed.put(parameter, value));
+        return new Settings(changed, engineEntries);
     }
 
-    /** Like {@link #with(ConfigEntry, Consumer)}, and also refuses what only a writer could not honour. */
-    Settings withForWriting(ConfigEntry entry, Consumer<String> notices) {
-        Adios2OnlyParameters.writerRefusal(entry).ifPresent(refusal -> {
-            throw refusal;
-        });
-        return with(entry, notices);
+    Settings withEngineParameter(ConfigEntry entry) {
+        Map<String, ConfigEntry> changed = new HashMap<>(engineEntries);
+        changed.put(Spelling.normalize(entry.key()), entry);
+        return new Settings(values, changed);
     }
 
-    Settings with(ConfigEntry entry, Consumer<String> notices) {
-        Optional<Parameter> known = Parameter.named(entry.key());
-        if (known.isPresent()) {
-            Parameter parameter = known.get();
-            Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
-            changed.putAll(values);
-            changed.remove(parameter);
-            parameter.read(entry).ifPresent(value -> changed.put(parameter, value));
-            return new Settings(changed);
-        }
-        if (Adios2OnlyParameters.known(entry.key())) {
-            Adios2OnlyParameters.check(entry);
-        } else {
-            List<String> names = Stream.concat(
-                            Arrays.stream(Parameter.values()).flatMap(parameter -> parameter.names().stream()),
-                            Adios2OnlyParameters.NAMES.stream())
-                    .toList();
-            notices.accept(entry.say("ignoring the unknown parameter " + Spelling.quote(entry.key())
-                    + Spelling.hint(entry.key(), names)));
-        }
-        return this;
+    /** Returns the value of one of an engine's own parameters, or its default. */
+    public <T> T get(EngineParameter<T> parameter) {
+        ConfigEntry entry = engineEntries.get(parameter.name().toLowerCase(Locale.ROOT));
+        return entry == null ? parameter.defaultValue() : parameter.parser().apply(entry);
     }
 
     /** Returns {@code NumAggregators}, or the count that {@code AggregatorRatio} or {@code NumSubFiles} implies, or 0. */
@@ -108,10 +97,19 @@ public final class Settings {
 
     /** Returns these settings with {@code AppendAfterSteps} replaced. */
     public Settings keeping(long steps) {
+        return replacing(Parameter.APPEND_AFTER, steps);
+    }
+
+    /** Returns these settings with {@code VerifyChecksums} on. */
+    public Settings verifyingChecksums() {
+        return replacing(Parameter.VERIFY_CHECKSUMS, true);
+    }
+
+    private Settings replacing(Parameter parameter, Object value) {
         Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
         changed.putAll(values);
-        changed.put(Parameter.APPEND_AFTER, steps);
-        return new Settings(changed);
+        changed.put(parameter, value);
+        return new Settings(changed, engineEntries);
     }
 
     /** Returns how many of a dataset's steps an append keeps, by {@code AppendAfterSteps}. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.LongPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jadios.parameter.ConfigEntry;
 
 /** The steps that {@code SelectSteps} names: ranges {@code first[:last[:stride]]} between blanks, {@code n} for no end. */
 final class StepRanges implements LongPredicate {
@@ -15,17 +16,18 @@ final class StepRanges implements LongPredicate {
     private final List<Range> ranges = new ArrayList<>();
 
     StepRanges(ConfigEntry entry) {
-        for (String text : entry.word().split("\\s+", -1)) {
+        for (String text : entry.normalizedValue().split("\\s+", -1)) {
             Matcher parts = RANGE.matcher(text);
             if (!parts.matches()) {
-                throw entry.bad("steps or ranges first:last:stride with blanks between them, such as '0 4:8 10:n:5'");
+                throw entry.invalid(
+                        "steps or ranges first:last:stride with blanks between them, such as '0 4:8 10:n:5'");
             }
             long first = Long.parseLong(parts.group(1));
             String end = parts.group(2);
             long last = end == null ? first : end.equals("n") ? Long.MAX_VALUE : Long.parseLong(end);
             long stride = parts.group(3) == null ? 1 : Long.parseLong(parts.group(3));
             if (last < first || stride == 0) {
-                throw entry.bad("ranges that rise, with strides of 1 or more");
+                throw entry.invalid("ranges that rise, with strides of 1 or more");
             }
             ranges.add(new Range(first, last, stride));
         }

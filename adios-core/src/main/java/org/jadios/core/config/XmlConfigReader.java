@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.Spelling;
 
 /**
  * Reads ADIOS2's XML form, in which every element below may hold {@code <parameter key value/>}s but io and variable.
@@ -19,27 +21,27 @@ import java.util.function.Consumer;
  */
 final class XmlConfigReader {
     private final Map<String, ConfigNode> operators = new HashMap<>();
-    private final Consumer<String> notices;
+    private final Consumer<String> warnings;
 
-    private XmlConfigReader(Consumer<String> notices) {
-        this.notices = notices;
+    private XmlConfigReader(Consumer<String> warnings) {
+        this.warnings = warnings;
     }
 
-    static List<IoSection> sections(ConfigNode root, Consumer<String> notices) {
+    static List<IoSection> sections(ConfigNode root, Consumer<String> warnings) {
         if (!root.is("adios-config")) {
             throw root.fault("the root element is " + Spelling.quote(root.name()) + ", but must be 'adios-config'");
         }
         if (!root.all("adios-group").isEmpty()) {
             throw root.fault("this file configures ADIOS 1; ADIOS2's form, which jadios reads, has 'io' elements");
         }
-        root.expect(notices, "io", "operator");
-        XmlConfigReader form = new XmlConfigReader(notices);
+        root.expect(warnings, "io", "operator");
+        XmlConfigReader form = new XmlConfigReader(warnings);
         root.all("operator").forEach(form::define);
         return root.all("io").stream().map(form::section).toList();
     }
 
     private void define(ConfigNode operator) {
-        operator.expect(notices, "name", "type", "parameter");
+        operator.expect(warnings, "name", "type", "parameter");
         String name = operator.required("name").entry().value();
         if (operators.put(name, operator) != null) {
             throw operator.fault("the operator " + Spelling.quote(name) + " is defined twice");
@@ -47,19 +49,19 @@ final class XmlConfigReader {
     }
 
     private IoSection section(ConfigNode io) {
-        io.expect(notices, "name", "engine", "transport", "variable");
+        io.expect(warnings, "name", "engine", "transport", "variable");
         IoSection section = new IoSection(io.required("name").entry().value());
         io.optional("engine").ifPresent(engine -> {
-            engine.expect(notices, "type", "parameter");
+            engine.expect(warnings, "type", "parameter");
             section.engines().add(engine.required("type").entry());
             section.parameters().addAll(parameters(engine));
         });
         for (ConfigNode transport : io.all("transport")) {
-            transport.expect(notices, "type", "parameter");
+            transport.expect(warnings, "type", "parameter");
             section.addTransport(transport.required("type").entry(), parameters(transport));
         }
         for (ConfigNode variable : io.all("variable")) {
-            variable.expect(notices, "name", "operation");
+            variable.expect(warnings, "name", "operation");
             String name = variable.required("name").entry().value();
             variable.all("operation").forEach(operation -> section.operations().add(operation(name, operation)));
         }
@@ -67,7 +69,7 @@ final class XmlConfigReader {
     }
 
     private Operation operation(String variable, ConfigNode operation) {
-        operation.expect(notices, "type", "operator", "parameter");
+        operation.expect(warnings, "type", "operator", "parameter");
         Optional<ConfigNode> reference = operation.optional("operator");
         if (reference.isPresent() == operation.optional("type").isPresent()) {
             throw operation.fault("an operation has either a 'type' or the name of an 'operator'");
@@ -95,7 +97,7 @@ final class XmlConfigReader {
                     parameter.required("key").entry().value(),
                     parameter.required("value").entry().value(),
                     parameter.origin()));
-            parameter.expect(notices, "key", "value");
+            parameter.expect(warnings, "key", "value");
         }
         return entries;
     }

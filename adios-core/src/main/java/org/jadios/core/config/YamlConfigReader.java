@@ -2,6 +2,7 @@ package org.jadios.core.config;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.jadios.parameter.ConfigEntry;
 
 /**
  * Reads ADIOS2's YAML form, in which parameters stand beside each {@code Type}.
@@ -16,12 +17,12 @@ import java.util.function.Consumer;
 final class YamlConfigReader {
     private YamlConfigReader() {}
 
-    static List<IoSection> sections(List<ConfigNode> items, Consumer<String> notices) {
-        return filled(items).stream().map(io -> section(io, notices)).toList();
+    static List<IoSection> sections(List<ConfigNode> items, Consumer<String> warnings) {
+        return filled(items).stream().map(io -> section(io, warnings)).toList();
     }
 
-    private static IoSection section(ConfigNode io, Consumer<String> notices) {
-        io.expect(notices, "IO", "Engine", "Transports", "Variables");
+    private static IoSection section(ConfigNode io, Consumer<String> warnings) {
+        io.expect(warnings, "IO", "Engine", "Transports", "Variables");
         IoSection section = new IoSection(io.required("IO").entry().value());
         io.optional("Engine").ifPresent(engine -> {
             // "Engine: BP5" can mean only one thing.
@@ -37,7 +38,7 @@ final class YamlConfigReader {
             section.addTransport(transport.required("Type").entry(), parameters(transport));
         }
         for (ConfigNode variable : filled(io.all("Variables"))) {
-            variable.expect(notices, "Variable", "Operations");
+            variable.expect(warnings, "Variable", "Operations");
             String name = variable.required("Variable").entry().value();
             for (ConfigNode operation : filled(variable.all("Operations"))) {
                 ConfigEntry type = operation.required("Type").entry();

@@ -1,17 +1,26 @@
 package org.jadios.core.engine;
 
+import java.util.Set;
+import org.jadios.core.config.EngineDeclaration;
 import org.jadios.core.config.Settings;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
 /**
- * An engine, as {@link java.util.ServiceLoader} finds it. It knows bytes, not rules: it stores a checked step and finds
- * stored blocks. Creating one and calling {@link #recognizes} loads no large library.
+ * The entry point of an engine: it recognizes, reads and writes datasets of one file format. An engine registers itself
+ * by naming its implementation in {@code META-INF/services/org.jadios.core.engine.Format}.
  *
- * <p>An engine's failures name the file and offset. The core adds the dataset, variable, step and rank.
+ * <p>An engine only stores steps that the core has checked, and finds stored blocks; the core enforces the rules that
+ * all engines share. Every first open creates all formats and may call {@link #recognizes} on each, so neither may load
+ * a large library.
+ *
+ * <p>An engine's errors name the file and offset. The core adds the dataset, variable, step and rank.
  */
-public interface Format {
-    /** Returns {@code BP5}, {@code BP4}, {@code BP3} or {@code HDF5}. */
-    String name();
+public interface Format extends EngineDeclaration {
+    /** Returns what a storage must be able to do for this engine to write to it. The core checks it before it writes. */
+    default Set<Storage.Capability> capabilitiesForWriting() {
+        return Set.of();
+    }
 
     /** Returns whether the content at the path is of this format. False for a path that does not exist. */
     boolean recognizes(StoragePath dataset);

@@ -44,7 +44,7 @@ public final class Verifier {
 
     /** Verifies a dataset on this rank alone. */
     public static Verification verify(Format format, StoragePath path, Settings given, Progress progress) {
-        Settings settings = given.with("VerifyChecksums", "On", "verify");
+        Settings settings = given.verifyingChecksums();
         try (MetadataSource source = format.openMetadata(path, settings);
                 DataSource data = format.openData(path, settings)) {
             return new Verifier(data, Workers.of(settings.threads(), 1)).verify(source, progress);

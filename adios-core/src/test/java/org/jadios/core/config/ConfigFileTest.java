@@ -39,7 +39,7 @@ class ConfigFileTest {
     private static void assertIsTheSample(String form, byte[] content) {
         List<String> warnings = Warnings.of(() -> {
             ConfigFile file = ConfigFile.parse(Path.of("c." + form), content);
-            IoConfig sim = file.io("sim");
+            IoConfig sim = file.io("sim", List.of());
             assertThat(sim.engine()).contains("BP5");
             Settings settings = sim.settings();
             assertThat(settings.aggregators(8)).isEqualTo(2);
@@ -52,8 +52,8 @@ class ConfigFileTest {
                     .isEqualTo(Map.of(
                             "température", new Compression(Codec.ZSTD, 7, Shuffle.BYTE, 0, 128, 0),
                             "p", new Compression(Codec.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
-            assertThatThrownBy(file.io("viz")::engine).hasMessageContaining("'SST' is not supported");
-            assertThat(file.io("other").engine()).isEmpty();
+            assertThatThrownBy(file.io("viz", List.of())::engine).hasMessageContaining("'SST' is not supported");
+            assertThat(file.io("other", List.of()).engine()).isEmpty();
         });
         assertThat(warnings).isEmpty();
     }
@@ -77,7 +77,7 @@ class ConfigFileTest {
                 "yaml",
                 text.replace("Streams: 2", "Streams\u00a0: \uff12\u00a0").getBytes(UTF_8));
         assertThat(Warnings.of(() ->
-                        parse("yaml", text.replace("sim", "\uff53\uff49\uff4d")).io("sim")))
+                        parse("yaml", text.replace("sim", "\uff53\uff49\uff4d")).io("sim", List.of())))
                 .singleElement()
                 .asString()
                 .contains("has no IO 'sim'");
@@ -97,17 +97,20 @@ class ConfigFileTest {
     @Test
     void followsYamlAliases() {
         ConfigFile file = parse("yml", "- IO: a\n  Engine: &e {Type: HDF5, Threads: 3}\n- IO: b\n  Engine: *e\n");
-        assertThat(file.io("b").engine()).contains("HDF5");
-        assertThat(file.io("b").settings().threads()).isEqualTo(3);
+        assertThat(file.io("b", List.of()).engine()).contains("HDF5");
+        assertThat(file.io("b", List.of()).settings().threads()).isEqualTo(3);
     }
 
     @Test
     void acceptsEmptyParts() {
-        assertThat(parse("xml", "<adios-config/>").io("a").engine()).isEmpty();
+        assertThat(parse("xml", "<adios-config/>").io("a", List.of()).engine()).isEmpty();
         assertThat(Warnings.of(() -> parse("yaml", "---\n# nothing yet\n"))).containsExactly("c.yaml configures no IO");
-        assertThat(parse("yaml", "- IO: a\n  Engine:\n  Variables:\n").io("a").operations())
+        assertThat(parse("yaml", "- IO: a\n  Engine:\n  Variables:\n")
+                        .io("a", List.of())
+                        .operations())
                 .isEmpty();
-        assertThat(parse("yaml", "IO: a\nEngine: hdf5\n").io("a").engine()).contains("HDF5");
+        assertThat(parse("yaml", "IO: a\nEngine: hdf5\n").io("a", List.of()).engine())
+                .contains("HDF5");
     }
 
     @ParameterizedTest
@@ -130,7 +133,7 @@ class ConfigFileTest {
             """)
     void namesTheLineOfAFault(String form, String from, String to, int line, String message) throws IOException {
         String text = sample(form).replace(from, to);
-        assertThatThrownBy(() -> parse(form, text).io("sim"))
+        assertThatThrownBy(() -> parse(form, text).io("sim", List.of()))
                 .isInstanceOf(UsageException.class)
                 .hasMessageStartingWith("c." + form + ", line " + line + ": ")
                 .hasMessageContaining(message);
@@ -141,7 +144,7 @@ class ConfigFileTest {
     void whatOnlyWritersNeedDoesNotStopAReader(String form) throws IOException {
         String text = sample(form);
         for (String changed : List.of(text.replace("blosc", "zfp"), text.replace("QueueLimit", "BurstBufferPath"))) {
-            IoConfig sim = parse(form, changed).io("sim");
+            IoConfig sim = parse(form, changed).io("sim", List.of());
             assertThat(sim.settings().asyncWrite()).isTrue();
             assertThatThrownBy(sim::operations)
                     .isInstanceOf(UnsupportedException.class)
@@ -155,7 +158,7 @@ class ConfigFileTest {
     @ParameterizedTest
     @CsvSource({"xml,POSIX,awssdk,18", "xml,QueueLimit,S3Bucket,15", "yaml,File,WAN,13"})
     void refusesOtherStorageAtOpen(String form, String from, String to, int line) throws IOException {
-        IoConfig sim = parse(form, sample(form).replace(from, to)).io("sim");
+        IoConfig sim = parse(form, sample(form).replace(from, to)).io("sim", List.of());
         assertThatThrownBy(sim::settings)
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageStartingWith("c." + form + ", line " + line);
@@ -164,7 +167,7 @@ class ConfigFileTest {
     @Test
     void refusesTwoOperationsOnAVariable() throws IOException {
         IoConfig sim =
-                parse("xml", sample("xml").replace("\"p\"", "\"température\"")).io("sim");
+                parse("xml", sample("xml").replace("\"p\"", "\"température\"")).io("sim", List.of());
         assertThatThrownBy(sim::operations).hasMessageContaining("already has an operation at c.xml, line 21");
     }
 
@@ -173,8 +176,8 @@ class ConfigFileTest {
         String text = sample("xml").replace("transport", "transprot").replace("QueueLimit", "NumAgregators");
         assertThat(Warnings.of(() -> {
                     ConfigFile file = parse("xml", text);
-                    file.io("sim");
-                    file.io("Sim");
+                    file.io("sim", List.of());
+                    file.io("Sim", List.of());
                 }))
                 .containsExactly(
                         "c.xml, line 17: ignoring 'transprot', which has no meaning here; did you mean 'transport'?",

@@ -3,6 +3,7 @@ package org.jadios.core.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jadios.UnsupportedException;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IoConfigTest {
-    private final IoConfig config = new IoConfig("sim");
+    private final IoConfig config = new IoConfig("sim", 0, List.of());
 
     @ParameterizedTest
     @CsvSource({"bp5,BP5", "Hdf5,HDF5", "BP4,BP4", "FileStream,BP5", "File,", "BPFILE,"})
@@ -86,7 +87,7 @@ class IoConfigTest {
                 .singleElement()
                 .asString()
                 .contains("did you mean 'clevel'?");
-        assertThat(Warnings.of(() -> new IoConfig("sim", 1).addOperation("T", "zstd", slip)))
+        assertThat(Warnings.of(() -> new IoConfig("sim", 1, List.of()).addOperation("T", "zstd", slip)))
                 .isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
 import org.jadios.UnsupportedException;
@@ -17,11 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest {
     private static Settings set(String... pairs) {
-        Settings settings = Settings.DEFAULTS;
+        IoConfig config = new IoConfig("sim", 0, List.of());
         for (int i = 0; i < pairs.length; i += 2) {
-            settings = settings.with(pairs[i], pairs[i + 1], "here");
+            config.setParameter(pairs[i], pairs[i + 1]);
         }
-        return settings;
+        return config.settings();
     }
 
     @Test
@@ -136,7 +137,7 @@ class SettingsTest {
     void refusesABadValue(String key, String value) {
         assertThatThrownBy(() -> set(key, value))
                 .isInstanceOf(UsageException.class)
-                .hasMessageStartingWith("here: " + key + " is '" + value + "', but must be ");
+                .hasMessageStartingWith("IO 'sim': " + key + " is '" + value + "', but must be ");
     }
 
     @ParameterizedTest
@@ -145,7 +146,7 @@ class SettingsTest {
     void refusesAPromiseThatItWouldBreak(String key, String value) {
         assertThatThrownBy(() -> set(key, value))
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageStartingWith("here: " + key);
+                .hasMessageStartingWith("IO 'sim': " + key);
     }
 
     @Test
@@ -159,8 +160,8 @@ class SettingsTest {
                 .isEmpty();
         assertThat(Warnings.of(() -> set("NumAgregators", "2", "Colour", "red")))
                 .containsExactly(
-                        "here: ignoring the unknown parameter 'NumAgregators'; did you mean 'NumAggregators'?",
-                        "here: ignoring the unknown parameter 'Colour'");
+                        "IO 'sim': ignoring the unknown parameter 'NumAgregators'; did you mean 'NumAggregators'?",
+                        "IO 'sim': ignoring the unknown parameter 'Colour'");
     }
 
     @Test

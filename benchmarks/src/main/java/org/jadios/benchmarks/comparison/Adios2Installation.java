@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jadios.benchmarks.workload.DatasetSpec;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.ArrayTransfer;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** An installation of ADIOS2 as {@code .ci/install} makes it, and the C++ contestant built against it. */
 record Adios2Installation(String release) {
@@ -47,10 +47,12 @@ record Adios2Installation(String release) {
     /** Returns the contestant's program, which is built once for each source and installation. */
     Path driver() throws IOException, InterruptedException {
         byte[] source;
-        try (InputStream in = Objects.requireNonNull(Adios2Installation.class.getResourceAsStream("adios2_driver.cpp"))) {
+        try (InputStream in =
+                Objects.requireNonNull(Adios2Installation.class.getResourceAsStream("adios2_driver.cpp"))) {
             source = in.readAllBytes();
         }
-        Path folder = Files.createDirectories(BenchmarkSettings.checkout().resolve("target").resolve("bench"));
+        Path folder = Files.createDirectories(
+                BenchmarkSettings.checkout().resolve("target").resolve("bench"));
         Path driver = folder.resolve(
                 "adios2-" + release + "-" + Integer.toHexString(Objects.hash(Arrays.hashCode(source), prefix())));
         if (!Files.exists(driver)) {

@@ -4,7 +4,13 @@ import java.util.List;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 
 /** A line of the table: a job, what is timed of it, who jadios is compared with, and what it should reach. */
-public record BenchmarkRow(String name, String title, Timed timed, BenchmarkJob job, List<Implementation> peers, List<PerformanceTarget> targets) {
+public record BenchmarkRow(
+        String name,
+        String title,
+        Timed timed,
+        BenchmarkJob job,
+        List<Implementation> peers,
+        List<PerformanceTarget> targets) {
     /** What the clock measures. */
     public enum Timed {
         WRITE,

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Locale;
 import org.jadios.benchmarks.comparison.BenchmarkRow.Timed;
 import org.jadios.benchmarks.workload.AccessPattern;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.BenchmarkJob.Put;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.DatasetSpec.Format;
 import org.jadios.benchmarks.workload.DatasetSpec.Split;
-import org.jadios.benchmarks.workload.BenchmarkJob;
-import org.jadios.benchmarks.workload.BenchmarkJob.Put;
 
 /** The table's rows and their targets. */
 public final class BenchmarkRows {
@@ -92,7 +92,12 @@ public final class BenchmarkRows {
                 series,
                 AccessPattern.LAST_STEP,
                 SPEED.bounded(20));
-        read("read-all-steps", "Open those, read one array over all steps", series, AccessPattern.ALL_STEPS, SPEED.bounded(2));
+        read(
+                "read-all-steps",
+                "Open those, read one array over all steps",
+                series,
+                AccessPattern.ALL_STEPS,
+                SPEED.bounded(2));
     }
 
     private void compression() {
@@ -119,7 +124,13 @@ public final class BenchmarkRows {
         long count = quick ? 100_000 : 20_000_000;
         DatasetSpec particles = new DatasetSpec(Format.BP5, Split.JOINED_ROWS, List.of(count, 3L), 8, 2, 1);
         String title = "2 MPI ranks read shares of " + count(count) + " particles (two arrays `[n, 3]`) that 8 wrote";
-        add("restart", title, Timed.READ, BenchmarkJob.reading(particles, AccessPattern.SHARES, 2), BOTH, SPEED.bounded(3));
+        add(
+                "restart",
+                title,
+                Timed.READ,
+                BenchmarkJob.reading(particles, AccessPattern.SHARES, 2),
+                BOTH,
+                SPEED.bounded(3));
     }
 
     private void hdf5() {
@@ -170,11 +181,18 @@ public final class BenchmarkRows {
         add(name, title, Timed.WRITE, BenchmarkJob.writing(dataset, put), BOTH, targets);
     }
 
-    private void read(String name, String title, DatasetSpec dataset, AccessPattern access, PerformanceTarget... targets) {
+    private void read(
+            String name, String title, DatasetSpec dataset, AccessPattern access, PerformanceTarget... targets) {
         add(name, title, Timed.READ, BenchmarkJob.reading(dataset, access, 1), BOTH, targets);
     }
 
-    private void add(String name, String title, Timed timed, BenchmarkJob job, List<Implementation> peers, PerformanceTarget... targets) {
+    private void add(
+            String name,
+            String title,
+            Timed timed,
+            BenchmarkJob job,
+            List<Implementation> peers,
+            PerformanceTarget... targets) {
         rows.add(new BenchmarkRow(name, title, timed, job, peers, List.of(targets)));
     }
 

@@ -14,7 +14,8 @@ import java.util.Map;
  * @param parameters engine parameters for jadios
  * @param jvmOptions options for the JVMs of jadios that are measured
  */
-public record BenchmarkSettings(Path folder, boolean quick, int rounds, Map<String, String> parameters, List<String> jvmOptions) {
+public record BenchmarkSettings(
+        Path folder, boolean quick, int rounds, Map<String, String> parameters, List<String> jvmOptions) {
     /** Returns the words that run a class of this class path in a new JVM of this JDK. */
     public static List<String> java(Class<?> main, List<String> options) {
         List<String> words = new ArrayList<>();

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** Runs rows with whoever can take part, and prints them. A row that fails does not stop the others. */
 public final class ComparisonSuite {
@@ -28,7 +28,8 @@ public final class ComparisonSuite {
     }
 
     /** Compares jadios with each row's rivals, and returns whether no row failed. A missed target is no failure. */
-    public static boolean compare(List<BenchmarkRow> rows, BenchmarkSettings setup, PrintStream out) throws InterruptedException {
+    public static boolean compare(List<BenchmarkRow> rows, BenchmarkSettings setup, PrintStream out)
+            throws InterruptedException {
         ComparisonSuite table = new ComparisonSuite(setup, out);
         for (BenchmarkRow row : rows) {
             table.run(row, table.contestants(row));
@@ -49,9 +50,16 @@ public final class ComparisonSuite {
         ComparisonSuite table = new ComparisonSuite(setup, out);
         for (int ranks : new int[] {2, 8}) {
             long edge = BenchmarkRows.edge(setup.quick()) / (ranks == 8 ? 2 : 1);
-            DatasetSpec field = DatasetSpec.field(DatasetSpec.Format.BP5, DatasetSpec.Split.FIRST_DIMENSION, edge, ranks);
+            DatasetSpec field =
+                    DatasetSpec.field(DatasetSpec.Format.BP5, DatasetSpec.Split.FIRST_DIMENSION, edge, ranks);
             String name = "%s ranks of 4x%sx%sx%s".formatted(ranks, edge, edge, edge);
-            BenchmarkRow row = new BenchmarkRow(name, name, BenchmarkRow.Timed.WRITE, BenchmarkJob.writing(field, BenchmarkJob.Put.DEFERRED), List.of(), List.of());
+            BenchmarkRow row = new BenchmarkRow(
+                    name,
+                    name,
+                    BenchmarkRow.Timed.WRITE,
+                    BenchmarkJob.writing(field, BenchmarkJob.Put.DEFERRED),
+                    List.of(),
+                    List.of());
             for (int subfiles = 1; subfiles <= ranks; subfiles *= 2) {
                 List<Contestant> contestants = new ArrayList<>();
                 for (String type : AGGREGATION_TYPES) {
@@ -88,18 +96,21 @@ public final class ComparisonSuite {
     }
 
     private List<Contestant> contestants(BenchmarkRow row) {
-        List<Contestant> contestants = new ArrayList<>(List.of(new Contestant(Implementation.JADIOS, setup.parameters())));
+        List<Contestant> contestants =
+                new ArrayList<>(List.of(new Contestant(Implementation.JADIOS, setup.parameters())));
         BenchmarkJob job = row.job();
         for (Implementation implementation : row.peers()) {
-            Optional<String> whyUnavailable =
-                    implementation == Implementation.ADIOS2 ? Adios2Installation.writing(job.dataset()).whyUnavailable() : Optional.empty();
+            Optional<String> whyUnavailable = implementation == Implementation.ADIOS2
+                    ? Adios2Installation.writing(job.dataset()).whyUnavailable()
+                    : Optional.empty();
             boolean aggregates = job.ranks() > 1
                     && row.timed() == BenchmarkRow.Timed.WRITE
                     && job.dataset().format() == DatasetSpec.Format.BP5;
             if (whyUnavailable.isPresent()) {
                 notes.add("Left out: " + whyUnavailable.get() + ".");
             } else if (implementation == Implementation.ADIOS2 && aggregates) {
-                AGGREGATION_TYPES.forEach(type -> contestants.add(new Contestant(implementation, Map.of("AggregationType", type))));
+                AGGREGATION_TYPES.forEach(
+                        type -> contestants.add(new Contestant(implementation, Map.of("AggregationType", type))));
             } else {
                 contestants.add(new Contestant(implementation, Map.of()));
             }

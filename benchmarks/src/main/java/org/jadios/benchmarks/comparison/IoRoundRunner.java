@@ -18,7 +18,9 @@ final class IoRoundRunner implements RoundRunner {
     private final List<Double> cpuSeconds = new ArrayList<>();
     private final List<Double> calls = new ArrayList<>();
 
-    IoRoundRunner(Contestant contestant, RankProcesses processes, BenchmarkRow.Timed timed, Path dataset, long[] digests) throws IOException {
+    IoRoundRunner(
+            Contestant contestant, RankProcesses processes, BenchmarkRow.Timed timed, Path dataset, long[] digests)
+            throws IOException {
         this.contestant = contestant;
         this.processes = processes;
         this.timed = timed;
@@ -46,7 +48,10 @@ final class IoRoundRunner implements RoundRunner {
 
     @Override
     public double compiledSeconds() throws IOException {
-        return (double) Arrays.stream(processes.ask(DriverCommand.COMPILED)).max().orElseThrow() / 1000;
+        return (double) Arrays.stream(processes.ask(DriverCommand.COMPILED))
+                        .max()
+                        .orElseThrow()
+                / 1000;
     }
 
     @Override
@@ -58,7 +63,8 @@ final class IoRoundRunner implements RoundRunner {
             processes.ask(DriverCommand.WRITE);
             read();
         }
-        ResourceUsage usage = new ResourceUsage(cpu, callCount, peak, peak - idleBytes, (double) BenchmarkFiles.size(dataset));
+        ResourceUsage usage =
+                new ResourceUsage(cpu, callCount, peak, peak - idleBytes, (double) BenchmarkFiles.size(dataset));
         if (timed == BenchmarkRow.Timed.WRITE) {
             BenchmarkFiles.delete(dataset);
         }

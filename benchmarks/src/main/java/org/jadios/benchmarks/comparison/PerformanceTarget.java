@@ -35,7 +35,8 @@ public record PerformanceTarget(Figure figure, double bound) {
             return switch (this) {
                 case SPEED -> result.peer().map(peer -> peer.seconds().median() / median);
                 case OVER_BARE ->
-                    result.best(Implementation.BARE).map(bare -> median / bare.seconds().median());
+                    result.best(Implementation.BARE)
+                            .map(bare -> median / bare.seconds().median());
                 case SIZE ->
                     result.peer()
                             .map(peer -> peer.usage().storedBytes())
@@ -59,7 +60,8 @@ public record PerformanceTarget(Figure figure, double bound) {
     /** Returns the target, the figure, and whether it is met. */
     String verdict(RowResult result) {
         boolean atLeast = figure == Figure.SPEED;
-        String target = figure.label + (atLeast ? " at least " : " at most ") + MarkdownTable.number(bound) + figure.unit;
+        String target =
+                figure.label + (atLeast ? " at least " : " at most ") + MarkdownTable.number(bound) + figure.unit;
         return figure.of(result)
                 .map(value -> target + ": " + ((atLeast ? value >= bound : value <= bound) ? "met" : "**missed**")
                         + " (" + MarkdownTable.number(value) + figure.unit + ")")

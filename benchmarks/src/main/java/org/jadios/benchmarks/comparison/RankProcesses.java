@@ -31,7 +31,8 @@ final class RankProcesses implements AutoCloseable {
     }
 
     /** Starts the command made for the path of a socket, and waits until all ranks have connected to it. */
-    RankProcesses(String label, int size, Function<Path, ProcessBuilder> command) throws IOException, InterruptedException {
+    RankProcesses(String label, int size, Function<Path, ProcessBuilder> command)
+            throws IOException, InterruptedException {
         this.label = label;
         Path folder = Files.createTempDirectory("jadios-bench");
         Path address = folder.resolve("socket");

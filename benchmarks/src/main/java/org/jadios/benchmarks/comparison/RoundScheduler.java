@@ -27,7 +27,8 @@ final class RoundScheduler {
 
     private RoundScheduler() {}
 
-    static List<ContestantResult> measure(List<RoundRunner> runners, BenchmarkSettings setup) throws IOException, InterruptedException {
+    static List<ContestantResult> measure(List<RoundRunner> runners, BenchmarkSettings setup)
+            throws IOException, InterruptedException {
         double[] first = new double[runners.size()];
         List<List<Double>> seconds = new ArrayList<>();
         for (int i = 0; i < first.length; i++) {
@@ -51,7 +52,8 @@ final class RoundScheduler {
         List<ContestantResult> scores = new ArrayList<>();
         for (int i = 0; i < first.length; i++) {
             ResourceUsage usage = runners.get(i).finish(seconds.get(i).size());
-            scores.add(new ContestantResult(runners.get(i).contestant(), first[i], new Measurements(seconds.get(i)), usage));
+            scores.add(new ContestantResult(
+                    runners.get(i).contestant(), first[i], new Measurements(seconds.get(i)), usage));
         }
         return scores;
     }

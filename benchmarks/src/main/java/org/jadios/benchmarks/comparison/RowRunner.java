@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jadios.benchmarks.driver.DriverCommand;
-import org.jadios.benchmarks.workload.ValueDigest;
 import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.ValueDigest;
 
 /** Runs one row. */
 final class RowRunner {
@@ -29,7 +29,8 @@ final class RowRunner {
                 .toArray();
     }
 
-    static RowResult run(BenchmarkRow row, List<Contestant> contestants, BenchmarkSettings setup) throws IOException, InterruptedException {
+    static RowResult run(BenchmarkRow row, List<Contestant> contestants, BenchmarkSettings setup)
+            throws IOException, InterruptedException {
         try (RowWorkspace workspace = new RowWorkspace(setup, row.job().dataset())) {
             return new RowResult(row, new RowRunner(row, setup, workspace).scores(contestants));
         }
@@ -46,15 +47,23 @@ final class RowRunner {
         boolean reading = row.timed() != BenchmarkRow.Timed.WRITE;
         List<RoundRunner> runners = new ArrayList<>();
         for (Contestant contestant : contestants) {
-            if (reading && (contestant.implementation() == Implementation.JADIOS || contestant.implementation() == Implementation.ADIOS2)) {
+            if (reading
+                    && (contestant.implementation() == Implementation.JADIOS
+                            || contestant.implementation() == Implementation.ADIOS2)) {
                 workspace.prepare(contestant);
             }
-            Path dataset = reading && contestant.implementation() == Implementation.BARE ? workspace.raw() : workspace.dataset(contestant.implementation());
+            Path dataset = reading && contestant.implementation() == Implementation.BARE
+                    ? workspace.raw()
+                    : workspace.dataset(contestant.implementation());
             runners.add(
                     row.timed() == BenchmarkRow.Timed.LISTING || row.timed() == BenchmarkRow.Timed.DUMP
                             ? new BplsRoundRunner(contestant, row, dataset)
                             : new IoRoundRunner(
-                                    contestant, workspace.start(contestant, row.job(), dataset), row.timed(), dataset, digests));
+                                    contestant,
+                                    workspace.start(contestant, row.job(), dataset),
+                                    row.timed(),
+                                    dataset,
+                                    digests));
         }
         if (!reading || !row.peers().contains(Implementation.BARE)) {
             BenchmarkFiles.delete(workspace.raw());

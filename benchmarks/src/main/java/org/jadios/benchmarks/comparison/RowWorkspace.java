@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Locale;
 import org.jadios.benchmarks.driver.DriverCommand;
 import org.jadios.benchmarks.driver.DriverProcess;
+import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.SyntheticField;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 
 /** The files and processes of one row. Closing ends the processes and deletes the files. */
 final class RowWorkspace implements AutoCloseable {
@@ -38,7 +38,9 @@ final class RowWorkspace implements AutoCloseable {
 
     /** Returns where a side writes. jhdf reads the file of jadios. */
     Path dataset(Implementation implementation) {
-        String name = (implementation == Implementation.JHDF ? Implementation.JADIOS : implementation).name().toLowerCase(Locale.ROOT);
+        String name = (implementation == Implementation.JHDF ? Implementation.JADIOS : implementation)
+                .name()
+                .toLowerCase(Locale.ROOT);
         return folder.resolve(name + (dataset.format() == DatasetSpec.Format.HDF5 ? ".h5" : ".bp"));
     }
 
@@ -53,7 +55,11 @@ final class RowWorkspace implements AutoCloseable {
 
     /** Starts an entrant's ranks. */
     RankProcesses start(Contestant contestant, BenchmarkJob job, Path path) throws IOException, InterruptedException {
-        RankProcesses processes = launch(contestant, job, path, contestant.implementation() == Implementation.JADIOS ? setup.jvmOptions() : List.of());
+        RankProcesses processes = launch(
+                contestant,
+                job,
+                path,
+                contestant.implementation() == Implementation.JADIOS ? setup.jvmOptions() : List.of());
         started.add(processes);
         return processes;
     }
@@ -71,7 +77,8 @@ final class RowWorkspace implements AutoCloseable {
         List<String> words = new ArrayList<>();
         if (job.ranks() > 1) {
             words.addAll(List.of("env", "UCX_TLS=self,sm", "HYDRA_IFACE=lo"));
-            words.addAll(List.of(Adios2Installation.mpiexec().orElseThrow().toString(), "-n", Integer.toString(job.ranks())));
+            words.addAll(List.of(
+                    Adios2Installation.mpiexec().orElseThrow().toString(), "-n", Integer.toString(job.ranks())));
         }
         words.addAll(driver(contestant, job.with(contestant.parameters()), jvmOptions));
         return new RankProcesses(contestant.label(), job.ranks(), socket -> {
@@ -87,7 +94,10 @@ final class RowWorkspace implements AutoCloseable {
             for (int rank = 0; rank < job.ranks(); rank++) {
                 Adios2Installation.writePlan(job, rank, Path.of(plan.toString() + rank));
             }
-            return List.of(Adios2Installation.writing(dataset).driver().toString(), Integer.toString(job.ranks()), plan.toString());
+            return List.of(
+                    Adios2Installation.writing(dataset).driver().toString(),
+                    Integer.toString(job.ranks()),
+                    plan.toString());
         }
         try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(plan))) {
             out.writeObject(job);

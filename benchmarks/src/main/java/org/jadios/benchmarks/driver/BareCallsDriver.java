@@ -18,9 +18,9 @@ import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.Communicator;
-import org.jadios.benchmarks.workload.DatasetSpec;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.ArrayTransfer;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
 
 /**
  * Bare calls: {@code pwrite} or {@code pread} of exactly the wanted bytes, between native memory and a raw file per

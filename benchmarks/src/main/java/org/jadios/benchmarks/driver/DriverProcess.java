@@ -13,9 +13,9 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jadios.Communicator;
+import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.ValueDigest;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.mpi.Mpi;
 
 /** One rank of a JVM contestant. It obeys {@link DriverCommand}s until its socket closes. */

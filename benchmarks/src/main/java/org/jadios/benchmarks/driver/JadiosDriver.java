@@ -20,9 +20,9 @@ import org.jadios.StreamEngine;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.benchmarks.workload.AccessPattern;
-import org.jadios.benchmarks.workload.DatasetSpec;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.ArrayTransfer;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jspecify.annotations.Nullable;
 
 /** jadios, through its public API. Every round has a new IO, which is made before the clock starts. */

@@ -2,9 +2,9 @@ package org.jadios.benchmarks.driver;
 
 import io.jhdf.HdfFile;
 import java.nio.file.Path;
-import org.jadios.benchmarks.workload.DatasetSpec;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.ArrayTransfer;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** jhdf, reading whole arrays of a file that jadios wrote. It returns new arrays, having no call that fills one. */
 final class JhdfDriver extends HeapArrayDriver {

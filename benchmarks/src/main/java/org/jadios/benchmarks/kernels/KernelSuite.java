@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.jadios.benchmarks.comparison.MarkdownTable;
 import org.jadios.benchmarks.comparison.BenchmarkSettings;
+import org.jadios.benchmarks.comparison.MarkdownTable;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.RunResult;
@@ -52,8 +52,8 @@ public final class KernelSuite {
 
     /** Runs them with and without the JIT's vectoriser. Intrinsics, such as copies and CRC32C, do not depend on it. */
     public static MarkdownTable besideScalar(List<String> patterns, BenchmarkSettings setup) throws RunnerException {
-        MarkdownTable table =
-                new MarkdownTable(List.of("Kernel", "Median", "With -XX:-UseSuperWord", "Unit", "Gain from the vectoriser"));
+        MarkdownTable table = new MarkdownTable(
+                List.of("Kernel", "Median", "With -XX:-UseSuperWord", "Unit", "Gain from the vectoriser"));
         List<RunResult> scalars = List.copyOf(
                 measure(patterns, setup, List.of("-XX:-UseSuperWord")).values());
         int i = 0;
@@ -68,8 +68,8 @@ public final class KernelSuite {
         return table;
     }
 
-    private static Map<String, RunResult> measure(List<String> patterns, BenchmarkSettings setup, List<String> extraOptions)
-            throws RunnerException {
+    private static Map<String, RunResult> measure(
+            List<String> patterns, BenchmarkSettings setup, List<String> extraOptions) throws RunnerException {
         List<String> jvmOptions = new ArrayList<>(setup.jvmOptions());
         jvmOptions.addAll(extraOptions);
         TimeValue iteration = TimeValue.milliseconds(setup.quick() ? 10 : 300);

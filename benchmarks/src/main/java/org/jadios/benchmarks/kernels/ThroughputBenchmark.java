@@ -5,8 +5,8 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jadios.Box;
-import org.jadios.benchmarks.workload.SyntheticField;
 import org.jadios.benchmarks.workload.ArrayTransfer;
+import org.jadios.benchmarks.workload.SyntheticField;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -29,7 +29,8 @@ public abstract class ThroughputBenchmark {
     final double[] doubles = new double[DOUBLES];
 
     ThroughputBenchmark() {
-        SyntheticField.generate(List.of(new ArrayTransfer(0, 0, 1, Box.ofCount(DOUBLES / 256, 256))), stored::putDouble);
+        SyntheticField.generate(
+                List.of(new ArrayTransfer(0, 0, 1, Box.ofCount(DOUBLES / 256, 256))), stored::putDouble);
         stored.clear().asDoubleBuffer().get(doubles);
     }
 }

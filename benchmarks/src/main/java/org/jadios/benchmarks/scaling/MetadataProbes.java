@@ -103,7 +103,8 @@ final class MetadataProbes {
         try (ReadEngine in = context.io().openReader(context.dataset())) {
             for (int i = 0; i < count; i++) {
                 double[] values = in.get(
-                        in.variable(DatasetSpec.name(i), FLOAT64), Selection.all().atStep(step));
+                        in.variable(DatasetSpec.name(i), FLOAT64),
+                        Selection.all().atStep(step));
                 ProbeContext.expect(values[LENGTH - 1], step * count + i);
             }
             beforeClose.run();

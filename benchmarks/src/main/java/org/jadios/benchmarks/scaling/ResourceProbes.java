@@ -62,19 +62,22 @@ final class ResourceProbes {
                 ProbeMeasurement.linear("ms per step", new Measurements(millis).median()),
                 ProbeMeasurement.linear("MB held", held[0]),
                 ProbeMeasurement.flat("metadata bytes per rank and step", bytesIn(context, "md.0") / rankSteps),
-                ProbeMeasurement.plain("bytes in all files per rank and step, 512 being data", bytesIn(context, "") / rankSteps));
+                ProbeMeasurement.plain(
+                        "bytes in all files per rank and step, 512 being data", bytesIn(context, "") / rankSteps));
     }
 
     /** The JVM is cold, so the figure includes loading and compiling the library. */
     static List<ProbeMeasurement> deferred(ProbeContext context, int megabytes) throws IOException {
         int parts = 4;
         int length = megabytes * (1_000_000 / Double.BYTES / parts);
-        List<double[]> arrays =
-                IntStream.range(0, parts).mapToObj(i -> ProbeContext.filled(length, i)).toList();
+        List<double[]> arrays = IntStream.range(0, parts)
+                .mapToObj(i -> ProbeContext.filled(length, i))
+                .toList();
         long pid = ProcessHandle.current().pid();
         long before = LinuxCalls.residentBytes(pid);
         AdiosIO io = context.io();
-        Variable<double[]> variable = io.defineVariable(DatasetSpec.name(0), FLOAT64, Shape.global((long) parts * length));
+        Variable<double[]> variable =
+                io.defineVariable(DatasetSpec.name(0), FLOAT64, Shape.global((long) parts * length));
         try (WriteEngine out = io.openWriter(context.dataset())) {
             out.beginStep();
             for (int i = 0; i < parts; i++) {
@@ -100,7 +103,8 @@ final class ResourceProbes {
                 out.endStep();
             }
             try (ReadEngine in = io.openReader(context.dataset())) {
-                ProbeContext.expect(in.get(in.variable(variable.name(), FLOAT64), Selection.box(mine))[length - 1], comm.rank());
+                ProbeContext.expect(
+                        in.get(in.variable(variable.name(), FLOAT64), Selection.box(mine))[length - 1], comm.rank());
             }
         });
         int cores = Runtime.getRuntime().availableProcessors();

@@ -10,11 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jadios.benchmarks.comparison.ChildProcesses;
 import org.jadios.benchmarks.comparison.BenchmarkFiles;
-import org.jadios.benchmarks.comparison.MarkdownTable;
 import org.jadios.benchmarks.comparison.BenchmarkSettings;
+import org.jadios.benchmarks.comparison.ChildProcesses;
 import org.jadios.benchmarks.comparison.ComparisonSuite;
+import org.jadios.benchmarks.comparison.MarkdownTable;
 
 /** Runs probes, and prints a table for each. */
 public final class ScalingSuite {
@@ -34,7 +34,8 @@ public final class ScalingSuite {
     }
 
     /** Runs the named probes, and returns whether none failed. */
-    public static boolean run(List<String> names, BenchmarkSettings setup, PrintStream out) throws InterruptedException {
+    public static boolean run(List<String> names, BenchmarkSettings setup, PrintStream out)
+            throws InterruptedException {
         out.println("Held memory is the JVM's whole heap and direct memory, after a collection just before close.\n");
         boolean complete = true;
         for (String name : names) {

@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.Map;
 
 /** What the ranks of one contestant do in a round, and the engine parameters that they set. */
-public record BenchmarkJob(DatasetSpec dataset, AccessPattern access, int ranks, Put put, Map<String, String> parameters)
+public record BenchmarkJob(
+        DatasetSpec dataset, AccessPattern access, int ranks, Put put, Map<String, String> parameters)
         implements Serializable {
     /** How a writer hands over its arrays. */
     public enum Put {

@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jadios.benchmarks.workload.AccessPattern;
-import org.jadios.benchmarks.workload.DatasetSpec;
-import org.jadios.benchmarks.workload.ValueDigest;
-import org.jadios.benchmarks.workload.SyntheticField;
 import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
+import org.jadios.benchmarks.workload.SyntheticField;
+import org.jadios.benchmarks.workload.ValueDigest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -27,10 +27,15 @@ class CheckingTest {
         DatasetSpec dataset = DatasetSpec.field(DatasetSpec.Format.BP5, DatasetSpec.Split.LAST_DIMENSION, 16, 2);
         BenchmarkJob job = BenchmarkJob.reading(dataset, AccessPattern.PLANES_J, 1);
         Contestant bare = new Contestant(Implementation.BARE, Map.of(), 2);
-        try (RowWorkspace workspace = new RowWorkspace(new BenchmarkSettings(folder, true, 1, Map.of(), List.of()), dataset)) {
+        try (RowWorkspace workspace =
+                new RowWorkspace(new BenchmarkSettings(folder, true, 1, Map.of(), List.of()), dataset)) {
             long[] digests = {ValueDigest.expected(job.transfers(0))};
-            RoundRunner runner =
-                    new IoRoundRunner(bare, workspace.start(bare, job, workspace.raw()), BenchmarkRow.Timed.READ, workspace.raw(), digests);
+            RoundRunner runner = new IoRoundRunner(
+                    bare,
+                    workspace.start(bare, job, workspace.raw()),
+                    BenchmarkRow.Timed.READ,
+                    workspace.raw(),
+                    digests);
             assertThat(runner.round()).isPositive();
 
             Path file = DatasetSpec.rawFile(workspace.raw(), 1);
@@ -60,7 +65,8 @@ class CheckingTest {
         String heading = "  double   v0  {2}";
         assertThat(BplsRoundRunner.dumps(Stream.of(heading, "    (0)    " + values[0] + " " + values[1]), dataset))
                 .isTrue();
-        assertThat(BplsRoundRunner.dumps(Stream.of(heading, "    (0)    " + values[0] + " " + (values[1] + 0.001)), dataset))
+        assertThat(BplsRoundRunner.dumps(
+                        Stream.of(heading, "    (0)    " + values[0] + " " + (values[1] + 0.001)), dataset))
                 .isFalse();
         assertThat(BplsRoundRunner.dumps(Stream.of(heading, "    (0)    " + values[0]), dataset))
                 .isFalse();

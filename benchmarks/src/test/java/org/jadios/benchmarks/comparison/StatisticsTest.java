@@ -48,6 +48,10 @@ class StatisticsTest {
     }
 
     private static ContestantResult score(Implementation implementation, double seconds) {
-        return new ContestantResult(new Contestant(implementation, Map.of()), seconds, new Measurements(List.of(seconds)), ResourceUsage.UNKNOWN);
+        return new ContestantResult(
+                new Contestant(implementation, Map.of()),
+                seconds,
+                new Measurements(List.of(seconds)),
+                ResourceUsage.UNKNOWN);
     }
 }

@@ -16,9 +16,9 @@ import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UsageException;
 import org.jadios.cli.data.InputProtection;
+import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
-import org.jadios.cli.text.BufferedOutput;
 
 /** The {@code bpls} command: opens a dataset and lists it, as a whole or step by step. */
 public final class Bpls {

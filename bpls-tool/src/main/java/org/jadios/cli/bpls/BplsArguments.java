@@ -111,7 +111,8 @@ final class BplsArguments {
                         entry.substring(0, equals).strip(),
                         entry.substring(equals + 1).strip());
             } else if (!entry.isBlank()) {
-                throw new CommandException(BplsExitCode.FAILURE, "--engine-params takes KEY=VALUE, not '" + entry + "'");
+                throw new CommandException(
+                        BplsExitCode.FAILURE, "--engine-params takes KEY=VALUE, not '" + entry + "'");
             }
         }
         return parameters;

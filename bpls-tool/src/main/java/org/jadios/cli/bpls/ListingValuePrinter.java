@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.jadios.DataType;
 import org.jadios.MinMax;
-import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.ElementFormat;
 
 /** The values within the lines of a listing, to which {@code -f} does not apply. */
 final class ListingValuePrinter {

@@ -7,8 +7,8 @@ import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.ElementFormat;
 
 /** The lines of {@code -D} for one variable: its steps and blocks, and with {@code -d} each block's data. */
 final class TextBlockListing {
@@ -47,7 +47,8 @@ final class TextBlockListing {
     void print() {
         long[] steps = summary.steps();
         boolean isValue = variable.kind() == Kind.GLOBAL_VALUE;
-        Box dumped = arguments.has(BplsOption.DUMP) && !isValue ? summary.chosenSteps(arguments.slice()) : Box.ofCount(0);
+        Box dumped =
+                arguments.has(BplsOption.DUMP) && !isValue ? summary.chosenSteps(arguments.slice()) : Box.ofCount(0);
         long[] shape = shapeForColumns(steps[oldFormat ? steps.length - 1 : 0]);
         int stepWidth = TextDump.indexWidth(oldFormat ? steps[steps.length - 1] + 1 : steps.length);
         try {

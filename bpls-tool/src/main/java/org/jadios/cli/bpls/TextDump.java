@@ -6,8 +6,8 @@ import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Variable;
 import org.jadios.cli.data.BoxPieces;
-import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.ElementFormat;
 
 /** The data lines of {@code -d}: the index of the line's first element, then some elements. */
 final class TextDump {

@@ -13,8 +13,8 @@ import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.text.Console;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.Console;
 
 /**
  * The listing as ADIOS2 2.12.1's bpls prints it. Scripts parse this text, so its blanks and its oddities are kept: for
@@ -203,7 +203,8 @@ final class TextListing implements Listing {
         long stride = sameShape ? chosen.count(0) : 1;
         for (long index = chosen.start(0); index < chosen.end(0); index += stride) {
             long step = steps[(int) index];
-            DumpedArray dumped = DumpedArray.of(summary.chosenPart(arguments.slice(), step), steps, Box.of(index, stride));
+            DumpedArray dumped =
+                    DumpedArray.of(summary.chosenPart(arguments.slice(), step), steps, Box.of(index, stride));
             dump.printSlice(dumped.box(), DumpedArray.prepend(steps.length, in.shape(variable, step)));
             dump.print(dumped);
         }

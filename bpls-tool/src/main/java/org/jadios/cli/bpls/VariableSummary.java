@@ -12,8 +12,8 @@ import org.jadios.Kind;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
-import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.data.StartAndCount;
+import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 
 /** What a variable is over the listed steps, which are all that have it or a single one. */

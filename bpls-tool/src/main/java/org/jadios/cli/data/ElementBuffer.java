@@ -134,7 +134,9 @@ public final class ElementBuffer {
         if (type == DataType.LONG_DOUBLE) {
             return X87Number.at(bytes, index * width).toDecimal();
         }
-        return category == TypeCategory.INTEGER ? new BigDecimal(new BigInteger(text(index))) : new BigDecimal(real(index));
+        return category == TypeCategory.INTEGER
+                ? new BigDecimal(new BigInteger(text(index)))
+                : new BigDecimal(real(index));
     }
 
     /**

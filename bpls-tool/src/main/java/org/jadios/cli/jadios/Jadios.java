@@ -122,7 +122,8 @@ public final class Jadios {
                     e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
             String hint = guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ";
             String command = e.getCommandLine().getCommandSpec().qualifiedName();
-            throw new CommandException(JadiosExitCode.ERROR, e.getMessage() + ". " + hint + "See " + command + " --help", e);
+            throw new CommandException(
+                    JadiosExitCode.ERROR, e.getMessage() + ". " + hint + "See " + command + " --help", e);
         }
     }
 }

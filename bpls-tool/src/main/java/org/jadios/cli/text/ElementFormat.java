@@ -86,7 +86,8 @@ public final class ElementFormat {
 
     private static PrintfConversion conversion(Matcher parts) {
         int width = Integer.parseInt("0".concat(parts.group(2)));
-        int precision = parts.group(3) == null ? PrintfConversion.NO_PRECISION : Integer.parseInt("0".concat(parts.group(3)));
+        int precision =
+                parts.group(3) == null ? PrintfConversion.NO_PRECISION : Integer.parseInt("0".concat(parts.group(3)));
         if (Math.max(width, precision) > MAX_WIDTH) {
             throw new IllegalArgumentException("'" + parts.group() + "' has a width or precision above " + MAX_WIDTH);
         }

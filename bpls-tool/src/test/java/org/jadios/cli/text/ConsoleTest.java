@@ -59,7 +59,8 @@ class ConsoleTest {
     }
 
     private Console console(OutputStream out) {
-        return new Console("tool", new BufferedOutput(out, "the target"), new PrintStream(err, true, StandardCharsets.UTF_8));
+        return new Console(
+                "tool", new BufferedOutput(out, "the target"), new PrintStream(err, true, StandardCharsets.UTF_8));
     }
 
     private List<String> errors() {

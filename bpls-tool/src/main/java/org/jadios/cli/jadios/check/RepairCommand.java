@@ -5,9 +5,9 @@ import java.util.concurrent.Callable;
 import org.jadios.Communicator;
 import org.jadios.Repair;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.JadiosExitCode;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.JadiosExitCode;
 import org.jadios.cli.jadios.common.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,7 +67,8 @@ public final class RepairCommand implements Callable<Integer> {
         }
         if (drops && !drop) {
             throw new UsageException("Nothing was changed: the repair of " + dataset + " would drop "
-                    + DisplayText.counted(repair.droppedSteps(), "finished step") + ", which needs --drop-finished-steps");
+                    + DisplayText.counted(repair.droppedSteps(), "finished step")
+                    + ", which needs --drop-finished-steps");
         }
         if (drops) {
             repair.applyDroppingSteps();

@@ -11,8 +11,8 @@ import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
-import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.data.StartAndCount;
+import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -96,7 +96,9 @@ public final class RegionOptions {
     /** Returns the chosen parts of a variable at one step. */
     public List<VariablePart> parts(ReadEngine in, Variable<?> variable, long step) {
         if (block == null) {
-            return VariablePart.all(in, variable, step).stream().map(this::narrow).toList();
+            return VariablePart.all(in, variable, step).stream()
+                    .map(this::narrow)
+                    .toList();
         }
         List<Block> blocks = in.blocks(variable, step);
         if (block < 0 || block >= blocks.size()) {
@@ -113,6 +115,7 @@ public final class RegionOptions {
                     + ": --start and --count need one number for each dimension of its shape "
                     + Arrays.toString(shape));
         }
-        return whole.narrowedTo(new StartAndCount(start == null ? new long[0] : start, count == null ? new long[0] : count));
+        return whole.narrowedTo(
+                new StartAndCount(start == null ? new long[0] : start, count == null ? new long[0] : count));
     }
 }

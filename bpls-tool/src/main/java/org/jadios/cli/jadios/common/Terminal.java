@@ -6,8 +6,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jadios.cli.text.Console;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.Console;
 
 /** A command's streams, and whether a person is watching them. Java 17 cannot tell that per stream, but a shell can. */
 public final class Terminal {

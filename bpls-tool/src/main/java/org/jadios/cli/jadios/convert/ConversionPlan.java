@@ -70,7 +70,8 @@ final class ConversionPlan {
             throw cannotConvert(name, "its type or kind changes at step " + step);
         }
         if (variable.kind().isValue() && variable.type() == DataType.LONG_DOUBLE) {
-            ElementBuffer values = new ElementBuffer().read(VariablePart.all(in, variable, step).get(0));
+            ElementBuffer values = new ElementBuffer()
+                    .read(VariablePart.all(in, variable, step).get(0));
             if (IntStream.range(0, values.size()).anyMatch(i -> isRounded(values, i))) {
                 finerThanDouble.add(name);
             }
@@ -104,7 +105,8 @@ final class ConversionPlan {
     /** Returns the orders for some ranks. A local value stays one only if each of its elements gets a rank. */
     CopyInstructions instructions(int size) {
         if (size < minimumRanks) {
-            throw cannotConvert(needsRanks, "it holds a string for each of " + minimumRanks + " ranks, so it needs as many");
+            throw cannotConvert(
+                    needsRanks, "it holds a string for each of " + minimumRanks + " ranks, so it needs as many");
         }
         Set<String> arrays = new HashSet<>();
         Set<String> values = new HashSet<>();

@@ -13,13 +13,13 @@ import org.jadios.ReadEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.UsageException;
 import org.jadios.WriteEngine;
-import org.jadios.cli.jadios.common.TemporaryOutput;
-import org.jadios.cli.jadios.common.JadiosExitCode;
-import org.jadios.cli.jadios.common.ProgressBar;
-import org.jadios.cli.jadios.common.NameOptions;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.jadios.common.StepOptions;
+import org.jadios.cli.jadios.common.TemporaryOutput;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jadios.mpi.Mpi;
 import picocli.CommandLine.Command;
@@ -174,7 +174,8 @@ public final class ConvertCommand implements Callable<Integer> {
         }
     }
 
-    private void finish(ConversionPlan plan, CopyInstructions instructions, TemporaryOutput temporary) throws IOException {
+    private void finish(ConversionPlan plan, CopyInstructions instructions, TemporaryOutput temporary)
+            throws IOException {
         target.publish(temporary, output);
         plan.warnings(instructions).forEach(terminal::warn);
         int variables = instructions.arrays().size() + instructions.values().size();

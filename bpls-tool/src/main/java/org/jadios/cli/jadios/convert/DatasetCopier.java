@@ -39,7 +39,13 @@ final class DatasetCopier {
 
     private record BlockCopy(VariablePart from, Variable<?> to, Box place) {}
 
-    DatasetCopier(Communicator comm, CopyInstructions instructions, ReadEngine in, AdiosIO io, WriteEngine out, ProgressBar progress) {
+    DatasetCopier(
+            Communicator comm,
+            CopyInstructions instructions,
+            ReadEngine in,
+            AdiosIO io,
+            WriteEngine out,
+            ProgressBar progress) {
         this.comm = comm;
         this.instructions = instructions;
         this.in = in;
@@ -115,7 +121,9 @@ final class DatasetCopier {
         boolean asSeen = global && in.info().format().equals("HDF5");
         List<BlockCopy> copies = new ArrayList<>();
         for (Block block : blocks) {
-            VariablePart from = asSeen ? VariablePart.of(in, variable, step).with(block.box()) : VariablePart.of(in, variable, step, block);
+            VariablePart from = asSeen
+                    ? VariablePart.of(in, variable, step).with(block.box())
+                    : VariablePart.of(in, variable, step, block);
             copies.add(new BlockCopy(from, to, global ? block.box() : from.box()));
         }
         return copies;

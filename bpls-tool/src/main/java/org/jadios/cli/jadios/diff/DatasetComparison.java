@@ -16,11 +16,11 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.data.BoxPieces;
-import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.text.TypeCategory;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,10 @@ final class DatasetComparison {
                 pairs.addAll(pair(x, y, step, differences));
             }
         }
-        progress.begin(index, count, VariablePart.elementCount(pairs.stream().map(Pair::a).toList()));
+        progress.begin(
+                index,
+                count,
+                VariablePart.elementCount(pairs.stream().map(Pair::a).toList()));
         pairs.forEach(this::compare);
     }
 
@@ -140,7 +143,8 @@ final class DatasetComparison {
 
     /** Notes a difference of types, and returns whether the values can be compared all the same. */
     private boolean compareTypes(DataType<?, ?> x, DataType<?, ?> y, long step, Differences differences) {
-        boolean comparable = x == y || (TypeCategory.of(x).isNumeric() && TypeCategory.of(y).isNumeric());
+        boolean comparable =
+                x == y || (TypeCategory.of(x).isNumeric() && TypeCategory.of(y).isNumeric());
         if (!comparable || (!rules.ignoreTypes() && asStored(x) != asStored(y))) {
             differences.mismatch("type", step, "type " + x + " vs " + y + " at step " + step);
         }

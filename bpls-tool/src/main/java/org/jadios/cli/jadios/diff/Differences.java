@@ -37,7 +37,9 @@ final class Differences {
     /** Compares two runs of elements. The function puts a position in the runs into words. */
     void compare(ElementBuffer a, ElementBuffer b, Tolerance tolerance, IntFunction<String> place) {
         compared += a.size();
-        if (a.type() == b.type() && a.category() != TypeCategory.STRING && a.bytes().equals(b.bytes())) {
+        if (a.type() == b.type()
+                && a.category() != TypeCategory.STRING
+                && a.bytes().equals(b.bytes())) {
             return;
         }
         int worst = -1;

@@ -6,9 +6,9 @@ import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.TypeCategory;
-import org.jadios.cli.text.BufferedOutput;
 
 /** Fills lines with elements, each line led by the index of its first: {@code (2,0): 1.5, 2, 2.5,}. */
 final class DdlDataPrinter {
@@ -65,8 +65,8 @@ final class DdlDataPrinter {
             case COMPLEX ->
                 ElementFormat.of(
                         type,
-                        "{\n" + inner + realFormat + ",\n" + inner + realFormat + "\n" + inner.substring(DdlPrinter.INDENT)
-                                + "}");
+                        "{\n" + inner + realFormat + ",\n" + inner + realFormat + "\n"
+                                + inner.substring(DdlPrinter.INDENT) + "}");
             default -> ElementFormat.of(type);
         };
         structSize = elementSize;

@@ -8,11 +8,11 @@ import org.jadios.DataType;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.TypeCategory;
-import org.jadios.cli.text.BufferedOutput;
 
 /** Prints HDF5's data description language, as h5dump 1.14 does. */
 final class DdlPrinter {

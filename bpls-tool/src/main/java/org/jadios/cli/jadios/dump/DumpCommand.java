@@ -15,12 +15,12 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.jadios.common.JadiosExitCode;
-import org.jadios.cli.jadios.common.ProgressBar;
-import org.jadios.cli.jadios.common.NameOptions;
 import org.jadios.cli.jadios.common.DisplayText;
-import org.jadios.cli.jadios.common.RegionOptions;
 import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.JadiosExitCode;
+import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.RegionOptions;
 import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +126,8 @@ public final class DumpCommand implements Callable<Integer> {
         throw new NotFoundException("The chosen steps of " + dataset + " hold none of the chosen variables");
     }
 
-    private void dumpTree(ReadEngine in, NameOptions.Chosen chosen, long[] dumped, DdlPrinter ddl, ProgressBar progress) {
+    private void dumpTree(
+            ReadEngine in, NameOptions.Chosen chosen, long[] dumped, DdlPrinter ddl, ProgressBar progress) {
         ddl.open("GROUP", "/");
         Map<String, Attribute> shown = dumped.length == 0 ? in.attributes() : in.attributes(dumped[0]);
         dumpChanges(shown, Map.of(), chosen, ddl);
@@ -153,7 +154,8 @@ public final class DumpCommand implements Callable<Integer> {
         });
     }
 
-    private void dumpVariables(ReadEngine in, NameOptions.Chosen chosen, long[] dumped, DdlPrinter ddl, ProgressBar progress) {
+    private void dumpVariables(
+            ReadEngine in, NameOptions.Chosen chosen, long[] dumped, DdlPrinter ddl, ProgressBar progress) {
         for (int i = 0; i < dumped.length; i++) {
             long step = dumped[i];
             List<Variable<?>> variables = chosen.at(in, step);

@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jadios.Box;
 import org.jadios.UsageException;
+import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.jadios.common.ProgressBar;
-import org.jadios.cli.text.TypeCategory;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.TypeCategory;
 
 /**
  * A table of parts. A row holds the step, the block, the leading indices, and then the elements along the last
@@ -35,7 +35,8 @@ final class CsvWriter {
                 parts.stream().filter(part -> part.box().elementCount() > 0).toList();
         firstPart = (filled.isEmpty() ? parts : filled).get(0);
         for (VariablePart part : filled) {
-            if (columns(part.box()) != columns(firstPart.box()) || firstColumn(part.box()) != firstColumn(firstPart.box())) {
+            if (columns(part.box()) != columns(firstPart.box())
+                    || firstColumn(part.box()) != firstColumn(firstPart.box())) {
                 throw new UsageException(
                         "Cannot make one table of '" + firstPart.variable().name()
                                 + "': its last dimension differs between " + firstPart.place() + " and " + part.place()
@@ -87,7 +88,8 @@ final class CsvWriter {
         }
         List<String> suffixes = firstPart.variable().type().isComplex() ? List.of(".real", ".imag") : List.of("");
         for (long column = 0; column < columns(box); column++) {
-            String title = firstPart.variable().name() + (box.ndim() < 2 ? "" : "[" + (firstColumn(box) + column) + "]");
+            String title =
+                    firstPart.variable().name() + (box.ndim() < 2 ? "" : "[" + (firstColumn(box) + column) + "]");
             for (String suffix : suffixes) {
                 out.print(',').print(text(title + suffix));
             }

@@ -10,13 +10,13 @@ import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.UsageException;
 import org.jadios.cli.data.VariablePart;
-import org.jadios.cli.jadios.common.TemporaryOutput;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.JadiosExitCode;
 import org.jadios.cli.jadios.common.ProgressBar;
-import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.RegionOptions;
-import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.StepOptions;
+import org.jadios.cli.jadios.common.TemporaryOutput;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jadios.cli.text.BufferedOutput;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +98,9 @@ public final class ExportCommand implements Callable<Integer> {
                     ProgressBar progress = progress(parts)) {
                 if (lowered.endsWith(".npy")) {
                     boolean value = parts.get(0).variable().kind() == Kind.GLOBAL_VALUE;
-                    NpyWriter npy = steps.isSeries() || (value && !steps.isGiven()) ? NpyWriter.stacked(parts) : NpyWriter.of(parts);
+                    NpyWriter npy = steps.isSeries() || (value && !steps.isGiven())
+                            ? NpyWriter.stacked(parts)
+                            : NpyWriter.of(parts);
                     npy.write(out, progress);
                     shape = ", shape " + npy.shape();
                 } else {

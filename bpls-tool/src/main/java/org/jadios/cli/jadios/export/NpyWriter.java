@@ -15,8 +15,8 @@ import org.jadios.Variable;
 import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
-import org.jadios.cli.text.TypeCategory;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.TypeCategory;
 
 /**
  * NumPy's file format, version 1.0: a magic string, the header's length in two bytes, a Python dictionary that ends in
@@ -59,7 +59,8 @@ final class NpyWriter {
         NpyWriter first = layers.get(0);
         for (NpyWriter layer : layers) {
             if (!layer.extents.equals(first.extents)) {
-                throw shapesDiffer(parts.get(0), first.extents, layer.parts.get(0), layer.extents, "--steps or --count");
+                throw shapesDiffer(
+                        parts.get(0), first.extents, layer.parts.get(0), layer.extents, "--steps or --count");
             }
         }
         List<Long> extents = new ArrayList<>(first.extents);
@@ -71,7 +72,8 @@ final class NpyWriter {
         return Arrays.stream(part.box().count()).boxed().toList();
     }
 
-    private static UsageException shapesDiffer(VariablePart a, List<Long> inA, VariablePart b, List<Long> inB, String remedy) {
+    private static UsageException shapesDiffer(
+            VariablePart a, List<Long> inA, VariablePart b, List<Long> inB, String remedy) {
         return new UsageException("Cannot make one array of '" + a.variable().name() + "': it is " + inA + " at "
                 + a.place() + " and " + inB + " at " + b.place() + ". Narrow it with " + remedy);
     }

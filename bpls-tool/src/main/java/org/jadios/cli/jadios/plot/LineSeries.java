@@ -21,7 +21,8 @@ record LineSeries(PlotData data, String note, Scale values, List<List<Point>> ru
         Downsampler downsampler = new Downsampler(data.x(), (data.x().count() - 1) / columns + 1);
         PlotData.Summary summary = data.scan(limits, progress, downsampler);
         downsampler.runs.removeIf(List::isEmpty);
-        return new LineSeries(data, summary.text(), limits.scale(summary.least(), summary.greatest()), downsampler.runs);
+        return new LineSeries(
+                data, summary.text(), limits.scale(summary.least(), summary.greatest()), downsampler.runs);
     }
 
     private static final class Downsampler implements PlotData.Sink {

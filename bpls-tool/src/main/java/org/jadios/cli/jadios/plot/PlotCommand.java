@@ -9,13 +9,13 @@ import java.util.regex.Pattern;
 import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.TemporaryOutput;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.JadiosExitCode;
 import org.jadios.cli.jadios.common.ProgressBar;
-import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.RegionOptions;
-import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.StepOptions;
+import org.jadios.cli.jadios.common.TemporaryOutput;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -108,7 +108,8 @@ public final class PlotCommand implements Callable<Integer> {
                 new Size(Math.max(least.width, screen.columns() - 1), Math.max(least.height, screen.rows() - 2)),
                 least);
         boolean colour = onTerminal && System.getenv("NO_COLOR") == null && !"dumb".equals(System.getenv("TERM"));
-        TextRenderer plot = new TextRenderer(room.width, room.height, colour ? TextRenderer.ColourMode.COLOUR : TextRenderer.ColourMode.PLAIN);
+        TextRenderer plot = new TextRenderer(
+                room.width, room.height, colour ? TextRenderer.ColourMode.COLOUR : TextRenderer.ColourMode.PLAIN);
         draw(data, limits, plot);
         plot.lines().forEach(terminal::println);
     }

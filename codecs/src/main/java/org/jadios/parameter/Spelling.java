@@ -1,4 +1,4 @@
-package org.jadios.core.config;
+package org.jadios.parameter;
 
 import java.text.Normalizer;
 import java.util.Collection;
@@ -6,25 +6,26 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Compares names as people type them. */
-final class Spelling {
+public final class Spelling {
     private static final int LONGEST = 200;
 
     private Spelling() {}
 
     /** Returns the form in which names that ignore case are compared: also without wide letters and no-break spaces. */
-    static String fold(String name) {
+    public static String normalize(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the name that the typed one is most likely a slip for. */
-    static Optional<String> nearest(String typed, Collection<String> names) {
+    public static Optional<String> nearest(String typed, Collection<String> names) {
         if (typed.length() > LONGEST) {
             return Optional.empty();
         }
         String best = null;
         int least = Math.max(1, typed.length() / 3) + 1;
         for (String name : names) {
-            int edits = Math.abs(name.length() - typed.length()) < least ? edits(fold(typed), fold(name)) : least;
+            int edits =
+                    Math.abs(name.length() - typed.length()) < least ? edits(normalize(typed), normalize(name)) : least;
             if (edits < least) {
                 best = name;
                 least = edits;
@@ -34,19 +35,19 @@ final class Spelling {
     }
 
     /** Returns whether two names differ by no more than case, outer blanks and one character. */
-    static boolean isSlip(String a, String b) {
-        return Math.max(a.length(), b.length()) <= LONGEST && edits(fold(a), fold(b)) <= 1;
+    public static boolean isTypo(String a, String b) {
+        return Math.max(a.length(), b.length()) <= LONGEST && edits(normalize(a), normalize(b)) <= 1;
     }
 
     /** Returns the end of a message that suggests the nearest name, or nothing. */
-    static String hint(String typed, Collection<String> names) {
+    public static String hint(String typed, Collection<String> names) {
         return nearest(typed, names)
                 .map(name -> "; did you mean '" + name + "'?")
                 .orElse("");
     }
 
     /** Returns a user's text in quotes, cut to a length that suits a message. */
-    static String quote(String text) {
+    public static String quote(String text) {
         return "'" + (text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text) + "'";
     }
 

@@ -1,4 +1,4 @@
-package org.jadios.core.config;
+package org.jadios.parameter;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -17,7 +17,7 @@ import org.jadios.UsageException;
  *
  * @param origin where they were given, such as a file and line; it leads every message
  */
-record ConfigEntry(String key, String value, String origin) {
+public record ConfigEntry(String key, String value, String origin) {
     /** The lengths are bounded so that no value takes long to convert. */
     private static final Pattern QUANTITY =
             Pattern.compile("([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:e[+-]?\\d{1,2})?) *([a-z]*)");
@@ -27,60 +27,60 @@ record ConfigEntry(String key, String value, String origin) {
     private static final BigDecimal CENTURY_IN_SECONDS = BigDecimal.valueOf(100L * 365 * 24 * 3600);
 
     /** Returns the value in the form in which words are compared. */
-    String word() {
-        return Spelling.fold(value);
+    public String normalizedValue() {
+        return Spelling.normalize(value);
     }
 
-    boolean flag() {
-        return switch (word()) {
+    public boolean flag() {
+        return switch (normalizedValue()) {
             case "on", "true", "yes", "1" -> true;
             case "off", "false", "no", "0" -> false;
-            default -> throw bad("On or Off");
+            default -> throw invalid("On or Off");
         };
     }
 
     /** Returns the meaning of one of the given words, which a message lists in their order. */
-    <T> T choice(List<Map.Entry<String, T>> choices) {
+    public <T> T choice(List<Map.Entry<String, T>> choices) {
         return choices.stream()
-                .filter(choice -> Spelling.fold(choice.getKey()).equals(word()))
+                .filter(choice -> Spelling.normalize(choice.getKey()).equals(normalizedValue()))
                 .findFirst()
-                .orElseThrow(() -> bad("one of "
+                .orElseThrow(() -> invalid("one of "
                         + String.join(
                                 ", ", choices.stream().map(Map.Entry::getKey).toList())))
                 .getValue();
     }
 
     /** Returns a whole number. One beyond 64 bits, which C programs use for "no limit", gives the nearest long. */
-    long integer(String expected) {
+    public long integer(String expected) {
         Matcher parts = quantity(expected);
         BigDecimal number = new BigDecimal(parts.group(1));
         if (!parts.group(2).isEmpty() || number.stripTrailingZeros().scale() > 0) {
-            throw bad(expected);
+            throw invalid(expected);
         }
         return number.min(LARGEST).max(LARGEST.negate()).longValueExact();
     }
 
-    int integer(int least, int most) {
+    public int integer(int least, int most) {
         String expected = "a whole number from " + least + " to " + most;
         long number = integer(expected);
         if (number < least || number > most) {
-            throw bad(expected);
+            throw invalid(expected);
         }
         return (int) number;
     }
 
     /** Returns a number of things, of which more than fit an int means all. */
-    int count() {
+    public int count() {
         String expected = "a whole number, 0 or more";
         long number = integer(expected);
         if (number < 0) {
-            throw bad(expected);
+            throw invalid(expected);
         }
         return (int) Math.min(number, Integer.MAX_VALUE);
     }
 
     /** Returns a size. As in ADIOS2, {@code Kb} and {@code KB} are 1024 bytes. */
-    long bytes(long most) {
+    public long bytes(long most) {
         String expected = "a size such as 4096, 16MiB or 0.5GB";
         Matcher parts = quantity(expected);
         String unit = parts.group(2);
@@ -88,21 +88,21 @@ record ConfigEntry(String key, String value, String origin) {
         BigDecimal size = new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(1L << (10 * power)));
         boolean partOfAByte = power == 0 && size.stripTrailingZeros().scale() > 0;
         if (!BYTE_UNIT.matcher(unit).matches() || size.signum() < 0 || partOfAByte) {
-            throw bad(expected);
+            throw invalid(expected);
         }
         long bytes = size.min(LARGEST).setScale(0, RoundingMode.DOWN).longValueExact();
         if (bytes > most) {
-            throw bad("at most " + most + " bytes");
+            throw invalid("at most " + most + " bytes");
         }
         return bytes;
     }
 
     /** Returns a time of at most a century, which may be negative. */
-    Duration seconds() {
+    public Duration seconds() {
         String expected = "a number of seconds such as 60 or 0.5";
         Matcher parts = quantity(expected);
         if (!parts.group(2).isEmpty() && !parts.group(2).equals("s")) {
-            throw bad(expected);
+            throw invalid(expected);
         }
         BigDecimal seconds =
                 new BigDecimal(parts.group(1)).min(CENTURY_IN_SECONDS).max(CENTURY_IN_SECONDS.negate());
@@ -110,33 +110,33 @@ record ConfigEntry(String key, String value, String origin) {
                 seconds.movePointRight(9).setScale(0, RoundingMode.UP).longValueExact());
     }
 
-    Path path() {
+    public Path path() {
         try {
             return Path.of(value.strip());
         } catch (InvalidPathException e) {
-            throw bad("a path");
+            throw invalid("a path");
         }
     }
 
     private Matcher quantity(String expected) {
-        Matcher parts = QUANTITY.matcher(word());
+        Matcher parts = QUANTITY.matcher(normalizedValue());
         if (!parts.matches()) {
-            throw bad(expected);
+            throw invalid(expected);
         }
         return parts;
     }
 
     /** Returns a message about this entry. */
-    String say(String text) {
+    public String message(String text) {
         return origin.isEmpty() ? text : origin + ": " + text;
     }
 
-    UsageException bad(String expected) {
-        return new UsageException(say(key + " is " + Spelling.quote(value) + ", but must be " + expected));
+    public UsageException invalid(String expected) {
+        return new UsageException(message(key + " is " + Spelling.quote(value) + ", but must be " + expected));
     }
 
     /** Returns the refusal of a promise that we would break. It leaves out the value, which can be a secret. */
-    UnsupportedException unsupported(String reason) {
-        return new UnsupportedException(say(key + " is not supported: " + reason));
+    public UnsupportedException unsupported(String reason) {
+        return new UnsupportedException(message(key + " is not supported: " + reason));
     }
 }
