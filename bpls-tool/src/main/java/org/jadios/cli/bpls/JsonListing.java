@@ -1,11 +1,18 @@
 package org.jadios.cli.bpls;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jadios.Attribute;
 import org.jadios.Block;
 import org.jadios.Box;
+import org.jadios.Complex;
 import org.jadios.DataType;
 import org.jadios.DatasetInfo;
 import org.jadios.Kind;
@@ -15,45 +22,43 @@ import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.text.BufferedOutput;
 
-/** The listing as JSON, one object on one line. docs/bpls.md lists its keys. A failure ends it unfinished. */
+/**
+ * Prints the output of {@code bpls --json}: one JSON object per line, with the keys that docs/bpls.md lists. After a
+ * failure the line is left incomplete, so that no parser takes it for a result.
+ */
 final class JsonListing implements Listing {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+            .build();
+
     private final ReadEngine in;
     private final BplsArguments arguments;
-    private final JsonWriter json;
+    private final BufferedOutput out;
 
     JsonListing(ReadEngine in, BplsArguments arguments, BufferedOutput out) {
         this.in = in;
         this.arguments = arguments;
-        this.json = new JsonWriter(out);
+        this.out = out;
     }
 
     @Override
     public void printHeading() {
-        // Each line stands alone.
+        // JSON output has no heading: each line is a complete object.
     }
 
     @Override
     public ListingContents print(OptionalLong step) {
         ListingContents contents = ListingContents.of(in, step, arguments, arguments.has(BplsOption.LONG));
-        DatasetInfo info = in.info();
-        json.open('{').key("path").string(info.path().toString());
-        json.key("format").string(info.format()).key("producer").string(info.producer());
-        json.key(step.isPresent() ? "step" : "stepCount").number(step.orElse(in.stepCount()));
-        json.key("variables").open('[');
-        for (VariableSummary summary : contents.variables()) {
-            printVariable(summary);
+        try (JsonGenerator json = FACTORY.createGenerator(out)) {
+            writeContents(json, contents);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        json.close(']').key("attributes").open('[');
-        for (Attribute attribute : contents.attributes()) {
-            printAttribute(attribute);
-        }
-        json.close(']');
-        if (arguments.has(BplsOption.OPERATORS)) {
-            json.key("operators").open('[');
-            ListingContents.operators(in).forEach(json::string);
-            json.close(']');
-        }
-        json.close('}').endLine();
+        out.println();
         return contents;
     }
 
@@ -62,117 +67,194 @@ final class JsonListing implements Listing {
         return false;
     }
 
-    private void printAttribute(Attribute attribute) {
-        json.open('{').key("name").string(attribute.name());
-        json.key("type").string(attribute.type().name()).key("value");
-        if (attribute.isArray()) {
-            json.open('[');
+    private void writeContents(JsonGenerator json, ListingContents contents) throws IOException {
+        DatasetInfo info = in.info();
+        json.writeStartObject();
+        json.writeStringField("path", info.path().toString());
+        json.writeStringField("format", info.format());
+        json.writeStringField("producer", info.producer());
+        json.writeNumberField(
+                contents.step().isPresent() ? "step" : "stepCount",
+                contents.step().orElse(in.stepCount()));
+        json.writeArrayFieldStart("variables");
+        for (VariableSummary summary : contents.variables()) {
+            writeVariable(json, summary);
         }
-        for (Object value : attribute.values()) {
-            json.value(attribute.type(), value);
+        json.writeEndArray();
+        json.writeArrayFieldStart("attributes");
+        for (Attribute attribute : contents.attributes()) {
+            writeAttribute(json, attribute);
         }
-        if (attribute.isArray()) {
-            json.close(']');
+        json.writeEndArray();
+        if (arguments.has(BplsOption.OPERATORS)) {
+            json.writeArrayFieldStart("operators");
+            for (String operator : ListingContents.operators(in)) {
+                json.writeString(operator);
+            }
+            json.writeEndArray();
         }
-        json.close('}');
+        json.writeEndObject();
     }
 
-    private void printVariable(VariableSummary summary) {
+    private static void writeAttribute(JsonGenerator json, Attribute attribute) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", attribute.name());
+        json.writeStringField("type", attribute.type().name());
+        json.writeFieldName("value");
+        if (attribute.isArray()) {
+            json.writeStartArray();
+        }
+        for (Object value : attribute.values()) {
+            writeValue(json, attribute.type(), value);
+        }
+        if (attribute.isArray()) {
+            json.writeEndArray();
+        }
+        json.writeEndObject();
+    }
+
+    private void writeVariable(JsonGenerator json, VariableSummary summary) throws IOException {
         Variable<?> variable = summary.variable();
         boolean local = variable.kind() == Kind.LOCAL_ARRAY;
-        json.open('{').key("name").string(variable.name());
-        json.key("type").string(variable.type().name());
-        json.key("kind").string(variable.kind().toString());
-        json.key("steps").numbers(summary.steps());
-        json.key(local ? "blockShape" : "shape").open('[');
+        json.writeStartObject();
+        json.writeStringField("name", variable.name());
+        json.writeStringField("type", variable.type().name());
+        json.writeStringField("kind", variable.kind().toString());
+        writeNumbers(json, "steps", summary.steps());
+        json.writeArrayFieldStart(local ? "blockShape" : "shape");
         for (long extent : summary.extents()) {
-            json.literal(extent == VariableSummary.VARIES ? "null" : Long.toString(extent));
+            if (extent == VariableSummary.VARIES) {
+                json.writeNull();
+            } else {
+                json.writeNumber(extent);
+            }
         }
-        json.close(']');
-        variable.unreadableReason().ifPresent(reason -> json.key("unreadable").string(reason));
+        json.writeEndArray();
+        Optional<String> unreadable = variable.unreadableReason();
+        if (unreadable.isPresent()) {
+            json.writeStringField("unreadable", unreadable.get());
+        }
         if (arguments.has(BplsOption.LONG)) {
-            printRange(variable, summary.minMax());
+            writeRange(json, variable, summary.minMax());
             if (summary.isSingleValue()) {
-                json.key("value");
-                printElements(variable, summary.singleValue(), 1);
+                json.writeFieldName("value");
+                writeElements(json, variable, summary.singleValue(), 1);
             }
         }
         if (arguments.has(BplsOption.BLOCKS)) {
-            printBlocks(summary);
+            writeBlocks(json, summary);
         }
         if (arguments.has(BplsOption.DUMP)) {
-            printData(summary, local || arguments.has(BplsOption.BLOCKS));
+            writeData(json, summary, local || arguments.has(BplsOption.BLOCKS));
         }
-        json.close('}');
+        json.writeEndObject();
     }
 
-    private void printRange(Variable<?> variable, Optional<MinMax> range) {
+    private static void writeRange(JsonGenerator json, Variable<?> variable, Optional<MinMax> range)
+            throws IOException {
         if (range.isPresent()) {
-            json.key("min").value(variable.type(), range.get().min());
-            json.key("max").value(variable.type(), range.get().max());
+            json.writeFieldName("min");
+            writeValue(json, variable.type(), range.get().min());
+            json.writeFieldName("max");
+            writeValue(json, variable.type(), range.get().max());
         }
     }
 
-    private void printBlocks(VariableSummary summary) {
+    private void writeBlocks(JsonGenerator json, VariableSummary summary) throws IOException {
         Variable<?> variable = summary.variable();
         MinMaxFinder minMaxFinder = new MinMaxFinder(in, variable);
-        json.key("blocks").open('[');
+        json.writeArrayFieldStart("blocks");
         for (long step : summary.steps()) {
             for (Block block : in.blocks(variable, step)) {
-                json.open('{').key("step").number(step).key("block").number(block.number());
-                json.key("writer").number(block.writer());
-                printBox(block.box());
+                json.writeStartObject();
+                json.writeNumberField("step", step);
+                json.writeNumberField("block", block.number());
+                json.writeNumberField("writer", block.writer());
+                writeBox(json, block.box());
                 if (arguments.has(BplsOption.LONG) && variable.type().isReal()) {
-                    printRange(variable, minMaxFinder.of(step, block));
+                    writeRange(json, variable, minMaxFinder.of(step, block));
                 }
-                json.close('}');
+                json.writeEndObject();
             }
         }
-        json.close(']');
+        json.writeEndArray();
     }
 
-    private void printData(VariableSummary summary, boolean byBlock) {
-        Variable<?> variable = summary.variable();
+    private void writeData(JsonGenerator json, VariableSummary summary, boolean byBlock) throws IOException {
         Box chosen = summary.chosenSteps(arguments.slice());
-        json.key("data").open('[');
+        json.writeArrayFieldStart("data");
         for (long index = chosen.start(0); index < chosen.end(0); index++) {
             long step = summary.steps()[(int) index];
-            if (!byBlock) {
-                json.open('{').key("step").number(step);
-                printBoxAndValues(summary.chosenPart(arguments.slice(), step));
-                continue;
-            }
-            for (Block block : in.blocks(variable, step)) {
-
-                json.open('{').key("step").number(step).key("block").number(block.number());
-                printBoxAndValues(summary.chosenPart(arguments.slice(), step, block));
+            if (byBlock) {
+                for (Block block : in.blocks(summary.variable(), step)) {
+                    writePart(json, summary.chosenPart(arguments.slice(), step, block));
+                }
+            } else {
+                writePart(json, summary.chosenPart(arguments.slice(), step));
             }
         }
-        json.close(']');
+        json.writeEndArray();
     }
 
-    private void printBoxAndValues(VariablePart part) {
-        printBox(part.box());
-        json.key("values").open('[');
+    private static void writePart(JsonGenerator json, VariablePart part) throws IOException {
+        json.writeStartObject();
+        json.writeNumberField("step", part.step());
+        if (part.block() != VariablePart.WHOLE) {
+            json.writeNumberField("block", part.block());
+        }
+        writeBox(json, part.box());
+        json.writeArrayFieldStart("values");
         for (Box piece : part.pieces()) {
-            printElements(part.variable(), part.with(piece).read(), (int) piece.elementCount());
+            writeElements(json, part.variable(), part.with(piece).read(), (int) piece.elementCount());
         }
-        json.close(']').close('}');
+        json.writeEndArray();
+        json.writeEndObject();
     }
 
-    private void printBox(Box box) {
-        json.key("start").numbers(box.start()).key("count").numbers(box.count());
+    private static void writeBox(JsonGenerator json, Box box) throws IOException {
+        writeNumbers(json, "start", box.start());
+        writeNumbers(json, "count", box.count());
     }
 
-    private <A> void printElements(Variable<A> variable, Object array, int length) {
+    private static void writeNumbers(JsonGenerator json, String key, long[] numbers) throws IOException {
+        json.writeFieldName(key);
+        json.writeArray(numbers, 0, numbers.length);
+    }
+
+    private static <A> void writeElements(JsonGenerator json, Variable<A> variable, Object array, int length)
+            throws IOException {
         DataType<A, ?> type = variable.type();
         int size = variable.elementSize();
         for (int i = 0; i < length; i++) {
             if (type == DataType.STRUCT) {
-                json.string(HexFormat.of().formatHex((byte[]) array, i * size, (i + 1) * size));
+                json.writeString(HexFormat.of().formatHex((byte[]) array, i * size, (i + 1) * size));
             } else {
-                json.value(type, type.element(type.arrayClass().cast(array), i));
+                writeValue(json, type, type.element(type.arrayClass().cast(array), i));
             }
+        }
+    }
+
+    /** Writes an object of the type's {@link DataType#valueClass()}, with enough digits to read it back exactly. */
+    private static void writeValue(JsonGenerator json, DataType<?, ?> type, Object value) throws IOException {
+        if (value instanceof String text) {
+            json.writeString(text);
+        } else if (value instanceof Double number) {
+            json.writeNumber(number.doubleValue());
+        } else if (value instanceof Float number) {
+            json.writeNumber(number.floatValue());
+        } else if (value instanceof Complex complex) {
+            json.writeStartArray();
+            if (type == DataType.COMPLEX64) {
+                json.writeNumber((float) complex.real());
+                json.writeNumber((float) complex.imaginary());
+            } else {
+                json.writeNumber(complex.real());
+                json.writeNumber(complex.imaginary());
+            }
+            json.writeEndArray();
+        } else {
+            // As digits, since an unsigned 64-bit value may not fit a long.
+            json.writeNumber(type.trueValue((Number) value).toString());
         }
     }
 }
