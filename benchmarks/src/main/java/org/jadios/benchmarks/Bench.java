@@ -23,7 +23,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The command line of {@code bin/bench}. */
+/** The entry point of {@code bin/bench}. It runs the comparisons with ADIOS2, the scaling probes or the JMH kernels. */
 @Command(
         name = "bench",
         sortOptions = false,

@@ -16,7 +16,10 @@ import org.jadios.cli.bpls.Bpls;
 import org.jadios.cli.jadios.Jadios;
 import org.jadios.cli.text.Console;
 
-/** Runs the commands on a throwaway dataset, so that bin/launcher.sh can record their classes for class data sharing. */
+/**
+ * Runs the commands on a temporary dataset, so that bin/launcher.sh can record which classes they load. The JVM's class
+ * data sharing (CDS) then makes later runs start faster.
+ */
 public final class CdsTrainingRun {
     private CdsTrainingRun() {}
 

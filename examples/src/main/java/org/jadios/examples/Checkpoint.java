@@ -13,7 +13,10 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 
-/** Writes particles whose number per rank keeps changing, and restarts from them on another number of ranks. */
+/**
+ * The checkpoint and restart examples. They write particles whose number per rank keeps changing, and restart from them
+ * on another number of ranks.
+ */
 final class Checkpoint {
     private static final int ITERATIONS_PER_STEP = 10;
 

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
-/** The command line of the examples. */
+/** The entry point of {@code bin/example}. It parses the command line, starts the ranks and runs one example. */
 @Command(
         name = "example",
         description = "Runs an example on thread ranks, or under mpiexec on MPI's ranks.",
@@ -56,7 +56,7 @@ public final class Example {
         System.exit(line.execute(args));
     }
 
-    /** What all examples share: ranks, and an IO on each. */
+    /** The base of all examples' commands: starts the ranks, and gives each an IO. */
     abstract static class OnRanks implements Callable<Integer> {
         @Option(
                 names = "--ranks",

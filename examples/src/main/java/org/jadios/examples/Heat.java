@@ -15,7 +15,10 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 
-/** Writes the steps of a simulation as one global array, of which each rank has some rows, and reads them back. */
+/**
+ * The heat example. It writes the steps of a simulation as a global array, of which each rank has some rows, then reads
+ * them back and checks them.
+ */
 final class Heat {
     private static final int ITERATIONS_PER_STEP = 10;
 
@@ -28,7 +31,7 @@ final class Heat {
         io.defineAttribute("T/unit", "K");
         long[] fingerprints = new long[steps];
 
-        // The clock runs from open to close, except while the simulation does.
+        // Time everything from open to close except the simulation itself.
         comm.barrier();
         long nanos = -System.nanoTime();
         try (WriteEngine out = io.openWriter(dataset)) {

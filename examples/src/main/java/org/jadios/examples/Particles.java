@@ -13,7 +13,8 @@ import org.jadios.Partition;
 import org.jadios.Reduction;
 
 /**
- * One rank's particles in a periodic unit cube that is cut into slabs along x. They drift away from crowded places.
+ * The simulation of the checkpoint example: one rank's particles in a periodic unit cube that is divided into slices
+ * along x. They drift away from crowded places.
  *
  * <p>The ranks share only counts of particles, and integer sums do not depend on their order. The result is therefore
  * the same, bit for bit, on any number of ranks.
@@ -34,7 +35,7 @@ final class Particles {
         this.velocities = velocities;
     }
 
-    /** Returns the start of every run with this many particles. Collective. */
+    /** Returns this rank's particles at the start of a run, which depend only on the total. Collective. */
     static Particles initial(Communicator comm, long total) {
         Partition part = Partition.even(comm, total);
         long[] ids =
@@ -51,7 +52,7 @@ final class Particles {
         return new Particles(ids, positions, velocities).migrate(comm);
     }
 
-    /** Returns the particles some iterations later. This object is used up. Collective. */
+    /** Returns the particles some iterations later. This object must not be used afterwards. Collective. */
     Particles advance(Communicator comm, long iterations) {
         Particles now = this;
         for (long i = 0; i < iterations; i++) {
@@ -64,12 +65,12 @@ final class Particles {
     private void push(Communicator comm) {
         long[] mine = new long[CELLS];
         for (int i = 0; i < ids.length; i++) {
-            mine[slab(i, CELLS)]++;
+            mine[slice(i, CELLS)]++;
         }
         long[] crowd = comm.allReduce(DataType.INT64, mine, Reduction.SUM);
         double total = (double) Arrays.stream(crowd).sum();
         for (int i = 0; i < ids.length; i++) {
-            int cell = slab(i, CELLS);
+            int cell = slice(i, CELLS);
             velocities[AXES * i] += (crowd[(cell + CELLS - 1) % CELLS] - crowd[(cell + 1) % CELLS]) / total;
             for (int at = AXES * i; at < AXES * (i + 1); at++) {
                 double moved = positions[at] + TIME_STEP * velocities[at];
@@ -78,18 +79,18 @@ final class Particles {
         }
     }
 
-    private int slab(int particle, int slabs) {
-        return Math.min((int) (positions[AXES * particle] * slabs), slabs - 1);
+    private int slice(int particle, int slices) {
+        return Math.min((int) (positions[AXES * particle] * slices), slices - 1);
     }
 
-    /** Sends every particle to the rank whose slab it is in. Collective. */
+    /** Sends every particle to the rank whose slice it is in. Collective. */
     Particles migrate(Communicator comm) {
         List<IntStream.Builder> leaving = new ArrayList<>();
         for (int rank = 0; rank < comm.size(); rank++) {
             leaving.add(IntStream.builder());
         }
         for (int i = 0; i < ids.length; i++) {
-            leaving.get(slab(i, comm.size())).add(i);
+            leaving.get(slice(i, comm.size())).add(i);
         }
         List<Particles> parts =
                 leaving.stream().map(rows -> pick(rows.build().toArray())).toList();

@@ -8,7 +8,10 @@ import org.jadios.Memory;
 import org.jadios.Partition;
 import org.jadios.UsageException;
 
-/** One rank's rows of a plate with a hot spot and cold edges, inside a frame of ghost cells. */
+/**
+ * The simulation of the heat example: one rank's rows of a plate with a hot spot and cold edges, surrounded by ghost
+ * cells.
+ */
 final class Plate {
     private static final double EDGE = 300;
     private static final double PEAK = 900;

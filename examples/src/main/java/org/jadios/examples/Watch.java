@@ -14,7 +14,7 @@ import org.jadios.Selection;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 
-/** Analyses the steps of {@link Heat} as they are committed, on ranks of its own. */
+/** The watch example. It follows the dataset of a running {@link Heat} example, and prints each step's statistics. */
 final class Watch {
     private Watch() {}
 

@@ -16,7 +16,7 @@ import org.jadios.benchmarks.workload.ArrayTransfer;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
-/** An installation of ADIOS2 as {@code .ci/install} makes it, and the C++ contestant built against it. */
+/** Finds a release of ADIOS2 that {@code .ci/install} installed, and builds the C++ benchmark driver against it. */
 record Adios2Installation(String release) {
     static final Adios2Installation LATEST = new Adios2Installation("2.12.1");
     static final Adios2Installation WITH_BLOSC = new Adios2Installation("2.11.0");
@@ -32,7 +32,7 @@ record Adios2Installation(String release) {
                 .or(() -> onPath("mpiexec.hydra"));
     }
 
-    /** Returns why this release cannot take part, if it cannot. */
+    /** Returns why this release cannot be benchmarked, or nothing if it can. */
     Optional<String> whyUnavailable() {
         if (!Files.isExecutable(program("bpls"))) {
             return Optional.of("ADIOS2 " + release + ", which is not in " + prefix() + " (.ci/install puts it there)");
@@ -44,7 +44,7 @@ record Adios2Installation(String release) {
         return prefix().resolve("bin").resolve(name);
     }
 
-    /** Returns the contestant's program, which is built once for each source and installation. */
+    /** Returns the C++ driver's executable, which is built once for each source and installation. */
     Path driver() throws IOException, InterruptedException {
         byte[] source;
         try (InputStream in =
@@ -81,7 +81,7 @@ record Adios2Installation(String release) {
         return driver;
     }
 
-    /** Writes one rank's part of a job as the words that the C++ contestant reads. */
+    /** Writes one rank's part of a job in the text format that the C++ driver reads. */
     static void writePlan(BenchmarkJob job, int rank, Path file) throws IOException {
         DatasetSpec dataset = job.dataset();
         List<ArrayTransfer> transfers = job.transfers(rank);

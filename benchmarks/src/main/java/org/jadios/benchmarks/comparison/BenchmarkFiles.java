@@ -7,11 +7,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Housekeeping between rounds, on a file or on a folder with all in it. */
+/** Deletes a benchmark's file or folder, measures its size, or evicts it from the page cache, between rounds. */
 public final class BenchmarkFiles {
     private BenchmarkFiles() {}
 
-    /** Deletes what is there, and waits until the kernel has nothing left to do about it. */
+    /** Deletes a file or folder if it exists, and syncs the file system so that the next round is not disturbed. */
     public static void delete(Path path) throws IOException {
         if (Files.exists(path)) {
             for (Path entry : entries(path)) {

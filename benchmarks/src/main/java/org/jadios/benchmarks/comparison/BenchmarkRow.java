@@ -3,7 +3,10 @@ package org.jadios.benchmarks.comparison;
 import java.util.List;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 
-/** A line of the table: a job, what is timed of it, who jadios is compared with, and what it should reach. */
+/**
+ * Defines one benchmark, which is one row of the report: its job, what is timed, the implementations that jadios is
+ * compared with, and the targets that jadios should meet.
+ */
 public record BenchmarkRow(
         String name,
         String title,

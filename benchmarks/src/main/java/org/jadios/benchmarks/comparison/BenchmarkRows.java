@@ -18,7 +18,7 @@ import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.DatasetSpec.Format;
 import org.jadios.benchmarks.workload.DatasetSpec.Split;
 
-/** The table's rows and their targets. */
+/** Lists all the benchmarks that compare jadios with other implementations, with their workloads and targets. */
 public final class BenchmarkRows {
     private static final List<Implementation> BOTH = List.of(Implementation.ADIOS2, Implementation.BARE);
     private static final List<Implementation> ADIOS2 = List.of(Implementation.ADIOS2);

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the command line asked for.
+ * The settings of a benchmark run, from the command line of {@code bin/bench}.
  *
  * @param folder an empty folder for the datasets
  * @param quick whether to use small sizes and hardly any warm-up, which checks the harness and measures nothing
@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public record BenchmarkSettings(
         Path folder, boolean quick, int rounds, Map<String, String> parameters, List<String> jvmOptions) {
-    /** Returns the words that run a class of this class path in a new JVM of this JDK. */
+    /** Returns the command line that runs a class of this class path in a new JVM of this JDK. */
     public static List<String> java(Class<?> main, List<String> options) {
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

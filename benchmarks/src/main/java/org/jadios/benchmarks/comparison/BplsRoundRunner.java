@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.SyntheticField;
 
-/** Rounds of a side's {@code bpls} as a whole process, whose output is discarded. An untimed run checks it first. */
+/**
+ * Times the {@code bpls} of jadios or ADIOS2 as a whole process, and discards its output. An untimed run first checks
+ * that the output is right.
+ */
 final class BplsRoundRunner implements RoundRunner {
     private final Contestant contestant;
     private final List<String> words;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Child processes, none of which can hang a run. */
+/** Starts the benchmarks' child processes with a time limit, so that none can hang a run. */
 public final class ChildProcesses {
     private static final int LONGEST_MINUTES = 15;
 
@@ -28,7 +28,7 @@ public final class ChildProcesses {
         return process;
     }
 
-    /** Waits for a process, and then ends it and all that it started. */
+    /** Waits for a process. If it does not end in time, kills it and its descendants. */
     static void awaitOrKill(Process process, long seconds) throws InterruptedException {
         if (!process.waitFor(seconds, TimeUnit.SECONDS)) {
             System.err.println("Process " + process.pid() + " has not ended within " + seconds + " s, and is killed");

@@ -12,7 +12,10 @@ import java.util.Set;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
-/** Runs rows with whoever can take part, and prints them. A row that fails does not stop the others. */
+/**
+ * Runs benchmark rows with all installed implementations, and prints the report. A row that fails does not stop the
+ * others.
+ */
 public final class ComparisonSuite {
     private static final List<String> AGGREGATION_TYPES = List.of("EveryoneWrites", "TwoLevelShm");
 
@@ -27,7 +30,7 @@ public final class ComparisonSuite {
         this.out = out;
     }
 
-    /** Compares jadios with each row's rivals, and returns whether no row failed. A missed target is no failure. */
+    /** Compares jadios with each row's peers, and returns whether no row failed. A missed target is no failure. */
     public static boolean compare(List<BenchmarkRow> rows, BenchmarkSettings setup, PrintStream out)
             throws InterruptedException {
         ComparisonSuite table = new ComparisonSuite(setup, out);

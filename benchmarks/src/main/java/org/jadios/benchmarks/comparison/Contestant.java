@@ -4,7 +4,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * One way in which a side takes part. Where a side has several, its fastest counts.
+ * One configuration that a benchmark row measures: an implementation with its parameters. Where an implementation has
+ * several, the fastest one counts.
  *
  * @param parameters engine parameters
  * @param threads how many threads of a rank make bare calls

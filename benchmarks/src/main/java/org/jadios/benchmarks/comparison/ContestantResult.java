@@ -1,4 +1,4 @@
 package org.jadios.benchmarks.comparison;
 
-/** One entrant's figures in a row: the first round in a new process, and the rounds after warm-up. */
+/** One contestant's times and resource usage in a benchmark row: its first round, and the rounds after warm-up. */
 record ContestantResult(Contestant contestant, double firstSeconds, Measurements seconds, ResourceUsage usage) {}

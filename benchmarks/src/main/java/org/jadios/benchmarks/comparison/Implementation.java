@@ -1,6 +1,6 @@
 package org.jadios.benchmarks.comparison;
 
-/** Who takes part in a row. */
+/** The I/O implementations that the benchmarks compare. */
 public enum Implementation {
     JADIOS("jadios"),
     ADIOS2("ADIOS2"),

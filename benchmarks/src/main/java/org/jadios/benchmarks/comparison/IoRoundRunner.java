@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jadios.benchmarks.driver.DriverCommand;
 
-/** Rounds of writing or reading. A round takes as long as its slowest rank. */
+/** Times one contestant's rounds of writing or reading a dataset. A round's time is that of its slowest rank. */
 final class IoRoundRunner implements RoundRunner {
     private final Contestant contestant;
     private final RankProcesses processes;
@@ -41,7 +41,7 @@ final class IoRoundRunner implements RoundRunner {
             return read();
         }
         double seconds = time(DriverCommand.WRITE);
-        // At once, so that the kernel does not write it back during another round.
+        // Delete it at once, so that the kernel does not write it back during another round.
         BenchmarkFiles.delete(dataset);
         return seconds;
     }
@@ -86,7 +86,7 @@ final class IoRoundRunner implements RoundRunner {
         double cpuBefore = processes.sum(LinuxCalls::cpuSeconds);
         long[] nanos = processes.ask(command);
         cpuSeconds.add(processes.sum(LinuxCalls::cpuSeconds) - cpuBefore);
-        // Each rank also read the order and wrote its answer.
+        // Subtract the two calls with which each rank read the command and wrote its answer.
         calls.add(processes.sum(LinuxCalls::ioCalls) - callsBefore - 2 * nanos.length);
         return (double) Arrays.stream(nanos).max().orElseThrow() / 1e9;
     }

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What the benchmarks ask of the kernel. */
+/** Gives the benchmarks a process's memory, CPU time and I/O counts on Linux, and control of the page cache. */
 public final class LinuxCalls {
     private static final int POSIX_FADV_DONTNEED = 4;
 
@@ -23,7 +23,7 @@ public final class LinuxCalls {
         return 1024 * counter(pid + "/status", "VmHWM");
     }
 
-    /** Returns the system calls with which a process has read or written. */
+    /** Returns how many read and write system calls a process has made. */
     static long ioCalls(long pid) throws IOException {
         return counter(pid + "/io", "syscr") + counter(pid + "/io", "syscw");
     }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 
-/** The heading of a report. */
+/** Describes the hardware, the JVM and the settings of a benchmark run, for the top of its report. */
 public final class MachineDescription {
     private MachineDescription() {}
 

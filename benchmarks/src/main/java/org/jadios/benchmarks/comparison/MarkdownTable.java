@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A Markdown table, padded so that it also reads in a terminal. */
+/** Formats benchmark results as a Markdown table, padded so that it is also readable in a terminal. */
 public final class MarkdownTable {
     private final List<List<String>> lines = new ArrayList<>();
 

@@ -2,7 +2,7 @@ package org.jadios.benchmarks.comparison;
 
 import java.util.List;
 
-/** Measurements of one thing, at least one, in rising order. */
+/** One or more repeated measurements of the same quantity, sorted, with their median and quantiles. */
 public record Measurements(List<Double> values) {
     /** Sorts the values. */
     public Measurements {

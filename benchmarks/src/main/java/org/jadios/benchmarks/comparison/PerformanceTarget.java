@@ -4,9 +4,9 @@ import java.util.Optional;
 import org.jadios.Box;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
-/** A bound on one figure of a row. */
+/** A goal for jadios in a benchmark row, such as twice the speed of ADIOS2, and the check of whether it is met. */
 public record PerformanceTarget(Figure figure, double bound) {
-    /** What is bounded: speed from below, all else from above. */
+    /** What a target applies to. Speed has a lower bound, and the others have an upper bound. */
     public enum Figure {
         SPEED("speed", "x"),
         OVER_BARE("time over bare", "x"),

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.function.Function;
 import org.jadios.benchmarks.driver.DriverCommand;
 
-/** The running processes of one entrant, a rank each, which wait for {@link DriverCommand}s. */
+/**
+ * The running processes of one benchmark contestant, one per rank. Sends them {@link DriverCommand}s and reads their
+ * answers.
+ */
 final class RankProcesses implements AutoCloseable {
     private final String label;
     private final Process process;
@@ -30,7 +33,7 @@ final class RankProcesses implements AutoCloseable {
         double of(long pid) throws IOException;
     }
 
-    /** Starts the command made for the path of a socket, and waits until all ranks have connected to it. */
+    /** Starts the processes, giving them the path of a socket, and waits until all ranks have connected to it. */
     RankProcesses(String label, int size, Function<Path, ProcessBuilder> command)
             throws IOException, InterruptedException {
         this.label = label;
@@ -56,7 +59,7 @@ final class RankProcesses implements AutoCloseable {
         }
     }
 
-    /** Gives all ranks an order, and returns their answers by rank. */
+    /** Sends all ranks a command, and returns their answers by rank. */
     long[] ask(DriverCommand command) throws IOException {
         send(command);
         return answers();

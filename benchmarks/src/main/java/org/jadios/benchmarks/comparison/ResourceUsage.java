@@ -1,7 +1,8 @@
 package org.jadios.benchmarks.comparison;
 
 /**
- * What a contestant used, summed over its ranks. NaN stands for not measured.
+ * The CPU time, system calls, memory and storage that a benchmark contestant used, summed over its ranks. NaN stands
+ * for not measured.
  *
  * @param cpuSeconds of all threads, in the median round
  * @param calls the system calls that read or wrote, in the median round

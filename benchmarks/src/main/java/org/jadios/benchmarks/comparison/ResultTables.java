@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Results as Markdown. */
+/** Formats the results of the benchmark rows as a summary table and a table of details. */
 final class ResultTables {
     static final String LEGEND = """
             Times are medians from open to close, after warm-up, with the contestants taking turns.

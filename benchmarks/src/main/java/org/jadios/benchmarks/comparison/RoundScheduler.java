@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Warms runners up, and measures them in turn. */
+/** Warms up the contestants of a benchmark row, then times them in alternating rounds until it has enough. */
 final class RoundScheduler {
     private static final double SLICE_SECONDS = 0.4;
     private static final double LONGEST_WARM_UP_SECONDS = 8;
 
-    /** The JIT counts as done when it worked for less than this part of a slice. */
+    /** Warm-up ends when the JIT compiler worked for less than this fraction of a time slice. */
     private static final double QUIET_JIT = 0.03;
 
     /** In short rounds much code runs only once, and the JIT pauses between its tiers. So they warm up for longer. */
@@ -17,10 +17,10 @@ final class RoundScheduler {
 
     private static final double SHORT_ROUNDS_WARM_UP_SECONDS = 2.5;
 
-    /** A runner with longer rounds gets fewer, and without a JIT no warm-up beyond its first. */
+    /** Rounds longer than this are repeated less often, and without a JIT the first one is the only warm-up. */
     private static final double LONG_ROUND_SECONDS = 1;
 
-    /** Past the least number of rounds, more are run until this time is used. */
+    /** After the minimum number of rounds, more are run until this time has passed. */
     private static final double MEASURING_SECONDS = 2;
 
     private static final int MOST_ROUNDS = 101;
@@ -42,7 +42,7 @@ final class RoundScheduler {
         for (int round = 0; round < Math.max(MOST_ROUNDS, setup.rounds()); round++) {
             double elapsed = since(start);
             for (int turn = 0; turn < first.length; turn++) {
-                // The order changes, so that nobody always runs after the same rival.
+                // The order alternates, so that no contestant always runs after the same other one.
                 int i = round % 2 == 0 ? turn : first.length - 1 - turn;
                 if (needsMore(seconds.get(i), elapsed, setup)) {
                     seconds.get(i).add(runners.get(i).round());

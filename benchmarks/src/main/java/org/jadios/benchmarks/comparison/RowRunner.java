@@ -9,9 +9,9 @@ import org.jadios.benchmarks.driver.DriverCommand;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.ValueDigest;
 
-/** Runs one row. */
+/** Runs one benchmark row: prepares its data, starts its contestants and collects their results. */
 final class RowRunner {
-    /** Shares no factor with a polling interval, so that steps fall evenly within it. */
+    /** A prime, so that the steps fall evenly over a reader's polling interval. */
     private static final long MILLIS_BETWEEN_STEPS = 73;
 
     private final BenchmarkRow row;
@@ -72,7 +72,7 @@ final class RowRunner {
         return RoundScheduler.measure(runners, setup);
     }
 
-    /** The first step's figure includes starting to follow. */
+    /** Measures the time from endStep to a reader. The first step's time includes opening the stream. */
     private ContestantResult latency(Contestant contestant) throws IOException, InterruptedException {
         BenchmarkJob job = row.job();
         RankProcesses writer = workspace.start(contestant, job, workspace.dataset(contestant.implementation()));

@@ -13,14 +13,14 @@ import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.SyntheticField;
 
-/** The files and processes of one row. Closing ends the processes and deletes the files. */
+/** Owns the temporary files and child processes of one benchmark row. Closing it ends and deletes them. */
 final class RowWorkspace implements AutoCloseable {
     private final BenchmarkSettings setup;
     private final Path folder;
     private final DatasetSpec dataset;
     private final List<RankProcesses> started = new ArrayList<>();
 
-    /** Generates the raw files, from which all sides load the same values. */
+    /** Generates the raw files, from which all contestants load the same values. */
     RowWorkspace(BenchmarkSettings setup, DatasetSpec dataset) throws IOException {
         this.setup = setup;
         this.dataset = dataset;
@@ -36,7 +36,7 @@ final class RowWorkspace implements AutoCloseable {
         return folder.resolve("raw");
     }
 
-    /** Returns where a side writes. jhdf reads the file of jadios. */
+    /** Returns the path of an implementation's dataset. jhdf reads the file that jadios wrote. */
     Path dataset(Implementation implementation) {
         String name = (implementation == Implementation.JHDF ? Implementation.JADIOS : implementation)
                 .name()
@@ -44,7 +44,7 @@ final class RowWorkspace implements AutoCloseable {
         return folder.resolve(name + (dataset.format() == DatasetSpec.Format.HDF5 ? ".h5" : ".bp"));
     }
 
-    /** Has an entrant write the dataset from processes that end at once, so that its readers start cold. */
+    /** Has a contestant write the dataset in separate processes, so that its readers start with no warm-up. */
     void prepare(Contestant contestant) throws IOException, InterruptedException {
         BenchmarkJob job = BenchmarkJob.writing(dataset, BenchmarkJob.Put.DEFERRED);
         try (RankProcesses writers = launch(contestant, job, dataset(contestant.implementation()), List.of())) {
@@ -53,7 +53,7 @@ final class RowWorkspace implements AutoCloseable {
         }
     }
 
-    /** Starts an entrant's ranks. */
+    /** Starts a contestant's ranks. */
     RankProcesses start(Contestant contestant, BenchmarkJob job, Path path) throws IOException, InterruptedException {
         RankProcesses processes = launch(
                 contestant,

@@ -23,8 +23,8 @@ import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
 /**
- * Bare calls: {@code pwrite} or {@code pread} of exactly the wanted bytes, between native memory and a raw file per
- * writer. The calls are worked out before the clock starts.
+ * The benchmarks' baseline, which uses no I/O library: it calls {@code pwrite} or {@code pread} for exactly the wanted
+ * bytes, between native memory and one raw file per writer. The calls are planned before the timing starts.
  */
 final class BareCallsDriver implements IoDriver {
     private static final int LONGEST_CALL = 8 << 20;
@@ -35,7 +35,7 @@ final class BareCallsDriver implements IoDriver {
     private final ByteBuffer memory;
     private final List<Call> calls = new ArrayList<>();
 
-    /** Bytes that lie side by side both in a writer's file and in memory, and belong to one step. */
+    /** One system call: bytes of one step that are contiguous both in a writer's file and in memory. */
     private record Call(int writer, int step, long position, int offset, int length) {}
 
     private interface Move {

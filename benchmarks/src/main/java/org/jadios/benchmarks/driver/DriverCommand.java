@@ -1,9 +1,11 @@
 package org.jadios.benchmarks.driver;
 
 /**
- * What a contestant's ranks are told, as a line with the name on a Unix socket each. A rank first sends its number and
- * its process id, and answers each order with one number on a line. Waiting on a socket costs no CPU, whereas ranks
- * that waited in MPI would spin through the other contestants' turns. {@code adios2_driver.cpp} obeys the same orders.
+ * The commands that {@code bin/bench} sends to the processes that it measures, each as a line with the command's name
+ * on one Unix socket per rank. A rank first sends its number and its process id, and then answers each command with one
+ * number on a line. {@code adios2_driver.cpp} implements the same commands.
+ *
+ * <p>Waiting on a socket uses no CPU, whereas ranks that waited in MPI would spin while other contestants are timed.
  */
 public enum DriverCommand {
     /** Fill the arrays from the rank's raw file. */

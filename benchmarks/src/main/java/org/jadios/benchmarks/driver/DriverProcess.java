@@ -18,13 +18,16 @@ import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.ValueDigest;
 import org.jadios.mpi.Mpi;
 
-/** One rank of a JVM contestant. It obeys {@link DriverCommand}s until its socket closes. */
+/**
+ * The main class of a JVM that {@code bin/bench} measures: one rank, which runs the {@link DriverCommand}s from its
+ * socket until that closes.
+ */
 public final class DriverProcess {
     private DriverProcess() {}
 
     /**
-     * Takes the contestant ({@code jadios}, {@code jhdf}, or the number of threads for bare calls), the file with the
-     * job, the socket, the folder of raw files, and the dataset.
+     * Takes the driver ({@code jadios}, {@code jhdf}, or the number of threads for bare calls), the file with the job,
+     * the socket, the folder of raw files, and the dataset.
      */
     public static void main(String[] args) throws IOException, ClassNotFoundException {
         BenchmarkJob job;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.jadios.benchmarks.workload.ArrayTransfer;
 
-/** A contestant whose data is in plain Java arrays, one for each transfer. */
+/** The base of the benchmark drivers that keep their data in plain Java arrays, one for each put or get. */
 abstract class HeapArrayDriver implements IoDriver {
     final List<ArrayTransfer> transfers;
     final double[][] arrays;

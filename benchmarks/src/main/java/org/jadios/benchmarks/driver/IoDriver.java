@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongConsumer;
 
-/** One rank's way to do a job. The methods are the {@link DriverCommand}s. */
+/** Does one rank's part of a benchmark job with one I/O library. Each method carries out a {@link DriverCommand}. */
 interface IoDriver {
     void load(Path rawFile) throws IOException;
 

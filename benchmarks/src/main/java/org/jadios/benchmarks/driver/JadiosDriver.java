@@ -25,7 +25,7 @@ import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jspecify.annotations.Nullable;
 
-/** jadios, through its public API. Every round has a new IO, which is made before the clock starts. */
+/** Runs a benchmark job with the public API of jadios. Every round declares a new IO before the timing starts. */
 final class JadiosDriver extends HeapArrayDriver {
     private final BenchmarkJob job;
     private final DatasetSpec dataset;

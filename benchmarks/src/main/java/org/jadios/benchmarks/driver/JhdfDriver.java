@@ -6,7 +6,10 @@ import org.jadios.benchmarks.workload.ArrayTransfer;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
-/** jhdf, reading whole arrays of a file that jadios wrote. It returns new arrays, having no call that fills one. */
+/**
+ * Runs a read benchmark with the jhdf library, on an HDF5 file that jadios wrote. It reads whole datasets into new
+ * arrays, since jhdf cannot fill an existing one.
+ */
 final class JhdfDriver extends HeapArrayDriver {
     JhdfDriver(BenchmarkJob job) {
         super(job.transfers(0));

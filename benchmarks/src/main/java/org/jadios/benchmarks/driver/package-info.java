@@ -1,4 +1,4 @@
-/** Internal: the JVM contestants. Each runs in processes of its own and times itself. */
+/** Internal: the code that benchmarks each Java implementation. It runs in child processes and times itself. */
 @NullMarked
 package org.jadios.benchmarks.driver;
 

@@ -7,7 +7,7 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.ByteBuilder;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** Copies between a caller's array and stored bytes: {@link ElementArray} and {@link ByteBuilder}. */
+/** Measures copies between a caller's array and stored bytes, by {@link ElementArray} and {@link ByteBuilder}. */
 public class CopyBenchmark extends ThroughputBenchmark {
     private final ElementArray elements = ElementArray.ofArray(DataType.FLOAT64, Double.BYTES, doubles);
     private final ByteBuffer bigEndian = stored.duplicate().order(ByteOrder.BIG_ENDIAN);

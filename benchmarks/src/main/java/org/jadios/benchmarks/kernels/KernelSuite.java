@@ -22,7 +22,10 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs the JMH benchmarks of this package, briefly. In those of throughput an operation is a byte. */
+/**
+ * Runs the JMH benchmarks of this package for {@code bench kernels}, with short iterations, and tabulates the results.
+ * In the throughput benchmarks, one operation is one byte.
+ */
 public final class KernelSuite {
     private KernelSuite() {}
 

@@ -7,7 +7,7 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MinMaxScanner;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** {@link MinMaxScanner}, for each width of element. */
+/** Measures how fast {@link MinMaxScanner} finds the minimum and maximum, for each element size. */
 public class MinMaxBenchmark extends ThroughputBenchmark {
     private final float[] floats = new float[2 * DOUBLES];
     private final long[] longs = new Random(1).longs(DOUBLES, 0, 1 << 20).toArray();

@@ -6,7 +6,7 @@ import org.jadios.core.kernel.ElementArray;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
-/** Blosc's filters in {@link Shuffles}. */
+/** Measures Blosc's byte and bit shuffles in {@link Shuffles}, in both directions. */
 public class ShuffleBenchmark extends ThroughputBenchmark {
     @Param({"2", "4", "8"})
     public int elementSize;

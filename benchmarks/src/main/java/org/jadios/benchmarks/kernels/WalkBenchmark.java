@@ -6,7 +6,7 @@ import org.jadios.core.kernel.ElementArray;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
-/** {@link BoxWalk}: a box whose rows are copied one by one into an array of twice its width. */
+/** Measures {@link BoxWalk} by copying a box, row by row, into an array of twice its width. */
 public class WalkBenchmark extends ThroughputBenchmark {
     @Param({"1", "4", "32", "256"})
     public int rowLength;

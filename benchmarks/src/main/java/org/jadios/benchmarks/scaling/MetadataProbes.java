@@ -17,7 +17,7 @@ import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
-/** Jobs on one rank whose cost is nearly all metadata. */
+/** The scaling probes for many steps, variables or blocks: jobs on one rank whose cost is nearly all metadata. */
 final class MetadataProbes {
     private static final int LENGTH = 16;
     private static final int GRID_COLUMNS = 25;

@@ -15,7 +15,7 @@ import org.jadios.Communicator;
 import org.jadios.benchmarks.comparison.BenchmarkFiles;
 import org.jadios.benchmarks.comparison.Measurements;
 
-/** A probe's dataset and instruments. */
+/** Gives a scaling probe its dataset path and engine parameters, and measures the time and memory of its work. */
 record ProbeContext(Path dataset, boolean quick, Map<String, String> parameters) {
     /** Work from open to close, which runs the given action just before it closes. */
     interface Work extends Consumer<Runnable> {}

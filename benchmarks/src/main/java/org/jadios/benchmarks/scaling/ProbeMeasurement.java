@@ -3,12 +3,12 @@ package org.jadios.benchmarks.scaling;
 import java.io.Serializable;
 import org.jadios.benchmarks.comparison.MarkdownTable;
 
-/** One measurement of a probe at one size, and what it should stay within. */
+/** One value that a scaling probe measured at one job size, with the limit on the value or on its growth. */
 record ProbeMeasurement(String name, double value, Rule rule, double bound) implements Serializable {
     /** How the bound applies. */
     enum Rule {
         NONE,
-        /** To the figure's growth, divided by the job's. */
+        /** To the value's growth, divided by the growth of the job. */
         GROWTH_OVER_JOB,
         GROWTH,
         VALUE
@@ -32,7 +32,7 @@ record ProbeMeasurement(String name, double value, Rule rule, double bound) impl
         return new ProbeMeasurement(name, value, Rule.VALUE, bound);
     }
 
-    /** Judges this figure of the largest job, given the same one of the smallest. */
+    /** Returns whether this value from the largest job meets its limit, given the value from the smallest. */
     String verdict(ProbeMeasurement smallest, double jobGrowth) {
         if (rule == Rule.NONE) {
             return "";

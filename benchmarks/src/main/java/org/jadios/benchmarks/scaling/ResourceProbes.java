@@ -21,7 +21,7 @@ import org.jadios.benchmarks.comparison.LinuxCalls;
 import org.jadios.benchmarks.comparison.Measurements;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
-/** What many ranks and large steps cost. */
+/** The scaling probes that measure the time, memory and threads needed for many ranks and for large steps. */
 final class ResourceProbes {
     private static final int LENGTH = 16;
     private static final int VARIABLES = 4;
@@ -108,7 +108,7 @@ final class ResourceProbes {
             }
         });
         int cores = Runtime.getRuntime().availableProcessors();
-        // Idle workers live on for seconds.
+        // Idle workers stay alive for some seconds, so they can still be counted.
         long workers = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().equals("jadios-worker"))
                 .count();

@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A job that is run at several sizes, each in a new JVM. */
+/**
+ * The jobs that {@code bench scaling} runs at several sizes, to see how time and memory grow. Also the main class of
+ * the new JVM that runs each size.
+ */
 enum ScalingProbe {
     STEPS("Steps of one array of 16 doubles, all with a heap of 64 MB", List.of(10_000, 100_000), "-Xmx64m"),
     VARIABLES("Arrays of 16 doubles, in each of 10 steps", List.of(2_000, 20_000), "-Xmx2g"),

@@ -16,7 +16,7 @@ import org.jadios.benchmarks.comparison.ChildProcesses;
 import org.jadios.benchmarks.comparison.ComparisonSuite;
 import org.jadios.benchmarks.comparison.MarkdownTable;
 
-/** Runs probes, and prints a table for each. */
+/** Runs the probes of {@code bench scaling}, and prints for each how its time and memory grow with the job. */
 public final class ScalingSuite {
     private static final String AGGREGATION = "aggregation";
 

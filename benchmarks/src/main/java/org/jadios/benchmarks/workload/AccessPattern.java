@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jadios.Box;
 import org.jadios.Partition;
 
-/** Which parts of a dataset a rank puts or gets. */
+/** Which parts of a dataset a rank puts or gets in a benchmark. */
 public enum AccessPattern {
     /** The blocks of the writer with this rank. */
     OWN_BLOCKS,

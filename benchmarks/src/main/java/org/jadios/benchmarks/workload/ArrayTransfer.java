@@ -3,7 +3,7 @@ package org.jadios.benchmarks.workload;
 import java.util.function.Consumer;
 import org.jadios.Box;
 
-/** One put or get: a box of a variable in some consecutive steps. A contestant holds one array for each. */
+/** One put or get of a benchmark: a box of a variable in some consecutive steps. A driver holds one array for each. */
 public record ArrayTransfer(int variable, int step, int stepCount, Box box) {
     /** Returns the number of elements. */
     public int length() {

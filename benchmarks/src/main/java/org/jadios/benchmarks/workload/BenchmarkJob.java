@@ -4,14 +4,14 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 
-/** What the ranks of one contestant do in a round, and the engine parameters that they set. */
+/** Describes what a contestant's ranks write or read in one round of a benchmark, and with which engine parameters. */
 public record BenchmarkJob(
         DatasetSpec dataset, AccessPattern access, int ranks, Put put, Map<String, String> parameters)
         implements Serializable {
     /** How a writer hands over its arrays. */
     public enum Put {
         DEFERRED,
-        /** So that the array could be reused at once. */
+        /** A put after which the array can be reused at once. */
         IMMEDIATE,
         /** Deferred, and on the disk when the round ends. */
         DURABLE

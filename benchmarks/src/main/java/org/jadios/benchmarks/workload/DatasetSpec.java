@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jadios.Box;
 
-/** Arrays of doubles, all of one shape, of which each writer puts one block per step. */
+/**
+ * Describes a benchmark's dataset: arrays of doubles, all of one shape, of which each writer puts one block per step.
+ */
 public record DatasetSpec(Format format, Split split, List<Long> shape, int writers, int variables, int steps)
         implements Serializable {
     /** How the arrays are stored. */

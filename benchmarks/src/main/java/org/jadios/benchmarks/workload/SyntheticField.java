@@ -12,8 +12,9 @@ import java.util.function.DoubleConsumer;
 import org.jadios.Box;
 
 /**
- * The values of all datasets: waves of 20 around 300 that drift with the step, plus noise of 0.001 that fills the low
- * bits, as in a simulation's temperature. A value depends only on its variable, step and index.
+ * Generates the data of all benchmarks, which resembles a simulation's temperature: waves of amplitude 20 around 300
+ * that drift with the step, plus noise of 0.001 that fills the low bits. A value depends only on its variable, step and
+ * index.
  */
 public final class SyntheticField {
     private static final ByteBuffer PIECE = ByteBuffer.allocateDirect(8 << 20).order(ByteOrder.nativeOrder());

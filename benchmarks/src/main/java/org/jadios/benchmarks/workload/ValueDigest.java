@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 
 /**
- * A hash of a sequence of doubles, by which a contestant tells what it read. Each step is a bijection, so one wrong
- * value always changes it. {@code adios2_driver.cpp} computes the same.
+ * A hash of a sequence of doubles, with which the benchmarks check that a contestant read the right values. Each update
+ * is a bijection, so one wrong value always changes it. {@code adios2_driver.cpp} computes the same hash.
  */
 public final class ValueDigest implements DoubleConsumer {
     private long value;

@@ -20,7 +20,9 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
 
-/** The {@code bpls} command: opens a dataset and lists it, as a whole or step by step. */
+/**
+ * The entry point of the {@code bpls} command, which lists a dataset's variables and attributes and prints its data.
+ */
 public final class Bpls {
     private static final List<String> ENGINES_FOR_ANY_FORMAT = List.of("FILE", "BP", "BPFILE", "FILESTREAM");
 
@@ -96,7 +98,7 @@ public final class Bpls {
 
     private static BufferedOutput createOutput(Path file, Path dataset) throws IOException {
         try {
-            // Nothing else can be lost, and a pipe such as /dev/stdout has no real path.
+            // Only a regular file can belong to the dataset, and a pipe such as /dev/stdout has no real path.
             if (Files.isRegularFile(file)) {
                 InputProtection.protect(dataset, file);
             }

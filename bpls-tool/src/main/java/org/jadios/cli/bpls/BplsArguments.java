@@ -13,7 +13,7 @@ import org.jadios.cli.data.StartAndCount;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.ElementFormat;
 
-/** The checked command line.  */
+/** The options, dataset path and name patterns that {@code bpls} was given, validated and converted to typed values. */
 final class BplsArguments {
     private final Map<BplsOption, String> given;
     private final String dataset;
@@ -71,7 +71,7 @@ final class BplsArguments {
         return slice;
     }
 
-    /** Returns the elements per line. With less than 1, a line never ends. */
+    /** Returns the number of elements per line. A number below 1 means no limit. */
     long columns() {
         return columns;
     }
@@ -80,7 +80,7 @@ final class BplsArguments {
         return timeout;
     }
 
-    /** Returns whether each step is listed by itself. The operators belong to the dataset as a whole. */
+    /** Returns whether each step is listed separately. {@code --list_operators} turns that off. */
     boolean byStep() {
         return has(BplsOption.FOLLOW) || (has(BplsOption.BY_STEP) && !has(BplsOption.OPERATORS));
     }
@@ -147,7 +147,7 @@ final class BplsArguments {
                 return Duration.ofMillis((long) (Math.min(seconds, 1e9) * 1000));
             }
         } catch (NumberFormatException e) {
-            // Refused below, like a negative number.
+            // Reported below, with the same error as a negative number.
         }
         throw new CommandException(BplsExitCode.FAILURE, "Bad --timeout: '" + word + "' is not a number of seconds");
     }

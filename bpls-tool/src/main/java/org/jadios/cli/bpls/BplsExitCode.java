@@ -1,6 +1,6 @@
 package org.jadios.cli.bpls;
 
-/** The exit codes, which are those of ADIOS2's bpls. */
+/** The exit codes of {@code bpls}, which are the same as those of ADIOS2's bpls. */
 final class BplsExitCode {
     static final int FAILURE = 1;
     static final int BAD_REGULAR_EXPRESSION = 2;

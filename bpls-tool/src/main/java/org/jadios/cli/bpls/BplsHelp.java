@@ -8,7 +8,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** The help text and the completion script. */
+/** Generates the {@code --help} text and the shell completion script of {@code bpls}. */
 final class BplsHelp {
     private BplsHelp() {}
 

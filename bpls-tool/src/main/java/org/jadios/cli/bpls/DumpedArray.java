@@ -6,7 +6,10 @@ import org.jadios.Box;
 import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
 
-/** What a dump prints as one array: a part, or the same box in several steps, which are then its first dimension. */
+/**
+ * The data that {@code bpls -d} prints as one array: a box of a variable at one step, or the same box at several steps,
+ * with the steps as an extra first dimension.
+ */
 final class DumpedArray {
     private final VariablePart part;
     private final long[] steps;
@@ -49,7 +52,7 @@ final class DumpedArray {
         return part.pieceLength();
     }
 
-    /** Returns the elements of a slab of the box, in an array of the type's array class. */
+    /** Reads a piece of the box, and returns its elements in an array of the type's array class. */
     Object read(Box piece) {
         int ndim = piece.ndim();
         if (ndim == part.box().ndim()) {

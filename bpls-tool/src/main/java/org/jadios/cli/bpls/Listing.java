@@ -2,14 +2,14 @@ package org.jadios.cli.bpls;
 
 import java.util.OptionalLong;
 
-/** One form of output. */
+/** Prints the contents of a dataset for {@code bpls} in one output format: text or JSON. */
 interface Listing {
-    /** Prints what comes once, before anything else. */
+    /** Prints the heading, once at the start of the output. */
     void printHeading();
 
-    /** Prints one step, or without one the whole dataset, and returns what it printed. */
+    /** Prints the given step, or the whole dataset if no step is given, and returns what it printed. */
     ListingContents print(OptionalLong step);
 
-    /** Returns whether a variable could not be printed. That was reported, and the others were printed. */
+    /** Returns whether any variable failed to print. Its error was already shown, and the others were printed. */
     boolean failed();
 }

@@ -11,11 +11,11 @@ import org.jadios.ReadEngine;
 import org.jadios.Variable;
 
 /**
- * What the arguments choose from a dataset or from one of its steps.
+ * The variables and attributes that {@code bpls} lists for a dataset or for one of its steps.
  *
- * @param step the step, unless the contents are the whole dataset's
- * @param allVariables the variables before the masks, or none if only attributes are listed
- * @param allAttributes the attributes before the masks, or none if they are not listed
+ * @param step the step, or empty for the whole dataset
+ * @param allVariables all variables, matching or not, or none if only attributes are listed
+ * @param allAttributes all attributes, matching or not, or none if they are not listed
  * @param variables the variables that match
  * @param attributes the attributes that match
  */
@@ -47,7 +47,7 @@ record ListingContents(
         return variables.isEmpty() && attributes.isEmpty();
     }
 
-    /** Returns the names of the operators in the whole dataset, whatever the masks. */
+    /** Returns the names of the compression operators in the whole dataset. Name patterns do not apply. */
     static SortedSet<String> operators(ReadEngine in) {
         SortedSet<String> names = new TreeSet<>();
         for (long step = 0; step < in.stepCount(); step++) {

@@ -8,7 +8,7 @@ import org.jadios.MinMax;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 
-/** The values within the lines of a listing, to which {@code -f} does not apply. */
+/** Prints the attribute values, single values and min/max ranges in a {@code bpls} listing. {@code -f} is not used. */
 final class ListingValuePrinter {
     private final BufferedOutput out;
     private final Map<DataType<?, ?>, ElementFormat> formats = new HashMap<>();

@@ -11,8 +11,9 @@ import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least and greatest element of some blocks, leaving out NaN. Where a dataset does not record them, as HDF5 files
- * from elsewhere do not, the block is read, up to a limit that keeps a listing quick.
+ * Finds the minimum and maximum of a variable's blocks for {@code bpls -l}, ignoring NaN. It uses the stored
+ * statistics. A block without them, as in HDF5 files from other programs, is read, up to a limit that keeps a listing
+ * quick.
  */
 final class MinMaxFinder {
     private static final long MAX_ELEMENTS_READ = 1 << 24;
@@ -29,7 +30,7 @@ final class MinMaxFinder {
         this.variable = variable;
     }
 
-    /** Returns those of one block alone. The limit on reading holds for all calls together. */
+    /** Returns the minimum and maximum of one block. The limit on elements read is shared by all calls. */
     Optional<MinMax> of(long step, Block block) {
         min = null;
         max = null;
@@ -58,7 +59,7 @@ final class MinMaxFinder {
         }
     }
 
-    /** Returns the result, unless there were no elements or some are unknown. */
+    /** Returns the minimum and maximum, or nothing if there were no elements or a block could not be read. */
     Optional<MinMax> result() {
         return unknown || min == null || max == null ? Optional.empty() : Optional.of(new MinMax(min, max));
     }

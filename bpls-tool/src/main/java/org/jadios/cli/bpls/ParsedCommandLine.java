@@ -9,8 +9,10 @@ import java.util.Map;
 import org.jadios.cli.text.CommandException;
 
 /**
- * A command line split as {@code getopt_long} would split it. Not by picocli, whose old class files the JVM cannot
- * share between runs: loading them takes as long as all the rest of a listing.
+ * The command line of {@code bpls}, split into options and operands by the rules of {@code getopt_long}.
+ *
+ * <p>It does not use picocli, whose class files are too old for class data sharing: loading them would double the time
+ * of a listing.
  *
  * @param options each option's last value, which is empty for a flag
  * @param operands the other words
@@ -47,7 +49,9 @@ record ParsedCommandLine(Map<BplsOption, String> options, List<String> operands)
         }
     }
 
-    /** The first letter that takes a value gets the rest of the word, or else the next word. */
+    /**
+     * Parses a group such as {@code -dn1}. An option with a value takes the rest of the word, or else the next word.
+     */
     private void addShortOptions(String word, Deque<String> rest) {
         for (int i = 1; i < word.length(); i++) {
             BplsOption option = named("-" + word.charAt(i));

@@ -10,7 +10,7 @@ import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 
-/** The lines of {@code -D} for one variable: its steps and blocks, and with {@code -d} each block's data. */
+/** Prints the text of {@code bpls -D} for one variable: its steps and blocks, and with {@code -d} their data. */
 final class TextBlockListing {
     private static final int INSTANCE_INDENT = 15;
 
@@ -24,12 +24,14 @@ final class TextBlockListing {
     private final MinMaxFinder minMaxFinder;
 
     /**
-     * For BP3 and BP4, ADIOS2 labels steps with the dataset's numbers and sizes its columns by the last step's shape.
-     * Otherwise it counts the variable's own steps, and takes the first shape.
+     * Whether the format is BP3 or BP4. For those, ADIOS2 prints the dataset's step numbers and takes the column widths
+     * from the last step's shape. For the others it numbers the variable's own steps, and uses the first step's shape.
      */
     private final boolean oldFormat;
 
-    /** What ADIOS2 sizes a local array's columns by in BP5: the first block, and then whatever it dumped last. */
+    /**
+     * The extents that set a local array's column widths in BP5, as in ADIOS2: the first block's, then the last dump's.
+     */
     private long[] lastSelected = {};
 
     TextBlockListing(ReadEngine in, BplsArguments arguments, BufferedOutput out, VariableSummary summary) {
@@ -73,7 +75,10 @@ final class TextBlockListing {
         }
     }
 
-    /** Of a joined array, ADIOS2 takes the first writer's part for the whole, but not under {@code -t}. */
+    /**
+     * Returns the shape that sets the column widths. For a joined array ADIOS2 uses the first writer's part of it,
+     * except under {@code -t}.
+     */
     private long[] shapeForColumns(long step) {
         if (variable.kind() == Kind.LOCAL_ARRAY) {
             return new long[0];

@@ -9,7 +9,7 @@ import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 
-/** The data lines of {@code -d}: the index of the line's first element, then some elements. */
+/** Prints the data lines of {@code bpls -d}. Each has the index of its first element, followed by some elements. */
 final class TextDump {
     private final BplsArguments arguments;
     private final BufferedOutput out;
@@ -24,17 +24,17 @@ final class TextDump {
         this.columns = arguments.columns();
     }
 
-    /** Returns the digits of the last of {@code extent} indices. As in ADIOS2, an extent of 0 wraps round. */
+    /** Returns how many digits the index {@code extent - 1} has. As in ADIOS2, it is unsigned, so 0 gives 20 digits. */
     static int indexWidth(long extent) {
         return Long.toUnsignedString(extent - 1).length();
     }
 
-    /** Starts a line that holds no data, which {@code -y} marks for plotting programs. */
+    /** Starts a line without data. Under {@code -y} it begins with a semicolon, so that plotting programs skip it. */
     BufferedOutput beginComment() {
         return out.print(indexed ? ' ' : ';');
     }
 
-    /** Prints the ranges of a box, unless it is the whole. */
+    /** Prints the index ranges of a box, unless the box is the whole array. */
     void printSlice(Box box, long[] whole) {
         if (Arrays.equals(box.count(), whole)) {
             return;
@@ -110,7 +110,7 @@ final class TextDump {
         }
     }
 
-    /** Reads a row twice, because its padding depends on where it ends. */
+    /** Prints a row that is longer than a piece. It is read twice, because the padding depends on the text's length. */
     private void printLongRow(DumpedArray dumped, Box row, Index index) {
         BoxPieces pieces = BoxPieces.of(row, dumped.pieceLength());
         long length = 0;

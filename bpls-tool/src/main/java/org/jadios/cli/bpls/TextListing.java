@@ -17,8 +17,8 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.Console;
 
 /**
- * The listing as ADIOS2 2.12.1's bpls prints it. Scripts parse this text, so its blanks and its oddities are kept: for
- * one, headings go to the standard output even when the rest goes to a file.
+ * Prints the default output of {@code bpls}, exactly as ADIOS2 2.12.1's bpls does. Scripts parse this text, so its
+ * spacing and its quirks are kept. For example, headings go to the standard output even when the rest goes to a file.
  */
 final class TextListing implements Listing {
     private static final int MIN_TYPE_WIDTH = 7;
@@ -32,7 +32,7 @@ final class TextListing implements Listing {
     private final TextDump dump;
     private boolean failed;
 
-    /** A line of the listing, with what prints its end and all below it. */
+    /** One variable or attribute in the listing. {@code rest} prints everything that follows its name. */
     private record Entry(DataType<?, ?> type, String name, Runnable rest) {}
 
     TextListing(ReadEngine in, BplsArguments arguments, Console console, BufferedOutput out) {

@@ -16,9 +16,12 @@ import org.jadios.cli.data.StartAndCount;
 import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 
-/** What a variable is over the listed steps, which are all that have it or a single one. */
+/**
+ * What {@code bpls} shows of one variable over the listed steps: its shape, number of blocks, minimum and maximum. The
+ * listed steps are either all that contain the variable, or a single one.
+ */
 final class VariableSummary {
-    /** In place of an extent or a number of blocks that is not the same throughout. */
+    /** Stands for an extent or a number of blocks that differs between steps or blocks. */
     static final long VARIES = -1;
 
     private final ReadEngine in;
@@ -35,7 +38,7 @@ final class VariableSummary {
         this.minMaxFinder = withMinMax && variable.type().isReal() ? new MinMaxFinder(in, variable) : null;
     }
 
-    /** Sums variables up. The outer loop is over the steps, so that a step's metadata is decoded once. */
+    /** Summarises variables. The outer loop is over the steps, so that a step's metadata is decoded once. */
     static List<VariableSummary> of(ReadEngine in, List<Variable<?>> variables, OptionalLong only, boolean withMinMax) {
         List<VariableSummary> summaries = new ArrayList<>();
         Map<String, VariableSummary> byName = new HashMap<>();
@@ -118,7 +121,9 @@ final class VariableSummary {
         return VariablePart.of(in, variable, steps[0]).read();
     }
 
-    /** Returns the chosen indices into {@link #steps()}. With several steps, they are a slice's first dimension. */
+    /**
+     * Returns the selected indices into {@link #steps()}. With several steps, the first start and count select them.
+     */
     Box chosenSteps(StartAndCount slice) {
         return steps.length == 1
                 ? Box.ofCount(1)
@@ -127,7 +132,7 @@ final class VariableSummary {
                         "the steps of '" + variable.name() + "' in " + in.info().path());
     }
 
-    /** Returns the part of a slice that applies within a step. */
+    /** Returns the starts and counts that apply within a step. */
     private StartAndCount withinStep(StartAndCount slice) {
         return steps.length == 1 ? slice : slice.withoutFirst();
     }

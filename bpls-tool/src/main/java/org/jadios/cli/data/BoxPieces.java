@@ -5,13 +5,16 @@ import java.util.stream.LongStream;
 import org.jadios.Box;
 
 /**
- * A box cut into slabs of bounded size. The slabs' elements, taken one slab after another, are the box's elements in
- * row-major order. An empty box has no slabs, and a box of no dimensions has one. Immutable.
+ * Splits a box into pieces of limited size, so that a command can read a large array in little memory. Taken one after
+ * another, the pieces give the box's elements in row-major order. An empty box has no pieces, and a box of no
+ * dimensions has one. Immutable.
  */
 public final class BoxPieces implements Iterable<Box> {
     private final Box box;
 
-    /** The dimension that is cut into runs. A slab is one index thick in earlier ones, and whole in later ones. */
+    /**
+     * The dimension that is split. A piece has an extent of 1 in earlier dimensions, and the full extent in later ones.
+     */
     private final int splitDimension;
 
     private final long run;
@@ -24,7 +27,7 @@ public final class BoxPieces implements Iterable<Box> {
         this.size = size;
     }
 
-    /** Cuts a box into slabs of at most {@code maxElements} elements, or of one where that is less than one. */
+    /** Splits a box into pieces of at most {@code maxElements} elements, but of at least one. */
     public static BoxPieces of(Box box, long maxElements) {
         if (box.elementCount() == 0 || box.ndim() == 0) {
             return new BoxPieces(box, -1, 0, box.elementCount());

@@ -13,7 +13,10 @@ import org.jadios.Memory;
 import org.jadios.Variable;
 import org.jadios.cli.text.TypeCategory;
 
-/** Some elements of any type, held exactly as they are stored. One instance can be filled again and again. */
+/**
+ * A reusable buffer of array or attribute elements of any type, kept exactly as stored. It gives the commands each
+ * element as a double, as an exact number or as text.
+ */
 public final class ElementBuffer {
     private DataType<?, ?> type = DataType.INT8;
     private TypeCategory category = TypeCategory.INTEGER;
@@ -54,7 +57,7 @@ public final class ElementBuffer {
         }
     }
 
-    /** Replaces the elements with those of a part, which must be no larger than a slab. */
+    /** Replaces the elements with those of a part, which must be no larger than a piece. */
     public ElementBuffer read(VariablePart part) {
         Variable<?> variable = part.variable();
         reset(
@@ -86,7 +89,7 @@ public final class ElementBuffer {
         return type;
     }
 
-    /** Returns the type's family. */
+    /** Returns the category of the type. */
     public TypeCategory category() {
         return category;
     }
@@ -121,7 +124,7 @@ public final class ElementBuffer {
         return isSingle() ? bytes.getFloat(offset) : bytes.getDouble(offset);
     }
 
-    /** Returns whether a number is finite, and {@link #real} may have rounded it. */
+    /** Returns whether a number is finite and may be too precise for a double, so that {@link #real} rounds it. */
     public boolean exceedsDouble(int index) {
         if (type == DataType.LONG_DOUBLE) {
             return X87Number.at(bytes, index * width).isFinite();

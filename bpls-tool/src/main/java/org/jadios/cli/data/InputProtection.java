@@ -5,11 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jadios.UsageException;
 
-/** Keeps a command from writing over what it reads. */
+/** Checks a command's output path, so that the command cannot overwrite the dataset that it reads. */
 public final class InputProtection {
     private InputProtection() {}
 
-    /** Returns where a new file would go, with links resolved. Its folder must exist. */
+    /** Returns the absolute path of an output file, with symbolic links resolved. Its folder must exist. */
     public static Path realPathOf(Path output) throws IOException {
         if (Files.exists(output)) {
             return output.toRealPath();
@@ -21,7 +21,7 @@ public final class InputProtection {
         return parent.toRealPath().resolve(output.getFileName());
     }
 
-    /** Refuses an output that is the input, a part of it, or a folder around it. */
+    /** Fails if the output is the input, lies inside it, or is a folder that contains it. */
     public static void protect(Path input, Path output) throws IOException {
         Path source = input.toRealPath();
         Path place = realPathOf(output);

@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jadios.UsageException;
 
-/** The patterns that choose names. With none, every name is chosen. */
+/**
+ * Matches variable and attribute names against the shell patterns or regular expressions of a command line. With no
+ * patterns, every name matches.
+ */
 public final class NamePatterns {
     private final List<String> words;
     private final List<Pattern> patterns = new ArrayList<>();
@@ -47,7 +50,7 @@ public final class NamePatterns {
         return words.isEmpty();
     }
 
-    /** Returns whether a name is chosen. A name such as {@code x[0]} is also chosen by itself, without escapes. */
+    /** Returns whether a name matches. A pattern also matches the identical name, so {@code x[0]} needs no escapes. */
     public boolean match(String name) {
         for (Pattern pattern : patterns) {
             if (pattern.matcher(name).matches()) {

@@ -5,8 +5,9 @@ import org.jadios.Box;
 import org.jadios.UsageException;
 
 /**
- * What {@code -s} and {@code -c} choose. A missing entry means all of its dimension, and a spare one is ignored, because
- * one slice serves all matching variables. A negative entry counts from the end.
+ * Turns the {@code --start} and {@code --count} options into a box of a given array. A negative entry counts from the
+ * end. A missing entry selects its whole dimension, and an extra one is ignored, because the same options apply to all
+ * matching variables.
  */
 public final class StartAndCount {
     private final long[] start;
@@ -18,7 +19,7 @@ public final class StartAndCount {
         this.count = count;
     }
 
-    /** Returns the slice of all dimensions but the first. */
+    /** Returns the starts and counts of all dimensions but the first. */
     public StartAndCount withoutFirst() {
         return new StartAndCount(tail(start), tail(count));
     }
@@ -49,7 +50,7 @@ public final class StartAndCount {
         return Box.of(first, length);
     }
 
-    /** Returns the chosen part of a block. Blocks differ in size, so what lies outside is left out. */
+    /** Returns the selected box of a block, clipped to its extents. That is no error, since blocks differ in size. */
     public Box clippedTo(long[] extents) {
         long[] first = new long[extents.length];
         long[] length = new long[extents.length];

@@ -10,16 +10,16 @@ import org.jadios.Selection;
 import org.jadios.Variable;
 
 /**
- * A box of one variable at one step.
+ * A box of one variable at one step of an open dataset. The commands read all data through it.
  *
  * @param in the dataset
  * @param variable the variable
  * @param step the step
- * @param block the block from whose first element the box counts, or {@link #WHOLE}
+ * @param block the block that the box is relative to, or {@link #WHOLE}
  * @param box the elements
  */
 public record VariablePart(ReadEngine in, Variable<?> variable, long step, int block, Box box) {
-    /** In place of a block's number: the array as a whole. */
+    /** The block number that stands for the whole array. */
     public static final int WHOLE = -1;
 
     private static final int PIECE_BYTES = 4 << 20;
@@ -59,12 +59,12 @@ public record VariablePart(ReadEngine in, Variable<?> variable, long step, int b
         return new VariablePart(in, variable, step, block, other);
     }
 
-    /** Returns what a slice chooses of a whole array or block. It must lie inside. */
+    /** Returns the part of a whole array or block that a start and count select. Fails if they reach outside it. */
     public VariablePart narrowedTo(StartAndCount slice) {
         return with(slice.inside(box.count(), toString()));
     }
 
-    /** Returns the box in slabs that take little memory. */
+    /** Returns the box split into pieces of at most 4 MiB, or of one element if that is larger. */
     public BoxPieces pieces() {
         return BoxPieces.of(box, pieceLength());
     }
@@ -79,7 +79,7 @@ public record VariablePart(ReadEngine in, Variable<?> variable, long step, int b
         return in.get(variable, selection());
     }
 
-    /** Returns what reads this part. */
+    /** Returns the selection that reads this part. */
     public Selection selection() {
         if (block == WHOLE) {
             return (box.ndim() == 0 ? Selection.all() : Selection.box(box)).atStep(step);
@@ -87,7 +87,7 @@ public record VariablePart(ReadEngine in, Variable<?> variable, long step, int b
         return (variable.kind().isValue() ? Selection.block(block) : Selection.block(block, box)).atStep(step);
     }
 
-    /** Returns the step and the block in words. */
+    /** Returns the step and the block as text for a message. */
     public String place() {
         return "step " + step + (block == WHOLE ? "" : ", block " + block);
     }

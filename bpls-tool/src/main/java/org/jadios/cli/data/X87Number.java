@@ -6,7 +6,8 @@ import java.nio.ByteBuffer;
 import org.jadios.cli.text.DecimalDigits;
 
 /**
- * An 80-bit x86 number: 8 bytes of significand with an explicit leading bit, then 15 bits of exponent and the sign.
+ * An x86 {@code long double}, which the commands print and compare at full precision. Its 80 bits are 8 bytes of
+ * significand with an explicit leading bit, then 15 bits of exponent and the sign.
  *
  * @param significand unsigned, with the binary point after its first bit
  * @param head the sign and the biased exponent

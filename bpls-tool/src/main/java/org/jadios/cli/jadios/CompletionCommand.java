@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** Prints the script that completes commands, options and file names. */
+/** {@code jadios completion}: prints the shell script that completes subcommands, options and file names. */
 @Command(
         name = "completion",
         header = "Print a completion script for bash and zsh.",

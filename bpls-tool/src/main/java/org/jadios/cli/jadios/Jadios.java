@@ -24,7 +24,10 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code jadios} command: what {@code bpls} lacks. */
+/**
+ * The entry point of the {@code jadios} command. It parses the command line and runs a subcommand: dump, plot, export,
+ * convert, diff, verify, repair or completion.
+ */
 @Command(
         name = "jadios",
         header = "Look into, convert and check BP5, BP4, BP3 and HDF5 datasets. bpls lists them.",

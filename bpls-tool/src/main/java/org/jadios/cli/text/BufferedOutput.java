@@ -11,8 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Buffered UTF-8 text or bytes, for one thread. Unlike {@code System.out} it takes no lock, and a failed write ends the
- * command: with {@link ReaderGone} under {@code | head}, and otherwise with an {@link UncheckedIOException}.
+ * The buffered stream to which a command writes its results, as UTF-8 text or bytes. Unlike {@code System.out} it takes
+ * no lock, and a failed write throws: {@link BrokenPipe} under {@code | head}, and otherwise an
+ * {@link UncheckedIOException}. Not thread-safe.
  */
 public final class BufferedOutput extends OutputStream {
     private static final int LONGEST_NUMBER = 20;
@@ -22,7 +23,7 @@ public final class BufferedOutput extends OutputStream {
     private final byte[] buffer = new byte[1 << 16];
     private int used;
 
-    /** The other end of the pipe was closed. {@link Console} ends the command without a word. */
+    /** The other end of the pipe was closed. {@link Console} ends the command without a message. */
     public static final class BrokenPipe extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -31,7 +32,7 @@ public final class BufferedOutput extends OutputStream {
         }
     }
 
-    /** Wraps a stream, which errors call by the given name. */
+    /** Wraps a stream. Error messages refer to it by the given name. */
     public BufferedOutput(OutputStream target, String name) {
         this.target = target;
         this.name = name;

@@ -2,7 +2,7 @@ package org.jadios.cli.text;
 
 import org.jspecify.annotations.Nullable;
 
-/** Ends a command with one line for the user and an exit code of the thrower's choice. */
+/** A failure that ends a command with a one-line message for the user and a specific exit code. */
 public final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -17,7 +17,7 @@ import java.util.concurrent.Callable;
 import org.jadios.AdiosException;
 import org.jspecify.annotations.Nullable;
 
-/** A command's two streams, and the one place where its failures and warnings become lines for the user. */
+/** A command's standard output and standard error. Turns its failures and warnings into one-line messages. */
 public final class Console {
     /** What a shell reports for a program that SIGPIPE ended. */
     public static final int EXIT_BROKEN_PIPE = 141;
@@ -42,7 +42,7 @@ public final class Console {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         Console console = new Console(command, BufferedOutput.standard(), err);
         process = console;
-        // Starting the logging now would slow every command, and most have nothing to log.
+        // Only name the configuration: starting the logging would slow every command, and most log nothing.
         System.setProperty("java.util.logging.config.class", "org.jadios.cli.text.WarningLogHandler");
         return console;
     }
@@ -72,7 +72,7 @@ public final class Console {
         stackTraces = true;
     }
 
-    /** Shows a warning as one line, once however many opens or ranks give it. */
+    /** Shows a warning as one line. A repeated warning, as from several opens or ranks, is shown only once. */
     public synchronized void warn(String message) {
         if (warned.add(message)) {
             err.println(command + ": warning: " + oneLine(message));
@@ -107,7 +107,7 @@ public final class Console {
         return failure instanceof CommandException own ? own.exitCode() : failureCode;
     }
 
-    /** Returns what a failure means to the user. */
+    /** Returns a failure's message for the user. */
     public static String describe(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {

@@ -7,9 +7,12 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decimal digits of {@code significand * 2^exponent}, rounded half to even from the exact value, as glibc does.
- * Up to 17 digits come from one product with a 128-bit power of ten; more, and the rare product that is too near a tie
- * to tell, from {@link BigDecimal}. Holds the last result, so one thread uses it.
+ * Converts a binary floating-point number, {@code significand * 2^exponent}, to decimal digits for {@code printf}
+ * formats. It rounds the exact value half to even, as glibc does.
+ *
+ * <p>Up to 17 digits come from one multiplication by a 128-bit power of ten. {@link BigDecimal} is used for more
+ * digits, and for the rare product that is too close to a tie. An instance holds its last result, so it is not
+ * thread-safe.
  */
 public final class DecimalDigits {
     private static final int FAST_DIGITS = 17;
@@ -31,7 +34,7 @@ public final class DecimalDigits {
 
     DecimalDigits() {}
 
-    /** A power of ten, cut off after 128 bits: {@code (high * 2^64 + low) * 2^exponent}. */
+    /** A power of ten, truncated to 128 bits: {@code (high * 2^64 + low) * 2^exponent}. */
     private record Power(long high, long low, int exponent) {
         static Power of(int k) {
             BigInteger magnitude = BigInteger.TEN.pow(Math.abs(k));
@@ -43,13 +46,13 @@ public final class DecimalDigits {
         }
     }
 
-    /** Returns how many digits a number has that is not negative. */
+    /** Returns the number of digits of a non-negative number. */
     static int length(long number) {
         int guess = ((64 - Long.numberOfLeadingZeros(number | 1)) * 1233) >>> 12;
         return (number | 1) >= TENS[guess] ? guess + 1 : guess;
     }
 
-    /** Stores the last {@code length} digits of a number that is not negative. */
+    /** Stores the last {@code length} digits of a non-negative number. */
     static void store(long number, byte[] into, int offset, int length) {
         long rest = number;
         for (int i = offset + length - 1; i >= offset; i--) {
@@ -160,7 +163,7 @@ public final class DecimalDigits {
         long whole = fractionBitsInHigh == 64 ? 0 : high >>> fractionBitsInHigh;
         long fraction =
                 fractionBitsInHigh == 64 ? high : (high << (64 - fractionBitsInHigh)) | (low >>> fractionBitsInHigh);
-        // The fraction is short of the truth by less than 2 in its last place.
+        // The computed fraction is below the exact one by less than 2 units in its last place.
         long aboveHalf = fraction - Long.MIN_VALUE;
         if (aboveHalf > 0) {
             return whole + 1;

@@ -9,12 +9,12 @@ import java.util.regex.Pattern;
 import org.jadios.DataType;
 
 /**
- * A C {@code printf} format for the elements of one type. One thread uses it.
+ * Prints the elements of one data type by a C {@code printf} format. Not thread-safe.
  *
- * <p>The text is glibc's wherever C defines it. Where format and type do not fit, C prints garbage and this prints the
- * value: an integer under {@code %f} is converted exactly, {@code %d} shows all 64 bits, and a floating-point number
- * under {@code %d} or {@code %s} is shown as by {@code %g}. The conversions take the parts of a complex number in
- * turn; any other element goes to each of them.
+ * <p>The text is glibc's wherever C defines it. Where the format does not fit the type, C prints garbage and this
+ * prints the value: an integer under {@code %f} is converted exactly, {@code %d} shows all 64 bits, and a
+ * floating-point number under {@code %d} or {@code %s} is shown as by {@code %g}. With several conversions, they
+ * alternate between the real and imaginary parts of a complex number. Any other element is printed by each of them.
  */
 public final class ElementFormat {
     private static final int MAX_WIDTH = 9999;
@@ -70,7 +70,7 @@ public final class ElementFormat {
     }
 
     /**
-     * Returns the given format. Strings keep their default unless it is one for text.
+     * Parses a format. For strings, one with a conversion other than {@code %s} is replaced by the default.
      *
      * @throws IllegalArgumentException with a message for the user, if it is not a C format for one element
      */

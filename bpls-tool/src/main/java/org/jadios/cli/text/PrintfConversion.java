@@ -4,8 +4,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /**
- * One conversion of a C format, such as {@code %-8.3f}. It prints as glibc does wherever C defines the result. Where C
- * does not, as for {@code %f} with an integer, it prints the value that it was given. One thread uses it.
+ * Prints a value by one conversion of a C {@code printf} format, such as {@code %-8.3f}. It prints as glibc does
+ * wherever C defines the result. Where C does not, as for {@code %f} with an integer, it prints the true value. Not
+ * thread-safe.
  */
 final class PrintfConversion {
     /** The precision of a conversion that states none. */

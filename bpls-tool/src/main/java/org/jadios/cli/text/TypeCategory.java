@@ -2,7 +2,7 @@ package org.jadios.cli.text;
 
 import org.jadios.DataType;
 
-/** What the elements of a type are, whatever their width. */
+/** Groups the data types by how the commands print and compare them, regardless of their size. */
 public enum TypeCategory {
     INTEGER,
     REAL,
@@ -10,7 +10,7 @@ public enum TypeCategory {
     STRING,
     STRUCT;
 
-    /** Returns the family of a type. */
+    /** Returns the category of a type. */
     public static TypeCategory of(DataType<?, ?> type) {
         if (type == DataType.STRING) {
             return STRING;

@@ -6,7 +6,10 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 
-/** The configuration of the JDK's logging, which creates it with the first message: warnings go to the console. */
+/**
+ * Shows the library's logged warnings on the command's {@link Console}. It is the configuration class of
+ * {@code java.util.logging}, which creates it when the first message is logged.
+ */
 public final class WarningLogHandler extends Handler {
     /** Attaches this handler to the root logger. */
     public WarningLogHandler() {

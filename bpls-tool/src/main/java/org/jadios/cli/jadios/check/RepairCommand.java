@@ -14,10 +14,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Shows and applies a {@link Repair}. */
+/** {@code jadios repair}: shows the {@link Repair} that a crashed writer's dataset needs, and applies it if asked. */
 @Command(
         name = "repair",
-        header = "Close a dead writer's dataset and drop its torn tail.",
+        header = "Close a crashed writer's dataset and drop its incomplete last step.",
         description = "Afterwards ADIOS2 reads it and appends to it again. Without --yes it only shows what it would"
                 + " do, and exits with 1 if there is anything.",
         footer = {

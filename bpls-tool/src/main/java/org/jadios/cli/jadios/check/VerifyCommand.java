@@ -15,12 +15,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Reports what {@link org.jadios.AdiosIO#verify} finds. */
+/** {@code jadios verify}: checks a dataset with {@link org.jadios.AdiosIO#verify} and prints the result. */
 @Command(
         name = "verify",
         header = "Check a dataset's structure and checksums.",
         description = "Reads all of it, names each piece of damage, and says what has no checksums."
-                + " Exits with 0 if it found no damage, 1 if it did, and 2 if it could not look.",
+                + " Exits with 0 if it found no damage, 1 if it did, and 2 if it could not check.",
         footer = {"  jadios verify sim.bp", "  jadios verify --strict copy.bp && echo safe to delete the original"})
 public final class VerifyCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -1,6 +1,9 @@
 package org.jadios.cli.jadios.common;
 
-/** Shows a dataset's text so that it cannot break a line or steer a terminal. */
+/**
+ * Quotes, escapes and shortens text for display, so that a dataset's strings cannot break a line or send control codes
+ * to a terminal.
+ */
 public final class DisplayText {
     private DisplayText() {}
 

@@ -9,7 +9,7 @@ import org.jadios.Communicator;
 import org.jadios.ReadEngine;
 import picocli.CommandLine.Option;
 
-/** The options that say how a dataset is read. */
+/** The {@code --param} option, which sets engine parameters for reading. Opens a command's input with them. */
 public final class InputOptions {
     @Option(
             names = {"-P", "--param"},

@@ -1,6 +1,6 @@
 package org.jadios.cli.jadios.common;
 
-/** The exit codes, which are those of {@code diff} for every command. */
+/** The exit codes of all {@code jadios} subcommands, which follow those of the Unix {@code diff}. */
 public final class JadiosExitCode {
     /** The command did its work and found nothing wrong. */
     public static final int OK = 0;

@@ -12,7 +12,7 @@ import org.jadios.Variable;
 import org.jadios.cli.data.NamePatterns;
 import picocli.CommandLine.Option;
 
-/** The options that choose variables by name, and with them their attributes. */
+/** The {@code --variable} and {@code --exclude} options, which select variables and their attributes by name. */
 public final class NameOptions {
     @Option(
             names = {"-v", "-d", "--variable"},
@@ -27,11 +27,11 @@ public final class NameOptions {
     private List<String> excluded = new ArrayList<>();
 
     /**
-     * The outcome of the options.
+     * The names that the options select in a dataset.
      *
      * @param known the names of all variables in the chosen steps
      * @param variables the names of the chosen ones
-     * @param excluded the names that were excluded outright
+     * @param excluded the names that were given to {@code --exclude}
      */
     public record Chosen(Set<String> known, Set<String> variables, Set<String> excluded) {
         /** Returns the chosen variables that a step has. */
@@ -41,7 +41,7 @@ public final class NameOptions {
                     .toList();
         }
 
-        /** Returns whether an attribute is chosen: all are, but for those that describe a variable that is not. */
+        /** Returns whether an attribute is selected. It is, unless it is excluded or its variable is not selected. */
         public boolean hasAttribute(String name) {
             String owner = ownerOf(name);
             return !excluded.contains(name) && (owner.isEmpty() || variables.contains(owner));
@@ -64,8 +64,8 @@ public final class NameOptions {
     }
 
     /**
-     * Applies the options to some steps of some datasets. A wanted name must match a variable of at least one. Other
-     * steps are not looked at, as they may be damaged.
+     * Applies the options to the given steps of the datasets. Each {@code --variable} must match in at least one
+     * dataset. Other steps are not read, as they may be damaged.
      */
     public Chosen of(long[] steps, ReadEngine... datasets) {
         Set<String> known = new HashSet<>();
@@ -96,7 +96,7 @@ public final class NameOptions {
         return new Chosen(known, variables, dropped);
     }
 
-    /** A mask that is itself a name means that name alone, so that every name can be asked for. */
+    /** A pattern that equals a name matches only that name, so that names with wildcard characters can be selected. */
     private static List<String> matching(String mask, Collection<String> names) {
         if (names.contains(mask)) {
             return List.of(mask);

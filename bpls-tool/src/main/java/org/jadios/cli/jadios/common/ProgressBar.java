@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.Locale;
 
 /**
- * A progress bar on standard error. It appears once work has taken a while, and only on a terminal. It is drawn here
- * because the libraries for it need JLine, which takes over SIGINT: Ctrl-C would then not remove a {@link TemporaryOutput}.
+ * A progress bar on standard error. It appears after half a second, and only on a terminal.
+ *
+ * <p>The libraries for progress bars need JLine, which takes over SIGINT. With them, Ctrl-C would not delete a
+ * {@link TemporaryOutput}.
  */
 public final class ProgressBar implements AutoCloseable {
     private static final long DELAY_NANOS = Duration.ofMillis(500).toNanos();
@@ -32,7 +34,7 @@ public final class ProgressBar implements AutoCloseable {
         this.task = task;
     }
 
-    /** Shows no bar if the standard output is a terminal, where it would tangle with the results. */
+    /** Hides the bar if the standard output is a terminal, where the bar would be mixed with the results. */
     public void hideIfOutputIsTerminal() {
         printsResults = true;
     }
@@ -42,7 +44,7 @@ public final class ProgressBar implements AutoCloseable {
         decided = true;
     }
 
-    /** Begins one of several items that count the same, such as steps, and gives the amount of work in it. */
+    /** Begins item {@code index} of {@code count}, such as a step, with {@code amount} of work. Items weigh equally. */
     public void begin(long index, long count, double amount) {
         item = index;
         items = count;

@@ -16,7 +16,7 @@ import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that choose a block and a box. */
+/** The {@code --block}, {@code --start} and {@code --count} options, which select a part of a variable. */
 public final class RegionOptions {
     @Option(
             names = {"-b", "--block"},
@@ -49,13 +49,14 @@ public final class RegionOptions {
     }
 
     /**
-     * Returns the chosen parts of the named variable: at least one. Its leading slash can be left out. With no steps given, they are those of all steps
-     * of a global value, and of the last step of any other variable.
+     * Returns the selected parts of the named variable, or fails if there are none. The name's leading slash can be
+     * left out. Without {@code --steps}, it selects all steps of a global value and the last step of any other
+     * variable.
      */
     public List<VariablePart> parts(ReadEngine in, String name, StepOptions steps) {
         long[] chosen = steps.of(in);
         List<VariablePart> parts = new ArrayList<>();
-        // From the end, so that no step is looked at that is not needed: it may be damaged.
+        // Search backwards, to avoid reading steps that are not needed and may be damaged.
         for (int i = chosen.length - 1; i >= 0; i--) {
             Variable<?> variable = find(in, name, chosen[i]);
             if (variable == null) {

@@ -10,7 +10,7 @@ import org.jadios.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The option that chooses steps. */
+/** The {@code --steps} option. Parses its list of steps and ranges into the step numbers of a dataset. */
 public final class StepOptions {
     private static final Pattern ITEM = Pattern.compile("(-?\\d{1,18})|(-?\\d{1,18})?:(-?\\d{1,18})?(?::(\\d{1,18}))?");
 

@@ -13,8 +13,9 @@ import org.jadios.AdiosException;
 import org.jadios.cli.data.InputProtection;
 
 /**
- * Output in the making. It grows in a folder beside its target, {@code NAME.partial-NUMBER}, and gets its real name
- * only when it is whole. The folder goes on {@link #close}, and also when the JVM ends on a signal.
+ * A command's output file or dataset while it is being written. It lies in a temporary folder beside the target,
+ * {@code NAME.partial-NUMBER}, and is moved to the target only when it is complete. The folder is deleted on
+ * {@link #close}, and also when a signal ends the JVM.
  */
 public final class TemporaryOutput implements AutoCloseable {
     private static final int DELETE_ATTEMPTS = 10;
@@ -23,10 +24,10 @@ public final class TemporaryOutput implements AutoCloseable {
     private final Path target;
     private boolean ended;
 
-    /** Puts a whole draft in its target's place. */
+    /** A way to move the completed output to its target. */
     @FunctionalInterface
     public interface Move {
-        /** Does so. */
+        /** Moves the output. */
         void run(Path temporary, Path target) throws IOException;
     }
 
@@ -36,7 +37,7 @@ public final class TemporaryOutput implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    /** Starts a draft of a target, which must not be the input, a part of it, or a folder around it. */
+    /** Creates the temporary folder. The target must not be the input, lie inside it, or contain it. */
     public static TemporaryOutput of(Path target, Path input) throws IOException {
         InputProtection.protect(input, target);
         Path real = InputProtection.realPathOf(target);
@@ -44,7 +45,7 @@ public final class TemporaryOutput implements AutoCloseable {
         return new TemporaryOutput(Files.createTempDirectory(beside, real.getFileName() + ".partial-"), real);
     }
 
-    /** Joins the draft whose {@link #path} another rank gave, so that any rank that outlives a failure removes it. */
+    /** Shares another rank's output, given its {@link #path}, so that any rank that survives a failure deletes it. */
     public static TemporaryOutput join(Path path) {
         Path folder = Objects.requireNonNull(path.getParent());
         return new TemporaryOutput(folder, folder.resolveSibling(path.getFileName()));
@@ -55,12 +56,12 @@ public final class TemporaryOutput implements AutoCloseable {
         return folder.resolve(target.getFileName());
     }
 
-    /** Gives a draft that is one file its real name, replacing any file there. */
+    /** Moves an output that is a single file to its target, replacing any file there. */
     public void publish() throws IOException {
         publish((temporary, place) -> Files.move(temporary, place, StandardCopyOption.ATOMIC_MOVE));
     }
 
-    /** Gives the draft its real name. A signal waits for that. */
+    /** Moves the output to its target. The cleanup after a signal waits until the move is done. */
     public synchronized void publish(Move move) throws IOException {
         if (ended) {
             throw new AdiosException("Interrupted, so " + target + " was not written");
@@ -68,7 +69,7 @@ public final class TemporaryOutput implements AutoCloseable {
         move.run(path(), target);
     }
 
-    /** Leaves the folder as it is from now on. */
+    /** Turns the cleanup off, so that the folder is not deleted. */
     public synchronized void keep() {
         ended = true;
     }
@@ -79,7 +80,7 @@ public final class TemporaryOutput implements AutoCloseable {
             return;
         }
         ended = true;
-        // On a signal the writers are still at work, and may add files during a sweep.
+        // After a signal the writers are still running and may add files during the deletion, so it is retried.
         for (int attempt = 1; Files.exists(folder); attempt++) {
             try {
                 delete(folder);

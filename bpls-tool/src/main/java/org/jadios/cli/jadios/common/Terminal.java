@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.Console;
 
-/** A command's streams, and whether a person is watching them. Java 17 cannot tell that per stream, but a shell can. */
+/**
+ * The output streams of a {@code jadios} subcommand, with whether each is a terminal and the terminal's size. It asks a
+ * shell, because Java 17 cannot tell that for a single stream.
+ */
 public final class Terminal {
     private static final Size DEFAULT_SIZE = new Size(80, 24);
     private static final Pattern ROWS_AND_COLUMNS = Pattern.compile("([1-9]\\d{0,3}) ([1-9]\\d{0,3})\\s*");
@@ -80,7 +83,7 @@ public final class Terminal {
                 .orElse(DEFAULT_SIZE);
     }
 
-    /** Returns the output of a script that succeeded. Where there is no shell, there is taken to be no terminal. */
+    /** Runs a shell script, and returns its output if it succeeded. Without a shell, callers assume no terminal. */
     private Optional<String> shell(String script, Redirect output) {
         if (!ofProcess) {
             return Optional.empty();

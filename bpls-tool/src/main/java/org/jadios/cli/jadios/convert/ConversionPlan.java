@@ -21,7 +21,10 @@ import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.NameOptions;
 
-/** What a conversion will copy, checked against the metadata before a byte is written. */
+/**
+ * Checks from the input's metadata that {@code jadios convert} can copy all that was selected, before anything is
+ * written, and decides how each variable is written.
+ */
 final class ConversionPlan {
     private static final long VARYING = -1;
 
@@ -97,12 +100,14 @@ final class ConversionPlan {
                 "Cannot convert '" + name + "' of " + input + ": " + reason + ". --exclude leaves it out");
     }
 
-    /** Returns the ranks that it takes to put the local values that are strings, which cannot become arrays. */
+    /** Returns the fewest ranks needed. A local string value needs a rank per string, as it cannot become an array. */
     int minimumRanks() {
         return (int) Math.min(minimumRanks, Integer.MAX_VALUE);
     }
 
-    /** Returns the orders for some ranks. A local value stays one only if each of its elements gets a rank. */
+    /**
+     * Returns the instructions for {@code size} ranks. A local value with another number of elements becomes an array.
+     */
     CopyInstructions instructions(int size) {
         if (size < minimumRanks) {
             throw cannotConvert(
@@ -119,7 +124,7 @@ final class ConversionPlan {
         return new CopyInstructions(steps, arrays, values, chosen::hasAttribute);
     }
 
-    /** Returns how the output will differ from the input, where that is a surprise. */
+    /** Returns a warning for each unexpected way in which the output will differ from the input. */
     List<String> warnings(CopyInstructions instructions) {
         List<String> warnings = new ArrayList<>();
         if (steps.contains(CopyInstructions.NO_STEP)) {

@@ -27,7 +27,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Copies a dataset into another format or layout. */
+/** {@code jadios convert}: copies a dataset to BP5 or HDF5, optionally compressed or in part, on one or more ranks. */
 @Command(
         name = "convert",
         header = "Copy a dataset to BP5 or HDF5.",
@@ -97,7 +97,7 @@ public final class ConvertCommand implements Callable<Integer> {
         return JadiosExitCode.OK;
     }
 
-    /** Rank 0 checks the request before the others begin, and a failure is told only by the rank where it began. */
+    /** Rank 0 checks the request before the others begin. Only the rank where a failure began prints it. */
     private int underMpi() {
         AtomicBoolean reportedByAnotherRank = new AtomicBoolean();
         try {
@@ -167,7 +167,8 @@ public final class ConvertCommand implements Callable<Integer> {
             try {
                 new DatasetCopier(comm, instructions, in, io, out, progress).run();
             } catch (RuntimeException e) {
-                // Before the writer closes, so that the others hear the cause and not just that a step was dropped.
+                // Announce the failure before the writer closes, so that the other ranks get its cause and not just a
+                // dropped step.
                 comm.abandon(e);
                 throw e;
             }

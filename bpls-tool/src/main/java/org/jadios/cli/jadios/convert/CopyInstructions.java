@@ -8,8 +8,9 @@ import org.jadios.Communicator;
 import org.jadios.DataType;
 
 /**
- * What every rank must know of a {@link ConversionPlan}. Rank 0 sends it, so that the others need not read all steps' metadata,
- * and so that all agree even on an input that is still growing.
+ * The steps, variables and attributes that {@code jadios convert} copies. Rank 0 derives them from the
+ * {@link ConversionPlan} and broadcasts them. So the other ranks need not read all steps' metadata, and all agree even
+ * if the input is still growing.
  *
  * @param steps the input's step for each of the output's, or {@link #NO_STEP}
  * @param arrays the variables that are written as arrays
@@ -17,10 +18,10 @@ import org.jadios.DataType;
  * @param attributes the attributes that this rank defines
  */
 record CopyInstructions(List<Long> steps, Set<String> arrays, Set<String> values, Predicate<String> attributes) {
-    /** An empty step, which commits the attributes of an input that has no steps. */
+    /** Stands for an empty output step, which stores the attributes of an input that has no steps. */
     static final long NO_STEP = -1;
 
-    /** Sends the orders from rank 0. The other ranks call {@link #receive}. */
+    /** Broadcasts the instructions from rank 0. The other ranks call {@link #receive}. */
     CopyInstructions send(Communicator comm) {
         comm.broadcast(DataType.INT64, steps.stream().mapToLong(Long::longValue).toArray(), 0);
         comm.broadcast(DataType.STRING, arrays.toArray(String[]::new), 0);

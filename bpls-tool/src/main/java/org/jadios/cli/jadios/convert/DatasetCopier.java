@@ -22,7 +22,7 @@ import org.jadios.WriteEngine;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
 
-/** One rank's share of a conversion. Arrays pass as stored bytes, a piece at a time. */
+/** Copies one rank's share of the data for {@code jadios convert}. Arrays are copied as raw bytes, piece by piece. */
 final class DatasetCopier {
     private final Communicator comm;
     private final CopyInstructions instructions;
@@ -34,7 +34,7 @@ final class DatasetCopier {
     private final Map<String, Value<?>> values = new HashMap<>();
     private final Map<String, Attribute> attributes = new HashMap<>();
 
-    /** The rank after the last that was given a block, so that variables with few blocks take turns. */
+    /** The rank that gets the next block, so that variables with few blocks are spread over the ranks. */
     private int nextRank;
 
     private record BlockCopy(VariablePart from, Variable<?> to, Box place) {}
@@ -117,7 +117,7 @@ final class DatasetCopier {
                     .map(whole -> new BlockCopy(whole, to, whole.box()))
                     .toList();
         }
-        // HDF5 keeps only what a reader sees of blocks that overlap.
+        // Where blocks overlap, HDF5 keeps only the last one's values, so read the box from the whole array.
         boolean asSeen = global && in.info().format().equals("HDF5");
         List<BlockCopy> copies = new ArrayList<>();
         for (Block block : blocks) {
@@ -129,7 +129,10 @@ final class DatasetCopier {
         return copies;
     }
 
-    /** Blocks are stored by rank and then by put, so giving the ranks consecutive runs keeps their order. */
+    /**
+     * Returns the blocks that this rank copies. Each rank gets consecutive ones, which keeps their order, since blocks
+     * are stored by rank and then by put.
+     */
     private List<BlockCopy> myShare(List<BlockCopy> copies) {
         int size = comm.size();
         if (copies.size() <= size) {

@@ -19,7 +19,10 @@ import org.jadios.cli.jadios.common.TemporaryOutput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say how the output is written, and its move into place. */
+/**
+ * The options of {@code jadios convert} for its output: format, compression, subfiles and {@code --force}. Also moves
+ * the completed output to its path, replacing an old dataset if that was asked for.
+ */
 final class OutputOptions {
     enum Engine {
         BP5,
@@ -57,14 +60,14 @@ final class OutputOptions {
 
     @Option(
             names = {"-f", "--force"},
-            description = "Replace a dataset at OUTPUT, once the copy is whole.")
+            description = "Replace a dataset at OUTPUT, once the copy is complete.")
     private boolean force;
 
     int subfiles() {
         return subfiles == null ? 1 : subfiles;
     }
 
-    /** Refuses now what would otherwise be refused only after the work. */
+    /** Checks the options and the output path, so that a mistake is reported before the copy instead of after it. */
     void check(Path output, int ranks) {
         if (level != null && codec == null) {
             throw new UsageException("--level needs --compress");
@@ -82,7 +85,7 @@ final class OutputOptions {
         try {
             Adios.open(output).close();
         } catch (DamagedException e) {
-            // It is a dataset all the same, and the writer decides whether it can go.
+            // A damaged dataset is still a dataset. Opening a writer on it later decides whether it can be replaced.
         } catch (AdiosException e) {
             throw new UsageException("--force replaces only a dataset: " + e.getMessage(), e);
         }
@@ -122,8 +125,9 @@ final class OutputOptions {
     }
 
     /**
-     * A writer empties the old dataset first, because it alone knows which files are the dataset's own, and refuses one
-     * that is still being written. Whatever else the old folder holds moves over to the new one.
+     * Replaces a dataset. Opening a writer empties the old one first, because only the engine knows which files belong
+     * to it, and it fails if the dataset is still being written. Any other files in the old folder are moved to the new
+     * one.
      */
     private void replace(TemporaryOutput temporary, Path from, Path to) throws IOException {
         AdiosIO io = Adios.create().declareIO("replaced");

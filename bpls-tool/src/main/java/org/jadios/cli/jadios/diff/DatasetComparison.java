@@ -24,7 +24,7 @@ import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.text.TypeCategory;
 import org.jspecify.annotations.Nullable;
 
-/** Walks two datasets step by step, and gathers how they differ. */
+/** Compares two datasets step by step for {@code jadios diff}, and collects their differences. */
 final class DatasetComparison {
     record Rules(NameOptions.Chosen chosen, Tolerance tolerance, boolean ignoreTypes) {}
 
@@ -50,7 +50,10 @@ final class DatasetComparison {
         this.progress = progress;
     }
 
-    /** Notes chosen steps that only one dataset has. Attributes without a step equal them in one empty step. */
+    /**
+     * Records a difference if only one dataset has a selected step. A dataset with attributes and no steps equals one
+     * with the same attributes in one empty step.
+     */
     void compareStepCounts(long[] chosen) {
         long common = Math.min(a.stepCount(), b.stepCount());
         if (common == 0) {
@@ -106,7 +109,7 @@ final class DatasetComparison {
         return reason.isEmpty();
     }
 
-    /** Notes how two variables differ in form, and returns the parts of theirs that can be compared. */
+    /** Records differences in type, kind and shape, and returns the pairs of parts whose values can be compared. */
     private List<Pair> pair(Variable<?> x, Variable<?> y, long step, Differences differences) {
         boolean comparable = compareTypes(x.type(), y.type(), step, differences);
         boolean oneIsLocal = (x.kind() == Kind.LOCAL_ARRAY) != (y.kind() == Kind.LOCAL_ARRAY);
@@ -136,12 +139,14 @@ final class DatasetComparison {
         return pairs;
     }
 
-    /** A local value equals the 1-D array that readers see, which a conversion may have made of it. */
+    /**
+     * A local value equals the 1-D array that readers see, since {@code jadios convert} may turn it into that array.
+     */
     private static Kind asRead(Kind kind) {
         return kind == Kind.LOCAL_VALUE ? Kind.GLOBAL_ARRAY : kind;
     }
 
-    /** Notes a difference of types, and returns whether the values can be compared all the same. */
+    /** Records a difference of types, and returns whether the values can still be compared. */
     private boolean compareTypes(DataType<?, ?> x, DataType<?, ?> y, long step, Differences differences) {
         boolean comparable =
                 x == y || (TypeCategory.of(x).isNumeric() && TypeCategory.of(y).isNumeric());
@@ -169,7 +174,7 @@ final class DatasetComparison {
         return part.place() + (piece.ndim() == 0 ? "" : " " + Arrays.toString(BoxPieces.indexAt(piece, position)));
     }
 
-    /** Looks at an attribute only in the steps in which it changes in either dataset. */
+    /** Compares an attribute only in the steps in which it changes in either dataset. */
     private void compareAttributes(Map<String, Attribute> inA, Map<String, Attribute> inB, long step) {
         for (String name : union(inA.keySet(), inB.keySet())) {
             Attribute x = inA.get(name);

@@ -16,13 +16,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Compares two datasets. */
+/** {@code jadios diff}: compares two datasets of any formats, and prints where they differ. */
 @Command(
         name = "diff",
         header = "Compare two datasets of any formats.",
         description = "Compares steps, variables and attributes, and shows the first and the largest difference of"
-                + " each. NaN equals NaN. How a global array is cut into blocks does not count."
-                + " Exits with 0 if they are the same, 1 if they differ, and 2 on trouble.",
+                + " each. NaN equals NaN. How a global array is split into blocks does not count."
+                + " Exits with 0 if they are the same, 1 if they differ, and 2 on an error.",
         footer = {
             "  jadios diff sim.bp sim.h5",
             "  jadios diff run1.bp run2.bp --rel 1e-12 --abs 1e-15 -x walltime",

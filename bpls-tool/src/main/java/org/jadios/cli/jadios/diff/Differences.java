@@ -11,7 +11,7 @@ import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.text.TypeCategory;
 
-/** How one variable or attribute differs, over all steps. */
+/** Collects and describes the differences that {@code jadios diff} finds in one variable or attribute. */
 final class Differences {
     private static final MathContext SHOWN_DIGITS = new MathContext(6);
 
@@ -26,7 +26,7 @@ final class Differences {
 
     private record Mismatch(String text, long lastStep, long laterSteps) {}
 
-    /** Notes a difference that is not in the values. Only the first of its aspect is spelt out. */
+    /** Records a difference in an aspect such as type or shape. The first is described, and later steps are counted. */
     void mismatch(String aspect, long step, String text) {
         mismatches.merge(
                 aspect,
@@ -34,7 +34,7 @@ final class Differences {
                 (old, now) -> old.lastStep == step ? old : new Mismatch(old.text, step, old.laterSteps + 1));
     }
 
-    /** Compares two runs of elements. The function puts a position in the runs into words. */
+    /** Compares two buffers element by element. {@code place} describes an index in them for the report. */
     void compare(ElementBuffer a, ElementBuffer b, Tolerance tolerance, IntFunction<String> place) {
         compared += a.size();
         if (a.type() == b.type()

@@ -5,7 +5,7 @@ import org.jadios.UsageException;
 import org.jadios.cli.data.ElementBuffer;
 
 /**
- * Decides whether two elements count as the same.
+ * The {@code --abs} and {@code --rel} tolerances of {@code jadios diff}. Decides whether two elements are equal.
  *
  * @param absolute the distance that is always accepted
  * @param relative the accepted distance as a fraction of the larger magnitude
@@ -18,8 +18,8 @@ record Tolerance(double absolute, double relative) {
     }
 
     /**
-     * Returns 0 if the elements at an index count as the same, and otherwise their distance. That is infinite where no
-     * number measures it: for text, and for a NaN or an infinity against anything but its like.
+     * Returns 0 if the elements at an index count as equal, and otherwise their distance. The distance is infinite
+     * between different strings, and between a NaN or an infinity and any different value.
      */
     double gap(ElementBuffer a, ElementBuffer b, int index) {
         if (!a.category().isNumeric()) {

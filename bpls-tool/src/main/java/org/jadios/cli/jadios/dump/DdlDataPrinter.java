@@ -10,7 +10,10 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.TypeCategory;
 
-/** Fills lines with elements, each line led by the index of its first: {@code (2,0): 1.5, 2, 2.5,}. */
+/**
+ * Prints array elements for {@code jadios dump} as h5dump does, in wrapped lines that each begin with the index of
+ * their first element: {@code (2,0): 1.5, 2, 2.5,}.
+ */
 final class DdlDataPrinter {
     /** In a subset, h5dump puts no comma after the last element of each 2-D plane. */
     enum Planes {

@@ -14,7 +14,10 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.cli.text.TypeCategory;
 
-/** Prints HDF5's data description language, as h5dump 1.14 does. */
+/**
+ * Prints groups, datasets and attributes for {@code jadios dump} in HDF5's data description language (DDL), as h5dump
+ * 1.14 does.
+ */
 final class DdlPrinter {
     static final int INDENT = 3;
 
@@ -88,7 +91,7 @@ final class DdlPrinter {
         close();
     }
 
-    /** Prints what is inside a dataset of the given shape, with the data of a part of it. */
+    /** Prints an HDF5 dataset's type and shape, and the data of the given part. */
     void dataset(VariablePart part, long[] shape) {
         Variable<?> variable = part.variable();
         Box box = part.box();

@@ -29,7 +29,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Prints a dataset as h5dump would, if it were an HDF5 file in ADIOS2's layout. */
+/** {@code jadios dump}: prints a dataset as h5dump would, if it were an HDF5 file in ADIOS2's layout. */
 @Command(
         name = "dump",
         header = "Print a dataset in h5dump's layout.",
@@ -114,7 +114,7 @@ public final class DumpCommand implements Callable<Integer> {
         return new DdlPrinter.Style(Objects.requireNonNullElse(format, "%g"), columns, !headerOnly, region.hasBox());
     }
 
-    /** Refuses a selection that cannot work before anything is printed. */
+    /** Checks the selection, so that an invalid one fails before anything is printed. */
     private void checkSelection(ReadEngine in, NameOptions.Chosen chosen, long[] dumped) {
         for (long step : dumped) {
             List<Variable<?>> variables = chosen.at(in, step);

@@ -12,8 +12,8 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.TypeCategory;
 
 /**
- * A table of parts. A row holds the step, the block, the leading indices, and then the elements along the last
- * dimension. A 1-D array has a row for each element.
+ * Writes selected parts of a variable as CSV for {@code jadios export}. A row holds the step, the block, the leading
+ * indices, and then the elements along the last dimension. A 1-D array has a row for each element.
  */
 final class CsvWriter {
     enum Style {

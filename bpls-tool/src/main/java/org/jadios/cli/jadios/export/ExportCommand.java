@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Writes a selection for other programs. */
+/** {@code jadios export}: writes a selection of one variable as a NumPy {@code .npy} file or as CSV. */
 @Command(
         name = "export",
         header = "Write a selection as .npy or CSV.",

@@ -19,8 +19,10 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.TypeCategory;
 
 /**
- * NumPy's file format, version 1.0: a magic string, the header's length in two bytes, a Python dictionary that ends in
- * a newline at a multiple of 64 bytes, and the elements in row-major order.
+ * Writes selected parts of a variable as a NumPy {@code .npy} file for {@code jadios export}.
+ *
+ * <p>Version 1.0 of the format has a magic string, the header's length in two bytes, a Python dictionary that ends in a
+ * newline at a multiple of 64 bytes, and the elements in row-major order.
  */
 final class NpyWriter {
     private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
@@ -35,7 +37,7 @@ final class NpyWriter {
         this.extents = extents;
     }
 
-    /** Returns the array of one step's parts, laid end to end along the first dimension. */
+    /** Returns a writer for one step's parts, concatenated along the first dimension. */
     static NpyWriter of(List<VariablePart> parts) {
         List<VariablePart> filled =
                 parts.stream().filter(part -> part.box().elementCount() > 0).toList();
@@ -51,7 +53,7 @@ final class NpyWriter {
         return new NpyWriter(parts, extents);
     }
 
-    /** Returns the array whose first axis is the step. */
+    /** Returns a writer for several steps, which become the first axis. */
     static NpyWriter stacked(List<VariablePart> parts) {
         Map<Long, List<VariablePart>> bySteps =
                 parts.stream().collect(Collectors.groupingBy(VariablePart::step, TreeMap::new, Collectors.toList()));

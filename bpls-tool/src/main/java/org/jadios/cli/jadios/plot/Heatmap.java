@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import org.jadios.cli.jadios.common.ProgressBar;
 
-/** A 2-D selection, reduced to at most one cell per pixel. A cell shows the mean of its elements. */
+/** The pixels of a 2-D plot. Where several elements fall on one pixel, it shows their mean. */
 final class Heatmap {
     private final PlotData data;
     private final PlotRenderer.Area area;

@@ -5,18 +5,18 @@ import java.util.List;
 import org.jadios.cli.jadios.common.ProgressBar;
 
 /**
- * A line, thinned to what a figure can show.
+ * The points of a line plot, downsampled to the number of columns that the plot can show.
  *
  * @param data what it shows
- * @param note a line that sums the values up
+ * @param note a line of text that summarises the values
  * @param values the scale of the values
- * @param runs the stretches between gaps
+ * @param runs the connected segments, between which the line has gaps
  */
 record LineSeries(PlotData data, String note, Scale values, List<List<Point>> runs) {
     /** A point, as an index or step and its value. */
     record Point(long x, double y) {}
 
-    /** Reads a subject, and keeps the least and greatest value of each column, so that no spike is lost. */
+    /** Reads the data, and keeps the minimum and maximum of each column, so that no spike is lost. */
     static LineSeries of(PlotData data, ScaleLimits limits, int columns, ProgressBar progress) {
         Downsampler downsampler = new Downsampler(data.x(), (data.x().count() - 1) / columns + 1);
         PlotData.Summary summary = data.scan(limits, progress, downsampler);

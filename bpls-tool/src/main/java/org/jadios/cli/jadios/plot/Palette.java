@@ -1,6 +1,9 @@
 package org.jadios.cli.jadios.plot;
 
-/** Colours that rise evenly in lightness, and so also read in grey and to the colour-blind: those of viridis. */
+/**
+ * Maps plotted values to colours or characters. The colours are those of viridis, which rise evenly in lightness, so
+ * that they work in greyscale and for colour-blind readers.
+ */
 final class Palette {
     /** The colour of a pixel that has no value. */
     static final int MISSING = 0xd0d0d0;
@@ -9,7 +12,7 @@ final class Palette {
         0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725
     };
 
-    /** The nearest run of a terminal's 256 colours, which ssh and tmux pass on where true colour may not. */
+    /** The closest of a terminal's 256 colours. These work through ssh and tmux, where 24-bit colour may not. */
     private static final int[] TERMINAL = {53, 54, 60, 61, 25, 31, 30, 36, 35, 71, 77, 113, 149, 148, 184, 226};
 
     private static final int TERMINAL_MISSING = 252;
@@ -38,7 +41,7 @@ final class Palette {
         return Double.isNaN(shade) ? TERMINAL_MISSING : TERMINAL[bucket(shade, TERMINAL.length)];
     }
 
-    /** Returns a character with more ink for a higher shade, and a blank for NaN. */
+    /** Returns a denser character for a higher shade, and a blank for NaN. */
     static char character(double shade) {
         return Double.isNaN(shade) ? ' ' : SHADES.charAt(bucket(shade, SHADES.length()));
     }

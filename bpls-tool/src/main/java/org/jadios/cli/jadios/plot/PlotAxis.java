@@ -3,7 +3,7 @@ package org.jadios.cli.jadios.plot;
 import java.util.List;
 
 /**
- * A dimension along which a selection runs.
+ * An axis of a plot that runs over the indices of one array dimension, or over steps.
  *
  * @param title what it is called
  * @param start the index of its first element, unless it runs over steps
@@ -28,13 +28,13 @@ record PlotAxis(String title, long start, long count, List<Long> steps) {
         return isSteps() ? steps.get((int) position) : start + position;
     }
 
-    /** Returns the scale of a line along this axis. */
+    /** Returns the scale of this axis in a line plot. */
     Scale scale() {
         double pad = count == 1 ? 1 : 0;
         return new Scale((double) at(0) - pad, (double) at(count - 1) + pad, Scale.Spacing.WHOLE);
     }
 
-    /** Returns ticks for a picture, in which every element is as wide as any other and is marked at its middle. */
+    /** Returns the ticks for a heatmap, where all elements are equally wide and a tick marks an element's centre. */
     List<Scale.Tick> cellTicks(int most) {
         return new Scale((double) start - 0.5, (double) (start + count) - 0.5, Scale.Spacing.WHOLE)
                 .ticks(most).stream()

@@ -23,7 +23,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Draws a selection. */
+/** {@code jadios plot}: draws a selection of one variable as a line or a heatmap, in the terminal or as a PNG. */
 @Command(
         name = "plot",
         header = "Draw a line or a 2-D slice, in the terminal or as a PNG.",
@@ -128,7 +128,7 @@ public final class PlotCommand implements Callable<Integer> {
         terminal.println("Wrote " + file + ": " + DisplayText.printable(data.title()));
     }
 
-    /** A bare Java has no java.desktop, no FreeType or no font, and says each in a different way. */
+    /** A minimal Java may lack java.desktop, FreeType or fonts, and throws something different for each. */
     private static PngRenderer canvas(Size pixels) {
         try {
             return new PngRenderer(pixels.width, pixels.height);

@@ -16,17 +16,20 @@ import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.jadios.common.RegionOptions;
 import org.jadios.cli.text.TypeCategory;
 
-/** What is plotted: the same box at one or more steps, running along one or two axes. */
+/**
+ * The selection that {@code jadios plot} draws: the same box of a variable at one or more steps. Works out its one or
+ * two axes and its labels, and reads its values.
+ */
 final class PlotData {
     private static final List<String> UNIT_ATTRIBUTES = List.of("unit", "units", "Unit", "Units");
 
-    /** Hears the values in row-major order. One that has no place on the scale comes as NaN. */
+    /** Receives the values in row-major order. A value that cannot be plotted is passed as NaN. */
     @FunctionalInterface
     interface Sink {
         void accept(double value);
     }
 
-    /** The range of the values that were drawn, and a line that sums them up. */
+    /** The range of the plotted values, and a line of text that summarises them. */
     record Summary(double least, double greatest, String text) {}
 
     private final List<VariablePart> parts;
@@ -105,7 +108,7 @@ final class PlotData {
         return axes.get(axes.size() - 1);
     }
 
-    /** Returns the slower of a picture's axes. */
+    /** Returns a heatmap's vertical axis, which is the slower-varying dimension. */
     PlotAxis y() {
         return axes.get(0);
     }

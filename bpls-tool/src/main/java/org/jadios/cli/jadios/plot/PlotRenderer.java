@@ -1,13 +1,13 @@
 package org.jadios.cli.jadios.plot;
 
-/** Something to draw one figure on. */
+/** Draws a line plot or a heatmap for {@code jadios plot}, either as text or as a PNG image. */
 interface PlotRenderer {
-    /** The pixels of a picture. */
+    /** The size of a heatmap in pixels. */
     record Area(int width, int height) {
-        /** Beyond this ratio of its sides, an array is stretched to fill the room. */
+        /** An array with a more extreme aspect ratio is stretched to fill the area. */
         private static final double MAX_ASPECT_RATIO = 5;
 
-        /** Returns the largest part of this area in which the subject's elements are square, where that makes sense. */
+        /** Returns the largest part of this area with square elements, or all of it for steps or an extreme ratio. */
         Area fitted(PlotData data) {
             double ratio = (double) data.x().count() / (double) data.y().count();
             if (data.y().isSteps() || ratio > MAX_ASPECT_RATIO || ratio < 1 / MAX_ASPECT_RATIO) {
@@ -18,10 +18,10 @@ interface PlotRenderer {
         }
     }
 
-    /** Returns at least as many columns as a line can show. */
+    /** Returns how many columns a line is downsampled to, which is at least as many as can be shown. */
     int columns();
 
-    /** Returns the pixels that a picture of the subject gets. */
+    /** Returns the size that a heatmap of the data gets. */
     Area area(PlotData data);
 
     void draw(LineSeries series);

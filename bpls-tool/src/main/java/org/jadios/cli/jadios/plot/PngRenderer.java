@@ -19,7 +19,7 @@ import javax.imageio.ImageIO;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.plot.Scale.Tick;
 
-/** Draws into an image. Lengths are in ems, so that a larger image is the same figure, sharper. */
+/** Draws a plot as a PNG image. Lengths are in ems, so that a larger image shows the same figure more sharply. */
 final class PngRenderer implements PlotRenderer {
     private static final Color INK = new Color(0x202020);
     private static final Color FAINT_INK = new Color(0x606060);
@@ -27,7 +27,7 @@ final class PngRenderer implements PlotRenderer {
     private static final Color LINE = new Color(0x1f5fa8);
     private static final int MAX_MARKERS = 60;
 
-    /** A line's points stay this near to the frame, in its heights, since far ones defeat the rasteriser. */
+    /** Points are clamped to this many frame heights from the frame, since the rasteriser fails on distant ones. */
     private static final double FARTHEST = 1000;
 
     private final BufferedImage image;
@@ -207,7 +207,7 @@ final class PngRenderer implements PlotRenderer {
         turned.dispose();
     }
 
-    /** A long name loses its start, since the end of a path and the unit say most. */
+    /** Shortens text to fit by dropping its start, since the end of a path and the unit matter most. */
     private String fitted(String text, int room) {
         String whole = DisplayText.printable(text);
         for (int kept = Math.min(room, whole.codePointCount(0, whole.length())); ; kept--) {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Maps numbers onto an axis or a colour bar, and finds round ones to mark.
+ * Maps numbers to positions on a plot's axis or colour bar, and chooses round numbers for its ticks.
  *
  * @param low the number at 0
  * @param high the number at 1, which is greater
@@ -37,7 +37,7 @@ record Scale(double low, double high, Spacing spacing) {
                 : (value / 2 - low / 2) / (high / 2 - low / 2);
     }
 
-    /** Returns round numbers that cut the scale into at most the given number of parts, or into three. */
+    /** Returns ticks at round numbers, which divide the scale into at most {@code max(3, most)} intervals. */
     List<Tick> ticks(int most) {
         int parts = Math.max(3, most);
         return spacing == Spacing.LOGARITHMIC && high / low >= 10 ? decades(parts) : evenTicks(parts);

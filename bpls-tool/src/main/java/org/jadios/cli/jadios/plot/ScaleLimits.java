@@ -3,7 +3,7 @@ package org.jadios.cli.jadios.plot;
 import org.jadios.UsageException;
 
 /**
- * What the user asked of the values' scale.
+ * The {@code --min}, {@code --max} and {@code --log} options of {@code jadios plot}, which set the value scale.
  *
  * @param min its low end, or NaN to follow the data
  * @param max its high end, or NaN to follow the data
@@ -19,12 +19,12 @@ record ScaleLimits(double min, double max, boolean log) {
         }
     }
 
-    /** Returns whether a value has a place on such a scale. */
+    /** Returns whether a value can be plotted: it is finite, and on a logarithmic scale also positive. */
     boolean admits(double value) {
         return Double.isFinite(value) && (!log || value > 0);
     }
 
-    /** Returns the scale for admitted values from least to greatest. A constant gets some room on both sides. */
+    /** Returns the scale for data with the given range. If all values are equal, it adds a margin on both sides. */
     Scale scale(double least, double greatest) {
         double low = Double.isNaN(min) ? least : min;
         double high = Double.isNaN(max) ? greatest : max;

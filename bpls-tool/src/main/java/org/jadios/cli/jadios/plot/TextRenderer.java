@@ -6,14 +6,14 @@ import java.util.List;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.plot.Scale.Tick;
 
-/** Draws with characters: a line in Braille dots, and a picture in coloured half blocks or in shades of ink. */
+/** Draws a plot as terminal text: a line in Braille dots, and a heatmap in coloured half blocks or plain characters. */
 final class TextRenderer implements PlotRenderer {
     enum ColourMode {
         COLOUR,
         PLAIN
     }
 
-    /** The heading, the note, the titles of the upright scales, the axis, its labels and its title. */
+    /** The rows outside the plot area: heading, note, titles of the vertical scales, x axis, its labels and title. */
     private static final int ROWS_AROUND = 6;
 
     private static final int BAR_ROOM = 14;
