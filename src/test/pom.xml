@@ -45,6 +45,13 @@
     </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
+      <artifactId>bpls-tool</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Where ADIOS2's bpls is wrong. Each expected value follows from what generate.py puts, or is what ADIOS2 prints by a
  * way that it gets right: for the same data in another format, or as a dump of the elements.
  */
+@Tag("slow")
 class DifferencesTest {
     @Test
     void rangesLeaveOutEmptyBlocksAndNaNAndShapesAreEachStepsOwn() {

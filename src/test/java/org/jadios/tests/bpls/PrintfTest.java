@@ -15,10 +15,12 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Our C formats beside the C library's. */
+@Tag("slow")
 class PrintfTest {
     private static final double[] EDGES = {
         0,

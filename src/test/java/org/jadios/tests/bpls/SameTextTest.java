@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Our bpls and ADIOS2's give the same output, to the blank, and the same exit code. Where masks or a missing flag leave
  * something out, ADIOS2 is wrong about it, and {@link DifferencesTest} has the right answer.
  */
+@Tag("slow")
 class SameTextTest {
     private static final String ARRAYS = " T grid/* many skips once text temp* joined*";
 

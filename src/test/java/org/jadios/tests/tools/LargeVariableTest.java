@@ -19,17 +19,21 @@ import org.jadios.DataType;
 import org.jadios.Shape;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.cli.testing.Cli;
+import org.jadios.cli.testing.Samples;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands on one block of over 4 GiB, with a 256 MB heap. It is all but constant, and so compresses to little. */
+/** The commands on one block of over 4 GiB, with a 256 MB heap. It is almost constant, so it compresses well. */
+@Tag("slow")
 class LargeVariableTest {
     private static final long ROWS = 32_769;
     private static final long COLUMNS = 16_384;
-    private static final List<String> SMALL_HEAP = Cli.process(Tools.OPTIMISING, "-Xmx256m");
+    private static final List<String> SMALL_HEAP = Processes.jadios(Tools.OPTIMISING, "-Xmx256m");
 
     private static Path large;
 

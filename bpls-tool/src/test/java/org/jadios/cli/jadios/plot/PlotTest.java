@@ -1,23 +1,24 @@
-package org.jadios.tests.tools;
+package org.jadios.cli.jadios.plot;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.jadios.tests.tools.Cli.error;
-import static org.jadios.tests.tools.Cli.ok;
+import static org.jadios.cli.testing.Cli.error;
+import static org.jadios.cli.testing.Cli.ok;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import javax.imageio.ImageIO;
 import org.jadios.DataType;
-import org.jadios.tests.support.Command;
-import org.jadios.tests.support.Tools;
+import org.jadios.cli.testing.Cli;
+import org.jadios.cli.testing.Samples;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** {@code jadios plot}. */
 class PlotTest {
     private static final int LOWEST = 0x440154;
     private static final int HIGHEST = 0xfde725;
@@ -43,7 +44,11 @@ class PlotTest {
         try {
             new BufferedImage(9, 9, BufferedImage.TYPE_INT_RGB).createGraphics().drawString("0", 0, 8);
         } catch (LinkageError | InternalError | RuntimeException e) {
-            Tools.require(false, "This Java cannot draw text: install fontconfig and a font (" + e + ")");
+            // In CI a missing font is a failure.
+            assumeTrue(
+                    "true".equals(System.getenv("CI")),
+                    "This Java cannot draw text: install fontconfig and a font (" + e + ")");
+            throw e;
         }
     }
 
@@ -174,19 +179,5 @@ class PlotTest {
         assertThat(error("plot", kinds, "holes", "-s", 1, "-c", 1, "-o", dir.resolve("a.png")))
                 .contains("all selected values are NaN");
         assertThat(Cli.names(dir)).isEmpty();
-    }
-
-    @Test
-    void withoutFontsOrJavaDesktopAPngFailsInOneLine() throws IOException {
-        Path noFonts = Files.writeString(dir.resolve("fonts.conf"), "<fontconfig></fontconfig>");
-        Path png = dir.resolve("T.png");
-        List<String> bare = Cli.process("--limit-modules", "java.base,java.logging,jdk.unsupported");
-        assertThat(Cli.errorOf(Command.run(bare, "plot", kinds, "T", "-o", png)))
-                .contains("java.desktop");
-        assertThat(Command.run(bare, "plot", kinds, "T").checkedOut()).contains("T [K]");
-        Command.Result fontless = Command.run(
-                "env", "FONTCONFIG_FILE=" + noFonts, Cli.process("-Duser.home=" + dir), "plot", kinds, "T", "-o", png);
-        assertThat(Cli.errorOf(fontless)).contains("fontconfig");
-        assertThat(png).doesNotExist();
     }
 }

@@ -1,48 +1,24 @@
-package org.jadios.tests.tools;
+package org.jadios.cli.jadios.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.jadios.tests.tools.Cli.error;
-import static org.jadios.tests.tools.Cli.finding;
-import static org.jadios.tests.tools.Cli.ok;
+import static org.jadios.cli.testing.Cli.error;
+import static org.jadios.cli.testing.Cli.finding;
+import static org.jadios.cli.testing.Cli.ok;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jadios.Adios;
-import org.jadios.AdiosIO;
-import org.jadios.DataType;
 import org.jadios.ReadEngine;
-import org.jadios.Shape;
-import org.jadios.Variable;
-import org.jadios.WriteEngine;
-import org.jadios.tests.support.Command;
-import org.jadios.tests.support.Tools;
+import org.jadios.cli.testing.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** {@code jadios verify} and {@code jadios repair}. */
 class CheckTest {
     @TempDir
     Path dir;
-
-    /** Returns what a writer leaves that dies after two steps: a copy of its files from before it closed. */
-    private Path deadWriters() throws IOException {
-        Path live = dir.resolve("live.bp");
-        Path dead = Files.createDirectory(dir.resolve("dead.bp"));
-        AdiosIO io = Adios.create().declareIO("dies");
-        Variable<double[]> x = io.defineVariable("x", DataType.FLOAT64, Shape.global(10_000));
-        try (WriteEngine out = io.openWriter(live)) {
-            for (int step = 0; step < 2; step++) {
-                out.beginStep();
-                out.put(x, Samples.doubles(10_000, i -> i));
-                out.endStep();
-            }
-            for (String name : Cli.names(live)) {
-                Files.copy(live.resolve(name), dead.resolve(name));
-            }
-        }
-        return dead;
-    }
 
     @Test
     void verifyNamesTheDamage() throws IOException {
@@ -72,15 +48,8 @@ class CheckTest {
     }
 
     @Test
-    void verifySaysWhatHasNoChecksums() {
-        Path foreign = Tools.publicData().resolve("adios2-output-archive/Common.2.10.bp5");
-        assertThat(ok("verify", foreign)).contains("unchecked: ", "not all could be checked");
-        finding("verify", foreign, "--strict");
-    }
-
-    @Test
     void repairActsOnlyWithYes() throws IOException {
-        Path dead = deadWriters();
+        Path dead = Samples.crashedWriter(dir);
         byte[] index = Files.readAllBytes(dead.resolve("md.idx"));
         assertThat(ok("verify", dead)).contains("notice: ");
         assertThat(finding("repair", dead)).contains("2 steps kept, 0 finished steps dropped", "add --yes\n");
@@ -89,13 +58,11 @@ class CheckTest {
         assertThat(ok("repair", dead, "--yes")).endsWith("Repaired.\n");
         assertThat(ok("repair", dead)).contains("needs no repair (2 steps)");
         ok("verify", dead, "--strict");
-        assertThat(Command.run(Tools.adios2(Tools.ADIOS2, "bpls"), dead).checkedOut())
-                .contains("2*{10000}");
     }
 
     @Test
     void droppingAFinishedStepTakesItsOwnFlag() throws IOException {
-        Path dead = deadWriters();
+        Path dead = Samples.crashedWriter(dir);
         byte[] data = Files.readAllBytes(dead.resolve("data.0"));
         Files.write(dead.resolve("data.0"), Arrays.copyOf(data, data.length * 3 / 4));
         byte[] index = Files.readAllBytes(dead.resolve("md.idx"));

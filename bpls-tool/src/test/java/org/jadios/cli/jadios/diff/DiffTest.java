@@ -1,21 +1,24 @@
-package org.jadios.tests.tools;
+package org.jadios.cli.jadios.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.jadios.tests.tools.Cli.error;
-import static org.jadios.tests.tools.Cli.finding;
-import static org.jadios.tests.tools.Cli.ok;
+import static org.jadios.cli.testing.Cli.error;
+import static org.jadios.cli.testing.Cli.finding;
+import static org.jadios.cli.testing.Cli.ok;
 
 import java.nio.file.Path;
 import org.jadios.DataType;
 import org.jadios.Memory;
 import org.jadios.Shape;
 import org.jadios.Variable;
+import org.jadios.cli.testing.Cli;
+import org.jadios.cli.testing.Samples;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** {@code jadios diff}. */
 class DiffTest {
     private Path a;
     private Path b;
@@ -32,7 +35,7 @@ class DiffTest {
     }
 
     @Test
-    void showsTheFirstAndTheLargestDifferenceAcrossSlabs() {
+    void showsTheFirstAndTheLargestDifferenceAcrossPieces() {
         double[] changed = new double[1_200_000];
         changed[5] = 0.25;
         changed[600_001] = -3;

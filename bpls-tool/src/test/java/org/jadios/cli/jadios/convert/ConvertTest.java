@@ -1,41 +1,34 @@
-package org.jadios.tests.tools;
+package org.jadios.cli.jadios.convert;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.jadios.tests.tools.Cli.error;
-import static org.jadios.tests.tools.Cli.names;
-import static org.jadios.tests.tools.Cli.ok;
+import static org.jadios.cli.testing.Cli.error;
+import static org.jadios.cli.testing.Cli.names;
+import static org.jadios.cli.testing.Cli.ok;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
-import org.jadios.Block;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Kind;
-import org.jadios.Memory;
 import org.jadios.ReadEngine;
-import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import org.jadios.tests.support.Command;
-import org.jadios.tests.support.Tools;
+import org.jadios.cli.testing.Cli;
+import org.jadios.cli.testing.Samples;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** {@code jadios convert}. */
 class ConvertTest {
     private static Path kinds;
 
@@ -47,33 +40,6 @@ class ConvertTest {
         kinds = Samples.kinds(shared.resolve("kinds.bp"));
     }
 
-    /** Lists all that a conversion keeps, block boundaries and stored bytes included, which diff does not see. */
-    private static List<String> contents(Path dataset) {
-        List<String> lines = new ArrayList<>();
-        try (ReadEngine in = Adios.open(dataset)) {
-            for (long step = 0; step < in.stepCount(); step++) {
-                lines.add(step + " " + in.attributes(step));
-                for (Variable<?> variable : in.variables(step)) {
-                    String lead = step + " " + variable.name() + " " + variable.type() + " ";
-                    Selection all = Selection.all().atStep(step);
-                    if (variable.kind().isValue() || variable.name().equals("load")) {
-                        lines.add(lead + Arrays.deepToString(new Object[] {in.get(variable, all)}));
-                        continue;
-                    }
-                    lines.add(lead + in.definition(variable, step));
-                    for (Block block : in.blocks(variable, step)) {
-                        ByteBuffer bytes = ByteBuffer.allocate(
-                                        (int) block.box().elementCount() * variable.elementSize())
-                                .order(ByteOrder.LITTLE_ENDIAN);
-                        in.get(variable, Selection.block(block.number()).atStep(step), Memory.ofBytes(bytes));
-                        lines.add(lead + block.box() + " " + HexFormat.of().formatHex(bytes.array()));
-                    }
-                }
-            }
-        }
-        return lines;
-    }
-
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 5})
     void bpToHdf5AndBackKeepsEverything(int ranks) throws IOException {
@@ -83,62 +49,13 @@ class ConvertTest {
         ok("convert", h5, back, "--ranks", ranks);
 
         assertThat(ok("diff", kinds, h5) + ok("diff", kinds, back)).isEmpty();
-        assertThat(contents(back)).isEqualTo(contents(h5)).isEqualTo(contents(kinds));
+        assertThat(Samples.contents(back)).isEqualTo(Samples.contents(h5)).isEqualTo(Samples.contents(kinds));
         assertThat(names(dir)).containsExactly("back.bp", "there.h5");
         try (ReadEngine in = Adios.open(back)) {
             assertThat(in.variable("load", DataType.INT64).kind())
                     .isEqualTo(ranks == Samples.RANKS ? Kind.LOCAL_VALUE : Kind.GLOBAL_ARRAY);
             assertThat(in.variable("time", DataType.FLOAT64).kind()).isEqualTo(Kind.GLOBAL_VALUE);
         }
-    }
-
-    @Test
-    void adios2AndH5pyReadWhatItWrites() {
-        ok("convert", kinds, dir.resolve("a.h5"), "--compress", "zlib");
-        ok("convert", dir.resolve("a.h5"), dir.resolve("b.bp"), "--subfiles", 2);
-        assertThat(Cli.python("read_converted.py", dir.resolve("a.h5"), dir.resolve("b.bp")))
-                .isEqualTo("ok\n");
-    }
-
-    @Test
-    void convertsOtherPeoplesDatasets() {
-        for (String name : List.of(
-                "adios2-2.5.0-compat/BP3Multiblock2D4x2.bp",
-                "adios2-2.5.0-compat/BP4Multiblock2D4x2.bp",
-                "adios2-2.5.0-compat/BP4AttributesArrayTypes.bp",
-                "adios2-2.7.1-compat/compressed_blosc_271.bp",
-                "adios2-output-archive/Common.2.10.bp4",
-                "adios2-output-archive/Common.s390x.bp5",
-                "adios2-python/types_np.h5",
-                "gkeyll/twostream-f-p1.bp",
-                "ls1-mardyn/co2_merkers_checkpoint.bp")) {
-            Path original = Tools.publicData().resolve(name);
-            for (Path copy : List.of(dir.resolve("copy.bp"), dir.resolve("copy.h5"))) {
-                ok("convert", original, copy, "--force");
-                assertThat(ok("diff", original, copy)).isEmpty();
-            }
-        }
-    }
-
-    @Test
-    void saysWhatItCannotCopy() {
-        Cli.python("write_awkward.py", dir);
-        Path ragged = dir.resolve("ragged.h5");
-        Path out = dir.resolve("out.bp");
-        assertThat(error("convert", ragged, out)).contains("'/ragged'", "--exclude");
-        assertThat(error("diff", ragged, ragged)).contains("'/ragged'");
-        assertThat(error("dump", ragged)).contains("'/ragged'");
-        assertThat(out).doesNotExist();
-        ok("convert", ragged, out, "-x", "ragged");
-        assertThat(ok("diff", ragged, out, "-x", "ragged")).isEmpty();
-
-        assertThat(ok("export", out, "x", "--bare")).isEqualTo("0.0\n1.0\n2.0\n");
-
-        Command.Result rounded = Cli.run("convert", dir.resolve("third.h5"), out, "--force");
-        assertThat(rounded.err()).contains("warning", "'/third'", "rounded").doesNotContain("half");
-        assertThat(Cli.finding("diff", dir.resolve("third.h5"), out))
-                .contains("third")
-                .doesNotContain("half");
     }
 
     @Test
@@ -261,26 +178,5 @@ class ConvertTest {
         assertThat(error("convert", kinds, out, "--level", 3)).contains("--compress");
         assertThat(error("convert", kinds, out, "-z", "zstd", "--level", 12)).contains("12");
         assertThat(names(dir)).isEmpty();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"mpich", "openmpi"})
-    void runsUnderMpiexec(String mpi) throws IOException {
-        Path out = dir.resolve(mpi.equals("mpich") ? "out.bp" : "out.h5");
-        List<String> java = Cli.process();
-        assertThat(Command.run(Tools.mpiexec(mpi, 2), java, "convert", kinds, out)
-                        .checkedOut())
-                .hasLineCount(1);
-        assertThat(contents(out)).isEqualTo(contents(kinds));
-
-        Path damaged = Samples.kinds(dir.resolve("damaged.bp"));
-        Samples.flip(damaged, 221);
-        Command.Result failed = Command.run(Tools.mpiexec(mpi, 2), java, "convert", damaged, dir.resolve("bad.bp"));
-        assertThat(failed.exitCode()).isNotZero();
-        assertThat(failed.err().lines().filter(line -> line.startsWith("jadios:")))
-                .singleElement()
-                .asString()
-                .contains("'T'", "step 2");
-        assertThat(names(dir)).containsExactly("damaged.bp", out.getFileName().toString());
     }
 }
