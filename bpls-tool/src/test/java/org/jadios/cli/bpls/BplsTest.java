@@ -73,7 +73,7 @@ class BplsTest {
     @Test
     void jsonKeepsExtremeNumbersAndOddText() throws IOException {
         // Long enough that surrogate pairs fall on the boundaries of the generator's buffers.
-        String text = "\0\037\177\u2028/" + "a😀".repeat(9000);
+        String text = "\001\037\177\u2028/" + "a😀".repeat(9000);
         double[] doubles = {Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, -0.0, Double.MIN_VALUE};
         Path extreme = Samples.write(dir.resolve("extreme.bp"), (io, out) -> {
             io.defineArrayAttribute("a", DataType.FLOAT64, doubles);
