@@ -219,8 +219,8 @@ void play(char **args, bool parallel, int rank) {
     answer(rank);
     answer(getpid());
 
-    FILE *orders = fdopen(line, "r");
-    for (char word[16]; std::fscanf(orders, "%15s", word) == 1;) {
+    FILE *commands = fdopen(line, "r");
+    for (char word[16]; std::fscanf(commands, "%15s", word) == 1;) {
         std::string command = word;
         if (command == "LOAD") driver.load(args[4] + ("/raw." + std::to_string(rank))), answer(0);
         else if (command == "CLEAR") driver.clear(), answer(0);
