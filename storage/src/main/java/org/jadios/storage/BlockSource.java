@@ -2,10 +2,7 @@ package org.jadios.storage;
 
 import java.nio.ByteBuffer;
 
-/**
- * The elements of one put, as dense little-endian row-major bytes. The core takes min/max as they are read, so an engine
- * reads every byte, and looks at min/max only afterwards.
- */
+/** The elements of one block, as dense little-endian row-major bytes, for an engine or a codec to store. */
 public interface BlockSource {
     /** Returns the number of bytes. */
     long size();

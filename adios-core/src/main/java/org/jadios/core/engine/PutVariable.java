@@ -30,12 +30,6 @@ public interface PutVariable {
     /** Returns {@code ndim} counts per block. */
     long[] counts();
 
-    /**
-     * Returns two elements per block, as in {@link BlockTable#minMax}. They are zeros for complex numbers and chars, and
-     * those of an empty block if min/max are switched off.
-     */
-    byte[] minMax();
-
     /** Returns a value as one little-endian element, or a string's UTF-8 bytes. */
     byte[] value();
 }

@@ -3,7 +3,6 @@ package org.jadios.core.engine;
 import java.util.List;
 import java.util.Map;
 import org.jadios.Attribute;
-import org.jadios.storage.BlockSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface StepSink {
     /** A block whose elements stay valid until the call that is given it returns. */
-    record Deferred(PutVariable variable, int block, BlockSource data) {}
+    record Deferred(PutVariable variable, int block, PutData data) {}
 
     /**
      * A step on which the ranks have agreed.
@@ -48,7 +47,7 @@ public interface StepSink {
     void beginStep();
 
     /** Stores or stages a block, which may be empty, and is done with its elements on return. Local. */
-    void put(PutVariable variable, int block, BlockSource data);
+    void put(PutVariable variable, int block, PutData data);
 
     /** Stores or stages the given blocks, and commits nothing. Collective. */
     default void flush(List<Deferred> deferred) {

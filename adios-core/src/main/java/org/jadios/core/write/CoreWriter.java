@@ -144,8 +144,8 @@ public final class CoreWriter implements WriteEngine {
     public void putPieces(Variable<?> variable, Box box, PieceSource source) {
         inStep("put", variable.name(), () -> {
             PendingVariable pending = contents.of(variable);
-            PutSource.Slot slot = new PutSource.Slot(pending, pending.add(box), box.elementCount(), minMax);
-            sink.put(pending, slot.block(), new PieceWisePut(slot, box, source));
+            int block = pending.add(box);
+            sink.put(pending, block, new PieceWisePut(variable.type(), box, minMax, source));
         });
     }
 
@@ -169,12 +169,12 @@ public final class CoreWriter implements WriteEngine {
                 box = given != null ? given : pending.boxOf(elements.length(), null);
                 MemoryPlacement.checkLength(elements, box);
             }
-            PutSource.Slot slot = new PutSource.Slot(pending, pending.add(box), box.elementCount(), minMax);
-            PutSource source = new PutSource.FromMemory(slot, elements, walk);
+            int block = pending.add(box);
+            PutSource source = new PutSource.FromMemory(variable.type(), box, minMax, elements, walk);
             if (borrow) {
-                deferred.add(new StepSink.Deferred(pending, slot.block(), source));
+                deferred.add(new StepSink.Deferred(pending, block, source));
             } else {
-                sink.put(pending, slot.block(), source);
+                sink.put(pending, block, source);
             }
         });
     }

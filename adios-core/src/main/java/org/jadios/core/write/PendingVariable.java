@@ -1,6 +1,5 @@
 package org.jadios.core.write;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jadios.Box;
 import org.jadios.DataType;
@@ -10,8 +9,6 @@ import org.jadios.UsageException;
 import org.jadios.codec.Compression;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
-import org.jadios.core.kernel.ElementArray;
-import org.jadios.core.kernel.MinMaxScanner;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's puts of one variable in the current step, each checked against the variable's kind. Reused. */
@@ -26,8 +23,7 @@ final class PendingVariable implements PutVariable {
     private int blockCount;
     private long[] starts = NONE;
     private long[] counts = NONE;
-    private byte[] minMax = {};
-    private ByteBuffer minMaxView = ElementArray.littleEndian(minMax);
+
     private byte[] value = {};
 
     /** The box of the last put that named none, which the next is likely to have too. */
@@ -140,11 +136,6 @@ final class PendingVariable implements PutVariable {
             starts[block * ndim + d] = box.start(d);
             counts[block * ndim + d] = box.count(d);
         }
-        int pair = 2 * declaration.type().size();
-        if (minMax.length < (long) blockCount * pair) {
-            minMax = Arrays.copyOf(minMax, Math.multiplyExact(blockCount + block, pair));
-            minMaxView = ElementArray.littleEndian(minMax);
-        }
         return block;
     }
 
@@ -179,10 +170,6 @@ final class PendingVariable implements PutVariable {
                                 .formatted(box, extents[d], d));
             }
         }
-    }
-
-    void storeMinMax(int block, MinMaxScanner extremes) {
-        extremes.store(minMaxView, block * 2 * declaration.type().size());
     }
 
     /** Returns whether an earlier step was agreed with this very declaration. */
@@ -230,11 +217,6 @@ final class PendingVariable implements PutVariable {
     @Override
     public long[] counts() {
         return counts;
-    }
-
-    @Override
-    public byte[] minMax() {
-        return minMax;
     }
 
     @Override

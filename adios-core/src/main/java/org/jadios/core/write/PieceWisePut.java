@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jadios.Box;
+import org.jadios.DataType;
 import org.jadios.PieceSource;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.MinMaxScanner;
@@ -23,8 +24,8 @@ final class PieceWisePut extends PutSource {
 
     private long end;
 
-    PieceWisePut(Slot slot, Box box, PieceSource source) {
-        super(slot);
+    PieceWisePut(DataType<?, ?> type, Box box, boolean minMax, PieceSource source) {
+        super(type, box, minMax);
         this.source = source;
         extents = box.count();
         strides = BoxWalk.strides(extents);
@@ -37,7 +38,7 @@ final class PieceWisePut extends PutSource {
     }
 
     @Override
-    void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes) {
+    void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner) {
         int size = type.size();
         for (int done = 0, n; done < count; done += n) {
             long element = first + done;
@@ -47,8 +48,8 @@ final class PieceWisePut extends PutSource {
             n = (int) Math.min(count - done, end - element);
             into.put(at + done * size, piece, (int) (element - start) * size, n * size);
         }
-        if (extremes != null) {
-            extremes.scanStored(into, at, count);
+        if (scanner != null) {
+            scanner.scanStored(into, at, count);
         }
     }
 

@@ -1,43 +1,30 @@
 package org.jadios.core.write;
 
 import java.nio.ByteBuffer;
+import org.jadios.Box;
 import org.jadios.DataType;
+import org.jadios.core.engine.PutData;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MinMaxScanner;
-import org.jadios.storage.BlockSource;
 import org.jspecify.annotations.Nullable;
 
-/** The elements of one put, whose min/max are taken piece by piece, while each piece is in the cache. */
-abstract class PutSource implements BlockSource {
+/** The elements of one put, wherever the caller has them. */
+abstract class PutSource implements PutData {
     final DataType<?, ?> type;
-    private final PendingVariable variable;
-    private final int block;
+
     private final long size;
     private final boolean minMax;
-    private @Nullable MinMaxScanner seen;
 
-    /**
-     * A block that was just added to its variable.
-     *
-     * @param minMax whether the settings ask for min/max
-     */
-    record Slot(PendingVariable variable, int block, long elements, boolean minMax) {}
-
-    PutSource(Slot slot) {
-        variable = slot.variable;
-        block = slot.block;
-        type = variable.declaration().type();
-        size = slot.elements * type.size();
-        boolean ordered = type.isReal();
-        minMax = slot.minMax && ordered;
-        if (ordered && (size == 0 || !minMax)) {
-            variable.storeMinMax(block, new MinMaxScanner(type));
-        }
+    /** Describes a block of the given box, whose min/max are taken if the settings ask for them. */
+    PutSource(DataType<?, ?> type, Box box, boolean minMax) {
+        this.type = type;
+        size = box.elementCount() * type.size();
+        this.minMax = minMax && type.isReal();
     }
 
-    /** Copies elements to a byte index of the buffer, and shows them to the extremes if there are any. */
-    abstract void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes);
+    /** Copies elements to a byte index of the buffer, and passes them to the scanner if there is one. */
+    abstract void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner);
 
     @Override
     public final long size() {
@@ -45,28 +32,13 @@ abstract class PutSource implements BlockSource {
     }
 
     @Override
-    public final void read(long offset, ByteBuffer into) {
-        if (!into.hasRemaining()) {
-            return;
-        }
+    public final @Nullable MinMaxScanner copy(long offset, ByteBuffer into) {
         // Element sizes are powers of two.
         int shift = Integer.numberOfTrailingZeros(type.size());
-        MinMaxScanner extremes = minMax ? new MinMaxScanner(type) : null;
-        copy(offset >> shift, into.remaining() >> shift, into, into.position(), extremes);
-        if (extremes != null && into.remaining() == size) {
-            variable.storeMinMax(block, extremes);
-        } else if (extremes != null) {
-            merge(extremes);
-        }
+        MinMaxScanner scanner = minMax ? new MinMaxScanner(type) : null;
+        copy(offset >> shift, into.remaining() >> shift, into, into.position(), scanner);
         into.position(into.limit());
-    }
-
-    private synchronized void merge(MinMaxScanner extremes) {
-        if (seen != null) {
-            extremes.add(seen);
-        }
-        seen = extremes;
-        variable.storeMinMax(block, extremes);
+        return scanner;
     }
 
     /** A put from an array or a buffer. */
@@ -75,8 +47,8 @@ abstract class PutSource implements BlockSource {
         private final @Nullable BoxWalk walk;
 
         /** Without a walk, the block is the whole memory. */
-        FromMemory(Slot slot, ElementArray elements, @Nullable BoxWalk walk) {
-            super(slot);
+        FromMemory(DataType<?, ?> type, Box box, boolean minMax, ElementArray elements, @Nullable BoxWalk walk) {
+            super(type, box, minMax);
             this.elements = elements;
             this.walk = walk;
         }
@@ -87,27 +59,27 @@ abstract class PutSource implements BlockSource {
         }
 
         @Override
-        void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes) {
+        void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner) {
             if (walk == null) {
-                copyRun((int) first, count, into, at, extremes);
+                copyRun((int) first, count, into, at, scanner);
             } else {
                 walk.forEach(
                         first,
                         first + count,
                         (source, target, length) -> copyRun(
-                                (int) source, length, into, at + (int) (target - first) * type.size(), extremes));
+                                (int) source, length, into, at + (int) (target - first) * type.size(), scanner));
             }
         }
 
-        private void copyRun(int index, int count, ByteBuffer into, int at, @Nullable MinMaxScanner extremes) {
+        private void copyRun(int index, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner) {
             elements.copyOut(index, count, into, at);
-            if (extremes == null) {
+            if (scanner == null) {
                 return;
             }
             if (elements.memory() instanceof ByteBuffer) {
-                extremes.scanStored(into, at, count);
+                scanner.scanStored(into, at, count);
             } else {
-                extremes.scan(elements.memory(), index, index + count);
+                scanner.scan(elements.memory(), index, index + count);
             }
         }
     }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.Communicator;
@@ -30,9 +31,10 @@ final class BlockGather {
     private BlockGather() {}
 
     /** Returns the step's variables by name on rank 0, each with all ranks' blocks, and nothing elsewhere. Collective. */
-    static List<StoredVariable> onRoot(Communicator comm, List<PutVariable> mine) {
+    static List<StoredVariable> onRoot(
+            Communicator comm, List<PutVariable> mine, Function<PutVariable, byte[]> minMax) {
         RankMessage.Out out = new RankMessage.Out();
-        out.putList(mine, variable -> out.putVariable(describe(variable, comm)));
+        out.putList(mine, variable -> out.putVariable(describe(variable, comm, minMax.apply(variable))));
         Map<String, List<StoredVariable>> parts = new TreeMap<>();
         for (byte[] message : comm.gather(DataType.INT8, out.toArray(), 0)) {
             RankMessage.In in = new RankMessage.In(message);
@@ -44,7 +46,7 @@ final class BlockGather {
         return parts.values().stream().map(BlockGather::join).toList();
     }
 
-    private static StoredVariable describe(PutVariable variable, Communicator comm) {
+    private static StoredVariable describe(PutVariable variable, Communicator comm, byte[] minMax) {
         Declaration declaration = variable.declaration();
         VariableSpec<?> spec = VariableSpec.of(declaration.name(), declaration.type(), declaration.kind());
         int count = variable.blockCount();
@@ -65,7 +67,7 @@ final class BlockGather {
                 writers,
                 Arrays.copyOf(variable.starts(), count * ndim),
                 Arrays.copyOf(variable.counts(), count * ndim),
-                Arrays.copyOf(variable.minMax(), 2 * count * spec.elementSize()));
+                minMax);
         Compression compression = variable.compression();
         long[] filters = compression == null
                 ? new long[] {-1, 0}

@@ -15,13 +15,16 @@ import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.StagingBuffer;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.BlockScan;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.lib.NativeLibrary;
 import org.jadios.hdf5.lib.StepGroup;
 import org.jadios.storage.BlockSource;
@@ -55,6 +58,7 @@ public final class Hdf5Sink implements StepSink {
     private final StagingBuffer puts;
     private final StagingBuffer chunks;
     private final Map<String, Map<Integer, BlockSource>> sources = new HashMap<>();
+    private final Map<Integer, Map<Integer, BlockScan>> scans = new HashMap<>();
     private @Nullable OutputFile file;
 
     /** Creates or continues the file. Collective. */
@@ -125,12 +129,14 @@ public final class Hdf5Sink implements StepSink {
     @Override
     public void beginStep() {
         sources.clear();
+        scans.clear();
         puts.clear();
         chunks.clear();
     }
 
     @Override
-    public void put(PutVariable variable, int block, BlockSource data) {
+    public void put(PutVariable variable, int block, PutData put) {
+        BlockScan data = scan(variable, block, put);
         long size = data.size();
         long start = puts.reserve(size, 1);
         Workers workers = data.concurrent() ? request.workers() : Workers.NONE;
@@ -142,6 +148,21 @@ public final class Hdf5Sink implements StepSink {
             }
         });
         keep(variable, block, new Staged(puts, start, size));
+    }
+
+    private BlockScan scan(PutVariable variable, int block, PutData data) {
+        BlockScan scan = new BlockScan(data);
+        scans.computeIfAbsent(variable.id(), id -> new HashMap<>()).put(block, scan);
+        return scan;
+    }
+
+    private byte[] minMax(PutVariable variable) {
+        DataType<?, ?> type = variable.declaration().type();
+        byte[] pairs = new byte[2 * type.size() * variable.blockCount()];
+        scans.getOrDefault(variable.id(), Map.of())
+                .forEach((block, scan) ->
+                        scan.storeMinMax(type, ElementArray.littleEndian(pairs), 2 * type.size() * block));
+        return pairs;
     }
 
     private record Staged(StagingBuffer staging, long start, long length) implements BlockSource {
@@ -169,9 +190,9 @@ public final class Hdf5Sink implements StepSink {
     @Override
     public void commit(Step step) {
         for (Deferred block : step.deferred()) {
-            keep(block.variable(), block.block(), block.data());
+            keep(block.variable(), block.block(), scan(block.variable(), block.block(), block.data()));
         }
-        List<StoredVariable> variables = BlockGather.onRoot(comm, step.variables());
+        List<StoredVariable> variables = BlockGather.onRoot(comm, step.variables(), this::minMax);
         StepGroup group = structure == null ? null : structure.beginStep(step.number(), step.attributes());
         List<ArrayPlan> plans = new ArrayList<>();
         List<long[]> offsets = new ArrayList<>();
@@ -197,7 +218,7 @@ public final class Hdf5Sink implements StepSink {
         }
         ChunkStore chunkStore = new ChunkStore(comm, plans, chunks, group);
         writeArrays(plans, offsets, chunkStore);
-        variables = BlockGather.onRoot(comm, step.variables());
+        variables = BlockGather.onRoot(comm, step.variables(), this::minMax);
         if (structure != null && group != null) {
             for (ArrayPlan plan : plans) {
                 if (plan.chunks != null) {

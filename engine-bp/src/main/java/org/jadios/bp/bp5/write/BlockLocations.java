@@ -1,14 +1,24 @@
 package org.jadios.bp.bp5.write;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jadios.DataType;
+import org.jadios.core.engine.BlockScan;
 import org.jadios.core.engine.PutVariable;
+import org.jadios.core.kernel.ElementArray;
+import org.jspecify.annotations.Nullable;
 
-/** Where this rank's blocks of the current step are stored. The tables are reused from step to step. */
+/** Where this rank's blocks of the current step are stored, and their min/max. The tables are reused from step to step. */
+@SuppressWarnings("ByteBufferBackingArray") // The buffers wrap whole arrays.
 final class BlockLocations {
     /** For each variable, the location in the step's stream and the stored size of each block. */
     private long[][] locations = {};
 
     private long[][] sizes = {};
+
+    /** For each variable, two elements per block. */
+    private @Nullable ByteBuffer[] minMax = {};
 
     /** The variable and block of each location that still counts from the start of the staged bytes. */
     private int[] floating = new int[64];
@@ -53,6 +63,27 @@ final class BlockLocations {
             locations[floating[i]][floating[i + 1]] += location;
         }
         floatingCount = 0;
+    }
+
+    /** Records the min/max of a block whose elements have all been read. */
+    void setMinMax(PutVariable variable, int block, BlockScan scan) {
+        int id = variable.id();
+        DataType<?, ?> type = variable.declaration().type();
+        int pair = 2 * type.size();
+        if (id >= minMax.length) {
+            minMax = Arrays.copyOf(minMax, 2 * id + 1);
+        }
+        ByteBuffer pairs = minMax[id];
+        if (pairs == null || pairs.capacity() <= (long) block * pair) {
+            int length = Math.multiplyExact(2 * block + 1, pair);
+            pairs = ElementArray.littleEndian(pairs == null ? new byte[length] : Arrays.copyOf(pairs.array(), length));
+            minMax[id] = pairs;
+        }
+        scan.storeMinMax(type, pairs, block * pair);
+    }
+
+    byte[] minMax(PutVariable variable) {
+        return Objects.requireNonNull(minMax[variable.id()]).array();
     }
 
     long[] locations(PutVariable variable) {

@@ -17,11 +17,11 @@ import org.jadios.bp.bp5.layout.PageChecksums;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
-import org.jadios.storage.BlockSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,7 +144,7 @@ public final class Bp5Sink implements StepSink {
     }
 
     @Override
-    public void put(PutVariable variable, int block, BlockSource source) {
+    public void put(PutVariable variable, int block, PutData source) {
         data.put(variable, block, source);
     }
 

@@ -86,7 +86,7 @@ final class RecordWriter {
         FfsStruct.Field minMax = descriptor.minMax();
         if (minMax != null) {
             FfsRecordFrame.point(out, at + minMax.offset())
-                    .put(variable.minMax(), 2 * declaration.type().size() * blocks);
+                    .put(places.minMax(variable), 2 * declaration.type().size() * blocks);
         }
     }
 

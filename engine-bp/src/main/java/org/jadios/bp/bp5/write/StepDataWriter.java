@@ -8,6 +8,8 @@ import org.jadios.aggregation.StagingBuffer;
 import org.jadios.aggregation.Subfile;
 import org.jadios.bp.bp5.layout.PageChecksums;
 import org.jadios.codec.Compression;
+import org.jadios.core.engine.BlockScan;
+import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.StepSink;
 import org.jadios.storage.BlockSource;
@@ -35,7 +37,10 @@ final class StepDataWriter implements AutoCloseable {
     private long base;
 
     /** Deferred blocks that are written together: one large block, or small ones that fit into a piece. */
-    private record Run(List<StepSink.Deferred> blocks, long offset) {}
+    private record Run(List<Plain> blocks, long offset) {}
+
+    /** A deferred block that is neither compressed nor empty. */
+    private record Plain(PutVariable variable, int block, BlockScan data) {}
 
     StepDataWriter(Subfile subfile, StagingBuffer staging, Workers workers, boolean async) {
         this.subfile = subfile;
@@ -57,7 +62,13 @@ final class StepDataWriter implements AutoCloseable {
         return places;
     }
 
-    void put(PutVariable variable, int block, BlockSource data) {
+    void put(PutVariable variable, int block, PutData data) {
+        BlockScan scan = new BlockScan(data);
+        writeOrStage(variable, block, scan);
+        places.setMinMax(variable, block, scan);
+    }
+
+    private void writeOrStage(PutVariable variable, int block, BlockSource data) {
         long size = data.size();
         Compression compression = variable.compression();
         if (size == 0 && compression == null) {
@@ -104,10 +115,10 @@ final class StepDataWriter implements AutoCloseable {
 
     /** Stores what is staged and the given blocks. Collective. */
     void store(List<StepSink.Deferred> deferred) {
-        List<StepSink.Deferred> plain = new ArrayList<>(deferred.size());
+        List<Plain> plain = new ArrayList<>(deferred.size());
         for (StepSink.Deferred block : deferred) {
             if (block.variable().compression() == null && block.data().size() > 0) {
-                plain.add(block);
+                plain.add(new Plain(block.variable(), block.block(), new BlockScan(block.data())));
             } else {
                 put(block.variable(), block.block(), block.data());
             }
@@ -124,10 +135,13 @@ final class StepDataWriter implements AutoCloseable {
             }
         });
         staging.clear();
+        for (Plain block : plain) {
+            places.setMinMax(block.variable, block.block, block.data);
+        }
     }
 
     /** Lays blocks out after the staged bytes, and returns where they end. */
-    private long plan(List<StepSink.Deferred> blocks, List<Run> packed, List<Run> large) {
+    private long plan(List<Plain> blocks, List<Run> packed, List<Run> large) {
         long end = staging.size();
         for (int from = 0, to = 0; from < blocks.size(); from = to) {
             long firstSize = blocks.get(from).data().size();
@@ -135,7 +149,7 @@ final class StepDataWriter implements AutoCloseable {
             long start = isLarge ? ReservableSpace.align(end, subfile.alignmentFor(firstSize)) : end;
             end = start;
             do {
-                StepSink.Deferred block = blocks.get(to++);
+                Plain block = blocks.get(to++);
                 places.setFloating(
                         block.variable(), block.block(), end, block.data().size());
                 end = Math.addExact(end, pass.footprint(block.data().size()));
@@ -148,7 +162,7 @@ final class StepDataWriter implements AutoCloseable {
     private void writePacked(Run run, ByteTarget target, long position) {
         ByteBuffer buffer = BufferPool.take();
         try {
-            for (StepSink.Deferred block : run.blocks) {
+            for (Plain block : run.blocks) {
                 pass.pack(block.data(), buffer);
             }
             target.write(position + run.offset, buffer.flip());

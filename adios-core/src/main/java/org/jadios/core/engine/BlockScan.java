@@ -1,0 +1,53 @@
+package org.jadios.core.engine;
+
+import java.nio.ByteBuffer;
+import org.jadios.DataType;
+import org.jadios.core.kernel.MinMaxScanner;
+import org.jadios.storage.BlockSource;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's pass over the elements of one put, which combines the min/max of the pieces into those of the block. */
+public final class BlockScan implements BlockSource {
+    private final PutData data;
+    private @Nullable MinMaxScanner seen;
+
+    /** Starts a pass that has read nothing. */
+    public BlockScan(PutData data) {
+        this.data = data;
+    }
+
+    @Override
+    public long size() {
+        return data.size();
+    }
+
+    @Override
+    public boolean concurrent() {
+        return data.concurrent();
+    }
+
+    @Override
+    public void read(long offset, ByteBuffer into) {
+        MinMaxScanner piece = into.hasRemaining() ? data.copy(offset, into) : null;
+        if (piece != null) {
+            add(piece);
+        }
+    }
+
+    private synchronized void add(MinMaxScanner piece) {
+        if (seen != null) {
+            piece.add(seen);
+        }
+        seen = piece;
+    }
+
+    /**
+     * Writes the min/max of all that was read as two elements at a byte index, in the form of {@link BlockTable#minMax}.
+     * They are those of an empty block if min/max are switched off. Writes nothing for a type without an order.
+     */
+    public synchronized void storeMinMax(DataType<?, ?> type, ByteBuffer pairs, int at) {
+        if (type.isReal()) {
+            (seen != null ? seen : new MinMaxScanner(type)).store(pairs, at);
+        }
+    }
+}
