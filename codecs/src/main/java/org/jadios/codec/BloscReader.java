@@ -137,7 +137,7 @@ final class BloscReader implements StoredBytes {
     }
 
     @Override
-    public int granule() {
+    public int readAlignment() {
         return first.subBlocks() == 0 ? 1 : first.subBlockSize();
     }
 
@@ -148,7 +148,8 @@ final class BloscReader implements StoredBytes {
 
     @Override
     public long weight() {
-        long perChunk = CHUNK_WEIGHT + 8L * first.subBlocks() + (granule() > BloscChunk.LARGE ? granule() : 0);
+        long perChunk =
+                CHUNK_WEIGHT + 8L * first.subBlocks() + (readAlignment() > BloscChunk.LARGE ? readAlignment() : 0);
         return perChunk * chunks.length();
     }
 }

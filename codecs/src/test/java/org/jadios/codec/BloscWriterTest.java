@@ -123,7 +123,7 @@ class BloscWriterTest {
         byte[] plain = field(20 << 20);
         Stored stored = new Stored(write(new Source(plain, 8, true), ZSTD, THREE));
         StoredBytes back = stored.open(DataType.FLOAT64, plain.length / 8);
-        assertThat(back.granule()).isEqualTo(65_536);
+        assertThat(back.readAlignment()).isEqualTo(65_536);
         assertThat(Stored.read(back, 19 << 20, 80)).isEqualTo(Arrays.copyOfRange(plain, 19 << 20, (19 << 20) + 80));
         assertThat(stored.reads).isLessThanOrEqualTo(6);
         assertThat(stored.bytesRead).isLessThan(65_536);

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Set;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.IndexHeader;
 import org.jadios.bp.bp5.read.Bp5Data;
 import org.jadios.bp.bp5.read.Bp5Metadata;
 import org.jadios.bp.bp5.write.Bp5Repair;
@@ -49,7 +48,7 @@ public final class Bp5Format implements Format {
 
     @Override
     public boolean recognizes(StoragePath dataset) {
-        return IndexHeader.isIn(new Bp5Folder(dataset));
+        return new Bp5Folder(dataset).hasBp5Index();
     }
 
     @Override

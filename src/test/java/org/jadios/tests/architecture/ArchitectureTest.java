@@ -19,6 +19,7 @@ import org.jadios.Adios;
 import org.jadios.Communicator;
 import org.jadios.Memory;
 import org.jadios.Selection;
+import org.jadios.storage.ByteBuilder;
 import org.jadios.tests.support.Tools;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -111,6 +112,21 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.jadios.core", "org.jadios.core.read..", "org.jadios.core.write..")
                 .check(of(List.of("engine-bp", "engine-hdf5")));
+    }
+
+    @Test
+    void bp5RecordsKnowNoFiles() {
+        // Of the storage module they may use only ByteBuilder, which builds bytes in memory.
+        var files = JavaClass.Predicates.resideInAnyPackage(
+                        "org.jadios.storage..", "org.jadios.bp..", "java.nio.file..", "java.nio.channels..")
+                .and(JavaClass.Predicates.resideOutsideOfPackage("org.jadios.bp.bp5.record"))
+                .and(DescribedPredicate.not(JavaClass.Predicates.equivalentTo(ByteBuilder.class)));
+        noClasses()
+                .that()
+                .resideInAPackage("org.jadios.bp.bp5.record")
+                .should()
+                .dependOnClassesThat(files)
+                .check(of(List.of("engine-bp")));
     }
 
     @Test

@@ -12,7 +12,7 @@ public interface StoredBytes {
      * Returns the size of the parts that are verified or decoded as a whole. The planner asks for whole parts where they
      * are at most 8 MiB, and for each one once per get.
      */
-    default int granule() {
+    default int readAlignment() {
         return 1;
     }
 

@@ -1,5 +1,6 @@
 package org.jadios.core.engine;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,46 @@ public record BlockTable(int ndim, int[] writers, long[] starts, long[] counts, 
     /** Returns the table of a value that the given writers stored. */
     public static BlockTable ofValues(int[] writers) {
         return new BlockTable(0, writers, new long[0], new long[0], null);
+    }
+
+    /**
+     * Joins tables of one variable, such as those of several writers or steps, into one that has their blocks in order. It
+     * has min/max only if every block does.
+     */
+    public static BlockTable join(List<BlockTable> parts) {
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
+        int blocks = 0;
+        int ndim = parts.get(0).ndim;
+        boolean hasStarts = true;
+        boolean hasMinMax = true;
+        int pairSize = 0;
+        for (BlockTable part : parts) {
+            blocks = Math.addExact(blocks, part.size());
+            hasStarts &= part.starts.length == part.counts.length;
+            if (part.size() > 0) {
+                hasMinMax &= part.minMax != null;
+                pairSize = part.minMax == null ? 0 : part.minMax.length / part.size();
+            }
+        }
+        int[] writers = new int[blocks];
+        long[] counts = new long[Math.multiplyExact(blocks, ndim)];
+        long[] starts = new long[hasStarts ? counts.length : 0];
+        byte[] minMax = hasMinMax ? new byte[Math.multiplyExact(blocks, pairSize)] : null;
+        int next = 0;
+        for (BlockTable part : parts) {
+            System.arraycopy(part.writers, 0, writers, next, part.size());
+            System.arraycopy(part.counts, 0, counts, next * ndim, part.counts.length);
+            if (hasStarts) {
+                System.arraycopy(part.starts, 0, starts, next * ndim, part.starts.length);
+            }
+            if (minMax != null && part.minMax != null) {
+                System.arraycopy(part.minMax, 0, minMax, next * pairSize, part.minMax.length);
+            }
+            next += part.size();
+        }
+        return new BlockTable(ndim, writers, starts, counts, minMax);
     }
 
     /** Returns the number of blocks. */

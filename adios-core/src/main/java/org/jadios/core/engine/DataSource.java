@@ -4,19 +4,22 @@ import java.util.Set;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset's array data. Thread-safe. */
+/** An engine's access to the array data of one dataset, chunk by chunk, for the core's readers. Thread-safe. */
 public interface DataSource extends AutoCloseable {
     /**
-     * Opens one unit that is not empty, of an array whose counts the core has checked against overflow. The core keeps
-     * recently used units, so one may hold tables or decoded bytes.
+     * Opens one chunk that is not empty, of an array whose counts the core has checked against overflow. The core keeps
+     * the chunks that it used last, so the result may hold on to tables or decoded bytes.
      */
-    StoredBytes open(StoredVariable variable, long unit);
+    StoredBytes open(StoredVariable variable, long chunk);
 
-    /** Fails if the stored files are too short for the unit. Called before an array is allocated for it. */
-    default void checkStored(StoredVariable variable, long unit) {}
+    /** Takes from a message what {@link ChunkLocations#writeTo} added to it. Opens no file. */
+    ChunkLocations readLocations(RankMessage.In message);
 
-    /** Returns the numbers of an array's tiles that hold stored bytes, or null for all. Verification reads only those. */
-    default long @Nullable [] storedTiles(StoredVariable variable) {
+    /** Fails if the files are too short to hold the chunk. The core asks before it allocates a large array. */
+    default void checkStored(StoredVariable variable, long chunk) {}
+
+    /** Returns which chunks of an array's grid were ever written, or null for all. Verification reads only those. */
+    default long @Nullable [] storedChunks(StoredVariable variable) {
         return null;
     }
 

@@ -19,7 +19,7 @@ public record Declaration(
                 stored.spec().kind(),
                 stored.blocks().ndim(),
                 stored.joinedDimension(),
-                stored.content() instanceof StoredVariable.Units units && units.compressed());
+                stored.content() instanceof StoredVariable.Chunks chunks && chunks.compressed());
     }
 
     /** Returns everything but the name in words, such as {@code a compressed 2-D global array of double}. */

@@ -6,13 +6,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.ByteBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Metadata as it passes between the ranks of one job. Never stored, so it has no version and is trusted. */
 public final class RankMessage {
@@ -86,11 +89,16 @@ public final class RankMessage {
             putLongs(blocks.starts()).putLongs(blocks.counts());
             byte[] minMax = blocks.minMax();
             putBytes(minMax == null ? new byte[0] : minMax);
-            if (variable.content() instanceof StoredVariable.Units units) {
-                long[] tile = units.tile();
-                putBoolean(true).putLongs(tile == null ? new long[0] : tile);
-                putBoolean(units.compressed()).putBoolean(units.checked());
-                return putLongs(units.addresses()).putBytes(units.detail());
+            if (variable.content() instanceof StoredVariable.Chunks chunks) {
+                ChunkGrid grid = chunks.grid();
+                putBoolean(true).putBoolean(grid != null);
+                if (grid != null) {
+                    putLongs(grid.extents()).putLongs(grid.chunkShape());
+                }
+                putBoolean(chunks.compressed()).putBoolean(chunks.checked());
+                putBoolean(chunks.locations().equals(ChunkLocations.NONE));
+                chunks.locations().writeTo(this);
+                return this;
             }
             return putBoolean(false).putList(((StoredVariable.Values) variable.content()).elements(), this::putBytes);
         }
@@ -166,8 +174,14 @@ public final class RankMessage {
             return new VariableSpec<>(name, type, kind, elementSize, unreadable.isEmpty() ? null : unreadable);
         }
 
+        /** Takes a variable that has no locations: a value, or an array that is not stored yet. */
         public StoredVariable getVariable() {
-            return new StoredVariable(getSpec(), getLongs(), getInt(), getBlocks(), getContent());
+            return getVariable(null);
+        }
+
+        /** Takes a variable, whose locations are decoded by the engine that will read it. */
+        public StoredVariable getVariable(@Nullable DataSource engine) {
+            return new StoredVariable(getSpec(), getLongs(), getInt(), getBlocks(), getContent(engine));
         }
 
         private BlockTable getBlocks() {
@@ -179,13 +193,17 @@ public final class RankMessage {
             return new BlockTable(ndim, writers, starts, counts, minMax.length == 0 ? null : minMax);
         }
 
-        private StoredVariable.Content getContent() {
+        private StoredVariable.Content getContent(@Nullable DataSource engine) {
             if (!getBoolean()) {
                 return new StoredVariable.Values(getList(this::getBytes));
             }
-            long[] tile = getLongs();
-            return new StoredVariable.Units(
-                    tile.length == 0 ? null : tile, getBoolean(), getBoolean(), getLongs(), getBytes());
+            return new StoredVariable.Chunks(
+                    getBoolean() ? new ChunkGrid(getLongs(), getLongs()) : null,
+                    getBoolean(),
+                    getBoolean(),
+                    getBoolean()
+                            ? ChunkLocations.NONE
+                            : Objects.requireNonNull(engine).readLocations(this));
         }
 
         private DataType<?, ?> getType() {

@@ -1,42 +1,71 @@
 package org.jadios.core.engine;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One variable in one step, as it is stored. The core checks it and works out joined offsets. It can be sent to another
- * rank, so it holds all that {@link DataSource#open} needs, and no reference to the engine.
+ * What an engine's metadata says about one variable in one step: its shape, its blocks and where their elements are. It
+ * holds all that {@link DataSource#open} needs, and can be sent to another rank. {@link BlockLayout} checks it.
  *
- * @param shape the extents of a global array, or of a joined one with any number along the joined dimension; for a
- *     local value the length of the array that it forms; otherwise empty
- * @param joinedDimension that of a joined array, otherwise -1
+ * @param shape the extents of a global or joined array, where the extent along a joined dimension is ignored. For a local
+ *     value, the length of the array that the ranks' values form. Otherwise empty.
+ * @param joinedDimension the dimension along which a joined array's blocks follow each other, otherwise -1
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record StoredVariable(
         VariableSpec<?> spec, long[] shape, int joinedDimension, BlockTable blocks, Content content) {
-    /** Where the elements are. */
+    /** The elements of a value, or the way to those of an array. */
     public sealed interface Content {}
 
     /**
-     * The elements of a value. Of a global value the first counts; element i of a local value has index {@code
-     * writers[i]}.
+     * The elements of a value, which are part of the metadata. A global value is the first element. Element i of a local
+     * value is that of rank {@code writers[i]}.
      *
      * @param elements for each block, one little-endian element or a string's UTF-8 bytes
      */
     public record Values(List<byte[]> elements) implements Content {}
 
     /**
-     * The elements of an array, stored in <em>units</em> of densely packed row-major elements.
+     * The elements of an array, which are stored in chunks of densely packed row-major elements.
      *
-     * @param tile null if each block is a unit of its own. Otherwise the blocks of a global or joined array were
-     *     assembled, and the units are the cells of a regular grid of these extents, numbered row-major. A cell that
-     *     passes the edge of the shape still has the full extents.
+     * @param grid null if each block is a chunk of its own, with the block's number. Otherwise the writer assembled the
+     *     blocks into one array, which is stored in the chunks of this grid.
      * @param compressed whether the variable has an operator
      * @param checked whether reads are verified against checksums
-     * @param addresses the engine's own numbers: equally many for each block, unless there are tiles
-     * @param detail the engine's own bytes
      */
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Units(long @Nullable [] tile, boolean compressed, boolean checked, long[] addresses, byte[] detail)
+    public record Chunks(@Nullable ChunkGrid grid, boolean compressed, boolean checked, ChunkLocations locations)
             implements Content {}
+
+    /**
+     * Joins parts of one variable, such as those of several ranks or steps, into one that has all their blocks in order and
+     * the largest extent along each dimension. Arrays must have a chunk for each block.
+     */
+    public static StoredVariable join(List<StoredVariable> parts) {
+        StoredVariable first = parts.get(0);
+        long[] shape = first.shape.clone();
+        List<BlockTable> tables = new ArrayList<>();
+        List<byte[]> elements = new ArrayList<>();
+        List<ChunkLocations> locations = new ArrayList<>();
+        for (StoredVariable part : parts) {
+            Arrays.setAll(shape, d -> Math.max(shape[d], part.shape[d]));
+            tables.add(part.blocks);
+            if (part.content instanceof Values values) {
+                elements.addAll(values.elements);
+            } else {
+                locations.add(part.chunks().locations);
+            }
+        }
+        Content content = first.content instanceof Chunks chunks
+                ? new Chunks(null, chunks.compressed, chunks.checked, chunks.locations.join(locations))
+                : new Values(elements);
+        return new StoredVariable(first.spec, shape, first.joinedDimension, BlockTable.join(tables), content);
+    }
+
+    /** Returns the content of a variable that is an array. */
+    public Chunks chunks() {
+        return (Chunks) content;
+    }
 }

@@ -16,7 +16,7 @@ import org.jadios.storage.BufferPool;
 import org.jadios.storage.StoredBytes;
 
 /** The blocks of one variable in one step, and their min/max without NaN and empty blocks. */
-record BlockStatistics(BlockLayout layout, long step, Units units) {
+record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
     private record StoredBlock(BlockStatistics of, int number) implements Block {
         @Override
         public int writer() {
@@ -78,15 +78,15 @@ record BlockStatistics(BlockLayout layout, long step, Units units) {
     /** ADIOS2 lets a NaN into a block's stored pair; the true pair is then only in the data, if that can be read. */
     private boolean scan(int block, MinMaxScanner extremes) {
         StoredVariable stored = layout.stored();
-        if (stored.spec().unreadable() != null || ((StoredVariable.Units) stored.content()).tile() != null) {
+        if (stored.spec().unreadable() != null || stored.chunks().grid() != null) {
             return false;
         }
         int size = stored.spec().elementSize();
         long length = layout.box(block).elementCount() * size;
-        StoredBytes bytes = units.open(stored, step, block);
+        StoredBytes bytes = chunks.open(stored, step, block);
         for (long done = 0; done < length; done += BufferPool.PIECE) {
             int piece = (int) Math.min(BufferPool.PIECE, length - done);
-            Fetcher.withWindow(bytes, done, piece, window -> extremes.scanStored(window, 0, piece / size));
+            Fetcher.withPiece(bytes, done, piece, read -> extremes.scanStored(read, 0, piece / size));
         }
         return true;
     }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
+import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredStep;
@@ -21,10 +22,12 @@ final class BroadcastStep implements StoredStep {
     /** A variable is decoded when it is asked for, because a restart may want few of many. */
     private final Map<String, byte[]> variables = new HashMap<>();
 
+    private final DataSource engine;
     private final boolean checked;
     private final @Nullable Map<String, Attribute> attributes;
 
-    BroadcastStep(byte[] message) {
+    BroadcastStep(byte[] message, DataSource engine) {
+        this.engine = engine;
         RankMessage.In in = new RankMessage.In(message);
         for (int left = in.getInt(); left > 0; left--) {
             VariableSpec<?> spec = in.getSpec();
@@ -82,7 +85,7 @@ final class BroadcastStep implements StoredStep {
         if (!in.getBoolean()) {
             throw Failures.decode(in.getBytes());
         }
-        return in.getVariable();
+        return in.getVariable(engine);
     }
 
     @Override

@@ -16,6 +16,7 @@ import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.UsageException;
 import org.jadios.core.engine.BlockLayout;
+import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
@@ -32,16 +33,17 @@ final class Catalog implements AutoCloseable {
 
     private final StoragePath dataset;
     private final Supplier<MetadataSource> opener;
+    private final DataSource data;
     private final Map<Long, Step> recent = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Long, Step> loaded = new LinkedHashMap<>();
     private @Nullable MetadataSource source;
     private long stepCount;
-    private @Nullable Mark mark;
+    private @Nullable StepFingerprint lastStep;
     private @Nullable AttributesAt lastAttributes;
     private boolean closed;
 
     /** A step's fingerprint as rank 0 saw it. */
-    record Mark(long step, long fingerprint) {}
+    record StepFingerprint(long step, long digest) {}
 
     private record AttributesAt(long step, SortedMap<String, Attribute> byName) {}
 
@@ -54,7 +56,8 @@ final class Catalog implements AutoCloseable {
         }
     }
 
-    Catalog(StoragePath dataset, Supplier<MetadataSource> opener) {
+    Catalog(StoragePath dataset, Supplier<MetadataSource> opener, DataSource data) {
+        this.data = data;
         this.dataset = dataset;
         this.opener = opener;
     }
@@ -93,12 +96,12 @@ final class Catalog implements AutoCloseable {
 
     /** Fails if the marked step is no longer stored as it was. */
     synchronized void checkUnchanged() {
-        if (mark != null) {
+        if (lastStep != null) {
             MetadataSource opened = source();
-            if (mark.step >= opened.stepCount()) {
+            if (lastStep.step >= opened.stepCount()) {
                 opened.refresh();
             }
-            if (mark.step >= opened.stepCount() || opened.fingerprint(mark.step) != mark.fingerprint) {
+            if (lastStep.step >= opened.stepCount() || opened.fingerprint(lastStep.step) != lastStep.digest) {
                 throw overwritten();
             }
         }
@@ -109,9 +112,9 @@ final class Catalog implements AutoCloseable {
     }
 
     /** Takes on rank 0's knowledge of the dataset. */
-    synchronized void advance(long steps, @Nullable Mark newMark) {
+    synchronized void advance(long steps, @Nullable StepFingerprint fingerprint) {
         stepCount = steps;
-        mark = newMark;
+        lastStep = fingerprint;
     }
 
     synchronized long stepCount() {
@@ -181,8 +184,8 @@ final class Catalog implements AutoCloseable {
      */
     synchronized @Nullable VariableSpec<?> find(String name) {
         checkOpen();
-        for (Map<Long, Step> atHand : List.of(loaded, recent)) {
-            for (Step step : atHand.values()) {
+        for (Map<Long, Step> cached : List.of(loaded, recent)) {
+            for (Step step : cached.values()) {
                 VariableSpec<?> spec = step.stored.spec(name);
                 if (spec != null) {
                     return spec;
@@ -218,9 +221,9 @@ final class Catalog implements AutoCloseable {
     }
 
     private SortedMap<String, Attribute> readAttributes(long step) {
-        Step atHand = loaded.get(step);
+        Step cached = loaded.get(step);
         Map<String, Attribute> sent =
-                atHand != null && atHand.stored instanceof BroadcastStep s ? s.attributes() : null;
+                cached != null && cached.stored instanceof BroadcastStep s ? s.attributes() : null;
         return Collections.unmodifiableSortedMap(
                 new TreeMap<>(sent != null ? sent : sourceWith(step).attributes(step)));
     }
@@ -237,7 +240,7 @@ final class Catalog implements AutoCloseable {
             }
             byte[] message = Failures.fromRoot(comm, () -> pack(number));
             if (comm.rank() != 0) {
-                Step step = new Step(new BroadcastStep(message));
+                Step step = new Step(new BroadcastStep(message, data));
                 synchronized (this) {
                     loaded.remove(number);
                     loaded.put(number, step);

@@ -176,7 +176,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream {
 
     @Override
     public List<Block> blocks(Variable<?> variable, long step) {
-        return describe(variable, step, layout -> new BlockStatistics(layout, step, dataset.units()).blocks());
+        return describe(variable, step, layout -> new BlockStatistics(layout, step, dataset.chunks()).blocks());
     }
 
     @Override
@@ -184,7 +184,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream {
         return describe(
                 variable,
                 step,
-                layout -> new BlockStatistics(layout, step, dataset.units())
+                layout -> new BlockStatistics(layout, step, dataset.chunks())
                         .minMax(
                                 0,
                                 layout.stored().spec().kind() == Kind.GLOBAL_VALUE
@@ -199,7 +199,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream {
                 step,
                 layout -> Collections.unmodifiableSortedSet(new TreeSet<>(
                         Declaration.of(layout.stored()).compressed()
-                                ? dataset.units().operators(layout.stored())
+                                ? dataset.chunks().operators(layout.stored())
                                 : Set.of())));
     }
 

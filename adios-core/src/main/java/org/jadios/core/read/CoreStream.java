@@ -40,7 +40,7 @@ public final class CoreStream extends CoreReader implements StreamEngine {
             RankMessage.In found = new RankMessage.In(Failures.fromRoot(dataset.comm(), () -> poll(next, timeout)));
             StepStatus status = StepStatus.valueOf(found.getString());
             if (status == StepStatus.OK) {
-                enter(new Catalog.Mark(next, found.getLong()));
+                enter(new Catalog.StepFingerprint(next, found.getLong()));
             }
             return status;
         } catch (RuntimeException e) {
@@ -49,7 +49,7 @@ public final class CoreStream extends CoreReader implements StreamEngine {
     }
 
     /** The stream passes a damaged step. After any other failure, the next call tries the same step again. */
-    private void enter(Catalog.Mark step) {
+    private void enter(Catalog.StepFingerprint step) {
         Catalog catalog = dataset.catalog();
         catalog.advance(step.step() + 1, step);
         try {
@@ -64,16 +64,16 @@ public final class CoreStream extends CoreReader implements StreamEngine {
     }
 
     private byte[] poll(long next, Duration timeout) {
-        PollDeadline patience = new PollDeadline(timeout, pollInterval);
-        byte[] answer = look(next, false);
+        PollDeadline deadline = new PollDeadline(timeout, pollInterval);
+        byte[] answer = pollOnce(next, false);
         while (answer.length == 0) {
-            answer = look(next, !patience.pause());
+            answer = pollOnce(next, !deadline.pause());
         }
         return answer;
     }
 
     /** Returns the status and, for a step, its fingerprint; or nothing if there is time to look again. */
-    private byte[] look(long next, boolean last) {
+    private byte[] pollOnce(long next, boolean last) {
         Catalog catalog = dataset.catalog();
         synchronized (catalog) {
             MetadataSource source = catalog.source();

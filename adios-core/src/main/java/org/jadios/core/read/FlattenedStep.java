@@ -1,13 +1,12 @@
 package org.jadios.core.read;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jadios.DamagedException;
 import org.jadios.Kind;
 import org.jadios.core.engine.BlockTable;
@@ -15,7 +14,6 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Several stored steps as one, which has all their blocks in step order. */
@@ -38,49 +36,30 @@ record FlattenedStep(List<StoredStep> steps) implements StoredStep {
 
     @Override
     public StoredVariable variable(String name) {
-        List<StoredVariable> parts = steps.stream()
-                .filter(step -> step.spec(name) != null)
-                .map(step -> step.variable(name))
-                .toList();
-        StoredVariable first = parts.get(0);
-        boolean localValue = first.spec().kind() == Kind.LOCAL_VALUE;
-        long[] shape = new long[first.shape().length];
-        IntStream.Builder writers = IntStream.builder();
-        ByteBuilder minMax = new ByteBuilder();
-        boolean allMinMax = true;
-        for (StoredVariable part : parts) {
-            if (!Declaration.of(part).equals(Declaration.of(first))
-                    || !part.spec().equals(first.spec())) {
-                throw new DamagedException("its steps cannot be flattened, because it changes its type or kind");
+        List<StoredVariable> parts = new ArrayList<>();
+        for (StoredStep step : steps) {
+            if (step.spec(name) != null) {
+                StoredVariable part = step.variable(name);
+                parts.add(parts.isEmpty() ? part : following(parts.get(parts.size() - 1), part));
             }
-            int before = localValue ? (int) shape[0] : 0;
-            Arrays.stream(part.blocks().writers()).forEach(writer -> writers.add(before + writer));
-            Arrays.setAll(shape, d -> Math.max(shape[d], before + part.shape()[d]));
-            byte[] pairs = part.blocks().minMax();
-            allMinMax &= pairs != null;
-            minMax.put(Objects.requireNonNullElse(pairs, new byte[0]));
         }
-        BlockTable blocks = new BlockTable(
-                first.blocks().ndim(),
-                writers.build().toArray(),
-                join(parts, part -> part.blocks().starts()),
-                join(parts, part -> part.blocks().counts()),
-                allMinMax ? minMax.toArray() : null);
-        return new StoredVariable(first.spec(), shape, first.joinedDimension(), blocks, content(parts));
+        return StoredVariable.join(parts);
     }
 
-    private static StoredVariable.Content content(List<StoredVariable> parts) {
-        if (parts.get(0).content() instanceof StoredVariable.Units first) {
-            long[] addresses = join(parts, part -> ((StoredVariable.Units) part.content()).addresses());
-            return new StoredVariable.Units(null, first.compressed(), first.checked(), addresses, first.detail());
+    /** Checks that a part fits the one before it. The elements of a local value are moved behind those of that one. */
+    private static StoredVariable following(StoredVariable before, StoredVariable part) {
+        if (!Declaration.of(part).equals(Declaration.of(before)) || !part.spec().equals(before.spec())) {
+            throw new DamagedException("its steps cannot be flattened, because it changes its type or kind");
         }
-        return new StoredVariable.Values(parts.stream()
-                .flatMap(part -> ((StoredVariable.Values) part.content()).elements().stream())
-                .toList());
-    }
-
-    private static long[] join(List<StoredVariable> parts, Function<StoredVariable, long[]> numbers) {
-        return parts.stream().map(numbers).flatMapToLong(Arrays::stream).toArray();
+        if (part.spec().kind() != Kind.LOCAL_VALUE) {
+            return part;
+        }
+        int offset = (int) before.shape()[0];
+        int[] indices = Arrays.stream(part.blocks().writers())
+                .map(writer -> offset + writer)
+                .toArray();
+        return new StoredVariable(
+                part.spec(), new long[] {offset + part.shape()[0]}, -1, BlockTable.ofValues(indices), part.content());
     }
 
     @Override

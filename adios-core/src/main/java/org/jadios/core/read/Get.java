@@ -58,7 +58,7 @@ final class Get<A> {
     }
 
     /** Queues the get on a fetcher. */
-    void plan(Units units, Fetcher fetcher) {
+    void plan(ChunkSource chunks, Fetcher fetcher) {
         long first = firstStep();
         MemoryPlacement all = null;
         long[] extents = {};
@@ -69,26 +69,27 @@ final class Get<A> {
                 ResolvedSelection resolved = ResolvedSelection.of(readable(step), selection);
                 if (all == null) {
                     extents = resolved.box().count();
-                    all = place(units, resolved);
+                    all = place(chunks, resolved);
                 } else if (!Arrays.equals(extents, resolved.box().count())) {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
                 }
                 MemoryPlacement target = stepCount() == 1 ? all : all.slice(i);
-                new ReadPlanner(units, fetcher, resolved, step, target, context).plan(selection);
+                new ReadPlanner(chunks, fetcher, resolved, step, target, context).plan(selection);
             } catch (RuntimeException e) {
-                throw context.apply(e);
+                // A fetch that ran during the planning may belong to another get or step.
+                throw fetcher.hasFailed() ? e : context.apply(e);
             }
         }
     }
 
     private BlockLayout readable(long step) {
         BlockLayout layout = lookup.readable(variable, step);
-        unchecked |= layout.stored().content() instanceof StoredVariable.Units units && !units.checked();
+        unchecked |= layout.stored().content() instanceof StoredVariable.Chunks content && !content.checked();
         return layout;
     }
 
-    private MemoryPlacement place(Units units, ResolvedSelection resolved) {
+    private MemoryPlacement place(ChunkSource chunks, ResolvedSelection resolved) {
         Box box = resolved.box();
         if (stepCount() > 1) {
             long[] extents = new long[box.ndim() + 1];
@@ -97,7 +98,7 @@ final class Get<A> {
         }
         VariableSpec<?> spec = resolved.layout().stored().spec();
         if (memory == null) {
-            memory = Memory.of(allocate(units, resolved, box.elementCount()));
+            memory = Memory.of(allocate(chunks, resolved, box.elementCount()));
         }
         ByteBuffer buffer = Memory.Internal.buffer(memory).orElse(null);
         if (buffer != null && (buffer.isReadOnly() || spec.type() == DataType.STRING)) {
@@ -106,15 +107,15 @@ final class Get<A> {
         return MemoryPlacement.of(MemoryPlacement.elementsOf(spec, memory), memory, box);
     }
 
-    private A allocate(Units units, ResolvedSelection resolved, long elements) {
+    private A allocate(ChunkSource chunks, ResolvedSelection resolved, long elements) {
         StoredVariable stored = resolved.layout().stored();
         int size = stored.spec().elementSize();
         int entries = ElementArray.entriesPerElement(variable.type(), size);
         if (elements <= LONGEST_ARRAY / entries) {
             if (elements * size > TRUSTED_BYTES
-                    && stored.content() instanceof StoredVariable.Units where
-                    && where.tile() == null) {
-                resolved.hits().forEach(hit -> units.checkStored(stored, hit.block()));
+                    && stored.content() instanceof StoredVariable.Chunks where
+                    && where.grid() == null) {
+                resolved.hits().forEach(hit -> chunks.checkStored(stored, hit.block()));
             }
             try {
                 return ElementArray.newArray(variable.type(), (int) elements * entries);
@@ -128,7 +129,7 @@ final class Get<A> {
                 "its %s elements do not fit in one Java array: read smaller boxes".formatted(elements));
     }
 
-    /** Names this get and a step in a failure, unless a fetch that ran during the planning has named its own. */
+    /** Adds this get's variable and a step to the message of a failure. */
     private final class Context implements UnaryOperator<RuntimeException> {
         private final long step;
 
@@ -138,9 +139,7 @@ final class Get<A> {
 
         @Override
         public RuntimeException apply(RuntimeException failure) {
-            return String.valueOf(failure.getMessage()).startsWith("Cannot read '")
-                    ? failure
-                    : lookup.failed("read '%s' at step %s".formatted(variable.name(), step), failure);
+            return lookup.failed("read '%s' at step %s".formatted(variable.name(), step), failure);
         }
     }
 }

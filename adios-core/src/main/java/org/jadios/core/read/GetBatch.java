@@ -65,15 +65,15 @@ final class GetBatch implements ReadBatch {
     public void run() {
         checkFresh();
         started = true;
-        run(dataset.units(), dataset.workers());
+        run(dataset.chunks(), dataset.workers());
         dataset.checkNotOverwritten(isUnchecked());
         done = true;
     }
 
-    private void run(Units units, Workers workers) {
-        Fetcher fetcher = new Fetcher(workers);
+    private void run(ChunkSource chunks, Workers workers) {
+        Fetcher fetcher = new Fetcher(workers, dataset.mergeGap());
         for (Get<?> get : gets) {
-            get.plan(units, fetcher);
+            get.plan(chunks, fetcher);
         }
         fetcher.finish();
     }
@@ -113,10 +113,10 @@ final class GetBatch implements ReadBatch {
         Communicator group = RankGroups.of(comm).split(readers).comm();
         if (group.rank() == 0) {
             dataset.lookup().attempt(() -> "read for other ranks from the files", () -> {
-                ReadRelay.serve(group, dataset.catalog(), dataset.units());
+                ReadRelay.serve(group, dataset.catalog(), dataset.chunks());
                 return group;
             });
-            run(dataset.units(), dataset.workers());
+            run(dataset.chunks(), dataset.workers());
         } else {
             ReadRelay leader = new ReadRelay(group);
             run(leader, Workers.NONE);

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jadios.Communicator;
 import org.jadios.DatasetInfo;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
@@ -19,8 +20,9 @@ record OpenDataset(
         Communicator comm,
         Catalog catalog,
         CatalogLookup lookup,
-        UnitCache units,
+        ChunkCache chunks,
         Workers workers,
+        long mergeGap,
         boolean stream)
         implements AutoCloseable {
     private record Info(
@@ -37,12 +39,15 @@ record OpenDataset(
     /** Has rank 0 open the metadata and tell the others what it found. Collective. */
     static OpenDataset open(Format format, Path path, Settings settings, Communicator comm, boolean stream) {
         StoragePath dataset = StoragePath.of(path);
-        Catalog catalog = new Catalog(dataset, () -> StepView.of(format.openMetadata(dataset, settings), settings));
+        DataSource data = format.openData(dataset, settings);
+        Catalog catalog =
+                new Catalog(dataset, () -> StepView.of(format.openMetadata(dataset, settings), settings), data);
         try {
-            RankMessage.In found =
-                    new RankMessage.In(Failures.fromRoot(comm, () -> survey(catalog.source(), comm, stream)));
+            RankMessage.In found = new RankMessage.In(
+                    Failures.fromRoot(comm, () -> describeForAllRanks(catalog.source(), comm, stream)));
             long stepCount = found.getLong();
-            catalog.advance(stepCount, found.getBoolean() ? new Catalog.Mark(stepCount - 1, found.getLong()) : null);
+            catalog.advance(
+                    stepCount, found.getBoolean() ? new Catalog.StepFingerprint(stepCount - 1, found.getLong()) : null);
             Info info = new Info(
                     path,
                     format.name(),
@@ -56,16 +61,25 @@ record OpenDataset(
             try (Communicator node = comm.splitByNode()) {
                 workers = Workers.of(settings.threads(), node.size());
             }
-            UnitCache units = new UnitCache(format.openData(dataset, settings));
+
             return new OpenDataset(
-                    info, comm, catalog, new CatalogLookup(dataset, comm, catalog, stream), units, workers, stream);
+                    info,
+                    comm,
+                    catalog,
+                    new CatalogLookup(dataset, comm, catalog, stream),
+                    new ChunkCache(data),
+                    workers,
+                    dataset.storage().costs().mergeGap(),
+                    stream);
         } catch (RuntimeException | Error e) {
-            catalog.close();
+            try (data) {
+                catalog.close();
+            }
             throw e;
         }
     }
 
-    private static byte[] survey(MetadataSource source, Communicator comm, boolean stream) {
+    private static byte[] describeForAllRanks(MetadataSource source, Communicator comm, boolean stream) {
         if (stream) {
             // A format that cannot follow a live writer says so now.
             source.refresh();
@@ -98,7 +112,7 @@ record OpenDataset(
     @Override
     public void close() {
         try (comm;
-                units) {
+                chunks) {
             catalog.close();
         }
     }

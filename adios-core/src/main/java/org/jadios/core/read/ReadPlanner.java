@@ -12,13 +12,14 @@ import org.jadios.UsageException;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.core.read.ResolvedSelection.Hit;
 
-/** Works out how one step of a get fills the caller's memory: which holes are filled, and which units are fetched. */
+/** Works out how one step of a get fills the caller's memory: which holes are filled, and which chunks are fetched. */
 final class ReadPlanner {
-    private final Units units;
+    private final ChunkSource chunks;
     private final Fetcher fetcher;
     private final ResolvedSelection resolved;
     private final StoredVariable stored;
@@ -27,13 +28,13 @@ final class ReadPlanner {
     private final UnaryOperator<RuntimeException> context;
 
     ReadPlanner(
-            Units units,
+            ChunkSource chunks,
             Fetcher fetcher,
             ResolvedSelection resolved,
             long step,
             MemoryPlacement target,
             UnaryOperator<RuntimeException> context) {
-        this.units = units;
+        this.chunks = chunks;
         this.fetcher = fetcher;
         this.resolved = resolved;
         this.stored = resolved.layout().stored();
@@ -63,14 +64,14 @@ final class ReadPlanner {
             hits.forEach(hit -> copyValue(values.elements().get(hit.block()), hit.part()));
             return;
         }
-        long[] tile = ((StoredVariable.Units) stored.content()).tile();
-        if (tile != null && exact) {
-            fetchTiles(tile, box);
+        ChunkGrid grid = stored.chunks().grid();
+        if (grid != null && exact) {
+            fetchFromGrid(grid, box);
             return;
         }
         for (Hit hit : hits) {
-            if (tile != null) {
-                fetchTiles(tile, hit.part());
+            if (grid != null) {
+                fetchFromGrid(grid, hit.part());
             } else {
                 fetch(hit.block(), hit.place(), hit.part());
             }
@@ -126,22 +127,20 @@ final class ReadPlanner {
         }
     }
 
-    private void fetchTiles(long[] tile, Box box) {
-        Tiles.forEach(
-                resolved.layout().shape(),
-                tile,
+    private void fetchFromGrid(ChunkGrid grid, Box box) {
+        grid.forEachIn(
                 box,
-                (number, cell) -> fetch(number, cell, cell.intersection(box).orElseThrow()));
+                (number, place) -> fetch(number, place, place.intersection(box).orElseThrow()));
     }
 
-    private void fetch(long unit, Box place, Box part) {
+    private void fetch(long chunk, Box place, Box part) {
         long[] strides = BoxWalk.strides(place.count());
         long first = 0;
         for (int d = 0; d < strides.length; d++) {
             first += (part.start(d) - place.start(d)) * strides[d];
         }
         fetcher.add(new Fetcher.Transfer(
-                units.open(stored, step, unit),
+                chunks.open(stored, step, chunk),
                 place.elementCount() * stored.spec().elementSize(),
                 new BoxWalk(part.count(), first, strides, target.indexOf(part, resolved.box()), target.strides()),
                 target.elements(),

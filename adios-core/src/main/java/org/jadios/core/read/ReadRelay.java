@@ -13,11 +13,11 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.StoredBytes;
 
 /**
- * Lets a group's leader read for its members. A member plans its gets as usual, and asks the leader for each window;
- * the leader takes its members in turn. A request names a variable, step, unit, offset and length. Length -1 asks for
- * the unit's granule and byte order, and an empty request ends a member's turn.
+ * Lets a group's leader read for its members. A member plans its gets as usual, and asks the leader for each piece;
+ * the leader takes its members in turn. A request names a variable, step, chunk, offset and length. Length -1 asks for
+ * the chunk's alignment and byte order, and an empty request ends a member's turn.
  */
-final class ReadRelay implements Units {
+final class ReadRelay implements ChunkSource {
     private static final int TAG = 0;
 
     private final Communicator group;
@@ -28,19 +28,19 @@ final class ReadRelay implements Units {
     }
 
     @Override
-    public StoredBytes open(StoredVariable variable, long step, long unit) {
+    public StoredBytes open(StoredVariable variable, long step, long chunk) {
         String name = variable.spec().name();
-        ask(name, step, unit, 0, -1);
+        ask(name, step, chunk, 0, -1);
         int[] facts = group.receive(DataType.INT32, 0, TAG);
         return new StoredBytes() {
             @Override
             public void read(long offset, ByteBuffer into) {
-                ask(name, step, unit, offset, into.remaining());
+                ask(name, step, chunk, offset, into.remaining());
                 group.receiveBytes(into, 0, TAG + 1);
             }
 
             @Override
-            public int granule() {
+            public int readAlignment() {
                 return facts[0];
             }
 
@@ -51,9 +51,9 @@ final class ReadRelay implements Units {
         };
     }
 
-    private void ask(String name, long step, long unit, long offset, int length) {
+    private void ask(String name, long step, long chunk, long offset, int length) {
         RankMessage.Out request =
-                new RankMessage.Out().putString(name).putLong(step).putLong(unit);
+                new RankMessage.Out().putString(name).putLong(step).putLong(chunk);
         group.send(DataType.INT8, request.putLong(offset).putInt(length).toArray(), 0, TAG);
     }
 
@@ -63,7 +63,7 @@ final class ReadRelay implements Units {
     }
 
     /** On the leader: answers the members until all have finished. */
-    static void serve(Communicator group, Catalog catalog, Units units) {
+    static void serve(Communicator group, Catalog catalog, ChunkSource chunks) {
         Deque<Integer> members = new ArrayDeque<>();
         for (int member = 1; member < group.size(); member++) {
             members.add(member);
@@ -79,7 +79,7 @@ final class ReadRelay implements Units {
                 try {
                     StoredVariable stored =
                             Objects.requireNonNull(catalog.layout(name, step)).stored();
-                    answer(group, member, units.open(stored, step, in.getLong()), in.getLong(), in.getInt());
+                    answer(group, member, chunks.open(stored, step, in.getLong()), in.getLong(), in.getInt());
                 } catch (RuntimeException e) {
                     throw Failures.within("'%s' at step %s".formatted(name, step), e);
                 }
@@ -87,12 +87,12 @@ final class ReadRelay implements Units {
         }
     }
 
-    private static void answer(Communicator group, int member, StoredBytes unit, long offset, int length) {
+    private static void answer(Communicator group, int member, StoredBytes chunk, long offset, int length) {
         if (length < 0) {
-            int order = unit.order().equals(ByteOrder.LITTLE_ENDIAN) ? 0 : 1;
-            group.send(DataType.INT32, new int[] {unit.granule(), order}, member, TAG);
+            int order = chunk.order().equals(ByteOrder.LITTLE_ENDIAN) ? 0 : 1;
+            group.send(DataType.INT32, new int[] {chunk.readAlignment(), order}, member, TAG);
             return;
         }
-        Fetcher.withWindow(unit, offset, length, window -> group.sendBytes(window, member, TAG + 1));
+        Fetcher.withPiece(chunk, offset, length, piece -> group.sendBytes(piece, member, TAG + 1));
     }
 }

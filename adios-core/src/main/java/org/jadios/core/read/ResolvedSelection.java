@@ -74,7 +74,7 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
             Arrays.setAll(start, d -> start[d] + place.start(d));
             box = Box.of(start, within.count());
         }
-        if (layout.stored().content() instanceof StoredVariable.Units units && units.tile() != null) {
+        if (layout.stored().content() instanceof StoredVariable.Chunks chunks && chunks.grid() != null) {
             int[] sharing = layout.find(box);
             if (sharing.length > 0 && sharing[sharing.length - 1] > block) {
                 throw new UnsupportedException(("block %s was overwritten by the overlapping block %s, and this format"

@@ -14,7 +14,7 @@ final class StepView implements MetadataSource {
     private final LongPredicate selected;
     private final boolean flatten;
     private long[] steps = {};
-    private long looked;
+    private long examined;
 
     private StepView(MetadataSource stored, LongPredicate selected, boolean flatten) {
         this.stored = stored;
@@ -32,12 +32,12 @@ final class StepView implements MetadataSource {
     }
 
     private void select() {
-        if (looked < stored.stepCount()) {
+        if (examined < stored.stepCount()) {
             steps = LongStream.concat(
                             LongStream.of(steps),
-                            LongStream.range(looked, stored.stepCount()).filter(selected))
+                            LongStream.range(examined, stored.stepCount()).filter(selected))
                     .toArray();
-            looked = stored.stepCount();
+            examined = stored.stepCount();
         }
     }
 

@@ -21,11 +21,12 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
 
-/** Reads every stored step, attribute and unit of a dataset, and goes on past damage to report all of it. */
+/** Reads every stored step, attribute and chunk of a dataset, and goes on past damage to report all of it. */
 public final class Verifier {
     private final DataSource data;
     private final Workers workers;
@@ -91,26 +92,27 @@ public final class Verifier {
     }
 
     private void verifyVariable(BlockLayout layout, String what, long step) {
-        if (!(layout.stored().content() instanceof StoredVariable.Units units)) {
+        if (!(layout.stored().content() instanceof StoredVariable.Chunks chunks)) {
             return;
         }
-        if (!units.checked()) {
+        if (!chunks.checked()) {
             noteUnchecked(what + " has no checksums", step);
         }
-        long[] tile = units.tile();
-        long[] some = tile == null ? null : data.storedTiles(layout.stored());
-        if (tile != null && some != null) {
-            for (long number : some) {
-                attempt(what, step, () -> read(layout.stored(), number, Box.ofCount(tile), units.checked()));
+        ChunkGrid grid = chunks.grid();
+        long[] written = grid == null ? null : data.storedChunks(layout.stored());
+        if (grid != null && written != null) {
+            for (long number : written) {
+                attempt(
+                        what,
+                        step,
+                        () -> read(layout.stored(), number, Box.ofCount(grid.chunkShape()), chunks.checked()));
             }
             return;
         }
-        if (tile != null) {
-            Tiles.forEach(
-                    layout.shape(),
-                    tile,
+        if (grid != null) {
+            grid.forEachIn(
                     Box.ofCount(layout.shape()),
-                    (number, cell) -> attempt(what, step, () -> read(layout.stored(), number, cell, units.checked())));
+                    (number, box) -> attempt(what, step, () -> read(layout.stored(), number, box, chunks.checked())));
             return;
         }
         for (int block = 0; block < layout.size(); block++) {
@@ -118,21 +120,22 @@ public final class Verifier {
             attempt(
                     what + ", block " + block,
                     step,
-                    () -> read(layout.stored(), number, layout.box(number), units.checked()));
+                    () -> read(layout.stored(), number, layout.box(number), chunks.checked()));
         }
     }
 
-    private void read(StoredVariable variable, long unit, Box box, boolean checked) {
+    private void read(StoredVariable variable, long chunk, Box box, boolean checked) {
         long size = box.elementCount() * variable.spec().elementSize();
         if (size == 0) {
             return;
         }
-        data.checkStored(variable, unit);
-        StoredBytes bytes = data.open(variable, unit);
-        int window = Fetcher.windowOf(bytes);
+        data.checkStored(variable, chunk);
+        StoredBytes bytes = data.open(variable, chunk);
+        int pieceSize = Fetcher.pieceSizeOf(bytes);
         workers.forEach(
-                (size - 1) / window + 1,
-                i -> Fetcher.withWindow(bytes, i * window, (int) Math.min(window, size - i * window), unused -> {}));
+                (size - 1) / pieceSize + 1,
+                i -> Fetcher.withPiece(
+                        bytes, i * pieceSize, (int) Math.min(pieceSize, size - i * pieceSize), unused -> {}));
         checkedBytes += checked ? size : 0;
     }
 

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -11,7 +12,9 @@ import java.util.stream.IntStream;
 import org.jadios.DamagedException;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Operators;
+import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
@@ -59,56 +62,62 @@ public final class Bp4Data implements DataSource {
     }
 
     @Override
-    public StoredBytes open(StoredVariable variable, long unit) {
-        int block = (int) unit;
-        Bp4Addresses addresses = addresses(variable);
-        BlockDescription facts = facts(variable, addresses, block);
-        long size = storedSize(addresses, block, facts);
-        Range range = locate(addresses, block, size);
-        checkLandmark(range, addresses, block, variable.spec().name());
-        return addresses.hasOperator(block)
-                ? Operators.openNamed(addresses.operator(block), addresses.operatorMetadata(block), range, size, facts)
-                : range;
+    public StoredBytes open(StoredVariable variable, long chunk) {
+        int block = (int) chunk;
+        Bp4ChunkLocations locations = locations(variable);
+        BlockDescription facts = facts(variable, locations, block);
+        long size = storedSize(locations, block, facts);
+        Range range = locate(locations, block, size);
+        checkLandmark(range, locations, block, variable.spec().name());
+        Bp4ChunkLocations.StoredOperator operator = locations.operators()[block];
+        return operator == null
+                ? range
+                : Operators.openNamed(operator.name(), locations.metadataOf(operator), range, size, facts);
     }
 
     @Override
-    public void checkStored(StoredVariable variable, long unit) {
-        int block = (int) unit;
-        Bp4Addresses addresses = addresses(variable);
-        locate(addresses, block, storedSize(addresses, block, facts(variable, addresses, block)));
+    public void checkStored(StoredVariable variable, long chunk) {
+        int block = (int) chunk;
+        Bp4ChunkLocations locations = locations(variable);
+        locate(locations, block, storedSize(locations, block, facts(variable, locations, block)));
     }
 
     @Override
     public Set<String> operators(StoredVariable variable) {
-        Bp4Addresses addresses = addresses(variable);
-        return IntStream.range(0, variable.blocks().size())
-                .filter(addresses::hasOperator)
-                .mapToObj(addresses::operator)
+        return Arrays.stream(locations(variable).operators())
+                .filter(Objects::nonNull)
+                .map(Bp4ChunkLocations.StoredOperator::name)
                 .collect(Collectors.toSet());
     }
 
-    private static Bp4Addresses addresses(StoredVariable variable) {
-        return new Bp4Addresses((StoredVariable.Units) variable.content());
+    @Override
+    public ChunkLocations readLocations(RankMessage.In message) {
+        return Bp4ChunkLocations.readFrom(message);
     }
 
-    private static BlockDescription facts(StoredVariable variable, Bp4Addresses addresses, int block) {
+    private static Bp4ChunkLocations locations(StoredVariable variable) {
+        return (Bp4ChunkLocations) variable.chunks().locations();
+    }
+
+    private static BlockDescription facts(StoredVariable variable, Bp4ChunkLocations locations, int block) {
         int ndim = variable.blocks().ndim();
         long[] count = IntStream.range(0, ndim)
-                .mapToLong(d -> variable.blocks().counts()[block * ndim + (addresses.columnMajor() ? ndim - 1 - d : d)])
+                .mapToLong(d -> variable.blocks().counts()[block * ndim + (locations.columnMajor() ? ndim - 1 - d : d)])
                 .toArray();
         return new BlockDescription(
                 variable.spec().type(),
                 variable.spec().elementSize(),
                 count,
-                addresses.order(),
-                addresses.minorVersion());
+                locations.producer().order(),
+                locations.producer().minorVersion());
     }
 
-    private static long storedSize(Bp4Addresses addresses, int block, BlockDescription facts) {
-        if (!addresses.hasOperator(block)) {
+    private static long storedSize(Bp4ChunkLocations locations, int block, BlockDescription facts) {
+        Bp4ChunkLocations.StoredOperator operator = locations.operators()[block];
+        if (operator == null) {
             return facts.plainSize();
         }
-        ByteBuffer metadata = addresses.operatorMetadata(block);
+        ByteBuffer metadata = locations.metadataOf(operator);
         if (metadata.remaining() < 16) {
             // The operator is refused by name when the block is opened.
             return 0;
@@ -120,23 +129,23 @@ public final class Bp4Data implements DataSource {
         return metadata.getLong(8);
     }
 
-    private Range locate(Bp4Addresses addresses, int block, long size) {
-        StoragePath file = subfiles.apply(addresses.file(block));
-        long position = addresses.position(block);
+    private Range locate(Bp4ChunkLocations locations, int block, long size) {
+        StoragePath file = subfiles.apply(locations.subfiles()[block]);
+        long position = locations.positions()[block];
         long fileSize = files.size(file);
         if (position < 0 || size < 0 || size > fileSize - position) {
             throw new DamagedException("%s has %s bytes, but the block needs %s at offset %s%s"
                     .formatted(
                             file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position), MISPLACED));
         }
-        return new Range(files, file, position, addresses.order());
+        return new Range(files, file, position, locations.producer().order());
     }
 
-    private static void checkLandmark(Range range, Bp4Addresses addresses, int block, String name) {
-        boolean found = switch (addresses.landmark()) {
+    private static void checkLandmark(Range range, Bp4ChunkLocations locations, int block, String name) {
+        boolean found = switch (locations.producer().landmark()) {
             case NONE -> true;
             case MARK -> range.isPrecededBy(MARK, range.position - MARK.length);
-            case NAME -> range.isPrecededBy(asciiStart(name), addresses.recordPosition(block) + NAME_IN_RECORD);
+            case NAME -> range.isPrecededBy(asciiStart(name), locations.recordPositions()[block] + NAME_IN_RECORD);
         };
         if (!found) {
             throw new DamagedException("No block begins at offset " + range.position + " of " + range.file + MISPLACED);

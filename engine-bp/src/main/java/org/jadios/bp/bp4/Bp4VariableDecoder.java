@@ -90,7 +90,7 @@ final class Bp4VariableDecoder {
         long[] counts = new long[ndim * blocks];
         hasMinMax = spec.type().isReal();
         byte[] minMax = new byte[hasMinMax ? 2 * spec.elementSize() * blocks : 0];
-        Bp4Addresses.Builder addresses = new Bp4Addresses.Builder(origin, columnMajor, blocks);
+        Bp4ChunkLocations locations = Bp4ChunkLocations.allocate(blocks, origin, columnMajor);
         shape = new long[spec.kind() == Kind.LOCAL_ARRAY ? 0 : ndim];
         forEachSet((set, block) -> {
             if (set.count.length != ndim) {
@@ -100,13 +100,18 @@ final class Bp4VariableDecoder {
             if (hasMinMax) {
                 putMinMax(set, ElementArray.littleEndian(minMax).position(2 * spec.elementSize() * block));
             }
-            addresses.add(set);
+            locations.set(block, set);
         });
         if (spec.kind() == Kind.JOINED_ARRAY && joined < 0) {
             throw damaged(blocks - 1, "is not joined as the first is");
         }
         BlockTable table = new BlockTable(ndim, new int[blocks], starts, counts, hasMinMax ? minMax : null);
-        return new StoredVariable(spec, shape, joined, table, addresses.build());
+        return new StoredVariable(
+                spec,
+                shape,
+                joined,
+                table,
+                new StoredVariable.Chunks(null, locations.isCompressed(), false, locations));
     }
 
     /** A column-major writer stores dimensions in its own order. The last block that states a shape sets it. */

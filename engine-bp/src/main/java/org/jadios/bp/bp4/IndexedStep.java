@@ -10,6 +10,7 @@ import java.util.Objects;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
@@ -71,7 +72,7 @@ final class IndexedStep implements StoredStep {
         if (spec.unreadable() != null) {
             StoredVariable.Content none = spec.kind().isValue()
                     ? new StoredVariable.Values(List.of())
-                    : new StoredVariable.Units(null, false, false, new long[0], new byte[0]);
+                    : new StoredVariable.Chunks(null, false, false, ChunkLocations.NONE);
             long[] shape = new long[spec.kind() == Kind.LOCAL_VALUE ? 1 : 0];
             return new StoredVariable(spec, shape, -1, BlockTable.ofValues(new int[0]), none);
         }

@@ -7,7 +7,7 @@ import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
 import org.jadios.Box;
 import org.jadios.DamagedException;
-import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.storage.StoragePath;
 
 /** Reads what jhdf cannot, virtual datasets and some chunk indexes of HDF5 1.10, through the native library. */
@@ -29,7 +29,7 @@ public final class NativeReader {
                 throw new DamagedException(path + " in " + file + " changed while it was being read");
             }
             long from = ids.keep(H5.H5Dget_space(dataset), H5::H5Sclose);
-            long to = ids.space(tiles.tile());
+            long to = ids.space(tiles.chunkShape());
             Box box = tiles.box(number);
             if (box.ndim() > 0) {
                 H5.H5Sselect_hyperslab(from, H5S_SELECT_SET, box.start(), null, box.count(), null);

@@ -17,7 +17,7 @@ import org.bytedeco.javacpp.BytePointer;
 import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.DataType;
-import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.storage.StoragePath;
 
 /** The group of a step that is being written. No link leads to it until {@link SteppedFile#publish}. */
@@ -72,7 +72,7 @@ public final class StepGroup {
             String name, DataType<?, ?> type, ChunkGrid tiles, int level, boolean shuffle, List<Attribute> attributes) {
         NativeLibrary.run("create '" + name + "' in", path, ids -> {
             long creation = creation(ids);
-            H5.H5Pset_chunk(creation, tiles.tile().length, tiles.tile());
+            H5.H5Pset_chunk(creation, tiles.chunkShape().length, tiles.chunkShape());
             if (shuffle) {
                 H5.H5Pset_shuffle(creation);
             }

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.DamagedException;
-import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a dataset's stored chunks through jhdf, as far as jhdf places them correctly. */
@@ -46,9 +46,10 @@ final class Hdf5ChunkIndex {
         // Arrays of chunks are numbered by the largest extents, where jhdf would use the present ones.
         long[] extents = maxExtents.clone();
         Arrays.setAll(extents, d -> maxExtents[d] < 0 ? tiles.extents()[d] : maxExtents[d]);
-        int[] tile = Arrays.stream(tiles.tile()).mapToInt(Math::toIntExact).toArray();
+        int[] tile =
+                Arrays.stream(tiles.chunkShape()).mapToInt(Math::toIntExact).toArray();
         DatasetInfo info = new DatasetInfo(chunkBytes, extents, tile);
-        if (!isPlausible(space, layout, new ChunkGrid(extents, tiles.tile()))) {
+        if (!isPlausible(space, layout, new ChunkGrid(extents, tiles.chunkShape()))) {
             if (layout.getIndexingType() == EXTENSIBLE) {
                 // One with holes counts entries that it does not store.
                 return null;
@@ -61,7 +62,9 @@ final class Hdf5ChunkIndex {
                 case 2 -> new ImplicitChunkIndex(address, info).getAllChunks();
                 case 3 -> new FixedArrayIndex(space, address, info).getAllChunks();
                 case EXTENSIBLE ->
-                    maxExtents[0] < 0 ? growing(space, address, info, new ChunkGrid(extents, tiles.tile())) : null;
+                    maxExtents[0] < 0
+                            ? growing(space, address, info, new ChunkGrid(extents, tiles.chunkShape()))
+                            : null;
                 default -> new BTreeIndex(space, address, info).getAllChunks();
             };
         } catch (HdfException | IllegalArgumentException | java.nio.BufferUnderflowException e) {
@@ -88,7 +91,9 @@ final class Hdf5ChunkIndex {
     }
 
     private static long count(ChunkGrid tiles) {
-        return IntStream.range(0, tiles.tile().length).mapToLong(tiles::along).reduce(1, Math::multiplyExact);
+        return IntStream.range(0, tiles.chunkShape().length)
+                .mapToLong(tiles::along)
+                .reduce(1, Math::multiplyExact);
     }
 
     /** jhdf stops at the first chunk that was never written, so only a full list is believed. */
@@ -120,6 +125,6 @@ final class Hdf5ChunkIndex {
                         Arrays.stream(chunk.getFilterMask().toLongArray()).sum()))
                 .toArray();
         long[] numbers = sorted.keySet().stream().mapToLong(Long::longValue).toArray();
-        return new DataLayout.Chunked(tiles.tile(), filters, fill, numbers, places);
+        return new DataLayout.Chunked(tiles.chunkShape(), filters, fill, numbers, places);
     }
 }

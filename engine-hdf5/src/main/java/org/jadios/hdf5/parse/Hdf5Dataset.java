@@ -21,8 +21,8 @@ import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
-import org.jadios.hdf5.layout.ChunkGrid;
 import org.jspecify.annotations.Nullable;
 
 /** A dataset's type, extents and filters, and on demand the place of its elements. */
@@ -131,8 +131,8 @@ public final class Hdf5Dataset {
                         .slice()
                         .order(ByteOrder.LITTLE_ENDIAN));
             }
-            return new DataLayout.Native(
-                    ChunkGrid.slabs(extents, NATIVE_TILE_BYTES / element.size()).tile());
+            return new DataLayout.Native(ChunkGrid.contiguous(extents, NATIVE_TILE_BYTES / element.size())
+                    .chunkShape());
         }
         // Version 5 only widens the sizes of filtered chunks, whose width jhdf works out from the index.
         ByteBuffer known = ElementArray.littleEndian(new byte[message.remaining()])
@@ -177,7 +177,7 @@ public final class Hdf5Dataset {
                             space, (ChunkedDataLayoutMessageV4) layout, tiles, maxExtents, (int) chunkBytes);
         }
         return chunks == null
-                ? new DataLayout.Native(tiles.tile())
+                ? new DataLayout.Native(tiles.chunkShape())
                 : Hdf5ChunkIndex.locate(file, chunks, tiles, filters, fill(space));
     }
 

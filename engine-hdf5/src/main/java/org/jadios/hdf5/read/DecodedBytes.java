@@ -45,7 +45,7 @@ final class DecodedBytes implements StoredBytes {
     }
 
     @Override
-    public int granule() {
+    public int readAlignment() {
         return size;
     }
 

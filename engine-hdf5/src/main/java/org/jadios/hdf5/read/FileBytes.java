@@ -58,7 +58,7 @@ record FileBytes(FilePool pool, StoragePath file, long start, long length, long 
     }
 
     @Override
-    public int granule() {
+    public int readAlignment() {
         return sumsAt == -1 ? 1 : Hdf5Checksums.PAGE;
     }
 

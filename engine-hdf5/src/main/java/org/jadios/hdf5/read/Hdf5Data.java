@@ -4,21 +4,20 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.Map;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
+import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
-import org.jadios.hdf5.layout.ChunkGrid;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.lib.NativeReader;
 import org.jadios.hdf5.parse.DataLayout;
@@ -36,9 +35,6 @@ public final class Hdf5Data implements DataSource {
     private final StoragePath file;
     private final FilePool pool;
 
-    /** Keyed by the identity of a variable's detail. */
-    private final Map<byte[], StoredArray> decoded = Collections.synchronizedMap(new WeakHashMap<>());
-
     private final Deque<Kept> kept = new ArrayDeque<>();
 
     private record Kept(DataLayout location, long number, StoredBytes bytes) {}
@@ -50,14 +46,14 @@ public final class Hdf5Data implements DataSource {
     }
 
     @Override
-    public StoredBytes open(StoredVariable variable, long unit) {
-        StoredVariable.Units units = (StoredVariable.Units) variable.content();
+    public StoredBytes open(StoredVariable variable, long chunk) {
+
         StoredArray array = arrayOf(variable);
         checkNonce(array.checks());
-        if (units.tile() != null) {
-            return tile(array, unit);
+        if (variable.chunks().grid() != null) {
+            return tile(array, chunk);
         }
-        long first = units.addresses()[2 * (int) unit] * array.deliveredSize();
+        long first = Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk] * array.deliveredSize();
         long tileBytes = array.tiles().size() * array.deliveredSize();
         return ordered(array.deliveredOrder(), (offset, into) -> {
             for (long at = first + offset; into.hasRemaining(); ) {
@@ -75,7 +71,7 @@ public final class Hdf5Data implements DataSource {
     }
 
     @Override
-    public long[] storedTiles(StoredVariable variable) {
+    public long[] storedChunks(StoredVariable variable) {
         DataLayout location = arrayOf(variable).location();
         return location instanceof DataLayout.Chunked chunked
                 ? chunked.numbers()
@@ -86,8 +82,13 @@ public final class Hdf5Data implements DataSource {
                                 : 0];
     }
 
-    private StoredArray arrayOf(StoredVariable variable) {
-        return decoded.computeIfAbsent(((StoredVariable.Units) variable.content()).detail(), StoredArray::fromBytes);
+    @Override
+    public ChunkLocations readLocations(RankMessage.In message) {
+        return Hdf5ChunkLocations.readFrom(message);
+    }
+
+    private static StoredArray arrayOf(StoredVariable variable) {
+        return Hdf5ChunkLocations.of(variable).array();
     }
 
     private void checkNonce(StoredArray.Checks checks) {
@@ -206,7 +207,7 @@ public final class Hdf5Data implements DataSource {
             long first = IntStream.range(0, box.ndim())
                     .mapToLong(d -> box.start(d) * strides[d])
                     .sum();
-            new BoxWalk(box.count(), 0, BoxWalk.strides(tiles.tile()), first, strides)
+            new BoxWalk(box.count(), 0, BoxWalk.strides(tiles.chunkShape()), first, strides)
                     .forEach(
                             0,
                             box.elementCount(),
@@ -217,19 +218,22 @@ public final class Hdf5Data implements DataSource {
     }
 
     @Override
-    public void checkStored(StoredVariable variable, long unit) {
-        StoredVariable.Units units = (StoredVariable.Units) variable.content();
+    public void checkStored(StoredVariable variable, long chunk) {
+
         StoredArray array = arrayOf(variable);
         if (array.location() instanceof DataLayout.Contiguous run) {
             checkInside(
                     run.offset(),
-                    units.tile() != null ? array.bytes() : units.addresses()[2 * (int) unit + 1] * array.size());
+                    variable.chunks().grid() != null
+                            ? array.bytes()
+                            : Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk + 1] * array.size());
         }
     }
 
     /** Fails unless the file holds all of an array's bytes. */
     void checkWhole(StoredVariable variable) {
-        if (variable.content() instanceof StoredVariable.Units units && units.detail().length > 0) {
+        if (variable.content() instanceof StoredVariable.Chunks chunks
+                && chunks.locations() instanceof Hdf5ChunkLocations) {
             StoredArray array = arrayOf(variable);
             if (array.location() instanceof DataLayout.Contiguous run) {
                 checkInside(run.offset(), array.bytes());

@@ -13,8 +13,10 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.BlockInfo;
 import org.jadios.hdf5.layout.Hdf5Checksums;
@@ -43,16 +45,17 @@ final class Hdf5VariableDecoder {
     }
 
     static StoredVariable unreadable(VariableSpec<?> spec) {
-        return blockless(spec, new long[1], false, new byte[0]);
+        return blockless(spec, new long[1], false, ChunkLocations.NONE);
     }
 
-    private static StoredVariable blockless(VariableSpec<?> spec, long[] shape, boolean compressed, byte[] detail) {
+    private static StoredVariable blockless(
+            VariableSpec<?> spec, long[] shape, boolean compressed, ChunkLocations locations) {
         return new StoredVariable(
                 spec,
                 shape,
                 -1,
                 new BlockTable(shape.length, new int[0], NONE, NONE, null),
-                new StoredVariable.Units(null, compressed, false, NONE, detail));
+                new StoredVariable.Chunks(null, compressed, false, locations));
     }
 
     StoredVariable decode(VariableDataset member) {
@@ -65,7 +68,8 @@ final class Hdf5VariableDecoder {
             if (spec.unreadable() != null) {
                 DataLayout nowhere = new DataLayout.Unwritten(new byte[1]);
                 StoredArray described = StoredArray.of(member.path(), member.dataset(), nowhere, Checks.NONE);
-                return blockless(spec, extents, member.dataset().isCompressed(), described.toBytes());
+                return blockless(
+                        spec, extents, member.dataset().isCompressed(), new Hdf5ChunkLocations(described, NONE));
             }
             BlockTable blocks = blocks(member, extents);
             return spec.kind().isValue() ? value(member, extents, blocks) : array(member, extents, blocks);
@@ -128,24 +132,17 @@ final class Hdf5VariableDecoder {
                 : null;
         StoredArray stored = StoredArray.of(
                 member.path(), member.dataset(), location, new Checks(sums, ofStep.nonceAt(), ofStep.nonce()));
-        long[] windows = NONE;
-        if (local) {
-            long[] offsets = BlockInfo.offsets(layout);
-            windows = new long[2 * layout.size()];
-            Arrays.setAll(windows, i -> offsets[(i + 1) / 2]);
-        }
-        long[] tile = stored.extents().length == 0 ? extents : stored.tiles().tile();
+        ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.tiles();
         return new StoredVariable(
                 spec,
                 shape,
                 joined,
                 blocks,
-                new StoredVariable.Units(
-                        local ? null : tile,
+                new StoredVariable.Chunks(
+                        local ? null : grid,
                         info != null ? info.compressed() : member.dataset().isCompressed(),
                         sums != null || (verify && stored.bytes() == 0),
-                        windows,
-                        stored.toBytes()));
+                        new Hdf5ChunkLocations(stored, local ? BlockInfo.offsets(layout) : NONE)));
     }
 
     /** Sums that were made for another form of storage, before a tool such as h5repack changed it, check nothing. */

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jadios.Box;
 import org.jadios.core.engine.RankMessage;
-import org.jadios.hdf5.layout.ChunkGrid;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.ElementType;
 import org.jadios.hdf5.parse.Hdf5Dataset;
@@ -71,7 +71,7 @@ record StoredArray(
         return Math.multiplyExact(elements(), size);
     }
 
-    /** Returns the units: chunks, or one for the whole. */
+    /** Returns the grid of chunks. A contiguous dataset is one chunk. */
     ChunkGrid tiles() {
         if (location instanceof DataLayout.Chunked chunked) {
             return new ChunkGrid(extents, chunked.tile());
@@ -85,9 +85,8 @@ record StoredArray(
                                 .toArray());
     }
 
-    byte[] toBytes() {
-        RankMessage.Out out =
-                new RankMessage.Out().putString(path).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
+    void writeTo(RankMessage.Out out) {
+        out.putString(path).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
         out.putBoolean(conversion != null);
         if (conversion != null) {
             conversion.put(out);
@@ -97,11 +96,10 @@ record StoredArray(
         if (checks.sums != null) {
             out.putLongs(checks.sums);
         }
-        return out.putLong(checks.nonceAt).putLong(checks.nonce).toArray();
+        out.putLong(checks.nonceAt).putLong(checks.nonce);
     }
 
-    static StoredArray fromBytes(byte[] bytes) {
-        RankMessage.In in = new RankMessage.In(bytes);
+    static StoredArray readFrom(RankMessage.In in) {
         return new StoredArray(
                 in.getString(),
                 in.getInt(),

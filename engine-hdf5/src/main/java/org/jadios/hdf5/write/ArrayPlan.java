@@ -1,6 +1,5 @@
 package org.jadios.hdf5.write;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jadios.Box;
@@ -9,8 +8,8 @@ import org.jadios.UnsupportedException;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.hdf5.layout.BlockInfo;
-import org.jadios.hdf5.layout.ChunkGrid;
 import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +47,12 @@ final class ArrayPlan {
     private final long pieceLength;
     private final long piecesPerRow;
 
-    ArrayPlan(StoredVariable variable, boolean mayChunk) {
-        this.variable = variable;
+    ArrayPlan(GatheredVariable gathered, boolean mayChunk) {
+        variable = gathered.variable();
         BlockLayout layout = BlockLayout.of(variable);
-        long[] filters = ((StoredVariable.Units) variable.content()).addresses();
-        level = (int) filters[0];
-        shuffle = filters[1] != 0;
-        replacedCodec = new String(((StoredVariable.Units) variable.content()).detail(), StandardCharsets.UTF_8);
+        level = gathered.level();
+        shuffle = gathered.shuffle();
+        replacedCodec = gathered.replacedCodec();
         size = variable.spec().elementSize();
         extents = BlockInfo.extents(layout);
         elements = Box.ofCount(extents).elementCount();
@@ -104,9 +102,9 @@ final class ArrayPlan {
             }
         }
         if (elements * size > SPARSE_FROM && covered < elements / 8) {
-            return ChunkGrid.slabs(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
+            return ChunkGrid.contiguous(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
         }
-        return level < 0 ? null : ChunkGrid.slabs(extents, CHUNK_BYTES / size);
+        return level < 0 ? null : ChunkGrid.contiguous(extents, CHUNK_BYTES / size);
     }
 
     String name() {

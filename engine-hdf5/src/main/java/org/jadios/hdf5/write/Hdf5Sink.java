@@ -22,7 +22,6 @@ import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
-import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.lib.NativeLibrary;
@@ -192,7 +191,7 @@ public final class Hdf5Sink implements StepSink {
         for (Deferred block : step.deferred()) {
             keep(block.variable(), block.block(), scan(block.variable(), block.block(), block.data()));
         }
-        List<StoredVariable> variables = BlockGather.onRoot(comm, step.variables(), this::minMax);
+        List<GatheredVariable> variables = BlockGather.onRoot(comm, step.variables(), this::minMax);
         StepGroup group = structure == null ? null : structure.beginStep(step.number(), step.attributes());
         List<ArrayPlan> plans = new ArrayList<>();
         List<long[]> offsets = new ArrayList<>();
@@ -200,19 +199,20 @@ public final class Hdf5Sink implements StepSink {
             RankMessage.Out out = new RankMessage.Out();
             out.putList(
                     variables.stream()
-                            .filter(variable -> !variable.spec().kind().isValue())
+                            .filter(gathered ->
+                                    !gathered.variable().spec().kind().isValue())
                             .toList(),
                     array -> {
                         ArrayPlan plan = new ArrayPlan(array, mayChunk);
                         plans.add(plan);
                         offsets.add(structure.create(group, plan));
-                        out.putVariable(array).putLongs(offsets.get(offsets.size() - 1));
+                        array.writeTo(out).putLongs(offsets.get(offsets.size() - 1));
                     });
             comm.broadcast(DataType.INT8, out.toArray(), 0);
         } else {
             RankMessage.In in = new RankMessage.In(comm.broadcast(DataType.INT8, null, 0));
             for (int left = in.getInt(); left > 0; left--) {
-                plans.add(new ArrayPlan(in.getVariable(), mayChunk));
+                plans.add(new ArrayPlan(GatheredVariable.readFrom(in), mayChunk));
                 offsets.add(in.getLongs());
             }
         }
@@ -225,7 +225,10 @@ public final class Hdf5Sink implements StepSink {
                     structure.writeChunkSums(group, plan.name(), chunkStore.sumsOf(plan.name()));
                 }
             }
-            structure.commit(group, step.number(), variables);
+            structure.commit(
+                    group,
+                    step.number(),
+                    variables.stream().map(GatheredVariable::variable).toList());
         }
         comm.barrier();
         beginStep();

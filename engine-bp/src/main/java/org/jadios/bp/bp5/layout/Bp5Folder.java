@@ -1,6 +1,8 @@
 package org.jadios.bp.bp5.layout;
 
 import java.util.List;
+import org.jadios.NotFoundException;
+import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.storage.StoragePath;
 
 /** The files of a BP5 dataset. */
@@ -41,6 +43,17 @@ public record Bp5Folder(StoragePath path) {
     public static boolean isContent(StoragePath file) {
         String name = file.name();
         return NAMES.contains(name) || name.matches("data\\.(0|[1-9][0-9]*)");
+    }
+
+    /** Returns whether the folder has an index of BP5, even a damaged or unfinished one. */
+    public boolean hasBp5Index() {
+        try {
+            return index().isFile()
+                    && IndexHeader.isBp5(
+                            index().readStart(IndexHeader.SIZE), formats().exists());
+        } catch (NotFoundException removedMeanwhile) {
+            return false;
+        }
     }
 
     /** Returns everything in the folder. */

@@ -1,4 +1,4 @@
-/** Internal, and outside the compatibility promise: BP5's stored structures, each with its encoding and decoding. */
+/** Internal, and outside the compatibility promise: the files that make up a BP5 dataset. */
 @NullMarked
 package org.jadios.bp.bp5.layout;
 

@@ -8,12 +8,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.IndexHeader;
-import org.jadios.bp.bp5.layout.MetaArrayLayout;
-import org.jadios.bp.bp5.layout.PageChecksums;
+import org.jadios.bp.bp5.record.Bp5ChunkLocations;
+import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.bp.bp5.record.MetaArrayLayout;
+import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Operators;
+import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.FilePool;
@@ -36,78 +39,84 @@ public final class Bp5Data implements DataSource {
         files = new FilePool(maxOpenFiles, folder.index());
     }
 
-    private static StoredVariable.Units units(StoredVariable variable) {
-        return (StoredVariable.Units) variable.content();
+    private static Bp5ChunkLocations locations(StoredVariable variable) {
+        return (Bp5ChunkLocations) variable.chunks().locations();
     }
 
-    private static long[] count(StoredVariable variable, long unit) {
+    @Override
+    public ChunkLocations readLocations(RankMessage.In message) {
+        return Bp5ChunkLocations.readFrom(message);
+    }
+
+    private static long[] count(StoredVariable variable, long chunk) {
         int ndim = variable.blocks().ndim();
-        return Arrays.copyOfRange(variable.blocks().counts(), (int) unit * ndim, ((int) unit + 1) * ndim);
+        return Arrays.copyOfRange(variable.blocks().counts(), (int) chunk * ndim, ((int) chunk + 1) * ndim);
     }
 
-    private static long decodedSize(StoredVariable variable, long unit) {
+    private static long decodedSize(StoredVariable variable, long chunk) {
         long size = variable.spec().elementSize();
-        for (long extent : count(variable, unit)) {
+        for (long extent : count(variable, chunk)) {
             size *= extent;
         }
         return size;
     }
 
-    private StoredBlock locate(StoredVariable variable, long unit, BlockAddress address) {
-        if (address.position() == MetaArrayLayout.NO_DATA) {
+    private StoredBlock locate(StoredVariable variable, long chunk) {
+        Bp5ChunkLocations locations = locations(variable);
+        long position = locations.positions()[(int) chunk];
+        long compressedSize = locations.compressedSizes()[(int) chunk];
+        if (position == MetaArrayLayout.NO_DATA) {
             throw new UnsupportedException("only its statistics are stored, and no data");
         }
-        long size = address.payload() == BlockAddress.PLAIN ? decodedSize(variable, unit) : address.payload();
-        StoragePath file = paths.computeIfAbsent(address.subfile(), folder::subfile);
-        if (address.position() < 0 || size > Long.MAX_VALUE / 2 - address.position()) {
-            throw new DamagedException("%s cannot have %s bytes at offset %s"
-                    .formatted(file, size, Long.toUnsignedString(address.position())));
+        long size = compressedSize == Bp5ChunkLocations.PLAIN ? decodedSize(variable, chunk) : compressedSize;
+        StoragePath file = paths.computeIfAbsent(locations.subfiles()[(int) chunk], folder::subfile);
+        if (position < 0 || size > Long.MAX_VALUE / 2 - position) {
+            throw new DamagedException(
+                    "%s cannot have %s bytes at offset %s".formatted(file, size, Long.toUnsignedString(position)));
         }
         return new StoredBlock(
-                files,
-                file,
-                address.position(),
-                size,
-                new IndexHeader(units(variable).detail()).order());
+                files, file, position, size, locations(variable).header().order());
     }
 
-    private static StoredBytes verified(StoredVariable variable, StoredBlock block, BlockAddress address) {
-        return units(variable).checked() ? new CheckedBlock(block, new PageChecksums(address.key())) : block;
+    private static StoredBytes verified(StoredVariable variable, StoredBlock block, long chunk) {
+        return variable.chunks().checked()
+                ? new CheckedBlock(block, new PageChecksums(locations(variable).checksumKeys()[(int) chunk]))
+                : block;
     }
 
     @Override
-    public StoredBytes open(StoredVariable variable, long unit) {
-        BlockAddress address = BlockAddress.load(units(variable).addresses(), unit);
-        StoredBlock block = locate(variable, unit, address);
-        if (address.payload() == BlockAddress.PLAIN) {
-            return verified(variable, block, address);
+    public StoredBytes open(StoredVariable variable, long chunk) {
+
+        StoredBlock block = locate(variable, chunk);
+        if (locations(variable).compressedSizes()[(int) chunk] == Bp5ChunkLocations.PLAIN) {
+            return verified(variable, block, chunk);
         }
         // A decoder takes the payload's size as the bound of what it allocates.
         checkLength(variable, block);
-        IndexHeader header = new IndexHeader(units(variable).detail());
-        long[] count = count(variable, unit);
+        IndexHeader header = locations(variable).header();
+        long[] count = count(variable, chunk);
         if (header.columnMajor()) {
-            ArrayDecoder.reverseEach(count, count.length);
+            long[] rowMajor = count.clone();
+            Arrays.setAll(count, d -> rowMajor[count.length - 1 - d]);
         }
         VariableSpec<?> spec = variable.spec();
         BlockDescription facts =
                 new BlockDescription(spec.type(), spec.elementSize(), count, header.order(), header.minorRelease());
-        return Operators.open(verified(variable, block, address), block.size(), facts);
+        return Operators.open(verified(variable, block, chunk), block.size(), facts);
     }
 
     @Override
-    public void checkStored(StoredVariable variable, long unit) {
-        StoredBlock block =
-                locate(variable, unit, BlockAddress.load(units(variable).addresses(), unit));
+    public void checkStored(StoredVariable variable, long chunk) {
+        StoredBlock block = locate(variable, chunk);
         checkLength(variable, block);
-        if ((decodedSize(variable, unit) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > block.size()) {
+        if ((decodedSize(variable, chunk) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > block.size()) {
             // The caller is about to allocate for these counts, and the operator knows whether they are true.
-            open(variable, unit);
+            open(variable, chunk);
         }
     }
 
     private void checkLength(StoredVariable variable, StoredBlock block) {
-        long length = block.size() + (units(variable).checked() ? PageChecksums.sizeFor(block.size()) : 0);
+        long length = block.size() + (variable.chunks().checked() ? PageChecksums.sizeFor(block.size()) : 0);
         long end = block.position() + length;
         if (end > knownSizes.getOrDefault(block.file(), 0L)) {
             long size = files.size(block.file());
@@ -122,11 +131,11 @@ public final class Bp5Data implements DataSource {
     @Override
     public Set<String> operators(StoredVariable variable) {
         Set<String> names = new HashSet<>();
-        for (int unit = 0; unit < variable.blocks().size(); unit++) {
-            BlockAddress address = BlockAddress.load(units(variable).addresses(), unit);
-            if (address.payload() > 0) {
-                StoredBlock block = locate(variable, unit, address);
-                names.add(Operators.name(verified(variable, block, address), block.size()));
+        for (int chunk = 0; chunk < variable.blocks().size(); chunk++) {
+
+            if (locations(variable).compressedSizes()[(int) chunk] > 0) {
+                StoredBlock block = locate(variable, chunk);
+                names.add(Operators.name(verified(variable, block, chunk), block.size()));
             }
         }
         return names;

@@ -9,11 +9,17 @@ import java.util.Objects;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.bp.bp5.layout.AttributeRecord;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.FfsFormat;
-import org.jadios.bp.bp5.layout.IndexHeader;
-import org.jadios.bp.bp5.layout.MetadataBytes;
+import org.jadios.bp.bp5.record.AttributeRecord;
+import org.jadios.bp.bp5.record.Bp5Step;
+import org.jadios.bp.bp5.record.ChecksumTrailer;
+import org.jadios.bp.bp5.record.CommittedStep;
+import org.jadios.bp.bp5.record.FfsFormat;
+import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.bp.bp5.record.MetadataBytes;
+import org.jadios.bp.bp5.record.StepMetadata;
+import org.jadios.bp.bp5.record.StepRecord;
+import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
@@ -117,9 +123,41 @@ public final class Bp5Metadata implements MetadataSource {
     /** Reads and verifies a step, without decoding its records. */
     public CommittedStep commit(long step) {
         if (recent == null || recent.step() != step) {
-            recent = CommittedStep.read(folder, files, index, step, verify);
+            recent = read(step);
         }
         return recent;
+    }
+
+    /**
+     * Reads a step. It passes as ADIOS2's, and so unchecked, only if it has no trailer <em>and</em> its map counts
+     * aggregators: no single fault brings about both.
+     */
+    private CommittedStep read(long step) {
+        IndexHeader header = Objects.requireNonNull(index.header());
+        WriterMap map = index.map(step);
+        StepRecord record = index.record(step);
+        if (verify && !record.isWellFormed()) {
+            throw new DamagedException(
+                    "%s, offset %s: the step's record is damaged".formatted(folder.index(), index.positionOf(step)));
+        }
+        MetadataBytes bytes = MetadataReads.read(
+                files, folder.metadata(), record.metadataPosition(), record.metadataSize(), header.order());
+        StepMetadata block = StepMetadata.decode(bytes, map.writers());
+        ChecksumTrailer trailer = block.trailer();
+        boolean checked = verify && (trailer != null || map.isOurs());
+        if (checked
+                && (trailer == null
+                        || trailer.step() != step
+                        || !ChecksumTrailer.matches(bytes.buffer(), header, map, record))) {
+            throw bytes.damaged(
+                    0,
+                    "these %s bytes of metadata, with the header and offset %s of %s, do not match their checksum"
+                            .formatted(
+                                    bytes.size(),
+                                    index.positionOf(step),
+                                    folder.index().name()));
+        }
+        return new CommittedStep(step, header, map, record, block, checked);
     }
 
     @Override

@@ -6,11 +6,10 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.FfsRecordFrame;
-import org.jadios.bp.bp5.layout.IndexHeader;
-import org.jadios.bp.bp5.layout.MetadataBytes;
-import org.jadios.bp.bp5.layout.StepRecord;
-import org.jadios.bp.bp5.layout.WriterMap;
+import org.jadios.bp.bp5.record.FfsRecordFrame;
+import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.bp.bp5.record.StepRecord;
+import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
@@ -109,13 +108,13 @@ public final class Bp5StepIndex {
         if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !metadata.exists()) {
             return 0;
         }
-        BufferedScan window = new BufferedScan(
+        BufferedScan scan = new BufferedScan(
                 files, metadata, nextMetadata, header == null ? ByteOrder.LITTLE_ENDIAN : header.order());
         long blocks = 0;
         long position = nextMetadata;
-        for (int at = window.load(position, 8); at >= 0; at = window.load(position, 8)) {
-            long rest = window.bytes().getLong(at);
-            if (rest < FfsRecordFrame.BODY || rest > window.fileSize() - position - 8) {
+        for (int at = scan.load(position, 8); at >= 0; at = scan.load(position, 8)) {
+            long rest = scan.bytes().getLong(at);
+            if (rest < FfsRecordFrame.BODY || rest > scan.fileSize() - position - 8) {
                 break;
             }
             position += 8 + rest;
@@ -133,21 +132,21 @@ public final class Bp5StepIndex {
             return;
         }
         IndexHeader found = new IndexHeader(start.array());
-        BufferedScan window = new BufferedScan(files, file, endOf(count), found.order());
-        if (start.hasRemaining() || window.fileSize() < endOf(count)) {
+        BufferedScan scan = new BufferedScan(files, file, endOf(count), found.order());
+        if (start.hasRemaining() || scan.fileSize() < endOf(count)) {
             throw new AdiosException(file + " was overwritten or cut back while it was being read");
         }
         header = found;
-        scanRecords(window);
-        tail = window.fileSize() - endOf(count);
+        scanRecords(scan);
+        tail = scan.fileSize() - endOf(count);
     }
 
-    private void scanRecords(BufferedScan window) {
-        ByteBuffer bytes = window.bytes();
+    private void scanRecords(BufferedScan scan) {
+        ByteBuffer bytes = scan.bytes();
         long map = count == 0 ? 0 : mapAt[count - 1];
         int writers = lastWriters;
         long position = endOf(count);
-        for (int at = window.load(position, StepRecord.FIXED); at >= 0; at = window.load(position, StepRecord.FIXED)) {
+        for (int at = scan.load(position, StepRecord.FIXED); at >= 0; at = scan.load(position, StepRecord.FIXED)) {
             byte kind = bytes.get(at);
             long stated = bytes.getLong(at + 1);
             long first = bytes.getLong(at + StepRecord.PREFIX);
@@ -156,13 +155,13 @@ public final class Bp5StepIndex {
                     ? stated
                     : stepLength(kind, stated, first, writers, bytes.getLong(at + StepRecord.PREFIX + 16));
             if (length < 0 || count == MOST_STEPS) {
-                damage = window.isBlankFrom(position + StepRecord.PREFIX)
+                damage = scan.isBlankFrom(position + StepRecord.PREFIX)
                         ? null
                         : "%s, offset %s: the record is damaged, and hides any step after the first %s"
                                 .formatted(file, position, count);
                 return;
             }
-            if (length > window.fileSize() - position - StepRecord.PREFIX) {
+            if (length > scan.fileSize() - position - StepRecord.PREFIX) {
                 return;
             }
             if (isMap) {
@@ -230,7 +229,7 @@ public final class Bp5StepIndex {
     }
 
     private ByteBuffer read(long position, long length) {
-        return MetadataBytes.read(
+        return MetadataReads.read(
                         files,
                         file,
                         position,

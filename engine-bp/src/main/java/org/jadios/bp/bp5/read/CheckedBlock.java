@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jadios.DamagedException;
 import org.jadios.aggregation.ReservableSpace;
-import org.jadios.bp.bp5.layout.PageChecksums;
+import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.StoredBytes;
@@ -33,7 +33,7 @@ final class CheckedBlock implements StoredBytes {
     }
 
     @Override
-    public int granule() {
+    public int readAlignment() {
         return PAGE;
     }
 

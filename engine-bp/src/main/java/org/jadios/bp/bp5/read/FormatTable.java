@@ -9,14 +9,16 @@ import java.util.Map;
 import java.util.Objects;
 import org.jadios.DamagedException;
 import org.jadios.aggregation.ReservableSpace;
-import org.jadios.bp.bp5.layout.FfsFormat;
-import org.jadios.bp.bp5.layout.FormatId;
-import org.jadios.bp.bp5.layout.MetadataBytes;
+import org.jadios.bp.bp5.record.FfsFormat;
+import org.jadios.bp.bp5.record.FormatId;
+import org.jadios.bp.bp5.record.FormatLookup;
+import org.jadios.bp.bp5.record.MetadataBytes;
+import org.jadios.bp.bp5.record.RecordSchema;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 
 /** The formats in {@code mmd.0}: where each lies, and those that were decoded lately. */
-public final class FormatTable {
+public final class FormatTable implements FormatLookup {
     private static final long MOST_DECODED_BYTES = 4 << 20;
 
     private final StoragePath file;
@@ -39,10 +41,10 @@ public final class FormatTable {
 
     /** Finds the entries that were appended since the last call. */
     void scan() {
-        BufferedScan window = new BufferedScan(files, file, end, order);
-        ByteBuffer bytes = window.bytes();
+        BufferedScan scan = new BufferedScan(files, file, end, order);
+        ByteBuffer bytes = scan.bytes();
         int head = FfsFormat.ENTRY_PREFIX + FfsFormat.HEADER;
-        for (int at = window.load(end, head); at >= 0; at = window.load(end, head)) {
+        for (int at = scan.load(end, head); at >= 0; at = scan.load(end, head)) {
             long stated = bytes.getLong(at + 8);
             FormatId id = FormatId.read(bytes, at + 16);
             long own = FfsFormat.lengthAt(bytes, at + FfsFormat.ENTRY_PREFIX);
@@ -51,7 +53,7 @@ public final class FormatTable {
                     ? stated
                     : own == id.length() ? ReservableSpace.align(own, 8) : 0;
             long start = end + FfsFormat.ENTRY_PREFIX;
-            if (length < FfsFormat.HEADER || length > window.fileSize() - start) {
+            if (length < FfsFormat.HEADER || length > scan.fileSize() - start) {
                 break;
             }
             if (length != stated || bytes.getLong(at) != FormatId.SIZE) {
@@ -63,7 +65,7 @@ public final class FormatTable {
             places.put(id, earlier == null ? List.of(place) : List.of(earlier.get(0), place));
             end = start + length;
         }
-        tail = window.fileSize() - end;
+        tail = scan.fileSize() - end;
     }
 
     private static boolean pads(long stated, long length) {
@@ -90,7 +92,7 @@ public final class FormatTable {
         return places.containsKey(FormatId.read(record.buffer(), 0));
     }
 
-    /** Returns the format that a record names. With {@code checked}, it must have the hash that the record gives. */
+    @Override
     public RecordSchema of(MetadataBytes record, boolean checked) {
         FormatId id = FormatId.read(record.buffer(), 0);
         if (!decoded.containsKey(id) && !places.containsKey(id)) {
@@ -109,13 +111,13 @@ public final class FormatTable {
         }
         List<Place> copies = Objects.requireNonNull(places.get(id));
         for (Place place : copies) {
-            MetadataBytes stored = MetadataBytes.read(files, file, place.position, place.length, order);
+            MetadataBytes stored = MetadataReads.read(files, file, place.position, place.length, order);
             if (id.length() <= stored.size()
                     && FormatId.of(stored.copy(0, id.length())).equals(id)) {
                 return keep(id, stored, true);
             }
         }
-        MetadataBytes first = MetadataBytes.read(files, file, copies.get(0).position, copies.get(0).length, order);
+        MetadataBytes first = MetadataReads.read(files, file, copies.get(0).position, copies.get(0).length, order);
         if (checked) {
             throw first.damaged(0, "format " + id + " does not match its checksum");
         }

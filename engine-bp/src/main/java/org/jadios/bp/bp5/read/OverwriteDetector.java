@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.zip.CRC32;
 import org.jadios.AdiosException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.StepRecord;
+import org.jadios.bp.bp5.record.StepRecord;
 import org.jadios.storage.FilePool;
 
 /** Notices that a dataset was overwritten or cut back under its reader. */

@@ -3,7 +3,7 @@ package org.jadios.bp.bp5.write;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.jadios.aggregation.ReservableSpace;
-import org.jadios.bp.bp5.layout.PageChecksums;
+import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BloscWriter;
 import org.jadios.codec.Compression;
 import org.jadios.core.kernel.ElementArray;

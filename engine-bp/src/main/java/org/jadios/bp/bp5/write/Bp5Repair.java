@@ -3,7 +3,7 @@ package org.jadios.bp.bp5.write;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.WriterLock;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jadios.Communicator;
 import org.jadios.DataType;
-import org.jadios.bp.bp5.layout.FormatId;
+import org.jadios.bp.bp5.record.FormatId;
 import org.jadios.core.engine.RankMessage;
 
 /**

@@ -5,8 +5,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.FfsFormat;
-import org.jadios.bp.bp5.layout.MetadataBytes;
+import org.jadios.bp.bp5.record.FfsFormat;
+import org.jadios.bp.bp5.record.FieldList;
+import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.core.engine.RankMessage;
 
 /**
@@ -31,8 +32,10 @@ record InheritedFields(List<byte[]> formats, long[] formatOfRank, Set<String> wi
     FieldList fieldsOf(int rank, Bp5Folder folder) {
         FfsFormat earlier = null;
         if (rank < formatOfRank.length && formatOfRank[rank] >= 0) {
-            earlier = FfsFormat.decode(
-                    new MetadataBytes(ByteBuffer.wrap(formats.get((int) formatOfRank[rank])), folder.formats(), 0));
+            earlier = FfsFormat.decode(new MetadataBytes(
+                    ByteBuffer.wrap(formats.get((int) formatOfRank[rank])),
+                    folder.formats().toString(),
+                    0));
         }
         return new FieldList(earlier, withoutMinMax);
     }

@@ -12,11 +12,11 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.IndexHeader;
-import org.jadios.bp.bp5.layout.MetaArrayLayout;
-import org.jadios.bp.bp5.layout.WriterMap;
-import org.jadios.bp.bp5.read.CommittedStep;
-import org.jadios.bp.bp5.read.RecordSchema;
+import org.jadios.bp.bp5.record.CommittedStep;
+import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.bp.bp5.record.MetaArrayLayout;
+import org.jadios.bp.bp5.record.RecordSchema;
+import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
@@ -39,7 +39,7 @@ final class KeptSteps implements AutoCloseable {
 
     /** Returns the steps to keep, or null if there are none. Fails if going on would lose or spoil a finished step. */
     static @Nullable KeptSteps find(Bp5Folder folder, Settings settings) {
-        if (!IndexHeader.isIn(folder)) {
+        if (!folder.hasBp5Index()) {
             return null;
         }
         ExistingDataset survey = new ExistingDataset(folder);

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.IndexHeader;
+import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.storage.OutputFile;
 import org.jadios.storage.StoragePath;
 

@@ -1,0 +1,33 @@
+package org.jadios.core.engine;
+
+import java.util.List;
+import org.jadios.UnsupportedException;
+
+/**
+ * Where the chunks of one array are stored in one step. Each engine has its own type, which its {@link MetadataSource}
+ * makes and its {@link DataSource} reads by. The core only keeps it and sends it on. It is immutable and refers to no open
+ * file, so another rank or process can use it without opening the metadata.
+ */
+public interface ChunkLocations {
+    /** The locations of an array that has nothing stored, or that cannot be read. */
+    ChunkLocations NONE = new ChunkLocations() {
+        @Override
+        public void writeTo(RankMessage.Out message) {}
+
+        @Override
+        public ChunkLocations join(List<ChunkLocations> parts) {
+            return this;
+        }
+    };
+
+    /** Adds these locations to a message, from which {@link DataSource#readLocations} takes them. */
+    void writeTo(RankMessage.Out message);
+
+    /**
+     * Returns the locations of all blocks of several parts of one array, in order. The parts are of this type, and this is
+     * the first of them. Only an engine whose steps can be flattened into one needs it.
+     */
+    default ChunkLocations join(List<ChunkLocations> parts) {
+        throw new UnsupportedException("this format cannot show several steps as one");
+    }
+}

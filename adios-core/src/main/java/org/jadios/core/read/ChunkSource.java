@@ -1,0 +1,13 @@
+package org.jadios.core.read;
+
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.storage.StoredBytes;
+
+/** Where a get finds stored bytes: in this rank's files, or through a rank that reads for it. */
+interface ChunkSource {
+    /** Opens one chunk of a variable as it is in the given step. */
+    StoredBytes open(StoredVariable variable, long step, long chunk);
+
+    /** Fails if the chunk is known not to be stored in full. */
+    default void checkStored(StoredVariable variable, long chunk) {}
+}

@@ -1,0 +1,116 @@
+package org.jadios.bp.bp5.record;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jadios.Kind;
+import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
+import org.jspecify.annotations.Nullable;
+
+/** One step's variable records. Only their bit fields are decoded until a variable is asked for. */
+public final class Bp5Step implements StoredStep {
+    private final CommittedStep commit;
+
+    /** The writers that have each format, since a job has many writers and few formats. */
+    private final Map<RecordSchema, Users> users = new LinkedHashMap<>();
+
+    /**
+     * The records of one format.
+     *
+     * @param written the bits that any of them has set
+     */
+    private record Users(List<VariableRecord> records, BitSet written) {}
+
+    /** A variable in the record of a writer that put it. */
+    record Put(VariableRecord record, RecordSchema.Member member) {}
+
+    /** Finds the format of each writer's record, and which variables the record has. */
+    public Bp5Step(CommittedStep commit, FormatLookup formats) {
+        this.commit = commit;
+        List<MetadataBytes> records = commit.block().variables();
+        for (int writer = 0; writer < records.size(); writer++) {
+            RecordSchema schema = formats.of(records.get(writer), commit.checked());
+            VariableRecord record = new VariableRecord(writer, schema, records.get(writer));
+            Users same = users.computeIfAbsent(schema, unused -> new Users(new ArrayList<>(), new BitSet()));
+            same.records.add(record);
+            same.written.or(record.written);
+        }
+    }
+
+    @Override
+    public Collection<VariableSpec<?>> variables() {
+        Map<String, VariableSpec<?>> specs = new LinkedHashMap<>();
+        users.forEach((schema, same) -> {
+            for (RecordSchema.Member member : schema.members()) {
+                if (same.written.get(member.bit())) {
+                    specs.putIfAbsent(member.spec().name(), member.spec());
+                }
+            }
+        });
+        return specs.values();
+    }
+
+    @Override
+    public @Nullable VariableSpec<?> spec(String name) {
+        for (Map.Entry<RecordSchema, Users> entry : users.entrySet()) {
+            RecordSchema.Member member = entry.getKey().variable(name);
+            if (member != null && entry.getValue().written.get(member.bit())) {
+                return member.spec();
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public StoredVariable variable(String name) {
+        VariableSpec<?> spec = Objects.requireNonNull(spec(name));
+        List<Put> puts = new ArrayList<>();
+        users.forEach((schema, same) -> {
+            RecordSchema.Member member = schema.variable(name);
+            for (int i = 0; member != null && i < same.records.size(); i++) {
+                if (same.records.get(i).written.get(member.bit())) {
+                    puts.add(checked(new Put(same.records.get(i), member), spec));
+                }
+            }
+        });
+        if (users.size() > 1) {
+            puts.sort(Comparator.comparingInt(put -> put.record.writer));
+        }
+        return spec.kind().isValue() ? values(spec, puts) : new ArrayDecoder(commit, spec, puts).decode();
+    }
+
+    private static Put checked(Put put, VariableSpec<?> expected) {
+        VariableSpec<?> found = put.member.spec();
+        if (found.type() != expected.type()
+                || found.kind() != expected.kind()
+                || found.elementSize() != expected.elementSize()) {
+            throw put.record.damaged(put.member.field(), "the " + expected + " is a " + found);
+        }
+        return put;
+    }
+
+    private StoredVariable values(VariableSpec<?> spec, List<Put> puts) {
+        int[] writers = new int[puts.size()];
+        List<byte[]> elements = new ArrayList<>();
+        for (Put put : puts) {
+            writers[elements.size()] = put.record.writer;
+            elements.add(put.record.value(put.member));
+        }
+        long[] shape =
+                spec.kind() == Kind.LOCAL_VALUE ? new long[] {commit.map().writers()} : new long[0];
+        return new StoredVariable(spec, shape, -1, BlockTable.ofValues(writers), new StoredVariable.Values(elements));
+    }
+
+    @Override
+    public boolean checked() {
+        return commit.checked();
+    }
+}

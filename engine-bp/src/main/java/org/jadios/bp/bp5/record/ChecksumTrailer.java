@@ -1,0 +1,73 @@
+package org.jadios.bp.bp5.record;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.zip.CRC32C;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.storage.ByteBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What jadios adds to the end of a step's block in {@code md.0}, where ADIOS2 does not look.
+ *
+ * <pre>
+ * offset  size  field
+ *      0     8  salt of the page sums, drawn anew by each writer that opens the dataset
+ *      8     8  the step's number
+ *     16     8  the latest earlier step that may hold attributes, or -1
+ *     24     8  "JADIOSCK"
+ *     32     2  version of this extension: 1
+ *     34     2  flags: 1 = blocks are followed by page sums, 2 = min/max are real
+ *     36     4  CRC32C of the index header without its active byte, the writer map, the step record,
+ *               and the block up to here
+ * </pre>
+ *
+ * A later version keeps these 40 bytes and their meaning, and adds its own in front.
+ */
+public record ChecksumTrailer(long salt, long step, long earlierAttributes, boolean pageSums, boolean minMax) {
+    /** The number of bytes. */
+    public static final int SIZE = 40;
+
+    private static final long MARK = ElementArray.littleEndian("JADIOSCK".getBytes(StandardCharsets.US_ASCII))
+            .getLong();
+    private static final int VERSION = 1;
+    private static final int PAGE_SUMS = 1;
+    private static final int MIN_MAX = 2;
+
+    /** Completes a block whose record already counts these bytes. */
+    public void seal(ByteBuilder block, IndexHeader header, WriterMap map, StepRecord record) {
+        block.putLong(salt).putLong(step).putLong(earlierAttributes).putLong(MARK);
+        block.putShort(VERSION).putShort((pageSums ? PAGE_SUMS : 0) | (minMax ? MIN_MAX : 0));
+        block.putInt(checksum(block.view(), header, map, record));
+    }
+
+    /** Returns the trailer of a block whose records end at the given offset, or null if it has none. */
+    public static @Nullable ChecksumTrailer find(ByteBuffer block, long recordsEnd) {
+        int at = block.limit() - SIZE;
+        if (at < recordsEnd || block.getLong(at + 24) != MARK) {
+            return null;
+        }
+        int flags = block.getShort(at + 34);
+        return new ChecksumTrailer(
+                block.getLong(at),
+                block.getLong(at + 8),
+                block.getLong(at + 16),
+                (flags & PAGE_SUMS) != 0,
+                (flags & MIN_MAX) != 0);
+    }
+
+    /** Returns whether a block that has a trailer, and its entries in the index, are as they were written. */
+    public static boolean matches(ByteBuffer block, IndexHeader header, WriterMap map, StepRecord record) {
+        int at = block.limit() - 4;
+        return block.getInt(at) == checksum(block.slice(0, at), header, map, record);
+    }
+
+    private static int checksum(ByteBuffer block, IndexHeader header, WriterMap map, StepRecord record) {
+        CRC32C crc = new CRC32C();
+        header.addTo(crc);
+        crc.update(map.bytes().duplicate());
+        crc.update(record.bytes().duplicate());
+        crc.update(block);
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,93 @@
+package org.jadios.bp.bp5.record;
+
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+import org.jadios.DataType;
+import org.jadios.Kind;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.PutVariable;
+import org.jadios.storage.ByteBuilder;
+
+/** Encodes what one rank put in a step, as {@link RecordSchema} and {@link MetaArrayLayout} describe it. */
+public final class RecordWriter {
+    private static final int BODY = FfsRecordFrame.BODY;
+
+    private final FieldList fields;
+    private final ByteBuilder out = new ByteBuilder();
+    private final BitSet written = new BitSet();
+
+    public RecordWriter(FieldList fields) {
+        this.fields = fields;
+    }
+
+    /** Returns the format of the last record. */
+    public FfsFormat.Entry format() {
+        return fields.entry();
+    }
+
+    /** Returns the record of a step, which is valid until the next call. */
+    public ByteBuffer encode(List<PutVariable> variables, BlockLocations places, long streamLength) {
+        written.clear();
+        for (PutVariable variable : variables) {
+            written.set(fields.slot(variable).bit());
+        }
+        FfsRecordFrame.begin(out.clear(), fields.entry().id(), fields.size());
+        long[] words = written.toLongArray();
+        out.setLong(BODY, words.length);
+        out.setLong(BODY + 16, streamLength);
+        putLongs(8, words, words.length);
+        // ADIOS2 follows the pointer of a string that this step lacks, so each one leads to an empty string.
+        for (int offset : fields.stringOffsets()) {
+            FfsRecordFrame.point(out, offset).putByte(0);
+        }
+        for (PutVariable variable : variables) {
+            FieldList.Slot slot = fields.slot(variable);
+            MetaArrayLayout descriptor = slot.descriptor();
+            if (descriptor != null) {
+                putArray(variable, slot.offset(), descriptor, places);
+            } else if (variable.declaration().type() == DataType.STRING) {
+                FfsRecordFrame.point(out, slot.offset()).put(variable.value()).putByte(0);
+            } else {
+                out.set(BODY + slot.offset(), variable.value());
+            }
+        }
+        FfsRecordFrame.end(out);
+        return out.view();
+    }
+
+    private void putArray(PutVariable variable, int at, MetaArrayLayout descriptor, BlockLocations places) {
+        Declaration declaration = variable.declaration();
+        int ndim = declaration.ndim();
+        int blocks = variable.blockCount();
+        out.setLong(BODY + at + descriptor.dims().offset(), ndim);
+        out.setLong(BODY + at + descriptor.blockCount().offset(), blocks);
+        out.setLong(BODY + at + MetaArrayLayout.PRODUCT, (long) ndim * blocks);
+        if (declaration.kind() != Kind.LOCAL_ARRAY) {
+            putLongs(at + descriptor.shape().offset(), variable.shape(), ndim);
+        }
+        if (declaration.kind() == Kind.JOINED_ARRAY) {
+            out.setLong(out.size() - 8 * (ndim - declaration.joinedDimension()), MetaArrayLayout.JOINED);
+        }
+        putLongs(at + descriptor.counts().offset(), variable.counts(), ndim * blocks);
+        if (declaration.kind() == Kind.GLOBAL_ARRAY) {
+            putLongs(at + descriptor.starts().offset(), variable.starts(), ndim * blocks);
+        }
+        putLongs(at + descriptor.locations().offset(), places.locations(variable), blocks);
+        FfsStruct.Field storedSizes = descriptor.storedSizes();
+        if (storedSizes != null) {
+            putLongs(at + storedSizes.offset(), places.sizes(variable), blocks);
+        }
+        FfsStruct.Field minMax = descriptor.minMax();
+        if (minMax != null) {
+            FfsRecordFrame.point(out, at + minMax.offset())
+                    .put(places.minMax(variable), 2 * declaration.type().size() * blocks);
+        }
+    }
+
+    private void putLongs(int pointer, long[] values, int count) {
+        if (count > 0) {
+            FfsRecordFrame.point(out, pointer).putLongs(values, count);
+        }
+    }
+}

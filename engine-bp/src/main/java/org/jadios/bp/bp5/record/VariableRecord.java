@@ -1,0 +1,87 @@
+package org.jadios.bp.bp5.record;
+
+import java.util.BitSet;
+import java.util.List;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
+
+/** What one writer put in one step. */
+final class VariableRecord {
+    final int writer;
+    final BitSet written = new BitSet();
+    private final MetadataBytes body;
+    private final int pointerSize;
+
+    VariableRecord(int writer, RecordSchema schema, MetadataBytes record) {
+        this.writer = writer;
+        FfsFormat format = schema.description();
+        if (!schema.listsVariables()) {
+            throw record.damaged(
+                    0, "a record of variables has the format '" + format.top().name() + "'");
+        }
+        body = record.slice(FfsRecordFrame.BODY, record.size() - FfsRecordFrame.BODY, format.order());
+        pointerSize = format.pointerSize();
+        List<FfsStruct.Field> fields = format.top().fields();
+        FfsStruct.Field bits = fields.get(1);
+        int bitsPerWord = 8 * Math.min(8, bits.size());
+        long needed = (fields.size() - RecordSchema.FIXED_FIELDS + bitsPerWord - 1L) / bitsPerWord;
+        long stored = integer(0, fields.get(0));
+        long at = body.check(pointer(0, bits), stored, bits.size());
+        for (int word = 0; word < Math.min(needed, stored); word++) {
+            for (long rest = body.unsigned(at + (long) word * bits.size(), bits.size()); rest != 0; rest &= rest - 1) {
+                written.set(word * bitsPerWord + Long.numberOfTrailingZeros(rest));
+            }
+        }
+        schema.checkKnown(written);
+    }
+
+    DamagedException damaged(FfsStruct.Field field, String what) {
+        return body.damaged(field.offset(), what + " in the record of rank " + writer);
+    }
+
+    /** Returns an integer field of the instance at an offset of the body. */
+    long integer(long instance, FfsStruct.Field field) {
+        return body.unsigned(instance + field.offset(), field.size());
+    }
+
+    /** Returns a pointer field of the instance at an offset of the body. */
+    long pointer(long instance, FfsStruct.Field field) {
+        return body.unsigned(instance + field.offset(), pointerSize);
+    }
+
+    /** Returns where the items begin that a field points to, after checking that the record has them. */
+    int array(long instance, FfsStruct.Field field, long count, int itemSize) {
+        long at = pointer(instance, field);
+        if (at == 0 && count != 0) {
+            throw damaged(field, "'" + field.name() + "' is missing");
+        }
+        return body.check(at, count, itemSize);
+    }
+
+    /** Copies the integers that a field points to. The marks at the top of a 32-bit range become those of 64 bits. */
+    void integers(long instance, FfsStruct.Field field, int count, long[] into, int first) {
+        int size = field.size();
+        int at = array(instance, field, count, size);
+        for (int i = 0; i < count; i++) {
+            long value = body.unsigned(at + (long) i * size, size);
+            into[first + i] =
+                    size == 4 && (int) value >= MetaArrayLayout.JOINED && (int) value < 0 ? (int) value : value;
+        }
+    }
+
+    /** Returns elements at an offset of the body, in little-endian order. */
+    byte[] elements(long at, long length, DataType<?, ?> type) {
+        return Bp5Types.toLittleEndian(
+                body.copy(at, length), type, body.buffer().order());
+    }
+
+    /** Returns a single value as a little-endian element, or a string's bytes. */
+    byte[] value(RecordSchema.Member member) {
+        FfsStruct.Field field = member.field();
+        if (member.spec().type() != DataType.STRING) {
+            return elements(field.offset(), field.size(), member.spec().type());
+        }
+        long at = pointer(0, field);
+        return at == 0 ? new byte[0] : body.terminated(at);
+    }
+}
