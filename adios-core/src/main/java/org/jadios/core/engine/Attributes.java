@@ -7,7 +7,7 @@ import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
 
-/** Makes attributes of stored elements. */
+/** Builds an {@link Attribute} from the bytes or strings that an engine found in a dataset, and checks their number. */
 public final class Attributes {
     private Attributes() {}
 

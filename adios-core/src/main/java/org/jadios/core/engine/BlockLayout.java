@@ -9,8 +9,9 @@ import org.jadios.core.kernel.BoxIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the blocks of a stored variable lie, checked against overflow. Joined blocks get their starts here. A local
- * value is a 1-D array with a block of one element per writer. Thread-safe.
+ * Where each block of a stored variable lies in its array, for readers that look for the blocks in a box. It checks the
+ * stored extents against overflow and works out the starts of joined blocks. A local value counts as a 1-D array with
+ * one element for each writer. Thread-safe.
  */
 public final class BlockLayout {
     private static final int FEW_BLOCKS = 32;
@@ -55,7 +56,7 @@ public final class BlockLayout {
         }
     }
 
-    /** Checks a stored variable and places its blocks. */
+    /** Returns the layout of a variable, or reports damage if its stored extents are impossible. */
     public static BlockLayout of(StoredVariable stored) {
         try {
             return new BlockLayout(stored);
@@ -76,7 +77,9 @@ public final class BlockLayout {
         return stored;
     }
 
-    /** Returns the extents, with a joined one summed. A local array and a global value have none. */
+    /**
+     * Returns the shape, where a joined dimension is the sum of the blocks. Empty for a local array or global value.
+     */
     public long[] shape() {
         return shape.clone();
     }
@@ -86,13 +89,16 @@ public final class BlockLayout {
         return stored.blocks().size();
     }
 
-    /** Returns a block's place. That of a local array starts at 0. */
+    /** Returns the box that a block covers. The blocks of a local array all start at 0. */
     public Box box(int block) {
         int from = block * ndim;
         return Box.of(Arrays.copyOfRange(starts, from, from + ndim), Arrays.copyOfRange(counts, from, from + ndim));
     }
 
-    /** Returns the blocks that share an element with a box, in rising order. The second search builds an index. */
+    /**
+     * Returns the numbers of the blocks that share an element with a box, in rising order. The first search tries every
+     * block. The second builds an index, which later ones use.
+     */
     public int[] find(Box box) {
         BoxIndex built = indexIfWorthwhile();
         if (built != null) {

@@ -4,15 +4,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blocks of one variable in one step, by writer and then by put, in row-major dimension order. The arrays are
- * shared and never changed. A value has one block per writer that stored it, and no dimensions.
+ * The list of one variable's blocks in one step, as primitive arrays: who wrote each block, its start and count, and
+ * its min/max. Blocks are ordered by writer and then by put, and dimensions are row-major. The arrays are shared and
+ * must not be changed. A value has no dimensions, and one block for each writer that stored it.
  *
  * @param ndim the number of dimensions
  * @param writers each block's rank
- * @param starts {@code ndim} numbers per block, used for global arrays alone
+ * @param starts {@code ndim} numbers per block, meaningful only for global arrays
  * @param counts {@code ndim} numbers per block
- * @param minMax two little-endian elements per block, or null if they are not known. A block with nothing to count has
- *     a minimum above its maximum.
+ * @param minMax two little-endian elements per block, or null if they are not known. A block that is empty or all
+ *     NaN has a minimum above its maximum.
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record BlockTable(int ndim, int[] writers, long[] starts, long[] counts, byte @Nullable [] minMax) {

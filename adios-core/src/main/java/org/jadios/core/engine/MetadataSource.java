@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.Map;
 import org.jadios.Attribute;
 
-/** A dataset's steps, each decoded on demand. The core calls it, and its steps, from one thread at a time. */
+/**
+ * An engine's access to the metadata of one dataset, for the core's readers: how many steps there are, and each step's
+ * variables and attributes, decoded on demand. The core calls it, and the steps it returns, from one thread at a time.
+ */
 public interface MetadataSource extends AutoCloseable {
-    /** Whether more steps can come. */
+    /** The state of the dataset's writer, which tells whether more steps can come. */
     enum Writer {
         RUNNING,
         CLOSED,
@@ -33,26 +36,26 @@ public interface MetadataSource extends AutoCloseable {
     /** Returns the number of finished steps as of the open or the last {@link #refresh}. */
     long stepCount();
 
-    /** Reads and checks one step's metadata. Damage fails this step alone. */
+    /** Reads and verifies one step's metadata. Damage in it fails this step and no other. */
     StoredStep step(long step);
 
     /** Returns the attributes in force at a step. Step -1 is asked for where a dataset has no steps. */
     Map<String, Attribute> attributes(long step);
 
-    /** Returns false if it is cheap to tell that no step has the variable. */
+    /** Returns false if the engine can tell cheaply that no step has the variable, and otherwise true. */
     default boolean mayHave(String name) {
         return true;
     }
 
     /**
-     * Looks for new steps. After any answer but {@code RUNNING}, {@link #stepCount} is final. Fails if the dataset was
-     * replaced, or if the format cannot follow a live writer and has one.
+     * Polls for new steps. After any answer but {@code RUNNING}, {@link #stepCount} is final. Fails if the dataset was
+     * replaced, or if its writer is still running and the format cannot be read meanwhile.
      */
     Writer refresh();
 
     /**
-     * Returns a digest of a step as it is stored <em>now</em>, read afresh. The core compares two of them to notice
-     * that the dataset was overwritten between one rank's open and another's, or under a stream.
+     * Reads a step again and returns a digest of how it is stored <em>now</em>. The core compares two digests of one
+     * step to notice that the dataset was overwritten under a stream, or between one rank's open and another's.
      */
     long fingerprint(long step);
 

@@ -17,7 +17,10 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Metadata as it passes between the ranks of one job. Never stored, so it has no version and is trusted. */
+/**
+ * Encodes and decodes the metadata that the ranks of one job send each other. These messages are never stored, so they
+ * have no version and their content is not checked.
+ */
 public final class RankMessage {
     private RankMessage() {}
 
@@ -108,7 +111,7 @@ public final class RankMessage {
         }
     }
 
-    /** Takes a message apart, in the order in which it was built. */
+    /** Reads a message, in the order in which it was built. */
     public static final class In {
         private final ByteBuffer bytes;
 

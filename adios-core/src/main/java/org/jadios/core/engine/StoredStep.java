@@ -3,18 +3,18 @@ package org.jadios.core.engine;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** One step's metadata, decoded variable by variable. */
+/** The metadata of one step, as an engine gives it to the core. Each variable is decoded when it is asked for. */
 public interface StoredStep {
     /** Returns the variables that the step has, in any order. */
     Collection<VariableSpec<?>> variables();
 
-    /** Returns one variable, or null if the step lacks it. */
+    /** Returns the name, type and kind of one variable, or null if the step lacks it. */
     @Nullable
     VariableSpec<?> spec(String name);
 
-    /** Decodes a variable that the step has. One that is unreadable may come without blocks. */
+    /** Decodes the blocks of a variable that the step has. An unreadable variable may have no blocks. */
     StoredVariable variable(String name);
 
-    /** Returns whether checksums covered this metadata. */
+    /** Returns whether this metadata was verified against a checksum. */
     boolean checked();
 }

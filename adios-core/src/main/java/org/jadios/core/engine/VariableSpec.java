@@ -7,7 +7,8 @@ import org.jadios.Variable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stored variable is, whatever the step.
+ * The name, type and kind of a stored variable, which are the same in all steps. It is the {@link Variable} that a
+ * reader hands to the user.
  *
  * @param unreadable why its data cannot be read, or null
  */

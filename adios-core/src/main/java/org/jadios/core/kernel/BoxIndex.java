@@ -5,8 +5,9 @@ import java.util.stream.IntStream;
 import org.jadios.Box;
 
 /**
- * Finds the boxes that meet a given one without looking at them all: a balanced tree of bounding boxes, each node split
- * at the median along the dimension in which its boxes' starts spread most. Immutable.
+ * A search tree over many boxes, which finds those that intersect a given box without trying them all. Each node holds
+ * the bounding box of its boxes, and splits them at the median of the dimension in which their starts differ most.
+ * Immutable.
  */
 public final class BoxIndex {
     private static final int LEAF = 8;
@@ -18,7 +19,7 @@ public final class BoxIndex {
     private final long[] lows;
     private final long[] highs;
 
-    /** Indexes boxes given as {@code ndim} starts and counts each. The arrays are kept. */
+    /** Indexes {@code size} boxes, each given by {@code ndim} starts and counts. The arrays are kept, not copied. */
     public BoxIndex(int size, int ndim, long[] starts, long[] counts) {
         this.ndim = ndim;
         this.starts = starts;
@@ -101,7 +102,10 @@ public final class BoxIndex {
         }
     }
 
-    /** Reorders a range so that no start along a dimension before place {@code k} exceeds one after it. */
+    /**
+     * Partially sorts a range by the starts along a dimension, so that position {@code k} holds its median
+     * (quickselect).
+     */
     private void select(int first, int last, int k, int dimension) {
         int left = first;
         int right = last;

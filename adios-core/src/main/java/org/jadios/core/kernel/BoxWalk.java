@@ -1,8 +1,9 @@
 package org.jadios.core.kernel;
 
 /**
- * The elements of a box that lies in two flat memories, as runs that are contiguous in both. Elements are numbered
- * row-major within the box, and offsets count elements. Source offsets rise with the number. Immutable.
+ * Plans the copy of a box from one flat row-major memory to another, as runs of elements that are contiguous in both.
+ * The box's elements are numbered in row-major order, and source offsets rise with that number. All offsets count
+ * elements, not bytes. Immutable.
  */
 public final class BoxWalk {
     private final long[] count;
@@ -13,7 +14,7 @@ public final class BoxWalk {
     private final long targetBase;
     private final long total;
 
-    /** Takes one run. */
+    /** Receives one contiguous run: its offsets in the source and the target, and its length. */
     @FunctionalInterface
     public interface Run {
         void accept(long source, long target, int length);
@@ -23,7 +24,8 @@ public final class BoxWalk {
     public BoxWalk(long[] extents, long sourceBase, long[] sourceStrides, long targetBase, long[] targetStrides) {
         this.sourceBase = sourceBase;
         this.targetBase = targetBase;
-        // Innermost first. Level 0 is the run; a dimension that continues the level below it joins that level.
+        // The levels are the dimensions, innermost first, and level 0 is the contiguous run. A dimension that continues
+        // the level below it on both sides is merged into that level.
         count = new long[extents.length + 1];
         sourceStride = new long[count.length];
         targetStride = new long[count.length];
@@ -86,7 +88,10 @@ public final class BoxWalk {
         return before;
     }
 
-    /** Returns n such that, in each aligned group of n elements, all source gaps are shorter than the given one. */
+    /**
+     * Returns the size n of the largest groups that can be read as one range: within elements 0 to n - 1, n to 2n - 1
+     * and so on, every gap in the source is shorter than the given one.
+     */
     public long groupWithin(long gap) {
         long group = count[0];
         long span = count[0];
@@ -97,7 +102,7 @@ public final class BoxWalk {
         return group;
     }
 
-    /** Visits elements {@code from} to {@code to - 1}, which are fewer than 2^31. */
+    /** Visits the runs of elements {@code from} to {@code to - 1}, of which there must be fewer than 2^31. */
     public void forEach(long from, long to, Run run) {
         long width = count[0];
         long element = from;

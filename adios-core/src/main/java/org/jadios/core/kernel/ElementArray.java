@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.DataType;
 
-/** A caller's array or buffer as a row of stored elements, and the copies between it and stored bytes. */
+/** Wraps a user's Java array or byte buffer of any element type, and copies elements between it and stored bytes. */
 public final class ElementArray {
     /** Up to this many scalars, a loop is faster than making a typed view for a bulk copy. */
     private static final int SHORT_RUN = 16;
@@ -73,7 +73,7 @@ public final class ElementArray {
         return entriesPerElement == 1 ? entries() : entries() / entriesPerElement;
     }
 
-    /** Returns whether the memory ends on an element's boundary. */
+    /** Returns whether the memory holds a whole number of elements. */
     public boolean isWhole() {
         return entriesPerElement == 1 || entries() % entriesPerElement == 0;
     }
@@ -168,7 +168,9 @@ public final class ElementArray {
         }
     }
 
-    /** Structures and long doubles have no byte order that could be turned, and pass as they are. */
+    /**
+     * Copies between two buffers, swapping bytes if their orders differ. Structures and long doubles are never swapped.
+     */
     private void copyBytes(ByteBuffer from, int source, ByteBuffer to, int target, int length) {
         int scalar = type.isComplex() ? size / 2 : size;
         if (from.order().equals(to.order()) || scalar == 1 || type == DataType.STRUCT || scalar > 8) {
@@ -188,7 +190,7 @@ public final class ElementArray {
         }
     }
 
-    /** Sets elements to the given little-endian one. */
+    /** Sets {@code count} elements from an index on to one little-endian element. */
     public void fill(int index, int count, ByteBuffer element) {
         copyIn(element, 0, index, 1);
         int first = index * entriesPerElement;

@@ -3,8 +3,8 @@ package org.jadios.core.kernel;
 import java.nio.ByteBuffer;
 
 /**
- * The 80-bit x86 format in a little-endian 16-byte slot: a 64-bit significand with an explicit leading bit, then the
- * sign and a 15-bit exponent. The last six bytes mean nothing.
+ * Converts between Java's double and the 80-bit long double of x86. That is stored little-endian in 16 bytes: a 64-bit
+ * significand with an explicit leading bit, then the sign and a 15-bit exponent, then six bytes of padding.
  */
 final class LongDouble {
     private static final int BIAS = 16383;

@@ -8,7 +8,7 @@ import org.jadios.UsageException;
 import org.jadios.Variable;
 
 /**
- * Where the elements of a box lie in a caller's memory, for a put or a get.
+ * Where the elements of a put's or get's box lie in the user's memory, which may be larger than the box.
  *
  * @param base the index of the box's first element
  * @param strides the distance between neighbours along each of the box's dimensions
@@ -23,7 +23,7 @@ public record MemoryPlacement(ElementArray elements, long base, long[] strides) 
                 : whole(variable, ElementArray.ofBytes(variable.type(), variable.elementSize(), bytes));
     }
 
-    /** Returns the elements of an array, which generics alone do not keep to the variable's type. */
+    /** Returns the elements of an array, after checking that its class fits the variable's type. */
     public static ElementArray elementsOfArray(Variable<?> variable, Object array) {
         if (!variable.type().arrayClass().isInstance(array)) {
             throw new UsageException("its type %s needs a %s, not %s"
@@ -80,7 +80,10 @@ public record MemoryPlacement(ElementArray elements, long base, long[] strides) 
         return inRegion(elements, BoxWalk.strides(shape), part, extents);
     }
 
-    /** Extents of 1 need no counterpart, so that a plane of a 3-D array fits a 2-D region. */
+    /**
+     * Places a box in a region of a larger array. Extents of 1 are skipped, so a plane of a 3-D array fits a 2-D
+     * region.
+     */
     private static MemoryPlacement inRegion(ElementArray elements, long[] memoryStrides, Box region, long[] extents) {
         long[] strides = new long[extents.length];
         long base = 0;
@@ -110,7 +113,7 @@ public record MemoryPlacement(ElementArray elements, long base, long[] strides) 
         return new MemoryPlacement(elements, base + index * strides[0], Arrays.copyOfRange(strides, 1, strides.length));
     }
 
-    /** Returns the index of the first element of {@code inner}, where this places {@code outer}. */
+    /** Returns the memory index at which {@code inner} begins, given that this is the placement of {@code outer}. */
     public long indexOf(Box inner, Box outer) {
         long index = base;
         for (int d = 0; d < strides.length; d++) {

@@ -5,11 +5,14 @@ import java.util.Optional;
 import org.jadios.DataType;
 import org.jadios.MinMax;
 
-/** The least and greatest of the elements seen so far, leaving out NaN. Used by one thread at a time. */
+/** Computes the minimum and maximum of the elements that it is shown, leaving out NaN. Used by one thread at a time. */
 public final class MinMaxScanner {
     private static final int SCRATCH = 4096;
 
-    /** Most elements lie within the range so far, which is quicker to check. Only stretches with others are scanned. */
+    /**
+     * Checking that elements lie within the min/max so far is faster than updating it, and most do. So the min/max is
+     * updated only for stretches of this many elements where the check failed.
+     */
     private static final int STRETCH = 512;
 
     private final DataType<?, ?> type;
@@ -17,7 +20,9 @@ public final class MinMaxScanner {
     private double min = Double.POSITIVE_INFINITY;
     private double max = Double.NEGATIVE_INFINITY;
 
-    /** Integers, with the sign bit of an unsigned one flipped so that signed comparisons order it. */
+    /**
+     * The min/max of an integer type. An unsigned number has its top bit flipped, so that signed comparisons order it.
+     */
     private long low = Long.MAX_VALUE;
 
     private long high = Long.MIN_VALUE;
@@ -28,7 +33,7 @@ public final class MinMaxScanner {
         this.floating = type.valueClass() == Double.class || type.valueClass() == Float.class;
     }
 
-    /** Takes in entries {@code from} to {@code to - 1} of an array of the type. */
+    /** Scans entries {@code from} to {@code to - 1} of an array of the type. */
     public void scan(Object array, int from, int to) {
         if (array instanceof double[] doubles) {
             for (int at = from; at < to; ) {
@@ -64,7 +69,7 @@ public final class MinMaxScanner {
         }
     }
 
-    /** Takes in stored elements at a byte index of a buffer. */
+    /** Scans stored elements that begin at a byte index of a buffer. */
     public void scanStored(ByteBuffer bytes, int at, int count) {
         Object scratch = ElementArray.newArray(type, Math.min(count, SCRATCH));
         ElementArray elements = ElementArray.ofArray(type, type.size(), scratch);
@@ -75,7 +80,7 @@ public final class MinMaxScanner {
         }
     }
 
-    /** Takes in a stored pair, unless it is an empty block's. Returns false, and takes nothing, if it holds NaN. */
+    /** Adds a stored min/max pair, unless it is an empty block's. Returns false, and adds nothing, if it holds NaN. */
     public boolean addPair(ByteBuffer pairs, int at) {
         MinMaxScanner first = new MinMaxScanner(type);
         MinMaxScanner second = new MinMaxScanner(type);
@@ -91,7 +96,7 @@ public final class MinMaxScanner {
         return true;
     }
 
-    /** Takes in all that another has seen. */
+    /** Adds the min/max of another scanner. */
     public void add(MinMaxScanner other) {
         min = other.min < min ? other.min : min;
         max = other.max > max ? other.max : max;
@@ -157,8 +162,9 @@ public final class MinMaxScanner {
     }
 
     /**
-     * Passing over elements between fixed bounds takes two predictable branches each. The JIT cannot vectorise a minimum
-     * that skips NaN, and its vector code for {@link Math#min} is slower than this where it uses AVX2.
+     * Returns the index of the first element outside the bounds, or {@code to}. This costs two predictable branches for
+     * each element. The JIT cannot vectorise a minimum that skips NaN, and with AVX2 its vector code for {@link
+     * Math#min} is slower than this.
      */
     private static int firstOutside(double[] array, int from, int to, double least, double greatest) {
         for (int i = from; i < to; i++) {
@@ -178,7 +184,10 @@ public final class MinMaxScanner {
         return to;
     }
 
-    /** Collects sign bits, which the JIT vectorises. The width is not negative, and the differences may wrap around. */
+    /**
+     * Returns whether any element lies outside {@code least} to {@code least + width}, by collecting the sign bits of
+     * differences, which the JIT vectorises. The width is not negative, and the differences may wrap around.
+     */
     private static boolean anyOutside(long[] array, int from, int to, long least, long width) {
         long signs = 0;
         for (int i = from; i < to; i++) {

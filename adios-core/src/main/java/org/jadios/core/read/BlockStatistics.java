@@ -15,7 +15,10 @@ import org.jadios.core.kernel.MinMaxScanner;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.StoredBytes;
 
-/** The blocks of one variable in one step, and their min/max without NaN and empty blocks. */
+/**
+ * Answers a reader's questions about one variable in one step: its list of blocks, and their min/max. NaN and empty
+ * blocks are left out of min/max.
+ */
 record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
     private record StoredBlock(BlockStatistics of, int number) implements Block {
         @Override
@@ -60,23 +63,26 @@ record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
         if (!spec.type().isReal()) {
             return Optional.empty();
         }
-        MinMaxScanner extremes = new MinMaxScanner(spec.type());
+        MinMaxScanner scanner = new MinMaxScanner(spec.type());
         byte[] pairs = stored.blocks().minMax();
         for (int block = from; block < to; block++) {
             if (stored.content() instanceof StoredVariable.Values values) {
-                extremes.scanStored(ElementArray.littleEndian(values.elements().get(block)), 0, 1);
+                scanner.scanStored(ElementArray.littleEndian(values.elements().get(block)), 0, 1);
             } else if (pairs != null
                     && layout.box(block).elementCount() > 0
-                    && !extremes.addPair(ElementArray.littleEndian(pairs), block * 2 * spec.elementSize())
-                    && !scan(block, extremes)) {
+                    && !scanner.addPair(ElementArray.littleEndian(pairs), block * 2 * spec.elementSize())
+                    && !scan(block, scanner)) {
                 return Optional.empty();
             }
         }
-        return extremes.result();
+        return scanner.result();
     }
 
-    /** ADIOS2 lets a NaN into a block's stored pair; the true pair is then only in the data, if that can be read. */
-    private boolean scan(int block, MinMaxScanner extremes) {
+    /**
+     * Computes a block's min/max from its data, for a stored pair into which ADIOS2 has let a NaN. Returns false if the
+     * block cannot be read by itself.
+     */
+    private boolean scan(int block, MinMaxScanner scanner) {
         StoredVariable stored = layout.stored();
         if (stored.spec().unreadable() != null || stored.chunks().grid() != null) {
             return false;
@@ -86,7 +92,7 @@ record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
         StoredBytes bytes = chunks.open(stored, step, block);
         for (long done = 0; done < length; done += BufferPool.PIECE) {
             int piece = (int) Math.min(BufferPool.PIECE, length - done);
-            Fetcher.withPiece(bytes, done, piece, read -> extremes.scanStored(read, 0, piece / size));
+            ChunkFetcher.withPiece(bytes, done, piece, read -> scanner.scanStored(read, 0, piece / size));
         }
         return true;
     }

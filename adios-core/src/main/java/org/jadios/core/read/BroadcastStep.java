@@ -15,11 +15,14 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
-/** A step's metadata as rank 0 sent it, with the attributes in force unless rank 0 could not read them. */
+/**
+ * One step's metadata as the other ranks receive it from rank 0, so that they need not open the metadata files. It
+ * includes the attributes in force, unless rank 0 could not read them.
+ */
 final class BroadcastStep implements StoredStep {
     private final Map<String, VariableSpec<?>> specs = new HashMap<>();
 
-    /** A variable is decoded when it is asked for, because a restart may want few of many. */
+    /** Each variable's message, decoded only when it is asked for, because a restart may need few of many. */
     private final Map<String, byte[]> variables = new HashMap<>();
 
     private final DataSource engine;
@@ -49,7 +52,7 @@ final class BroadcastStep implements StoredStep {
                 .toArray();
     }
 
-    /** A variable that cannot be decoded fails on every rank as it does on rank 0, and spares the others. */
+    /** Encodes one variable, or its failure, which the receiver then throws only if it asks for that variable. */
     private static byte[] write(StoredStep step, String name) {
         try {
             return new RankMessage.Out()

@@ -25,8 +25,9 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's view of a dataset's steps. It keeps a few recent steps decoded. Rank 0 opens the metadata files at once;
- * another rank does so only when it needs a step that was not loaded for it. Thread-safe.
+ * One rank's cache of a dataset's metadata, from which a reader gets the variables and attributes of any step. It keeps
+ * a few recent steps decoded. Rank 0 opens the metadata files at once. Another rank opens them only when it needs a
+ * step that rank 0 has not sent it. Thread-safe.
  */
 final class Catalog implements AutoCloseable {
     private static final int KEPT_STEPS = 8;
@@ -42,7 +43,7 @@ final class Catalog implements AutoCloseable {
     private @Nullable AttributesAt lastAttributes;
     private boolean closed;
 
-    /** A step's fingerprint as rank 0 saw it. */
+    /** The {@link MetadataSource#fingerprint} of a step, as rank 0 saw it. */
     record StepFingerprint(long step, long digest) {}
 
     private record AttributesAt(long step, SortedMap<String, Attribute> byName) {}
@@ -71,7 +72,7 @@ final class Catalog implements AutoCloseable {
         return source;
     }
 
-    /** Returns the metadata once it is known to have the step, and to be the dataset that rank 0 saw. */
+    /** Returns the engine's metadata, after checking that it has the step and is still the dataset that rank 0 saw. */
     private MetadataSource sourceWith(long step) {
         boolean fresh = source == null;
         MetadataSource opened = source();
@@ -94,7 +95,7 @@ final class Catalog implements AutoCloseable {
         return opened;
     }
 
-    /** Fails if the marked step is no longer stored as it was. */
+    /** Fails if the last step that rank 0 announced is no longer stored as it was. */
     synchronized void checkUnchanged() {
         if (lastStep != null) {
             MetadataSource opened = source();
@@ -111,7 +112,7 @@ final class Catalog implements AutoCloseable {
         return new AdiosException(dataset + " was overwritten or cut back while it was being read");
     }
 
-    /** Takes on rank 0's knowledge of the dataset. */
+    /** Records how many steps rank 0 has announced, and the fingerprint of the last. */
     synchronized void advance(long steps, @Nullable StepFingerprint fingerprint) {
         stepCount = steps;
         lastStep = fingerprint;
@@ -179,8 +180,9 @@ final class Catalog implements AutoCloseable {
     }
 
     /**
-     * Finds a variable in any step: in those at hand, then from both ends inwards, since most are in the first step or
-     * the last. A damaged step counts only if no other has the variable.
+     * Finds a variable in any step, or returns null. It tries the cached steps, and then all steps from both ends
+     * inwards, since most variables are in the first or the last. A damaged step fails the search only if no other step
+     * has the variable.
      */
     synchronized @Nullable VariableSpec<?> find(String name) {
         checkOpen();
@@ -228,7 +230,9 @@ final class Catalog implements AutoCloseable {
                 new TreeMap<>(sent != null ? sent : sourceWith(step).attributes(step)));
     }
 
-    /** Has rank 0 read the given steps for all ranks. They stay at hand beside the last few loaded. Collective. */
+    /**
+     * Has rank 0 read the given steps and send them to all ranks, which keep them with the last few loaded. Collective.
+     */
     void load(Communicator comm, Collection<Long> steps) {
         synchronized (this) {
             keepLast(loaded, KEPT_STEPS);
@@ -255,7 +259,8 @@ final class Catalog implements AutoCloseable {
         try {
             attributes = new ArrayList<>(source().attributes(number).values());
         } catch (DamagedException e) {
-            // The damage lies in another step. A rank that asks for the attributes meets it by itself.
+            // The damage lies in another step, so this one can still be sent. A rank that asks for the attributes reads
+            // them itself, and then gets the error.
             attributes = null;
         }
         return BroadcastStep.write(step, attributes);

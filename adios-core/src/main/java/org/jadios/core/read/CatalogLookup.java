@@ -22,7 +22,10 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a caller names in the catalog, and says what there is instead when it is not there. Thread-safe. */
+/**
+ * Looks up in the {@link Catalog} the variables and steps that a user asks for. When one is missing, its error says
+ * what the dataset has instead. Thread-safe.
+ */
 final class CatalogLookup {
     private static final int LISTED = 12;
 
@@ -36,7 +39,7 @@ final class CatalogLookup {
     /** Which of the first {@code stepCount} steps have each variable. */
     private record Presence(long stepCount, Map<String, VariableSpec<?>> specs, Map<String, StepSet> steps) {}
 
-    /** The only step of variables that were read with no step given. */
+    /** For each variable that was read without naming a step, the one step that has it. */
     private final Map<String, Long> onlySteps = new ConcurrentHashMap<>();
 
     CatalogLookup(StoragePath dataset, Communicator comm, Catalog catalog, boolean stream) {
@@ -46,12 +49,12 @@ final class CatalogLookup {
         this.stream = stream;
     }
 
-    /** Returns the failure of an action such as {@code read 'T'}, with the dataset and rank. */
+    /** Returns a failure with the dataset, the rank and an action such as {@code read 'T'} in front of its message. */
     RuntimeException failed(String action, RuntimeException failure) {
         return Failures.within("Cannot %s of %s%s".formatted(action, dataset, onRank), failure);
     }
 
-    /** Runs the work, and names the action, which is only put together then, if it fails. */
+    /** Runs the work, and adds the action to any failure. The action's text is built only then. */
     <T> T attempt(Supplier<String> action, Supplier<T> work) {
         try {
             return work.get();
@@ -101,7 +104,7 @@ final class CatalogLookup {
         throw new NotFoundException("there is no such variable. Step %s has %s".formatted(step, some(names)));
     }
 
-    /** Returns the first few of some names. */
+    /** Returns the first few names in alphabetical order, as text for a message. */
     static String some(List<String> names) {
         return names.isEmpty()
                 ? "none"
@@ -114,7 +117,7 @@ final class CatalogLookup {
         return steps == null ? new long[0] : steps.stream().toArray();
     }
 
-    /** Scans the steps once for all variables; a stream adds its new steps. */
+    /** Returns which steps have each variable. Every step is examined once; a stream's new steps are added later. */
     private synchronized Presence presence() {
         catalog.checkOpen();
         Presence known =
@@ -130,7 +133,7 @@ final class CatalogLookup {
         return known;
     }
 
-    /** Returns the first step of a selection, all of whose steps exist. */
+    /** Returns the first step of a selection, after checking that all its steps exist. */
     long firstStep(Variable<?> variable, Selection selection) {
         return attempt(() -> "read '" + variable.name() + "'", () -> {
             if (Selection.Internal.isAtLastStep(selection)) {
@@ -168,7 +171,7 @@ final class CatalogLookup {
         return steps[0];
     }
 
-    /** Returns a variable's blocks in a step that must have it, with the caller's type. */
+    /** Returns a variable's blocks in a step. Fails if the step lacks it, or has it with another type. */
     BlockLayout layout(Variable<?> variable, long step) {
         BlockLayout layout = catalog.layout(variable.name(), step);
         if (layout == null) {
@@ -178,7 +181,7 @@ final class CatalogLookup {
         return layout;
     }
 
-    /** Like {@link #layout}, for a variable whose data is wanted. */
+    /** Like {@link #layout}, and also fails if the variable's data cannot be read. */
     BlockLayout readable(Variable<?> variable, long step) {
         VariableSpec<?> spec = catalog.spec(variable.name(), step);
         if (spec != null && spec.unreadable() != null) {

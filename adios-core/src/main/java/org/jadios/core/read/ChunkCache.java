@@ -9,7 +9,10 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 
-/** This rank's own access to array data, which keeps the chunks that were used last, with their tables. Thread-safe. */
+/**
+ * Opens chunks in this rank's own files, and keeps those that were used last, with their tables or decoded bytes.
+ * Thread-safe.
+ */
 final class ChunkCache implements ChunkSource, AutoCloseable {
     private static final int MOST_CHUNKS = 256;
     private static final long MOST_BYTES = Math.min(256L << 20, MemoryBudget.CHUNK_CACHE.bytes());
@@ -31,7 +34,7 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
         if (variable.content() instanceof StoredVariable.Chunks stored
                 && !stored.compressed()
                 && stored.grid() == null) {
-            // A plain block has nothing worth keeping.
+            // An uncompressed block has no tables or decoded bytes to keep.
             return data.open(variable, chunk);
         }
         Key key = new Key(variable.spec().name(), step, chunk);
@@ -46,7 +49,10 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
         return bytes;
     }
 
-    /** The newest chunk always stays, so that a large block that is read piece by piece is decoded once. */
+    /**
+     * Adds a chunk and evicts the oldest. The newest always stays, so a large block that is read piece by piece is
+     * decoded once.
+     */
     private synchronized void keep(Key key, Entry entry) {
         Entry replaced = chunks.put(key, entry);
         weight += entry.weight - (replaced == null ? 0 : replaced.weight);

@@ -3,7 +3,7 @@ package org.jadios.core.read;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.StoredBytes;
 
-/** Where a get finds stored bytes: in this rank's files, or through a rank that reads for it. */
+/** Where a get opens stored chunks: in this rank's own files, or through another rank that reads for it. */
 interface ChunkSource {
     /** Opens one chunk of a variable as it is in the given step. */
     StoredBytes open(StoredVariable variable, long step, long chunk);

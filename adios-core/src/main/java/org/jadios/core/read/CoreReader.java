@@ -39,7 +39,10 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.VariableSpec;
 
-/** A reader of any format. */
+/**
+ * The implementation of {@link ReadEngine} for all formats: random access to the steps, variables and attributes of a
+ * dataset.
+ */
 public sealed class CoreReader implements ReadEngine permits CoreStream {
     final OpenDataset dataset;
     private final CatalogLookup lookup;

@@ -13,7 +13,10 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
 
-/** A reader that follows a writer. Rank 0 polls, and tells the other ranks of each step. */
+/**
+ * The implementation of {@link StreamEngine} for all formats: a reader that goes from step to step while a writer may
+ * still add some. Rank 0 polls for each step and tells the other ranks.
+ */
 public final class CoreStream extends CoreReader implements StreamEngine {
     private final Duration pollInterval;
     private final boolean flattened;
@@ -48,7 +51,10 @@ public final class CoreStream extends CoreReader implements StreamEngine {
         }
     }
 
-    /** The stream passes a damaged step. After any other failure, the next call tries the same step again. */
+    /**
+     * Loads a step and makes it the current one. If the step is damaged, this fails and the next call goes on to the
+     * step after it. After any other failure, the next call tries the same step again.
+     */
     private void enter(Catalog.StepFingerprint step) {
         Catalog catalog = dataset.catalog();
         catalog.advance(step.step() + 1, step);
@@ -72,14 +78,17 @@ public final class CoreStream extends CoreReader implements StreamEngine {
         return answer;
     }
 
-    /** Returns the status and, for a step, its fingerprint; or nothing if there is time to look again. */
+    /**
+     * Returns a message with the status and, for a new step, its fingerprint. It is empty if the caller should poll
+     * again.
+     */
     private byte[] pollOnce(long next, boolean last) {
         Catalog catalog = dataset.catalog();
         synchronized (catalog) {
             MetadataSource source = catalog.source();
             boolean known = next < source.stepCount() && !flattened;
             MetadataSource.Writer writer = known ? MetadataSource.Writer.RUNNING : source.refresh();
-            // Flattened steps are one step, which is whole only when the writer has ended.
+            // Flattened steps are shown as one step, which is complete only when the writer has ended.
             boolean ready = next < source.stepCount() && !(flattened && writer == MetadataSource.Writer.RUNNING);
             if (ready) {
                 long fingerprint = source.fingerprint(next);

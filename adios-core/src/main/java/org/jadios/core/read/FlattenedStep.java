@@ -16,7 +16,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
-/** Several stored steps as one, which has all their blocks in step order. */
+/** Shows several stored steps as one step that has all their blocks, for datasets written with {@code FlattenSteps}. */
 record FlattenedStep(List<StoredStep> steps) implements StoredStep {
     @Override
     public Collection<VariableSpec<?>> variables() {

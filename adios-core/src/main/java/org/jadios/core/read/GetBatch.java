@@ -17,10 +17,12 @@ import org.jadios.Variable;
 import org.jadios.aggregation.RankGroups;
 import org.jadios.storage.Workers;
 
-/** Gets that share one fetcher. A single get is a batch of one. */
+/**
+ * The implementation of {@link ReadBatch}: several gets whose data is fetched together. A single get is a batch of one.
+ */
 final class GetBatch implements ReadBatch {
     private final OpenDataset dataset;
-    private final List<Get<?>> gets = new ArrayList<>();
+    private final List<GetRequest<?>> gets = new ArrayList<>();
     private boolean started;
     private boolean done;
 
@@ -30,7 +32,7 @@ final class GetBatch implements ReadBatch {
 
     @Override
     public <A> Supplier<A> add(Variable<A> variable, Selection selection) {
-        Get<A> get = new Get<>(dataset.lookup(), variable, selection, null);
+        GetRequest<A> get = new GetRequest<>(dataset.lookup(), variable, selection, null);
         add(get);
         return () -> {
             if (!done) {
@@ -47,10 +49,10 @@ final class GetBatch implements ReadBatch {
 
     @Override
     public <A> void add(Variable<A> variable, Selection selection, Memory<A> into) {
-        add(new Get<>(dataset.lookup(), variable, selection, into));
+        add(new GetRequest<>(dataset.lookup(), variable, selection, into));
     }
 
-    private void add(Get<?> get) {
+    private void add(GetRequest<?> get) {
         checkFresh();
         gets.add(get);
     }
@@ -71,15 +73,15 @@ final class GetBatch implements ReadBatch {
     }
 
     private void run(ChunkSource chunks, Workers workers) {
-        Fetcher fetcher = new Fetcher(workers, dataset.mergeGap());
-        for (Get<?> get : gets) {
+        ChunkFetcher fetcher = new ChunkFetcher(workers, dataset.mergeGap());
+        for (GetRequest<?> get : gets) {
             get.plan(chunks, fetcher);
         }
         fetcher.finish();
     }
 
     private boolean isUnchecked() {
-        for (Get<?> get : gets) {
+        for (GetRequest<?> get : gets) {
             if (get.isUnchecked()) {
                 return true;
             }
@@ -91,7 +93,8 @@ final class GetBatch implements ReadBatch {
     public void runAggregated(int readers) {
         checkFresh();
         started = true;
-        // A communicator of its own, so that a failure ends this batch on all ranks and leaves the reader usable.
+        // The batch has its own communicator, so that a failure ends the batch on all ranks and leaves the reader
+        // usable.
         try (Communicator comm = dataset.comm().duplicate()) {
             try {
                 runAggregated(comm, readers);

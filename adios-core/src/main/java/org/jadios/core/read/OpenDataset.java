@@ -14,7 +14,10 @@ import org.jadios.core.engine.RankMessage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 
-/** The parts of a dataset that one rank has open for reading, which own the given communicator. */
+/**
+ * All that one rank holds open to read a dataset: its metadata, its data files, worker threads and a communicator.
+ * Closing this closes them.
+ */
 record OpenDataset(
         DatasetInfo info,
         Communicator comm,
@@ -41,7 +44,7 @@ record OpenDataset(
         StoragePath dataset = StoragePath.of(path);
         DataSource data = format.openData(dataset, settings);
         Catalog catalog =
-                new Catalog(dataset, () -> StepView.of(format.openMetadata(dataset, settings), settings), data);
+                new Catalog(dataset, () -> SelectedSteps.of(format.openMetadata(dataset, settings), settings), data);
         try {
             RankMessage.In found = new RankMessage.In(
                     Failures.fromRoot(comm, () -> describeForAllRanks(catalog.source(), comm, stream)));
@@ -81,7 +84,7 @@ record OpenDataset(
 
     private static byte[] describeForAllRanks(MetadataSource source, Communicator comm, boolean stream) {
         if (stream) {
-            // A format that cannot follow a live writer says so now.
+            // A format that cannot be read while its writer runs fails here, at the open.
             source.refresh();
         }
         // A stream learns of its steps one by one.
@@ -96,13 +99,16 @@ record OpenDataset(
         out.putBoolean(summary.columnMajor()).putBoolean(summary.flattened()).putBoolean(summary.unclosed());
         List<String> notices = new ArrayList<>(summary.damage());
         if (!stream) {
-            // To a stream, a live writer and its unfinished step are nothing to remark on.
+            // A stream expects a running writer and an unfinished step, so it gets no notices about them.
             notices.addAll(summary.notices());
         }
         return out.putList(notices, out::putString).toArray();
     }
 
-    /** After a stream has read data that no checksum ties to its step: fails if the dataset is no longer the same. */
+    /**
+     * Fails if the dataset was overwritten while a stream read data that no checksum would have shown to be another
+     * run's.
+     */
     void checkNotOverwritten(boolean unchecked) {
         if (stream && unchecked) {
             catalog.checkUnchanged();

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jadios.AdiosException;
 
-/** A limited wait, spent in pauses between looks. */
+/** Paces a loop that polls until a deadline: it sleeps between polls, and says when the time is up. */
 public final class PollDeadline {
     private final long began = System.nanoTime();
     private final long limit;
@@ -16,7 +16,7 @@ public final class PollDeadline {
         this.interval = TimeUnit.NANOSECONDS.convert(interval);
     }
 
-    /** Sleeps until the next look and returns true, or returns false if the time is up. */
+    /** Sleeps until the next poll is due and returns true, or returns false if the time is up. */
     public boolean pause() {
         long left = limit - (System.nanoTime() - began);
         if (left <= 0) {

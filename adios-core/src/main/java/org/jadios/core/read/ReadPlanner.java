@@ -17,10 +17,13 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.core.read.ResolvedSelection.Hit;
 
-/** Works out how one step of a get fills the caller's memory: which holes are filled, and which chunks are fetched. */
+/**
+ * Plans one step of one get. It fills the parts of the selection that no block covers, and queues the rest on a {@link
+ * ChunkFetcher}, chunk by chunk.
+ */
 final class ReadPlanner {
     private final ChunkSource chunks;
-    private final Fetcher fetcher;
+    private final ChunkFetcher fetcher;
     private final ResolvedSelection resolved;
     private final StoredVariable stored;
     private final long step;
@@ -29,7 +32,7 @@ final class ReadPlanner {
 
     ReadPlanner(
             ChunkSource chunks,
-            Fetcher fetcher,
+            ChunkFetcher fetcher,
             ResolvedSelection resolved,
             long step,
             MemoryPlacement target,
@@ -51,7 +54,7 @@ final class ReadPlanner {
             return;
         }
         List<Hit> hits = resolved.hits();
-        Coverage coverage = new Coverage(box, hits);
+        SelectionCoverage coverage = new SelectionCoverage(box, hits);
         boolean exact = coverage.isExact();
         if (!exact) {
             Box hole = Selection.Internal.failsOnHoles(selection) ? coverage.findHole() : null;
@@ -76,13 +79,13 @@ final class ReadPlanner {
                 fetch(hit.block(), hit.place(), hit.part());
             }
             if (coverage.overlaps()) {
-                // The later block wins, so it must not run beside this one.
+                // Where blocks overlap the later one wins, so this block must be complete before the next is fetched.
                 fetcher.finish();
             }
         }
     }
 
-    /** Returns the element for holes: a string, or little-endian bytes. */
+    /** Returns the element that fills holes: a string, or little-endian bytes. */
     private static Object fillOf(VariableSpec<?> spec, Selection selection) {
         Object value = Selection.Internal.fillValue(selection).orElse(null);
         if (value == null) {
@@ -139,7 +142,7 @@ final class ReadPlanner {
         for (int d = 0; d < strides.length; d++) {
             first += (part.start(d) - place.start(d)) * strides[d];
         }
-        fetcher.add(new Fetcher.Transfer(
+        fetcher.add(new ChunkFetcher.Transfer(
                 chunks.open(stored, step, chunk),
                 place.elementCount() * stored.spec().elementSize(),
                 new BoxWalk(part.count(), first, strides, target.indexOf(part, resolved.box()), target.strides()),

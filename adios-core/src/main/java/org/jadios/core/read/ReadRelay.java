@@ -13,9 +13,10 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.StoredBytes;
 
 /**
- * Lets a group's leader read for its members. A member plans its gets as usual, and asks the leader for each piece;
- * the leader takes its members in turn. A request names a variable, step, chunk, offset and length. Length -1 asks for
- * the chunk's alignment and byte order, and an empty request ends a member's turn.
+ * Lets one rank, a group's leader, read the files for the other ranks of its group in an aggregated read. A member
+ * plans its gets as usual and asks the leader for each piece, and the leader serves its members in turn. A request
+ * names a variable, step, chunk, offset and length. Length -1 asks for the chunk's read alignment and byte order. An
+ * empty request says that the member has finished.
  */
 final class ReadRelay implements ChunkSource {
     private static final int TAG = 0;
@@ -93,6 +94,6 @@ final class ReadRelay implements ChunkSource {
             group.send(DataType.INT32, new int[] {chunk.readAlignment(), order}, member, TAG);
             return;
         }
-        Fetcher.withPiece(chunk, offset, length, piece -> group.sendBytes(piece, member, TAG + 1));
+        ChunkFetcher.withPiece(chunk, offset, length, piece -> group.sendBytes(piece, member, TAG + 1));
     }
 }

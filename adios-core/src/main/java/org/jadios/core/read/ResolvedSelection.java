@@ -13,12 +13,12 @@ import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
 
 /**
- * A selection in one step: the box that it covers, and the blocks that supply it, in block order.
+ * A user's selection applied to one step: the box that it covers, and the blocks that hold parts of it, in block order.
  *
  * @param box in the array's coordinates; for a local array, in the block's or in those of the blocks laid end to end
  */
 record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
-    /** A block, its place in the box's coordinates, and the part of it that is selected. */
+    /** A block that the selection touches: its number, its whole box, and the selected part of that box. */
     record Hit(int block, Box place, Box part) {}
 
     static ResolvedSelection of(BlockLayout layout, Selection selection) {

@@ -5,16 +5,18 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Step numbers, added in rising order and kept as runs, so that a variable that is in every step costs two numbers. */
+/**
+ * A set of step numbers, added in rising order. It stores ranges, so any number of consecutive steps costs two numbers.
+ */
 final class StepSet {
-    private static final int SHOWN_RUNS = 8;
+    private static final int SHOWN_RANGES = 8;
 
-    /** The first and the last step of each run. */
+    /** The first and the last step of each range. */
     private long[] bounds = new long[2];
 
     private int size;
 
-    /** Returns rising steps in words, such as {@code 0 to 2, 5}. */
+    /** Returns rising step numbers as text, such as {@code 0 to 2, 5}. */
     static String describe(LongStream steps) {
         StepSet set = new StepSet();
         steps.forEachOrdered(set::add);
@@ -35,14 +37,14 @@ final class StepSet {
 
     LongStream stream() {
         return IntStream.range(0, size / 2)
-                .mapToObj(run -> LongStream.rangeClosed(bounds[2 * run], bounds[2 * run + 1]))
-                .flatMapToLong(run -> run);
+                .mapToObj(range -> LongStream.rangeClosed(bounds[2 * range], bounds[2 * range + 1]))
+                .flatMapToLong(range -> range);
     }
 
     @Override
     public String toString() {
-        StringJoiner words = new StringJoiner(", ", "", size > 2 * SHOWN_RUNS ? ", ..." : "");
-        for (int i = 0; i < Math.min(size, 2 * SHOWN_RUNS); i += 2) {
+        StringJoiner words = new StringJoiner(", ", "", size > 2 * SHOWN_RANGES ? ", ..." : "");
+        for (int i = 0; i < Math.min(size, 2 * SHOWN_RANGES); i += 2) {
             words.add(bounds[i] == bounds[i + 1] ? Long.toString(bounds[i]) : bounds[i] + " to " + bounds[i + 1]);
         }
         return words.toString();

@@ -26,7 +26,10 @@ import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
 
-/** Reads every stored step, attribute and chunk of a dataset, and goes on past damage to report all of it. */
+/**
+ * Implements {@code verify}: reads all metadata, attributes and array data of a dataset, and goes on past damage to
+ * report all of it.
+ */
 public final class Verifier {
     private final DataSource data;
     private final Workers workers;
@@ -61,7 +64,8 @@ public final class Verifier {
         for (long step = 0; step < steps; step++) {
             long number = step;
             attributesWhole &= attempt("metadata", step, () -> verifyStep(source.step(number), number));
-            // Attributes build on those of earlier steps, whose damage is reported once.
+            // A step's attributes include those of earlier steps. Stop at the first damage, so that it is reported
+            // once.
             attributesWhole = attributesWhole && attempt("attributes", step, () -> source.attributes(number));
             progress.advanced(step + 1, steps);
         }
@@ -131,10 +135,10 @@ public final class Verifier {
         }
         data.checkStored(variable, chunk);
         StoredBytes bytes = data.open(variable, chunk);
-        int pieceSize = Fetcher.pieceSizeOf(bytes);
+        int pieceSize = ChunkFetcher.pieceSizeOf(bytes);
         workers.forEach(
                 (size - 1) / pieceSize + 1,
-                i -> Fetcher.withPiece(
+                i -> ChunkFetcher.withPiece(
                         bytes, i * pieceSize, (int) Math.min(pieceSize, size - i * pieceSize), unused -> {}));
         checkedBytes += checked ? size : 0;
     }

@@ -11,7 +11,10 @@ import org.jadios.DataType;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
 
-/** Each attribute's values by step. An attribute is listed when it is defined or changed, and then stays in force. */
+/**
+ * The value of each BP4 or BP3 attribute at any step. These formats list an attribute in the step that defines or
+ * changes it, and it stays in force from then on.
+ */
 final class AttributeHistory {
     private final Map<String, NavigableMap<Long, Attribute>> versions = new HashMap<>();
     private final ProducerInfo origin;
@@ -22,7 +25,10 @@ final class AttributeHistory {
         this.dataset = dataset;
     }
 
-    /** Takes in an attribute index. An attribute counts from the step that it states, but no later than the given one. */
+    /**
+     * Adds the attributes of an index. Each counts from the step that it states, or from the given step if that is
+     * earlier.
+     */
     void add(MetadataCursor index, long latestStep) {
         for (IndexEntry entry : IndexEntry.readIndex(index, origin)) {
             if (!entry.hasKnownType()) {

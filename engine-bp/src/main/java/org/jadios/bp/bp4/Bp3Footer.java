@@ -7,7 +7,8 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of a BP3 file. Early releases of ADIOS 1 have only the last 28 bytes.
+ * The last 56 bytes of a BP3 file, which say where its three indices are. Early releases of ADIOS 1 write only the last
+ * 28.
  *
  * <pre>
  * from the end  size  field
@@ -33,7 +34,10 @@ record Bp3Footer(ProducerInfo origin, long groups, long variables, long attribut
         return footer;
     }
 
-    /** Returns null unless the file ends with the format's number, and with either the text or plausible positions. */
+    /**
+     * Returns the footer, or null if there is none. A footer has the format's number, and the producer's text or
+     * plausible positions.
+     */
     static @Nullable Bp3Footer find(FilePool files, StoragePath file) {
         long size = files.size(file);
         if (size < SIZE) {

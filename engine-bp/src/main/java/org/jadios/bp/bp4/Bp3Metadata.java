@@ -15,8 +15,8 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The metadata of a BP3 file. Its indices cover all steps and are written when the dataset is closed, so they are read
- * whole, and no file stays open. The steps are the distinct step numbers of the process groups.
+ * Reads the metadata of a BP3 file. Its indices cover all steps and are written at close, so they are read whole at the
+ * open, and no file stays open. The steps are the distinct step numbers of the process groups.
  */
 public final class Bp3Metadata implements MetadataSource {
     private final StoragePath file;
@@ -73,7 +73,7 @@ public final class Bp3Metadata implements MetadataSource {
 
     @Override
     public StoredStep step(long step) {
-        return new IndexedStep(entries(step), origin, columnMajor, kinds);
+        return new Bp4Step(entries(step), origin, columnMajor, kinds);
     }
 
     private List<IndexEntry> entries(long step) {
@@ -86,7 +86,10 @@ public final class Bp3Metadata implements MetadataSource {
         return entriesByStep.get((int) step);
     }
 
-    /** Gives each step the runs of an entry's sets that belong to it. Sets of an unknown type do not tell their step. */
+    /**
+     * Splits a variable's entry, which lists its blocks of all steps, into an entry for each step. Blocks of an unknown
+     * type cannot be decoded to find their step, so they go to the first.
+     */
     private void divide(IndexEntry entry, List<List<IndexEntry>> byStep) {
         if (!entry.hasKnownType()) {
             byStep.stream().limit(1).forEach(first -> first.add(entry));
@@ -136,9 +139,9 @@ public final class Bp3Metadata implements MetadataSource {
             long size = files.size(file);
             ByteBuffer tail = ByteBuffer.allocate((int) Math.min(size, 1 << 16));
             files.read(file, size - tail.capacity(), tail);
-            CRC32C sum = new CRC32C();
-            sum.update(tail.flip());
-            return size << 32 ^ sum.getValue();
+            CRC32C crc = new CRC32C();
+            crc.update(tail.flip());
+            return size << 32 ^ crc.getValue();
         }
     }
 

@@ -20,7 +20,10 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
-/** The array data of a BP4 or BP3 dataset. A block's bytes lie in one piece, at the position that the index gives. */
+/**
+ * Reads the array data of a BP4 or BP3 dataset. Each block is one range of a data file, at the position that the index
+ * gives.
+ */
 public final class Bp4Data implements DataSource {
     private static final byte[] MARK = "VMD]".getBytes(StandardCharsets.US_ASCII);
     private static final int NAME_IN_RECORD = 8 + 4 + 2;
@@ -68,7 +71,7 @@ public final class Bp4Data implements DataSource {
         BlockDescription facts = facts(variable, locations, block);
         long size = storedSize(locations, block, facts);
         Range range = locate(locations, block, size);
-        checkLandmark(range, locations, block, variable.spec().name());
+        checkPosition(range, locations, block, variable.spec().name());
         Bp4ChunkLocations.StoredOperator operator = locations.operators()[block];
         return operator == null
                 ? range
@@ -141,8 +144,8 @@ public final class Bp4Data implements DataSource {
         return new Range(files, file, position, locations.producer().order());
     }
 
-    private static void checkLandmark(Range range, Bp4ChunkLocations locations, int block, String name) {
-        boolean found = switch (locations.producer().landmark()) {
+    private static void checkPosition(Range range, Bp4ChunkLocations locations, int block, String name) {
+        boolean found = switch (locations.producer().positionCheck()) {
             case NONE -> true;
             case MARK -> range.isPrecededBy(MARK, range.position - MARK.length);
             case NAME -> range.isPrecededBy(asciiStart(name), locations.recordPositions()[block] + NAME_IN_RECORD);
@@ -152,7 +155,9 @@ public final class Bp4Data implements DataSource {
         }
     }
 
-    /** The rest of a name may have been stored in another encoding than UTF-8. */
+    /**
+     * Returns a name up to its first non-ASCII character, since the rest may be stored in another encoding than UTF-8.
+     */
     private static byte[] asciiStart(String name) {
         int length = (int) name.chars().takeWhile(letter -> letter < 0x80).count();
         return name.substring(0, length).getBytes(StandardCharsets.US_ASCII);

@@ -9,7 +9,7 @@ import java.util.zip.CRC32C;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.bp.bp4.Bp4StepIndex.Pointer;
+import org.jadios.bp.bp4.Bp4StepIndex.StepPositions;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.storage.FilePool;
@@ -17,7 +17,10 @@ import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** The metadata of a BP4 folder. Opening reads {@code md.idx}; a step's part of {@code md.0} is read when asked for. */
+/**
+ * Reads the metadata of a BP4 folder. Opening reads {@code md.idx}. A step's part of {@code md.0} is read when it is
+ * asked for.
+ */
 public final class Bp4Metadata implements MetadataSource {
     private static final int EMPTY_INDEX = 12;
 
@@ -65,8 +68,9 @@ public final class Bp4Metadata implements MetadataSource {
     }
 
     /**
-     * Returns whether the folder is BP4. BP5 has the same file names and also {@code mmd.0}, which can be left in
-     * place when ADIOS2 writes BP4 over BP5. So beside that file, one byte is not trusted: {@code md.0} must have a header.
+     * Returns whether the folder is BP4. BP5 has the same file names and also {@code mmd.0}, which ADIOS2 may leave
+     * behind when it writes BP4 over BP5. Where that file exists, the version byte of {@code md.idx} is not enough:
+     * {@code md.0} must have a BP4 header too.
      */
     public static boolean recognizes(StoragePath dataset) {
         ByteBuffer header = header(dataset.resolve("md.idx"));
@@ -103,7 +107,7 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public long stepCount() {
-        List<Pointer> records = index.records();
+        List<StepPositions> records = index.records();
         return records.isEmpty() ? 0 : records.get(records.size() - 1).step() + 1;
     }
 
@@ -112,7 +116,7 @@ public final class Bp4Metadata implements MetadataSource {
         List<IndexEntry> entries = new ArrayList<>();
         boolean columnMajor = false;
         long size = 0;
-        for (Pointer record : index.records().subList(index.firstFrom(step), index.firstFrom(step + 1))) {
+        for (StepPositions record : index.records().subList(index.firstFrom(step), index.firstFrom(step + 1))) {
             ProcessGroup group = firstGroup(record);
             if (group != null && group.stepNumber() != step + 1) {
                 throw new DamagedException("%s has step number %s at offset %s, but %s says %s"
@@ -124,14 +128,14 @@ public final class Bp4Metadata implements MetadataSource {
             MemoryBudget.ONE_ALLOCATION.admit(size, "The metadata of the step");
         }
         latestRead = Math.max(latestRead, step);
-        return new IndexedStep(entries, origin, columnMajor, kinds);
+        return new Bp4Step(entries, origin, columnMajor, kinds);
     }
 
-    private List<IndexEntry> variables(Pointer record) {
+    private List<IndexEntry> variables(StepPositions record) {
         return IndexEntry.readIndex(read(files, record.variables(), record.attributes()), origin);
     }
 
-    private @Nullable ProcessGroup firstGroup(Pointer record) {
+    private @Nullable ProcessGroup firstGroup(StepPositions record) {
         long enough = record.groups() + ProcessGroup.INDEX_HEADER + 2 + 0xffff;
         MetadataCursor groups = read(files, record.groups(), Math.min(record.variables(), enough));
         groups.skip(ProcessGroup.INDEX_HEADER);
@@ -139,7 +143,7 @@ public final class Bp4Metadata implements MetadataSource {
     }
 
     private boolean firstSoundOrder() {
-        for (Pointer record : index.records()) {
+        for (StepPositions record : index.records()) {
             try {
                 ProcessGroup group = firstGroup(record);
                 if (group != null) {
@@ -158,9 +162,9 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public Map<String, Attribute> attributes(long step) {
-        List<Pointer> records = index.records();
+        List<StepPositions> records = index.records();
         for (; recordsWithKnownAttributes < records.size(); recordsWithKnownAttributes++) {
-            Pointer record = records.get(recordsWithKnownAttributes);
+            StepPositions record = records.get(recordsWithKnownAttributes);
             if (record.step() > step) {
                 break;
             }
@@ -175,7 +179,8 @@ public final class Bp4Metadata implements MetadataSource {
     public Writer refresh() {
         int known = index.records().size();
         index.update();
-        for (Pointer record : index.records().subList(known, index.records().size())) {
+        for (StepPositions record :
+                index.records().subList(known, index.records().size())) {
             if (record.step() <= latestRead && record.attributes() - record.variables() != EMPTY_INDEX) {
                 throw new UnsupportedException(("Step %s has grown since it was read: its writer flushes within steps,"
                                 + " and BP4 does not mark where they end. Read the dataset once it is closed")
@@ -195,22 +200,25 @@ public final class Bp4Metadata implements MetadataSource {
         return Writer.CLOSED;
     }
 
-    /** Digests the step's first record, which has the time of writing, and its metadata. An empty step has the next. */
+    /**
+     * Digests the step's first index record, which holds the time of writing, and its metadata. An empty step has no
+     * record, and uses the next step's.
+     */
     @Override
     public long fingerprint(long step) {
         try (FilePool now = new FilePool(2)) {
-            Pointer record = index.reread(now, index.firstFrom(step));
+            StepPositions record = index.reread(now, index.firstFrom(step));
             if (record == null) {
                 return 0;
             }
-            CRC32C sum = new CRC32C();
+            CRC32C crc = new CRC32C();
             try {
                 MetadataCursor bytes = read(now, record.groups(), record.end());
-                sum.update(bytes.view(bytes.remaining()));
+                crc.update(bytes.view(bytes.remaining()));
             } catch (DamagedException e) {
-                // The record alone then stands for the step.
+                // The metadata is damaged, so the digest covers only the index record.
             }
-            return (record.time() * 31 + record.end()) << 32 | sum.getValue();
+            return (record.time() * 31 + record.end()) << 32 | crc.getValue();
         }
     }
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jadios.DamagedException;
-import org.jadios.bp.bp4.Bp4StepIndex.Pointer;
+import org.jadios.bp.bp4.Bp4StepIndex.StepPositions;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StoredStep;
@@ -16,9 +16,9 @@ import org.jadios.storage.OutputFile;
 import org.jadios.storage.StoragePath;
 
 /**
- * Closes a BP4 dataset after its last step whose metadata and data are all there. ADIOS2 takes no lock, so only the
- * user can tell that the writer is dead; a dataset that grew since the plan is refused. The data files keep their
- * tails, since an append goes on from their ends.
+ * Repairs a BP4 dataset: truncates its metadata after the last step whose metadata and data are complete, and marks it
+ * as closed. ADIOS2 takes no lock, so only the user can tell that the writer is dead; a dataset that has grown since
+ * the plan is refused. The data files are not truncated, since an append goes on from their ends.
  *
  * @param active whether the dataset is marked as open
  * @param indexSize the present size of {@code md.idx}, and {@code indexEnd} the size to keep; likewise for {@code md.0}
@@ -39,14 +39,14 @@ public record Bp4Repair(
                 Bp4Data data = Bp4Data.ofBp4(dataset, 0);
                 FilePool files = new FilePool(2)) {
             Bp4StepIndex index = metadata.index();
-            List<Pointer> records = index.records();
+            List<StepPositions> records = index.records();
             int kept = records.size();
             while (kept > 0 && !isWhole(metadata, records.get(kept - 1).step(), data)) {
                 kept = index.firstFrom(records.get(kept - 1).step());
             }
             long steps = kept == 0 ? 0 : records.get(kept - 1).step() + 1;
             long indexSize = files.size(index.file());
-            // Whole records that the index left out were finished steps too.
+            // Complete records that the index could not use were finished steps too, and count as dropped.
             long unlisted = indexSize / Bp4StepIndex.SIZE - 1 - records.size();
             long metadataSize = files.size(index.metadata());
             return new Bp4Repair(

@@ -11,7 +11,8 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * BP4's {@code md.idx}: a header, which {@code md.0} and the data files repeat, and records that point into {@code md.0}.
+ * Reads BP4's {@code md.idx}, the list of steps. It has a header, which {@code md.0} and the data files repeat, and
+ * records that say where each step's metadata lies in {@code md.0}.
  *
  * <pre>
  * header  0  32  the producer, as text        record  0  8  step number, from 1
@@ -30,19 +31,19 @@ final class Bp4StepIndex {
     static final int FORMAT_AT = 37;
     static final int ACTIVE_AT = 38;
 
-    /** Empty steps cost no bytes, so without a limit a few bytes could claim years of work. */
+    /** Empty steps have no record, so without a limit one damaged step number could claim billions of steps. */
     private static final long MOST_EMPTY_STEPS = 1 << 20;
 
     private static final int READ_AT_ONCE = 1024;
 
-    /** One record, with its step counted from 0. */
-    record Pointer(long step, long groups, long variables, long attributes, long end, long time) {}
+    /** One record of the index, with its step counted from 0. */
+    record StepPositions(long step, long groups, long variables, long attributes, long end, long time) {}
 
     private final FilePool files;
     private final StoragePath file;
     private final StoragePath metadata;
     private final ProducerInfo origin;
-    private final List<Pointer> records = new ArrayList<>();
+    private final List<StepPositions> records = new ArrayList<>();
     private boolean active;
     private @Nullable String fault;
 
@@ -58,13 +59,16 @@ final class Bp4StepIndex {
         origin = ProducerInfo.of(4, header.get(36), header.slice(0, 32), header.slice(32, 3));
     }
 
-    /** Takes in the new records, as far as they are whole and in order, and their steps are wholly in {@code md.0}. */
+    /**
+     * Reads the new records, as far as they are complete and in order, and {@code md.0} holds all of their steps'
+     * metadata.
+     */
     void update() {
         int known = records.size();
         if (files.replaced(file) || (known > 0 && !records.get(known - 1).equals(reread(files, known - 1)))) {
             throw new AdiosException(file.parent() + " was overwritten while it was being read");
         }
-        // The flag comes first: once it is clear, all records are there.
+        // Read the writer's flag before the records: once it is clear, all records have been written.
         ByteBuffer flag = ByteBuffer.allocate(1);
         active = files.readUpTo(file, ACTIVE_AT, flag) == 0 || flag.get(0) != 0;
         long size = files.size(file);
@@ -73,7 +77,7 @@ final class Bp4StepIndex {
         long stored = records.size() > known ? files.size(metadata) : 0;
         long unfinished = Long.MAX_VALUE;
         for (int last = records.size() - 1; last >= known; last--) {
-            Pointer record = records.get(last);
+            StepPositions record = records.get(last);
             if (Long.compareUnsigned(record.end, stored) <= 0 && record.step < unfinished) {
                 break;
             }
@@ -90,7 +94,7 @@ final class Bp4StepIndex {
             MetadataCursor batch = MetadataCursor.read(
                     files, file, at, at + SIZE * Math.min(READ_AT_ONCE, count - records.size()), origin.order());
             for (; batch.remaining() > 0; at += SIZE) {
-                Pointer record = decode(batch.take(SIZE));
+                StepPositions record = decode(batch.take(SIZE));
                 long previous = records.isEmpty() ? 0 : records.get(records.size() - 1).step;
                 if (record.step < previous || record.step > records.size() + MOST_EMPTY_STEPS) {
                     fault = "%s has the impossible step number %s at offset %s, so the steps from there on are left out"
@@ -102,15 +106,15 @@ final class Bp4StepIndex {
         }
     }
 
-    private static Pointer decode(MetadataCursor bytes) {
+    private static StepPositions decode(MetadataCursor bytes) {
         long step = bytes.u64() - 1;
         bytes.u64();
-        return new Pointer(step, bytes.u64(), bytes.u64(), bytes.u64(), bytes.u64(), bytes.u64());
+        return new StepPositions(step, bytes.u64(), bytes.u64(), bytes.u64(), bytes.u64(), bytes.u64());
     }
 
     /** Returns a record as it is stored now, or null if it is gone. */
     @Nullable
-    Pointer reread(FilePool from, int number) {
+    StepPositions reread(FilePool from, int number) {
         long at = SIZE * (number + 1L);
         return from.size(file) < at + SIZE
                 ? null
@@ -131,7 +135,7 @@ final class Bp4StepIndex {
         return low;
     }
 
-    List<Pointer> records() {
+    List<StepPositions> records() {
         return records;
     }
 

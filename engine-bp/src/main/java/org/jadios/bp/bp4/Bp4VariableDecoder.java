@@ -16,7 +16,10 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MinMaxScanner;
 
-/** Turns the sets of one variable in one step into blocks. The sets are by rank, but do not say which. */
+/**
+ * Decodes one variable of one BP4 or BP3 step: each set of {@link Characteristics} in its index entries becomes a
+ * block. The sets are ordered by rank, but do not say which rank wrote them.
+ */
 final class Bp4VariableDecoder {
     private final VariableSpec<?> spec;
     private final List<IndexEntry> entries;
@@ -114,7 +117,10 @@ final class Bp4VariableDecoder {
                 new StoredVariable.Chunks(null, locations.isCompressed(), false, locations));
     }
 
-    /** A column-major writer stores dimensions in its own order. The last block that states a shape sets it. */
+    /**
+     * Records a block's start and count in row-major order. The last block that states a shape sets the variable's
+     * shape.
+     */
     private void place(Characteristics set, int block, long[] starts, long[] counts) {
         int ndim = set.count.length;
         boolean setsShape = shape.length > 0 && KindInference.hasShape(set);

@@ -6,8 +6,9 @@ import org.jadios.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the index says about one block or attribute: a u8 count, a u32 length, and items (ADIOS2's "characteristics")
- * in any order. An item is a u8 id and a body with no stated length. T is one element.
+ * What a BP4 or BP3 index says about one block or attribute, which ADIOS2 calls a set of characteristics. It is a u8
+ * count, a u32 length, and items in any order. An item is a u8 id and a body with no stated length. T stands for one
+ * element.
  *
  * <pre>
  *  0  value       T; for an attribute, all its elements
@@ -71,7 +72,7 @@ final class Characteristics {
         ATTRIBUTE
     }
 
-    /** Decodes and passes the next of an entry's sets. */
+    /** Decodes the next of an entry's sets, and moves the cursor past it. */
     Characteristics(MetadataCursor sets, IndexEntry entry, Of of, ProducerInfo origin) {
         int itemsLeft = sets.u8();
         items = sets.take(sets.u32());
@@ -152,7 +153,7 @@ final class Characteristics {
 
     private void readStatistics(int itemsLeft) {
         if (type.isComplex() || (statistics & HISTOGRAM) != 0) {
-            // These have other layouts. Only a transform would follow them.
+            // These statistics have other layouts, so skip the rest of the set. Only a transform could follow them.
             items.skip(items.remaining());
             unreadable = itemsLeft > 0 ? "it has statistics of ADIOS 1 that jadios cannot pass over" : null;
             return;

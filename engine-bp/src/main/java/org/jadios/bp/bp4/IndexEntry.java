@@ -7,7 +7,8 @@ import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 
 /**
- * One entry of a variable index or an attribute index. An index is a u32 count, a u64 length and the entries:
+ * One variable or attribute in a BP4 or BP3 index: its name, its type and its undecoded blocks. An index is a u32
+ * count, a u64 length and such entries:
  *
  * <pre>
  * u32  length of the rest

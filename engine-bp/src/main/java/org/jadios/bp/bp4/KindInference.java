@@ -10,7 +10,10 @@ import org.jadios.DamagedException;
 import org.jadios.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the kind of a variable, which is not stored, from the dimensions of its blocks. */
+/**
+ * Works out whether a BP4 or BP3 variable is a value, or a global, local or joined array. These formats do not store
+ * that, so it is inferred from the dimensions of the blocks.
+ */
 final class KindInference {
     /** The stored extent of the dimension along which blocks are joined. */
     static final long JOINED = -2;
@@ -23,7 +26,10 @@ final class KindInference {
     private final Map<String, Kind> known = new HashMap<>();
     private long searched;
 
-    /** Takes a way to go through all of the dataset's variable indices. */
+    /**
+     * Takes the number of the dataset's variable indices and a way to read each, for variables that one step leaves in
+     * doubt.
+     */
     KindInference(ProducerInfo origin, LongSupplier indexCount, LongFunction<List<IndexEntry>> index) {
         this.origin = origin;
         this.indexCount = indexCount;

@@ -8,7 +8,10 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoragePath;
 
-/** A position in a range of a file that is held in memory. Reading past the range is damage. */
+/**
+ * Reads numbers and strings in sequence from BP4 or BP3 metadata that is held in memory. Reading past its end is
+ * reported as damage, with the file and offset.
+ */
 final class MetadataCursor {
     private final StoragePath file;
     private final long base;
@@ -37,23 +40,23 @@ final class MetadataCursor {
         return new MetadataCursor(file, start, bytes.clear().order(order), 0, bytes.capacity());
     }
 
-    /** Returns a cursor over the remaining bytes, and stays. */
+    /** Returns a second cursor over the remaining bytes. */
     MetadataCursor copy() {
         return new MetadataCursor(file, base, bytes, at, end);
     }
 
-    /** Returns a cursor over the next bytes, and passes them. */
+    /** Returns a cursor over the next bytes, and moves this one past them. */
     MetadataCursor take(long length) {
         int start = skip(length);
         return new MetadataCursor(file, base, bytes, start, at);
     }
 
-    /** Returns a view of the next bytes in the file's order, and passes them. */
+    /** Returns a view of the next bytes in the file's byte order, and moves past them. */
     ByteBuffer view(long length) {
         return bytes.slice(skip(length), (int) length).order(bytes.order());
     }
 
-    /** Passes the next bytes, and returns their index in the buffer. */
+    /** Moves past the next bytes, and returns the index in the buffer at which they begin. */
     int skip(long length) {
         if (length < 0 || length > remaining()) {
             throw damaged(Long.toUnsignedString(length) + " bytes are needed where " + remaining() + " are left");

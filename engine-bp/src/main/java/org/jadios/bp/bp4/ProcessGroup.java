@@ -1,7 +1,8 @@
 package org.jadios.bp.bp4;
 
 /**
- * What one rank wrote in one step. The process-group index is a u64 count, a u64 length and such entries:
+ * An entry of the process-group index of BP4 or BP3, which has one for each rank and step. jadios needs only its step
+ * number and order of dimensions. The index is a u64 count, a u64 length and such entries:
  *
  * <pre>
  * u16  length of the rest
@@ -16,7 +17,7 @@ package org.jadios.bp.bp4;
 record ProcessGroup(boolean columnMajor, long stepNumber) {
     static final int INDEX_HEADER = 16;
 
-    /** Decodes and passes the next entry. */
+    /** Decodes the next entry, and moves the cursor past it. */
     static ProcessGroup read(MetadataCursor entries) {
         MetadataCursor entry = entries.take(entries.u16());
         entry.skip(entry.u16());

@@ -7,14 +7,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Who wrote a dataset.
+ * The format version, byte order and ADIOS release of the program that wrote a BP4 or BP3 dataset. Decoding depends on
+ * them.
  *
  * @param format 3 or 4
  * @param producer such as {@code ADIOS-BP v2.8.3}, or empty
  * @param minorVersion 8 for ADIOS2 2.8, or -1 for ADIOS 1 and where it is not known
  */
 record ProducerInfo(int format, ByteOrder order, String producer, int minorVersion) {
-    /** Takes the producer from the first word pair of a header's or footer's text, and the version from its 3 bytes. */
+    /** Decodes the text and the three version bytes of a header or footer. */
     static ProducerInfo of(int format, int bigEndian, ByteBuffer text, ByteBuffer version) {
         Matcher tag = Pattern.compile("ADIOS-BP v[!-~]+").matcher(StandardCharsets.ISO_8859_1.decode(text));
         // Each number is stored as '0' plus the number, so minor version 12 is '<'.
@@ -24,8 +25,8 @@ record ProducerInfo(int format, ByteOrder order, String producer, int minorVersi
         return new ProducerInfo(format, order, producer.replace("v2." + (char) ('0' + minor), "v2." + minor), minor);
     }
 
-    /** What in a data file shows that the index has given the right position for a block. */
-    enum Landmark {
+    /** What a reader can find in a data file to confirm that the index gives the right position for a block. */
+    enum PositionCheck {
         NONE,
         /** {@code VMD]} stands before the data. */
         MARK,
@@ -37,10 +38,10 @@ record ProducerInfo(int format, ByteOrder order, String producer, int minorVersi
         return format == 3 && minorVersion < 0;
     }
 
-    Landmark landmark() {
+    PositionCheck positionCheck() {
         if (format == 4) {
-            return minorVersion >= 5 ? Landmark.MARK : Landmark.NONE;
+            return minorVersion >= 5 ? PositionCheck.MARK : PositionCheck.NONE;
         }
-        return isAdios1() ? Landmark.NONE : Landmark.NAME;
+        return isAdios1() ? PositionCheck.NONE : PositionCheck.NAME;
     }
 }

@@ -5,21 +5,21 @@ import org.jadios.NotFoundException;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.storage.StoragePath;
 
-/** The files of a BP5 dataset. */
+/** The names of the files in a BP5 dataset's folder. */
 public record Bp5Folder(StoragePath path) {
     private static final List<String> NAMES = List.of("md.idx", "md.0", "mmd.0", "profiling.json");
 
-    /** Returns the commit log. */
+    /** Returns the index, which has a record for each finished step. */
     public StoragePath index() {
         return path.resolve("md.idx");
     }
 
-    /** Returns the file with a block of records for each step. */
+    /** Returns the file with each step's metadata. */
     public StoragePath metadata() {
         return path.resolve("md.0");
     }
 
-    /** Returns the file that describes those records. */
+    /** Returns the file with the formats of the metadata's records. */
     public StoragePath formats() {
         return path.resolve("mmd.0");
     }

@@ -23,7 +23,10 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
-/** The blocks in a dataset's subfiles, each of which is opened when it is first needed. */
+/**
+ * Reads the array data of a BP5 dataset, verifying checksums and decompressing. Each data file is opened when it is
+ * first needed.
+ */
 public final class Bp5Data implements DataSource {
     private static final int PLAUSIBLE_RATIO = 100;
     private static final int HARMLESS_BYTES = 16 << 20;
@@ -80,7 +83,8 @@ public final class Bp5Data implements DataSource {
 
     private static StoredBytes verified(StoredVariable variable, StoredBlock block, long chunk) {
         return variable.chunks().checked()
-                ? new CheckedBlock(block, new PageChecksums(locations(variable).checksumKeys()[(int) chunk]))
+                ? new ChecksummedBlock(
+                        block, new PageChecksums(locations(variable).checksumKeys()[(int) chunk]))
                 : block;
     }
 
@@ -91,7 +95,7 @@ public final class Bp5Data implements DataSource {
         if (locations(variable).compressedSizes()[(int) chunk] == Bp5ChunkLocations.PLAIN) {
             return verified(variable, block, chunk);
         }
-        // A decoder takes the payload's size as the bound of what it allocates.
+        // A decoder bounds its allocations by the compressed size, so check first that the file has that many bytes.
         checkLength(variable, block);
         IndexHeader header = locations(variable).header();
         long[] count = count(variable, chunk);
@@ -110,7 +114,8 @@ public final class Bp5Data implements DataSource {
         StoredBlock block = locate(variable, chunk);
         checkLength(variable, block);
         if ((decodedSize(variable, chunk) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > block.size()) {
-            // The caller is about to allocate for these counts, and the operator knows whether they are true.
+            // The counts claim an implausible compression ratio. Have the operator confirm them before the caller
+            // allocates an array.
             open(variable, chunk);
         }
     }

@@ -27,7 +27,10 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
-/** A BP5 dataset's steps. Opening scans the index and the heads of the formats, and decodes no step. */
+/**
+ * Reads the metadata of a BP5 folder. Opening scans the index and finds the formats. A step is decoded when it is asked
+ * for.
+ */
 public final class Bp5Metadata implements MetadataSource {
     private final Bp5Folder folder;
     private final boolean verify;
@@ -80,7 +83,7 @@ public final class Bp5Metadata implements MetadataSource {
                             .formatted(folder.index(), header.version()));
         }
         if (verify && !header.isAsCreated() && index.count() > 0 && index.map(0).isOurs()) {
-            // The header's flags shape all that a reader shows, so its checksum cannot wait until a step is read.
+            // The header's flags affect all that a reader shows, so verify it now, through the checksum of step 0.
             commit(0);
         }
         if (header.active()) {
@@ -129,8 +132,8 @@ public final class Bp5Metadata implements MetadataSource {
     }
 
     /**
-     * Reads a step. It passes as ADIOS2's, and so unchecked, only if it has no trailer <em>and</em> its map counts
-     * aggregators: no single fault brings about both.
+     * Reads and verifies a step. It counts as ADIOS2's, and so goes unchecked, only if it has no trailer <em>and</em>
+     * its writer map counts aggregators. No single fault causes both.
      */
     private CommittedStep read(long step) {
         IndexHeader header = Objects.requireNonNull(index.header());
@@ -175,7 +178,10 @@ public final class Bp5Metadata implements MetadataSource {
         return new Bp5Step(commit(step), formats());
     }
 
-    /** Goes back through the steps that hold attributes, as far as the step that was asked for last. */
+    /**
+     * Collects the attributes backwards from the step, as far as the step that was asked for last, whose result is
+     * kept.
+     */
     @Override
     public Map<String, Attribute> attributes(long step) {
         if (step < attributesStep) {
@@ -221,7 +227,10 @@ public final class Bp5Metadata implements MetadataSource {
         return index.count() > 0 && (formats().mayHave(name) || !hasLatestFormats());
     }
 
-    /** A cut between two formats leaves no trace in {@code mmd.0}, but the last step then misses its own. */
+    /**
+     * Returns whether the last step can be decoded. If {@code mmd.0} was truncated between two formats, only this shows
+     * it.
+     */
     private boolean hasLatestFormats() {
         try {
             if (decodedLast < index.count() - 1) {
@@ -242,7 +251,7 @@ public final class Bp5Metadata implements MetadataSource {
         index.scan();
         boolean died = isActive() && hasDeadWriter();
         if (died) {
-            // It may have committed more, or closed, between the scan and its end.
+            // It may have committed more steps, or closed, between the first scan and its death.
             index.scan();
         }
         fingerprints.watchNewest();
@@ -262,7 +271,10 @@ public final class Bp5Metadata implements MetadataSource {
         return header == null || header.active();
     }
 
-    /** ADIOS2 takes no lock, so a lock that was left behind says nothing once ADIOS2 has added steps. */
+    /**
+     * Returns whether a jadios writer left its lock behind. Once ADIOS2, which takes no lock, has added steps, the lock
+     * says nothing.
+     */
     private boolean hasDeadWriter() {
         IndexHeader header = index.header();
         boolean ours = index.count() > 0 ? index.map(index.count() - 1).isOurs() : header != null && header.isOurs();

@@ -14,7 +14,10 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** Where the records of {@code md.idx} lie, at 20 bytes of memory for each step. Their content is read on demand. */
+/**
+ * Scans BP5's {@code md.idx} for the finished steps, and tells an unfinished last step from damage. It keeps only where
+ * each record lies, at 20 bytes for each step, and reads a record when it is asked for.
+ */
 public final class Bp5StepIndex {
     private static final int MOST_STEPS = 1 << 30;
 
@@ -108,7 +111,7 @@ public final class Bp5StepIndex {
         if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !metadata.exists()) {
             return 0;
         }
-        BufferedScan scan = new BufferedScan(
+        RecordScanBuffer scan = new RecordScanBuffer(
                 files, metadata, nextMetadata, header == null ? ByteOrder.LITTLE_ENDIAN : header.order());
         long blocks = 0;
         long position = nextMetadata;
@@ -132,7 +135,7 @@ public final class Bp5StepIndex {
             return;
         }
         IndexHeader found = new IndexHeader(start.array());
-        BufferedScan scan = new BufferedScan(files, file, endOf(count), found.order());
+        RecordScanBuffer scan = new RecordScanBuffer(files, file, endOf(count), found.order());
         if (start.hasRemaining() || scan.fileSize() < endOf(count)) {
             throw new AdiosException(file + " was overwritten or cut back while it was being read");
         }
@@ -141,7 +144,7 @@ public final class Bp5StepIndex {
         tail = scan.fileSize() - endOf(count);
     }
 
-    private void scanRecords(BufferedScan scan) {
+    private void scanRecords(RecordScanBuffer scan) {
         ByteBuffer bytes = scan.bytes();
         long map = count == 0 ? 0 : mapAt[count - 1];
         int writers = lastWriters;
@@ -177,8 +180,9 @@ public final class Bp5StepIndex {
     }
 
     /**
-     * Returns the length of a step's record, or -1 if this is none. A record that continues {@code md.0} is a step even
-     * if one of its kind, length and flush count is damaged, and so costs no step but its own.
+     * Returns the length of a step's record, or -1 if this is not one. A record whose metadata position follows the
+     * previous step's is accepted even if one of its kind, length and flush count is damaged. Then only that step
+     * fails, and the later ones are still found.
      */
     private long stepLength(byte kind, long stated, long metadata, int writers, long flushes) {
         long implied = StepRecord.lengthFor(writers, flushes);

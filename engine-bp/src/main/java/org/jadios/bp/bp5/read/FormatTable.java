@@ -17,7 +17,10 @@ import org.jadios.bp.bp5.record.RecordSchema;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 
-/** The formats in {@code mmd.0}: where each lies, and those that were decoded lately. */
+/**
+ * Finds the formats in BP5's {@code mmd.0} by their IDs. It knows where each lies, and keeps those that were decoded
+ * lately.
+ */
 public final class FormatTable implements FormatLookup {
     private static final long MOST_DECODED_BYTES = 4 << 20;
 
@@ -41,7 +44,7 @@ public final class FormatTable implements FormatLookup {
 
     /** Finds the entries that were appended since the last call. */
     void scan() {
-        BufferedScan scan = new BufferedScan(files, file, end, order);
+        RecordScanBuffer scan = new RecordScanBuffer(files, file, end, order);
         ByteBuffer bytes = scan.bytes();
         int head = FfsFormat.ENTRY_PREFIX + FfsFormat.HEADER;
         for (int at = scan.load(end, head); at >= 0; at = scan.load(end, head)) {
@@ -59,7 +62,8 @@ public final class FormatTable implements FormatLookup {
             if (length != stated || bytes.getLong(at) != FormatId.SIZE) {
                 damage.add("%s, offset %s: the lengths of a format are damaged".formatted(file, end));
             }
-            // An append repeats formats. The newest copy stands in for a damaged first one.
+            // An append stores formats again. Keep the first copy and the newest, which can replace a damaged first
+            // one.
             Place place = new Place(start, length);
             List<Place> earlier = places.get(id);
             places.put(id, earlier == null ? List.of(place) : List.of(earlier.get(0), place));
@@ -77,7 +81,7 @@ public final class FormatTable implements FormatLookup {
         return end;
     }
 
-    /** Returns the number of bytes after that. */
+    /** Returns the number of bytes after the last whole entry. */
     public long tail() {
         return tail;
     }

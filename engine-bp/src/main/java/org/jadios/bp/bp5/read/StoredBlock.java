@@ -7,7 +7,7 @@ import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /**
- * A block's bytes in its subfile.
+ * Reads a block's bytes from its BP5 data file as they are stored, without verifying or decompressing them.
  *
  * @param size the number of stored bytes, which is not negative
  */

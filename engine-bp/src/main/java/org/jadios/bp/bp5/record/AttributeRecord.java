@@ -13,7 +13,7 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record of attributes that are new or changed.
+ * Encodes and decodes the BP5 record that holds the attributes which a step defines or changes.
  *
  * <p>{@code GenericAttributes} points to a list of numeric and a list of string attributes. An item is a name, a length
  * and a pointer. The name's first byte is 48 plus the type's code, or 66 plus it for an array; the length counts bytes,
@@ -177,7 +177,7 @@ public final class AttributeRecord {
         return type;
     }
 
-    /** The length counts strings, or bytes. */
+    /** Adds an attribute. Its length is a number of strings for the string type, and otherwise of bytes. */
     private void add(String name, DataType<?, ?> type, boolean array, long at, long length) {
         if (type == DataType.STRING) {
             body.check(at, length, format.pointerSize());

@@ -9,7 +9,10 @@ import org.jadios.core.engine.PutVariable;
 import org.jadios.core.kernel.ElementArray;
 import org.jspecify.annotations.Nullable;
 
-/** Where this rank's blocks of the current step are stored, and their min/max. The tables are reused from step to step. */
+/**
+ * Collects, while a rank writes a step, where each of its blocks went and its min/max, for {@link RecordWriter} to
+ * encode. The tables are reused from step to step.
+ */
 @SuppressWarnings("ByteBufferBackingArray") // The buffers wrap whole arrays.
 public final class BlockLocations {
     /** For each variable, the location in the step's stream and the stored size of each block. */
@@ -20,7 +23,10 @@ public final class BlockLocations {
     /** For each variable, two elements per block. */
     private @Nullable ByteBuffer[] minMax = {};
 
-    /** The variable and block of each location that still counts from the start of the staged bytes. */
+    /**
+     * The variable and block number of each floating block: one that is staged in memory, so that its location is not
+     * final.
+     */
     private int[] floating = new int[64];
 
     private int floatingCount;
@@ -47,7 +53,7 @@ public final class BlockLocations {
         sizes[id][block] = size;
     }
 
-    /** Records a block at an offset from a place that {@link #settle} will give. */
+    /** Records a block by its offset among the staged bytes, whose location {@link #settle} gives later. */
     public void setFloating(PutVariable variable, int block, long offset, long size) {
         set(variable, block, offset, size);
         if (floatingCount == floating.length) {
@@ -57,7 +63,7 @@ public final class BlockLocations {
         floating[floatingCount++] = block;
     }
 
-    /** Fixes the floating blocks, whose offsets count from the given location. */
+    /** Makes the locations of the staged blocks final, given where the staged bytes were written. */
     public void settle(long location) {
         for (int i = 0; i < floatingCount; i += 2) {
             locations[floating[i]][floating[i + 1]] += location;

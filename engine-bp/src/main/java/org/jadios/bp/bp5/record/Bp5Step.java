@@ -15,19 +15,22 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
-/** One step's variable records. Only their bit fields are decoded until a variable is asked for. */
+/**
+ * The variables of one BP5 step. At first it decodes only which variables each writer put, and a variable's blocks when
+ * they are asked for.
+ */
 public final class Bp5Step implements StoredStep {
     private final CommittedStep commit;
 
-    /** The writers that have each format, since a job has many writers and few formats. */
-    private final Map<RecordSchema, Users> users = new LinkedHashMap<>();
+    /** The records grouped by format, since a job has many writers and few formats. */
+    private final Map<RecordSchema, SameFormat> byFormat = new LinkedHashMap<>();
 
     /**
      * The records of one format.
      *
      * @param written the bits that any of them has set
      */
-    private record Users(List<VariableRecord> records, BitSet written) {}
+    private record SameFormat(List<VariableRecord> records, BitSet written) {}
 
     /** A variable in the record of a writer that put it. */
     record Put(VariableRecord record, RecordSchema.Member member) {}
@@ -39,7 +42,8 @@ public final class Bp5Step implements StoredStep {
         for (int writer = 0; writer < records.size(); writer++) {
             RecordSchema schema = formats.of(records.get(writer), commit.checked());
             VariableRecord record = new VariableRecord(writer, schema, records.get(writer));
-            Users same = users.computeIfAbsent(schema, unused -> new Users(new ArrayList<>(), new BitSet()));
+            SameFormat same =
+                    byFormat.computeIfAbsent(schema, unused -> new SameFormat(new ArrayList<>(), new BitSet()));
             same.records.add(record);
             same.written.or(record.written);
         }
@@ -48,7 +52,7 @@ public final class Bp5Step implements StoredStep {
     @Override
     public Collection<VariableSpec<?>> variables() {
         Map<String, VariableSpec<?>> specs = new LinkedHashMap<>();
-        users.forEach((schema, same) -> {
+        byFormat.forEach((schema, same) -> {
             for (RecordSchema.Member member : schema.members()) {
                 if (same.written.get(member.bit())) {
                     specs.putIfAbsent(member.spec().name(), member.spec());
@@ -60,7 +64,7 @@ public final class Bp5Step implements StoredStep {
 
     @Override
     public @Nullable VariableSpec<?> spec(String name) {
-        for (Map.Entry<RecordSchema, Users> entry : users.entrySet()) {
+        for (Map.Entry<RecordSchema, SameFormat> entry : byFormat.entrySet()) {
             RecordSchema.Member member = entry.getKey().variable(name);
             if (member != null && entry.getValue().written.get(member.bit())) {
                 return member.spec();
@@ -73,7 +77,7 @@ public final class Bp5Step implements StoredStep {
     public StoredVariable variable(String name) {
         VariableSpec<?> spec = Objects.requireNonNull(spec(name));
         List<Put> puts = new ArrayList<>();
-        users.forEach((schema, same) -> {
+        byFormat.forEach((schema, same) -> {
             RecordSchema.Member member = schema.variable(name);
             for (int i = 0; member != null && i < same.records.size(); i++) {
                 if (same.records.get(i).written.get(member.bit())) {
@@ -81,10 +85,10 @@ public final class Bp5Step implements StoredStep {
                 }
             }
         });
-        if (users.size() > 1) {
+        if (byFormat.size() > 1) {
             puts.sort(Comparator.comparingInt(put -> put.record.writer));
         }
-        return spec.kind().isValue() ? values(spec, puts) : new ArrayDecoder(commit, spec, puts).decode();
+        return spec.kind().isValue() ? values(spec, puts) : new Bp5ArrayDecoder(commit, spec, puts).decode();
     }
 
     private static Put checked(Put put, VariableSpec<?> expected) {

@@ -5,7 +5,10 @@ import java.util.List;
 import org.jadios.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** How BP5 names element types: by a code in names, and by a base and size in fields. */
+/**
+ * Maps between jadios's element types and BP5's two ways to name them: a numeric code, used within the names of arrays
+ * and attributes, and a base type with a size, used for the fields of single values.
+ */
 public final class Bp5Types {
     private static final List<DataType<?, ?>> BY_CODE = List.of(
             DataType.INT8,
@@ -37,7 +40,7 @@ public final class Bp5Types {
         return code < 1 || code > BY_CODE.size() ? null : BY_CODE.get(code - 1);
     }
 
-    /** Returns the base of a field that holds a single value. That of a char is an int8's. */
+    /** Returns the base type of a field that holds a single value. A char has the same as an int8. */
     public static String base(DataType<?, ?> type) {
         if (type.isComplex()) {
             return "complex" + type.size() / 2;
@@ -74,7 +77,7 @@ public final class Bp5Types {
                         new FfsStruct.Field("imag", "float", half, half)));
     }
 
-    /** Returns stored elements in little-endian order, changing the array. */
+    /** Converts stored elements to little-endian order in place, and returns the array. */
     public static byte[] toLittleEndian(byte[] elements, DataType<?, ?> type, ByteOrder order) {
         int scalar = type.isComplex() ? type.size() / 2 : type.size();
         for (int at = 0; order.equals(ByteOrder.BIG_ENDIAN) && at + scalar <= elements.length; at += scalar) {

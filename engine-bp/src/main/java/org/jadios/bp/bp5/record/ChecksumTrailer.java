@@ -8,40 +8,41 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What jadios adds to the end of a step's block in {@code md.0}, where ADIOS2 does not look.
+ * The 40 bytes that jadios adds to the end of each step's metadata in {@code md.0}, with the checksum of that metadata.
+ * ADIOS2 does not read them.
  *
  * <pre>
  * offset  size  field
- *      0     8  salt of the page sums, drawn anew by each writer that opens the dataset
+ *      0     8  salt of the page checksums, drawn anew by each writer that opens the dataset
  *      8     8  the step's number
  *     16     8  the latest earlier step that may hold attributes, or -1
  *     24     8  "JADIOSCK"
  *     32     2  version of this extension: 1
- *     34     2  flags: 1 = blocks are followed by page sums, 2 = min/max are real
+ *     34     2  flags: 1 = blocks are followed by page checksums, 2 = min/max are real
  *     36     4  CRC32C of the index header without its active byte, the writer map, the step record,
- *               and the block up to here
+ *               and the step's metadata up to here
  * </pre>
  *
  * A later version keeps these 40 bytes and their meaning, and adds its own in front.
  */
-public record ChecksumTrailer(long salt, long step, long earlierAttributes, boolean pageSums, boolean minMax) {
+public record ChecksumTrailer(long salt, long step, long earlierAttributes, boolean pageChecksums, boolean minMax) {
     /** The number of bytes. */
     public static final int SIZE = 40;
 
     private static final long MARK = ElementArray.littleEndian("JADIOSCK".getBytes(StandardCharsets.US_ASCII))
             .getLong();
     private static final int VERSION = 1;
-    private static final int PAGE_SUMS = 1;
+    private static final int PAGE_CHECKSUMS = 1;
     private static final int MIN_MAX = 2;
 
-    /** Completes a block whose record already counts these bytes. */
+    /** Appends this trailer to a step's metadata. The size in the step's record must already include it. */
     public void seal(ByteBuilder block, IndexHeader header, WriterMap map, StepRecord record) {
         block.putLong(salt).putLong(step).putLong(earlierAttributes).putLong(MARK);
-        block.putShort(VERSION).putShort((pageSums ? PAGE_SUMS : 0) | (minMax ? MIN_MAX : 0));
+        block.putShort(VERSION).putShort((pageChecksums ? PAGE_CHECKSUMS : 0) | (minMax ? MIN_MAX : 0));
         block.putInt(checksum(block.view(), header, map, record));
     }
 
-    /** Returns the trailer of a block whose records end at the given offset, or null if it has none. */
+    /** Returns the trailer of a step's metadata whose records end at the given offset, or null if there is none. */
     public static @Nullable ChecksumTrailer find(ByteBuffer block, long recordsEnd) {
         int at = block.limit() - SIZE;
         if (at < recordsEnd || block.getLong(at + 24) != MARK) {
@@ -52,11 +53,11 @@ public record ChecksumTrailer(long salt, long step, long earlierAttributes, bool
                 block.getLong(at),
                 block.getLong(at + 8),
                 block.getLong(at + 16),
-                (flags & PAGE_SUMS) != 0,
+                (flags & PAGE_CHECKSUMS) != 0,
                 (flags & MIN_MAX) != 0);
     }
 
-    /** Returns whether a block that has a trailer, and its entries in the index, are as they were written. */
+    /** Returns whether a step's metadata and its entries in the index match the checksum in its trailer. */
     public static boolean matches(ByteBuffer block, IndexHeader header, WriterMap map, StepRecord record) {
         int at = block.limit() - 4;
         return block.getInt(at) == checksum(block.slice(0, at), header, map, record);

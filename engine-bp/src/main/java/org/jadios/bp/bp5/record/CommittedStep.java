@@ -1,9 +1,10 @@
 package org.jadios.bp.bp5.record;
 
 /**
- * One step as it is stored: its entries in the index, and its block.
+ * All that BP5 stores about one finished step apart from its array data: its entries in the index and its metadata,
+ * split into records that are not decoded yet.
  *
- * @param checked whether these matched the checksum in the block's trailer
+ * @param checked whether these matched the checksum in the metadata's trailer
  */
 public record CommittedStep(
         long step, IndexHeader header, WriterMap map, StepRecord record, StepMetadata block, boolean checked) {

@@ -11,7 +11,8 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A format: a record's structure and all that it refers to. An entry of {@code mmd.0} is:
+ * The description of a BP5 record's layout in FFS, the serialization library that ADIOS2 uses: a top structure and the
+ * substructures that it refers to. {@code mmd.0} is a sequence of such formats, each stored as:
  *
  * <pre>
  * u64 12, u64 length of the padded description, the {@link FormatId}, then the description:

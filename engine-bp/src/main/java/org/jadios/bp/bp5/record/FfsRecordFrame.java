@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import org.jadios.storage.ByteBuilder;
 
 /**
- * The frame of a record in {@code md.0}.
+ * Writes what every FFS record in {@code md.0} has in common: its header, its pointers and its padding.
  *
  * <pre>
  * the {@link FormatId}, u64 length of the body, u32 0, then the body: an instance of the format's top structure, and
@@ -27,7 +27,10 @@ public final class FfsRecordFrame {
         id.appendTo(out).zeros(BODY - FormatId.SIZE + (long) instanceSize);
     }
 
-    /** Aims the pointer at an offset of the body at the next aligned place of the heap, and returns the builder. */
+    /**
+     * Pads the record to a multiple of 8, sets the pointer at an offset of the body to what is appended next, and
+     * returns the builder.
+     */
     public static ByteBuilder point(ByteBuilder out, int pointer) {
         out.setLong(BODY + pointer, out.pad(8).size() - BODY);
         return out;

@@ -7,7 +7,8 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The layout of a record, or of a part of one. Offsets count from the structure's first byte; BE is big-endian.
+ * One structure of an {@link FfsFormat}, like a C struct: the names, types, sizes and offsets of its fields. It is
+ * stored as follows, where offsets count from its first byte and BE is big-endian.
  *
  * <pre>
  * offset  size  field

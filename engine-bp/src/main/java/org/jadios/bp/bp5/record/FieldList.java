@@ -17,8 +17,9 @@ import org.jadios.core.engine.PutVariable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One writer's format of variable records. A variable gets its field with its first step, and no field ever moves or
- * goes: ADIOS2 remembers where a writer had a variable, and looks there even in steps that lack it.
+ * Builds the {@link FfsFormat} of one writer's variable records, with a field for each variable that it has put so far.
+ * No field ever moves or is removed, because ADIOS2 remembers where a writer had a variable and reads there even in
+ * steps that lack it.
  */
 public final class FieldList {
     private static final List<FfsStruct.Field> FIXED = List.of(
@@ -39,9 +40,9 @@ public final class FieldList {
     /**
      * A variable's place in the record.
      *
-     * @param descriptor null for a value
+     * @param arrayLayout null for a value
      */
-    record Slot(int bit, int offset, @Nullable MetaArrayLayout descriptor) {}
+    record Slot(int bit, int offset, @Nullable MetaArrayLayout arrayLayout) {}
 
     /**
      * Starts a list, or continues that of an earlier run's writer of the same rank.

@@ -9,7 +9,7 @@ import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names of the fields that stand for variables.
+ * Encodes and decodes the field names of a variable record, in which BP5 stores each variable's name, kind and type.
  *
  * <pre>
  * BPg_name, BPl_name             a global or local value, whose type is the field's

@@ -8,8 +8,8 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The 12 bytes by which a record names its format: 2, a quarter of the description's length in three bytes, and the two
- * words of Bob Jenkins' lookup3 hash of the description, all big-endian.
+ * The 12 bytes by which a record names its {@link FfsFormat}: the byte 2, a quarter of the description's length in
+ * three bytes, and the two words of Bob Jenkins' lookup3 hash of the description, all big-endian.
  */
 public record FormatId(int head, long hash) {
     /** The number of bytes. */
@@ -62,7 +62,7 @@ public record FormatId(int head, long hash) {
         return out.putInt(Integer.reverseBytes(head)).putLong(Long.reverseBytes(hash));
     }
 
-    // Written out because a record's own are linked at first use, which slows a command's start.
+    // The generated equals and hashCode of a record class are linked at first use, which would slow the first open.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof FormatId id && head == id.head && hash == id.hash;

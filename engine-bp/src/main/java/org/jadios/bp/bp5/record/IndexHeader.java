@@ -7,7 +7,8 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * The start of {@code md.idx}.
+ * The first 64 bytes of {@code md.idx}, which say who wrote the dataset, in which byte order, and whether it is still
+ * open.
  *
  * <pre>
  * offset  size  field

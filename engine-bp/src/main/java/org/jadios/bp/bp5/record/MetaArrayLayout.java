@@ -6,8 +6,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The substructure that lists one writer's blocks of an array. Its name is {@code MetaArray}, then {@code Op} with an
- * operator, then {@code MM} and the element size with min/max. ADIOS2 relies on exactly the offsets below.
+ * The fields of BP5's {@code MetaArray} structure, in which a variable record lists one writer's blocks of one array.
+ * The structure's name gets {@code Op} if the array has an operator, and then {@code MM} and the element size if it has
+ * min/max. ADIOS2 relies on exactly the offsets below.
  *
  * @param shape {@code Dims} extents, with {@link #JOINED} along a joined dimension; null for a local array
  * @param counts {@code Dims} numbers for each block
@@ -60,7 +61,7 @@ public record MetaArrayLayout(
         return new FfsStruct(name, 8 * fields.size(), 8, fields);
     }
 
-    /** Returns whether a structure has all the fields of a descriptor. */
+    /** Returns whether a structure has all the fields that every {@code MetaArray} has. */
     public static boolean fits(FfsStruct structure) {
         for (FfsStruct.Field needed : COMMON) {
             if (structure.find(needed.name()) == null) {

@@ -6,14 +6,15 @@ import java.nio.charset.StandardCharsets;
 import org.jadios.DamagedException;
 
 /**
- * Stored metadata, read with every offset and length checked.
+ * A range of BP5 metadata in memory. Every access checks its offset and length, and reports damage with the file and
+ * offset.
  *
  * @param buffer the bytes from index 0 to its limit, in their byte order
  * @param source the name of the file or stream that they come from, for messages
  * @param origin their offset there
  */
 public record MetadataBytes(ByteBuffer buffer, String source, long origin) {
-    /** The most that is read as one piece of metadata. */
+    /** The most bytes that one such range can have. */
     public static final int LIMIT = Integer.MAX_VALUE - 64;
 
     /** Returns the number of bytes. */
@@ -26,7 +27,7 @@ public record MetadataBytes(ByteBuffer buffer, String source, long origin) {
         return new DamagedException("%s, offset %s: %s".formatted(source, origin + at, what));
     }
 
-    /** Returns the offset as an index, if that many items of that size follow it. */
+    /** Checks that {@code count} items of {@code size} bytes fit at an offset, and returns the offset as an int. */
     public int check(long at, long count, int size) {
         if (at < 0 || at > size() || count < 0 || count > (size() - at) / size) {
             throw damaged(

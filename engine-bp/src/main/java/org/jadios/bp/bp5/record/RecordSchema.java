@@ -10,7 +10,7 @@ import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A decoded format, with the variables that its fields stand for.
+ * An {@link FfsFormat} as a reader uses it: for a variable record, which variable each field stands for.
  *
  * <p>A variable record's structure is {@code MetaData}: the count and pointer of a bit field, the length of the writer's
  * data, and then a field for each variable. Bit i says whether the writer put variable i in this step.
@@ -33,13 +33,13 @@ public final class RecordSchema {
     /**
      * A variable's field.
      *
-     * @param descriptor null for a value
+     * @param arrayLayout null for a value
      */
     public record Member(
             VariableSpec<?> spec,
             int bit,
             FfsStruct.Field field,
-            @Nullable MetaArrayLayout descriptor) {}
+            @Nullable MetaArrayLayout arrayLayout) {}
 
     /** Finds the variables of a format that was decoded from the given bytes. */
     public RecordSchema(FfsFormat description, MetadataBytes stored, boolean intact) {
@@ -47,21 +47,21 @@ public final class RecordSchema {
         this.intact = intact;
         source = stored.source();
         origin = stored.origin();
-        Map<String, MetaArrayLayout> descriptors = new HashMap<>();
+        Map<String, MetaArrayLayout> arrayLayouts = new HashMap<>();
         for (FfsStruct part : description.parts()) {
             if (MetaArrayLayout.fits(part)) {
-                descriptors.put(part.name(), MetaArrayLayout.of(part));
+                arrayLayouts.put(part.name(), MetaArrayLayout.of(part));
             }
         }
         List<FfsStruct.Field> fields = description.top().fields();
         for (int bit = 0; listsVariables() && bit < fields.size() - FIXED_FIELDS; bit++) {
             FfsStruct.Field field = fields.get(FIXED_FIELDS + bit);
             VariableSpec<?> spec = FieldNames.parse(field, description.order());
-            MetaArrayLayout descriptor = descriptors.get(field.type());
-            if (spec == null || spec.kind().isValue() != (descriptor == null)) {
+            MetaArrayLayout arrayLayout = arrayLayouts.get(field.type());
+            if (spec == null || spec.kind().isValue() != (arrayLayout == null)) {
                 unknown.set(bit);
             } else {
-                Member member = new Member(spec, bit, field, descriptor);
+                Member member = new Member(spec, bit, field, arrayLayout);
                 members.add(member);
                 byName.put(spec.name(), member);
             }
@@ -94,7 +94,10 @@ public final class RecordSchema {
         return byName.get(name);
     }
 
-    /** Fails if a record has put a field that stands for no variable, so that none goes missing unnoticed. */
+    /**
+     * Fails if a record uses a field whose name or type could not be decoded, so that no variable goes missing
+     * unnoticed.
+     */
     void checkKnown(BitSet written) {
         if (unknown.intersects(written)) {
             throw new DamagedException(

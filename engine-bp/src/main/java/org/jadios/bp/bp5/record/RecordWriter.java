@@ -9,7 +9,10 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.storage.ByteBuilder;
 
-/** Encodes what one rank put in a step, as {@link RecordSchema} and {@link MetaArrayLayout} describe it. */
+/**
+ * Encodes the variable record of one rank and step: the values that it put, and the lists of its arrays' blocks. {@link
+ * RecordSchema} and {@link MetaArrayLayout} describe the record.
+ */
 public final class RecordWriter {
     private static final int BODY = FfsRecordFrame.BODY;
 
@@ -43,9 +46,9 @@ public final class RecordWriter {
         }
         for (PutVariable variable : variables) {
             FieldList.Slot slot = fields.slot(variable);
-            MetaArrayLayout descriptor = slot.descriptor();
-            if (descriptor != null) {
-                putArray(variable, slot.offset(), descriptor, places);
+            MetaArrayLayout arrayLayout = slot.arrayLayout();
+            if (arrayLayout != null) {
+                putArray(variable, slot.offset(), arrayLayout, places);
             } else if (variable.declaration().type() == DataType.STRING) {
                 FfsRecordFrame.point(out, slot.offset()).put(variable.value()).putByte(0);
             } else {
@@ -56,29 +59,29 @@ public final class RecordWriter {
         return out.view();
     }
 
-    private void putArray(PutVariable variable, int at, MetaArrayLayout descriptor, BlockLocations places) {
+    private void putArray(PutVariable variable, int at, MetaArrayLayout arrayLayout, BlockLocations places) {
         Declaration declaration = variable.declaration();
         int ndim = declaration.ndim();
         int blocks = variable.blockCount();
-        out.setLong(BODY + at + descriptor.dims().offset(), ndim);
-        out.setLong(BODY + at + descriptor.blockCount().offset(), blocks);
+        out.setLong(BODY + at + arrayLayout.dims().offset(), ndim);
+        out.setLong(BODY + at + arrayLayout.blockCount().offset(), blocks);
         out.setLong(BODY + at + MetaArrayLayout.PRODUCT, (long) ndim * blocks);
         if (declaration.kind() != Kind.LOCAL_ARRAY) {
-            putLongs(at + descriptor.shape().offset(), variable.shape(), ndim);
+            putLongs(at + arrayLayout.shape().offset(), variable.shape(), ndim);
         }
         if (declaration.kind() == Kind.JOINED_ARRAY) {
             out.setLong(out.size() - 8 * (ndim - declaration.joinedDimension()), MetaArrayLayout.JOINED);
         }
-        putLongs(at + descriptor.counts().offset(), variable.counts(), ndim * blocks);
+        putLongs(at + arrayLayout.counts().offset(), variable.counts(), ndim * blocks);
         if (declaration.kind() == Kind.GLOBAL_ARRAY) {
-            putLongs(at + descriptor.starts().offset(), variable.starts(), ndim * blocks);
+            putLongs(at + arrayLayout.starts().offset(), variable.starts(), ndim * blocks);
         }
-        putLongs(at + descriptor.locations().offset(), places.locations(variable), blocks);
-        FfsStruct.Field storedSizes = descriptor.storedSizes();
+        putLongs(at + arrayLayout.locations().offset(), places.locations(variable), blocks);
+        FfsStruct.Field storedSizes = arrayLayout.storedSizes();
         if (storedSizes != null) {
             putLongs(at + storedSizes.offset(), places.sizes(variable), blocks);
         }
-        FfsStruct.Field minMax = descriptor.minMax();
+        FfsStruct.Field minMax = arrayLayout.minMax();
         if (minMax != null) {
             FfsRecordFrame.point(out, at + minMax.offset())
                     .put(places.minMax(variable), 2 * declaration.type().size() * blocks);

@@ -7,7 +7,8 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step's block in {@code md.0}.
+ * Encodes and decodes one step's metadata in {@code md.0}: a variable record from each writer, and any attribute
+ * records.
  *
  * <pre>
  * u64 size of the rest, u64 size of each writer's variable record, u64 size of as many attribute records (0 for none),
@@ -20,7 +21,7 @@ public record StepMetadata(
         List<MetadataBytes> variables,
         List<MetadataBytes> attributes,
         @Nullable ChecksumTrailer trailer) {
-    /** Returns the bytes of a block of jadios with these records. */
+    /** Returns the size of the metadata that jadios writes for these records, with its trailer. */
     public static long sizeOf(List<ByteBuffer> variables, ByteBuffer attributes) {
         long size = 8L + attributes.remaining() + ChecksumTrailer.SIZE;
         for (ByteBuffer record : variables) {
@@ -29,7 +30,7 @@ public record StepMetadata(
         return size;
     }
 
-    /** Appends a block up to its trailer. The attributes of all writers go into the first one's record. */
+    /** Appends a step's metadata up to its trailer. The attributes of all writers go into the first one's record. */
     public static void append(ByteBuilder out, List<ByteBuffer> variables, ByteBuffer attributes) {
         out.putLong(sizeOf(variables, attributes) - 8);
         for (ByteBuffer record : variables) {
@@ -40,7 +41,7 @@ public record StepMetadata(
         out.put(attributes);
     }
 
-    /** Cuts a block into its records. */
+    /** Splits a step's metadata into its records. */
     public static StepMetadata decode(MetadataBytes block, int writers) {
         List<MetadataBytes> variables = new ArrayList<>();
         List<MetadataBytes> attributes = new ArrayList<>();

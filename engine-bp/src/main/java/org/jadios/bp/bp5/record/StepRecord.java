@@ -5,14 +5,14 @@ import java.nio.ByteOrder;
 import org.jadios.storage.ByteBuilder;
 
 /**
- * A record of {@code md.idx} that commits a step.
+ * The record of {@code md.idx} that commits a step. It says where the step's metadata and each writer's data are.
  *
  * <pre>
  * u8 's', u64 length of the rest, u64 position in md.0, u64 size there, u64 F,
  * for each writer: F pairs of u64 position and size, then a last position
  * </pre>
  *
- * A writer's data is one logical stream, cut into F + 1 segments of its subfile. jadios always stores F = 0: all writers
+ * A writer's data is one logical stream, split into F + 1 segments of its subfile. jadios always stores F = 0: all writers
  * of a subfile get the position at which the step began, and their blocks lie among each other after it.
  *
  * @param bytes the whole record
@@ -47,12 +47,12 @@ public record StepRecord(ByteBuffer bytes, int writers) {
         return bytes.get(0) == KIND && bytes.getLong(1) == lengthFor(writers, bytes.getLong(PREFIX + 16));
     }
 
-    /** Returns where the step's block begins in {@code md.0}. */
+    /** Returns where the step's metadata begins in {@code md.0}. */
     public long metadataPosition() {
         return bytes.getLong(PREFIX);
     }
 
-    /** Returns the size of that block. */
+    /** Returns the size of the step's metadata. */
     public long metadataSize() {
         return bytes.getLong(PREFIX + 8);
     }

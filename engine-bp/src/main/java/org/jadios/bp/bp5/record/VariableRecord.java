@@ -5,7 +5,7 @@ import java.util.List;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 
-/** What one writer put in one step. */
+/** Reads the fields of one writer's variable record in one BP5 step, with every pointer and length checked. */
 final class VariableRecord {
     final int writer;
     final BitSet written = new BitSet();
@@ -58,7 +58,7 @@ final class VariableRecord {
         return body.check(at, count, itemSize);
     }
 
-    /** Copies the integers that a field points to. The marks at the top of a 32-bit range become those of 64 bits. */
+    /** Copies the integers that a field points to. A 32-bit writer's special values -1 and -2 keep their sign. */
     void integers(long instance, FfsStruct.Field field, int count, long[] into, int first) {
         int size = field.size();
         int at = array(instance, field, count, size);

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import org.jadios.storage.ByteBuilder;
 
 /**
- * A record of {@code md.idx} that assigns writers to subfiles, for all steps up to the next map.
+ * The record of {@code md.idx} that says which data file each writer uses, for all steps up to the next such record.
  *
  * <pre>
  * u8 'w', u64 length of the rest, u64 writers, u64 aggregators, u64 subfiles, u64 subfile of each writer
@@ -39,7 +39,7 @@ public record WriterMap(ByteBuffer bytes) {
         return (bytes.limit() - StepRecord.FIXED) / 8;
     }
 
-    /** Returns whether the steps under this map must have checksums. */
+    /** Returns whether jadios wrote this map, in which case its steps must have checksums. */
     public boolean isOurs() {
         return bytes.getLong(StepRecord.PREFIX + 8) == 0;
     }

@@ -188,7 +188,7 @@ final class KeptSteps implements AutoCloseable {
 
     private static void addWithoutMinMax(RecordSchema schema, Set<String> names) {
         for (RecordSchema.Member member : schema.members()) {
-            MetaArrayLayout descriptor = member.descriptor();
+            MetaArrayLayout descriptor = member.arrayLayout();
             if (descriptor != null && descriptor.minMax() == null) {
                 names.add(member.spec().name());
             }

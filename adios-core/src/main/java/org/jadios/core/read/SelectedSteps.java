@@ -8,26 +8,30 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 
-/** A dataset seen through {@code SelectSteps}, or with all its steps flattened into one, numbered from 0. */
-final class StepView implements MetadataSource {
+/**
+ * Shows a reader only the steps that {@code SelectSteps} chooses, renumbered from 0, or all steps flattened into one.
+ */
+final class SelectedSteps implements MetadataSource {
     private final MetadataSource stored;
     private final LongPredicate selected;
     private final boolean flatten;
     private long[] steps = {};
     private long examined;
 
-    private StepView(MetadataSource stored, LongPredicate selected, boolean flatten) {
+    private SelectedSteps(MetadataSource stored, LongPredicate selected, boolean flatten) {
         this.stored = stored;
         this.selected = selected;
         this.flatten = flatten;
         select();
     }
 
-    /** Returns the steps as the settings and the dataset ask for them to be shown. */
+    /**
+     * Returns the metadata with its steps selected or flattened as the settings and the dataset ask, or else unchanged.
+     */
     static MetadataSource of(MetadataSource stored, Settings settings) {
         boolean flatten = stored.summary().flattened() && !settings.ignoreFlatten();
         return flatten || settings.selectedSteps().isPresent()
-                ? new StepView(stored, settings.selectedSteps().orElse(step -> true), flatten)
+                ? new SelectedSteps(stored, settings.selectedSteps().orElse(step -> true), flatten)
                 : stored;
     }
 
@@ -41,7 +45,7 @@ final class StepView implements MetadataSource {
         }
     }
 
-    /** Returns the last stored step that a shown one takes in. */
+    /** Returns the stored step behind a shown one. For flattened steps, that is the last of them. */
     private long storedStep(long step) {
         return step < 0 ? step : steps[flatten ? steps.length - 1 : (int) step];
     }

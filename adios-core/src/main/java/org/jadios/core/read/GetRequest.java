@@ -18,8 +18,11 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jspecify.annotations.Nullable;
 
-/** One get: a selection over one or more steps, and the memory that it fills. */
-final class Get<A> {
+/**
+ * One call of {@code get}: a variable, a selection over one or more steps, and the memory to fill. It allocates that
+ * memory if the user gave none, and has a {@link ReadPlanner} plan each step.
+ */
+final class GetRequest<A> {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     /** An array up to this size is allocated without first comparing the stored lengths with the files. */
@@ -31,8 +34,8 @@ final class Get<A> {
     private @Nullable Memory<A> memory;
     private boolean unchecked;
 
-    /** Without a memory, the get makes an array. */
-    Get(CatalogLookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
+    /** Creates a get. With a null memory, it allocates an array. */
+    GetRequest(CatalogLookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
         this.lookup = lookup;
         this.variable = variable;
         this.selection = selection;
@@ -52,13 +55,13 @@ final class Get<A> {
         return Memory.Internal.array(Objects.requireNonNull(memory)).orElseThrow();
     }
 
-    /** Returns whether any data was planned that no checksum ties to its step. */
+    /** Returns whether any of the planned data is read without verifying checksums. */
     boolean isUnchecked() {
         return unchecked;
     }
 
     /** Queues the get on a fetcher. */
-    void plan(ChunkSource chunks, Fetcher fetcher) {
+    void plan(ChunkSource chunks, ChunkFetcher fetcher) {
         long first = firstStep();
         MemoryPlacement all = null;
         long[] extents = {};

@@ -16,15 +16,18 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
-/** One step's index entries. A variable has several if the writer flushed within the step. */
-final class IndexedStep implements StoredStep {
+/**
+ * The variables of one BP4 or BP3 step, decoded from its index entries on demand. A variable has several entries if the
+ * writer flushed within the step.
+ */
+final class Bp4Step implements StoredStep {
     private final Map<String, List<IndexEntry>> entries = new LinkedHashMap<>();
     private final Map<String, VariableSpec<?>> specs = new HashMap<>();
     private final ProducerInfo origin;
     private final boolean columnMajor;
     private final KindInference kinds;
 
-    IndexedStep(List<IndexEntry> all, ProducerInfo origin, boolean columnMajor, KindInference kinds) {
+    Bp4Step(List<IndexEntry> all, ProducerInfo origin, boolean columnMajor, KindInference kinds) {
         this.origin = origin;
         this.columnMajor = columnMajor;
         this.kinds = kinds;

@@ -9,8 +9,11 @@ import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 
-/** Joins the writers' descriptors of one array into its table of blocks. */
-final class ArrayDecoder {
+/**
+ * Decodes one array of one BP5 step: reads each writer's list of blocks, and joins them into one table with their
+ * locations.
+ */
+final class Bp5ArrayDecoder {
     private final CommittedStep commit;
     private final VariableSpec<?> spec;
     private final List<Bp5Step.Put> puts;
@@ -19,7 +22,7 @@ final class ArrayDecoder {
     private boolean compressed;
     private int next;
 
-    ArrayDecoder(CommittedStep commit, VariableSpec<?> spec, List<Bp5Step.Put> puts) {
+    Bp5ArrayDecoder(CommittedStep commit, VariableSpec<?> spec, List<Bp5Step.Put> puts) {
         this.commit = commit;
         this.spec = spec;
         this.puts = puts;
@@ -35,30 +38,30 @@ final class ArrayDecoder {
                 new long[blocks], new long[blocks], new long[blocks], new long[blocks], commit.header());
     }
 
-    private static MetaArrayLayout descriptor(Bp5Step.Put put) {
-        return Objects.requireNonNull(put.member().descriptor());
+    private static MetaArrayLayout arrayLayout(Bp5Step.Put put) {
+        return Objects.requireNonNull(put.member().arrayLayout());
     }
 
     private static int dimensions(Bp5Step.Put put) {
         long dimensions = put.record()
-                .integer(put.member().field().offset(), descriptor(put).dims());
+                .integer(put.member().field().offset(), arrayLayout(put).dims());
         if (dimensions < 1 || dimensions > MetaArrayLayout.MOST_DIMENSIONS) {
             throw put.record().damaged(put.member().field(), "the array has " + dimensions + " dimensions");
         }
         return (int) dimensions;
     }
 
-    /** Returns a writer's number of blocks, which is believed only if the record has room for their counts. */
+    /** Returns a writer's number of blocks, after checking that its record is long enough to hold their counts. */
     private int blockCount(Bp5Step.Put put) {
         int at = put.member().field().offset();
-        MetaArrayLayout descriptor = descriptor(put);
-        long blocks = put.record().integer(at, descriptor.blockCount());
+        MetaArrayLayout arrayLayout = arrayLayout(put);
+        long blocks = put.record().integer(at, arrayLayout.blockCount());
         put.record()
                 .array(
                         at,
-                        descriptor.counts(),
+                        arrayLayout.counts(),
                         blocks,
-                        ndim * Math.max(4, Math.min(8, descriptor.counts().size())));
+                        ndim * Math.max(4, Math.min(8, arrayLayout.counts().size())));
         return (int) blocks;
     }
 
@@ -71,7 +74,7 @@ final class ArrayDecoder {
         long[] shape = new long[spec.kind() == Kind.LOCAL_ARRAY ? 0 : ndim];
         Bp5Step.Put first = puts.get(0);
         first.record()
-                .integers(first.member().field().offset(), descriptor(first).shape(), shape.length, shape, 0);
+                .integers(first.member().field().offset(), arrayLayout(first).shape(), shape.length, shape, 0);
         if (commit.header().columnMajor()) {
             reverseEach(shape, ndim);
             reverseEach(blocks.starts(), ndim);
@@ -85,7 +88,7 @@ final class ArrayDecoder {
             throw first.record().damaged(first.member().field(), "the joined array has no joined dimension");
         }
         ChecksumTrailer trailer = commit.block().trailer();
-        boolean checked = commit.checked() && trailer != null && trailer.pageSums();
+        boolean checked = commit.checked() && trailer != null && trailer.pageChecksums();
         return new StoredVariable(
                 spec, shape, joined, blocks, new StoredVariable.Chunks(null, compressed, checked, locations));
     }
@@ -93,24 +96,24 @@ final class ArrayDecoder {
     /** Returns the table of one writer's blocks, and adds their locations to those of the earlier writers. */
     private BlockTable decodeBlocks(Bp5Step.Put put) {
         VariableRecord record = put.record();
-        MetaArrayLayout descriptor = descriptor(put);
+        MetaArrayLayout arrayLayout = arrayLayout(put);
         int at = put.member().field().offset();
         int blocks = blockCount(put);
         int[] writers = new int[blocks];
         Arrays.fill(writers, record.writer);
         long[] counts = new long[blocks * ndim];
-        record.integers(at, descriptor.counts(), counts.length, counts, 0);
+        record.integers(at, arrayLayout.counts(), counts.length, counts, 0);
         long[] starts = new long[spec.kind() == Kind.GLOBAL_ARRAY ? counts.length : 0];
         if (spec.kind() == Kind.GLOBAL_ARRAY) {
-            record.integers(at, descriptor.starts(), starts.length, starts, 0);
+            record.integers(at, arrayLayout.starts(), starts.length, starts, 0);
         }
         byte[] minMax = null;
-        FfsStruct.Field pairs = descriptor.minMax();
+        FfsStruct.Field pairs = arrayLayout.minMax();
         if (pairs != null && record.pointer(at, pairs) != 0 && isMinMaxMeaningful()) {
             int pair = 2 * spec.elementSize();
             minMax = record.elements(record.array(at, pairs, blocks, pair), (long) blocks * pair, spec.type());
         }
-        addLocations(record, descriptor, at, blocks);
+        addLocations(record, arrayLayout, at, blocks);
         return new BlockTable(ndim, writers, starts, counts, minMax);
     }
 
@@ -122,11 +125,11 @@ final class ArrayDecoder {
                 && (trailer == null || trailer.minMax());
     }
 
-    private void addLocations(VariableRecord record, MetaArrayLayout descriptor, int at, int blocks) {
+    private void addLocations(VariableRecord record, MetaArrayLayout arrayLayout, int at, int blocks) {
         long[] positions = locations.positions();
         long[] sizes = locations.compressedSizes();
-        record.integers(at, descriptor.locations(), blocks, positions, next);
-        FfsStruct.Field storedSizes = descriptor.storedSizes();
+        record.integers(at, arrayLayout.locations(), blocks, positions, next);
+        FfsStruct.Field storedSizes = arrayLayout.storedSizes();
         if (storedSizes != null) {
             record.integers(at, storedSizes, blocks, sizes, next);
             compressed = true;

@@ -8,14 +8,14 @@ import org.jadios.Box;
 import org.jadios.core.kernel.BoxIndex;
 import org.jspecify.annotations.Nullable;
 
-/** How some parts, none empty, cover the box that they lie in: whether they overlap, and where they leave a hole. */
-final class Coverage {
+/** Works out whether the blocks that a selection touches overlap each other, and whether they leave a hole in it. */
+final class SelectionCoverage {
     private final Box whole;
     private final List<Box> parts;
     private final boolean overlaps;
     private @Nullable BoxIndex index;
 
-    Coverage(Box whole, List<ResolvedSelection.Hit> hits) {
+    SelectionCoverage(Box whole, List<ResolvedSelection.Hit> hits) {
         this.whole = whole;
         parts = new ArrayList<>(hits.size());
         for (ResolvedSelection.Hit hit : hits) {
@@ -28,7 +28,7 @@ final class Coverage {
         return overlaps;
     }
 
-    /** Returns true if there is no hole, and false if there may be one. */
+    /** Returns whether every element is covered exactly once. If not, there is a hole, an overlap or both. */
     boolean isExact() {
         long covered = 0;
         for (Box part : parts) {

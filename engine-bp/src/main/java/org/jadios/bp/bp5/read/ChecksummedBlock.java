@@ -11,25 +11,28 @@ import org.jadios.storage.BufferPool;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
-/** A block whose every page is compared with its sum before any of its bytes are handed out. */
-final class CheckedBlock implements StoredBytes {
+/**
+ * Reads a block of a BP5 data file, and verifies each page against its checksum before it returns any of the page's
+ * bytes.
+ */
+final class ChecksummedBlock implements StoredBytes {
     private static final int PAGE = PageChecksums.PAGE;
 
-    /** Sums are fetched this many at a time, so that nearby reads share one system call for them. */
+    /** Checksums are fetched this many at a time, so that nearby reads share one system call for them. */
     private static final int BATCH = 1024;
 
-    /** A block up to this size comes in one system call with its sums. */
+    /** A block up to this size is read together with its checksums, in one system call. */
     private static final int SMALL = 4 * PAGE;
 
     private final StoredBlock block;
-    private final PageChecksums sums;
+    private final PageChecksums checksums;
     private volatile @Nullable Batch recent;
 
     private record Batch(long firstPage, ByteBuffer bytes) {}
 
-    CheckedBlock(StoredBlock block, PageChecksums sums) {
+    ChecksummedBlock(StoredBlock block, PageChecksums checksums) {
         this.block = block;
-        this.sums = sums;
+        this.checksums = checksums;
     }
 
     @Override
@@ -66,7 +69,7 @@ final class CheckedBlock implements StoredBytes {
             int length = (int) block.size();
             block.read(0, pages.limit(length + (int) PageChecksums.sizeFor(length)));
             ByteBuffer stored = pages.slice(length, pages.limit() - length).order(ByteOrder.LITTLE_ENDIAN);
-            check(sums.firstDamaged(0, pages.position(0).limit(length), stored, 0));
+            check(checksums.firstDamaged(0, pages.position(0).limit(length), stored, 0));
             return length;
         }
         int length = (int) Math.min(BufferPool.PIECE, Math.min(block.size(), ReservableSpace.align(end, PAGE)) - from);
@@ -75,13 +78,13 @@ final class CheckedBlock implements StoredBytes {
         return length;
     }
 
-    /** Consumes whole pages. */
+    /** Verifies and consumes a buffer of whole pages. */
     private void verify(long firstPage, ByteBuffer pages) {
         int end = pages.limit();
         for (long page = firstPage; pages.position() < end; page += BATCH - page % BATCH) {
             int index = (int) (page % BATCH);
             pages.limit((int) Math.min(end, pages.position() + (long) (BATCH - index) * PAGE));
-            check(sums.firstDamaged(page, pages, batch(page - index), index * PageChecksums.SUM));
+            check(checksums.firstDamaged(page, pages, batch(page - index), index * PageChecksums.SUM));
         }
     }
 

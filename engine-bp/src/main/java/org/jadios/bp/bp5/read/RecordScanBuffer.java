@@ -5,8 +5,10 @@ import java.nio.ByteOrder;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 
-/** Reads the heads of a file's records from front to back, in few system calls and little memory. */
-final class BufferedScan {
+/**
+ * A read buffer for scanning the headers of a file's records from front to back, in few system calls and little memory.
+ */
+final class RecordScanBuffer {
     private static final int SIZE = 64 * 1024;
 
     private final FilePool files;
@@ -15,8 +17,8 @@ final class BufferedScan {
     private final ByteBuffer bytes;
     private long start;
 
-    /** Looks at the file as long as it is now, from the given position on. */
-    BufferedScan(FilePool files, StoragePath file, long from, ByteOrder order) {
+    /** Prepares to scan from the given position to the file's present end. */
+    RecordScanBuffer(FilePool files, StoragePath file, long from, ByteOrder order) {
         this.files = files;
         this.file = file;
         fileSize = files.size(file);
@@ -46,7 +48,10 @@ final class BufferedScan {
         return position + length > start + bytes.limit() ? -1 : (int) (position - start);
     }
 
-    /** Returns whether only zeros follow a position, as where a power cut lost a write but kept its length. */
+    /**
+     * Returns whether only zeros follow a position. A power cut leaves that when a file's new length reached the disk
+     * and its bytes did not.
+     */
     boolean isBlankFrom(long position) {
         for (long at = position; at < fileSize; at++) {
             int index = load(at, 1);

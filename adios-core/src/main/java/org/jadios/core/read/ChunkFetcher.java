@@ -13,18 +13,19 @@ import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
 
 /**
- * Turns boxes of stored chunks into byte ranges, and fetches those on several threads straight into the caller's memory.
+ * Reads boxes of stored chunks into the user's memory. It splits each box into byte ranges, and fetches those on
+ * several threads.
  *
- * <p>A range, or <em>piece</em>, is at most one piece, so that it is still in the cache when it is copied out. It spans
- * gaps that cost less to read than to skip, and ends on the chunk's granules. Used by one thread.
+ * <p>A range is at most one piece, so that it is still in the processor's cache when it is copied out. It includes gaps
+ * that cost less to read than to skip, and begins and ends on the chunk's read alignment. Used by one thread.
  */
-final class Fetcher {
+final class ChunkFetcher {
 
     private static final int LARGEST_ALIGNMENT = 8 << 20;
     private static final int MOST_PIECES = 4096;
     private static final long MOST_WEIGHT = MemoryBudget.READS_IN_FLIGHT.bytes();
 
-    /** Less work than this is done before a sleeping worker would wake. */
+    /** Fewer bytes than this are read by the calling thread, which is done before a sleeping worker would wake. */
     private static final int WORTH_SHARING = 128 * 1024;
 
     private final Workers workers;
@@ -35,9 +36,9 @@ final class Fetcher {
     private volatile boolean failed;
 
     /**
-     * A box to copy from a chunk into memory.
+     * A box to copy from a chunk into the user's memory.
      *
-     * @param chunkSize the chunk's plain bytes
+     * @param chunkSize the number of bytes of the chunk, decompressed
      * @param context adds the variable and step to a failure
      */
     record Transfer(
@@ -47,16 +48,19 @@ final class Fetcher {
             ElementArray target,
             UnaryOperator<RuntimeException> context) {}
 
-    /** The walk's elements {@code from} to {@code to - 1}, which lie in {@code length} bytes at {@code offset}. */
+    /**
+     * Elements {@code from} to {@code to - 1} of a transfer, which lie in {@code length} bytes at {@code offset} of its
+     * chunk.
+     */
     private record Piece(Transfer transfer, long from, long to, long offset, int length) {}
 
     /** The merge gap is the most bytes that are cheaper to read than to skip with a second request. */
-    Fetcher(Workers workers, long mergeGap) {
+    ChunkFetcher(Workers workers, long mergeGap) {
         this.mergeGap = mergeGap;
         this.workers = workers;
     }
 
-    /** Returns how many bytes of a chunk to read at a time: whole granules, unless they are huge. */
+    /** Returns how many bytes of a chunk to read at a time: a multiple of its read alignment, unless that is huge. */
     static int pieceSizeOf(StoredBytes chunk) {
         int alignment = alignmentOf(chunk);
         return Math.max(alignment, BufferPool.PIECE / alignment * alignment);
@@ -124,7 +128,10 @@ final class Fetcher {
         }
     }
 
-    /** Reads a range of a chunk and lends it out, in the chunk's byte order. */
+    /**
+     * Reads a range of a chunk and passes it, in the chunk's byte order, in a buffer that is valid only during the
+     * call.
+     */
     static void withPiece(StoredBytes chunk, long offset, int length, Consumer<ByteBuffer> use) {
         ByteBuffer pooled = BufferPool.take();
         try {
