@@ -1,8 +1,12 @@
 package org.jadios.core.kernel;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jadios.Box;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A search tree over many boxes, which finds those that intersect a given box without trying them all. Each node holds
@@ -39,6 +43,45 @@ public final class BoxIndex {
         int[] numbers = found.build().toArray();
         Arrays.sort(numbers);
         return numbers;
+    }
+
+    /**
+     * Returns a part of a box that none of the indexed boxes touches, or null if they cover all of it.
+     *
+     * @param effort how many intersections to examine at most, before giving up and returning null
+     */
+    public @Nullable Box findUncovered(Box box, long effort) {
+        Deque<Box> open = new ArrayDeque<>(List.of(box));
+        for (long left = effort; !open.isEmpty() && left >= 0; ) {
+            Box rest = open.pop();
+            int[] touching = find(rest);
+            if (touching.length == 0) {
+                return rest;
+            }
+            left -= touching.length;
+            subtract(rest, touching[touching.length / 2], open);
+        }
+        return null;
+    }
+
+    /** Adds what remains of a box without indexed box number {@code i}, as at most two boxes for each dimension. */
+    private void subtract(Box from, int i, Deque<Box> remainder) {
+        long[] start = from.start();
+        long[] count = from.count();
+        for (int d = 0; d < ndim; d++) {
+            long low = Math.max(from.start(d), starts[i * ndim + d]);
+            long high = Math.min(from.end(d), starts[i * ndim + d] + counts[i * ndim + d]);
+            long[][] slices = {{high, from.end(d)}, {from.start(d), low}};
+            for (long[] slice : slices) {
+                if (slice[0] < slice[1]) {
+                    start[d] = slice[0];
+                    count[d] = slice[1] - slice[0];
+                    remainder.push(Box.of(start, count));
+                }
+            }
+            start[d] = low;
+            count[d] = high - low;
+        }
     }
 
     /** Returns whether box number {@code i} of the given arrays shares an element with a box. */

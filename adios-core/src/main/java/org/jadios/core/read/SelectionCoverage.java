@@ -1,8 +1,6 @@
 package org.jadios.core.read;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.jadios.Box;
 import org.jadios.core.kernel.BoxIndex;
@@ -40,38 +38,7 @@ final class SelectionCoverage {
     /** Returns a box that no part touches, or null if the parts cover everything. */
     @Nullable
     Box findHole() {
-        if (isExact()) {
-            return null;
-        }
-        Deque<Box> open = new ArrayDeque<>(List.of(whole));
-        while (!open.isEmpty()) {
-            Box rest = open.pop();
-            int[] touching = index().find(rest);
-            if (touching.length == 0) {
-                return rest;
-            }
-            subtract(rest, parts.get(touching[touching.length / 2]), open);
-        }
-        return null;
-    }
-
-    private static void subtract(Box from, Box part, Deque<Box> remainder) {
-        long[] start = from.start();
-        long[] count = from.count();
-        for (int d = 0; d < start.length; d++) {
-            long low = Math.max(from.start(d), part.start(d));
-            long high = Math.min(from.end(d), part.end(d));
-            long[][] slices = {{high, from.end(d)}, {from.start(d), low}};
-            for (long[] slice : slices) {
-                if (slice[0] < slice[1]) {
-                    start[d] = slice[0];
-                    count[d] = slice[1] - slice[0];
-                    remainder.push(Box.of(start, count));
-                }
-            }
-            start[d] = low;
-            count[d] = high - low;
-        }
+        return isExact() ? null : index().findUncovered(whole, Long.MAX_VALUE);
     }
 
     private BoxIndex index() {
