@@ -206,13 +206,14 @@ with h5py.File("unreadable.h5", "w") as h5:
     h5["g/references"] = [h5["g/before"].ref]
     h5["g/names"] = ["a", "bc"]
     h5.create_dataset("g/szip", data=field(64, 64), compression="szip")
-    zstd = h5.create_dataset("g/zstd", (4,), "f8", compression=32015, allow_unknown_filter=True)
-    zstd.id.write_direct_chunk((0,), b"not for us")
-    zstd.attrs["unit"] = "K"
+    # HDF5 reserves the filter ids 256 to 511 for testing.
+    unknown = h5.create_dataset("g/unknown", (4,), "f8", compression=311, allow_unknown_filter=True)
+    unknown.id.write_direct_chunk((0,), b"not for us")
+    unknown.attrs["unit"] = "K"
     h5.create_dataset("g/outside", data=field(3), external="outside.bin")
     h5["g/then"] = field(3)
     h5["g"].attrs["reference"] = h5["g/before"].ref
-describe("unreadable.h5", ["/g/" + name for name in "ragged references names szip zstd outside".split()], ["reference"])
+describe("unreadable.h5", ["/g/" + name for name in "ragged references names szip unknown outside".split()], ["reference"])
 
 for name, flavour in ("climate.nc", "NETCDF4"), ("classic.nc", "NETCDF4_CLASSIC"):
     with netCDF4.Dataset(name, "w", format=flavour) as nc:

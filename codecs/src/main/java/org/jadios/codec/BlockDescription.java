@@ -6,11 +6,11 @@ import org.jadios.DamagedException;
 import org.jadios.DataType;
 
 /**
- * What the container knows about a compressed block.
+ * What a codec is told about the block that it compresses or decompresses: its element type, extents and byte order.
  *
  * @param count the block's extents, in the order in which the writer stored them
  * @param order the writer's byte order
- * @param writerMinorVersion 12 for ADIOS2 2.12, or -1 if it is not known
+ * @param writerMinorVersion 12 for ADIOS2 2.12, or -1 if the release is not known or jadios is the writer
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record BlockDescription(
@@ -20,8 +20,8 @@ public record BlockDescription(
         return bytes(count, elementSize);
     }
 
-    /** Returns the bytes of a block of the given stored extents. */
-    static long bytes(long[] count, int elementSize) {
+    /** Returns the plain size of a block whose extents come from a file, or fails if they are impossible. */
+    public static long bytes(long[] count, int elementSize) {
         long size = elementSize;
         for (long extent : count) {
             if (extent < 0 || (extent > 0 && size > Long.MAX_VALUE / extent)) {

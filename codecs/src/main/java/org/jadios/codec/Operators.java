@@ -1,27 +1,26 @@
 package org.jadios.codec;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import org.jadios.UnsupportedException;
 import org.jadios.storage.StoredBytes;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the payload of a compressed block. Since ADIOS2 2.8 a payload begins with the operator's number, a version
- * byte of 1, and two zero bytes. Each decoder describes what follows; the {@code null} operator has a u64 byte count
- * and the plain bytes.
+ * Opens a compressed block of a BP dataset: reads from its payload which operator wrote it, and hands it to that {@link
+ * OperatorCodec}.
  */
 public final class Operators {
-    private static final int COMMON_HEADER = 4;
+    /** The u64 plain size and u64 stored size that begin an operator's metadata in a BP3 or BP4 index. */
     private static final int SIZES = 16;
-    private static final Map<Integer, String> NAMES = Map.ofEntries(
-            Map.entry(0, "blosc"),
-            Map.entry(1, "bzip2"),
+
+    /** ADIOS2's names for operators that jadios has no codec for. They only serve listings and messages. */
+    private static final Map<Integer, String> OTHER_OPERATORS = Map.ofEntries(
             Map.entry(2, "libpressio"),
             Map.entry(3, "mgard"),
-            Map.entry(4, "png"),
             Map.entry(5, "sirius"),
             Map.entry(6, "sz"),
-            Map.entry(7, "zfp"),
             Map.entry(8, "mgardplus"),
             Map.entry(9, "bigwhoop"),
             Map.entry(10, "mgard_complex"),
@@ -29,29 +28,30 @@ public final class Operators {
             Map.entry(41, "mdr"),
             Map.entry(42, "prodm"),
             Map.entry(45, "caesar"),
-            Map.entry(53, "plugin"),
-            Map.entry(127, "null"));
+            Map.entry(53, "plugin"));
 
     private Operators() {}
 
     /** Returns the decoded bytes of a block that ADIOS2 2.8 or later wrote. Reads headers, and decodes nothing yet. */
     public static StoredBytes open(StoredBytes payload, long payloadSize, BlockDescription block) {
         ByteBuffer header = commonHeader(payload, payloadSize);
-        String name = name(header);
-        Payload whole = new Payload(name, payload, 0, payloadSize);
-        return switch (name) {
-            case "blosc" -> BloscReader.open(versionOne(whole, header), block);
-            case "bzip2" -> Bzip2.open(versionOne(whole, header), block);
-            case "zfp" -> Zfp.open(versionOne(whole, header), block);
-            case "png" -> Png.open(versionOne(whole, header).from(Png.HEADER), block);
-            case "null" -> openNull(versionOne(whole, header), block);
-            default -> throw unsupported(name);
-        };
+        int id = header.get(0) & 0xff;
+        int version = header.get(1) & 0xff;
+        OperatorCodec codec = Codecs.forOperator(id);
+        if (codec == null) {
+            throw unsupported(nameOf(null, id));
+        }
+        if (version != codec.payloadVersion()) {
+            throw new UnsupportedException("The block has version %s of the operator %s, and jadios reads version %s"
+                    .formatted(version, codec.name(), codec.payloadVersion()));
+        }
+        return codec.open(new Payload(codec.name(), payload, 0, payloadSize), block);
     }
 
     /**
-     * Returns the decoded bytes of a BP3 or BP4 block of any release. Before 2.8 a payload had no common header, and
-     * the index told the rest. An append leaves the dataset's version as it was, so each block speaks for itself.
+     * Returns the decoded bytes of a BP3 or BP4 block of any release. Before ADIOS2 2.8 a payload had no common header,
+     * and the index held the operator's metadata. An append leaves the dataset's version number as it was, so the form is
+     * detected for each block.
      *
      * @param name the operator, as the index names it
      * @param metadata the index's operator metadata, which begins with the u64 plain and stored sizes
@@ -64,48 +64,38 @@ public final class Operators {
         }
         ByteBuffer rest = metadata.slice(metadata.position() + SIZES, metadata.remaining() - SIZES)
                 .order(block.order());
-        if (!rest.hasRemaining() && whole.fetch(0, COMMON_HEADER).getInt() >>> 8 == 1) {
+        OperatorCodec codec = Codecs.forOperator(name);
+        int version = codec == null ? 1 : codec.payloadVersion();
+        if (!rest.hasRemaining() && whole.fetch(0, OperatorCodec.COMMON_HEADER).getInt() >>> 8 == version) {
             return open(payload, payloadSize, block);
         }
-        return switch (name) {
-            case "blosc" -> BloscReader.openOld(whole, block);
-            case "bzip2" -> Bzip2.openOld(whole, rest, block);
-            case "zfp" -> Zfp.openOld(whole, rest, block);
-            case "png" -> Png.open(whole, block);
-            case "null" -> throw whole.damaged("it has no header");
-            default -> throw unsupported(name);
-        };
+        if (codec == null) {
+            throw unsupported(name);
+        }
+        return codec.openHeaderless(whole, rest, block);
     }
 
-    /** Returns ADIOS2's name for the operator of a payload from 2.8 or later, whether or not it can be decoded. */
+    /** Returns the name of the operator of a payload from ADIOS2 2.8 or later, whether or not it can be decoded. */
     public static String name(StoredBytes payload, long payloadSize) {
-        return name(commonHeader(payload, payloadSize));
+        int id = commonHeader(payload, payloadSize).get(0) & 0xff;
+        return nameOf(Codecs.forOperator(id), id);
     }
 
-    private static String name(ByteBuffer header) {
-        int id = header.get(0) & 0xff;
-        return NAMES.getOrDefault(id, "number " + id);
+    private static String nameOf(@Nullable OperatorCodec codec, int id) {
+        return codec != null ? codec.name() : OTHER_OPERATORS.getOrDefault(id, "number " + id);
     }
 
     private static ByteBuffer commonHeader(StoredBytes payload, long payloadSize) {
-        return new Payload("compressed", payload, 0, payloadSize).fetch(0, COMMON_HEADER);
-    }
-
-    private static StoredBytes openNull(Payload payload, BlockDescription block) {
-        payload.expect(payload.fetch(COMMON_HEADER, 8).order(block.order()).getLong(), block.plainSize());
-        return payload.slice(COMMON_HEADER + 8, block.plainSize()).asPlain(block.plainSize(), block.order());
-    }
-
-    private static Payload versionOne(Payload payload, ByteBuffer header) {
-        if (header.get(1) != 1) {
-            throw new UnsupportedException("The block has version %s of the operator %s, and jadios reads version 1"
-                    .formatted(header.get(1) & 0xff, payload.operator()));
-        }
-        return payload;
+        return new Payload("compressed", payload, 0, payloadSize).fetch(0, OperatorCodec.COMMON_HEADER);
     }
 
     private static UnsupportedException unsupported(String name) {
-        return new UnsupportedException("The block is stored through the operator " + name
-                + ", which jadios cannot decode. It reads blosc, bzip2, zfp, png and null");
+        List<String> names = Codecs.operatorNames();
+        return new UnsupportedException(
+                "The block is stored through the operator %s, which jadios cannot decode. It reads %s and %s"
+                        .formatted(
+                                name,
+                                String.join(", ", names.subList(0, names.size() - 1)),
+                                names.get(names.size() - 1)));
     }
 }

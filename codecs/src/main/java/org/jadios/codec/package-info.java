@@ -1,4 +1,7 @@
-/** Internal, and outside the compatibility promise: compression, shared by all engines. */
+/**
+ * Internal, and outside the compatibility promise: the interfaces that a codec implements, and the registry through
+ * which the engines find codecs. Each codec lives in a sub-package.
+ */
 @NullMarked
 package org.jadios.codec;
 

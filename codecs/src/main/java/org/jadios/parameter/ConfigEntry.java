@@ -23,6 +23,7 @@ public record ConfigEntry(String key, String value, String origin) {
             Pattern.compile("([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:e[+-]?\\d{1,2})?) *([a-z]*)");
 
     private static final Pattern BYTE_UNIT = Pattern.compile("|b|bytes?|[kmgt](?:i?b)?");
+    private static final int MOST_THREADS = 1024;
     private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
     private static final BigDecimal CENTURY_IN_SECONDS = BigDecimal.valueOf(100L * 365 * 24 * 3600);
 
@@ -67,6 +68,11 @@ public record ConfigEntry(String key, String value, String origin) {
             throw invalid(expected);
         }
         return (int) number;
+    }
+
+    /** Returns a number of threads, where 0 leaves the choice to the library. */
+    public int threads() {
+        return integer(0, MOST_THREADS);
     }
 
     /** Returns a number of things, of which more than fit an int means all. */

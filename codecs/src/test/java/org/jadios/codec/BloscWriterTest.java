@@ -12,8 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jadios.AdiosException;
 import org.jadios.DataType;
-import org.jadios.codec.Compression.Codec;
-import org.jadios.codec.Compression.Shuffle;
+import org.jadios.codec.blosc.BloscEncoder;
+import org.jadios.codec.blosc.BloscEncoder.Compressor;
+import org.jadios.codec.blosc.BloscEncoder.Shuffle;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.ByteBuilder;
 import org.jadios.storage.StoredBytes;
@@ -21,7 +22,7 @@ import org.jadios.storage.Workers;
 import org.junit.jupiter.api.Test;
 
 class BloscWriterTest {
-    private static final Compression ZSTD = new Compression(Codec.ZSTD, 1, Shuffle.BYTE, 0, 128, 0);
+    private static final BloscEncoder ZSTD = new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0);
     private static final Workers THREE = Workers.of(3, 1);
 
     /** Holds the writer to the contract of {@link BlockSource}. */
@@ -69,9 +70,14 @@ class BloscWriterTest {
         return bytes.array();
     }
 
-    private static byte[] write(Source source, Compression how, Workers workers) {
+    private static BlockDescription describe(Source source) {
+        long[] count = {source.size() / source.elementSize};
+        return new BlockDescription(DataType.STRUCT, source.elementSize, count, ByteOrder.LITTLE_ENDIAN, -1);
+    }
+
+    private static byte[] write(Source source, BloscEncoder how, Workers workers) {
         ByteBuilder payload = new ByteBuilder();
-        BloscWriter.write(source, source.elementSize, how, workers, payload::put);
+        how.encode(source, describe(source), workers, payload::put);
         assertThat(source.given).hasValue(source.size());
         return payload.toArray();
     }
@@ -86,8 +92,8 @@ class BloscWriterTest {
             if (round % 5 == 0) {
                 random.nextBytes(plain);
             }
-            Compression how = new Compression(
-                    List.of(Codec.values()).get(random.nextInt(4)),
+            BloscEncoder how = new BloscEncoder(
+                    List.of(Compressor.values()).get(random.nextInt(4)),
                     random.nextInt(4),
                     List.of(Shuffle.values()).get(random.nextInt(3)),
                     random.nextBoolean() ? 0 : random.nextInt(1 << random.nextInt(31)),
@@ -142,11 +148,12 @@ class BloscWriterTest {
         byte[] plain = new byte[12 << 20];
         AdiosException failure = new AdiosException("failed");
         AtomicInteger calls = new AtomicInteger();
-        assertThatThrownBy(() -> BloscWriter.write(new Source(plain, 8, true), 8, ZSTD, THREE, bytes -> {
-                    if (calls.incrementAndGet() == 3) {
-                        throw failure;
-                    }
-                }))
+        assertThatThrownBy(() -> ZSTD.encode(
+                        new Source(plain, 8, true), Stored.block(DataType.FLOAT64, plain.length / 8), THREE, bytes -> {
+                            if (calls.incrementAndGet() == 3) {
+                                throw failure;
+                            }
+                        }))
                 .isSameAs(failure);
         assertThat(calls).hasValue(3);
         Source broken = new Source(plain, 8, true) {

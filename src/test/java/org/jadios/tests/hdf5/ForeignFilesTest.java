@@ -152,9 +152,9 @@ class ForeignFilesTest {
     void whatCannotBeReadIsNamedWithItsReason() {
         try (Log log = new Log();
                 ReadEngine in = Adios.open(dir.resolve("unreadable.h5"))) {
-            Variable<double[]> zstd = in.variable("/g/zstd", FLOAT64);
-            assertThat(zstd.unreadableReason().orElseThrow()).contains("filter 32015");
-            assertThat(in.operators(zstd, 0)).singleElement().isIn("32015", "zstd");
+            Variable<double[]> unknown = in.variable("/g/unknown", FLOAT64);
+            assertThat(unknown.unreadableReason().orElseThrow()).contains("filter 311");
+            assertThat(in.operators(unknown, 0)).containsExactly("311");
             assertThat(in.operators(in.variable("/g/szip", FLOAT64), 0)).containsExactly("szip");
             assertThat(log.lines()).singleElement().asString().contains("/g", "'reference'");
         }

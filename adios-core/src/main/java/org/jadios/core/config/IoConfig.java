@@ -10,8 +10,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.codec.Compression;
+import org.jadios.codec.Codecs;
+import org.jadios.codec.Encoder;
 import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 
 /**
@@ -27,8 +29,8 @@ public final class IoConfig {
     private final Consumer<String> warnings;
     private final Map<String, ConfigEntry> foreign = new LinkedHashMap<>();
     private final List<ConfigEntry> transports = new ArrayList<>();
-    private final List<Operation> unchecked = new ArrayList<>();
-    private final Map<String, Compression> operations = new HashMap<>();
+    private final List<OperationEntry> unchecked = new ArrayList<>();
+    private final Map<String, Encoder> operations = new HashMap<>();
     private ConfigEntry engine;
     private Settings settings = Settings.DEFAULTS;
 
@@ -148,19 +150,17 @@ public final class IoConfig {
 
     /** Adds an operation in place of any that the variable had, or fails on one that cannot be written. */
     public void addOperation(String variable, String operator, Map<String, String> parameters) {
-        String where = origin + ", operation on " + Spelling.quote(variable);
-        List<ConfigEntry> entries = parameters.entrySet().stream()
-                .sorted(Map.Entry.comparingByKey())
-                .map(parameter -> new ConfigEntry(parameter.getKey(), parameter.getValue(), where))
-                .toList();
-        adopt(new Operation(new ConfigEntry(variable, operator, origin), entries));
+        adopt(OperationEntry.of(variable, operator, parameters, origin));
     }
 
-    private void adopt(Operation operation) {
+    private void adopt(OperationEntry operation) {
         String variable = operation.variable();
-        operation
-                .check(warnings)
-                .ifPresentOrElse(checked -> operations.put(variable, checked), () -> operations.remove(variable));
+        String operator = operation.operator().normalizedValue();
+        if (operator.equals("none") || operator.equals("null")) {
+            operations.remove(variable);
+        } else {
+            operations.put(variable, Codecs.encoder(operation, warnings));
+        }
         unchecked.removeIf(other -> other.variable().equals(variable));
     }
 
@@ -215,11 +215,11 @@ public final class IoConfig {
     }
 
     /** Returns the operations by variable name. Called when a writer opens. */
-    public Map<String, Compression> operations() {
+    public Map<String, Encoder> operations() {
         foreign.values().forEach(Adios2OnlyParameters::checkForWriter);
-        Map<String, Operation> byVariable = new LinkedHashMap<>();
-        for (Operation operation : unchecked) {
-            Operation earlier = byVariable.put(operation.variable(), operation);
+        Map<String, OperationEntry> byVariable = new LinkedHashMap<>();
+        for (OperationEntry operation : unchecked) {
+            OperationEntry earlier = byVariable.put(operation.variable(), operation);
             if (earlier != null) {
                 throw new UnsupportedException(operation
                         .operator()

@@ -3,6 +3,7 @@ package org.jadios.core.config;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 
 /**
@@ -16,7 +17,7 @@ record IoSection(
         List<ConfigEntry> engines,
         List<ConfigEntry> parameters,
         List<ConfigEntry> transports,
-        List<Operation> operations) {
+        List<OperationEntry> operations) {
     IoSection(String name) {
         this(name, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }

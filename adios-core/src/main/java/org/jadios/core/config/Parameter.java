@@ -33,8 +33,6 @@ enum Parameter {
     SPILL_DIRECTORY("SpillDirectory"),
     IGNORE_FLATTEN("IgnoreFlattenSteps");
 
-    static final int MOST_THREADS = 1024;
-
     private static final Duration SHORTEST_POLL = Duration.ofMillis(1);
 
     private final String key;
@@ -84,7 +82,7 @@ enum Parameter {
                         });
             case APPEND_AFTER -> Optional.of(given.integer("a whole number"));
             case MIN_MAX -> Optional.of(given.count() > 0);
-            case THREADS -> Optional.of(given.integer(0, MOST_THREADS));
+            case THREADS -> Optional.of(given.threads());
             case SELECT_STEPS -> unlessBlank(given, StepRanges::new);
             // ADIOS2 spells its own default -1.
             case OPEN_TIMEOUT -> Optional.of(given.seconds()).filter(time -> !time.isNegative());

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 
 /**
@@ -68,7 +69,7 @@ final class XmlConfigReader {
         return section;
     }
 
-    private Operation operation(String variable, ConfigNode operation) {
+    private OperationEntry operation(String variable, ConfigNode operation) {
         operation.expect(warnings, "type", "operator", "parameter");
         Optional<ConfigNode> reference = operation.optional("operator");
         if (reference.isPresent() == operation.optional("type").isPresent()) {
@@ -86,7 +87,7 @@ final class XmlConfigReader {
             parameters.addAll(parameters(typed));
         }
         parameters.addAll(parameters(operation));
-        return new Operation(
+        return new OperationEntry(
                 new ConfigEntry(variable, typed.required("type").entry().value(), operation.origin()), parameters);
     }
 

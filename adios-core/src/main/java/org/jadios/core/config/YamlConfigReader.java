@@ -3,6 +3,7 @@ package org.jadios.core.config;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.OperationEntry;
 
 /**
  * Reads ADIOS2's YAML form, in which parameters stand beside each {@code Type}.
@@ -43,7 +44,8 @@ final class YamlConfigReader {
             for (ConfigNode operation : filled(variable.all("Operations"))) {
                 ConfigEntry type = operation.required("Type").entry();
                 section.operations()
-                        .add(new Operation(new ConfigEntry(name, type.value(), type.origin()), parameters(operation)));
+                        .add(new OperationEntry(
+                                new ConfigEntry(name, type.value(), type.origin()), parameters(operation)));
             }
         }
         return section;

@@ -1,6 +1,6 @@
 package org.jadios.core.engine;
 
-import org.jadios.codec.Compression;
+import org.jadios.codec.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ public interface PutVariable {
 
     /** Returns the operation, or null for a plain variable. */
     @Nullable
-    Compression compression();
+    Encoder compression();
 
     /** Returns the shape in the form of {@link StoredVariable#shape}, but empty for a local value. */
     long[] shape();

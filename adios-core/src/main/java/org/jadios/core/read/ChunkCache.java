@@ -1,12 +1,9 @@
 package org.jadios.core.read;
 
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Set;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -15,15 +12,11 @@ import org.jadios.storage.StoredBytes;
  */
 final class ChunkCache implements ChunkSource, AutoCloseable {
     private static final int MOST_CHUNKS = 256;
-    private static final long MOST_BYTES = Math.min(256L << 20, MemoryBudget.CHUNK_CACHE.bytes());
 
     private final DataSource data;
-    private final Map<Key, Entry> chunks = new LinkedHashMap<>(16, 0.75f, true);
-    private long weight;
+    private final RecentChunks<Key> chunks = new RecentChunks<>(MOST_CHUNKS);
 
     private record Key(String variable, long step, long chunk) {}
-
-    private record Entry(StoredBytes bytes, long weight) {}
 
     ChunkCache(DataSource data) {
         this.data = data;
@@ -38,29 +31,8 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
             return data.open(variable, chunk);
         }
         Key key = new Key(variable.spec().name(), step, chunk);
-        synchronized (this) {
-            Entry entry = chunks.get(key);
-            if (entry != null) {
-                return entry.bytes;
-            }
-        }
-        StoredBytes bytes = data.open(variable, chunk);
-        keep(key, new Entry(bytes, bytes.weight()));
-        return bytes;
-    }
-
-    /**
-     * Adds a chunk and evicts the oldest. The newest always stays, so a large block that is read piece by piece is
-     * decoded once.
-     */
-    private synchronized void keep(Key key, Entry entry) {
-        Entry replaced = chunks.put(key, entry);
-        weight += entry.weight - (replaced == null ? 0 : replaced.weight);
-        Iterator<Entry> oldestFirst = chunks.values().iterator();
-        while (chunks.size() > 1 && (chunks.size() > MOST_CHUNKS || weight > MOST_BYTES)) {
-            weight -= oldestFirst.next().weight;
-            oldestFirst.remove();
-        }
+        StoredBytes cached = chunks.find(key);
+        return cached != null ? cached : chunks.add(key, data.open(variable, chunk));
     }
 
     Set<String> operators(StoredVariable variable) {

@@ -13,7 +13,7 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.aggregation.RankGroups;
-import org.jadios.codec.Compression;
+import org.jadios.codec.Encoder;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
@@ -48,7 +48,7 @@ public final class CoreWriter implements WriteEngine {
             long neededSteps,
             Settings settings,
             Definitions definitions,
-            Map<String, Compression> operations) {}
+            Map<String, Encoder> operations) {}
 
     private CoreWriter(Request request, Communicator comm, StepSink sink) {
         this.dataset = request.dataset;

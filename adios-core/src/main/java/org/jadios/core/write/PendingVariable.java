@@ -6,7 +6,7 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.Shape;
 import org.jadios.UsageException;
-import org.jadios.codec.Compression;
+import org.jadios.codec.Encoder;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ final class PendingVariable implements PutVariable {
     private static final long[] NONE = {};
 
     private final int id;
-    private final @Nullable Compression compression;
+    private final @Nullable Encoder compression;
     private final long @Nullable [] definedShape;
     private Declaration declaration;
     private long @Nullable [] shape;
@@ -41,7 +41,7 @@ final class PendingVariable implements PutVariable {
     }
 
     /** Starts an array. */
-    PendingVariable(int id, String name, DataType<?, ?> type, Shape defined, @Nullable Compression compression) {
+    PendingVariable(int id, String name, DataType<?, ?> type, Shape defined, @Nullable Encoder compression) {
         this.id = id;
         this.compression = compression;
         this.definedShape =
@@ -192,7 +192,7 @@ final class PendingVariable implements PutVariable {
     }
 
     @Override
-    public @Nullable Compression compression() {
+    public @Nullable Encoder compression() {
         return compression;
     }
 

@@ -13,7 +13,7 @@ import org.jadios.Shape;
 import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
-import org.jadios.codec.Compression;
+import org.jadios.codec.Encoder;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.kernel.ElementArray;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** What one rank has put in the current step, and which of its IO's attributes the dataset has yet to hear of. */
 final class StepContents {
     private final Definitions definitions;
-    private final Map<String, Compression> operations;
+    private final Map<String, Encoder> operations;
     private final List<PendingVariable> touched = new ArrayList<>();
     private final Map<String, PendingVariable> globalValues = new HashMap<>();
     private final Map<String, Attribute> sentAttributes = new HashMap<>();
@@ -33,7 +33,7 @@ final class StepContents {
     private int nextId;
     private long sentVersion;
 
-    StepContents(Definitions definitions, Map<String, Compression> operations) {
+    StepContents(Definitions definitions, Map<String, Encoder> operations) {
         this.definitions = definitions;
         this.operations = Map.copyOf(operations);
     }

@@ -16,9 +16,9 @@ import java.util.stream.LongStream;
 import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.codec.Compression;
-import org.jadios.codec.Compression.Codec;
-import org.jadios.codec.Compression.Shuffle;
+import org.jadios.codec.blosc.BloscEncoder;
+import org.jadios.codec.blosc.BloscEncoder.Compressor;
+import org.jadios.codec.blosc.BloscEncoder.Shuffle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,8 +50,8 @@ class ConfigFileTest {
                     .containsExactly(1L, 2L, 3L, 4L, 5L);
             assertThat(sim.operations())
                     .isEqualTo(Map.of(
-                            "température", new Compression(Codec.ZSTD, 7, Shuffle.BYTE, 0, 128, 0),
-                            "p", new Compression(Codec.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
+                            "température", new BloscEncoder(Compressor.ZSTD, 7, Shuffle.BYTE, 0, 128, 0),
+                            "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
             assertThatThrownBy(file.io("viz", List.of())::engine).hasMessageContaining("'SST' is not supported");
             assertThat(file.io("other", List.of()).engine()).isEmpty();
         });

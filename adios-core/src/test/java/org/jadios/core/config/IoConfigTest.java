@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.codec.Compression;
-import org.jadios.codec.Compression.Codec;
-import org.jadios.codec.Compression.Shuffle;
+import org.jadios.codec.blosc.BloscEncoder;
+import org.jadios.codec.blosc.BloscEncoder.Compressor;
+import org.jadios.codec.blosc.BloscEncoder.Shuffle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,8 +48,8 @@ class IoConfigTest {
         config.addOperation("p", "zstd", Map.of("threshold", "0"));
         assertThat(config.operations())
                 .isEqualTo(Map.of(
-                        "T", new Compression(Codec.ZLIB, 9, Shuffle.BIT, 65536, 1000, 3),
-                        "p", new Compression(Codec.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
+                        "T", new BloscEncoder(Compressor.ZLIB, 9, Shuffle.BIT, 65536, 1000, 3),
+                        "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
         config.addOperation("T", "none", Map.of());
         assertThat(config.operations()).containsOnlyKeys("p");
     }
@@ -62,7 +62,9 @@ class IoConfigTest {
                 }))
                 .hasSize(2)
                 .allMatch(line -> line.contains("with lz4 in place of blosclz"));
-        assertThat(config.operations().values()).extracting(Compression::codec).containsExactly(Codec.LZ4, Codec.LZ4);
+        assertThat(config.operations().values())
+                .extracting(encoder -> ((BloscEncoder) encoder).compressor())
+                .containsExactly(Compressor.LZ4, Compressor.LZ4);
     }
 
     @Test

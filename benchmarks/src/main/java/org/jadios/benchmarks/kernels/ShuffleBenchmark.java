@@ -1,7 +1,7 @@
 package org.jadios.benchmarks.kernels;
 
 import org.jadios.DataType;
-import org.jadios.codec.Shuffles;
+import org.jadios.codec.shuffle.Shuffles;
 import org.jadios.core.kernel.ElementArray;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;

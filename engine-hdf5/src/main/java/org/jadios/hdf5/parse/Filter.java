@@ -3,19 +3,26 @@ package org.jadios.hdf5.parse;
 import io.jhdf.filter.LzfFilter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.zip.DataFormatException;
-import java.util.zip.Inflater;
 import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jadios.codec.Codecs;
+import org.jadios.codec.FilterCodec;
+import org.jadios.codec.shuffle.Shuffles;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.ElementArray;
-import org.jadios.hdf5.layout.ShuffleFilter;
 import org.jspecify.annotations.Nullable;
 
-/** One stage of a chunk's encoding, by the number that The HDF Group registered for it. */
+/**
+ * One filter in the pipeline that an HDF5 dataset's chunks passed through when they were written, and the way to undo
+ * it. HDF5's own shuffle, checksum and bit packing are undone here, as is jhdf's LZF. Any other filter is looked up
+ * among the registered codecs.
+ *
+ * @param id the number that The HDF Group registered for the filter
+ * @param parameters the values that the dataset stores with it
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public record Filter(int id, long[] parameters) {
-    private static final int DEFLATE = 1;
     private static final int SHUFFLE = 2;
     private static final int FLETCHER32 = 3;
     private static final int SZIP = 4;
@@ -23,18 +30,18 @@ public record Filter(int id, long[] parameters) {
     private static final int SCALE_OFFSET = 6;
     private static final int LZF = 32000;
 
-    private static final int DEFLATE_MAX_RATIO = 1032;
-
     /** Returns whether {@link #decode} can undo this filter. */
-    boolean isBuiltIn() {
-        return Set.of(DEFLATE, SHUFFLE, FLETCHER32, SCALE_OFFSET, LZF).contains(id)
-                || (id == NBIT && BitPacking.packsNumbers(parameters));
+    boolean canDecode() {
+        return switch (id) {
+            case SHUFFLE, FLETCHER32, SCALE_OFFSET, LZF -> true;
+            case NBIT -> BitPacking.packsNumbers(parameters);
+            default -> Codecs.forHdf5Filter(id) != null;
+        };
     }
 
-    /** Returns the name of a filter that is known here, else the given one from the file, or else its number. */
+    /** Returns our name for the filter if we know it, else the name that the file stores, else the filter's id. */
     String name(@Nullable String stored) {
         return switch (id) {
-            case DEFLATE -> "deflate";
             case SHUFFLE -> "shuffle";
             case FLETCHER32 -> "fletcher32";
             case SZIP -> "szip";
@@ -42,7 +49,13 @@ public record Filter(int id, long[] parameters) {
             case SCALE_OFFSET -> "scaleoffset";
             case LZF -> "lzf";
 
-            default -> stored == null || stored.isBlank() || stored.equals("undefined") ? Integer.toString(id) : stored;
+            default -> {
+                FilterCodec codec = Codecs.forHdf5Filter(id);
+                if (codec != null) {
+                    yield codec.name();
+                }
+                yield stored == null || stored.isBlank() || stored.equals("undefined") ? Integer.toString(id) : stored;
+            }
         };
     }
 
@@ -51,7 +64,7 @@ public record Filter(int id, long[] parameters) {
         return id != SHUFFLE && id != FLETCHER32;
     }
 
-    /** Undoes a chunk's filters, except those in the mask, and returns exactly the given number of bytes. */
+    /** Undoes a chunk's filters, and returns exactly {@code size} bytes. Bit i of the mask says that filter i was skipped. */
     public static byte[] decode(List<Filter> filters, long mask, byte[] stored, int size) {
         byte[] bytes = stored;
         try {
@@ -64,6 +77,8 @@ public record Filter(int id, long[] parameters) {
                     bytes = filters.get(i).decode(bytes, size + added);
                 }
             }
+        } catch (UnsupportedException e) {
+            throw e;
         } catch (DataFormatException | RuntimeException e) {
             throw new DamagedException("it cannot be decoded: " + Failures.describe(e), e);
         }
@@ -81,32 +96,36 @@ public record Filter(int id, long[] parameters) {
     private byte[] decode(byte[] bytes, int limit) throws DataFormatException {
 
         return switch (id) {
-            case DEFLATE -> inflate(bytes, limit);
-            case SHUFFLE -> ShuffleFilter.undo(bytes, (int) parameters[0]);
+            case SHUFFLE -> unshuffle(bytes, parameters[0]);
             case FLETCHER32 -> checkFletcher(bytes);
             case NBIT -> BitPacking.undoNbit(bytes, parameters, limit);
             case SCALE_OFFSET -> BitPacking.undoScaleOffset(bytes, parameters, limit);
             case LZF -> new LzfFilter().decode(bytes, new int[] {0, 0, limit});
-            default -> throw new DataFormatException("filter " + id + " is unknown");
+            default -> decodeWithCodec(bytes, limit);
         };
     }
 
-    private static byte[] inflate(byte[] bytes, int limit) throws DataFormatException {
-        Inflater inflater = new Inflater();
-        try {
-            inflater.setInput(bytes);
-            byte[] plain = new byte[(int) Math.min(limit, (long) DEFLATE_MAX_RATIO * bytes.length)];
-            int length = inflater.inflate(plain);
-            if (inflater.inflate(new byte[1]) > 0 || !inflater.finished()) {
-                throw new DataFormatException("the stream does not end where it should");
-            }
-            return length == plain.length ? plain : Arrays.copyOf(plain, length);
-        } finally {
-            inflater.end();
+    private byte[] decodeWithCodec(byte[] bytes, int limit) throws DataFormatException {
+        FilterCodec codec = Codecs.forHdf5Filter(id);
+        if (codec == null) {
+            throw new DataFormatException("filter " + id + " is unknown");
         }
+        return codec.decodeChunk(bytes, parameters, limit);
     }
 
-    /** jhdf neither verifies nor removes this checksum: two sums of big-endian 16-bit words, modulo 65535. */
+    private static byte[] unshuffle(byte[] shuffled, long elementSize) throws DataFormatException {
+        if (elementSize == 0) {
+            throw new DataFormatException("the shuffle filter has elements of 0 bytes");
+        }
+        if (elementSize < 0 || elementSize > shuffled.length) {
+            return shuffled;
+        }
+        byte[] plain = new byte[shuffled.length];
+        Shuffles.unshuffle(shuffled, plain, plain.length, (int) elementSize);
+        return plain;
+    }
+
+    /** Verifies and removes a Fletcher-32 checksum, which jhdf does not do. It sums big-endian 16-bit words modulo 65535. */
     private static byte[] checkFletcher(byte[] bytes) throws DataFormatException {
         int length = bytes.length - Integer.BYTES;
         long low = 0;

@@ -67,7 +67,7 @@ public final class Hdf5Dataset {
                 filters.add(filter);
                 String name = filter.name(info.getName());
                 filterNames.add(name);
-                if (!filter.isBuiltIn()) {
+                if (!filter.canDecode()) {
                     unreadable = "it needs HDF5 filter " + info.getId() + " (" + name + ")";
                 }
             }

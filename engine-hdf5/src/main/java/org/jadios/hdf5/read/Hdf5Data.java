@@ -2,9 +2,7 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
@@ -23,7 +21,9 @@ import org.jadios.hdf5.lib.NativeReader;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.Filter;
 import org.jadios.hdf5.parse.NumberWidening;
+import org.jadios.storage.DecodedChunk;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
@@ -35,9 +35,9 @@ public final class Hdf5Data implements DataSource {
     private final StoragePath file;
     private final FilePool pool;
 
-    private final Deque<Kept> kept = new ArrayDeque<>();
+    private final RecentChunks<ChunkKey> kept = new RecentChunks<>(KEPT_CHUNKS);
 
-    private record Kept(DataLayout location, long number, StoredBytes bytes) {}
+    private record ChunkKey(DataLayout location, long number) {}
 
     /** Reads the file through a pool, which closes with this. */
     public Hdf5Data(StoragePath file, FilePool pool) {
@@ -101,21 +101,13 @@ public final class Hdf5Data implements DataSource {
     }
 
     private StoredBytes keptTile(StoredArray array, long number) {
-        synchronized (kept) {
-            for (Kept entry : kept) {
-                if (entry.number == number && entry.location.equals(array.location())) {
-                    return entry.bytes;
-                }
-            }
-            StoredBytes bytes = tile(array, number);
-            if (bytes.weight() > 0) {
-                kept.addFirst(new Kept(array.location(), number, bytes));
-                if (kept.size() > KEPT_CHUNKS) {
-                    kept.removeLast();
-                }
-            }
-            return bytes;
+        ChunkKey key = new ChunkKey(array.location(), number);
+        StoredBytes cached = kept.find(key);
+        if (cached != null) {
+            return cached;
         }
+        StoredBytes bytes = tile(array, number);
+        return bytes.weight() > 0 ? kept.add(key, bytes) : bytes;
     }
 
     private StoredBytes tile(StoredArray array, long number) {
@@ -134,7 +126,7 @@ public final class Hdf5Data implements DataSource {
             return filled(unwritten.fill(), array.order());
         }
         if (!(array.location() instanceof DataLayout.Chunked chunked)) {
-            return new DecodedBytes(size, array.order(), () -> {
+            return DecodedChunk.ofArray(size, array.order(), () -> {
                 byte[] bytes = NativeReader.read(file, array.path(), array.size(), array.tiles(), number);
                 // The library opens the file by its name, for each call.
                 pool.checkAnchor();
@@ -150,9 +142,9 @@ public final class Hdf5Data implements DataSource {
         if (chunked.filters().isEmpty() && sums == null && stored == size) {
             return new FileBytes(pool, file, offset, size, -1, array.order());
         }
-        return new DecodedBytes(size, array.order(), () -> {
+        return DecodedChunk.ofArray(size, array.order(), () -> {
             checkInside(offset, stored);
-            byte[] bytes = new byte[DecodedBytes.checkedSize(stored)];
+            byte[] bytes = new byte[DecodedChunk.checkedSize(stored)];
             pool.read(file, offset, ByteBuffer.wrap(bytes));
             try {
                 bytes = Filter.decode(chunked.filters(), chunked.places()[3 * index + 2], bytes, (int) size);
@@ -198,7 +190,7 @@ public final class Hdf5Data implements DataSource {
         if (array.location() instanceof DataLayout.Contiguous run) {
             checkInside(run.offset(), array.bytes());
         }
-        ByteBuffer all = ByteBuffer.allocate(DecodedBytes.checkedSize(Math.multiplyExact(array.elements(), size)));
+        ByteBuffer all = ByteBuffer.allocate(DecodedChunk.checkedSize(Math.multiplyExact(array.elements(), size)));
         ChunkGrid tiles = array.tiles();
         long[] strides = BoxWalk.strides(array.extents());
         for (long number = 0, done = 0; done < all.capacity(); number++) {

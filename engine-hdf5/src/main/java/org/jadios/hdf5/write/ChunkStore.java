@@ -7,12 +7,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
-import java.util.zip.Deflater;
 import org.jadios.Communicator;
 import org.jadios.aggregation.StagingBuffer;
+import org.jadios.codec.deflate.DeflateCodec;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.layout.Hdf5Names;
-import org.jadios.hdf5.layout.ShuffleFilter;
 import org.jadios.hdf5.lib.StepGroup;
 import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
@@ -65,21 +64,9 @@ final class ChunkStore {
     private static void encode(ArrayPlan plan, ByteBuffer plain, ByteBuffer into) {
         if (plan.level < 0) {
             into.put(plain);
-            return;
-        }
-        Deflater deflater = new Deflater(plan.level);
-        try (ScratchBuffer shuffled = ScratchBuffer.of(plan.shuffle ? plain.limit() : 0)) {
-            if (plan.shuffle) {
-                ShuffleFilter.apply(plain, plan.size, shuffled.bytes());
-            }
-            deflater.setInput(plan.shuffle ? shuffled.bytes() : plain);
-            deflater.finish();
+        } else {
             // A chunk is half a piece at most, so even one that grows fits.
-            while (!deflater.finished()) {
-                deflater.deflate(into);
-            }
-        } finally {
-            deflater.end();
+            DeflateCodec.encodeChunk(plain, plan.size, plan.level, plan.shuffle, into);
         }
     }
 

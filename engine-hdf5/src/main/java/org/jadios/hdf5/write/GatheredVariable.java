@@ -1,8 +1,7 @@
 package org.jadios.hdf5.write;
 
 import java.util.List;
-import java.util.Locale;
-import org.jadios.codec.Compression;
+import org.jadios.codec.Encoder;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param replacedCodec the codec that the user asked for and deflate stands in for, or empty
  */
 record GatheredVariable(StoredVariable variable, int level, boolean shuffle, String replacedCodec) {
-    static GatheredVariable of(StoredVariable variable, @Nullable Compression compression) {
+    static GatheredVariable of(StoredVariable variable, @Nullable Encoder compression) {
         if (compression == null) {
             return new GatheredVariable(variable, -1, false, "");
         }
-        String replaced = compression.codec() == Compression.Codec.ZLIB
-                ? ""
-                : compression.codec().name().toLowerCase(Locale.ROOT);
-        return new GatheredVariable(
-                variable, compression.level(), compression.shuffle() != Compression.Shuffle.NONE, replaced);
+        Encoder.DeflateSettings deflate = compression.asDeflate();
+        return new GatheredVariable(variable, deflate.level(), deflate.shuffle(), deflate.replaced());
     }
 
     /** Joins the parts of several ranks. The first one's filters count. */

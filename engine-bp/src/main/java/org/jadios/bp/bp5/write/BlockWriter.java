@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.bp.bp5.record.PageChecksums;
-import org.jadios.codec.BloscWriter;
-import org.jadios.codec.Compression;
+import org.jadios.codec.BlockDescription;
+import org.jadios.codec.Encoder;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
@@ -83,9 +83,9 @@ record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
     }
 
     /** Compresses a block into a space whose reservations adjoin, from its present end on, and returns the payload's size. */
-    long compress(BlockSource data, int elementSize, Compression compression, ReservableSpace space) {
+    long compress(BlockSource data, BlockDescription block, Encoder encoder, ReservableSpace space) {
         Payload payload = new Payload(space);
-        BloscWriter.write(data, elementSize, compression, workers, payload::add);
+        encoder.encode(data, block, workers, payload::add);
         return payload.finish();
     }
 

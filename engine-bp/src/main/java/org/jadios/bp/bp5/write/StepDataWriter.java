@@ -1,14 +1,18 @@
 package org.jadios.bp.bp5.write;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jadios.DataType;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.aggregation.StagingBuffer;
 import org.jadios.aggregation.Subfile;
 import org.jadios.bp.bp5.record.BlockLocations;
 import org.jadios.bp.bp5.record.PageChecksums;
-import org.jadios.codec.Compression;
+import org.jadios.codec.BlockDescription;
+import org.jadios.codec.Encoder;
 import org.jadios.core.engine.BlockScan;
 import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
@@ -71,7 +75,7 @@ final class StepDataWriter implements AutoCloseable {
 
     private void writeOrStage(PutVariable variable, int block, BlockSource data) {
         long size = data.size();
-        Compression compression = variable.compression();
+        Encoder compression = variable.compression();
         if (size == 0 && compression == null) {
             places.set(variable, block, 0, 0);
             return;
@@ -85,7 +89,10 @@ final class StepDataWriter implements AutoCloseable {
         } else if (!prefersStage && compression != null && subfile.isExclusive()) {
             long position = subfile.end();
             places.set(
-                    variable, block, position - base, pass.compress(data, elementSize(variable), compression, subfile));
+                    variable,
+                    block,
+                    position - base,
+                    pass.compress(data, describe(variable, block), compression, subfile));
         } else {
             if (subfile.canReserve()
                     && (footprint > staging.room() || (!async && staging.size() >= BufferPool.PIECE))) {
@@ -95,14 +102,17 @@ final class StepDataWriter implements AutoCloseable {
             if (compression == null) {
                 pass.write(data, staging, staging.reserve(footprint, 1));
             } else {
-                size = pass.compress(data, elementSize(variable), compression, staging);
+                size = pass.compress(data, describe(variable, block), compression, staging);
             }
             places.setFloating(variable, block, offset, size);
         }
     }
 
-    private static int elementSize(PutVariable variable) {
-        return variable.declaration().type().size();
+    private static BlockDescription describe(PutVariable variable, int block) {
+        DataType<?, ?> type = variable.declaration().type();
+        int ndim = variable.declaration().ndim();
+        long[] count = Arrays.copyOfRange(variable.counts(), block * ndim, (block + 1) * ndim);
+        return new BlockDescription(type, type.size(), count, ByteOrder.LITTLE_ENDIAN, -1);
     }
 
     private void drain() {

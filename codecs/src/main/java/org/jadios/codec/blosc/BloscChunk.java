@@ -1,0 +1,201 @@
+package org.jadios.codec.blosc;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.zip.DataFormatException;
+import org.jadios.codec.Payload;
+import org.jadios.codec.compressor.Workspace;
+import org.jadios.codec.shuffle.Shuffles;
+import org.jadios.storage.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+
+/** One stored Blosc chunk, of which any range is read by decoding just the sub-blocks that hold it. Thread-safe. */
+final class BloscChunk {
+    /** The core cuts sub-blocks above this size into several reads, so the last one decoded is kept. */
+    static final int LARGE = 8 << 20;
+
+    /** Enough for the header and the whole table of a chunk that jadios wrote with its own sub-block size. */
+    private static final int FIRST_READ = 512;
+
+    private static final int MOST_FETCHED = 512 * 1024;
+
+    private final Payload bytes;
+    private final BloscChunkHeader header;
+    private final int[] starts;
+    private final int[] sortedStarts;
+    private byte @Nullable [] kept;
+    private int keptSubBlock = -1;
+
+    /** Reads the header and table of the chunk at the start of a range. */
+    BloscChunk(Payload from) {
+        ByteBuffer first = from.fetch(0, (int) Math.min(from.size(), FIRST_READ));
+        header = BloscChunkHeader.read(first, from);
+        bytes = from.slice(0, header.storedSize());
+        int count = header.subBlocks();
+        long tableEnd = header.length() + 4L * count;
+        if (tableEnd + 4L * count > header.storedSize()) {
+            throw bytes.damaged("the chunk at offset " + from.start() + " is too short for " + count + " sub-blocks");
+        }
+        ByteBuffer table =
+                tableEnd <= first.limit() ? first.position(header.length()) : bytes.fetch(header.length(), 4 * count);
+        starts = new int[count];
+        table.asIntBuffer().get(starts);
+        sortedStarts = starts.clone();
+        Arrays.sort(sortedStarts);
+        for (int i = 0; i < count; i++) {
+            if (sortedStarts[i] < (i == 0 ? tableEnd : sortedStarts[i - 1] + 1L)
+                    || sortedStarts[i] >= header.storedSize()) {
+                throw bytes.damaged("the table of the chunk at offset " + from.start() + " has impossible positions");
+            }
+        }
+    }
+
+    BloscChunkHeader header() {
+        return header;
+    }
+
+    /** Appends the plain bytes from {@code from} up to {@code to}. */
+    void read(int from, int to, ByteBuffer into) {
+        if (header.copied()) {
+            bytes.read((long) header.length() + from, into.slice(into.position(), to - from));
+            into.position(into.position() + to - from);
+        } else if (header.special() != 0) {
+            fill(from, to, into);
+        } else {
+            try (Workspace work = Workspace.take()) {
+                if (header.subBlockSize() > LARGE) {
+                    readLarge(from, to, into, work);
+                } else {
+                    readSubBlocks(from, to, into, work);
+                }
+            } catch (DataFormatException e) {
+                throw bytes.damaged(e);
+            }
+        }
+    }
+
+    private void fill(int from, int to, ByteBuffer into) {
+        int size = header.elementSize();
+        ByteBuffer element = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+        if (header.special() == BloscChunkHeader.REPEATED) {
+            element = bytes.fetch(header.length(), Math.max(1, header.storedSize() - header.length()));
+        } else if (header.special() == BloscChunkHeader.NANS && size == Float.BYTES) {
+            element.putFloat(Float.NaN);
+        } else if (header.special() == BloscChunkHeader.NANS && size == Double.BYTES) {
+            element.putDouble(Double.NaN);
+        } else if (header.special() == BloscChunkHeader.NANS) {
+            throw bytes.damaged("it has NaNs of " + size + " bytes");
+        }
+        byte[] one = element.array();
+        byte[] many = new byte[Math.max(1, 4096 / one.length) * one.length];
+        for (int i = 0; i < many.length; i += one.length) {
+            System.arraycopy(one, 0, many, i, one.length);
+        }
+        for (int at = from; at < to; ) {
+            int part = Math.min(to - at, many.length - at % many.length);
+            into.put(many, at % many.length, part);
+            at += part;
+        }
+    }
+
+    private void readSubBlocks(int from, int to, ByteBuffer into, Workspace work) throws DataFormatException {
+        int size = header.subBlockSize();
+        int last = (to - 1) / size;
+        for (int k = from / size; k <= last; ) {
+            int first = starts[k];
+            int runEnd = k;
+            while (runEnd < last && starts[runEnd + 1] == end(runEnd) && end(runEnd + 1) - first <= MOST_FETCHED) {
+                runEnd++;
+            }
+            ByteBuffer stored = fetch(first, end(runEnd), work);
+            for (; k <= runEnd; k++) {
+                byte[] plain = work.plain.array(size);
+                decode(k, stored.limit(end(k) - first).position(starts[k] - first), plain, work);
+                copy(k, plain, from, to, into);
+            }
+        }
+    }
+
+    private synchronized void readLarge(int from, int to, ByteBuffer into, Workspace work) throws DataFormatException {
+        int size = header.subBlockSize();
+        if (kept == null) {
+            kept = MemoryBudget.newBytes(size, "A sub-block of a blosc block");
+        }
+        for (int k = from / size; k <= (to - 1) / size; k++) {
+            if (k != keptSubBlock) {
+                keptSubBlock = -1;
+                decode(k, fetch(starts[k], end(k), work), kept, work);
+                keptSubBlock = k;
+            }
+            copy(k, kept, from, to, into);
+        }
+    }
+
+    private ByteBuffer fetch(int start, int end, Workspace work) {
+        // Asking for the usual most at once keeps the buffer from growing in many steps.
+        ByteBuffer stored = work.stored.buffer(Math.max(end - start, MOST_FETCHED));
+        bytes.read(start, stored.limit(end - start));
+        return stored.flip();
+    }
+
+    private void copy(int subBlock, byte[] plain, int from, int to, ByteBuffer into) {
+        int base = subBlock * header.subBlockSize();
+        int first = Math.max(from - base, 0);
+        into.put(plain, first, Math.min(to - base, header.sizeOf(subBlock)) - first);
+    }
+
+    /** Returns where a sub-block ends at the latest: at the next one, and no later than its streams can reach. */
+    private int end(int subBlock) {
+        int start = starts[subBlock];
+        int next = (sortedStarts[subBlock] == start ? subBlock : Arrays.binarySearch(sortedStarts, start)) + 1;
+        long reach = start + 2L * header.sizeOf(subBlock) + 128L * header.elementSize();
+        return (int) Math.min(reach, next < starts.length ? sortedStarts[next] : header.storedSize());
+    }
+
+    private void decode(int subBlock, ByteBuffer stored, byte[] plain, Workspace work) throws DataFormatException {
+        int size = header.sizeOf(subBlock);
+        int streams = header.streams(size);
+        if (size % streams != 0) {
+            throw new DataFormatException("a sub-block of " + size + " bytes is split into " + streams + " streams");
+        }
+        BloscEncoder.Shuffle shuffle = header.shuffleOf(size);
+        byte[] filtered = shuffle == BloscEncoder.Shuffle.NONE ? plain : work.filtered.array(size);
+        for (int at = 0; at < size; at += size / streams) {
+            decodeStream(stored, filtered, at, size / streams, work);
+        }
+        if (shuffle == BloscEncoder.Shuffle.BYTE) {
+            Shuffles.unshuffle(filtered, plain, size, header.shuffleSize());
+        } else if (shuffle == BloscEncoder.Shuffle.BIT) {
+            Shuffles.unshuffleBits(filtered, work.spare.array(size), plain, size, header.elementSize());
+        }
+    }
+
+    /** A stored size equal to the plain one marks plain bytes; 0 or less, a run of the byte that is its negative. */
+    private void decodeStream(ByteBuffer stored, byte[] to, int at, int size, Workspace work)
+            throws DataFormatException {
+        int length = stored.remaining() < 4 ? Integer.MAX_VALUE : stored.getInt();
+        if (length > stored.remaining()
+                || length < -255
+                || (length < 0 && (!stored.hasRemaining() || (stored.get() & 1) == 0))) {
+            throw new DataFormatException(
+                    "a stream of the chunk at offset " + bytes.start() + " has an impossible size");
+        }
+        if (length <= 0) {
+            Arrays.fill(to, at, at + size, (byte) -length);
+        } else if (length == size) {
+            stored.get(to, at, size);
+        } else {
+            BloscStreams.decode(
+                    header.compressor(),
+                    work,
+                    stored.array(),
+                    stored.arrayOffset() + stored.position(),
+                    length,
+                    to,
+                    at,
+                    size);
+            stored.position(stored.position() + length);
+        }
+    }
+}

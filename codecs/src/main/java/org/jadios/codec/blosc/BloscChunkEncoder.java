@@ -1,0 +1,98 @@
+package org.jadios.codec.blosc;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jadios.codec.compressor.Workspace;
+import org.jadios.codec.shuffle.Shuffles;
+import org.jadios.storage.BlockSource;
+
+/** Compresses one chunk, a sub-block at a time, so that the bytes stay in the core's cache from source to result. */
+@SuppressWarnings("ByteBufferBackingArray") // A workspace's buffers wrap whole arrays.
+final class BloscChunkEncoder {
+    private final BloscEncoder settings;
+    private final BloscChunkHeader header;
+    private final Workspace work;
+    private final ByteBuffer chunk;
+
+    /** The streams, as bits, that did not shrink in the previous sub-block. */
+    private int incompressible;
+
+    private final long[] seen = new long[4];
+
+    BloscChunkEncoder(BloscEncoder settings, BloscChunkHeader header, Workspace work) {
+        this.settings = settings;
+        this.header = header;
+        this.work = work;
+        // No stream is kept unless it shrinks, so only the last needs room to grow.
+        int framing = header.length() + header.subBlocks() * 4 * (1 + header.streams(header.subBlockSize()));
+        int growth = BloscStreams.bound(header.subBlockSize()) - header.subBlockSize();
+        this.chunk = work.stored.buffer(framing + header.plainSize() + growth);
+    }
+
+    /**
+     * Returns the chunk in the workspace's buffer.
+     *
+     * @param trailer the bytes that will follow, and are to count as part of the chunk
+     */
+    ByteBuffer encode(BlockSource source, long offset, int trailer) {
+        chunk.position(header.length() + 4 * header.subBlocks());
+        for (int k = 0; k < header.subBlocks(); k++) {
+            int size = header.sizeOf(k);
+            ByteBuffer plain = work.plain.buffer(size);
+            source.read(offset + (long) k * header.subBlockSize(), plain);
+            byte[] filtered = filter(plain.array(), size);
+            chunk.putInt(header.length() + 4 * k, chunk.position());
+            int streams = header.streams(size);
+            for (int stream = 0; stream < streams; stream++) {
+                encodeStream(filtered, stream, size / streams);
+            }
+        }
+        header.write(chunk, chunk.position() + trailer);
+        return chunk.flip();
+    }
+
+    private byte[] filter(byte[] plain, int size) {
+        BloscEncoder.Shuffle shuffle = header.shuffleOf(size);
+        if (shuffle == BloscEncoder.Shuffle.NONE
+                || (shuffle == BloscEncoder.Shuffle.BYTE && header.elementSize() == 1)) {
+            return plain;
+        }
+        byte[] filtered = work.filtered.array(size);
+        if (shuffle == BloscEncoder.Shuffle.BYTE) {
+            Shuffles.shuffle(plain, filtered, size, header.elementSize());
+        } else {
+            Shuffles.shuffleBits(plain, work.spare.array(size), filtered, size, header.elementSize());
+        }
+        return filtered;
+    }
+
+    private void encodeStream(byte[] filtered, int stream, int length) {
+        int offset = stream * length;
+        int at = chunk.position() + 4;
+        // The low bytes of computed numbers are noise, and finding that out is much of a compressor's time.
+        boolean hopeless =
+                settings.level() == 1 && (incompressible >> stream & 1) != 0 && looksRandom(filtered, offset, length);
+        int size = hopeless ? length : BloscStreams.encode(settings, work, filtered, offset, length, chunk.array(), at);
+        if (size < length) {
+            incompressible &= ~(1 << stream);
+            chunk.putInt(size).position(at + size);
+        } else {
+            incompressible |= 1 << stream;
+            chunk.putInt(length).put(filtered, offset, length);
+        }
+    }
+
+    /** Returns whether 256 samples have about as many different values as noise, which has 162, give or take 5. */
+    private boolean looksRandom(byte[] bytes, int offset, int length) {
+        int stride = (length / 256 - 1) | 1;
+        if (stride < 1) {
+            return false;
+        }
+        Arrays.fill(seen, 0);
+        for (int i = 0; i < 256; i++) {
+            int value = bytes[offset + i * stride] & 0xff;
+            seen[value >> 6] |= 1L << value;
+        }
+        return Long.bitCount(seen[0]) + Long.bitCount(seen[1]) + Long.bitCount(seen[2]) + Long.bitCount(seen[3]) >= 150;
+    }
+}

@@ -1,0 +1,53 @@
+package org.jadios.codec.blosc;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import org.jadios.codec.Payload;
+import org.jadios.storage.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a reader go straight to any chunk of a large block that jadios wrote, instead of stepping from header to header.
+ *
+ * <p>The index ends the payload. It counts as part of the last chunk, in which no sub-block refers to it, so Blosc never
+ * looks at it. It is the u32 stored size of each chunk, the last one's with the index, and then the eight characters
+ * {@code jadiosC1}. All chunks but the last have as many plain bytes as the first.
+ */
+final class BloscChunkIndex {
+    private static final int LEAST_CHUNKS = 4;
+    private static final byte[] MARK = "jadiosC1".getBytes(StandardCharsets.US_ASCII);
+
+    private BloscChunkIndex() {}
+
+    /** Returns the bytes of the index for a number of chunks, which are 0 if they are too few to need one. */
+    static int size(int chunks) {
+        return chunks < LEAST_CHUNKS ? 0 : Math.addExact(Math.multiplyExact(4, chunks), MARK.length);
+    }
+
+    static ByteBuffer encode(int[] storedSizes) {
+        ByteBuffer index = ByteBuffer.allocate(size(storedSizes.length)).order(ByteOrder.LITTLE_ENDIAN);
+        index.asIntBuffer().put(storedSizes);
+        return index.put(4 * storedSizes.length, MARK);
+    }
+
+    /** Returns where each of so many chunks starts and where the last ends, or null if they have no index. */
+    static long @Nullable [] read(Payload chunks, int count) {
+        if (count < LEAST_CHUNKS || count > Math.min(chunks.size() / BloscChunkHeader.SHORT, Integer.MAX_VALUE / 8)) {
+            return null;
+        }
+        ByteBuffer index = chunks.fetch(chunks.size() - size(count), size(count));
+        if (!index.slice(4 * count, MARK.length).equals(ByteBuffer.wrap(MARK))) {
+            return null;
+        }
+        long[] starts = MemoryBudget.ONE_ALLOCATION.allocate(
+                32L * count, "The index of a blosc block", () -> new long[count + 1]);
+        for (int i = 0; i < count; i++) {
+            starts[i + 1] = starts[i] + Integer.toUnsignedLong(index.getInt());
+        }
+        if (starts[count] != chunks.size()) {
+            throw chunks.damaged("its index of chunks does not add up");
+        }
+        return starts;
+    }
+}

@@ -1,0 +1,84 @@
+package org.jadios.codec.bzip2;
+
+import java.nio.ByteBuffer;
+import org.jadios.codec.BlockDescription;
+import org.jadios.codec.OperatorCodec;
+import org.jadios.codec.Payload;
+import org.jadios.storage.StoredBytes;
+
+/**
+ * The {@code bzip2} operator: a standard stream for each batch of almost 2 GiB.
+ *
+ * <pre>
+ * offset  size  field
+ *      4     8  plain bytes
+ *     12     8  batches
+ *     20    16  for each, as u32: plain offset, plain size, stored offset in the payload, stored size
+ * </pre>
+ *
+ * Before 2.8 the index held a u16 count and the same four numbers as u64. The offsets are not used, because the
+ * batches follow one another and 32 bits do not hold those of a large block.
+ */
+public final class Bzip2Codec implements OperatorCodec {
+    private static final int HEADER = 20;
+    private static final int MAX_BATCHES = 0xffff;
+
+    @Override
+    public String name() {
+        return "bzip2";
+    }
+
+    @Override
+    public int operatorId() {
+        return 1;
+    }
+
+    @Override
+    public StoredBytes open(Payload payload, BlockDescription block) {
+        ByteBuffer header = payload.fetch(0, HEADER).order(block.order());
+        payload.requireSize(header.getLong(4), block.plainSize());
+        long batches = header.getLong(12);
+        if (batches < 1 || batches > MAX_BATCHES) {
+            throw payload.damaged("it claims " + Long.toUnsignedString(batches) + " batches");
+        }
+        ByteBuffer table = payload.fetch(HEADER, 16 * (int) batches).order(block.order());
+        long[] numbers = new long[4 * (int) batches];
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] = Integer.toUnsignedLong(table.getInt());
+        }
+        return ofBatches(payload.from(HEADER + 16 * batches), numbers, block);
+    }
+
+    @Override
+    public StoredBytes openHeaderless(Payload payload, ByteBuffer metadata, BlockDescription block) {
+        int batches = metadata.remaining() < 2 ? 0 : metadata.getChar();
+        if (metadata.remaining() < 32 * batches) {
+            throw payload.damaged("its table of batches is cut short");
+        }
+        long[] numbers = new long[4 * batches];
+        metadata.asLongBuffer().get(numbers);
+        return ofBatches(payload, numbers, block);
+    }
+
+    private static StoredBytes ofBatches(Payload streams, long[] table, BlockDescription block) {
+        long total = 0;
+        for (int i = 0; i < table.length; i += 4) {
+            if (table[i + 1] >>> 32 != 0) {
+                throw streams.damaged("a batch claims " + Long.toUnsignedString(table[i + 1]) + " bytes");
+            }
+            total += table[i + 1];
+        }
+        streams.requireSize(total, block.plainSize());
+        return streams.decodeWhole(total, block.order(), into -> {
+            long plain = 0;
+            long stored = 0;
+            for (int i = 0; i < table.length; i += 4) {
+                if (table[i + 1] > 0) {
+                    Bzip2Batch.decode(streams.slice(stored, table[i + 3]), into, plain, table[i + 1]);
+                }
+                plain += table[i + 1];
+                stored += table[i + 3];
+            }
+        });
+    }
+}
