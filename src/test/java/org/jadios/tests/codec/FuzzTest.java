@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
@@ -16,22 +16,19 @@ import org.jadios.Shape;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.tests.older.Datasets;
-import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Fuzzer;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Mutates each decoder's input, and BP4 and BP3, in a 128 MB heap. */
+/** Damaged compressed blocks, and damaged BP4 and BP3, give only the library's own exceptions, and soon. */
 @Tag("slow")
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(80, 200));
-    private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
-
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
-    void damageGivesOnlyOurOwnExceptionsAndSoon(@TempDir Path folder) {
+    void damageGivesOnlyOurOwnExceptionsAndSoon(@TempDir Path folder) throws IOException {
         Python.run(Tools.ADIOS2_BLOSC, 1, "codec/write_seeds.py", folder);
         writeOurs(folder.resolve("ours.bp"));
         fuzz(folder, 28);
@@ -61,16 +58,12 @@ class FuzzTest {
         }
     }
 
-    private static void fuzz(Path folder, int expectedFiles) {
-        try (Command fuzzer = Command.start(Tools.java(Fuzzer.class, "-Xmx128m"), folder, ROUNDS, SEED)) {
-            List<String> files = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 5))
-                    .checkedOut()
-                    .lines()
-                    .toList();
-            assertThat(files)
-                    .as("file, rounds, rounds refused")
+    private static void fuzz(Path folder, int expectedFiles) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            List<Path> datasets = entries.filter(entry -> !entry.toString().endsWith(".dir")).sorted().toList();
+            assertThat(Fuzzer.run(Tools.java(CodecFuzzer.class, Fuzzer.JVM_OPTIONS), Fuzzer.rounds(80, 200), datasets))
                     .hasSize(expectedFiles)
-                    .noneMatch(line -> line.endsWith(" 0"));
+                    .noneMatch(outcome -> outcome.refused() == 0);
         }
     }
 }

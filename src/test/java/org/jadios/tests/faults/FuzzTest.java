@@ -2,46 +2,41 @@ package org.jadios.tests.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Fuzzer;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Runs {@link Fuzzer} in a 128 MB heap. For a long run pass {@code -Djadios.fuzz.rounds=50000}, and
- * {@code -Djadios.fuzz.seed=N} for other mutants.
- */
+/** Damaged BP5 datasets and configuration files give only the library's own exceptions, and soon. */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
 @Tag("slow")
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(400, 1400));
-    private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
-
     @TempDir
     Path dir;
 
-    private void fuzz(Path... samples) {
-        try (Command fuzzer = Command.start(
-                Tools.java(Fuzzer.class, "-Xmx128m", "-XX:-OmitStackTraceInFastThrow"),
-                List.of(SEED, ROUNDS, dir),
-                List.of(samples))) {
-            String report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS / 5)).checkedOut();
+    private static void fuzz(Path... datasets) {
+        fuzz(Bp5Fuzzer.class, Fuzzer.rounds(100, 350), datasets);
+    }
+
+    private static void fuzz(Class<? extends Fuzzer> fuzzer, int rounds, Path... samples) {
+        List<Fuzzer.Outcome> all = Fuzzer.run(Tools.java(fuzzer, Fuzzer.JVM_OPTIONS), rounds, List.of(samples));
+        for (Path sample : samples) {
+            List<Fuzzer.Outcome> outcomes = all.stream().filter(outcome -> sample.endsWith(outcome.sample())).toList();
             // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
-            assertThat(report.lines()).hasSize(samples.length).allSatisfy(line -> {
-                String[] words = line.split(" ", -1);
-                assertThat(Integer.parseInt(words[1])).as(line).isGreaterThan(ROUNDS / 50);
-                assertThat(Integer.parseInt(words[2])).as(line).isGreaterThan(ROUNDS / 50);
-            });
+            int few = outcomes.size() * rounds / 50;
+            assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::read).sum()).as("%s", outcomes).isGreaterThan(few);
+            assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::refused).sum()).as("%s", outcomes).isGreaterThan(few);
         }
     }
 
-    /** They have no checksums, so every mutation reaches a parser. Over 2,000 of these are single flips and cuts. */
+    /** They have no checksums, so every mutation reaches a parser. Half of the mutants are single flips and truncations. */
     @Test
     void datasetsOfAdios2() {
         Path plain = dir.resolve("plain.bp");
@@ -64,8 +59,8 @@ class FuzzTest {
     }
 
     @Test
-    void configurationFiles() {
+    void configurationFiles() throws IOException {
         Path samples = Tools.root().resolve("adios-core/src/test/resources/org/jadios/core/config");
-        fuzz(samples.resolve("sample.xml"), samples.resolve("sample.yaml"));
+        fuzz(ConfigurationFuzzer.class, Fuzzer.rounds(400, 1400), Files.copy(samples.resolve("sample.xml"), dir.resolve("sample.xml")), Files.copy(samples.resolve("sample.yaml"), dir.resolve("sample.yaml")));
     }
 }

@@ -94,7 +94,7 @@ class ChecksumsTest {
     @ValueSource(strings = {"", "Deflate=field,cells,e/ids"})
     void aFlipOrACutGivesTheRightValuesOrAnError(String options) throws IOException {
         byte[] whole = Files.readAllBytes(Steps.SMALL.with(options).write(dir.resolve("whole.h5"), 2, 3));
-        int[] places = Fuzzer.placesInUse(whole);
+        int[] places = Hdf5Fuzzer.placesInUse(whole);
         Random random = new Random(options.length());
         int refused = 0;
         try (Log log = new Log()) {

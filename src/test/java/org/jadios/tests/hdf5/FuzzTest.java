@@ -5,26 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.jadios.tests.support.Command;
-import org.jadios.tests.support.Tools;
+import org.jadios.tests.support.Fuzzer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Runs {@link Fuzzer} in a 128 MB heap, and without the native library, whose parsers are not ours. For a long run pass
- * {@code -Djadios.fuzz.rounds=20000}, and {@code -Djadios.fuzz.seed=N} for other mutants.
- */
+/** Damaged HDF5 files give only the library's own exceptions, and soon. The native library, whose parsers are not ours, is left out. */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
 @Tag("slow")
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(80, 200));
-    private static final long SEED = Long.getLong("jadios.fuzz.seed", 1);
+    private static final int ROUNDS = Fuzzer.rounds(80, 200);
 
     @Test
     void mutantsOfEveryKindOfFile(@TempDir Path dir) throws IOException {
@@ -37,24 +31,12 @@ class FuzzTest {
                     .sorted()
                     .toList();
         }
-        try (Command fuzzer = Command.start(
-                NativesTest.withoutNatives(Fuzzer.class, "-Xmx128m", "-XX:-OmitStackTraceInFastThrow"),
-                List.of(SEED, ROUNDS),
-                samples)) {
-            List<String> report = fuzzer.await(Duration.ofSeconds(120 + ROUNDS))
-                    .checkedOut()
-                    .lines()
-                    .toList();
-            // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
-            assertThat(report).hasSameSizeAs(samples);
-            for (int column = 1; column <= 2; column++) {
-                int index = column;
-                assertThat(report.stream()
-                                .mapToInt(line -> Integer.parseInt(line.split(" ", -1)[index]))
-                                .sum())
-                        .as("%s", report)
-                        .isGreaterThan(samples.size() * ROUNDS / 10);
-            }
-        }
+        List<Fuzzer.Outcome> outcomes =
+                Fuzzer.run(NativesTest.withoutNatives(Hdf5Fuzzer.class, Fuzzer.JVM_OPTIONS), ROUNDS, samples);
+        assertThat(outcomes).hasSameSizeAs(samples);
+        // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
+        int few = samples.size() * ROUNDS / 10;
+        assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::read).sum()).as("%s", outcomes).isGreaterThan(few);
+        assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::refused).sum()).as("%s", outcomes).isGreaterThan(few);
     }
 }
