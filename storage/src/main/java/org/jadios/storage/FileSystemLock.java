@@ -5,7 +5,9 @@ import static org.jadios.storage.FileSystemStorage.failure;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * process.
  *
  * <p>POSIX drops a process's lock when the process closes <em>any</em> descriptor of the file. So a lock needs a file of
- * its own, and this class never opens one that the process has locked.
+ * its own, and this class closes none that the process has locked.
  */
 final class FileSystemLock implements HeldLock {
     /** The locked files by identity, since a hard link or a second mount gives one file several paths. */
@@ -26,12 +28,16 @@ final class FileSystemLock implements HeldLock {
     private final Path file;
     private final Object identity;
     private final FileChannel channel;
+    /** The second opening that showed the locked file to be the one at the path. Closing it would drop the lock. */
+    private final FileChannel witness;
+
     private boolean released;
 
-    private FileSystemLock(Path file, Object identity, FileChannel channel) {
+    private FileSystemLock(Path file, Object identity, FileChannel channel, FileChannel witness) {
         this.file = file;
         this.identity = identity;
         this.channel = channel;
+        this.witness = witness;
     }
 
     private static Object identityOf(Path file) {
@@ -46,27 +52,66 @@ final class FileSystemLock implements HeldLock {
                 return null;
             }
             try {
-                FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                Object opened = identityOf(file);
-                // The last holder may have deleted the file meanwhile, and a lock on a deleted file keeps nobody off.
-                if (tryLock(channel) && opened.equals(identityOf(file))) {
-                    HELD.add(opened);
-                    return new FileSystemLock(file, opened, channel);
-                }
-                channel.close();
-                return null;
+                return openAndLock(file);
             } catch (IOException e) {
                 throw failure("lock", given, e);
             }
         }
     }
 
-    private static boolean tryLock(FileChannel channel) {
+    private static @Nullable HeldLock openAndLock(Path file) throws IOException {
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        HeldLock held = null;
         try {
-            return channel.tryLock() != null;
-        } catch (IOException noLocksHere) {
-            return channel.isOpen();
+            FileChannel witness = lock(file, channel);
+            if (witness != null) {
+                Object identity = identityOf(file);
+                HELD.add(identity);
+                held = new FileSystemLock(file, identity, channel, witness);
+            }
+            return held;
+        } finally {
+            if (held == null) {
+                channel.close();
+            }
         }
+    }
+
+    /** Returns the lock's {@link #witness}, which without locks is the channel itself, or null if the lock is taken. */
+    private static @Nullable FileChannel lock(Path file, FileChannel channel) throws IOException {
+        try {
+            if (channel.tryLock() == null) {
+                return null;
+            }
+        } catch (IOException noLocksHere) {
+            return channel.isOpen() ? channel : null;
+        }
+        return reopenIfLocked(file);
+    }
+
+    /**
+     * Opens the file that is at the path now, if that is the one which this process has just locked, or returns null. The
+     * last holder may have deleted the locked file since it was opened, and a lock on a deleted file keeps nobody off.
+     * Java gives no identity of an open file, but it refuses a second lock on the same one.
+     */
+    private static @Nullable FileChannel reopenIfLocked(Path file) throws IOException {
+        FileChannel again;
+        try {
+            again = FileChannel.open(file, StandardOpenOption.READ);
+        } catch (NoSuchFileException deleted) {
+            return null;
+        }
+        boolean same = false;
+        try {
+            again.tryLock(0, Long.MAX_VALUE, true);
+        } catch (OverlappingFileLockException sameFile) {
+            same = true;
+        } finally {
+            if (!same) {
+                again.close();
+            }
+        }
+        return same ? again : null;
     }
 
     static boolean isUnlocked(Path file) {
@@ -75,8 +120,9 @@ final class FileSystemLock implements HeldLock {
                 return false;
             }
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ);
-                    FileLock lock = channel.tryLock(0, Long.MAX_VALUE, true)) {
-                return lock != null && Files.exists(file);
+                    FileLock lock = channel.tryLock(0, Long.MAX_VALUE, true);
+                    FileChannel witness = lock == null ? null : reopenIfLocked(file)) {
+                return witness != null;
             } catch (IOException unknown) {
                 return false;
             }
@@ -100,7 +146,8 @@ final class FileSystemLock implements HeldLock {
             }
             released = true;
             HELD.remove(identity);
-            try (channel) {
+            try (channel;
+                    witness) {
                 if (delete && identity.equals(identityOf(file))) {
                     Files.deleteIfExists(file);
                 }

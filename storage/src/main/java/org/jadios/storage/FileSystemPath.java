@@ -128,7 +128,7 @@ final class FileSystemPath implements StoragePath {
         } catch (IOException e) {
             throw failure("list", path, e);
         } catch (DirectoryIteratorException e) {
-            throw failure("list", path, e.getCause());
+            throw failure("list", path, Objects.requireNonNull(e.getCause()));
         }
         return entries;
     }
