@@ -21,4 +21,38 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The tests in src/test share this module's in-memory storage. The scripts' own build has no use for that jar. -->
+    <profile>
+      <id>test-helpers</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <!-- Also under -Dmaven.test.skip, where src/test still resolves its dependencies. -->
+                  <skip>false</skip>
+                  <includes>
+                    <include>org/jadios/tests/memory/**</include>
+                    <include>META-INF/services/*</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

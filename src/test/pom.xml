@@ -27,6 +27,13 @@
     </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
+      <artifactId>storage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
       <artifactId>engine-bp</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

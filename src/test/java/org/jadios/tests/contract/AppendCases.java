@@ -18,6 +18,7 @@ import org.jadios.Shape;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.storage.StoragePath;
 import org.jadios.tests.contract.model.Elements;
 
 /** Continuing a dataset, and going back to an earlier step. */
@@ -53,7 +54,7 @@ class AppendCases extends Cases {
     @Case(ranks = 2)
     void goingBackToAStepHoldsForOneOpenAndNeedsThatStep() {
         refused(AdiosException.class, () -> io.openAppender(path, 2), "no such file", path);
-        assertThat(path).doesNotExist();
+        assertThat(StoragePath.of(path).exists()).isFalse();
         comm.barrier();
         appendNumbers("", 1, 2, 3);
         refused(AdiosException.class, () -> io.openAppender(path, -1), "cannot keep -1", path);

@@ -2,7 +2,6 @@ package org.jadios.tests.contract;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jadios.Communicator;
+import org.jadios.storage.StoragePath;
 
 /** The list of all cases. {@code -Dcases=REGEX} keeps those in whose name, {@code SETUP.Class.method}, it is found. */
 final class Contract {
@@ -47,7 +47,9 @@ final class Contract {
         void run(Communicator comm, Path root) throws Exception {
             Cases cases =
                     (Cases) method.getDeclaringClass().getDeclaredConstructor().newInstance();
-            cases.prepare(comm, setup, Files.createDirectories(root.resolve(name())));
+            Path folder = root.resolve(name());
+            StoragePath.of(folder).createFolder();
+            cases.prepare(comm, setup, folder);
             try {
                 method.invoke(cases);
             } catch (InvocationTargetException e) {

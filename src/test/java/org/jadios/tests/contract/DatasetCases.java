@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.COMPLEX64;
 import static org.jadios.DataType.INT32;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +24,8 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.Verification;
 import org.jadios.WriteEngine;
+import org.jadios.storage.SequentialOutput;
+import org.jadios.storage.StoragePath;
 
 /** Datasets as a whole: choosing the format, opening, replacing and checking. */
 class DatasetCases extends Cases {
@@ -77,15 +78,16 @@ class DatasetCases extends Cases {
     }
 
     @Case(ranks = 4)
-    void whatIsNoDatasetIsRefusedOnEveryRankAndKept() throws IOException {
+    void whatIsNoDatasetIsRefusedOnEveryRankAndKept() {
         refused(AdiosException.class, this::read, path);
         refused(NotFoundException.class, () -> Adios.open(path), path);
         Path thesis = folder.resolve("thesis" + setup.suffix());
         Path papers = folder.resolve("papers" + setup.suffix());
         if (rank == 0) {
-            Files.writeString(thesis, "chapter 1");
-            Files.writeString(Files.createDirectory(papers).resolve("data.0"), "chapter 2");
-            Files.writeString(papers.resolve("notes.txt"), "chapter 3");
+            writeText(thesis, "chapter 1");
+            StoragePath.of(papers).createFolder();
+            writeText(papers.resolve("data.0"), "chapter 2");
+            writeText(papers.resolve("notes.txt"), "chapter 3");
         }
         comm.barrier();
         for (Path other : List.of(thesis, papers)) {
@@ -94,9 +96,20 @@ class DatasetCases extends Cases {
             refused(AdiosException.class, () -> io.openReader(other), other);
         }
         refused(AdiosException.class, () -> io.openWriter(thesis.resolve("below" + setup.suffix())), thesis);
-        assertThat(thesis).hasContent("chapter 1");
-        assertThat(papers.resolve("data.0")).hasContent("chapter 2");
-        assertThat(papers.resolve("notes.txt")).hasContent("chapter 3");
+        assertThat(readText(thesis)).isEqualTo("chapter 1");
+        assertThat(readText(papers.resolve("data.0"))).isEqualTo("chapter 2");
+        assertThat(readText(papers.resolve("notes.txt"))).isEqualTo("chapter 3");
+    }
+
+    private static void writeText(Path file, String text) {
+        try (SequentialOutput output = StoragePath.of(file).create()) {
+            output.write(StandardCharsets.UTF_8.encode(text));
+            output.commit();
+        }
+    }
+
+    private static String readText(Path file) {
+        return new String(StoragePath.of(file).readStart(1000), StandardCharsets.UTF_8);
     }
 
     @Case

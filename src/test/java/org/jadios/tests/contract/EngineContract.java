@@ -22,7 +22,7 @@ abstract class EngineContract {
                 .map(entry -> dynamicTest(entry.name(), () -> run(entry, root)));
     }
 
-    private static void run(Contract.Entry entry, Path root) {
+    static void run(Contract.Entry entry, Path root) {
         try {
             assertTimeoutPreemptively(
                     Duration.ofSeconds(90), () -> ThreadRanks.run(entry.ranks(), comm -> entry.run(comm, root)));

@@ -134,7 +134,8 @@ class MemoryCases extends Cases {
 
     @Case(ranks = 4)
     void putsBeyondTheBufferLimitSpillAndLeaveNoFile() throws IOException {
-        Path spill = Files.createDirectories(folder.resolve("spill"));
+        // The parameter is a text, so it names a folder of the file system, whichever storage holds the dataset.
+        Path spill = Files.createDirectories(Path.of(folder.toString(), "spill"));
         io.setParameter("MaxBufferSize", "1MB");
         io.setParameter("SpillDirectory", spill.toString());
         Variable<int[]> v = define("v", INT32, Shape.joinedRows());

@@ -11,17 +11,13 @@ import static org.jadios.DataType.STRING;
 import static org.jadios.DataType.UINT64;
 import static org.jadios.DataType.UINT8;
 
-import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.jadios.AdiosException;
 import org.jadios.DataType;
 import org.jadios.Memory;
@@ -33,6 +29,7 @@ import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.storage.StoragePath;
 import org.jadios.tests.contract.model.Checker;
 import org.jadios.tests.contract.model.Elements;
 import org.jadios.tests.contract.model.Plan;
@@ -230,18 +227,19 @@ class TypeCases extends Cases {
     }
 
     @Case
-    void compressionIsToldAndSavesSpace() throws IOException {
+    void compressionIsToldAndSavesSpace() {
         Variable<int[]> v = define("v", INT32, Shape.global(1 << 20));
         Variable<int[]> plain = io.defineVariable("plain", INT32, Shape.global(1));
         write(out -> {
             out.put(v, count(0, 1 << 20));
             out.put(plain, new int[1]);
         });
-        try (ReadEngine in = read();
-                Stream<Path> files = Files.walk(path)) {
+        try (ReadEngine in = read()) {
             assertThat(in.operators(v, 0).isEmpty()).isEqualTo(!setup.compresses());
             assertThat(in.operators(plain, 0)).isEmpty();
-            long bytes = files.mapToLong(file -> file.toFile().length()).sum();
+            StoragePath dataset = StoragePath.of(path);
+            long bytes = (dataset.isFolder() ? dataset.list() : List.of(dataset))
+                    .stream().mapToLong(file -> file.status().size()).sum();
             assertThat(bytes).isBetween(setup.compresses() ? 1L : 4L << 20, setup.compresses() ? 1L << 20 : 5L << 20);
         }
     }
