@@ -4,9 +4,12 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
@@ -14,6 +17,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.Communicator;
@@ -32,6 +36,18 @@ class ArchitectureTest {
             "adios-api", "comm-mpi", "storage", "codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5");
     private static final List<String> PROGRAMS = List.of("bpls-tool", "examples");
     private static final String[] PUBLIC = {"org.jadios", "org.jadios.mpi"};
+
+    /** All of {@code java.nio.file} but the names of files, and the older and the lower ways to a file. */
+    private static final Pattern FILE_TYPES = Pattern.compile("java\\.nio\\.file\\.(?!Path$|InvalidPathException$).*"
+            + "|java\\.nio\\.channels\\.(FileChannel|AsynchronousFileChannel|FileLock|SeekableByteChannel).*"
+            + "|java\\.io\\.(File|RandomAccessFile|File(Input|Output)Stream|FileReader|FileWriter|FileDescriptor)"
+            + "|java\\.util\\.(zip\\.ZipFile|jar\\.JarFile)");
+
+    /** The methods that lead from a name to its file, and jhdf's own ways to open one. */
+    private static final Pattern FILE_CALLS =
+            Pattern.compile("java\\.nio\\.file\\.Path\\.(toFile|toRealPath|getFileSystem|register)\\("
+                    + "|(java\\.io\\.Print(Stream|Writer)|java\\.util\\.Formatter)\\.<init>\\(java\\.lang\\.String"
+                    + "|(java\\.util\\.Scanner|io\\.jhdf)\\..*\\(.*java\\.nio\\.file\\.Path");
 
     /** The classes of the modules' own builds, so that the rules see exactly what they ship. */
     private static final JavaClasses ALL = ArchConfiguration.withThreadLocalScope(configuration -> {
@@ -127,6 +143,57 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(files)
                 .check(of(List.of("engine-bp")));
+    }
+
+    /** A {@link Path} is only a name, as long as nothing asks its file system about it. */
+    @Test
+    void onlyStorageTouchesFiles() {
+        JavaClasses aboveStorage = of(List.of("codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5"));
+        assertThat(fileCalls(aboveStorage))
+                .as("jhdf's HdfBackingStorage has this method, and ours only throws")
+                .singleElement(STRING)
+                .startsWith("Method <org.jadios.hdf5.parse.AddressSpace.getFileChannel()> has return type");
+        assertThat(fileCalls(of(List.of("storage"))))
+                .as("the rule recognises file calls")
+                .anyMatch(call -> call.contains("java.nio.file.Files.move("))
+                .anyMatch(call -> call.contains("FileChannel.open("))
+                .anyMatch(call -> call.contains("Path.toRealPath("));
+    }
+
+    private static List<String> fileCalls(JavaClasses classes) {
+        Stream<String> types = classes.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(dependency -> FILE_TYPES
+                        .matcher(dependency
+                                .getTargetClass()
+                                .getBaseComponentType()
+                                .getName())
+                        .matches())
+                .map(Dependency::getDescription);
+        Stream<String> calls = classes.stream()
+                .flatMap(type -> type.getAccessesFromSelf().stream())
+                .filter(access ->
+                        FILE_CALLS.matcher(access.getTarget().getFullName()).lookingAt())
+                .map(JavaAccess::getDescription);
+        return Stream.concat(types, calls).toList();
+    }
+
+    @Test
+    void onlyTheMemoryBudgetAsksForTheHeapsSize() {
+        assertThat(of(LIBRARY).stream()
+                        .flatMap(type -> type.getAccessesFromSelf().stream())
+                        .filter(access -> access.getTarget().getFullName().equals("java.lang.Runtime.maxMemory()"))
+                        .map(access -> access.getOriginOwner().getName()))
+                .containsExactly("org.jadios.storage.MemoryBudget");
+    }
+
+    @Test
+    void noTwoTopLevelClassesShareASimpleName() {
+        assertThat(ALL.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test
