@@ -36,6 +36,9 @@ public final class Fixture {
             "lz4", Map.of("compressor", "lz4", "doshuffle", "BLOSC_BITSHUFFLE"),
             "zlib", Map.of("compressor", "zlib", "doshuffle", "BLOSC_NOSHUFFLE"));
 
+    /** A BP5 dataset with one compressed block per codec, each long enough to end with an index of its chunks. */
+    static final String INDEXED = "indexed.bp";
+
     private Fixture() {}
 
     /** Writes the datasets into the folder that the argument names. */
@@ -43,6 +46,28 @@ public final class Fixture {
         for (String name : NAMES) {
             write(Path.of(args[0], name), 3, 0, STEPS - 1);
             write(Path.of(args[0], name), 2, STEPS - 1, STEPS);
+        }
+        writeIndexed(Path.of(args[0], INDEXED));
+    }
+
+    /** Returns the 4.4 MB of each block in {@link #INDEXED}. They compress well, and differ from chunk to chunk. */
+    static int[] staircase() {
+        return IntStream.range(0, 1_100_000).map(i -> i / 50_000).toArray();
+    }
+
+    private static void writeIndexed(Path dataset) {
+        AdiosIO io = Adios.create().declareIO("fixture");
+        COMPRESSED.forEach((name, parameters) -> io.addOperation(name, "blosc", parameters));
+        int[] values = staircase();
+        try (WriteEngine out = io.openWriter(dataset)) {
+            out.beginStep();
+            for (String name : new TreeSet<>(COMPRESSED.keySet())) {
+                out.put(
+                        io.defineVariable(name, DataType.INT32, Shape.global(values.length)),
+                        Box.ofCount(values.length),
+                        values);
+            }
+            out.endStep();
         }
     }
 

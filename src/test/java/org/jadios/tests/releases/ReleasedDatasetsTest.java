@@ -2,18 +2,21 @@ package org.jadios.tests.releases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jhdf.HdfFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jadios.Adios;
 import org.jadios.Attribute;
+import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.Memory;
@@ -35,12 +38,57 @@ class ReleasedDatasetsTest {
     @TempDir
     Path dir;
 
-    static List<Path> datasets() throws IOException {
+    static List<Path> releases() throws IOException {
         try (Stream<Path> releases = Files.list(RELEASES)) {
-            return releases.sorted()
-                    .flatMap(release -> Fixture.NAMES.stream().map(release::resolve))
-                    .toList();
+            return releases.sorted().toList();
         }
+    }
+
+    static List<Path> datasets() throws IOException {
+        return releases().stream()
+                .flatMap(release -> Fixture.NAMES.stream().map(release::resolve))
+                .toList();
+    }
+
+    @Test
+    void theFirstReleaseLeftEachOfItsFormatVersions() throws IOException {
+        Path first = RELEASES.resolve("1.0.0");
+        assertThat(Files.readString(first.resolve("fixture.bp/md.0"), StandardCharsets.ISO_8859_1)
+                        .contains("JADIOSCK\1\0"))
+                .as("version 1 of the checksum extension")
+                .isTrue();
+        assertThat(Files.readString(first.resolve(Fixture.INDEXED + "/data.0"), StandardCharsets.ISO_8859_1)
+                                .split("jadiosC1", -1)
+                                .length
+                        - 1)
+                .as("indices of Blosc chunks")
+                .isEqualTo(Fixture.COMPRESSED.size());
+        try (HdfFile file = new HdfFile(first.resolve("fixture.h5"))) {
+            assertThat((long[])
+                            file.getByPath("/Step0").getAttribute("jadios_step").getData())
+                    .as("the version of the HDF5 layout comes first")
+                    .startsWith(1);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void blocksWithAnIndexOfChunksReadWholeAndInPart(Path release) {
+        Path dataset = release.resolve(Fixture.INDEXED);
+        int[] expected = Fixture.staircase();
+        try (ReadEngine in = Adios.open(dataset)) {
+            for (String name : Fixture.COMPRESSED.keySet()) {
+                Variable<int[]> variable = in.variable(name, DataType.INT32);
+                for (int start : new int[] {1_090_000, 520_000, 0}) {
+                    int end = start == 0 ? expected.length : start + 10_000;
+                    int[] part = in.get(variable, Selection.box(Box.of(new long[] {start}, new long[] {end - start})));
+                    assertThat(Arrays.mismatch(part, Arrays.copyOfRange(expected, start, end)))
+                            .as("first difference in %s from %d", name, start)
+                            .isEqualTo(-1);
+                }
+            }
+        }
+        assertThat(Adios.create().declareIO("check").verify(dataset).damage()).isEmpty();
     }
 
     @Test
