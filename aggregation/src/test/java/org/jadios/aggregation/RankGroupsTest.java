@@ -17,7 +17,8 @@ class RankGroupsTest {
     private static final int[] NODES = {7, 3, 5, 7, 3, 5, 7, 3, 7, 7, 7};
 
     static void onNodes(int[] nodes, Consumer<Communicator> body) throws InterruptedException {
-        assertThat(new ThreadNetwork(nodes.length, rank -> nodes[rank]).run(endpoint -> Communicator.Internal.run(endpoint, body::accept)))
+        assertThat(new ThreadNetwork(nodes.length, rank -> nodes[rank])
+                        .run(endpoint -> Communicator.Internal.run(endpoint, body::accept)))
                 .isEmpty();
     }
 
@@ -32,12 +33,16 @@ class RankGroupsTest {
     }
 
     private static long distinctPairs(int[] first, int[] second) {
-        return IntStream.range(0, first.length).map(rank -> 100 * first[rank] + second[rank]).distinct().count();
+        return IntStream.range(0, first.length)
+                .map(rank -> 100 * first[rank] + second[rank])
+                .distinct()
+                .count();
     }
 
     private static void assertRespectsNodes(Group[] groups, int count) {
         int[] indices = indices(groups);
-        assertThat(Arrays.stream(indices).distinct().sorted()).containsExactlyElementsOf(IntStream.range(0, count).boxed().toList());
+        assertThat(Arrays.stream(indices).distinct().sorted())
+                .containsExactlyElementsOf(IntStream.range(0, count).boxed().toList());
         assertThat(groups).allMatch(group -> group.count() == count && group.onOneNode() == (count >= 3));
         // Either no group has two nodes, or no node has two groups.
         assertThat(distinctPairs(NODES, indices)).isEqualTo(Math.max(count, 3));
@@ -62,8 +67,12 @@ class RankGroupsTest {
         onNodes(NODES, comm -> {
             Communicator members = RankGroups.of(comm).split(3).comm();
             int node = NODES[comm.rank()];
-            assertThat(members.size()).isEqualTo(Arrays.stream(NODES).filter(n -> n == node).count());
-            assertThat(members.rank()).isEqualTo(Arrays.stream(NODES, 0, comm.rank()).filter(n -> n == node).count());
+            assertThat(members.size())
+                    .isEqualTo(Arrays.stream(NODES).filter(n -> n == node).count());
+            assertThat(members.rank())
+                    .isEqualTo(Arrays.stream(NODES, 0, comm.rank())
+                            .filter(n -> n == node)
+                            .count());
         });
     }
 
@@ -74,7 +83,9 @@ class RankGroupsTest {
             for (int count : new int[] {1, 2, 3, 4, 7}) {
                 Group[] merged = groups(ranks -> ranks.merge(ranks.split(fine), count));
                 assertRespectsNodes(merged, Math.min(fine, count));
-                assertThat(distinctPairs(before, indices(merged))).as("%d into %d", fine, count).isEqualTo(fine);
+                assertThat(distinctPairs(before, indices(merged)))
+                        .as("%d into %d", fine, count)
+                        .isEqualTo(fine);
             }
         }
     }
@@ -84,7 +95,10 @@ class RankGroupsTest {
         onNodes(NODES, comm -> {
             RankGroups ranks = RankGroups.of(comm);
             assertThat(ranks.defaultCount()).isEqualTo(4 + 3 + 2);
-            assertThat(ranks.ranksOnNode()).isEqualTo(Arrays.stream(NODES).filter(n -> n == NODES[comm.rank()]).count());
+            assertThat(ranks.ranksOnNode())
+                    .isEqualTo(Arrays.stream(NODES)
+                            .filter(n -> n == NODES[comm.rank()])
+                            .count());
         });
     }
 }

@@ -43,7 +43,9 @@ class StagingBufferTest {
                     staging.write(position, ByteBuffer.wrap(bytes));
                     expected.limit(position + bytes.length).put(position, bytes);
                 }
-                assertThat(content(staging).mismatch(expected)).as("first difference in step %d", step).isEqualTo(-1);
+                assertThat(content(staging).mismatch(expected))
+                        .as("first difference in step %d", step)
+                        .isEqualTo(-1);
                 staging.clear();
                 assertThat(staging.size()).isZero();
             }
@@ -82,7 +84,9 @@ class StagingBufferTest {
     void spilledBytesThatAreMissingAreAnError() {
         try (StagingBuffer staging = new StagingBuffer(MIB, StoragePath.of(dir))) {
             staging.write(staging.reserve(MIB + 10, 1), ByteBuffer.allocate(MIB + 9));
-            assertThatThrownBy(() -> content(staging)).isInstanceOf(AdiosException.class).hasMessageContaining("shorter");
+            assertThatThrownBy(() -> content(staging))
+                    .isInstanceOf(AdiosException.class)
+                    .hasMessageContaining("shorter");
         }
     }
 }

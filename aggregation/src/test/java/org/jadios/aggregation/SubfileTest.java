@@ -32,13 +32,15 @@ class SubfileTest {
     /** Opens the file for all ranks. With no aggregators, each rank writes for itself. */
     private Subfile open(Communicator comm, int aggregators) {
         RankGroups ranks = RankGroups.of(comm);
-        Subfile subfile = new Subfile(StoragePath.of(file), ranks.split(1), aggregators == 0 ? null : ranks.split(aggregators), STRIPE);
+        Subfile subfile = new Subfile(
+                StoragePath.of(file), ranks.split(1), aggregators == 0 ? null : ranks.split(aggregators), STRIPE);
         subfile.agreeOnEnd();
         return subfile;
     }
 
     private static ByteBuffer letters(Communicator comm, int count) {
-        return StandardCharsets.US_ASCII.encode(Character.toString('a' + comm.rank()).repeat(count));
+        return StandardCharsets.US_ASCII.encode(
+                Character.toString('a' + comm.rank()).repeat(count));
     }
 
     private static void writeTogether(Subfile subfile, Communicator comm, int count) {
@@ -69,11 +71,14 @@ class SubfileTest {
     void aSoleWriterCountsByItself() {
         ThreadRanks.run(3, comm -> {
             try (Subfile subfile = open(comm, 1)) {
-                assertThat(subfile.canReserve()).isEqualTo(subfile.isExclusive()).isEqualTo(comm.rank() == 0);
+                assertThat(subfile.canReserve())
+                        .isEqualTo(subfile.isExclusive())
+                        .isEqualTo(comm.rank() == 0);
                 if (comm.rank() == 0) {
                     assertThat(subfile.reserve(5L << 32, 4)).isEqualTo(4);
                     assertThat(subfile.reserve(1, 1)).isEqualTo(4 + (5L << 32));
-                    assertThatThrownBy(() -> subfile.reserve(Long.MAX_VALUE, 1)).isInstanceOf(ArithmeticException.class);
+                    assertThatThrownBy(() -> subfile.reserve(Long.MAX_VALUE, 1))
+                            .isInstanceOf(ArithmeticException.class);
                 }
             }
         });

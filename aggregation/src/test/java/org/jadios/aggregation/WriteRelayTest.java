@@ -26,7 +26,10 @@ class WriteRelayTest {
         ByteBuffer file = ByteBuffer.allocate(source.length);
         ThreadRanks.run(1 + sizes.length, group -> {
             if (group.rank() == 0) {
-                WriteRelay.receive(group, (position, bytes) -> file.position((int) (position - FAR)).put(bytes));
+                WriteRelay.receive(
+                        group,
+                        (position, bytes) ->
+                                file.position((int) (position - FAR)).put(bytes));
                 return;
             }
             WriteRelay.send(group, target -> {

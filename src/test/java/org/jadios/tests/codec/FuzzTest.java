@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.DataType;
@@ -60,7 +60,9 @@ class FuzzTest {
 
     private static void fuzz(Path folder, int expectedFiles) throws IOException {
         try (Stream<Path> entries = Files.list(folder)) {
-            List<Path> datasets = entries.filter(entry -> !entry.toString().endsWith(".dir")).sorted().toList();
+            List<Path> datasets = entries.filter(entry -> !entry.toString().endsWith(".dir"))
+                    .sorted()
+                    .toList();
             assertThat(Fuzzer.run(Tools.java(CodecFuzzer.class, Fuzzer.JVM_OPTIONS), Fuzzer.rounds(80, 200), datasets))
                     .hasSize(expectedFiles)
                     .noneMatch(outcome -> outcome.refused() == 0);

@@ -62,6 +62,9 @@ final class ConfigurationFuzzer extends Fuzzer {
 
     @Override
     protected void read(Path file) {
-        Adios.create(file).declareIO("sim").openWriter(file.resolveSibling("configured.bp")).close();
+        Adios.create(file)
+                .declareIO("sim")
+                .openWriter(file.resolveSibling("configured.bp"))
+                .close();
     }
 }

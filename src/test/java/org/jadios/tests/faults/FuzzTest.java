@@ -28,11 +28,17 @@ class FuzzTest {
     private static void fuzz(Class<? extends Fuzzer> fuzzer, int rounds, Path... samples) {
         List<Fuzzer.Outcome> all = Fuzzer.run(Tools.java(fuzzer, Fuzzer.JVM_OPTIONS), rounds, List.of(samples));
         for (Path sample : samples) {
-            List<Fuzzer.Outcome> outcomes = all.stream().filter(outcome -> sample.endsWith(outcome.sample())).toList();
+            List<Fuzzer.Outcome> outcomes = all.stream()
+                    .filter(outcome -> sample.endsWith(outcome.sample()))
+                    .toList();
             // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
             int few = outcomes.size() * rounds / 50;
-            assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::read).sum()).as("%s", outcomes).isGreaterThan(few);
-            assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::refused).sum()).as("%s", outcomes).isGreaterThan(few);
+            assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::read).sum())
+                    .as("%s", outcomes)
+                    .isGreaterThan(few);
+            assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::refused).sum())
+                    .as("%s", outcomes)
+                    .isGreaterThan(few);
         }
     }
 
@@ -61,6 +67,10 @@ class FuzzTest {
     @Test
     void configurationFiles() throws IOException {
         Path samples = Tools.root().resolve("adios-core/src/test/resources/org/jadios/core/config");
-        fuzz(ConfigurationFuzzer.class, Fuzzer.rounds(400, 1400), Files.copy(samples.resolve("sample.xml"), dir.resolve("sample.xml")), Files.copy(samples.resolve("sample.yaml"), dir.resolve("sample.yaml")));
+        fuzz(
+                ConfigurationFuzzer.class,
+                Fuzzer.rounds(400, 1400),
+                Files.copy(samples.resolve("sample.xml"), dir.resolve("sample.xml")),
+                Files.copy(samples.resolve("sample.yaml"), dir.resolve("sample.yaml")));
     }
 }

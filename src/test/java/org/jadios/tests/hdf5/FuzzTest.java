@@ -36,7 +36,11 @@ class FuzzTest {
         assertThat(outcomes).hasSameSizeAs(samples);
         // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
         int few = samples.size() * ROUNDS / 10;
-        assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::read).sum()).as("%s", outcomes).isGreaterThan(few);
-        assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::refused).sum()).as("%s", outcomes).isGreaterThan(few);
+        assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::read).sum())
+                .as("%s", outcomes)
+                .isGreaterThan(few);
+        assertThat(outcomes.stream().mapToInt(Fuzzer.Outcome::refused).sum())
+                .as("%s", outcomes)
+                .isGreaterThan(few);
     }
 }

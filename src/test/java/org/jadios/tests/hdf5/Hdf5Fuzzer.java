@@ -15,12 +15,14 @@ import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
+import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.tests.support.Fuzzer;
 
 /** A program that damages HDF5 files, corrects the checksums of their structures, and reads the results. */
 final class Hdf5Fuzzer extends Fuzzer {
-    private static final Pattern SIGNATURES = Pattern.compile("\\x89HDF|OHDR|OCHK|FRHP|FHIB|BT(HD|IN|LF)|[EF]A(HD|IB|SB|DB)");
+    private static final Pattern SIGNATURES =
+            Pattern.compile("\\x89HDF|OHDR|OCHK|FRHP|FHIB|BT(HD|IN|LF)|[EF]A(HD|IB|SB|DB)");
     private static final int LONGEST_STRUCTURE = 5000;
 
     /** The start and the end of each structure that is followed by its checksum. */
@@ -37,9 +39,11 @@ final class Hdf5Fuzzer extends Fuzzer {
         places = placesInUse(sound);
         structures.clear();
         ByteBuffer view = littleEndian(sound);
-        SIGNATURES.matcher(new String(sound, StandardCharsets.ISO_8859_1))
+        SIGNATURES
+                .matcher(new String(sound, StandardCharsets.ISO_8859_1))
                 .results()
-                .forEach(found -> IntStream.range(found.end(), Math.min(found.start() + LONGEST_STRUCTURE, sound.length - 3))
+                .forEach(found -> IntStream.range(
+                                found.end(), Math.min(found.start() + LONGEST_STRUCTURE, sound.length - 3))
                         .filter(end -> view.getInt(end) != 0 && view.getInt(end) == checksum(sound, found.start(), end))
                         .findFirst()
                         .ifPresent(end -> structures.add(new int[] {found.start(), end})));
@@ -67,7 +71,9 @@ final class Hdf5Fuzzer extends Fuzzer {
                 damage(bytes, at);
             } else {
                 // The address of some structure makes loops.
-                view.putLong(at, structures.isEmpty() ? anyPlace() & -8 : structures.get(random.nextInt(structures.size()))[0]);
+                view.putLong(
+                        at,
+                        structures.isEmpty() ? anyPlace() & -8 : structures.get(random.nextInt(structures.size()))[0]);
             }
         }
         structures.forEach(range -> view.putInt(range[1], checksum(bytes, range[0], range[1])));
@@ -76,6 +82,12 @@ final class Hdf5Fuzzer extends Fuzzer {
 
     private int anyPlace() {
         return places[random.nextInt(places.length)];
+    }
+
+    @Override
+    protected boolean isLeftOut(Throwable cause) {
+        return cause instanceof UnsupportedException
+                && cause.getMessage().contains("native HDF5 library does not load");
     }
 
     @Override

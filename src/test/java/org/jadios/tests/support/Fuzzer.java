@@ -41,8 +41,35 @@ public abstract class Fuzzer {
     public static final String[] JVM_OPTIONS = {"-Xmx128m", "-XX:-OmitStackTraceInFastThrow"};
 
     private static final long[] EDGE_VALUES = {
-        0, 1, 2, 3, 5, 6, 7, 8, 16, 33, 64, 255, 65_535, 65_536, 1 << 24, 20_000_000, 30_000_000, 0x7fff_fff0L,
-        Integer.MAX_VALUE, 1L << 31, 1L << 32, 1L << 40, 1L << 61, 1L << 62, Long.MAX_VALUE, Long.MIN_VALUE, -3, -2, -1
+        0,
+        1,
+        2,
+        3,
+        5,
+        6,
+        7,
+        8,
+        16,
+        33,
+        64,
+        255,
+        65_535,
+        65_536,
+        1 << 24,
+        20_000_000,
+        30_000_000,
+        0x7fff_fff0L,
+        Integer.MAX_VALUE,
+        1L << 31,
+        1L << 32,
+        1L << 40,
+        1L << 61,
+        1L << 62,
+        Long.MAX_VALUE,
+        Long.MIN_VALUE,
+        -3,
+        -2,
+        -1
     };
     private static final long TIME_LIMIT = Duration.ofSeconds(5).toNanos();
     private static final int MOST_FAILURES = 8;
@@ -75,7 +102,8 @@ public abstract class Fuzzer {
                     .checkedOut()
                     .lines()
                     .map(line -> line.split("\t", -1))
-                    .map(cells -> new Outcome(cells[0], cells[1], Integer.parseInt(cells[2]), Integer.parseInt(cells[3])))
+                    .map(cells ->
+                            new Outcome(cells[0], cells[1], Integer.parseInt(cells[2]), Integer.parseInt(cells[3])))
                     .toList();
         }
     }
@@ -173,13 +201,21 @@ public abstract class Fuzzer {
         try {
             call.run();
         } catch (AdiosException e) {
-            refused = true;
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (isLeftOut(cause)) {
+                    return;
+                }
                 if (cause instanceof Error) {
                     throw new AssertionError("The library wrapped an error", e);
                 }
             }
+            refused = true;
         }
+    }
+
+    /** Returns whether a failure only says that the fuzzer runs without some library, and nothing about the file. */
+    protected boolean isLeftOut(Throwable cause) {
+        return false;
     }
 
     /** Returns how many mutants to make of one file of a sample. Zero leaves it out. */
@@ -268,7 +304,8 @@ public abstract class Fuzzer {
 
     /** Returns the start of an array. A huge shape with few blocks is valid, and whoever gets it all needs the memory. */
     protected static Box corner(long[] extents, long most) {
-        return Box.ofCount(Arrays.stream(extents).map(extent -> Math.min(extent, most)).toArray());
+        return Box.ofCount(
+                Arrays.stream(extents).map(extent -> Math.min(extent, most)).toArray());
     }
 
     /** Does more with a mutant, such as repairing it. What is refused here is not counted. */

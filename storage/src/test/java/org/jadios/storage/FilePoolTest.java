@@ -57,7 +57,9 @@ class FilePoolTest {
         assertThat(opened).map(InputFile::isOpen).containsExactly(true, false, true);
         pool.close();
         assertThat(opened).noneMatch(InputFile::isOpen);
-        assertThatThrownBy(() -> pool.size(a)).isInstanceOf(UsageException.class).hasMessageContaining("closed");
+        assertThatThrownBy(() -> pool.size(a))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("closed");
     }
 
     @Test
@@ -75,11 +77,13 @@ class FilePoolTest {
     void aShortOrMissingFileIsDamage() {
         StoragePath file = file("abcd");
         try (FilePool pool = new FilePool(1)) {
-            assertThat(pool.readUpTo(file, 1, ByteBuffer.allocate(9).position(2))).isEqualTo(3);
+            assertThat(pool.readUpTo(file, 1, ByteBuffer.allocate(9).position(2)))
+                    .isEqualTo(3);
             for (long position : new long[] {2, -1, Long.MAX_VALUE}) {
                 assertThatThrownBy(() -> pool.read(file, position, ByteBuffer.allocate(3)))
                         .isInstanceOf(DamagedException.class)
-                        .hasMessage("%s has 4 bytes, but 3 are needed at offset %s", file, Long.toUnsignedString(position));
+                        .hasMessage(
+                                "%s has 4 bytes, but 3 are needed at offset %s", file, Long.toUnsignedString(position));
             }
             assertThatThrownBy(() -> pool.size(file.resolveSibling("none")))
                     .isInstanceOf(DamagedException.class)
@@ -133,7 +137,8 @@ class FilePoolTest {
 
     @Test
     void threadsShareFewerFilesThanTheyRead() {
-        List<StoragePath> files = IntStream.range(0, 7).mapToObj(i -> file("f" + i)).toList();
+        List<StoragePath> files =
+                IntStream.range(0, 7).mapToObj(i -> file("f" + i)).toList();
         try (FilePool pool = new FilePool(2)) {
             ThreadRanks.run(4, thread -> {
                 for (int i = 0; i < 300; i++) {

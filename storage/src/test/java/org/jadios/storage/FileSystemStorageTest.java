@@ -32,7 +32,8 @@ class FileSystemStorageTest extends StorageContract {
 
     @Test
     void aRelativeNameHasTheWorkingFolderAsItsParent() {
-        assertThat(StoragePath.of(Path.of("run.bp")).parent()).isEqualTo(StoragePath.of(Path.of("").toAbsolutePath()));
+        assertThat(StoragePath.of(Path.of("run.bp")).parent())
+                .isEqualTo(StoragePath.of(Path.of("").toAbsolutePath()));
     }
 
     @Test
@@ -59,7 +60,12 @@ class FileSystemStorageTest extends StorageContract {
         List<Process> rivals = new ArrayList<>();
         try {
             for (int i = 0; i < 4; i++) {
-                rivals.add(new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Rival.class.getName(), dir.toString())
+                rivals.add(new ProcessBuilder(
+                                java,
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                Rival.class.getName(),
+                                dir.toString())
                         .redirectErrorStream(true)
                         .redirectOutput(dir.resolve(i + ".log").toFile())
                         .start());

@@ -15,7 +15,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MemoryBudgetTest {
     @Test
     void theLastingSharesLeaveTheProgramHalfOfItsHeap() {
-        assertThat(Stream.of(MemoryBudget.STAGING, MemoryBudget.READS_IN_FLIGHT, MemoryBudget.CHUNK_CACHE, MemoryBudget.CODEC_BUFFERS)
+        assertThat(Stream.of(
+                                MemoryBudget.STAGING,
+                                MemoryBudget.READS_IN_FLIGHT,
+                                MemoryBudget.CHUNK_CACHE,
+                                MemoryBudget.CODEC_BUFFERS)
                         .mapToLong(MemoryBudget::bytes)
                         .sum())
                 .isBetween(1L, Runtime.getRuntime().maxMemory() / 2);

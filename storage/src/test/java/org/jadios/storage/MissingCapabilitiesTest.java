@@ -29,14 +29,22 @@ class MissingCapabilitiesTest extends InMemoryStorageTest {
                         ? InvocationHandler.invokeDefault(proxy, method, arguments)
                         : method.invoke(folder(), arguments));
         Map<ThrowingCallable, Capability> calls = Map.of(
-                path::list, Capability.LIST,
-                path::create, Capability.CREATE,
-                path::delete, Capability.CREATE,
-                () -> path.replaceIfUnchanged(null, bytes("")), Capability.CONDITIONAL_REPLACE,
-                () -> path.renameTo(path), Capability.RENAME,
-                path::openOutput, Capability.WRITE_IN_PLACE,
-                path::openTemporary, Capability.WRITE_IN_PLACE,
-                path::tryLock, Capability.LOCK);
+                path::list,
+                Capability.LIST,
+                path::create,
+                Capability.CREATE,
+                path::delete,
+                Capability.CREATE,
+                () -> path.replaceIfUnchanged(null, bytes("")),
+                Capability.CONDITIONAL_REPLACE,
+                () -> path.renameTo(path),
+                Capability.RENAME,
+                path::openOutput,
+                Capability.WRITE_IN_PLACE,
+                path::openTemporary,
+                Capability.WRITE_IN_PLACE,
+                path::tryLock,
+                Capability.LOCK);
         calls.forEach((call, capability) -> assertThatThrownBy(call)
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContainingAll(capability.name(), "'memory'", FOLDER.toString()));

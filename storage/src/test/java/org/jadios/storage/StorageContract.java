@@ -64,7 +64,10 @@ abstract class StorageContract {
         for (ThrowingCallable refused : List.of(call, () -> folder().require(capability))) {
             assertThatThrownBy(refused)
                     .isInstanceOf(UnsupportedException.class)
-                    .hasMessageContainingAll(capability.name(), folder().toString(), folder().storage().scheme());
+                    .hasMessageContainingAll(
+                            capability.name(),
+                            folder().toString(),
+                            folder().storage().scheme());
         }
         return true;
     }
@@ -84,7 +87,9 @@ abstract class StorageContract {
         StoragePath path = folder().resolve("a b").resolve("c");
         assertThat(path.name()).isEqualTo("c");
         assertThat(path.parent()).isEqualTo(folder().resolve("a b")).hasSameHashCodeAs(folder().resolve("a b"));
-        assertThat(path.resolveSibling("d")).isEqualTo(path.parent().resolve("d")).isNotEqualTo(path);
+        assertThat(path.resolveSibling("d"))
+                .isEqualTo(path.parent().resolve("d"))
+                .isNotEqualTo(path);
         assertThat(path.toString()).startsWith(folder().toString()).endsWith("c");
         StoragePath root = path;
         for (int depth = 0; depth < 100 && root != null; depth++) {
@@ -131,7 +136,8 @@ abstract class StorageContract {
     void threadsReadOneOpenFile() {
         byte[] content = new byte[100_000];
         new Random(2).nextBytes(content);
-        try (InputFile input = write(folder().resolve("f"), ByteBuffer.wrap(content)).openInput()) {
+        try (InputFile input =
+                write(folder().resolve("f"), ByteBuffer.wrap(content)).openInput()) {
             ThreadRanks.run(THREADS, thread -> {
                 for (int start = thread.rank(); start < 99_000; start += 997) {
                     ByteBuffer into = ByteBuffer.allocate(1000);

@@ -33,20 +33,27 @@ final class NameOnlyFileSystem extends FileSystem {
     /** Has an ordinary path do the work on names. */
     private record Name(Path spelling) implements InvocationHandler {
         @Override
-        public Object invoke(Object path, Method method, Object[] arguments) throws ReflectiveOperationException, URISyntaxException {
+        public Object invoke(Object path, Method method, Object[] arguments)
+                throws ReflectiveOperationException, URISyntaxException {
             return switch (method.getName()) {
                 case "getFileSystem" -> INSTANCE;
                 case "toUri" -> new URI(InMemoryStorage.SCHEME, null, spelling.toString(), null);
                 case "toFile", "toRealPath", "register", "iterator" -> throw refusal();
                 default -> {
-                    Object result = method.invoke(spelling, arguments == null ? null : Arrays.stream(arguments).map(Name::unwrap).toArray());
+                    Object result = method.invoke(
+                            spelling,
+                            arguments == null
+                                    ? null
+                                    : Arrays.stream(arguments).map(Name::unwrap).toArray());
                     yield result instanceof Path name ? INSTANCE.wrap(name) : result;
                 }
             };
         }
 
         private static Object unwrap(Object argument) {
-            return argument instanceof Proxy && Proxy.getInvocationHandler(argument) instanceof Name name ? name.spelling : argument;
+            return argument instanceof Proxy && Proxy.getInvocationHandler(argument) instanceof Name name
+                    ? name.spelling
+                    : argument;
         }
     }
 
