@@ -227,6 +227,21 @@
                   <path>${baseline}/${project.artifactId}.jar</path>
                 </file>
               </oldVersion>
+              <!-- The old classes refer to internal ones that may be gone. -->
+              <oldClassPathDependencies>
+                <dependency>
+                  <groupId>org.jadios</groupId>
+                  <artifactId>adios-api</artifactId>
+                  <version>baseline</version>
+                  <systemPath>${baseline}/adios-api.jar</systemPath>
+                </dependency>
+                <dependency>
+                  <groupId>org.jadios</groupId>
+                  <artifactId>comm-mpi</artifactId>
+                  <version>baseline</version>
+                  <systemPath>${baseline}/comm-mpi.jar</systemPath>
+                </dependency>
+              </oldClassPathDependencies>
               <parameter>
                 <includeExclusively>true</includeExclusively>
                 <includes>
@@ -271,12 +286,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- Jars of sources and Javadoc, unless -Dquick is given. -->
+    <!-- Jars of sources and Javadoc, with -Drelease. -->
     <profile>
       <id>release</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>release</name>
         </property>
       </activation>
       <build>

@@ -30,6 +30,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>bin/launcher.sh</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>README.md</include>

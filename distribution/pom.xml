@@ -33,7 +33,7 @@
       <id>release</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>release</name>
         </property>
       </activation>
       <build>

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jadios.tests.support.Command;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class CheckoutTest {
     }
 
     @Test
-    void theCompatibilityCheckPassesAdditionsAndFailsABreak() throws IOException {
+    void theCompatibilityCheckPassesAdditionsAndAcceptedBreaksAndFailsAllOthers() throws IOException {
         Path clone = Checkouts.cloneInto(dir, "my clone");
         Path check = clone.resolve("bin/check-compatibility");
 
@@ -63,6 +64,30 @@ class CheckoutTest {
         Command.Result broken = Command.run(Checkouts.env(), check, "HEAD");
         assertThat(broken.exitCode()).isEqualTo(1);
         assertThat(broken.err()).contains("ReadEngine.stepCount()", "AdiosIO.name()");
+
+        List<String> breaks = broken.err()
+                .lines()
+                .filter(line -> line.startsWith("Break: "))
+                .map(line -> line.substring("Break: ".length()))
+                .toList();
+        Path accepted = clone.resolve("bin/accepted-breaks");
+        Files.write(
+                accepted,
+                breaks.stream()
+                        .map(name -> name.contains("stepCount") ? name + " A reason." : name)
+                        .toList());
+        Command.Result withoutReason = Command.run(Checkouts.env(), check, "HEAD");
+        assertThat(withoutReason.exitCode()).isEqualTo(1);
+        assertThat(withoutReason.err()).contains("AdiosIO.name()").doesNotContain("stepCount");
+
+        Files.write(accepted, breaks.stream().map(name -> name + " A reason.").toList());
+        assertThat(Command.run(Checkouts.env(), check, "HEAD").checkedOut())
+                .startsWith("Compatible with HEAD, with " + breaks.size() + " accepted");
+
+        edit(clone, "Partition", "package org.jadios;", "not Java");
+        Command.Result unbuilt = Command.run(Checkouts.env(), check, "HEAD");
+        assertThat(unbuilt.exitCode()).isNotZero();
+        assertThat(unbuilt.err()).contains("Partition.java", "does not build");
     }
 
     private static void edit(Path clone, String type, String before, String after) throws IOException {

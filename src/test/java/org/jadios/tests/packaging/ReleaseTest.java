@@ -22,13 +22,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a stranger gets from {@code mvn install} in a fresh clone. */
+/** What a stranger gets from {@code mvn install -Drelease} in a fresh clone. */
 @Tag("slow")
 class ReleaseTest {
     private static final Path CONSUMER = Tools.root().resolve("src/test/resources/packaging/consumer");
     private static final Map<String, String> MODULE_NAMES = Map.of(
             "adios-api", "org.jadios",
             "comm-mpi", "org.jadios.mpi",
+            "storage", "org.jadios.storage",
+            "codecs", "org.jadios.codec",
             "aggregation", "org.jadios.aggregation",
             "adios-core", "org.jadios.core",
             "engine-bp", "org.jadios.bp",
@@ -51,7 +53,8 @@ class ReleaseTest {
         maven = new ArrayList<>(Checkouts.env());
         maven.addAll(List.of(Tools.onPath("mvn"), "-B", "-q", "-Dmaven.repo.local=" + repository));
         // The build that runs this test has made the checks, and the last two modules install nothing.
-        List<String> options = List.of("-Dmaven.test.skip", "-P", "!checks", "-pl", "!benchmarks,!src/test");
+        List<String> options =
+                List.of("-Drelease", "-Dmaven.test.skip", "-P", "!checks", "-pl", "!benchmarks,!src/test");
         try (Command build = Command.start(maven, "-f", clone, options, "install")) {
             build.await(Duration.ofSeconds(570)).checkedOut();
         }
@@ -148,6 +151,7 @@ class ReleaseTest {
                 .isNotEmpty()
                 .allSatisfy(artifact -> assertThat(notices).contains("`" + artifact + "`"));
         assertThat(unpacked.resolve("LICENSE")).isNotEmptyFile();
+        assertThat(unpacked.resolve("CHANGELOG.md")).content().contains("## " + Checkouts.VERSION);
         assertThat(unpacked.resolve("licenses/hdf5.txt")).isNotEmptyFile();
     }
 
