@@ -63,7 +63,7 @@ abstract class Cases {
     /** Defines an array, compressed if the setup says so. */
     final <A> Variable<A> define(String name, DataType<A, ?> type, Shape shape) {
         if (setup.compresses()) {
-            io.addOperation(name, "blosc", setup.blosc);
+            io.addOperation(name, setup.operator, setup.operation);
         }
         return io.defineVariable(name, type, shape);
     }

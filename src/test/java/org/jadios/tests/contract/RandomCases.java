@@ -39,11 +39,12 @@ class RandomCases extends Cases {
         int appenders = 1 + (int) (seed % comm.size());
         Plan plan = Plans.random(seed, comm.size(), comm.size(), appenders);
         AdiosIO writer = tuned(comm, seed);
-        new Player(plan, writer, rank, seed, setup.blosc).play(writer.openWriter(path), 0, 2);
+        new Player(plan, writer, rank, seed, setup.operator, setup.operation).play(writer.openWriter(path), 0, 2);
         try (Communicator some = comm.split(rank < appenders ? 0 : 1, rank)) {
             if (rank < appenders) {
                 AdiosIO appender = tuned(some, seed + 1);
-                new Player(plan, appender, rank, seed, setup.blosc).play(appender.openAppender(path), 2, 3);
+                new Player(plan, appender, rank, seed, setup.operator, setup.operation)
+                        .play(appender.openAppender(path), 2, 3);
             }
         }
         comm.barrier();

@@ -16,21 +16,30 @@ enum Setup {
             Map.of("compressor", "lz4")),
     HDF5("HDF5", Map.of(), Map.of()),
     HDF5_RELAYED("HDF5", Map.of("AggregationType", "TwoLevelShm", "NumAggregators", "2"), Map.of()),
-    HDF5_DEFLATE("HDF5", Map.of(), Map.of("compressor", "zlib"));
+    HDF5_DEFLATE("HDF5", Map.of(), Map.of("compressor", "zlib")),
+    /** With a codec that only the tests' class path has. */
+    BP5_OUTSIDE_CODEC("BP5", Map.of(), "delta", Map.of("lag", "2"));
 
     final String format;
 
     @SuppressWarnings("ImmutableEnumChecker")
     final Map<String, String> parameters;
 
+    final String operator;
+
     /** The parameters of the operation that every array gets, or none. */
     @SuppressWarnings("ImmutableEnumChecker")
-    final Map<String, String> blosc;
+    final Map<String, String> operation;
 
     Setup(String format, Map<String, String> parameters, Map<String, String> blosc) {
+        this(format, parameters, "blosc", blosc);
+    }
+
+    Setup(String format, Map<String, String> parameters, String operator, Map<String, String> operation) {
         this.format = format;
         this.parameters = parameters;
-        this.blosc = blosc;
+        this.operator = operator;
+        this.operation = operation;
     }
 
     /** Returns the setups of a format. */
@@ -50,7 +59,7 @@ enum Setup {
     }
 
     boolean compresses() {
-        return !blosc.isEmpty();
+        return !operation.isEmpty();
     }
 
     /** Returns the ending of a file name that chooses the format. */

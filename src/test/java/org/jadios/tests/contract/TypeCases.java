@@ -41,7 +41,7 @@ class TypeCases extends Cases {
     @Case(ranks = 4)
     void everyKindOfEveryTypeReadsBack() {
         Plan plan = Plans.matrix(setup.seed(), comm.size(), comm.size());
-        new Player(plan, io, rank, 1, setup.blosc).play(io.openWriter(path), 0, 2);
+        new Player(plan, io, rank, 1, setup.operator, setup.operation).play(io.openWriter(path), 0, 2);
         try (ReadEngine in = read()) {
             if (rank == comm.size() - 1) {
                 new Checker(plan, in, 1).check();

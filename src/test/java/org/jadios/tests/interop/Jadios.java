@@ -32,7 +32,7 @@ public final class Jadios {
     public static void write(Path dataset, Plan plan, int from, int to, String... parameters) {
         ThreadRanks.run(plan.steps().get(from).ranks(), comm -> {
             AdiosIO io = io(comm, parameters);
-            Player player = new Player(plan, io, comm.rank(), from, Map.of());
+            Player player = new Player(plan, io, comm.rank(), from, "none", Map.of());
             player.play(from == 0 ? io.openWriter(dataset) : io.openAppender(dataset), from, to);
         });
     }

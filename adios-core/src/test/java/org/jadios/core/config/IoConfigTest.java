@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
+import org.jadios.codec.Codecs;
 import org.jadios.codec.blosc.BloscEncoder;
 import org.jadios.codec.blosc.BloscEncoder.Compressor;
 import org.jadios.codec.blosc.BloscEncoder.Shuffle;
@@ -52,6 +53,31 @@ class IoConfigTest {
                         "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
         config.addOperation("T", "none", Map.of());
         assertThat(config.operations()).containsOnlyKeys("p");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"zstd,0", "lz4,1", "lz4hc,2", "zlib,1"})
+    void anEncodersDescriptionGivesAnEqualEncoder(String compressor, String shuffle) {
+        config.addOperation(
+                "T",
+                "blosc",
+                Map.of(
+                        "compressor",
+                        compressor,
+                        "doshuffle",
+                        shuffle,
+                        "clevel",
+                        "4",
+                        "blocksize",
+                        "2KB",
+                        "threshold",
+                        "1e30",
+                        "nthreads",
+                        "5"));
+        assertThat(config.operations().values())
+                .singleElement()
+                .satisfies(encoder ->
+                        assertThat(Codecs.encoder(encoder.describe())).isEqualTo(encoder));
     }
 
     @Test

@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.logging.Logger;
 
 /** Collects what the configuration logs. */
-final class Warnings {
+public final class Warnings {
     private Warnings() {}
 
-    static List<String> of(Runnable action) {
+    /** Runs an action and returns its warnings. */
+    public static List<String> of(Runnable action) {
         List<String> lines = new ArrayList<>();
         Logger logger = Logger.getLogger("org.jadios.config");
         logger.setFilter(entry -> !lines.add(entry.getMessage()));

@@ -24,8 +24,8 @@ public final class Player {
     private final Random random;
     private final List<Surroundings<?>> lent = new ArrayList<>();
 
-    /** Defines the plan's variables. Arrays get a {@code blosc} operation with the given parameters, if there are any. */
-    public Player(Plan plan, AdiosIO io, int rank, long seed, Map<String, String> blosc) {
+    /** Defines the plan's variables. Arrays are compressed with the operator if it is given any parameters. */
+    public Player(Plan plan, AdiosIO io, int rank, long seed, String operator, Map<String, String> parameters) {
         this.plan = plan;
         this.io = io;
         this.rank = rank;
@@ -37,8 +37,8 @@ public final class Player {
                 io.defineLocalValue(spec.name(), spec.type());
             } else {
                 io.defineVariable(spec.name(), spec.type(), spec.shape());
-                if (!blosc.isEmpty()) {
-                    io.addOperation(spec.name(), "blosc", blosc);
+                if (!parameters.isEmpty()) {
+                    io.addOperation(spec.name(), operator, parameters);
                 }
             }
         }
