@@ -13,9 +13,10 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 
 /**
- * A key and a value as the user typed them, and the ways to read the value.
+ * One setting as the user typed it, in a program or a configuration file. Its methods parse the value as a switch,
+ * number, size and so on, and fail with a message that says where the setting was given.
  *
- * @param origin where they were given, such as a file and line; it leads every message
+ * @param origin where they were given, such as a file and line; every message begins with it
  */
 public record ConfigEntry(String key, String value, String origin) {
     /** The lengths are bounded so that no value takes long to convert. */
@@ -27,11 +28,12 @@ public record ConfigEntry(String key, String value, String origin) {
     private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
     private static final BigDecimal CENTURY_IN_SECONDS = BigDecimal.valueOf(100L * 365 * 24 * 3600);
 
-    /** Returns the value in the form in which words are compared. */
+    /** Returns the value {@linkplain Spelling#normalize normalized}, for comparing it with a word. */
     public String normalizedValue() {
         return Spelling.normalize(value);
     }
 
+    /** Returns the value of a switch, such as {@code On} or {@code false}. */
     public boolean flag() {
         return switch (normalizedValue()) {
             case "on", "true", "yes", "1" -> true;
@@ -40,7 +42,7 @@ public record ConfigEntry(String key, String value, String origin) {
         };
     }
 
-    /** Returns the meaning of one of the given words, which a message lists in their order. */
+    /** Returns what the value stands for among the given words. If it is none of them, the error lists them in order. */
     public <T> T choice(List<Map.Entry<String, T>> choices) {
         return choices.stream()
                 .filter(choice -> Spelling.normalize(choice.getKey()).equals(normalizedValue()))
@@ -61,6 +63,7 @@ public record ConfigEntry(String key, String value, String origin) {
         return number.min(LARGEST).max(LARGEST.negate()).longValueExact();
     }
 
+    /** Returns a whole number between two bounds, both included. */
     public int integer(int least, int most) {
         String expected = "a whole number from " + least + " to " + most;
         long number = integer(expected);
@@ -75,7 +78,7 @@ public record ConfigEntry(String key, String value, String origin) {
         return integer(0, MOST_THREADS);
     }
 
-    /** Returns a number of things, of which more than fit an int means all. */
+    /** Returns a count of 0 or more. One that does not fit an int gives the largest int. */
     public int count() {
         String expected = "a whole number, 0 or more";
         long number = integer(expected);
@@ -116,6 +119,7 @@ public record ConfigEntry(String key, String value, String origin) {
                 seconds.movePointRight(9).setScale(0, RoundingMode.UP).longValueExact());
     }
 
+    /** Returns the value as a path. */
     public Path path() {
         try {
             return Path.of(value.strip());
@@ -132,16 +136,17 @@ public record ConfigEntry(String key, String value, String origin) {
         return parts;
     }
 
-    /** Returns a message about this entry. */
+    /** Returns the text as a message that begins with this entry's origin. */
     public String message(String text) {
         return origin.isEmpty() ? text : origin + ": " + text;
     }
 
+    /** Returns the error for a bad value, given what it must be, such as {@code "a path"}. */
     public UsageException invalid(String expected) {
         return new UsageException(message(key + " is " + Spelling.quote(value) + ", but must be " + expected));
     }
 
-    /** Returns the refusal of a promise that we would break. It leaves out the value, which can be a secret. */
+    /** Returns the error for a setting that jadios cannot honour. It leaves out the value, which can be a secret. */
     public UnsupportedException unsupported(String reason) {
         return new UnsupportedException(message(key + " is not supported: " + reason));
     }

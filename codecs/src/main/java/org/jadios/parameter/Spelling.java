@@ -5,18 +5,20 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Compares names as people type them. */
+/** Compares the names that users type, ignoring case, and suggests the right name for a typo. */
 public final class Spelling {
     private static final int LONGEST = 200;
 
     private Spelling() {}
 
-    /** Returns the form in which names that ignore case are compared: also without wide letters and no-break spaces. */
+    /**
+     * Returns a name in lower case without outer blanks. Full-width letters and no-break spaces become ordinary ones.
+     */
     public static String normalize(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
     }
 
-    /** Returns the name that the typed one is most likely a slip for. */
+    /** Returns the name that the user most likely meant, if one is near enough. */
     public static Optional<String> nearest(String typed, Collection<String> names) {
         if (typed.length() > LONGEST) {
             return Optional.empty();
@@ -46,7 +48,7 @@ public final class Spelling {
                 .orElse("");
     }
 
-    /** Returns a user's text in quotes, cut to a length that suits a message. */
+    /** Returns a user's text in quotes, truncated to a length that suits a message. */
     public static String quote(String text) {
         return "'" + (text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text) + "'";
     }

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What ADIOS2 compressed on three ranks, with every operator that it has, reads bit for bit. */
+/** ADIOS2 compresses arrays on three ranks with every operator that it has, and jadios must read the same bits. */
 @Tag("slow")
 class FromAdios2Test {
     @TempDir

@@ -1,6 +1,5 @@
 package org.jadios.tests.codec;
 
-import org.jadios.Selection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.DataType;
 import org.jadios.ReadEngine;
+import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
@@ -88,7 +88,8 @@ class RegistrationTest {
         public static void main(String[] datasets) {
             for (String dataset : datasets) {
                 try (ReadEngine in = Adios.open(Path.of(dataset))) {
-                    System.out.println(in.get(in.variable(in.variables().get(0).name(), DataType.INT32), Selection.all()).length);
+                    System.out.println(
+                            in.get(in.variable(in.variables().get(0).name(), DataType.INT32), Selection.all()).length);
                 }
             }
         }

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What four ranks compress into two subfiles, ADIOS2 reads on three. */
+/** Four ranks of jadios compress arrays into two subfiles, and three ranks of ADIOS2 must read the same values. */
 @Tag("slow")
 class ToAdios2Test {
     /** The elements of each rank's blocks. One rank puts an empty block, and one puts nothing. */

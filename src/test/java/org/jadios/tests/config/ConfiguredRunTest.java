@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a configuration file does to a run. */
+/** Runs writers and readers with a configuration file, and checks that they obey it and report its mistakes. */
 class ConfiguredRunTest {
     @TempDir
     Path dir;

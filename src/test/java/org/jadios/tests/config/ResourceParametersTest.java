@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The parameters that bound what jadios takes from a machine, as the file system sees their effect. */
+/** Checks the parameters that limit the use of resources, by watching the calls that reach the file system. */
 class ResourceParametersTest {
     @TempDir
     Path dir;

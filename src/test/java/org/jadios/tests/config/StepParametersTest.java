@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The parameters that choose steps mean here what they mean to ADIOS2. */
+/** Checks that the parameters that choose steps mean the same to jadios as to ADIOS2. */
 @Tag("slow")
 class StepParametersTest {
     @TempDir

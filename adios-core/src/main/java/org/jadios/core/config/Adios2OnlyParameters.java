@@ -8,7 +8,11 @@ import org.jadios.UnsupportedException;
 import org.jadios.parameter.ConfigEntry;
 import org.jadios.parameter.Spelling;
 
-/** The parameters of ADIOS2's engines that jadios does not have: most change no result, and some we must refuse. */
+/**
+ * The parameters that ADIOS2's engines have and jadios lacks. Most only tune ADIOS2 and are ignored without a warning.
+ * Those that ask for something that jadios does not do are refused. An engine that declares one of these names as its
+ * own parameter takes precedence over this list.
+ */
 final class Adios2OnlyParameters {
     private static final List<String> TUNING = List.of(("AsyncOpen AsyncTasks BufferChunkSize BufferGrowthFactor"
                     + " BufferVType BurstBufferDrain BurstBufferVerbose CollectiveMetadata DirectIO"
@@ -30,7 +34,7 @@ final class Adios2OnlyParameters {
                     + " TransportMode WANDataTransport WorkflowMode WriterID")
             .split(" ", -1));
 
-    private static final List<String> ELSEWHERE = List.of(("RemoteDataPath RemoteHost S3AccessKeyID S3Bucket"
+    private static final List<String> REMOTE_STORAGE = List.of(("RemoteDataPath RemoteHost S3AccessKeyID S3Bucket"
                     + " S3DirectUploadThreshold S3Endpoint S3ObjectMode S3SecretKey S3SessionToken TarInfo")
             .split(" ", -1));
 
@@ -42,11 +46,11 @@ final class Adios2OnlyParameters {
             "Node-Local",
             "ReaderShortCircuitReads");
 
-    static final List<String> NAMES = Stream.of(TUNING, STAGING, ELSEWHERE, JUDGED_BY_VALUE)
+    static final List<String> NAMES = Stream.of(TUNING, STAGING, REMOTE_STORAGE, JUDGED_BY_VALUE)
             .flatMap(List::stream)
             .toList();
 
-    private static final Set<String> FOLDED =
+    private static final Set<String> NORMALIZED =
             NAMES.stream().map(Spelling::normalize).collect(Collectors.toSet());
 
     private static final String ONLY_FILES = "jadios reads and writes ordinary files only";
@@ -54,7 +58,7 @@ final class Adios2OnlyParameters {
     private Adios2OnlyParameters() {}
 
     static boolean known(String key) {
-        return FOLDED.contains(Spelling.normalize(key));
+        return NORMALIZED.contains(Spelling.normalize(key));
     }
 
     /** Fails if the entry asks for something that neither a reader nor a writer does. */
@@ -64,7 +68,7 @@ final class Adios2OnlyParameters {
             checkLibrary(entry);
         } else if (key.equals("readershortcircuitreads") && entry.flag()) {
             throw entry.unsupported("a get always reads its data");
-        } else if (!entry.normalizedValue().isEmpty() && ELSEWHERE.stream().anyMatch(key::equalsIgnoreCase)) {
+        } else if (!entry.normalizedValue().isEmpty() && REMOTE_STORAGE.stream().anyMatch(key::equalsIgnoreCase)) {
             throw entry.unsupported(ONLY_FILES);
         }
     }

@@ -9,7 +9,10 @@ import org.jadios.UsageException;
 import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoragePath;
 
-/** An ADIOS2 configuration file. {@link IoConfig} says when each of its faults is reported. */
+/**
+ * A parsed ADIOS2 configuration file, XML or YAML, which gives each IO its configuration. {@link IoConfig} says when
+ * each kind of mistake in it is reported.
+ */
 public final class ConfigFile {
     static final int LARGEST = 2 << 20;
 
@@ -47,7 +50,7 @@ public final class ConfigFile {
     /** Like {@link #parse(Path, byte[])}, for the given rank. Only rank 0 logs warnings. */
     public static ConfigFile parse(Path file, byte[] content, int rank) {
         List<String> warnings = new ArrayList<>();
-        Consumer<String> notices = warning -> {
+        Consumer<String> limitedWarnings = warning -> {
             if (warnings.size() < MOST_WARNINGS) {
                 warnings.add(warning);
             }
@@ -55,9 +58,9 @@ public final class ConfigFile {
         String name = Spelling.normalize(file.toString());
         List<IoSection> sections;
         if (name.endsWith(".xml")) {
-            sections = XmlConfigReader.sections(DocumentParser.xml(file, content), notices);
+            sections = XmlConfigReader.sections(DocumentParser.xml(file, content), limitedWarnings);
         } else if (name.endsWith(".yaml") || name.endsWith(".yml")) {
-            sections = YamlConfigReader.sections(DocumentParser.yaml(file, content), notices);
+            sections = YamlConfigReader.sections(DocumentParser.yaml(file, content), limitedWarnings);
         } else {
             throw new UsageException(file + ": the name of a configuration file ends in .xml, .yaml or .yml");
         }
@@ -73,7 +76,7 @@ public final class ConfigFile {
         IoConfig config = new IoConfig(name, rank, engines);
         List<String> names = sections.stream().map(IoSection::name).toList();
         if (!names.contains(name)) {
-            // Most programs have IOs that their file leaves alone, so only a near miss is worth a word.
+            // Most programs have IOs that their file does not mention, so warn only of a likely typo.
             names.stream()
                     .filter(other -> Spelling.isTypo(other, name))
                     .findFirst()

@@ -8,7 +8,8 @@ import org.jadios.parameter.ConfigEntry;
 import org.jadios.parameter.Spelling;
 
 /**
- * A part of an XML or YAML document. XML's attributes and elements are both children, and each item of a YAML list is
+ * A node in the tree of a parsed configuration file, XML or YAML. XML's attributes and elements are both children, and
+ * each item of a YAML list is
  * a child under the list's name, so the two forms look alike.
  *
  * @param text the value of a node without children

@@ -2,11 +2,11 @@ package org.jadios.core.config;
 
 import java.util.function.Consumer;
 
-/** Where warnings about a configuration go. */
+/** Logs warnings about parameters and configuration files, on rank 0 only. */
 final class ConfigWarnings {
     private ConfigWarnings() {}
 
-    /** Returns the log on rank 0 and nothing elsewhere, because every rank would say the same. */
+    /** Returns a consumer that logs on rank 0 and does nothing on other ranks, which would all log the same. */
     static Consumer<String> forRank(int rank) {
         return rank == 0 ? ConfigWarnings::warn : text -> {};
     }

@@ -23,7 +23,7 @@ import org.jadios.UsageException;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** Turns XML and YAML into {@link ConfigNode}s. The only class that loads Jackson. */
+/** Parses the text of an XML or YAML configuration file into a tree of {@link ConfigNode}s, with Jackson. */
 final class DocumentParser {
     static final int MOST_NODES = 200_000;
     static final int DEEPEST = 32;
@@ -146,7 +146,7 @@ final class DocumentParser {
         }
         int line = 0;
         String reason = failure.toString();
-        // The innermost parser knows best where it stopped, and why.
+        // The innermost cause has the most exact position and reason.
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             reason = Objects.requireNonNullElse(cause.getMessage(), reason);
             if (cause instanceof MarkedYAMLException yaml && yaml.getProblemMark() != null) {

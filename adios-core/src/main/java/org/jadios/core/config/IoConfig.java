@@ -17,19 +17,21 @@ import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 
 /**
- * The engine, parameters and operations of one IO: what its file entry says, with the program's calls on top.
+ * The engine, parameters and operations of one IO. They start from the IO's entry in a configuration file, if any, and
+ * the program's calls override them.
  *
- * <p>A program's call fails at once. A file is often shared with programs that use ADIOS2, so what it asks for fails
- * only where it matters: a bad value when its IO is declared, an engine or a storage that we lack when that IO opens
- * something, and what only concerns writing when it opens a writer. Until then the program can override it.
+ * <p>A mistake in a program's call fails at once. A file is often shared with programs that use ADIOS2, so its settings
+ * fail as late as they can, and until then the program can override them. A bad value fails when its IO is declared. An
+ * engine or a storage that jadios lacks fails when that IO opens a dataset. A setting that only concerns writing fails
+ * when it opens a writer.
  */
 public final class IoConfig {
     private final List<? extends EngineDeclaration> engines;
     private final String origin;
     private final Consumer<String> warnings;
-    private final Map<String, ConfigEntry> foreign = new LinkedHashMap<>();
+    private final Map<String, ConfigEntry> adios2Only = new LinkedHashMap<>();
     private final List<ConfigEntry> transports = new ArrayList<>();
-    private final List<OperationEntry> unchecked = new ArrayList<>();
+    private final List<OperationEntry> uncheckedOperations = new ArrayList<>();
     private final Map<String, Encoder> operations = new HashMap<>();
     private ConfigEntry engine;
     private Settings settings = Settings.DEFAULTS;
@@ -59,13 +61,13 @@ public final class IoConfig {
                     requireSame(earlier, entry);
                 }
             } else if (Adios2OnlyParameters.known(key)) {
-                foreign.put(key, entry);
+                adios2Only.put(key, entry);
                 continue;
             }
             set(entry);
         }
         transports.addAll(section.transports());
-        unchecked.addAll(section.operations());
+        uncheckedOperations.addAll(section.operations());
     }
 
     private static void requireSame(ConfigEntry earlier, ConfigEntry later) {
@@ -88,7 +90,7 @@ public final class IoConfig {
     /** Sets a parameter, or fails on a bad value. */
     public void setParameter(String key, String value) {
         set(new ConfigEntry(key, value, origin));
-        foreign.remove(Spelling.normalize(key));
+        adios2Only.remove(Spelling.normalize(key));
     }
 
     private void set(ConfigEntry entry) {
@@ -150,10 +152,10 @@ public final class IoConfig {
 
     /** Adds an operation in place of any that the variable had, or fails on one that cannot be written. */
     public void addOperation(String variable, String operator, Map<String, String> parameters) {
-        adopt(OperationEntry.of(variable, operator, parameters, origin));
+        checkAndAdd(OperationEntry.of(variable, operator, parameters, origin));
     }
 
-    private void adopt(OperationEntry operation) {
+    private void checkAndAdd(OperationEntry operation) {
         String variable = operation.variable();
         String operator = operation.operator().normalizedValue();
         if (operator.equals("none") || operator.equals("null")) {
@@ -161,7 +163,7 @@ public final class IoConfig {
         } else {
             operations.put(variable, Codecs.encoder(operation, warnings));
         }
-        unchecked.removeIf(other -> other.variable().equals(variable));
+        uncheckedOperations.removeIf(other -> other.variable().equals(variable));
     }
 
     /** Returns the {@linkplain EngineDeclaration#name name} of the engine that the user chose, if any. */
@@ -205,10 +207,10 @@ public final class IoConfig {
 
     /** Returns the parameters. Called by every open. */
     public Settings settings() {
-        if (!foreign.isEmpty() || !transports.isEmpty()) {
-            // An engine that we lack is the cause, and its transports only follow from it.
+        if (!adios2Only.isEmpty() || !transports.isEmpty()) {
+            // Report an unsupported engine first: it is usually the reason for unsupported transports.
             checkEngine();
-            foreign.values().forEach(Adios2OnlyParameters::check);
+            adios2Only.values().forEach(Adios2OnlyParameters::check);
             transports.forEach(Adios2OnlyParameters::checkLibrary);
         }
         return settings;
@@ -216,9 +218,9 @@ public final class IoConfig {
 
     /** Returns the operations by variable name. Called when a writer opens. */
     public Map<String, Encoder> operations() {
-        foreign.values().forEach(Adios2OnlyParameters::checkForWriter);
+        adios2Only.values().forEach(Adios2OnlyParameters::checkForWriter);
         Map<String, OperationEntry> byVariable = new LinkedHashMap<>();
-        for (OperationEntry operation : unchecked) {
+        for (OperationEntry operation : uncheckedOperations) {
             OperationEntry earlier = byVariable.put(operation.variable(), operation);
             if (earlier != null) {
                 throw new UnsupportedException(operation
@@ -229,7 +231,7 @@ public final class IoConfig {
                                         earlier.operator().origin())));
             }
         }
-        byVariable.values().forEach(this::adopt);
+        byVariable.values().forEach(this::checkAndAdd);
         return Map.copyOf(operations);
     }
 }

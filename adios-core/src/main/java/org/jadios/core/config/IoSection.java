@@ -7,7 +7,7 @@ import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 
 /**
- * What a configuration file says about one IO, in either form, with no value checked yet.
+ * What a configuration file says about one IO, in XML or YAML, with no value checked yet.
  *
  * @param engines the engine's name, if one is given
  * @param transports the entries that say how each transport reaches its storage
@@ -22,7 +22,7 @@ record IoSection(
         this(name, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
-    /** Keeps the type and the library. A transport's other parameters only tune it. */
+    /** Records a transport's type and library. A transport's other parameters only affect speed. */
     void addTransport(ConfigEntry type, List<ConfigEntry> its) {
         transports.add(new ConfigEntry("the transport", type.value(), type.origin()));
         its.stream()

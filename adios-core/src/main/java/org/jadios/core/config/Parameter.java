@@ -11,7 +11,7 @@ import org.jadios.core.config.Settings.Strategy;
 import org.jadios.parameter.ConfigEntry;
 import org.jadios.parameter.Spelling;
 
-/** The parameters that jadios acts on: their names, and how their values are read. */
+/** The parameters that all engines have in common: their names, and how their values are parsed. */
 enum Parameter {
     AGGREGATORS("NumAggregators", "SubStreams"),
     AGGREGATOR_RATIO("AggregatorRatio"),

@@ -12,7 +12,7 @@ import java.util.function.LongPredicate;
 import org.jadios.parameter.ConfigEntry;
 import org.jadios.parameter.Spelling;
 
-/** An IO's checked parameters. Immutable. */
+/** The checked values of an IO's parameters, with their defaults, as the core and the engines read them. Immutable. */
 public final class Settings {
     /** No parameter set. */
     public static final Settings DEFAULTS = new Settings(Map.of(), Map.of());
@@ -65,7 +65,9 @@ public final class Settings {
         return entry == null ? parameter.defaultValue() : parameter.parser().apply(entry);
     }
 
-    /** Returns {@code NumAggregators}, or the count that {@code AggregatorRatio} or {@code NumSubFiles} implies, or 0. */
+    /**
+     * Returns {@code NumAggregators}, or the count that {@code AggregatorRatio} or {@code NumSubFiles} implies, or 0.
+     */
     public int aggregators(int ranks) {
         int count = (int) values.getOrDefault(Parameter.AGGREGATORS, 0);
         int ratio = (int) values.getOrDefault(Parameter.AGGREGATOR_RATIO, 0);
@@ -129,7 +131,7 @@ public final class Settings {
         return (int) values.getOrDefault(Parameter.THREADS, 0);
     }
 
-    /** Returns {@code SelectSteps}, which accepts the dataset's steps that a reader shows. */
+    /** Returns {@code SelectSteps}, as a test of which of the dataset's steps a reader shows. */
     public Optional<LongPredicate> selectedSteps() {
         return Optional.ofNullable((LongPredicate) values.get(Parameter.SELECT_STEPS));
     }
@@ -149,7 +151,7 @@ public final class Settings {
         return (Duration) values.getOrDefault(Parameter.POLL_INTERVAL, POLL_INTERVAL);
     }
 
-    /** Returns {@code Checksums}: whether a writer sums array data. */
+    /** Returns {@code Checksums}: whether a writer stores checksums of array data. */
     public boolean checksums() {
         return (boolean) values.getOrDefault(Parameter.CHECKSUMS, true);
     }

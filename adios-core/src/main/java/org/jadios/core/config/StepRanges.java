@@ -7,7 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jadios.parameter.ConfigEntry;
 
-/** The steps that {@code SelectSteps} names: ranges {@code first[:last[:stride]]} between blanks, {@code n} for no end. */
+/**
+ * Parses the parameter {@code SelectSteps} and tests whether it selects a step. The value is a list of ranges {@code
+ * first[:last[:stride]]}, separated by blanks, in which {@code n} stands for no end.
+ */
 final class StepRanges implements LongPredicate {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?::(\\d{1,18}|n)(?::(\\d{1,18}))?)?");
 

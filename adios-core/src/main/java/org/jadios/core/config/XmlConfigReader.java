@@ -11,7 +11,8 @@ import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 
 /**
- * Reads ADIOS2's XML form, in which every element below may hold {@code <parameter key value/>}s but io and variable.
+ * Extracts each IO's settings from an ADIOS2 configuration file in XML. All the elements below, except io and variable,
+ * may hold {@code <parameter key value/>} elements.
  *
  * <pre>{@code
  * <adios-config>

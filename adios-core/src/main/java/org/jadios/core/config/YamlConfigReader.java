@@ -6,7 +6,7 @@ import org.jadios.parameter.ConfigEntry;
 import org.jadios.parameter.OperationEntry;
 
 /**
- * Reads ADIOS2's YAML form, in which parameters stand beside each {@code Type}.
+ * Extracts each IO's settings from an ADIOS2 configuration file in YAML. Parameters stand beside each {@code Type}.
  *
  * <pre>
  * - IO: name
@@ -26,7 +26,7 @@ final class YamlConfigReader {
         io.expect(warnings, "IO", "Engine", "Transports", "Variables");
         IoSection section = new IoSection(io.required("IO").entry().value());
         io.optional("Engine").ifPresent(engine -> {
-            // "Engine: BP5" can mean only one thing.
+            // "Engine: BP5" is short for "Engine: {Type: BP5}".
             ConfigNode type = engine.children().isEmpty()
                     ? engine
                     : engine.optional("Type").orElse(null);

@@ -10,12 +10,12 @@ import org.jadios.codec.shuffle.Shuffles;
 import org.jadios.storage.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
-/** One stored Blosc chunk, of which any range is read by decoding just the sub-blocks that hold it. Thread-safe. */
+/** Reads any range of one stored Blosc chunk, and decodes only the sub-blocks that hold that range. Thread-safe. */
 final class BloscChunk {
-    /** The core cuts sub-blocks above this size into several reads, so the last one decoded is kept. */
+    /** The read planner splits a sub-block above this size into several reads, so the last one decoded is cached. */
     static final int LARGE = 8 << 20;
 
-    /** Enough for the header and the whole table of a chunk that jadios wrote with its own sub-block size. */
+    /** Enough bytes for the header and the table of sub-blocks, in a chunk that jadios wrote with default settings. */
     private static final int FIRST_READ = 512;
 
     private static final int MOST_FETCHED = 512 * 1024;
@@ -133,7 +133,7 @@ final class BloscChunk {
     }
 
     private ByteBuffer fetch(int start, int end, Workspace work) {
-        // Asking for the usual most at once keeps the buffer from growing in many steps.
+        // Ask for the usual maximum at once, so that the buffer does not grow in many small steps.
         ByteBuffer stored = work.stored.buffer(Math.max(end - start, MOST_FETCHED));
         bytes.read(start, stored.limit(end - start));
         return stored.flip();
@@ -145,7 +145,10 @@ final class BloscChunk {
         into.put(plain, first, Math.min(to - base, header.sizeOf(subBlock)) - first);
     }
 
-    /** Returns where a sub-block ends at the latest: at the next one, and no later than its streams can reach. */
+    /**
+     * Returns an upper bound for a sub-block's end, which is not stored: the next one's start, or its largest possible
+     * size.
+     */
     private int end(int subBlock) {
         int start = starts[subBlock];
         int next = (sortedStarts[subBlock] == start ? subBlock : Arrays.binarySearch(sortedStarts, start)) + 1;
@@ -171,7 +174,10 @@ final class BloscChunk {
         }
     }
 
-    /** A stored size equal to the plain one marks plain bytes; 0 or less, a run of the byte that is its negative. */
+    /**
+     * Decodes the stream that follows an i32 stored size. If that size equals the plain size, the bytes are not
+     * compressed. A size of -n, for n from 0 to 255, means that every byte is n.
+     */
     private void decodeStream(ByteBuffer stored, byte[] to, int at, int size, Workspace work)
             throws DataFormatException {
         int length = stored.remaining() < 4 ? Integer.MAX_VALUE : stored.getInt();

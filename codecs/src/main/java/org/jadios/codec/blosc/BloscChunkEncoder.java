@@ -6,7 +6,7 @@ import org.jadios.codec.compressor.Workspace;
 import org.jadios.codec.shuffle.Shuffles;
 import org.jadios.storage.BlockSource;
 
-/** Compresses one chunk, a sub-block at a time, so that the bytes stay in the core's cache from source to result. */
+/** Compresses one Blosc chunk. It works a sub-block at a time, so that the bytes stay in the processor's cache. */
 @SuppressWarnings("ByteBufferBackingArray") // A workspace's buffers wrap whole arrays.
 final class BloscChunkEncoder {
     private final BloscEncoder settings;
@@ -14,7 +14,7 @@ final class BloscChunkEncoder {
     private final Workspace work;
     private final ByteBuffer chunk;
 
-    /** The streams, as bits, that did not shrink in the previous sub-block. */
+    /** Bit i is set if stream i of the previous sub-block did not shrink. */
     private int incompressible;
 
     private final long[] seen = new long[4];
@@ -23,16 +23,16 @@ final class BloscChunkEncoder {
         this.settings = settings;
         this.header = header;
         this.work = work;
-        // No stream is kept unless it shrinks, so only the last needs room to grow.
+        // A stream that does not shrink is stored plain, so only the one being compressed needs room to grow.
         int framing = header.length() + header.subBlocks() * 4 * (1 + header.streams(header.subBlockSize()));
         int growth = BloscStreams.bound(header.subBlockSize()) - header.subBlockSize();
         this.chunk = work.stored.buffer(framing + header.plainSize() + growth);
     }
 
     /**
-     * Returns the chunk in the workspace's buffer.
+     * Compresses the chunk that starts at an offset of the source, and returns it in the workspace's buffer.
      *
-     * @param trailer the bytes that will follow, and are to count as part of the chunk
+     * @param trailer the size of the index that follows the chunk, which the chunk's stored size includes
      */
     ByteBuffer encode(BlockSource source, long offset, int trailer) {
         chunk.position(header.length() + 4 * header.subBlocks());
@@ -69,7 +69,8 @@ final class BloscChunkEncoder {
     private void encodeStream(byte[] filtered, int stream, int length) {
         int offset = stream * length;
         int at = chunk.position() + 4;
-        // The low bytes of computed numbers are noise, and finding that out is much of a compressor's time.
+        // The low bytes of computed numbers are noise. A compressor spends much of its time finding that out, so skip
+        // it.
         boolean hopeless =
                 settings.level() == 1 && (incompressible >> stream & 1) != 0 && looksRandom(filtered, offset, length);
         int size = hopeless ? length : BloscStreams.encode(settings, work, filtered, offset, length, chunk.array(), at);
@@ -82,7 +83,7 @@ final class BloscChunkEncoder {
         }
     }
 
-    /** Returns whether 256 samples have about as many different values as noise, which has 162, give or take 5. */
+    /** Samples 256 bytes and counts their different values. Random bytes have about 162, give or take 5. */
     private boolean looksRandom(byte[] bytes, int offset, int length) {
         int stride = (length / 256 - 1) | 1;
         if (stride < 1) {

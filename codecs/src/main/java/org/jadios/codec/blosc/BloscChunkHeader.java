@@ -5,8 +5,8 @@ import org.jadios.UnsupportedException;
 import org.jadios.codec.Payload;
 
 /**
- * The header of a Blosc chunk. After it come an i32 position for each sub-block, counted from the chunk's start and in
- * any order, and the sub-blocks. (Blosc calls them blocks.)
+ * Reads and writes the header of a Blosc chunk. After the header comes a table with an i32 position for each sub-block,
+ * counted from the chunk's start. Then come the sub-blocks, in any order. (Blosc's own documents call them blocks.)
  *
  * <pre>
  * offset  size  field
@@ -25,7 +25,8 @@ import org.jadios.codec.Payload;
  * </pre>
  *
  * @param shuffleSize the element size of a byte shuffle
- * @param length the bytes of this header
+ * @param special the special value that fills the chunk, or 0 for an ordinary chunk
+ * @param length the size of this header
  */
 record BloscChunkHeader(
         int version,
@@ -41,7 +42,7 @@ record BloscChunkHeader(
     static final int SHORT = 16;
     static final int EXTENDED = 32;
 
-    // Special values. Any other stands for zeros.
+    // Special values: all NaN, or one element repeated. Any other special value stands for zeros.
     static final int NANS = 2;
     static final int REPEATED = 3;
 
@@ -145,7 +146,7 @@ record BloscChunkHeader(
         return flags >> 5;
     }
 
-    /** Returns whether the plain bytes follow the header, with no filter applied whatever it names. */
+    /** Returns whether the plain bytes follow the header. If so, no filter was applied, even if the header names one. */
     boolean copied() {
         return special == 0 && (flags & COPIED) != 0;
     }
@@ -155,12 +156,12 @@ record BloscChunkHeader(
         return special != 0 || copied() ? 0 : (plainSize - 1) / subBlockSize + 1;
     }
 
-    /** Returns the plain bytes of one sub-block. */
+    /** Returns the plain size of one sub-block. */
     int sizeOf(int subBlock) {
         return Math.min(subBlockSize, plainSize - subBlock * subBlockSize);
     }
 
-    /** Returns into how many equal streams a sub-block of the given size is cut, each behind an i32 stored size. */
+    /** Returns the number of equal streams into which a sub-block of the given size is split. */
     int streams(int size) {
         boolean split = (flags & UNSPLIT) == 0
                 && size == subBlockSize

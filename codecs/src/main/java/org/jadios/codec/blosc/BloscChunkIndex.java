@@ -8,7 +8,8 @@ import org.jadios.storage.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a reader go straight to any chunk of a large block that jadios wrote, instead of stepping from header to header.
+ * The index of Blosc chunks that jadios appends to a large block, so that a reader can go straight to any chunk and
+ * need not step from header to header.
  *
  * <p>The index ends the payload. It counts as part of the last chunk, in which no sub-block refers to it, so Blosc never
  * looks at it. It is the u32 stored size of each chunk, the last one's with the index, and then the eight characters
@@ -20,7 +21,7 @@ final class BloscChunkIndex {
 
     private BloscChunkIndex() {}
 
-    /** Returns the bytes of the index for a number of chunks, which are 0 if they are too few to need one. */
+    /** Returns the size of the index for a number of chunks, or 0 if they are too few to need one. */
     static int size(int chunks) {
         return chunks < LEAST_CHUNKS ? 0 : Math.addExact(Math.multiplyExact(4, chunks), MARK.length);
     }
@@ -31,7 +32,7 @@ final class BloscChunkIndex {
         return index.put(4 * storedSizes.length, MARK);
     }
 
-    /** Returns where each of so many chunks starts and where the last ends, or null if they have no index. */
+    /** Returns the offset of each chunk and then the end of the last, or null if the chunks have no index. */
     static long @Nullable [] read(Payload chunks, int count) {
         if (count < LEAST_CHUNKS || count > Math.min(chunks.size() / BloscChunkHeader.SHORT, Integer.MAX_VALUE / 8)) {
             return null;

@@ -13,13 +13,14 @@ import org.jadios.codec.Payload;
 import org.jadios.storage.StoredBytes;
 
 /**
- * The payload of the {@code blosc} operator.
+ * Reads any range of a block that the {@code blosc} operator compressed, by finding the chunks that hold it. After the
+ * common header, the payload is:
  *
  * <pre>
  * offset  size  field
  *      4     8  plain bytes
- *     12     3  the Blosc library's version, for messages alone
- *     15     4  0; anything else is the start of a single chunk
+ *     12     3  the Blosc library's version, which a reader does not need
+ *     15     4  0; any other value means that one bare chunk starts here
  *     19     4  the number of chunks, or 0 if the plain bytes follow
  *     23        the chunks, back to back
  * </pre>

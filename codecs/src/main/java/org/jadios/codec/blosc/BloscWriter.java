@@ -10,9 +10,9 @@ import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.Workers;
 
 /**
- * Writes a block as the payload that {@link BloscReader} describes. A chunk's table precedes its data, so a chunk must
- * be held whole: chunks are therefore small, and each is one thread's task. The bytes depend on the data and the
- * parameters alone, never on the threads.
+ * Compresses a block on several threads into the payload that {@link BloscReader} describes. A chunk's table comes
+ * before its data, so each chunk must be held in memory whole. Chunks are therefore small, and each is one thread's
+ * task. The output depends only on the data and the parameters, never on the number of threads.
  */
 final class BloscWriter {
     private static final int CHUNK = 1 << 20;
@@ -40,7 +40,7 @@ final class BloscWriter {
 
     private BloscWriter(long size, int elementSize, BloscEncoder settings, Consumer<ByteBuffer> out) {
         this.size = size;
-        // The header has one byte for it. Larger elements are compressed as bytes.
+        // A chunk's header has one byte for the element size, so larger elements are compressed as single bytes.
         this.elementSize = elementSize > 0xff ? 1 : elementSize;
         this.settings = settings;
         this.out = out;
@@ -108,7 +108,10 @@ final class BloscWriter {
         }
     }
 
-    /** This thread reads a chunk for each worker, and then all compress. */
+    /**
+     * For a source that only this thread may read: reads one chunk per worker, has the workers compress them, and
+     * repeats.
+     */
     private void compressInBatches(BlockSource plain, Workers workers, OrderedResults results) {
         int batchSize = (int) Math.min(size, (long) workers.threads() * chunkSize);
         ByteBuffer bytes = ByteBuffer.allocate(batchSize).order(ByteOrder.LITTLE_ENDIAN);

@@ -8,8 +8,9 @@ import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on, in order and one at a time, the results of numbered tasks that start in order on several threads. A thread
- * that finishes out of turn leaves its result behind and goes on, as long as only a few results are held.
+ * Puts the chunks that several threads compress back in order. Tasks are numbered and start in order; their results go
+ * to a consumer in that order, one at a time. A thread that finishes early leaves its result here and starts its next
+ * task, unless too many results are waiting.
  */
 final class OrderedResults implements AutoCloseable {
     private record Result(Workspace owner, ByteBuffer bytes) {}
@@ -20,9 +21,9 @@ final class OrderedResults implements AutoCloseable {
     private boolean draining;
     private boolean failed;
 
-    /** Allows {@code window} tasks to be running or waiting for their turn. */
-    OrderedResults(int window, ObjIntConsumer<ByteBuffer> out) {
-        this.waiting = new Result[window];
+    /** Allows {@code capacity} tasks to be running or waiting for their turn. */
+    OrderedResults(int capacity, ObjIntConsumer<ByteBuffer> out) {
+        this.waiting = new Result[capacity];
         this.out = out;
     }
 
@@ -49,7 +50,7 @@ final class OrderedResults implements AutoCloseable {
         }
     }
 
-    /** Waits through interrupts: the tasks ahead always end, and writing a result notices the interrupt. */
+    /** Ignores interrupts while it waits: the earlier tasks always end, and writing a result notices the interrupt. */
     private synchronized boolean awaitRoom(int number) {
         Uninterruptible.waitWhile(() -> !failed && number - next >= waiting.length, this::wait);
         return !failed;
@@ -78,7 +79,7 @@ final class OrderedResults implements AutoCloseable {
         notifyAll();
     }
 
-    /** Releases what a failure left behind. No task may be running. */
+    /** Releases the results that were still waiting when a task failed. No task may be running. */
     @Override
     public synchronized void close() {
         for (Result result : waiting) {

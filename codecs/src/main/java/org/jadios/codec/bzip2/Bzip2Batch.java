@@ -14,7 +14,7 @@ final class Bzip2Batch {
     static void decode(Payload batch, SegmentedBytes into, long offset, long length) throws IOException {
         try (InputStream in = new BZip2CompressorInputStream(batch.stream())) {
             into.fill(offset, length, in);
-            // Reaching the end is what checks the last CRC.
+            // The library verifies the last CRC only when it reaches the stream's end.
             if (in.read() >= 0) {
                 throw batch.damaged("a batch is longer than its " + length + " bytes");
             }

@@ -7,17 +7,18 @@ import org.jadios.codec.Payload;
 import org.jadios.storage.StoredBytes;
 
 /**
- * The {@code bzip2} operator: a standard stream for each batch of almost 2 GiB.
+ * Reads ADIOS2's {@code bzip2} operator, which splits a block into batches of almost 2 GiB and stores a standard bzip2
+ * stream for each. After the common header, the payload is:
  *
  * <pre>
  * offset  size  field
  *      4     8  plain bytes
- *     12     8  batches
+ *     12     8  the number of batches
  *     20    16  for each, as u32: plain offset, plain size, stored offset in the payload, stored size
  * </pre>
  *
- * Before 2.8 the index held a u16 count and the same four numbers as u64. The offsets are not used, because the
- * batches follow one another and 32 bits do not hold those of a large block.
+ * Before ADIOS2 2.8 the dataset's index held a u16 count and the same four numbers as u64. We ignore the offsets: the
+ * batches follow one another, and in a large block the offsets overflow 32 bits.
  */
 public final class Bzip2Codec implements OperatorCodec {
     private static final int HEADER = 20;

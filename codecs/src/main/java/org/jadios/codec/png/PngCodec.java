@@ -15,7 +15,8 @@ import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
 
 /**
- * The {@code png} operator: a non-interlaced PNG file whose unfiltered scan lines are the block's bytes, with no byte
+ * Reads ADIOS2's {@code png} operator, which stores a non-interlaced PNG file whose unfiltered scan lines are the
+ * block's bytes, with no byte
  * swap or colour conversion. (ImageIO would apply both, and needs the desktop module.)
  */
 public final class PngCodec implements OperatorCodec {
@@ -85,7 +86,7 @@ public final class PngCodec implements OperatorCodec {
                     into.fill(y * line, line, new ByteArrayInputStream(current));
                     System.arraycopy(current, 0, above, 0, current.length);
                 }
-                // Reaching the end is what checks zlib's sum.
+                // zlib verifies its checksum only when it reaches the stream's end.
                 if (in.read() >= 0) {
                     throw file.damaged("it has more than its " + height + " lines");
                 }
@@ -93,7 +94,7 @@ public final class PngCodec implements OperatorCodec {
         });
     }
 
-    /** Returns the contents of the IDAT chunks, joined. A chunk is a length, a type, the content and a CRC. */
+    /** Returns the contents of the IDAT chunks, joined. A PNG chunk is a length, a type, the content and a CRC. */
     private static InputStream imageData(Payload file) {
         DataInputStream chunks = new DataInputStream(file.from(AFTER_IHDR - 4).stream());
         return new InputStream() {

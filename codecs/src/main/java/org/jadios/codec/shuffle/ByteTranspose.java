@@ -7,13 +7,14 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
 /**
- * Transposes squares of 8 by 8 bytes. Row k of many squares is held in one array of longs, so each exchange between two
+ * The inner loop of the shuffles: transposes many squares of 8 by 8 bytes. Row k of many squares is held in one array
+ * of longs, so each exchange between two
  * rows is a loop over whole arrays, which the JIT vectorises.
  */
 final class ByteTranspose {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /** So many squares, with their source and their target, stay in the nearest cache. */
+    /** This many squares fit in the processor's first-level cache, together with their source and target. */
     private static final int AT_ONCE = 128;
 
     private static final long[] MASKS = {0x00ff00ff00ff00ffL, 0x0000ffff0000ffffL, 0x00000000ffffffffL};
@@ -21,7 +22,10 @@ final class ByteTranspose {
 
     private ByteTranspose() {}
 
-    /** Turns squares whose rows are {@code stride} apart, one square after another, into 8 planes of {@code plane} bytes. */
+    /**
+     * Turns squares whose rows are {@code stride} apart, one square after another, into 8 planes of {@code plane}
+     * bytes.
+     */
     static void toPlanes(byte[] from, int in, int stride, byte[] to, int out, int plane, int squares) {
         long[][] rows = ROWS.get();
         LongBuffer[] planes = planes(to, out, plane, squares);

@@ -5,10 +5,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Blosc's filters, on the first {@code length} bytes of two different arrays. Bytes after the last whole element, and
- * for bits after the last whole group of eight elements, keep their place.
+ * The byte shuffle of Blosc and HDF5, and Blosc's bit shuffle. They gather the bytes or bits of equal significance from
+ * all elements, which makes numbers compress better. Each method reads the first {@code length} bytes of one array and
+ * writes another. Bytes after the last whole element keep their place; so do, in a bit shuffle, the elements after the
+ * last whole group of eight.
  *
- * <p>Elements of 2 and 4 bytes move eight at a time through 64-bit registers, and larger ones through {@link ByteTranspose}.
+ * <p>Elements of 2 and 4 bytes move eight at a time through 64-bit registers, and larger ones through {@link
+ * ByteTranspose}.
  */
 public final class Shuffles {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -18,7 +21,7 @@ public final class Shuffles {
 
     private Shuffles() {}
 
-    /** Moves byte j of element i to {@code j * n + i}, where there are n elements. */
+    /** Moves byte j of element i to index {@code j * n + i}, where n is the number of elements. */
     public static void shuffle(byte[] from, byte[] to, int length, int elementSize) {
         int n = length / elementSize;
         int done = 0;

@@ -15,7 +15,8 @@ import org.jadios.codec.Payload;
 import org.jadios.storage.StoredBytes;
 
 /**
- * The header of the {@code zfp} operator, which stands in for zfp's own.
+ * Reads ADIOS2's {@code zfp} operator: parses its header, which ADIOS2 writes in place of zfp's own, and has {@link
+ * ZfpDecoder} decode the rest. After the common header, the payload is:
  *
  * <pre>
  *  offset  size  field
@@ -26,7 +27,8 @@ import org.jadios.storage.StoredBytes;
  * 19 + 8R        a u8 number of parameters, each a key and a value as a u8 length and text; then the bit stream
  * </pre>
  *
- * Before 2.8 the payload was the bit stream alone, and the index held an i32 mode and its value in 256 bytes of text.
+ * Before ADIOS2 2.8 the payload was the bit stream alone, and the dataset's index held an i32 mode and its value in 256
+ * bytes of text.
  */
 public final class ZfpCodec implements OperatorCodec {
     private static final List<String> MODES = List.of("accuracy", "precision", "rate");
@@ -91,8 +93,8 @@ public final class ZfpCodec implements OperatorCodec {
     }
 
     /**
-     * Returns the extents that ADIOS2 gave zfp. They keep the block's order, although zfp takes the first for the
-     * fastest: it saw the same bytes under a transposed shape.
+     * Returns the extents that ADIOS2 gave zfp. ADIOS2 passes the slowest dimension first, but zfp takes the first for
+     * the fastest. So zfp compressed the bytes as if the shape were transposed, and must decode them the same way.
      */
     private static long[] field(long[] count, BlockDescription block) {
         long[] field = Arrays.stream(count).filter(extent -> extent != 1).toArray();

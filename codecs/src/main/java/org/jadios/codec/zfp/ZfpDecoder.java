@@ -7,20 +7,22 @@ import org.jadios.codec.Payload;
 import org.jadios.codec.SegmentedBytes;
 
 /**
- * Decodes a zfp bit stream of one to four dimensions. The field is cut into tiles of four values a side. A tile is a
- * common exponent (for floating types) and its transform coefficients in negabinary, bit plane by bit plane, each plane
- * run-length coded. Bits come least significant first.
+ * Decodes a zfp bit stream of one to four dimensions. The array, which zfp calls a field, is divided into zfp blocks of
+ * four values a side. Each zfp block is stored as a common exponent (for floating types) and its transform coefficients
+ * in negabinary. The coefficients come bit plane by bit plane, and each plane is run-length coded. Bits come least
+ * significant first.
  */
 final class ZfpDecoder {
     private static final int LEAST_EXPONENT = -1074;
     private static final int BUFFER = 32 * 1024;
 
     /**
-     * What ends a tile.
+     * The limits at which the encoder stopped coding a zfp block. They follow from the operation's accuracy, precision
+     * or rate.
      *
      * @param planes the most bit planes
-     * @param leastExponent that of the smallest bit worth coding
-     * @param bits the exact size of each tile, or -1 if sizes vary
+     * @param leastExponent the exponent of the smallest bit worth coding
+     * @param bits the exact size of each zfp block, or -1 if sizes vary
      */
     record Limits(int planes, int leastExponent, int bits) {
         static final Limits NONE = new Limits(64, LEAST_EXPONENT, -1);
@@ -52,7 +54,7 @@ final class ZfpDecoder {
     private final Limits limits;
     private final int[] order;
     private final long[] coefficients;
-    private final long[] tile;
+    private final long[] zfpBlock;
 
     private final ByteBuffer input;
     private long fetched;
@@ -71,7 +73,7 @@ final class ZfpDecoder {
         this.limits = limits;
         this.order = ZfpOrder.of(ndim);
         this.coefficients = new long[order.length];
-        this.tile = new long[order.length];
+        this.zfpBlock = new long[order.length];
         this.input = ByteBuffer.allocate(BUFFER).order(ByteOrder.LITTLE_ENDIAN).limit(0);
     }
 
@@ -80,13 +82,13 @@ final class ZfpDecoder {
             for (long z = 0; z < extents[2]; z += 4) {
                 for (long y = 0; y < extents[1]; y += 4) {
                     for (long x = 0; x < extents[0]; x += 4) {
-                        decodeTile();
+                        decodeZfpBlock();
                         store(into, x, y, z, w);
                     }
                 }
             }
         }
-        // The stream has no checksum, but damage or a wrong shape rarely leaves the length right.
+        // The stream has no checksum, but damage or a wrong shape rarely makes the decoder end exactly at its end.
         long unused = stream.size() - (consumed + 7) / 8;
         if (unused >= Long.BYTES) {
             throw stream.damaged(unused + " bytes are left after its last tile");
@@ -95,27 +97,27 @@ final class ZfpDecoder {
 
     private void store(SegmentedBytes into, long x, long y, long z, long w) {
         int columns = (int) Math.min(4, extents[0] - x);
-        for (int line = 0; line < tile.length / 4; line++) {
+        for (int line = 0; line < zfpBlock.length / 4; line++) {
             long atY = y + (line & 3);
             long atZ = z + (line >> 2 & 3);
             long atW = w + (line >> 4);
             if (atY < extents[1] && atZ < extents[2] && atW < extents[3]) {
                 long first = ((atW * extents[2] + atZ) * extents[1] + atY) * extents[0] + x;
                 for (int i = 0; i < columns; i++) {
-                    into.putElement((first + i) * width, width, tile[4 * line + i]);
+                    into.putElement((first + i) * width, width, zfpBlock[4 * line + i]);
                 }
             }
         }
     }
 
-    /** Leaves the bits of the next tile's elements in {@link #tile}. */
-    private void decodeTile() {
+    /** Leaves the bits of the next zfp block's elements in {@link #zfpBlock}. */
+    private void decodeZfpBlock() {
         int header = exponentBits == 0 ? 0 : exponentBits + 1;
         long end = limits.bits < 0 ? Long.MAX_VALUE : consumed + Math.max(limits.bits, header);
         if (exponentBits == 0) {
             decodeIntegers(limits.planes, end);
         } else if (bit() == 0) {
-            Arrays.fill(tile, 0);
+            Arrays.fill(zfpBlock, 0);
         } else {
             int exponent = 1 - (1 << (exponentBits - 1));
             for (int i = 0; i < exponentBits; i++) {
@@ -130,7 +132,7 @@ final class ZfpDecoder {
     }
 
     private void decodeIntegers(int planes, long end) {
-        int size = tile.length;
+        int size = zfpBlock.length;
         int bits = 8 * width;
         Arrays.fill(coefficients, 0);
         int significant = 0;
@@ -148,7 +150,7 @@ final class ZfpDecoder {
         }
         long negabinary = 0xaaaaaaaaaaaaaaaaL;
         for (int i = 0; i < size; i++) {
-            tile[order[i]] = wrap((coefficients[i] ^ negabinary) - negabinary);
+            zfpBlock[order[i]] = wrap((coefficients[i] ^ negabinary) - negabinary);
         }
         for (int stride = size / 4; stride >= 1; stride /= 4) {
             for (int group = 0; group < size; group += 4 * stride) {
@@ -160,10 +162,10 @@ final class ZfpDecoder {
     }
 
     private void untransform(int at, int stride) {
-        long a = tile[at];
-        long b = tile[at + stride];
-        long c = tile[at + 2 * stride];
-        long d = tile[at + 3 * stride];
+        long a = zfpBlock[at];
+        long b = zfpBlock[at + stride];
+        long c = zfpBlock[at + 2 * stride];
+        long d = zfpBlock[at + 3 * stride];
         b = wrap(b + (d >> 1));
         d -= b >> 1;
         b += d;
@@ -174,10 +176,10 @@ final class ZfpDecoder {
         c = 2 * c - b;
         d += a;
         a = 2 * a - d;
-        tile[at] = wrap(a);
-        tile[at + stride] = wrap(b);
-        tile[at + 2 * stride] = wrap(c);
-        tile[at + 3 * stride] = wrap(d);
+        zfpBlock[at] = wrap(a);
+        zfpBlock[at + stride] = wrap(b);
+        zfpBlock[at + 2 * stride] = wrap(c);
+        zfpBlock[at + 3 * stride] = wrap(d);
     }
 
     private long wrap(long value) {
@@ -187,10 +189,10 @@ final class ZfpDecoder {
     /** The factor is rounded to the element type before the product, as zfp does, even where it underflows. */
     private void scale(int exponent) {
         double factor = Math.scalb(1.0, exponent);
-        for (int i = 0; i < tile.length; i++) {
-            tile[i] = width == 4
-                    ? Float.floatToRawIntBits((float) tile[i] * (float) factor)
-                    : Double.doubleToRawLongBits((double) tile[i] * factor);
+        for (int i = 0; i < zfpBlock.length; i++) {
+            zfpBlock[i] = width == 4
+                    ? Float.floatToRawIntBits((float) zfpBlock[i] * (float) factor)
+                    : Double.doubleToRawLongBits((double) zfpBlock[i] * factor);
         }
     }
 

@@ -1,6 +1,9 @@
 package org.jadios.codec.zfp;
 
-/** The order in which zfp's format stores a tile's coefficients: by rising frequency, with ties in a fixed order. */
+/**
+ * The order in which zfp's format stores the coefficients of a zfp block: by rising frequency, with ties in a fixed
+ * order.
+ */
 final class ZfpOrder {
     private static final int[][] BY_DIMENSIONS = {
         {0, 1, 2, 3},
@@ -27,7 +30,7 @@ final class ZfpOrder {
 
     private ZfpOrder() {}
 
-    /** Returns each coefficient's index {@code x + 4y + 16z + 64w} in its tile. */
+    /** Returns each coefficient's index {@code x + 4y + 16z + 64w} in its zfp block. */
     static int[] of(int ndim) {
         return BY_DIMENSIONS[ndim - 1].clone();
     }
