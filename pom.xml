@@ -227,7 +227,7 @@
                   <path>${baseline}/${project.artifactId}.jar</path>
                 </file>
               </oldVersion>
-              <!-- The old classes refer to internal ones that may be gone. -->
+              <!-- Each version refers to internal classes that the other may lack. -->
               <oldClassPathDependencies>
                 <dependency>
                   <groupId>org.jadios</groupId>
@@ -242,6 +242,20 @@
                   <systemPath>${baseline}/comm-mpi.jar</systemPath>
                 </dependency>
               </oldClassPathDependencies>
+              <newClassPathDependencies>
+                <dependency>
+                  <groupId>org.jadios</groupId>
+                  <artifactId>adios-api</artifactId>
+                  <version>${project.version}</version>
+                  <systemPath>${maven.multiModuleProjectDirectory}/adios-api/target/compatibility/classes</systemPath>
+                </dependency>
+                <dependency>
+                  <groupId>org.jadios</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                  <systemPath>${project.build.outputDirectory}</systemPath>
+                </dependency>
+              </newClassPathDependencies>
               <parameter>
                 <includeExclusively>true</includeExclusively>
                 <includes>
