@@ -24,7 +24,7 @@ class ThreadRanksTest {
     @TestFactory
     Stream<DynamicTest> passTheCommunicatorSuite() {
         return Stream.of(1, 2, 7)
-                .flatMap(ranks -> CommunicatorSuite.cases(ranks).entrySet().stream()
+                .flatMap(ranks -> CommunicatorSuite.cases(ranks, 1).entrySet().stream()
                         .map(each -> dynamicTest(
                                 each.getKey() + ", on " + ranks,
                                 () -> assertTimeoutPreemptively(

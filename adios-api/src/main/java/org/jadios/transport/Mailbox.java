@@ -29,6 +29,9 @@ final class Mailbox {
     final long context;
     final @Nullable Mailbox parent;
 
+    /** Null while the collective call that creates the communicator is still running. */
+    volatile @Nullable RankMapping members;
+
     volatile Call call = NONE;
     volatile @Nullable Thread waiter;
     volatile long awaitedKey;
@@ -36,7 +39,7 @@ final class Mailbox {
 
     private final Map<Long, Deque<Message>> queues = new HashMap<>();
     private final Set<Mailbox> children = new HashSet<>();
-    private volatile @Nullable RankFailure failure;
+    private volatile @Nullable FailureNotice failure;
     private volatile boolean abandonedHere;
     private volatile boolean closed;
 
@@ -114,7 +117,7 @@ final class Mailbox {
     }
 
     /** Records a failure, and returns whether it is the first that applies here. */
-    boolean fail(RankFailure first) {
+    boolean fail(FailureNotice first) {
         synchronized (this) {
             if (failure() != null) {
                 return false;
@@ -126,7 +129,7 @@ final class Mailbox {
     }
 
     @Nullable
-    RankFailure failure() {
+    FailureNotice failure() {
         for (Mailbox mailbox = this; mailbox != null; mailbox = mailbox.parent) {
             if (mailbox.failure != null) {
                 return mailbox.failure;

@@ -24,10 +24,14 @@ public record Message(
         /** A {@link Transport.IncomingPiece}. The number counts the bytes from this piece to the end of the buffer. */
         PIECE,
         /**
-         * A failure notice. The tag is the failed rank, the label is the text, and between threads the payload is the
-         * cause.
+         * A {@link FailureNotice}, which also encodes it. If it came along the tree, one of the next two kinds answers
+         * it.
          */
         ABANDON,
+        /** The rank has passed a notice on to its neighbours, or knew of a failure already. */
+        NOTICE_TAKEN,
+        /** The rank does not know its neighbours, so the sender of the notice must tell them. */
+        CANNOT_FORWARD,
         /**
          * Asks an awaited rank whether it can still send. The answer is one of the next three kinds, with the same tag.
          */
@@ -37,7 +41,12 @@ public record Message(
         /** The rank has closed the communicator. */
         CLOSED,
         /** The rank has returned from its body, and no other thread of it waits in the communicator. */
-        RETURNED
+        RETURNED;
+
+        /** Returns whether such a message serves to spread a failure. */
+        public boolean spreadsFailure() {
+            return this == ABANDON || this == NOTICE_TAKEN || this == CANNOT_FORWARD;
+        }
     }
 
     /** Returns this message with another payload. */

@@ -17,6 +17,12 @@ final class PeerWaiter {
     /** How long a wait goes on after a failure, so that messages in transit, such as a broadcast, can still arrive. */
     private static final long GRACE_PERIOD = TimeUnit.MILLISECONDS.toNanos(200);
 
+    /**
+     * A notice can overtake the data that its announcer sent before. A wait for that rank therefore goes on until the rank
+     * has answered a probe, but at most this long.
+     */
+    private static final long GRACE_PERIOD_FOR_ANNOUNCER = TimeUnit.SECONDS.toNanos(2);
+
     private static final long FIRST_PROBE = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long LONGEST_BETWEEN_PROBES = TimeUnit.SECONDS.toNanos(1);
     private static final long NEVER = Long.MAX_VALUE;
@@ -28,7 +34,8 @@ final class PeerWaiter {
 
     private int probeTag;
     private boolean inGrace;
-    private long graceEnd;
+    private long graceStart;
+    private boolean announcerAnswered;
 
     PeerWaiter(Transport transport, Mailbox mailbox, RankMapping members, ExceptionFactory exceptions) {
         this.transport = transport;
@@ -59,11 +66,13 @@ final class PeerWaiter {
         long nextProbe = FIRST_PROBE;
         long goneAt = NEVER;
         boolean asked = false;
+        boolean askedAgain = false;
+        boolean askedAnnouncer = false;
         probeTag++;
         while (true) {
-            // Read before the result, so that a message that came before a failure or an answer is seen first.
-            RankFailure failure = mailbox.failure();
-            Message answer = asked ? mailbox.answer : null;
+            // Read in this order, so that whatever a peer sent before its notice or its answer is seen too.
+            Message answer = asked ? answerToLastProbe() : null;
+            FailureNotice notice = mailbox.failure();
             long now = System.nanoTime();
             T ready = result.get();
             while (ready == null && transport.poll()) {
@@ -73,20 +82,33 @@ final class PeerWaiter {
             if (ready != null) {
                 return ready;
             }
-            requireRunning(peer, failure);
+            requireRunning(peer, notice);
             long waited = now - start;
             long limit;
-            if (failure != null) {
-                limit = graceLeft(failure, now);
-            } else if (answer != null && answer.tag() == probeTag && answer.kind() != Kind.ALIVE) {
-                // The peer may have left because of a failure whose announcement is still on its way.
+            if (notice != null) {
+                announcerAnswered |= askedAnnouncer && answer != null;
+                boolean dataMayFollow = !announcerAnswered && members.inRun(peer) == notice.announcer();
+                if (dataMayFollow && !askedAnnouncer) {
+                    askedAnnouncer = true;
+                    asked = true;
+                    probe(peer);
+                    continue;
+                }
+                limit = graceLeft(notice, now, dataMayFollow ? GRACE_PERIOD_FOR_ANNOUNCER : GRACE_PERIOD);
+            } else if (answer != null && answer.kind() != Kind.ALIVE) {
+                if (askedAgain) {
+                    throw gone(peer, answer.kind(), call);
+                }
+                // The peer may have closed because of a failure that it is about to announce, so it is asked once more.
                 goneAt = Math.min(goneAt, waited);
                 limit = goneAt + GRACE_PERIOD - waited;
                 if (limit <= 0) {
-                    throw gone(peer, answer.kind(), call);
+                    askedAgain = true;
+                    probe(peer);
+                    continue;
                 }
             } else {
-                if (answer != null && answer.tag() == probeTag) {
+                if (answer != null) {
                     requireSameCall(peer, call, answer);
                     asked = false;
                 }
@@ -103,16 +125,21 @@ final class PeerWaiter {
         }
     }
 
+    private @Nullable Message answerToLastProbe() {
+        Message answer = mailbox.answer;
+        return answer != null && answer.tag() == probeTag ? answer : null;
+    }
+
     private void probe(int peer) {
         probeTag++;
         transport.send(
                 members.inRun(peer), new Message(Kind.PROBE, mailbox.context, transport.rank(), probeTag, 0, "", null));
     }
 
-    private void requireRunning(int peer, @Nullable RankFailure failure) {
+    private void requireRunning(int peer, @Nullable FailureNotice notice) {
         if (mailbox.isClosed()) {
-            throw failure != null
-                    ? exceptions.rankFailed(failure)
+            throw notice != null
+                    ? exceptions.rankFailed(notice.failure())
                     : exceptions.usageError(
                             "The communicator was closed while rank " + members.rank + " waited for rank " + peer);
         }
@@ -123,15 +150,16 @@ final class PeerWaiter {
     }
 
     /** The grace period starts once per communicator, so that ranks which do not depend on the failed one stop too. */
-    private long graceLeft(RankFailure failure, long now) {
+    private long graceLeft(FailureNotice notice, long now, long period) {
         if (!inGrace) {
             inGrace = true;
-            graceEnd = now + GRACE_PERIOD;
+            graceStart = now;
         }
-        if (graceEnd - now <= 0) {
-            throw exceptions.rankFailed(failure);
+        long left = period - (now - graceStart);
+        if (left <= 0) {
+            throw exceptions.rankFailed(notice.failure());
         }
-        return graceEnd - now;
+        return left;
     }
 
     private void requireSameCall(int peer, Mailbox.@Nullable Call call, Message answer) {

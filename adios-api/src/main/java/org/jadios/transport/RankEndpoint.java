@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * other ranks that ask whether this one is still running.
  *
  * <p>Every rank opens a new communicator's mailbox before any rank can finish creating that communicator. A message for
- * an unknown communicator is therefore for a closed one, so closed ones need not be remembered.
+ * an unknown communicator is therefore for a closed one, so no list of closed ones is needed.
  */
 public final class RankEndpoint {
     final Transport transport;
@@ -22,6 +22,7 @@ public final class RankEndpoint {
 
     private final Map<Long, Mailbox> open = new ConcurrentHashMap<>();
     private volatile boolean returned;
+    private @Nullable FailureRelay relay;
 
     /** Creates the endpoint of the rank that the given transport serves. */
     public RankEndpoint(Transport transport) {
@@ -34,12 +35,18 @@ public final class RankEndpoint {
         Mailbox mailbox = open.get(message.context());
         if (message.kind() == Kind.PROBE) {
             answer(message, mailbox);
+        } else if (message.kind() == Kind.ABANDON) {
+            relay().onNotice(message, mailbox);
+        } else if (message.kind().spreadsFailure()) {
+            relay().onAnswer(message);
         } else if (mailbox == null) {
             message.discard();
-        } else if (message.kind() == Kind.ABANDON) {
-            mailbox.fail(new RankFailure(message.tag(), message.label(), (Throwable) message.payload()));
         } else if (message.kind() != Kind.DATA && message.kind() != Kind.PIECE) {
-            mailbox.answer = message;
+            // A late answer to an earlier probe, of another peer, must not replace the one that is awaited.
+            Message last = mailbox.answer;
+            if (last == null || message.tag() - last.tag() > 0) {
+                mailbox.answer = message;
+            }
             if (message.kind() != Kind.ALIVE) {
                 mailbox.wake();
             }
@@ -48,7 +55,21 @@ public final class RankEndpoint {
         }
     }
 
+    /** Created on demand, since most runs never need it. */
+    synchronized FailureRelay relay() {
+        if (relay == null) {
+            relay = new FailureRelay(transport);
+        }
+        return relay;
+    }
+
     private void answer(Message probe, @Nullable Mailbox mailbox) {
+        // If this rank left because of a failure, the waiting rank must report that, however slow the tree is.
+        FailureNotice notice = mailbox != null ? mailbox.failure() : relay().remembered(probe.context());
+        notice = notice != null ? notice : world.failure();
+        if (notice != null) {
+            transport.send(probe.source(), notice.toMessage(transport, FailureNotice.NO_MEMBER));
+        }
         Kind kind;
         if (returned && (mailbox == null || mailbox.waiter == null)) {
             kind = Kind.RETURNED;
@@ -86,6 +107,10 @@ public final class RankEndpoint {
         }
         Deque<Mailbox> closing = new ArrayDeque<>();
         for (Mailbox mailbox = top; mailbox != null; mailbox = closing.poll()) {
+            FailureNotice notice = mailbox.failure();
+            if (notice != null && mailbox.equals(open.get(mailbox.context))) {
+                relay().remember(mailbox.context, notice);
+            }
             open.remove(mailbox.context, mailbox);
             closing.addAll(mailbox.close());
         }
@@ -103,7 +128,8 @@ public final class RankEndpoint {
 
     /** Returns why the communicator of all ranks was abandoned, if it was. */
     public @Nullable RankFailure failure() {
-        return world.failure();
+        FailureNotice notice = world.failure();
+        return notice == null ? null : notice.failure();
     }
 
     /** Returns the number of collective calls so far, on communicators of several ranks. */

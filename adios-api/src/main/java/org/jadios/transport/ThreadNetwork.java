@@ -119,7 +119,7 @@ public final class ThreadNetwork {
 
         @Override
         public void send(int destination, Message message) {
-            if (message.payload() != null) {
+            if (message.payload() != null || message.kind().spreadsFailure()) {
                 messages.increment();
             }
             endpoints[destination].deliver(message);

@@ -35,6 +35,7 @@ public final class UntypedCommunicator {
         this.members = members;
         this.exceptions = exceptions;
         this.peerWaiter = new PeerWaiter(transport, mailbox, members, exceptions);
+        mailbox.members = members;
     }
 
     /** Returns the communicator of all ranks of a run. Called once per endpoint. */
@@ -72,7 +73,8 @@ public final class UntypedCommunicator {
     /** Throws if this rank has abandoned or closed the communicator. */
     public void requireUsable() {
         if (mailbox.isAbandonedHere()) {
-            throw exceptions.rankFailed(Objects.requireNonNull(mailbox.failure()));
+            throw exceptions.rankFailed(
+                    Objects.requireNonNull(mailbox.failure()).failure());
         }
         if (mailbox.isClosed()) {
             throw exceptions.usageError("The communicator of rank " + rank() + " is closed");
@@ -231,27 +233,12 @@ public final class UntypedCommunicator {
 
     /** Tells every member of a failure, unless they have been told of one. */
     public void abandon(Throwable cause) {
-        RankFailure failure = exceptions.describe(members.inRun(rank()), cause);
-        boolean first = mailbox.fail(failure);
+        int self = members.inRun(rank());
+        FailureNotice notice = new FailureNotice(mailbox.context, self, exceptions.describe(self, cause));
+        boolean first = mailbox.fail(notice);
         mailbox.markAbandonedHere();
-        if (first) {
-            Message notice =
-                    message(Kind.ABANDON, failure.rank(), 0, failure.text(), sharesMemory() ? failure.cause() : null);
-            for (int member = 0; member < size(); member++) {
-                if (member != rank()) {
-                    tell(member, notice);
-                }
-            }
-        }
-    }
-
-    /** A broken transport must not hide the failure that is being announced. */
-    private void tell(int member, Message notice) {
-        try {
-            transport.send(members.inRun(member), notice);
-        } catch (RuntimeException e) {
-            System.getLogger(UntypedCommunicator.class.getName())
-                    .log(System.Logger.Level.DEBUG, "Could not tell rank " + member + " of a failure", e);
+        if (first && size() > 1) {
+            endpoint.relay().announce(notice, members, FailureNotice.NO_MEMBER);
         }
     }
 

@@ -27,7 +27,7 @@ import org.jadios.UsageException;
 final class CollectiveCases {
     private CollectiveCases() {}
 
-    static void addTo(Map<String, RankTask> cases) {
+    static void addTo(Map<String, RankTask> cases, int nodes) {
         cases.put("a barrier waits for the slowest", CollectiveCases::barrier);
         cases.put("every type is broadcast and gathered, from and to every root", CollectiveCases::everyType);
         cases.put("arrays of every length near a frame's end arrive", CollectiveCases::frameEdges);
@@ -36,7 +36,7 @@ final class CollectiveCases {
         cases.put("sums that overflow fail on every rank", CollectiveCases::overflow);
         cases.put("exscan and partitions", CollectiveCases::exscan);
         cases.put("allToAll with varying counts", CollectiveCases::allToAll);
-        cases.put("split orders by key, then by rank", CollectiveCases::split);
+        cases.put("split orders by key, then by rank", comm -> split(comm, nodes));
         cases.put("duplicates serve several threads at once", CollectiveCases::threads);
     }
 
@@ -207,7 +207,7 @@ final class CollectiveCases {
         return sample(INT64, (from + 2 * to) % 3 * 20_000, 100L * from + to);
     }
 
-    private static void split(Communicator comm) {
+    private static void split(Communicator comm, int nodes) {
         int[] me = {comm.rank()};
         Communicator part = comm.split(comm.rank() % 2 - 1, -(comm.rank() / 4) * (1L << 40));
         List<Integer> expected = IntStream.range(0, comm.size())
@@ -221,7 +221,7 @@ final class CollectiveCases {
         Communicator backwards = part.split(0, -part.rank()).duplicate();
         assertThat(backwards.broadcast(INT32, me, 0)).containsExactly(expected.get(expected.size() - 1));
         assertThat(comm.split(comm.rank(), 0).size()).isOne();
-        assertThat(comm.splitByNode()).hasToString("rank " + comm.rank() + " of " + comm.size());
+        assertThat(comm.splitByNode()).hasToString("rank " + comm.rank() / nodes + " of " + comm.size() / nodes);
     }
 
     private static void threads(Communicator comm) {

@@ -11,10 +11,13 @@ import org.jadios.RankTask;
 public final class CommunicatorSuite {
     private CommunicatorSuite() {}
 
-    /** Returns the cases for the given number of ranks, by name. */
-    public static Map<String, RankTask> cases(int ranks) {
+    /**
+     * Returns the cases for the given number of ranks, by name. The ranks go to the nodes in turn, equally many to
+     * each.
+     */
+    public static Map<String, RankTask> cases(int ranks, int nodes) {
         Map<String, RankTask> cases = new LinkedHashMap<>();
-        CollectiveCases.addTo(cases);
+        CollectiveCases.addTo(cases, nodes);
         MessageCases.addTo(cases, ranks);
         if (ranks >= 3) {
             FailureCases.addTo(cases);

@@ -25,6 +25,9 @@ final class FailureCases {
         cases.put("abandoning reaches descendants but not the parent", FailureCases::family);
         cases.put("the first failure wins, and keeps its rank when passed on", FailureCases::firstWins);
         cases.put("what was sent before a failure still arrives", FailureCases::sentBefore);
+        cases.put("a failure gets past a rank that has closed", comm -> pastRankZero(comm, Communicator::close));
+        cases.put("a failure gets past a rank that computes", comm -> pastRankZero(comm, own -> {}));
+        cases.put("all ranks can fail at once", FailureCases::allAtOnce);
         cases.put("a rank that closes is noticed", FailureCases::closed);
         cases.put("closing ends the wait of another thread", FailureCases::closedUnderWaiter);
         cases.put("different collective calls are named", FailureCases::mismatch);
@@ -117,6 +120,37 @@ final class FailureCases {
         }
         assertThat(comm.broadcast(INT32, null, 0)).containsExactly(6);
         assertBlames(0, "disk is full", () -> comm.broadcast(INT32, null, 0));
+    }
+
+    /**
+     * Notices pass through rank 0 of a communicator. The waiting ranks depend on that, since they wait for each other.
+     */
+    private static void pastRankZero(Communicator comm, RankTask onRankZero) throws Exception {
+        Communicator reversed = comm.split(0, -comm.rank());
+        if (reversed.rank() == 0) {
+            onRankZero.run(reversed);
+        }
+        comm.barrier();
+        if (reversed.rank() == 1) {
+            reversed.abandon(fullDisk());
+            reversed.close();
+        } else if (reversed.rank() == 0) {
+            Thread.sleep(300);
+        } else {
+            int silentRank = reversed.size() > 3 ? (reversed.rank() == 2 ? 3 : 2) : 0;
+            assertBlames(comm.size() - 2, "disk is full", () -> reversed.receive(INT32, silentRank, 0));
+        }
+        comm.barrier();
+    }
+
+    private static void allAtOnce(Communicator comm) {
+        try (Communicator own = comm.duplicate()) {
+            own.abandon(fullDisk());
+            assertThatThrownBy(own::barrier)
+                    .isInstanceOf(RankFailedException.class)
+                    .hasMessageContaining("disk is full");
+        }
+        assertThat(comm.allReduce(1, Reduction.SUM)).isEqualTo(comm.size());
     }
 
     private static void closed(Communicator comm) {
