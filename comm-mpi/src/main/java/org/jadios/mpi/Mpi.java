@@ -20,8 +20,8 @@ public final class Mpi {
     private Mpi() {}
 
     /**
-     * Returns whether {@code mpiexec} started this process, or {@code srun} as one of several. It reads only the
-     * environment, and loads no native code.
+     * Returns whether an MPI launcher such as {@code mpiexec} started this process, or a scheduler such as {@code srun}
+     * started it as one of several. It reads only the environment, and loads no native code.
      */
     public static boolean launched() {
         return MpiLauncher.of(System.getenv()).isPresent();
@@ -32,10 +32,13 @@ public final class Mpi {
      * MPI. That can be done once in a process. If the program has initialised MPI itself, finalising is left to it too.
      * Without a launcher the body runs as the only rank, and no MPI is needed.
      *
-     * <p>If the body throws on any rank, this method throws on all: there the same exception, wrapped in an
-     * {@link org.jadios.AdiosException} if it is checked, and elsewhere a {@link org.jadios.RankFailedException}. If the
-     * other ranks do not end within five seconds, or if a process exits inside the body, the cause is printed and the job
-     * is aborted.
+     * <p>When this method initialises MPI, it asks for {@code MPI_THREAD_MULTIPLE} and accepts {@code
+     * MPI_THREAD_SERIALIZED}. With the latter, the body must make no MPI calls of its own.
+     *
+     * <p>If the body throws on any rank, this method throws on all: there the same exception, wrapped in an {@link
+     * org.jadios.AdiosException} if it is checked, and elsewhere a {@link org.jadios.RankFailedException}. If the other
+     * ranks do not end within five seconds, or if a process exits inside the body, the cause is printed and the job is
+     * aborted.
      *
      * @throws org.jadios.UnsupportedException if no MPI library works with the launcher. The body is never run as
      *     several copies of rank 0.

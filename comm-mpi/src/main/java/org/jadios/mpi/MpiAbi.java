@@ -14,6 +14,9 @@ import java.util.regex.Pattern;
  *
  * @param handleBytes the width of a handle that MPI stores through a pointer
  * @param sourceOffset where {@code MPI_SOURCE} lies in an {@code MPI_Status}
+ * @param receivesFromAnySource whether a receive from {@code MPI_ANY_SOURCE} is used, rather than a probe for the
+ *     sender. MPICH 5.0.1 over UCX loses messages between nodes that are received in that way. Open MPI does not, and
+ *     its probe would check a queue per rank at every poll.
  */
 record MpiAbi(
         int handleBytes,
@@ -25,13 +28,29 @@ record MpiAbi(
         long errorsReturn,
         long infoNull,
         int commTypeShared,
+        int threadSerialized,
         int threadMultiple,
         int anySource,
-        int sourceOffset) {
+        int sourceOffset,
+        boolean receivesFromAnySource) {
     static final MpiAbi MPICH = new MpiAbi(
-            4, 0x44000000, 0x4c00010d, 0x4c00083a, 0x58000003, 0x58000002, 0x54000001, 0x1c000000, 1, 3, -2, 8);
+            4,
+            0x44000000,
+            0x4c00010d,
+            0x4c00083a,
+            0x58000003,
+            0x58000002,
+            0x54000001,
+            0x1c000000,
+            1,
+            2,
+            3,
+            -2,
+            8,
+            false);
 
-    static final MpiAbi STANDARD = new MpiAbi(8, 0x101, 0x247, 0x258, 0x21, 0x22, 0x143, 0x130, 221, 4096, -1, 0);
+    static final MpiAbi STANDARD =
+            new MpiAbi(8, 0x101, 0x247, 0x258, 0x21, 0x22, 0x143, 0x130, 221, 2048, 4096, -1, 0, false);
     private static final Pattern MPICH_FAMILY = Pattern.compile("MPICH|MVAPICH|Intel|ParaStation");
     private static final int MAX_VERSION_LENGTH = 8192;
 
@@ -56,9 +75,11 @@ record MpiAbi(
                     address(library, "ompi_mpi_errors_return"),
                     address(library, "ompi_mpi_info_null"),
                     0,
+                    2,
                     3,
                     -1,
-                    0));
+                    0,
+                    true));
         }
         if (!exports(library, "MPI_Get_library_version")) {
             return Optional.empty();

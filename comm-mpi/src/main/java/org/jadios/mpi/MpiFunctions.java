@@ -82,6 +82,8 @@ final class MpiFunctions {
 
     static native int irecv(long bytes, int count, long type, int source, int tag, long comm, long request);
 
+    static native int iprobe(int source, int tag, long comm, long flag, long status);
+
     static native int test(long request, long flag, long status);
 
     static native int cancel(long request);

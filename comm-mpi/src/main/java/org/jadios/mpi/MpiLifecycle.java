@@ -8,13 +8,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.jadios.AdiosException;
 import org.jadios.RankTask;
 import org.jadios.UnsupportedException;
@@ -26,8 +26,6 @@ final class MpiLifecycle {
     static final String LIBRARY_VARIABLE = "JADIOS_MPI_LIBRARY";
 
     private static final String LIBRARY_PROPERTY = "jadios.mpi.library";
-    private static final Pattern MAPPED_LIBRARY =
-            Pattern.compile("/.*/libmpi(ch|_abi|_cray|_gnu\\w*)?\\.so[.0-9]*$", Pattern.MULTILINE);
 
     private static @Nullable Loaded loaded;
 
@@ -39,7 +37,7 @@ final class MpiLifecycle {
         SignalHandlers signals = saveSignals();
         Loaded mpi;
         try {
-            mpi = load(launcher.candidates(), launcher::startupError);
+            mpi = load(MpiLibraryFinder.candidates(launcher.libraries(), System.getenv()), launcher::startupError);
         } catch (RuntimeException e) {
             exitIfUncaught();
             Runtime.getRuntime().addShutdownHook(new Thread(MpiLifecycle::endJobUnlessLoaded, "jadios-mpi-exit"));
@@ -67,7 +65,11 @@ final class MpiLifecycle {
             if (!launcher.agreesWith(rank, size)) {
                 throw launcher.startupError(library + " sees it as rank " + rank + " of " + size);
             }
-            requireThreads(abi);
+            if (ours) {
+                requireSerializedCalls(abi, library);
+            } else {
+                requireConcurrentCalls(abi);
+            }
             MpiRankRunner runner = new MpiRankRunner(abi, abi.world());
             signals.restore();
             runner.run(body);
@@ -109,7 +111,7 @@ final class MpiLifecycle {
         if (query(MpiFunctions::initialized) == 0) {
             throw new UsageException("Mpi.runOn needs a program that has initialised MPI. Mpi.run does that itself");
         }
-        requireThreads(abi);
+        requireConcurrentCalls(abi);
         new MpiRankRunner(abi, communicator).run(body);
     }
 
@@ -138,7 +140,7 @@ final class MpiLifecycle {
                 .or(MpiLifecycle::alreadyMapped)
                 .map(List::of)
                 .orElse(candidates);
-        List<String> problems = new ArrayList<>();
+        Map<String, List<String>> namesByProblem = new LinkedHashMap<>();
         for (String name : names) {
             try {
                 NativeLibrary library = MpiFunctions.open(name);
@@ -150,20 +152,21 @@ final class MpiLifecycle {
             } catch (UnsatisfiedLinkError e) {
                 // JNA's first line only repeats the name. The loader's reason follows.
                 List<String> lines = String.valueOf(e.getMessage()).lines().toList();
-                problems.add(lines.get(Math.min(1, lines.size() - 1)));
+                String problem = lines.get(Math.min(1, lines.size() - 1)).replace(name + ": ", "");
+                namesByProblem
+                        .computeIfAbsent(problem, first -> new ArrayList<>())
+                        .add(name);
             }
         }
+        List<String> problems = new ArrayList<>();
+        namesByProblem.forEach((problem, failed) -> problems.add(String.join(", ", failed) + ": " + problem));
         throw startupError.apply(problems.isEmpty() ? "none is loaded" : "no MPI library could be loaded " + problems);
     }
 
     private static Optional<String> alreadyMapped() {
         try {
             String maps = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
-            return MAPPED_LIBRARY
-                    .matcher(maps)
-                    .results()
-                    .map(MatchResult::group)
-                    .findFirst();
+            return MpiLibraryFinder.inMemoryMap(maps);
         } catch (IOException e) {
             throw new UnsupportedException(
                     "Cannot tell whether an MPI library is loaded (" + e + "): name one in " + LIBRARY_VARIABLE, e);
@@ -187,10 +190,20 @@ final class MpiLifecycle {
         }
     }
 
-    private static void requireThreads(MpiAbi abi) {
+    /** jadios calls MPI from several threads, but from one at a time. */
+    private static void requireSerializedCalls(MpiAbi abi, String library) {
+        if (query(MpiFunctions::queryThread) < abi.threadSerialized()) {
+            throw new UnsupportedException("jadios calls MPI from several threads, which " + library
+                    + " does not allow: it must be built or configured to grant at least MPI_THREAD_SERIALIZED");
+        }
+    }
+
+    /** A program that has initialised MPI makes calls of its own, and the lock of jadios does not cover those. */
+    private static void requireConcurrentCalls(MpiAbi abi) {
         if (query(MpiFunctions::queryThread) < abi.threadMultiple()) {
-            throw new UnsupportedException("jadios calls MPI from several threads, which this MPI does not allow:"
-                    + " it must be initialised by MPI_Init_thread with MPI_THREAD_MULTIPLE, and built to support that");
+            throw new UnsupportedException(
+                    "A background thread of jadios calls MPI while the program may do so too, so a"
+                            + " program that initialises MPI itself must get MPI_THREAD_MULTIPLE from MPI_Init_thread");
         }
     }
 

@@ -58,9 +58,7 @@ final class MpiRankRunner {
         try {
             long limit = failure == null ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(WAIT_AFTER_FAILURE_SECONDS);
             if (transport.awaitAllRanks(limit)) {
-                transport.stop();
-                long lowest = mpi.min(failure == null ? mpi.size : mpi.rank);
-                mpi.free();
+                long lowest = transport.stop(failure == null ? mpi.size : mpi.rank);
                 return lowest == mpi.size ? OptionalInt.empty() : OptionalInt.of((int) lowest);
             }
             throw abort(
@@ -85,7 +83,7 @@ final class MpiRankRunner {
         // MPI_Abort can itself hang, on a lock that another thread holds or on a launcher that has gone.
         Thread aborter = new Thread(() -> {
             LockSupport.parkNanos(OUTPUT_FLUSH_DELAY);
-            mpi.abort();
+            transport.abort();
         });
         aborter.start();
         long start = System.nanoTime();

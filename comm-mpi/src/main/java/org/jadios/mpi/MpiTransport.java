@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Carries the communicator's messages between processes, using only non-blocking MPI calls.
  *
- * <p>One receive from any rank is always posted for frames. Whichever thread waits tests it, and delivers the messages
- * of all threads. A piece of a large buffer is announced by a message, and travels under its own tag directly into the
- * receiver's buffer. A background thread polls while the program computes. One lock guards all calls.
+ * <p>Frames from all ranks are received one at a time into one buffer. Whichever thread waits polls for them, and
+ * delivers the messages of all threads. A piece of a large buffer is announced by a message, and travels under its own
+ * tag directly into the receiver's buffer. A background thread polls while the program computes. One lock guards all
+ * MPI calls, so {@code MPI_THREAD_SERIALIZED} is enough.
  */
 final class MpiTransport implements Transport {
     /** A wait spins, then yields, and from then on sleeps for a sixteenth of the time that it has lasted. */
@@ -42,7 +43,14 @@ final class MpiTransport implements Transport {
     private long framesReceived;
     private int piecesArriving;
     private boolean backgroundIdle;
+    private boolean receivingFrame;
+
+    /** Set when all ranks have ended their bodies. From then on only failure notices are sent. */
     private boolean stopping;
+
+    /** Set when no frame is in transit any more. From then on nothing is sent. */
+    private boolean drained;
+
     private boolean stopped;
     private @Nullable Throwable broken;
 
@@ -57,7 +65,6 @@ final class MpiTransport implements Transport {
     }
 
     void start() {
-        expectFrame();
         background.setDaemon(true);
         background.start();
     }
@@ -85,7 +92,7 @@ final class MpiTransport implements Transport {
     @Override
     public void send(int destination, Message message) {
         synchronized (lock) {
-            if (stopping) {
+            if (drained || (stopping && !message.kind().spreadsFailure())) {
                 return;
             }
             pending.send(destination, message);
@@ -133,7 +140,8 @@ final class MpiTransport implements Transport {
             }
             try {
                 pending.releaseFinished();
-                boolean arrived = mpi.test(inbox);
+                receivingFrame = receivingFrame || mpi.receiveFromAnyRank(inbox, PendingRequests.FRAME_TAG);
+                boolean arrived = receivingFrame && mpi.test(inbox);
                 if (arrived) {
                     takeFrame();
                 }
@@ -146,6 +154,7 @@ final class MpiTransport implements Transport {
     }
 
     private void takeFrame() {
+        receivingFrame = false;
         framesReceived++;
         int source = mpi.source(inbox);
         ByteBuffer frame = inbox.bytes.clear();
@@ -154,7 +163,6 @@ final class MpiTransport implements Transport {
             reader = new MessageFraming.Reader(source, frame.limit(MessageFraming.FIRST_CAPACITY));
         }
         Message message = reader.read(frame);
-        expectFrame();
         if (message == null) {
             unfinished.put(source, reader);
         } else if (message.kind() == Message.Kind.PIECE) {
@@ -163,15 +171,6 @@ final class MpiTransport implements Transport {
         } else {
             endpoint.deliver(message);
         }
-    }
-
-    private void expectFrame() {
-        mpi.receive(
-                inbox,
-                inbox.bytesAddress(),
-                MessageFraming.LATER_CAPACITY,
-                NativeCommunicator.ANY,
-                PendingRequests.FRAME_TAG);
     }
 
     @Override
@@ -230,28 +229,42 @@ final class MpiTransport implements Transport {
     }
 
     /**
-     * Ends all communication, after {@link #awaitAllRanks}. MPI must not be finalised with messages on their way, so the
-     * ranks go on receiving until they have had every frame that was sent.
+     * Ends all communication, after {@link #awaitAllRanks}, and returns the least of the values that the ranks give.
+     * MPI must not be finalised with messages in transit, so the ranks go on receiving until they have had every frame
+     * that was sent.
      */
-    void stop() {
+    long stop(long value) {
         synchronized (lock) {
             stopping = true;
         }
+        LockSupport.unpark(background);
         drain(false);
         endpoint.close();
         drain(true);
         synchronized (lock) {
             stopped = true;
-            mpi.cancel(inbox);
-            while (!mpi.test(inbox)) {
-                Thread.onSpinWait();
+            if (receivingFrame) {
+                mpi.cancel(inbox);
+                while (!mpi.test(inbox)) {
+                    Thread.onSpinWait();
+                }
             }
             inbox.free();
             pending.free();
+            long least = mpi.min(value);
+            mpi.free();
+            return least;
         }
-        LockSupport.unpark(background);
     }
 
+    /** Ends the whole job. */
+    void abort() {
+        synchronized (lock) {
+            mpi.abort();
+        }
+    }
+
+    /** No rank sends between counting its frames and the end of the sum, so a sum of 0 means that none is in transit. */
     private void drain(boolean piecesToo) {
         long open;
         do {
@@ -261,6 +274,7 @@ final class MpiTransport implements Transport {
                 }
                 open = mpi.sum(
                         piecesToo ? pending.unfinished() + piecesArriving : pending.framesSent() - framesReceived);
+                drained |= open == 0;
             }
         } while (open > 0);
     }

@@ -6,7 +6,7 @@ package org.jadios.mpi;
  * messages.
  */
 final class NativeCommunicator {
-    static final int ANY = -1;
+    private static final int ANY = -1;
 
     final int rank;
     final int size;
@@ -57,11 +57,37 @@ final class NativeCommunicator {
         started(code, buffer, "MPI_Issend to", destination);
     }
 
-    /** Starts to receive at an address, with the buffer's request. The source may be {@link #ANY}. */
+    /** Starts to receive at an address, with the buffer's request. */
     void receive(RequestBuffer buffer, long address, int count, int source, int tag) {
         int from = source == ANY ? abi.anySource() : source;
         int code = MpiFunctions.irecv(address, count, abi.byteType(), from, tag, comm, buffer.address);
         started(code, buffer, "MPI_Irecv from", source);
+    }
+
+    /**
+     * Starts to receive the next message with the tag, from whichever rank sends one, and returns true. May instead return
+     * false if none has arrived yet.
+     */
+    boolean receiveFromAnyRank(RequestBuffer buffer, int tag) {
+        int source = ANY;
+        if (!abi.receivesFromAnySource()) {
+            // A probe checks the queue before it makes progress, so only the second sees a message that has just come.
+            boolean queued = probe(buffer, tag);
+            if (!queued && !probe(buffer, tag)) {
+                return false;
+            }
+            source = source(buffer);
+        }
+        receive(buffer, buffer.bytesAddress(), buffer.bytes.capacity(), source, tag);
+        return true;
+    }
+
+    private boolean probe(RequestBuffer buffer, int tag) {
+        long flag = buffer.address + RequestBuffer.FLAG;
+        check(
+                MpiFunctions.iprobe(abi.anySource(), tag, comm, flag, buffer.address + RequestBuffer.STATUS),
+                "MPI_Iprobe");
+        return buffer.header.getInt(RequestBuffer.FLAG) != 0;
     }
 
     void startBarrier(RequestBuffer buffer) {
@@ -83,7 +109,7 @@ final class NativeCommunicator {
         return buffer.header.getInt(RequestBuffer.FLAG) != 0;
     }
 
-    /** Returns the sender of the message that was just received. */
+    /** Returns the sender of the message that was just received or probed. */
     int source(RequestBuffer buffer) {
         return buffer.header.getInt(RequestBuffer.STATUS + abi.sourceOffset());
     }

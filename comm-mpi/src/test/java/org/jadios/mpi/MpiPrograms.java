@@ -31,11 +31,13 @@ public final class MpiPrograms {
     public static void main(String[] args) {
         switch (args[0]) {
             case "hello" -> Mpi.run(comm -> System.out.println("launched " + Mpi.launched() + ", " + comm));
-            case "suite" -> suite();
+            case "suite" -> suite(args.length > 1 ? Integer.parseInt(args[1]) : 1);
             case "signals" -> Mpi.run(MpiPrograms::provokeSignals);
             case "rounds" -> Mpi.run(MpiPrograms::manyCommunicators);
             case "large" -> Mpi.run(MpiPrograms::largeGather);
             case "handover" -> handOver(new OwnMpi(args[1]));
+            case "serialized" -> handOverSerialized(new OwnMpi(args[1]));
+            case "late" -> hearOfAFailureAfterReturning();
             case "throw" -> throwWithAThreadAlive();
             case "stuck" -> Mpi.run(comm -> failOnRankOne(comm, () -> new OwnMpi(args[1]).barrier()));
             case "exit" -> Mpi.run(comm -> leaveOnRankOne(comm, () -> System.exit(0)));
@@ -51,11 +53,11 @@ public final class MpiPrograms {
         }
     }
 
-    private static void suite() {
+    private static void suite(int nodes) {
         CompletableFuture<Object> leftWaiting = new CompletableFuture<>();
         Mpi.run(comm -> {
             for (Map.Entry<String, RankTask> each :
-                    CommunicatorSuite.cases(comm.size()).entrySet()) {
+                    CommunicatorSuite.cases(comm.size(), nodes).entrySet()) {
                 try (Communicator own = comm.duplicate()) {
                     comm.barrier();
                     each.getValue().run(own);
@@ -152,7 +154,7 @@ public final class MpiPrograms {
 
     private static void handOver(OwnMpi mpi) {
         assertThatThrownBy(() -> Mpi.runOn(mpi.world(), Communicator::barrier)).hasMessageContaining("has initialised");
-        int rank = mpi.initialise();
+        int rank = mpi.initialise(OwnMpi.THREAD_MULTIPLE);
         long half = mpi.split(rank / 2, -rank);
         for (int round = 0; round < 2; round++) {
             Mpi.runOn(half, comm -> {
@@ -170,11 +172,32 @@ public final class MpiPrograms {
         mpi.finish();
     }
 
+    private static void handOverSerialized(OwnMpi mpi) {
+        mpi.initialise(OwnMpi.THREAD_SERIALIZED);
+        assertThatThrownBy(() -> Mpi.run(Communicator::barrier)).hasMessageContaining("must get MPI_THREAD_MULTIPLE");
+        assertThatThrownBy(() -> Mpi.runOn(mpi.world(), Communicator::barrier))
+                .hasMessageContaining("must get MPI_THREAD_MULTIPLE");
+        mpi.finish();
+        System.out.println("refused");
+    }
+
     private static void failOnRankOne(Communicator comm, Runnable elsewhere) {
         if (comm.rank() == 1) {
             throw new IllegalStateException("the solver diverged");
         }
         elsewhere.run();
+    }
+
+    /** The last rank fails when all others have returned, so its notice is in transit while the run ends. */
+    private static void hearOfAFailureAfterReturning() {
+        assertThatThrownBy(() -> Mpi.run(comm -> {
+                    if (comm.rank() == comm.size() - 1) {
+                        Thread.sleep(300);
+                        throw new IllegalStateException("the solver diverged");
+                    }
+                }))
+                .hasMessageContaining("the solver diverged");
+        System.out.print("heard\n");
     }
 
     private static void throwWithAThreadAlive() {

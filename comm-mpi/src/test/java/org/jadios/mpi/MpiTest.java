@@ -2,6 +2,8 @@ package org.jadios.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.jadios.tests.support.Command.Result;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -19,6 +22,8 @@ import org.junit.jupiter.params.provider.FieldSource;
 @Tag("slow")
 class MpiTest {
     static final List<String> MPIS = Tools.MPIS;
+
+    private static final int FUNNELED = 1;
 
     private static List<String> program(String... jvmOptions) {
         return Tools.java(MpiPrograms.class, jvmOptions);
@@ -35,7 +40,8 @@ class MpiTest {
     }
 
     private static void assertPassedSuite(Result result, int ranks) {
-        List<String> expected = new ArrayList<>(CommunicatorSuite.cases(ranks).keySet());
+        List<String> expected =
+                new ArrayList<>(CommunicatorSuite.cases(ranks, 1).keySet());
         expected.addAll(List.of("signals", "errors"));
         assertThat(result.checkedOut().lines()).containsExactlyElementsOf(expected);
         assertThat(result.err()).isEmpty();
@@ -51,6 +57,85 @@ class MpiTest {
     void passesTheCommunicatorSuiteOnTheStandardAbi() {
         Path library = Tools.adios2(Tools.ADIOS2, "mpiexec").resolveSibling("../lib/libmpi_abi.so.1");
         assertPassedSuite(Command.run(condaMpiexec(2), program("-Djadios.mpi.library=" + library), "suite"), 2);
+    }
+
+    /** The variable makes MPICH treat the ranks of this machine as three nodes, between which it uses UCX. */
+    @Test
+    void passesTheCommunicatorSuiteAcrossNodesOnTheDefaultTransportOfMpich5() {
+        assertPassedSuite(Command.run(condaMpiexec(6), "MPIR_CVAR_NUM_CLIQUES=3", program(), "suite", 3), 6);
+    }
+
+    /** Returns a library that is Debian's MPICH, but grants at most the given thread level. */
+    private static Path mpichWithThreadLevel(int level, Path library) throws IOException {
+        Files.createDirectories(library.getParent());
+        Path source = Tools.root().resolve("comm-mpi/src/test/resources/thread-level.c");
+        List<String> options = List.of("-shared", "-fPIC", "-DLEVEL=" + level, "-l:" + OwnMpi.libraryOf("mpich"));
+        Command.run(Tools.onPath("gcc"), source, options, "-o", library).checkedOut();
+        return library;
+    }
+
+    @Test
+    void passesTheCommunicatorSuiteWithSerializedThreads(@TempDir Path folder) throws IOException {
+        List<String> mpiexec = Tools.mpiexec("mpich", 3);
+        String library = "JADIOS_MPI_LIBRARY="
+                + mpichWithThreadLevel(OwnMpi.THREAD_SERIALIZED, folder.resolve("libserialized.so"));
+        assertPassedSuite(Command.run(mpiexec, library, program(), "suite"), 3);
+    }
+
+    @Test
+    void refusesAThreadLevelAtWhichItsCallsWouldBeUnsafe(@TempDir Path folder) throws IOException {
+        List<String> mpiexec = Tools.mpiexec("mpich", 1);
+        Path funneled = mpichWithThreadLevel(FUNNELED, folder.resolve("libfunneled.so"));
+        Result result = Command.run(mpiexec, "JADIOS_MPI_LIBRARY=" + funneled, program(), "hello");
+        assertThat(result.err()).contains(funneled + " does not allow", "at least MPI_THREAD_SERIALIZED");
+        assertThat(result.exitCode()).isNotZero();
+
+        result = Command.run(mpiexec, "UCX_ERROR_SIGNALS=", program(), "serialized", "mpich");
+        assertThat(result.checkedOut()).isEqualTo("refused\n");
+    }
+
+    /**
+     * Returns the words that start ranks of MPICH as another launcher would: with its variable for the rank, and no
+     * size.
+     */
+    private static List<String> withoutASize(int ranks, String rankVariable) {
+        List<String> words = new ArrayList<>(Tools.mpiexec("mpich", ranks));
+        words.add(words.indexOf("-n"), "-pmi-port");
+        words.addAll(List.of("-u", "MPI_LOCALNRANKS", "sh", "-c", "exec env " + rankVariable + "=$PMI_ID \"$@\"", "-"));
+        return words;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MV2_COMM_WORLD_RANK, 2", "PMI_ID, 2", "FLUX_TASK_RANK, 2", "ALPS_APP_PE, 2", "PALS_RANKID, 1"})
+    void runsUnderTheVariablesOfOtherLaunchers(String rankVariable, int ranks) {
+        assertThat(Command.run(withoutASize(ranks, rankVariable), program(), "hello")
+                        .checkedOut()
+                        .lines())
+                .hasSize(ranks)
+                .doesNotHaveDuplicates()
+                .allMatch(line -> line.matches("launched true, rank . of " + ranks));
+    }
+
+    @Test
+    void runsOneRankUnderAnMpiexecThatGivesNoSize() {
+        List<String> mpiexec = new ArrayList<>(Tools.mpiexec("mpich", 1));
+        mpiexec.add(mpiexec.indexOf("-n"), "-pmi-port");
+        assertThat(Command.run(mpiexec, program(), "hello").checkedOut()).isEqualTo("launched true, rank 0 of 1\n");
+    }
+
+    @Test
+    void loadsTheLibraryOfTheCrayModule(@TempDir Path module) throws IOException {
+        List<String> mpiexec = withoutASize(1, "PALS_RANKID");
+        Path library = mpichWithThreadLevel(OwnMpi.THREAD_SERIALIZED, module.resolve("lib/libmpi_nvidia.so.12"));
+        Result result = Command.run(mpiexec, "CRAY_MPICH_DIR=" + module, program("-Djna.debug_load=true"), "hello");
+        assertThat(result.checkedOut()).isEqualTo("launched true, rank 0 of 1\n");
+        assertThat(result.err()).contains("Found library '" + library);
+    }
+
+    @ParameterizedTest
+    @FieldSource("MPIS")
+    void ranksThatHaveReturnedStillHearWhyAnotherFailed(String mpi) {
+        assertThat(launch(mpi, 3, "late").checkedOut()).isEqualTo("heard\n".repeat(3));
     }
 
     @Test

@@ -7,8 +7,10 @@ import com.sun.jna.Pointer;
 
 /** The MPI calls of a program that has a binding of its own. */
 final class OwnMpi {
+    static final int THREAD_SERIALIZED = 2;
+    static final int THREAD_MULTIPLE = 3;
+
     private static final int SIGKILL = 9;
-    private static final int THREAD_MULTIPLE = 3;
 
     private final NativeLibrary library;
     private final boolean openMpi;
@@ -32,9 +34,9 @@ final class OwnMpi {
     }
 
     /** Initialises MPI, and returns this process's rank. */
-    int initialise() {
+    int initialise(int threadLevel) {
         int[] answer = {0};
-        call("MPI_Init_thread", null, null, THREAD_MULTIPLE, answer);
+        call("MPI_Init_thread", null, null, threadLevel, answer);
         call("MPI_Comm_rank", world(), answer);
         return answer[0];
     }
