@@ -58,7 +58,7 @@ public final class Bp5Format implements Format {
 
     @Override
     public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
-        return new Bp5Metadata(new Bp5Folder(dataset), settings.verifyChecksums(true));
+        return new Bp5Metadata(new Bp5Folder(dataset), settings.verifyChecksums());
     }
 
     @Override

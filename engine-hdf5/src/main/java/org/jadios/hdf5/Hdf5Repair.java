@@ -39,14 +39,14 @@ final class Hdf5Repair implements RepairPlan {
         state = state();
         try (Hdf5Metadata metadata = new Hdf5Metadata(path, false)) {
             RootGroup root = metadata.root();
-            if (root.isCut() && !root.isStepped()) {
+            if (root.isTruncated() && !root.isStepped()) {
                 throw new UnsupportedException(
-                        "Cannot repair " + dataset + ": it is cut short, and has no steps to drop");
+                        "Cannot repair " + dataset + ": it is truncated, and has no steps to drop");
             }
-            kept = root.isCut() ? metadata.wholeSteps() : root.stepCount();
+            kept = root.isTruncated() ? metadata.wholeSteps() : root.stepCount();
             dropped = root.stepCount() - kept;
             if (dropped > 0) {
-                actions.add("rewrite %s, which is cut short, with its first %s of %s steps"
+                actions.add("rewrite %s, which is truncated, with its first %s of %s steps"
                         .formatted(path, kept, root.stepCount()));
             } else if (root.isStepped()) {
                 planInPlace(root, died);

@@ -33,7 +33,7 @@ class ChecksumsTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "Deflate=field"})
     @Tag("slow")
-    void anEditIsReadByDefaultAndFoundOnRequest(String options) {
+    void anEditIsRefusedByDefaultAndReadOnRequest(String options) {
         Path file = new Steps(COLUMNS, options).write(dir.resolve("edited.h5"), 2, 3);
         Verification before = Hdf5.io("").verify(file);
         assertThat(before.damage()).isEmpty();
@@ -43,14 +43,20 @@ class ChecksumsTest {
         Hdf5.python("edit.py", file, "h5['Step1/field'][1, -1] = -5");
         Selection edited = Selection.box(Box.of(new long[] {1, COLUMNS - 1}, new long[] {1, 1}))
                 .atStep(1);
-        try (ReadEngine in = Adios.open(file)) {
+        try (ReadEngine in = Hdf5.io("VerifyChecksums=Off").openReader(file)) {
             assertThat(in.get(in.variable("field", FLOAT64), edited)).containsExactly(-5);
         }
-        try (ReadEngine in = Hdf5.io("VerifyChecksums=On").openReader(file)) {
+        try (ReadEngine in = Adios.open(file)) {
             Variable<double[]> field = in.variable("field", FLOAT64);
             assertThatThrownBy(() -> in.get(field, edited))
                     .isInstanceOf(DamagedException.class)
-                    .hasMessageContainingAll("'field'", "step 1", "edited.h5", "offset", "edited by another program");
+                    .hasMessageContainingAll(
+                            "'field'",
+                            "step 1",
+                            "edited.h5",
+                            "offset",
+                            "edited by another program",
+                            "VerifyChecksums=Off");
             assertThat(in.get(field, Selection.block(0).atStep(1))).startsWith(1e7);
             Steps.check(in, 2);
         }
@@ -73,7 +79,24 @@ class ChecksumsTest {
 
     @Test
     @Tag("slow")
-    void whatHasNoSumsIsReportedAsUnchecked() {
+    void whatAnotherProgramAddsIsNoDamage() {
+        Path file = Steps.SMALL.write(dir.resolve("added.h5"), 2, 2);
+        Hdf5.python(
+                "edit.py",
+                file,
+                "h5.attrs['note'] = 'good'; h5['Step1/mean'] = 2.5; h5['Step1/mask'] = [1, 0];"
+                        + " h5['Step1/field'].attrs['seen'] = 1");
+        assertThat(Hdf5.io("").verify(file).damage()).isEmpty();
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(in.attributes(1)).containsOnlyKeys("note", "field/seen", "field/unit", "phase");
+            assertThat(in.get(in.value("mean", FLOAT64), 1)).isEqualTo(2.5);
+            assertThat(in.variables(1)).hasSize(7);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void whatHasNoChecksumsIsReportedAsUnchecked() {
         Path file = Steps.SMALL.with("Checksums=Off").write(dir.resolve("bare.h5"), 2, 1);
         Path repacked = dir.resolve("repacked.h5");
         Hdf5.tool(

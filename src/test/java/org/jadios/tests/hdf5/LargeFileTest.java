@@ -5,6 +5,7 @@ import static org.jadios.DataType.INT64;
 
 import java.nio.file.Path;
 import java.util.stream.LongStream;
+import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.ReadEngine;
@@ -53,7 +54,7 @@ class LargeFileTest {
         assertThat(file.toFile().length()).isGreaterThan(1L << 31);
         assertThat(dir.toFile().list()).containsExactly("large.h5");
         long end = (long) ROWS * COLUMNS;
-        try (ReadEngine in = Hdf5.io("VerifyChecksums=On").openReader(file)) {
+        try (ReadEngine in = Adios.open(file)) {
             Variable<long[]> v = in.variable("v", INT64);
             assertThat(in.get(v, Selection.box(Box.of(new long[] {ROWS - 1, COLUMNS - 100_000}, new long[] {1, 100_000
                     }))))

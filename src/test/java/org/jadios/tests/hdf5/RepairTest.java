@@ -97,11 +97,11 @@ class RepairTest {
         steps.write(file, 2, 2);
         Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) three + 700));
         try (ReadEngine in = Adios.open(file)) {
-            assertThat(String.join("\n", in.info().notices())).contains("cut short");
+            assertThat(String.join("\n", in.info().notices())).contains("truncated");
             Steps.check(in, 2);
         }
         Path lock = Files.createFile(dir.resolve(".cut.h5.lock"));
-        assertThatThrownBy(() -> steps.write(file, 2, 1)).hasMessageContainingAll("cut short", "repair");
+        assertThatThrownBy(() -> steps.write(file, 2, 1)).hasMessageContainingAll("truncated", "repair");
         assertThat(lock).as("the mark of the dead writer").exists();
 
         Repair repair = Hdf5.io("").planRepair(file);

@@ -9,6 +9,7 @@ import static org.jadios.DataType.STRING;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.Communicator;
@@ -103,7 +104,7 @@ record Steps(int columns, String options) {
 
     /** Compares all that a file holds, with its checksums too, and returns its number of steps. */
     static long check(Path file) {
-        try (ReadEngine in = Hdf5.io("VerifyChecksums=On").openReader(file)) {
+        try (ReadEngine in = Adios.open(file)) {
             for (long step = 0; step < in.stepCount(); step++) {
                 check(in, step);
             }

@@ -156,9 +156,9 @@ public final class Settings {
         return (boolean) values.getOrDefault(Parameter.CHECKSUMS, true);
     }
 
-    /** Returns {@code VerifyChecksums}, or the format's default. */
-    public boolean verifyChecksums(boolean byDefault) {
-        return (boolean) values.getOrDefault(Parameter.VERIFY_CHECKSUMS, byDefault);
+    /** Returns {@code VerifyChecksums}. */
+    public boolean verifyChecksums() {
+        return (boolean) values.getOrDefault(Parameter.VERIFY_CHECKSUMS, true);
     }
 
     /** Returns {@code Durability}. */

@@ -30,8 +30,7 @@ class SettingsTest {
         set("Checksums", "Off", "OpenTimeoutSecs", "5");
         Settings settings = Settings.DEFAULTS;
         assertThat(settings.checksums()).isTrue();
-        assertThat(settings.verifyChecksums(true)).isTrue();
-        assertThat(settings.verifyChecksums(false)).isFalse();
+        assertThat(settings.verifyChecksums()).isTrue();
         assertThat(settings.openTimeout()).isZero();
         assertThat(settings.pollInterval()).hasMillis(10);
         assertThat(settings.keptSteps(7)).isEqualTo(7);
@@ -61,7 +60,7 @@ class SettingsTest {
         assertThat(set("OpenTimeoutSecs", "3.4e38").openTimeout()).isEqualTo(Duration.ofDays(36500));
         assertThat(set("BeginStepPollingFrequencySecs", "0").pollInterval()).hasMillis(1);
         assertThat(set("Checksums", "OFF").checksums()).isFalse();
-        assertThat(set("VerifyChecksums", "no").verifyChecksums(true)).isFalse();
+        assertThat(set("VerifyChecksums", "no").verifyChecksums()).isFalse();
         assertThat(set("Durability", "step").durability()).isEqualTo(Durability.STEP);
         assertThat(set("SpillDirectory", "a b/c").spillDirectory()).contains(Path.of("a b/c"));
         assertThat(set("IgnoreFlattenSteps", "1").ignoreFlatten()).isTrue();

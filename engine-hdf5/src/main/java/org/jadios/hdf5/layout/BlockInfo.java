@@ -21,7 +21,8 @@ import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A variable's block table: an int64 dataset with a row per block, by rank and then by put.
+ * Encodes and decodes a variable's block table, which records the blocks that the ranks put into an HDF5 dataset. The
+ * table is an int64 matrix with a row per block, by rank and then by put. This record holds the table's attributes.
  *
  * <pre>
  * start[ndim]   count[ndim]   writer   offset   min[w]   max[w]

@@ -2,19 +2,21 @@ package org.jadios.hdf5.layout;
 
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import org.jadios.DamagedException;
+import org.jadios.storage.StoragePath;
 
 /**
- * The checksums of an array's dataset.
+ * Computes the checksums that jadios stores for an array in an HDF5 file. They form a dataset of their own:
  *
  * <pre>
  * contiguous   uint32 [pages]       CRC32C of each 64 KiB, XOR the CRC32C of as many zeros
  * chunked      int64 [chunks, 2]    each stored chunk's row-major number, rising, and the CRC32C of its decoded bytes
  * </pre>
  *
- * The XOR gives a page of zeros the sum 0, so neither a hole nor its sums need be written.
+ * The XOR gives a page of zeros the checksum 0, so the pages of a hole need not be visited.
  */
 public final class Hdf5Checksums {
-    /** The bytes that one sum of a contiguous dataset covers. */
+    /** The bytes that one checksum of a contiguous dataset covers. */
     public static final int PAGE = 64 * 1024;
 
     private static final ByteBuffer ZEROS = ByteBuffer.allocate(PAGE);
@@ -22,12 +24,19 @@ public final class Hdf5Checksums {
 
     private Hdf5Checksums() {}
 
+    /** Returns the error for stored bytes that do not match their checksum. The subject is in the singular. */
+    public static DamagedException mismatch(String subject, StoragePath file) {
+        return new DamagedException(("%s in %s differs from its checksum: the file is damaged, or was edited by another"
+                        + " program. VerifyChecksums=Off reads it anyway")
+                .formatted(subject, file));
+    }
+
     /** Returns the number of pages of a contiguous dataset. */
     public static long pages(long bytes) {
         return -Math.floorDiv(-bytes, PAGE);
     }
 
-    /** Returns the sum of the page that starts at an index of a buffer, whose limit may cut it short. */
+    /** Returns the checksum of the page that starts at an index of a buffer. The buffer's limit may shorten the page. */
     public static int ofPage(ByteBuffer bytes, int at) {
         int length = Math.min(PAGE, bytes.limit() - at);
         return crc(bytes.slice(at, length)) ^ (length == PAGE ? OF_ZERO_PAGE : crc(ZEROS.slice(0, length)));

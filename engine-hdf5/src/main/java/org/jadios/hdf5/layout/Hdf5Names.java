@@ -4,7 +4,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jadios.storage.StoragePath;
 
-/** The names that the layout gives to objects, attributes and the files beside a dataset. */
+/**
+ * The names of the groups, datasets and attributes that jadios adds to an HDF5 file, and of the files beside it.
+ */
 public final class Hdf5Names {
     /** The root attribute that counts the finished steps. Raising it commits a step. */
     public static final String STEP_COUNT = "NumSteps";
@@ -16,7 +18,7 @@ public final class Hdf5Names {
     public static final String TABLE_PREFIX = "ADIOS_BLOCKINFO_";
 
     /** Leads the name of a variable's {@link Hdf5Checksums}. */
-    public static final String SUMS_PREFIX = "ADIOS_STAT_";
+    public static final String CHECKSUMS_PREFIX = "ADIOS_STAT_";
 
     /** The deepest nesting of groups that is written or read. */
     public static final int MAX_DEPTH = 64;
@@ -41,7 +43,7 @@ public final class Hdf5Names {
 
     /** Returns whether a link is bookkeeping rather than a variable. */
     public static boolean isHidden(String link) {
-        return link.startsWith(TABLE_PREFIX) || link.startsWith(SUMS_PREFIX);
+        return link.startsWith(TABLE_PREFIX) || link.startsWith(CHECKSUMS_PREFIX);
     }
 
     /** Returns the path of a variable's dataset within its step's group. */

@@ -1,6 +1,7 @@
 package org.jadios.hdf5.layout;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
@@ -12,14 +13,17 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.ByteBuilder;
 
 /**
- * The int64 attribute that marks a step's group as written by jadios: the layout's version, then these fields.
+ * The attribute that marks a step's group as written by jadios, and holds checksums of what the step describes. It is an
+ * int64 array: the layout's version, then these fields.
  *
  * @param previous an earlier step, or -1, such that no step in between brought a new variable or changed an attribute
  * @param variables the sum of the {@link #digest(StoredVariable) digests} of the step's variables
  * @param attributes the sum of the {@link #digest(Attribute) digests} of the attributes in force
  * @param nonce a random number, by which a reader notices that the step was written anew
+ * @param digests those of the variables in rising order, by which one is verified without reading the others. Optional.
  */
-public record StepMark(long previous, long variables, long attributes, long nonce) {
+@SuppressWarnings("ArrayRecordComponent")
+public record StepMark(long previous, long variables, long attributes, long nonce, long[] digests) {
     /** The attribute's name. */
     public static final String NAME = "jadios_step";
 
@@ -29,6 +33,8 @@ public record StepMark(long previous, long variables, long attributes, long nonc
     /** Where the nonce lies in the attribute's bytes. */
     public static final int NONCE_OFFSET = 4 * Long.BYTES;
 
+    private static final int FIXED_FIELDS = 5;
+
     /** Decodes the mark of the given step. */
     public static StepMark of(Attribute attribute, long step) {
         long[] fields = attribute.type() == DataType.INT64 ? attribute.array(DataType.INT64) : new long[0];
@@ -36,15 +42,24 @@ public record StepMark(long previous, long variables, long attributes, long nonc
             throw new UnsupportedException(
                     "step %s has layout version %s, and this release reads %s".formatted(step, fields[0], VERSION));
         }
-        if (fields.length < 5 || fields[0] != VERSION || fields[1] < -1 || fields[1] >= step) {
+        if (fields.length < FIXED_FIELDS || fields[0] != VERSION || fields[1] < -1 || fields[1] >= step) {
             throw new DamagedException("the attribute " + NAME + " of step " + step + " is invalid");
         }
-        return new StepMark(fields[1], fields[2], fields[3], fields[4]);
+        return new StepMark(
+                fields[1], fields[2], fields[3], fields[4], Arrays.copyOfRange(fields, FIXED_FIELDS, fields.length));
     }
 
     /** Returns the attribute to store. */
     public Attribute toAttribute() {
-        return Attribute.ofArray(NAME, DataType.INT64, new long[] {VERSION, previous, variables, attributes, nonce});
+        long[] fields = Arrays.copyOf(
+                new long[] {VERSION, previous, variables, attributes, nonce}, FIXED_FIELDS + digests.length);
+        System.arraycopy(digests, 0, fields, FIXED_FIELDS, digests.length);
+        return Attribute.ofArray(NAME, DataType.INT64, fields);
+    }
+
+    /** Returns whether the variable is one whose digest the mark lists. */
+    public boolean lists(StoredVariable variable) {
+        return digests.length > 0 && Arrays.binarySearch(digests, digest(variable)) >= 0;
     }
 
     /** Returns the CRC32C of all that describes a variable, and of a value's elements. */

@@ -8,7 +8,6 @@ import java.util.function.Function;
 import org.bytedeco.javacpp.Loader;
 import org.jadios.AdiosException;
 import org.jadios.UnsupportedException;
-import org.jadios.hdf5.parse.Slf4j;
 import org.jadios.storage.StoragePath;
 
 /** Loads the native HDF5 library when it is first needed, and lets one thread at a time into it. */
@@ -31,7 +30,6 @@ public final class NativeLibrary {
         if (loaded) {
             return;
         }
-        Slf4j.startQuietly();
         String named = System.getProperty(PATH_PROPERTY);
         try {
             if (named == null) {

@@ -13,12 +13,13 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.MemoryBudget;
 
 /**
- * The file as jhdf sees it while one structure is decoded. Every length is checked before it is allocated, and the
- * bytes read in all are limited, so that a damaged tree with a loop comes to an end.
+ * Reads the bytes of an HDF5 file by address, for jhdf's decoders and ours, while one structure is decoded. It checks
+ * every length before allocating, and limits the total that is read, so that a damaged tree with a loop comes to an
+ * end.
  */
 final class AddressSpace implements HdfBackingStorage {
     /** The largest single piece of metadata, unless the heap is too small even for that. */
-    static final long MAX_RECORD = Math.min(1 << 30, MemoryBudget.ONE_ALLOCATION.bytes());
+    static final long MAX_STRUCTURE_BYTES = Math.min(1 << 30, MemoryBudget.ONE_ALLOCATION.bytes());
 
     private final Hdf5File file;
     private long budget;
@@ -34,10 +35,10 @@ final class AddressSpace implements HdfBackingStorage {
             throw new DamagedException("the file has %s bytes, but %s are needed at offset %s"
                     .formatted(file.size(), length, Long.toUnsignedString(offset)));
         }
-        if (length > MAX_RECORD) {
+        if (length > MAX_STRUCTURE_BYTES) {
             throw new UnsupportedException(
                     "%s bytes of metadata at offset %s pass the limit of %s, an eighth of the heap"
-                            .formatted(length, offset, MAX_RECORD));
+                            .formatted(length, offset, MAX_STRUCTURE_BYTES));
         }
         budget -= length + 1;
         if (budget < 0) {
@@ -59,7 +60,7 @@ final class AddressSpace implements HdfBackingStorage {
     }
 
     /** Reads a structure that starts with a signature, and positions the buffer after that. */
-    ByteBuffer signed(long address, long length, String signature) {
+    ByteBuffer withSignature(long address, long length, String signature) {
         ByteBuffer bytes = map(address, length);
         if (!StandardCharsets.ISO_8859_1.decode(take(bytes, 4)).toString().equals(signature)) {
             throw new DamagedException("there is no " + signature + " signature at address " + address);

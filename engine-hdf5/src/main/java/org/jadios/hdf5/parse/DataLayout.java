@@ -3,26 +3,29 @@ package org.jadios.hdf5.parse;
 import java.util.List;
 import org.jadios.core.engine.RankMessage;
 
-/** Where a dataset's elements are. Offsets count from the start of the file. */
+/**
+ * Says where the elements of an HDF5 dataset are stored: contiguously, in chunks, or not at all. Offsets count from the
+ * start of the file.
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface DataLayout {
-    /** In one run of the file. */
+    /** The elements lie in row-major order from one offset on. */
     record Contiguous(long offset) implements DataLayout {}
 
-    /** Nowhere: every element is the given one. */
+    /** Nothing was stored, so every element is the fill value. */
     record Unwritten(byte[] fill) implements DataLayout {}
 
     /**
-     * In chunks. One that is not listed holds the fill value.
+     * The elements lie in chunks. A chunk that is not listed holds the fill value.
      *
      * @param numbers the stored chunks' numbers, rising
      * @param places for each of those its offset, its stored size and the mask of the filters that it skipped
      */
-    record Chunked(long[] tile, List<Filter> filters, byte[] fill, long[] numbers, long[] places)
+    record Chunked(long[] chunkShape, List<Filter> filters, byte[] fill, long[] numbers, long[] places)
             implements DataLayout {}
 
-    /** Where only the native library finds them, which is asked for a tile at a time. */
-    record Native(long[] tile) implements DataLayout {}
+    /** Only the native library can find the elements. It is asked for one chunk of this shape at a time. */
+    record Native(long[] chunkShape) implements DataLayout {}
 
     /** Adds this to a message for another rank. */
     default void put(RankMessage.Out out) {
@@ -31,11 +34,11 @@ public sealed interface DataLayout {
         } else if (this instanceof Unwritten unwritten) {
             out.putInt(1).putBytes(unwritten.fill());
         } else if (this instanceof Chunked chunked) {
-            out.putInt(2).putLongs(chunked.tile());
+            out.putInt(2).putLongs(chunked.chunkShape());
             out.putList(chunked.filters(), filter -> out.putInt(filter.id()).putLongs(filter.parameters()));
             out.putBytes(chunked.fill()).putLongs(chunked.numbers()).putLongs(chunked.places());
         } else {
-            out.putInt(3).putLongs(((Native) this).tile());
+            out.putInt(3).putLongs(((Native) this).chunkShape());
         }
     }
 

@@ -15,8 +15,9 @@ import java.util.Objects;
 import org.jadios.DamagedException;
 
 /**
- * The links or attributes of an object that has many: messages in a fractal heap, listed by a version 2 B-tree (HDF5
- * File Format Specification, III.G and III.A.2). jhdf's own classes stop at 256 KiB of them, and at a second large one.
+ * Reads the links or attributes of an object that has too many for its header. They are then messages in a fractal
+ * heap, listed by a version 2 B-tree (HDF5 File Format Specification, III.G and III.A.2). jhdf's own classes cannot
+ * read more than 256 KiB of them, or more than one large one.
  */
 final class DenseStorage {
     private static final int NODE_OVERHEAD = 10;
@@ -37,7 +38,8 @@ final class DenseStorage {
         this.space = space;
         int offsets = space.getSizeOfOffsets();
         int lengths = space.getSizeOfLengths();
-        ByteBuffer header = ObjectHeader.checked(space.signed(address, 26 + 12L * lengths + 3L * offsets, "FRHP"));
+        ByteBuffer header =
+                ObjectHeader.withoutChecksum(space.withSignature(address, 26 + 12L * lengths + 3L * offsets, "FRHP"));
         idLength = (int) number(header.position(5), 2);
         long maxManaged = number(header.position(10), 4);
         skip(header, lengths);
@@ -113,8 +115,8 @@ final class DenseStorage {
 
     private static List<ByteBuffer> records(AddressSpace space, long address) {
         int offsets = space.getSizeOfOffsets();
-        ByteBuffer header =
-                ObjectHeader.checked(space.signed(address, 22L + offsets + space.getSizeOfLengths(), "BTHD"));
+        ByteBuffer header = ObjectHeader.withoutChecksum(
+                space.withSignature(address, 22L + offsets + space.getSizeOfLengths(), "BTHD"));
         long nodeSize = number(header.position(6), 4);
         int recordSize = (int) number(header, 2);
         int depth = (int) number(header, 2);
@@ -135,8 +137,8 @@ final class DenseStorage {
         while (!nodes.isEmpty()) {
             Node node = nodes.remove();
             long length = NODE_OVERHEAD + node.records * recordSize + (node.records + 1) * pointerSizes[node.level];
-            ByteBuffer bytes =
-                    ObjectHeader.checked(space.signed(node.address, length, node.level == 0 ? "BTLF" : "BTIN"));
+            ByteBuffer bytes = ObjectHeader.withoutChecksum(
+                    space.withSignature(node.address, length, node.level == 0 ? "BTLF" : "BTIN"));
             bytes.position(6);
             for (int i = 0; i < node.records; i++) {
                 records.add(take(bytes, recordSize));

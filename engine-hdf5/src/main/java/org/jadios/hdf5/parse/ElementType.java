@@ -24,7 +24,7 @@ import org.jadios.hdf5.parse.NumberWidening.Bits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HDF5 datatype in jadios's terms.
+ * A decoded HDF5 datatype: the jadios type that its elements read as, and how they are stored.
  *
  * @param size the stored bytes per element
  * @param conversion null unless the elements are numbers that have to be widened to the type

@@ -22,7 +22,9 @@ import org.jadios.DamagedException;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a dataset's stored chunks through jhdf, as far as jhdf places them correctly. */
+/**
+ * Reads the index that lists a dataset's stored chunks. It uses jhdf, and declines the indexes that jhdf reads wrongly.
+ */
 final class Hdf5ChunkIndex {
     private static final int EXTENSIBLE = 4;
 
@@ -38,18 +40,18 @@ final class Hdf5ChunkIndex {
 
     /** Reads one of the indexes of HDF5 1.10, or returns null if that takes the native library. */
     static @Nullable Collection<Chunk> read(
-            AddressSpace space, ChunkedDataLayoutMessageV4 layout, ChunkGrid tiles, long[] maxExtents, int chunkBytes) {
+            AddressSpace space, ChunkedDataLayoutMessageV4 layout, ChunkGrid grid, long[] maxExtents, int chunkBytes) {
         long address = layout.getAddress();
         if (address == -1) {
             return List.of();
         }
         // Arrays of chunks are numbered by the largest extents, where jhdf would use the present ones.
         long[] extents = maxExtents.clone();
-        Arrays.setAll(extents, d -> maxExtents[d] < 0 ? tiles.extents()[d] : maxExtents[d]);
-        int[] tile =
-                Arrays.stream(tiles.chunkShape()).mapToInt(Math::toIntExact).toArray();
-        DatasetInfo info = new DatasetInfo(chunkBytes, extents, tile);
-        if (!isPlausible(space, layout, new ChunkGrid(extents, tiles.chunkShape()))) {
+        Arrays.setAll(extents, d -> maxExtents[d] < 0 ? grid.extents()[d] : maxExtents[d]);
+        int[] chunkShape =
+                Arrays.stream(grid.chunkShape()).mapToInt(Math::toIntExact).toArray();
+        DatasetInfo info = new DatasetInfo(chunkBytes, extents, chunkShape);
+        if (!isPlausible(space, layout, new ChunkGrid(extents, grid.chunkShape()))) {
             if (layout.getIndexingType() == EXTENSIBLE) {
                 // One with holes counts entries that it does not store.
                 return null;
@@ -62,9 +64,7 @@ final class Hdf5ChunkIndex {
                 case 2 -> new ImplicitChunkIndex(address, info).getAllChunks();
                 case 3 -> new FixedArrayIndex(space, address, info).getAllChunks();
                 case EXTENSIBLE ->
-                    maxExtents[0] < 0
-                            ? growing(space, address, info, new ChunkGrid(extents, tiles.chunkShape()))
-                            : null;
+                    maxExtents[0] < 0 ? growing(space, address, info, new ChunkGrid(extents, grid.chunkShape())) : null;
                 default -> new BTreeIndex(space, address, info).getAllChunks();
             };
         } catch (HdfException | IllegalArgumentException | java.nio.BufferUnderflowException e) {
@@ -74,12 +74,12 @@ final class Hdf5ChunkIndex {
     }
 
     /** jhdf allocates by the counts in an index's header. Each entry takes at least a byte of the file. */
-    private static boolean isPlausible(AddressSpace space, ChunkedDataLayoutMessageV4 layout, ChunkGrid tiles) {
+    private static boolean isPlausible(AddressSpace space, ChunkedDataLayoutMessageV4 layout, ChunkGrid grid) {
         long address = layout.getAddress();
         int width = space.getSizeOfLengths();
         long[] counts = switch (layout.getIndexingType()) {
             case 1 -> new long[0];
-            case 2 -> new long[] {count(tiles)};
+            case 2 -> new long[] {count(grid)};
             case 3 -> new long[] {space.length(space.map(address + 8, width))};
             case EXTENSIBLE ->
                 LongStream.range(0, 6)
@@ -90,31 +90,30 @@ final class Hdf5ChunkIndex {
         return Arrays.stream(counts).allMatch(count -> count >= 0 && count <= space.size());
     }
 
-    private static long count(ChunkGrid tiles) {
-        return IntStream.range(0, tiles.chunkShape().length)
-                .mapToLong(tiles::along)
+    private static long count(ChunkGrid grid) {
+        return IntStream.range(0, grid.chunkShape().length)
+                .mapToLong(grid::along)
                 .reduce(1, Math::multiplyExact);
     }
 
     /** jhdf stops at the first chunk that was never written, so only a full list is believed. */
     private static @Nullable Collection<Chunk> growing(
-            AddressSpace space, long address, DatasetInfo info, ChunkGrid tiles) {
+            AddressSpace space, long address, DatasetInfo info, ChunkGrid grid) {
         Collection<Chunk> chunks = new ExtensibleArrayIndex(space, address, info).getAllChunks();
-        return chunks.size() == count(tiles) ? chunks : null;
+        return chunks.size() == count(grid) ? chunks : null;
     }
 
     /** Returns the chunks by number, without those outside the extents. */
     static DataLayout.Chunked locate(
-            Hdf5File file, Collection<Chunk> chunks, ChunkGrid tiles, List<Filter> filters, byte[] fill) {
+            Hdf5File file, Collection<Chunk> chunks, ChunkGrid grid, List<Filter> filters, byte[] fill) {
         Map<Long, Chunk> sorted = new TreeMap<>();
         for (Chunk chunk : chunks) {
             if (chunk.getAddress() == -1) {
                 continue;
             }
             long[] index = chunk.getChunkOffset();
-            long number = tiles.numberOf(index);
-            if (number >= 0
-                    && (!Arrays.equals(index, tiles.box(number).start()) || sorted.put(number, chunk) != null)) {
+            long number = grid.numberOf(index);
+            if (number >= 0 && (!Arrays.equals(index, grid.box(number).start()) || sorted.put(number, chunk) != null)) {
                 throw new DamagedException("it cannot have a chunk at " + Arrays.toString(index));
             }
         }
@@ -125,6 +124,6 @@ final class Hdf5ChunkIndex {
                         Arrays.stream(chunk.getFilterMask().toLongArray()).sum()))
                 .toArray();
         long[] numbers = sorted.keySet().stream().mapToLong(Long::longValue).toArray();
-        return new DataLayout.Chunked(tiles.chunkShape(), filters, fill, numbers, places);
+        return new DataLayout.Chunked(grid.chunkShape(), filters, fill, numbers, places);
     }
 }

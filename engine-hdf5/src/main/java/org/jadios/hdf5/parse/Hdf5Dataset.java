@@ -25,10 +25,12 @@ import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset's type, extents and filters, and on demand the place of its elements. */
+/**
+ * The decoded header of an HDF5 dataset: its type, extents and filters. It finds the stored elements on demand.
+ */
 public final class Hdf5Dataset {
     private static final int VIRTUAL = 3;
-    private static final int NATIVE_TILE_BYTES = 1 << 20;
+    private static final int NATIVE_CHUNK_BYTES = 1 << 20;
 
     private final Hdf5File file;
     private final ObjectHeader header;
@@ -49,7 +51,7 @@ public final class Hdf5Dataset {
         extents = dataspace.getType() == 2 ? new long[] {0} : dataspace.getDimensionsAsLong();
         maxExtents = dataspace.getType() == 2 ? extents : dataspace.getMaxSizes();
         bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
-        if (element.size() > AddressSpace.MAX_RECORD) {
+        if (element.size() > AddressSpace.MAX_STRUCTURE_BYTES) {
             throw new UnsupportedException(
                     "its elements of " + element.size() + " bytes pass the limit, an eighth of the heap");
         }
@@ -126,12 +128,12 @@ public final class Hdf5Dataset {
             // The native library decodes the mapping before it compares the checksum, and can crash on a damaged one.
             long heap = space.address(message.position(2));
             if (heap != -1) {
-                ObjectHeader.checked(new GlobalHeap(space, heap)
+                ObjectHeader.withoutChecksum(new GlobalHeap(space, heap)
                         .getObjectData(message.getInt())
                         .slice()
                         .order(ByteOrder.LITTLE_ENDIAN));
             }
-            return new DataLayout.Native(ChunkGrid.contiguous(extents, NATIVE_TILE_BYTES / element.size())
+            return new DataLayout.Native(ChunkGrid.contiguous(extents, NATIVE_CHUNK_BYTES / element.size())
                     .chunkShape());
         }
         // Version 5 only widens the sizes of filtered chunks, whose width jhdf works out from the index.
@@ -159,9 +161,9 @@ public final class Hdf5Dataset {
         int[] stored = layout instanceof ChunkedDataLayoutMessage old
                 ? old.getChunkDimensions()
                 : ((ChunkedDataLayoutMessageV4) layout).getChunkDimensions();
-        ChunkGrid tiles = new ChunkGrid(
+        ChunkGrid grid = new ChunkGrid(
                 extents, Arrays.stream(stored, 0, extents.length).asLongStream().toArray());
-        long chunkBytes = Math.multiplyExact(tiles.size(), element.size());
+        long chunkBytes = Math.multiplyExact(grid.size(), element.size());
         if (chunkBytes == 0 || chunkBytes > Integer.MAX_VALUE - 64 || extents.length == 0) {
             throw new UnsupportedException("chunks of " + chunkBytes + " bytes cannot be read");
         }
@@ -174,11 +176,11 @@ public final class Hdf5Dataset {
             chunks = plainEdges
                     ? null
                     : Hdf5ChunkIndex.read(
-                            space, (ChunkedDataLayoutMessageV4) layout, tiles, maxExtents, (int) chunkBytes);
+                            space, (ChunkedDataLayoutMessageV4) layout, grid, maxExtents, (int) chunkBytes);
         }
         return chunks == null
-                ? new DataLayout.Native(tiles.chunkShape())
-                : Hdf5ChunkIndex.locate(file, chunks, tiles, filters, fill(space));
+                ? new DataLayout.Native(grid.chunkShape())
+                : Hdf5ChunkIndex.locate(file, chunks, grid, filters, fill(space));
     }
 
     private void checkSize(long stored) {

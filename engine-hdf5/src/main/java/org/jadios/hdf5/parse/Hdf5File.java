@@ -17,7 +17,7 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 
 /**
- * A file's superblock, and the way to its objects.
+ * An HDF5 file as one reading of its superblock describes it. Reads the file's objects by their addresses.
  *
  * <p>jhdf decodes the structures, but its {@code HdfFile} is not used: that gives up a whole group for one object,
  * maps the file, trusts stored lengths and logs every open.
@@ -32,7 +32,6 @@ public final class Hdf5File {
 
     /** Reads the superblock. The pool stays the caller's. */
     public Hdf5File(FilePool pool, StoragePath path) {
-        Slf4j.startQuietly();
         this.pool = pool;
         this.path = path;
         long base = SuperblockSearch.find(pool, path);

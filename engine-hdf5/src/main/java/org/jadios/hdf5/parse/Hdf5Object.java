@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +19,11 @@ import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.engine.Attributes;
+import org.jadios.core.kernel.ElementArray;
 
-/** A group, a dataset or a named datatype. */
+/**
+ * A group, dataset or named datatype in an HDF5 file. Decodes its links and attributes on demand.
+ */
 public final class Hdf5Object {
     /** The references by which netCDF-4 ties variables to dimensions, which are no loss to a reader. */
     private static final Set<String> DIMENSION_SCALES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
@@ -32,8 +36,19 @@ public final class Hdf5Object {
      *
      * @param offsets where the elements of each lie in the file
      * @param skipped a line for each attribute that jadios has no type for
+     * @param messages all of them as they are stored, also the skipped ones
      */
-    public record AttributeSet(Map<String, Attribute> byName, Map<String, Long> offsets, List<String> skipped) {}
+    public record AttributeSet(
+            Map<String, Attribute> byName,
+            Map<String, Long> offsets,
+            List<String> skipped,
+            Map<String, byte[]> messages) {
+        /** Returns whether an attribute's name is tagged as UTF-8. jadios tags every name so; other programs rarely do. */
+        public boolean hasUtf8Name(String name) {
+            byte[] message = messages.get(name);
+            return message != null && message[0] == 3 && message[8] == 1;
+        }
+    }
 
     Hdf5Object(Hdf5File file, ObjectHeader header) {
         this.file = file;
@@ -46,6 +61,11 @@ public final class Hdf5Object {
     /** Returns the address of the header, which identifies the object. */
     public long address() {
         return header.address();
+    }
+
+    /** Returns whether the header has a checksum. All that jadios writes do; by default those of h5py do not. */
+    public boolean isChecksummed() {
+        return header.checksummed();
     }
 
     /** Returns whether this is a group. */
@@ -85,7 +105,8 @@ public final class Hdf5Object {
                 info.position((info.get(1) & 1) != 0 ? 4 : 2);
                 messages.addAll(DenseStorage.messages(space, info, ObjectHeader.ATTRIBUTE));
             }
-            AttributeSet set = new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>());
+            AttributeSet set =
+                    new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new LinkedHashMap<>());
             for (ObjectHeader.Message message : messages) {
                 if (message.shared()) {
                     set.skipped.add("an attribute is left out: it lies in the file's table of shared messages");
@@ -109,6 +130,7 @@ public final class Hdf5Object {
         String name = AddressSpace.text(take(bytes.position(version == 3 ? 9 : 8), nameSize));
         ByteBuffer typeBytes = take(bytes, typeSize);
         ByteBuffer spaceBytes = take(bytes, spaceSize);
+        into.messages.put(name, ElementArray.decode(DataType.INT8, message.bytes()));
         if (DIMENSION_SCALES.contains(name) && isDataset()) {
             return;
         }

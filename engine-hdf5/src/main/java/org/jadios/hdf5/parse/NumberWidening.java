@@ -6,7 +6,8 @@ import org.jadios.DamagedException;
 import org.jadios.core.engine.RankMessage;
 
 /**
- * How to widen numbers for which Java has no type, such as half precision or integers of 12 bits.
+ * Converts stored numbers for which Java has no type, such as half precision or 12-bit integers, to the next wider
+ * type.
  *
  * @param size the stored bytes per element
  * @param digits an integer's bits, or a mantissa

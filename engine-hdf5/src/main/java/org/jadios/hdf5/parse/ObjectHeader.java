@@ -52,8 +52,9 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         if (header.checksummed) {
             int width = 1 << (flags & 3);
             int start = 6 + ((flags & 32) != 0 ? 16 : 0) + ((flags & 16) != 0 ? 4 : 0) + width;
-            long length = number(space.signed(address, start, "OHDR").position(start - width), width);
-            header.split(checked(space.map(address, start + length + 4)).position(start), address, messageHeader);
+            long length = number(space.withSignature(address, start, "OHDR").position(start - width), width);
+            header.split(
+                    withoutChecksum(space.map(address, start + length + 4)).position(start), address, messageHeader);
         } else {
             header.split(space.map(address + 16, prefix.getInt(8)), address + 16, messageHeader);
         }
@@ -67,7 +68,8 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
                     throw new DamagedException("its header continues without end");
                 }
                 ByteBuffer chunk = header.checksummed
-                        ? checked(space.signed(at, length, "OCHK")).position(4)
+                        ? withoutChecksum(space.withSignature(at, length, "OCHK"))
+                                .position(4)
                         : space.map(at, length);
                 header.split(chunk, at, messageHeader);
             }
@@ -76,7 +78,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
     }
 
     /** Verifies the checksum in the last four bytes, and returns the bytes before it. */
-    static ByteBuffer checked(ByteBuffer bytes) {
+    static ByteBuffer withoutChecksum(ByteBuffer bytes) {
         ChecksumUtils.validateChecksum(bytes.rewind());
         return bytes.rewind().limit(bytes.limit() - 4);
     }

@@ -78,7 +78,7 @@ final class SymbolTable {
 
     /** They are read in one call, which keeps the window short in which a live writer can shift them. */
     private ByteBuffer entries(long node) {
-        long count = number(space.signed(node, ENTRIES_AT, "SNOD").position(COUNT_AT), Short.BYTES);
+        long count = number(space.withSignature(node, ENTRIES_AT, "SNOD").position(COUNT_AT), Short.BYTES);
         return space.map(node + ENTRIES_AT, count * entrySize);
     }
 

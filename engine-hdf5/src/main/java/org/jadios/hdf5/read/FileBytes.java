@@ -2,7 +2,6 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jadios.DamagedException;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Checksums;
@@ -12,15 +11,16 @@ import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /**
- * One run of the file, read straight into the caller's buffer, or through a piece whose pages are verified.
+ * The bytes of a contiguous dataset or an unfiltered chunk. They are read straight into the caller's buffer, or, if
+ * there are checksums, piece by piece through a buffer in which each page is verified.
  *
- * @param sumsAt the offset of the pages' sums, or -1 to read without them
+ * @param checksumsAt the offset of the pages' checksums, or -1 to read without them
  */
-record FileBytes(FilePool pool, StoragePath file, long start, long length, long sumsAt, ByteOrder byteOrder)
+record FileBytes(FilePool pool, StoragePath file, long start, long length, long checksumsAt, ByteOrder byteOrder)
         implements StoredBytes {
     @Override
     public void read(long offset, ByteBuffer into) {
-        if (sumsAt == -1) {
+        if (checksumsAt == -1) {
             pool.read(file, start + offset, into);
             return;
         }
@@ -42,24 +42,19 @@ record FileBytes(FilePool pool, StoragePath file, long start, long length, long 
 
     private void readPages(long offset, ByteBuffer piece) {
         pool.read(file, start + offset, piece);
-        ByteBuffer sums = ElementArray.littleEndian(new byte[(int) Hdf5Checksums.pages(piece.limit()) * Integer.BYTES]);
-        pool.read(file, sumsAt + offset / Hdf5Checksums.PAGE * Integer.BYTES, sums);
+        ByteBuffer checksums =
+                ElementArray.littleEndian(new byte[(int) Hdf5Checksums.pages(piece.limit()) * Integer.BYTES]);
+        pool.read(file, checksumsAt + offset / Hdf5Checksums.PAGE * Integer.BYTES, checksums);
         for (int at = 0; at < piece.limit(); at += Hdf5Checksums.PAGE) {
-            if (Hdf5Checksums.ofPage(piece, at) != sums.getInt(at / Hdf5Checksums.PAGE * Integer.BYTES)) {
-                throw wrongSum(file, "page", start + offset + at);
+            if (Hdf5Checksums.ofPage(piece, at) != checksums.getInt(at / Hdf5Checksums.PAGE * Integer.BYTES)) {
+                throw Hdf5Checksums.mismatch("the page at offset " + (start + offset + at), file);
             }
         }
     }
 
-    static DamagedException wrongSum(StoragePath file, String part, long offset) {
-        return new DamagedException(
-                "the %s at offset %s of %s differs from its checksum: it was damaged, or edited by another program"
-                        .formatted(part, offset, file));
-    }
-
     @Override
     public int readAlignment() {
-        return sumsAt == -1 ? 1 : Hdf5Checksums.PAGE;
+        return checksumsAt == -1 ? 1 : Hdf5Checksums.PAGE;
     }
 
     @Override

@@ -21,7 +21,10 @@ import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jspecify.annotations.Nullable;
 
-/** The variables and attributes under a step's group, or under a plain file's root. Soft links are followed. */
+/**
+ * Finds all variables and attributes below one group, which is a step's group or the root of a plain file. It follows
+ * soft links.
+ */
 final class GroupTree {
     private static final int MAX_SOFT_LINKS = 16;
 

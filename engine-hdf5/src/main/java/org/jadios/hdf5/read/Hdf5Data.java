@@ -27,15 +27,18 @@ import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
-/** Reads datasets' bytes from the places that their variables name. */
+/**
+ * Reads the elements of arrays from an HDF5 file, at the locations that the metadata gave, and verifies their
+ * checksums.
+ */
 public final class Hdf5Data implements DataSource {
-    /** Neighbouring blocks of a local array share chunks, so the last few are kept. */
-    private static final int KEPT_CHUNKS = 8;
+    /** Neighbouring blocks of a local array share chunks, so the last few are cached. */
+    private static final int CACHED_CHUNKS = 8;
 
     private final StoragePath file;
     private final FilePool pool;
 
-    private final RecentChunks<ChunkKey> kept = new RecentChunks<>(KEPT_CHUNKS);
+    private final RecentChunks<ChunkKey> cache = new RecentChunks<>(CACHED_CHUNKS);
 
     private record ChunkKey(DataLayout location, long number) {}
 
@@ -51,14 +54,14 @@ public final class Hdf5Data implements DataSource {
         StoredArray array = arrayOf(variable);
         checkNonce(array.checks());
         if (variable.chunks().grid() != null) {
-            return tile(array, chunk);
+            return chunk(array, chunk);
         }
         long first = Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk] * array.deliveredSize();
-        long tileBytes = array.tiles().size() * array.deliveredSize();
+        long chunkBytes = array.grid().size() * array.deliveredSize();
         return ordered(array.deliveredOrder(), (offset, into) -> {
             for (long at = first + offset; into.hasRemaining(); ) {
-                int length = (int) Math.min(into.remaining(), tileBytes - at % tileBytes);
-                keptTile(array, at / tileBytes).read(at % tileBytes, into.slice(into.position(), length));
+                int length = (int) Math.min(into.remaining(), chunkBytes - at % chunkBytes);
+                cachedChunk(array, at / chunkBytes).read(at % chunkBytes, into.slice(into.position(), length));
                 into.position(into.position() + length);
                 at += length;
             }
@@ -100,34 +103,34 @@ public final class Hdf5Data implements DataSource {
         }
     }
 
-    private StoredBytes keptTile(StoredArray array, long number) {
+    private StoredBytes cachedChunk(StoredArray array, long number) {
         ChunkKey key = new ChunkKey(array.location(), number);
-        StoredBytes cached = kept.find(key);
+        StoredBytes cached = cache.find(key);
         if (cached != null) {
             return cached;
         }
-        StoredBytes bytes = tile(array, number);
-        return bytes.weight() > 0 ? kept.add(key, bytes) : bytes;
+        StoredBytes bytes = chunk(array, number);
+        return bytes.weight() > 0 ? cache.add(key, bytes) : bytes;
     }
 
-    private StoredBytes tile(StoredArray array, long number) {
-        StoredBytes stored = storedTile(array, number);
+    private StoredBytes chunk(StoredArray array, long number) {
+        StoredBytes stored = storedChunk(array, number);
         NumberWidening conversion = array.conversion();
         return conversion == null ? stored : new WidenedBytes(stored, conversion);
     }
 
-    private StoredBytes storedTile(StoredArray array, long number) {
-        long[] sums = array.checks().sums();
-        long size = array.tiles().size() * array.size();
+    private StoredBytes storedChunk(StoredArray array, long number) {
+        long[] checksums = array.checks().checksums();
+        long size = array.grid().size() * array.size();
         if (array.location() instanceof DataLayout.Contiguous run) {
-            return new FileBytes(pool, file, run.offset(), size, sums == null ? -1 : sums[0], array.order());
+            return new FileBytes(pool, file, run.offset(), size, checksums == null ? -1 : checksums[0], array.order());
         }
         if (array.location() instanceof DataLayout.Unwritten unwritten) {
             return filled(unwritten.fill(), array.order());
         }
         if (!(array.location() instanceof DataLayout.Chunked chunked)) {
             return DecodedChunk.ofArray(size, array.order(), () -> {
-                byte[] bytes = NativeReader.read(file, array.path(), array.size(), array.tiles(), number);
+                byte[] bytes = NativeReader.read(file, array.path(), array.size(), array.grid(), number);
                 // The library opens the file by its name, for each call.
                 pool.checkAnchor();
                 return bytes;
@@ -139,7 +142,7 @@ public final class Hdf5Data implements DataSource {
         }
         long offset = chunked.places()[3 * index];
         long stored = chunked.places()[3 * index + 1];
-        if (chunked.filters().isEmpty() && sums == null && stored == size) {
+        if (chunked.filters().isEmpty() && checksums == null && stored == size) {
             return new FileBytes(pool, file, offset, size, -1, array.order());
         }
         return DecodedChunk.ofArray(size, array.order(), () -> {
@@ -151,8 +154,9 @@ public final class Hdf5Data implements DataSource {
             } catch (DamagedException e) {
                 throw Failures.within("the chunk at offset " + offset + " of " + file + " is damaged", e);
             }
-            if (sums != null && Integer.toUnsignedLong(Hdf5Checksums.crc(ByteBuffer.wrap(bytes))) != sums[index]) {
-                throw FileBytes.wrongSum(file, "chunk", offset);
+            if (checksums != null
+                    && Integer.toUnsignedLong(Hdf5Checksums.crc(ByteBuffer.wrap(bytes))) != checksums[index]) {
+                throw Hdf5Checksums.mismatch("the chunk at offset " + offset, file);
             }
             return bytes;
         });
@@ -191,19 +195,19 @@ public final class Hdf5Data implements DataSource {
             checkInside(run.offset(), array.bytes());
         }
         ByteBuffer all = ByteBuffer.allocate(DecodedChunk.checkedSize(Math.multiplyExact(array.elements(), size)));
-        ChunkGrid tiles = array.tiles();
+        ChunkGrid grid = array.grid();
         long[] strides = BoxWalk.strides(array.extents());
         for (long number = 0, done = 0; done < all.capacity(); number++) {
-            Box box = tiles.box(number);
-            StoredBytes tile = tile(array, number);
+            Box box = grid.box(number);
+            StoredBytes chunk = chunk(array, number);
             long first = IntStream.range(0, box.ndim())
                     .mapToLong(d -> box.start(d) * strides[d])
                     .sum();
-            new BoxWalk(box.count(), 0, BoxWalk.strides(tiles.chunkShape()), first, strides)
+            new BoxWalk(box.count(), 0, BoxWalk.strides(grid.chunkShape()), first, strides)
                     .forEach(
                             0,
                             box.elementCount(),
-                            (from, to, length) -> tile.read(from * size, all.slice((int) to * size, length * size)));
+                            (from, to, length) -> chunk.read(from * size, all.slice((int) to * size, length * size)));
             done += box.elementCount() * size;
         }
         return all.order(array.deliveredOrder());
@@ -229,10 +233,10 @@ public final class Hdf5Data implements DataSource {
             StoredArray array = arrayOf(variable);
             if (array.location() instanceof DataLayout.Contiguous run) {
                 checkInside(run.offset(), array.bytes());
-                long[] sums = array.checks().sums();
+                long[] checksums = array.checks().checksums();
                 checkInside(
-                        sums == null ? 0 : sums[0],
-                        sums == null ? 0 : Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
+                        checksums == null ? 0 : checksums[0],
+                        checksums == null ? 0 : Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
             } else if (array.location() instanceof DataLayout.Chunked chunked) {
                 for (int i = 0; i < chunked.places().length; i += 3) {
                     checkInside(chunked.places()[i], chunked.places()[i + 1]);

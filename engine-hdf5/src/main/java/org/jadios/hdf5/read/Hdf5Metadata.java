@@ -1,7 +1,6 @@
 package org.jadios.hdf5.read;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.Hdf5File;
@@ -22,7 +22,9 @@ import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
-/** A file's steps and attributes. A plain file has one step. */
+/**
+ * Reads the steps and attributes of an HDF5 file for the core. A plain file has one step.
+ */
 public final class Hdf5Metadata implements MetadataSource {
     private final StoragePath path;
     private final boolean verify;
@@ -33,7 +35,7 @@ public final class Hdf5Metadata implements MetadataSource {
     private boolean unclosed;
     private @Nullable Hdf5Step recent;
     private long attributesStep = -1;
-    private Map<String, Attribute> attributes = Map.of();
+    private AttributesInForce attributes = new AttributesInForce();
 
     /** Opens a file, and compares what is read with its checksums if asked to. */
     public Hdf5Metadata(StoragePath path, boolean verify) {
@@ -54,8 +56,8 @@ public final class Hdf5Metadata implements MetadataSource {
         List<String> notices = new ArrayList<>(root.skippedAttributes());
         List<String> damage = new ArrayList<>();
         Hdf5File file = root.file();
-        if (root.isCut()) {
-            damage.add("%s is cut short: it has %s of %s bytes".formatted(path, file.size(), file.recordedSize()));
+        if (root.isTruncated()) {
+            damage.add("%s is truncated: it has %s of %s bytes".formatted(path, file.size(), file.recordedSize()));
         }
         List<Long> unfinished = root.groupsFrom(root.stepCount());
         if (!unfinished.isEmpty()) {
@@ -93,11 +95,7 @@ public final class Hdf5Metadata implements MetadataSource {
 
     @Override
     public StoredStep step(long step) {
-        Hdf5Step opened = open(step);
-        if (verify) {
-            opened.verify();
-        }
-        return opened;
+        return open(step);
     }
 
     private Hdf5Step open(long step) {
@@ -113,32 +111,34 @@ public final class Hdf5Metadata implements MetadataSource {
             return root.attributes();
         }
         Map<String, Attribute> all = new HashMap<>(open(step).tree().attributes);
-        all.putAll(definedAttributes(step));
+        all.putAll(definedAttributes(step).byName());
         return all;
     }
 
     /** Returns the attributes of the root and the step groups that are in force at a step. */
-    public Map<String, Attribute> definedAttributes(long step) {
-        Map<String, Attribute> found = new HashMap<>();
+    public AttributesInForce definedAttributes(long step) {
+        AttributesInForce found = new AttributesInForce();
         Hdf5Step wanted = open(step);
         long known = attributesStep <= step ? attributesStep : -1;
-        for (long earlier = step; earlier > known; ) {
+        for (long earlier = step; earlier > known && root.isStepped(); ) {
             Hdf5Step group = earlier == step ? wanted : new Hdf5Step(root, earlier, data, false);
-            group.changedAttributes().forEach(found::putIfAbsent);
+            found.addEarlier(group.changedAttributes());
             earlier = group.previous();
         }
-        (known < 0 ? root.attributes() : attributes).forEach(found::putIfAbsent);
+        if (known < 0) {
+            found.addEarlier(root.attributeSet());
+        } else if (found.byName().isEmpty()) {
+            found = attributes;
+        } else {
+            found.addEarlier(attributes);
+        }
         StepMark mark = wanted.mark();
-        if (verify
-                && mark != null
-                && found.values().stream().mapToLong(StepMark::digest).sum() != mark.attributes()) {
-            throw new DamagedException(("the attributes of step %s in %s differ from their checksum: the file was"
-                            + " damaged, or edited by another program")
-                    .formatted(step, path));
+        if (verify && mark != null && !found.hasDigest(mark.attributes())) {
+            throw Hdf5Checksums.mismatch("the set of attributes of step " + step, path);
         }
         attributesStep = step;
         attributes = found;
-        return Collections.unmodifiableMap(found);
+        return found;
     }
 
     /** Returns how the first steps declare their variables. */

@@ -5,32 +5,37 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jadios.Attribute;
-import org.jadios.DamagedException;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jspecify.annotations.Nullable;
 
-/** One step's group, or a plain file. */
+/**
+ * The variables of one step of an HDF5 file, found in the step's group. A plain file is one step, whose group is the
+ * root.
+ */
 final class Hdf5Step implements StoredStep {
     private final RootGroup root;
     private final long number;
     private final Hdf5Object group;
     private final Hdf5Object.AttributeSet attributes;
     private final @Nullable StepMark mark;
+    private final boolean verify;
     private final Hdf5VariableDecoder decoder;
     private final Map<String, VariableDataset> direct = new HashMap<>();
     private @Nullable Map<String, GroupLink> links;
     private @Nullable GroupTree tree;
-    private boolean checked;
+    private boolean allVerified;
 
     Hdf5Step(RootGroup root, long number, Hdf5Data data, boolean verify) {
         this.root = root;
         this.number = number;
+        this.verify = verify;
         group = root.file().object(root.address(number));
         attributes = group.attributes();
         Attribute stored = root.isStepped() ? attributes.byName().remove(StepMark.NAME) : null;
@@ -49,9 +54,9 @@ final class Hdf5Step implements StoredStep {
         return mark;
     }
 
-    /** Returns the attributes that this step set. A plain file's are the root's, and not repeated here. */
-    Map<String, Attribute> changedAttributes() {
-        return root.isStepped() ? attributes.byName() : Map.of();
+    /** Returns the attributes that this step set.  */
+    Hdf5Object.AttributeSet changedAttributes() {
+        return attributes;
     }
 
     /** Returns the next earlier step that may have a variable or attribute which this one lacks, or -1. */
@@ -59,26 +64,34 @@ final class Hdf5Step implements StoredStep {
         return mark == null ? number - 1 : mark.previous();
     }
 
-    /** Compares the step's description with the digest in its mark, if it has one. */
-    void verify() {
-        if (mark != null && !checked) {
-            long sum = 0;
-            for (VariableDataset member : tree().members.values()) {
-                StoredVariable variable = decoder.decode(member);
-                // An array without a block table, or without readable elements, is not as it was written.
-                sum += member.spec().unreadable() != null
-                                || (member.info() == null
-                                        && !member.spec().kind().isValue())
-                        ? 1
-                        : StepMark.digest(variable);
-            }
-            if (sum != mark.variables()) {
-                throw new DamagedException(("the variables, values or block tables of %s in %s differ from their"
-                                + " checksum: the file was damaged, or edited by another program")
-                        .formatted(Hdf5Names.step(number), root.file().path()));
-            }
-            checked = true;
+    /** Fails unless all variables that jadios wrote are described as they were. Other programs may have added more. */
+    private void verifyAll() {
+        if (!verify || mark == null || allVerified) {
+            return;
         }
+        long ofArrays = 0;
+        long ofValues = 0;
+        long ofValuesWithoutHeaderChecksum = 0;
+        for (VariableDataset member : tree().members.values()) {
+            if (member.spec().unreadable() != null) {
+                continue;
+            }
+            if (member.info() != null) {
+                ofArrays += StepMark.digest(decoder.decode(member));
+            } else if (member.spec().kind().isValue() && member.headerChecksummed()) {
+                ofValues += StepMark.digest(decoder.decode(member));
+            } else if (member.spec().kind().isValue()) {
+                ofValuesWithoutHeaderChecksum += StepMark.digest(decoder.decode(member));
+            }
+        }
+        // A value whose header has no checksum was added by another program, or is ours after h5repack copied it.
+        long missing = mark.variables() - ofArrays - ofValues;
+        if (missing != 0 && missing != ofValuesWithoutHeaderChecksum) {
+            throw Hdf5Checksums.mismatch(
+                    "the description of the variables, values and block tables of " + Hdf5Names.step(number),
+                    root.file().path());
+        }
+        allVerified = true;
     }
 
     GroupTree tree() {
@@ -90,21 +103,32 @@ final class Hdf5Step implements StoredStep {
 
     @Override
     public Collection<VariableSpec<?>> variables() {
+        verifyAll();
         return tree().specs.values();
     }
 
     @Override
     public @Nullable VariableSpec<?> spec(String name) {
         VariableDataset member = member(name);
-        return member != null ? member.spec() : tree == null ? null : tree.specs.get(name);
+        if (member != null) {
+            return member.spec();
+        }
+        // Damage may be the reason that it is missing.
+        verifyAll();
+        return tree == null ? null : tree.specs.get(name);
     }
 
     @Override
     public StoredVariable variable(String name) {
         VariableDataset member = member(name);
-        return member != null
-                ? decoder.decode(member)
-                : Hdf5VariableDecoder.unreadable(Objects.requireNonNull(spec(name)));
+        if (member == null) {
+            return Hdf5VariableDecoder.unreadable(Objects.requireNonNull(spec(name)));
+        }
+        StoredVariable variable = decoder.decode(member);
+        if (verify && mark != null && !allVerified && (member.spec().unreadable() != null || !mark.lists(variable))) {
+            verifyAll();
+        }
+        return variable;
     }
 
     /** A name without a slash is looked up directly, so one variable over many steps costs no walk of the others. */
@@ -133,6 +157,6 @@ final class Hdf5Step implements StoredStep {
 
     @Override
     public boolean checked() {
-        return checked;
+        return verify && mark != null;
     }
 }

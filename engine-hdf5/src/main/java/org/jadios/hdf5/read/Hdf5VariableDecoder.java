@@ -28,7 +28,10 @@ import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.hdf5.read.StoredArray.Checks;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a variable of a dataset and its block table. Without a table the dataset is a single block. */
+/**
+ * Describes an HDF5 dataset and its block table as a variable for the core. A dataset without a table is a single
+ * block.
+ */
 final class Hdf5VariableDecoder {
     private static final long[] NONE = {};
 
@@ -127,12 +130,15 @@ final class Hdf5VariableDecoder {
             throw mismatch(extents);
         }
         DataLayout location = locate(member.dataset());
-        long[] sums = verify && member.sums() != -1
-                ? sums(member.dataset(), location, file.object(member.sums()).dataset())
+        long[] checksums = verify && member.checksums() != -1
+                ? checksums(
+                        member.dataset(),
+                        location,
+                        file.object(member.checksums()).dataset())
                 : null;
         StoredArray stored = StoredArray.of(
-                member.path(), member.dataset(), location, new Checks(sums, ofStep.nonceAt(), ofStep.nonce()));
-        ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.tiles();
+                member.path(), member.dataset(), location, new Checks(checksums, ofStep.nonceAt(), ofStep.nonce()));
+        ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.grid();
         return new StoredVariable(
                 spec,
                 shape,
@@ -141,18 +147,18 @@ final class Hdf5VariableDecoder {
                 new StoredVariable.Chunks(
                         local ? null : grid,
                         info != null ? info.compressed() : member.dataset().isCompressed(),
-                        sums != null || (verify && stored.bytes() == 0),
+                        checksums != null || (verify && stored.bytes() == 0),
                         new Hdf5ChunkLocations(stored, local ? BlockInfo.offsets(layout) : NONE)));
     }
 
     /** Sums that were made for another form of storage, before a tool such as h5repack changed it, check nothing. */
-    private long @Nullable [] sums(Hdf5Dataset dataset, DataLayout location, Hdf5Dataset sums) {
-        long[] extents = sums.extents();
+    private long @Nullable [] checksums(Hdf5Dataset dataset, DataLayout location, Hdf5Dataset checksums) {
+        long[] extents = checksums.extents();
         ElementType element = dataset.element();
         boolean intact = element.order().equals(ByteOrder.LITTLE_ENDIAN) && element.conversion() == null;
         long[] found = null;
         if (location instanceof DataLayout.Chunked chunked && extents.length == 2) {
-            long[] rows = ElementArray.decode(DataType.INT64, readAll("", sums));
+            long[] rows = ElementArray.decode(DataType.INT64, readAll("", checksums));
             long[] numbers = IntStream.range(0, rows.length / 2)
                     .mapToLong(i -> rows[2 * i])
                     .toArray();
@@ -162,7 +168,7 @@ final class Hdf5VariableDecoder {
                     .toArray();
         } else if (location instanceof DataLayout.Contiguous
                 && extents.length == 1
-                && sums.locate() instanceof DataLayout.Contiguous place) {
+                && checksums.locate() instanceof DataLayout.Contiguous place) {
             intact &= extents[0]
                     == Hdf5Checksums.pages(Box.ofCount(dataset.extents()).elementCount() * element.size());
             found = new long[] {place.offset()};

@@ -110,7 +110,7 @@ public final class RootGroup {
     }
 
     /** Returns whether the file is shorter than its superblock says, for which HDF5 itself refuses it. */
-    public boolean isCut() {
+    public boolean isTruncated() {
         return file.size() < file.recordedSize();
     }
 
@@ -137,6 +137,10 @@ public final class RootGroup {
     /** Returns the root's attributes, without the count of steps. */
     public Map<String, Attribute> attributes() {
         return Collections.unmodifiableMap(attributes.byName());
+    }
+
+    Hdf5Object.AttributeSet attributeSet() {
+        return attributes;
     }
 
     List<String> skippedAttributes() {

@@ -13,7 +13,8 @@ import org.jadios.hdf5.parse.NumberWidening;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is needed to read a dataset's bytes, on any rank and without parsing the file.
+ * Describes how a dataset's elements are stored, completely enough that any rank can read them without parsing the
+ * file.
  *
  * @param size the stored bytes per element
  * @param conversion null unless the elements are widened as they are read
@@ -30,12 +31,12 @@ record StoredArray(
         DataLayout location,
         Checks checks) {
     /**
-     * What reads are compared with.
+     * What a read compares the file with, to notice damage or an overwrite.
      *
-     * @param sums null where reads are not verified; otherwise each stored chunk's sum, or the offset of the pages' sums
+     * @param checksums null where reads are not verified; otherwise each stored chunk's checksum, or the offset of the pages' checksums
      * @param nonceAt the offset of the nonce of the step's mark, or -1
      */
-    record Checks(long @Nullable [] sums, long nonceAt, long nonce) {
+    record Checks(long @Nullable [] checksums, long nonceAt, long nonce) {
         static final Checks NONE = new Checks(null, -1, 0);
     }
 
@@ -72,14 +73,14 @@ record StoredArray(
     }
 
     /** Returns the grid of chunks. A contiguous dataset is one chunk. */
-    ChunkGrid tiles() {
+    ChunkGrid grid() {
         if (location instanceof DataLayout.Chunked chunked) {
-            return new ChunkGrid(extents, chunked.tile());
+            return new ChunkGrid(extents, chunked.chunkShape());
         }
         return new ChunkGrid(
                 extents,
                 location instanceof DataLayout.Native library
-                        ? library.tile()
+                        ? library.chunkShape()
                         : Arrays.stream(extents)
                                 .map(extent -> Math.max(1, extent))
                                 .toArray());
@@ -92,9 +93,9 @@ record StoredArray(
             conversion.put(out);
         }
         location.put(out.putLongs(extents).putList(filters, out::putString));
-        out.putBoolean(checks.sums != null);
-        if (checks.sums != null) {
-            out.putLongs(checks.sums);
+        out.putBoolean(checks.checksums != null);
+        if (checks.checksums != null) {
+            out.putLongs(checks.checksums);
         }
         out.putLong(checks.nonceAt).putLong(checks.nonce);
     }

@@ -15,12 +15,13 @@ import org.jadios.hdf5.parse.Hdf5Object;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dataset that is a variable, with the bookkeeping beside it.
+ * An HDF5 dataset that holds a variable, together with the block table and the checksums that jadios stores beside it.
  *
  * @param path the absolute path in the file
  * @param attributes its own, by their names on the dataset
  * @param info what its block table says, or null if it has none
- * @param sums the address of its checksums' dataset, or -1
+ * @param checksums the address of its checksums' dataset, or -1
+ * @param headerChecksummed whether its header has a checksum, as those that jadios writes do
  */
 record VariableDataset(
         String path,
@@ -29,7 +30,8 @@ record VariableDataset(
         Hdf5Object.AttributeSet attributes,
         @Nullable BlockInfo info,
         @Nullable Hdf5Object table,
-        long sums) {
+        long checksums,
+        boolean headerChecksummed) {
 
     /** Reads a dataset and its siblings' headers. It gets the given name, unless it states its own. */
     static VariableDataset read(
@@ -43,7 +45,7 @@ record VariableDataset(
         BlockInfo info = table == null
                 ? null
                 : file.guard(path, () -> BlockInfo.of(table.attributes().byName()));
-        GroupLink sums = siblings.get(Hdf5Names.SUMS_PREFIX + leaf);
+        GroupLink checksums = siblings.get(Hdf5Names.CHECKSUMS_PREFIX + leaf);
         String variable = exact != null && exact.length() == 1 && exact.type() == DataType.STRING
                 ? exact.value(DataType.STRING)
                 : name;
@@ -54,7 +56,8 @@ record VariableDataset(
                 attributes,
                 info,
                 table,
-                sums == null ? -1 : sums.address());
+                checksums == null ? -1 : checksums.address(),
+                object.isChecksummed());
     }
 
     private static VariableSpec<?> spec(String name, Hdf5Dataset dataset, @Nullable BlockInfo info) {

@@ -4,7 +4,9 @@ import java.nio.ByteBuffer;
 import org.jadios.hdf5.parse.NumberWidening;
 import org.jadios.storage.StoredBytes;
 
-/** Stored numbers for which Java has no type, shown as those of the next wider one. */
+/**
+ * Presents stored numbers for which Java has no type, such as half precision, as the bytes of the next wider type.
+ */
 record WidenedBytes(StoredBytes stored, NumberWidening conversion) implements StoredBytes {
     private static final int BATCH = 16 * 1024;
 

@@ -74,7 +74,8 @@ final class Namespace {
             }
             if (Hdf5Names.isHidden(part)) {
                 throw refusal(
-                        variable, "the layout reserves " + Hdf5Names.TABLE_PREFIX + " and " + Hdf5Names.SUMS_PREFIX);
+                        variable,
+                        "the layout reserves " + Hdf5Names.TABLE_PREFIX + " and " + Hdf5Names.CHECKSUMS_PREFIX);
             }
         }
     }

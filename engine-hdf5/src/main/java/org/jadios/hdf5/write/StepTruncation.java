@@ -22,7 +22,7 @@ public final class StepTruncation {
         Hdf5File file = root.file();
         Map<Long, ByteBuffer> removal = root.removalFrom(count);
         try (OutputFile bytes = file.path().openOutput()) {
-            if (root.isCut()) {
+            if (root.isTruncated()) {
                 bytes.write(file.recordedSize() - 1, ByteBuffer.allocate(1));
             }
             try (SteppedFile open = new SteppedFile(file.path(), file.base(), durable)) {

@@ -98,11 +98,11 @@ final class StructureWriter implements AutoCloseable {
             if (keptSteps == 0) {
                 return;
             }
-            if (root.isCut() && old.wholeSteps() < keptSteps) {
-                throw new DamagedException(path + " is cut short: a repair keeps its whole steps");
+            if (root.isTruncated() && old.wholeSteps() < keptSteps) {
+                throw new DamagedException(path + " is truncated: a repair keeps its whole steps");
             }
             keptDeclarations.putAll(old.declarations(keptSteps));
-            old.definedAttributes(keptSteps - 1).values().forEach(this::set);
+            old.definedAttributes(keptSteps - 1).byName().values().forEach(this::set);
             keptDeclarations.keySet().forEach(namespace::add);
             StepTruncation.keep(root, keptSteps, settings.durability() != Settings.Durability.NONE);
             file = new SteppedFile(path, root.file().base(), settings.durability() == Settings.Durability.STEP);
@@ -169,8 +169,8 @@ final class StructureWriter implements AutoCloseable {
         clear(offsets[0], length, used);
         if (settings.checksums() && length > 0) {
             long[] pages = {Hdf5Checksums.pages(length)};
-            offsets[1] =
-                    group.allocate(Hdf5Names.sibling(name, Hdf5Names.SUMS_PREFIX), DataType.UINT32, pages, List.of());
+            offsets[1] = group.allocate(
+                    Hdf5Names.sibling(name, Hdf5Names.CHECKSUMS_PREFIX), DataType.UINT32, pages, List.of());
             clear(offsets[1], pages[0] * Integer.BYTES, used);
         }
         return offsets;
@@ -195,7 +195,7 @@ final class StructureWriter implements AutoCloseable {
     void writeChunkSums(StepGroup group, String name, long[] rows) {
         if (settings.checksums()) {
             long[] extents = {rows.length / 2, 2};
-            group.write(Hdf5Names.sibling(name, Hdf5Names.SUMS_PREFIX), extents, ElementBytes.of(rows), List.of());
+            group.write(Hdf5Names.sibling(name, Hdf5Names.CHECKSUMS_PREFIX), extents, ElementBytes.of(rows), List.of());
         }
     }
 
@@ -234,7 +234,7 @@ final class StructureWriter implements AutoCloseable {
             news |= namespace.add(name);
         }
         long nonce = ThreadLocalRandom.current().nextLong();
-        Objects.requireNonNull(file).publish(step, new StepMark(lastNews, digest, attributeDigest, nonce));
+        Objects.requireNonNull(file).publish(step, new StepMark(lastNews, digest, attributeDigest, nonce, new long[0]));
         lastNews = news ? step : lastNews;
     }
 

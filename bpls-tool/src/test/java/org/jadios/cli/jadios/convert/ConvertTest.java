@@ -6,6 +6,7 @@ import static org.jadios.cli.testing.Cli.names;
 import static org.jadios.cli.testing.Cli.ok;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -131,6 +132,21 @@ class ConvertTest {
 
         ok("convert", damaged, old, "--force", "-P", "VerifyChecksums=Off");
         assertThat(Cli.finding("diff", kinds, old)).contains("variable T: 1 of 72 elements differs");
+    }
+
+    @Test
+    void aFlippedBitInHdf5IsNotCopied() throws IOException {
+        Path damaged = Samples.array(dir.resolve("damaged.h5"), DataType.FLOAT64, new double[] {273});
+        byte[] bytes = Files.readAllBytes(damaged);
+        // The elements come before the block table, which repeats the value as its minimum and maximum.
+        int at = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("\0\0\0\0\0\20q@");
+        bytes[at + 6] ^= 0x10;
+        Files.write(damaged, bytes);
+
+        assertThat(error("convert", damaged, dir.resolve("copy.bp"))).contains("checksum", "VerifyChecksums=Off");
+        assertThat(names(dir)).containsExactly("damaged.h5");
+        ok("convert", damaged, dir.resolve("copy.bp"), "-P", "VerifyChecksums=Off");
+        assertThat(Adios.read(dir.resolve("copy.bp"), "x", DataType.FLOAT64)).containsExactly(136.5);
     }
 
     @Test
