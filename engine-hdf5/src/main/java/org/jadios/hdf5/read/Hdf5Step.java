@@ -69,24 +69,20 @@ final class Hdf5Step implements StoredStep {
         if (!verify || mark == null || allVerified) {
             return;
         }
-        long ofArrays = 0;
-        long ofValues = 0;
-        long ofValuesWithoutHeaderChecksum = 0;
+        long own = 0;
+        long doubtful = 0;
         for (VariableDataset member : tree().members.values()) {
-            if (member.spec().unreadable() != null) {
-                continue;
-            }
-            if (member.info() != null) {
-                ofArrays += StepMark.digest(decoder.decode(member));
-            } else if (member.spec().kind().isValue() && member.headerChecksummed()) {
-                ofValues += StepMark.digest(decoder.decode(member));
-            } else if (member.spec().kind().isValue()) {
-                ofValuesWithoutHeaderChecksum += StepMark.digest(decoder.decode(member));
+            boolean readable = member.spec().unreadable() == null;
+            if (member.info() != null || member.headerChecksummed()) {
+                boolean complete = readable
+                        && (member.info() != null || member.spec().kind().isValue());
+                own += complete ? StepMark.digest(decoder.decode(member)) : 1;
+            } else if (readable && member.spec().kind().isValue()) {
+                // Another program added this value, or it is ours after h5repack copied it.
+                doubtful += StepMark.digest(decoder.decode(member));
             }
         }
-        // A value whose header has no checksum was added by another program, or is ours after h5repack copied it.
-        long missing = mark.variables() - ofArrays - ofValues;
-        if (missing != 0 && missing != ofValuesWithoutHeaderChecksum) {
+        if (mark.variables() != own && mark.variables() != own + doubtful) {
             throw Hdf5Checksums.mismatch(
                     "the description of the variables, values and block tables of " + Hdf5Names.step(number),
                     root.file().path());
