@@ -64,10 +64,14 @@ public interface AdiosIO {
     }
 
     /**
-     * Creates a dataset, replacing one at that path. A file or folder there that is not a dataset is an error.
-     * Collective.
+     * Creates a dataset. One that is at that path stays whole until the first step is committed and on disk, and is then
+     * replaced in one step; a writer that commits nothing leaves it alone. A file or folder there that is not a dataset is
+     * an error. Collective.
      */
     WriteEngine openWriter(Path dataset);
+
+    /** Like {@link #openWriter}, but the path keeps what it has until {@link DraftEngine#publish}. Collective. */
+    DraftEngine openDraft(Path dataset);
 
     /**
      * Continues a dataset after its last finished step, or creates it. The number of ranks may differ from before.
@@ -77,7 +81,8 @@ public interface AdiosIO {
 
     /**
      * Continues a dataset after its first {@code keptSteps} steps, and <em>deletes the rest</em>, to go back to a
-     * checkpoint. Fails if it has fewer. {@code AppendAfterSteps} has no effect here. Collective.
+     * checkpoint. Fails, and deletes nothing, if it has fewer, or if the variables, operations and attributes that are
+     * defined by now contradict the steps that stay. {@code AppendAfterSteps} has no effect here. Collective.
      */
     WriteEngine openAppender(Path dataset, long keptSteps);
 

@@ -12,7 +12,8 @@ public interface WriteEngine extends AutoCloseable {
     long beginStep();
 
     /**
-     * Sets the shape of a global array for this step, before its first put. Ranks that put it must agree. The extents
+     * Sets the shape of a global array for this step, before its first put. Ranks that put it must agree. If no rank
+     * puts a block, the step keeps the array with its shape and one empty block. The extents
      * are copied. Local.
      */
     void setShape(Variable<?> variable, long... extents);
@@ -74,10 +75,12 @@ public interface WriteEngine extends AutoCloseable {
     void endStep();
 
     /**
-     * Closes the dataset. Inside a step it drops that step and throws. Closing again does nothing. Collective, but it
-     * waits at most five seconds for the other ranks, because this rank may be closing on account of an exception; with
-     * {@code Durability=Close} it waits for all. A rank that comes later than that closes as usual, but a failure to
-     * close is then thrown only on the rank that had it.
+     * Closes the dataset, and returns when all ranks have all steps on disk, unless {@code Durability} is {@code None}.
+     * Inside a step it drops that step and throws. Closing again does nothing.
+     *
+     * <p>Collective, and a failure on any rank is thrown on all, however slow its disk. But this rank may be closing on
+     * account of an exception, so it waits only five seconds for the others to <em>call</em> {@code close}. Their data does
+     * not depend on that, and a rank that calls it later closes as usual.
      */
     @Override
     void close();

@@ -2,6 +2,9 @@ package org.jadios.core;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -10,6 +13,7 @@ import org.jadios.AdiosIO;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
+import org.jadios.DraftEngine;
 import org.jadios.Kind;
 import org.jadios.Progress;
 import org.jadios.ReadEngine;
@@ -25,20 +29,27 @@ import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
+import org.jadios.core.publish.DatasetView;
 import org.jadios.core.read.CoreReader;
 import org.jadios.core.read.CoreStream;
-import org.jadios.core.read.PollDeadline;
 import org.jadios.core.read.Verifier;
 import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
+import org.jadios.core.write.WriterOpening;
+import org.jadios.core.write.WriterOpening.Mode;
+import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoragePath;
 
-/** An IO: its configuration and definitions, and the opening of engines. */
+/** The implementation of {@link AdiosIO}: it keeps the settings and definitions, and opens writers and readers with them. */
 final class CoreIO implements AdiosIO {
     private final String name;
     private final Communicator ranks;
     private final IoConfig config;
     private final Definitions definitions;
+    private final List<CoreWriter> writers = new ArrayList<>();
+
+    /** For each dataset, the append that applied {@code AppendAfterSteps} since it was last set. */
+    private final Map<StoragePath, CoreWriter> cutBacks = new HashMap<>();
 
     CoreIO(String name, Communicator ranks, IoConfig config) {
         this.name = name;
@@ -60,11 +71,20 @@ final class CoreIO implements AdiosIO {
     @Override
     public void setParameter(String key, String value) {
         config.setParameter(key, value);
+        if (Spelling.normalize(key).equals("appendaftersteps")) {
+            cutBacks.clear();
+        }
     }
 
     @Override
     public void addOperation(String variable, String operator, Map<String, String> parameters) {
         config.addOperation(variable, operator, parameters);
+        writers.removeIf(CoreWriter::isClosed);
+        if (!writers.isEmpty() && ranks.rank() == 0) {
+            Failures.warn(
+                    "IO '%s': the operation on %s has no effect on the writer that is open. Add it before the open"
+                            .formatted(name, Spelling.quote(variable)));
+        }
     }
 
     @Override
@@ -99,36 +119,62 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public WriteEngine openWriter(Path dataset) {
-        return openWriter(StoragePath.of(dataset), false, OptionalLong.empty());
+        return openWriter(StoragePath.of(dataset), Mode.REPLACE, OptionalLong.empty());
+    }
+
+    @Override
+    public DraftEngine openDraft(Path dataset) {
+        return openWriter(StoragePath.of(dataset), Mode.DRAFT, OptionalLong.empty());
     }
 
     @Override
     public WriteEngine openAppender(Path dataset) {
-        return openWriter(StoragePath.of(dataset), true, OptionalLong.empty());
+        return openWriter(StoragePath.of(dataset), Mode.APPEND, OptionalLong.empty());
     }
 
     @Override
     public WriteEngine openAppender(Path dataset, long keptSteps) {
-        return openWriter(StoragePath.of(dataset), true, OptionalLong.of(keptSteps));
+        return openWriter(StoragePath.of(dataset), Mode.APPEND, OptionalLong.of(keptSteps));
     }
 
-    private WriteEngine openWriter(StoragePath dataset, boolean append, OptionalLong keptSteps) {
+    private CoreWriter openWriter(StoragePath dataset, Mode mode, OptionalLong keptSteps) {
+        boolean append = mode == Mode.APPEND;
         return open(append ? "append to " : "write ", dataset, comm -> {
             long needed = keptSteps.orElse(0);
             if (needed < 0) {
                 throw new UsageException("it cannot keep " + needed + " steps");
             }
-            Settings settings = keptSteps.isPresent() ? config.settings().keeping(needed) : config.settings();
-            CoreWriter.Request request =
-                    new CoreWriter.Request(dataset, append, needed, settings, definitions, config.operations());
-            String how = !append ? "" : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
+            Settings given = config.settings();
+            boolean byParameter = append && keptSteps.isEmpty() && given.dropsSteps();
+            boolean cutsBack = byParameter && !wasCutBack(dataset);
+            Settings settings = cutsBack ? given : given.keeping(keptSteps.orElse(-1));
+            var operations = config.operations();
+            String how = !append
+                    ? (mode == Mode.DRAFT ? " as a draft" : "")
+                    : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
             checkSame(comm, () -> "opens " + dataset + how + " with " + layoutOf(settings));
-            if (needed > 0) {
-                choose(comm, () -> Formats.of(dataset));
+            Format format = Formats.named(fromRoot(comm, () -> {
+                StoragePath present = DatasetView.published(dataset).path(dataset);
+                if (needed > 0) {
+                    Formats.of(present);
+                }
+                return Formats.toWrite(present, config.engine(), append).name();
+            }));
+            CoreWriter writer = CoreWriter.open(
+                    new WriterOpening(format, dataset, mode, needed, settings, definitions, operations), comm);
+            writers.removeIf(CoreWriter::isClosed);
+            writers.add(writer);
+            if (cutsBack) {
+                cutBacks.put(dataset.realPath(), writer);
             }
-            Format format = choose(comm, () -> Formats.toWrite(dataset, config.engine(), append));
-            return CoreWriter.open(format, request, comm);
+            return writer;
         });
+    }
+
+    /** A loop that opens, appends and closes would otherwise drop its own steps in every turn. */
+    private boolean wasCutBack(StoragePath dataset) {
+        CoreWriter earlier = cutBacks.get(dataset.realPath());
+        return earlier != null && !earlier.leftOldDataset();
     }
 
     /** Returns the settings on which the ranks of a writer must agree, or they would wait for each other in vain. */
@@ -166,7 +212,8 @@ final class CoreIO implements AdiosIO {
         return open("read ", dataset, comm -> {
             Settings settings = readSettings();
             checkSame(comm, () -> "reads " + dataset);
-            return CoreReader.open(choose(comm, () -> Formats.of(dataset)), path, settings, comm);
+            FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.published(dataset));
+            return CoreReader.open(found.format(), path, found.pathOf(dataset), settings, comm);
         });
     }
 
@@ -176,7 +223,8 @@ final class CoreIO implements AdiosIO {
         return open("follow ", dataset, comm -> {
             Settings settings = readSettings();
             checkSame(comm, () -> "follows " + dataset);
-            return CoreStream.follow(choose(comm, () -> await(dataset, settings)), path, settings, comm);
+            FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.newestRun(dataset, settings));
+            return CoreStream.follow(found.format(), path, found.pathOf(dataset), settings, comm);
         });
     }
 
@@ -184,23 +232,6 @@ final class CoreIO implements AdiosIO {
     private Settings readSettings() {
         config.checkEngine();
         return config.settings();
-    }
-
-    private static Format await(StoragePath dataset, Settings settings) {
-        PollDeadline patience = new PollDeadline(settings.openTimeout(), settings.pollInterval());
-        while (Formats.find(dataset).isEmpty()) {
-            if (!patience.pause()) {
-                try {
-                    return Formats.of(dataset);
-                } catch (RuntimeException e) {
-                    throw Failures.within(
-                            "no dataset came within OpenTimeoutSecs = "
-                                    + settings.openTimeout().toMillis() / 1000.0,
-                            e);
-                }
-            }
-        }
-        return Formats.of(dataset);
     }
 
     /** Gives the engine a communicator of its own, through which one rank's failure to open reaches all. */
@@ -217,10 +248,6 @@ final class CoreIO implements AdiosIO {
         });
     }
 
-    private static Format choose(Communicator comm, Supplier<Format> choice) {
-        return Formats.named(fromRoot(comm, () -> choice.get().name()));
-    }
-
     private static String fromRoot(Communicator comm, Supplier<String> text) {
         byte[] bytes = Failures.fromRoot(comm, () -> text.get().getBytes(StandardCharsets.UTF_8));
         return new String(bytes, StandardCharsets.UTF_8);
@@ -229,17 +256,16 @@ final class CoreIO implements AdiosIO {
     @Override
     public Verification verify(Path path, Progress progress) {
         StoragePath dataset = StoragePath.of(path);
-        return attempt(
-                "verify ", dataset, () -> Verifier.verify(Formats.of(dataset), dataset, config.settings(), progress));
+        return attempt("verify ", dataset, () -> {
+            FoundDataset found = FoundDataset.published(dataset);
+            return Verifier.verify(found.format(), found.pathOf(dataset), config.settings(), progress);
+        });
     }
 
     @Override
     public Repair planRepair(Path path) {
         StoragePath dataset = StoragePath.of(path);
-        return attempt(
-                "repair ",
-                dataset,
-                () -> new GuardedRepair(dataset, Formats.of(dataset).planRepair(dataset)));
+        return attempt("repair ", dataset, () -> new GuardedRepair(dataset));
     }
 
     private <T> T attempt(String action, StoragePath dataset, Supplier<T> work) {

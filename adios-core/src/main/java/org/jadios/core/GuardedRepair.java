@@ -1,17 +1,42 @@
 package org.jadios.core;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jadios.AdiosException;
 import org.jadios.Repair;
 import org.jadios.UsageException;
+import org.jadios.core.engine.Format;
 import org.jadios.core.engine.RepairPlan;
+import org.jadios.core.publish.DatasetPaths;
+import org.jadios.core.publish.DatasetView;
+import org.jadios.core.publish.Ownership;
 import org.jadios.storage.StoragePath;
 
-/** An engine's plan, which drops finished steps only when told to. */
-record GuardedRepair(StoragePath dataset, RepairPlan plan) implements Repair {
+/**
+ * A repair as users get it: the engine's plan, after the core has cleared up what a dead writer left of a replacement. It
+ * drops finished steps only when told to, and never changes a hard-linked copy.
+ */
+final class GuardedRepair implements Repair {
+    private final StoragePath dataset;
+    private final Format format;
+    private final DatasetPaths paths;
+    private final List<String> preparations;
+    private final RepairPlan plan;
+
+    GuardedRepair(StoragePath dataset) {
+        this.dataset = dataset;
+        StoragePath published = DatasetView.published(dataset).path(dataset);
+        format = Formats.of(published);
+        plan = format.planRepair(published);
+        paths = DatasetPaths.of(format, dataset);
+        preparations = Ownership.preparations(paths);
+    }
+
     @Override
     public List<String> actions() {
-        return List.copyOf(plan.actions());
+        List<String> actions = new ArrayList<>(preparations);
+        actions.addAll(plan.actions());
+        return List.copyOf(actions);
     }
 
     @Override
@@ -36,7 +61,23 @@ record GuardedRepair(StoragePath dataset, RepairPlan plan) implements Repair {
 
     @Override
     public void applyDroppingSteps() {
-        if (!plan.actions().isEmpty() && !plan.carryOut()) {
+        if (actions().isEmpty()) {
+            return;
+        }
+        RepairPlan current = plan;
+        if (!preparations.isEmpty() || paths.hasHardLinks()) {
+            Ownership ownership = Ownership.take(paths, true);
+            try {
+                ownership.unshare();
+            } finally {
+                ownership.releaseUnchanged();
+            }
+            // The files have new names or are new copies, which the first plan would take for a change.
+            current = format.planRepair(dataset);
+        }
+        if (current.keptSteps() != keptSteps()
+                || current.droppedSteps() != droppedSteps()
+                || (!current.actions().isEmpty() && !current.carryOut())) {
             throw new AdiosException("Cannot repair " + dataset + ": it has changed since the repair was planned");
         }
     }

@@ -57,6 +57,11 @@ public final class RankGroups {
         return nodeSizes[node];
     }
 
+    /** Returns whether this is the first rank on its node. */
+    public boolean leadsNode() {
+        return rankOnNode == 0;
+    }
+
     /** Returns the number of groups that suits the job when the user names none. */
     public int defaultCount() {
         return Arrays.stream(nodeSizes)

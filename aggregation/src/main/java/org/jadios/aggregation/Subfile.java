@@ -28,15 +28,18 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
     private final StoragePath path;
     private final Communicator sharing;
     private final @Nullable Communicator relay;
-    private final @Nullable OutputFile file;
+    private final boolean writes;
+    private @Nullable OutputFile file;
     private final long stripe;
     private final boolean exclusive;
     private final List<Long> claims = new ArrayList<>();
-    private final boolean counted;
+    private final boolean onOneNode;
+    private boolean counted;
     private long end;
 
     /**
-     * Opens or creates the file, on the ranks that write it. Collective, together with {@link #agreeOnEnd}.
+     * Opens or creates the file on the first of the ranks that share it. The others follow in {@link #agreeOnEnd}, since
+     * some file systems fail when several hosts create one file at once.
      *
      * @param sharing the ranks whose bytes go into this file
      * @param relay those of them whose bytes pass through this rank's aggregator, or null if each writes its own
@@ -46,15 +49,25 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         this.sharing = sharing.comm();
         this.relay = relay == null ? null : relay.comm();
         this.stripe = stripe;
-        file = relay == null || relay.comm().rank() == 0 ? path.openOutput() : null;
-        exclusive = file != null
+        writes = relay == null || relay.comm().rank() == 0;
+        exclusive = writes
                 && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
-        counted = file != null && !exclusive && sharing.onOneNode() && file.canLock();
+        onOneNode = sharing.onOneNode();
+        file = this.sharing.rank() == 0 ? path.openOutput() : null;
     }
 
-    /** Starts all ranks at the file's present end. Collective. */
+    /** Opens the file on the other ranks that write it, and starts all at its present end. Collective. */
     public void agreeOnEnd() {
         end = sharing.broadcast(DataType.INT64, sharing.rank() == 0 ? new long[] {opened().size()} : null, 0)[0];
+        if (writes && file == null) {
+            file = path.openOutput();
+        }
+        counted = writes && !exclusive && onOneNode && opened().canLock();
+    }
+
+    /** On the rank that opens the file first: returns whether it has no bytes yet. */
+    public boolean isEmpty() {
+        return opened().size() == 0;
     }
 
     /** Returns where the bytes end that the ranks had placed by their last collective call. */

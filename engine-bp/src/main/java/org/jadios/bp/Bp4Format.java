@@ -4,8 +4,10 @@ import org.jadios.UnsupportedException;
 import org.jadios.bp.bp4.Bp4Data;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp4.Bp4Repair;
+import org.jadios.bp.bp5.layout.Bp5FolderLayout;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.FolderLayout;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
@@ -28,6 +30,11 @@ public final class Bp4Format implements Format {
     @Override
     public boolean recognizes(StoragePath dataset) {
         return Bp4Metadata.recognizes(dataset);
+    }
+
+    @Override
+    public FolderLayout folderLayout() {
+        return new Bp5FolderLayout();
     }
 
     @Override

@@ -2,15 +2,19 @@ package org.jadios.bp;
 
 import java.util.List;
 import java.util.Set;
+import org.jadios.DataType;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.Bp5FolderLayout;
 import org.jadios.bp.bp5.read.Bp5Data;
 import org.jadios.bp.bp5.read.Bp5Metadata;
 import org.jadios.bp.bp5.write.Bp5Repair;
 import org.jadios.bp.bp5.write.Bp5Sink;
-import org.jadios.bp.bp5.write.DatasetReset;
+import org.jadios.bp.bp5.write.Leftovers;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.FolderLayout;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
@@ -53,7 +57,20 @@ public final class Bp5Format implements Format {
 
     @Override
     public boolean canReplace(StoragePath dataset) {
-        return DatasetReset.isLeftover(new Bp5Folder(dataset)) || Bp4Metadata.recognizes(dataset);
+        return Leftovers.areAllOf(new Bp5Folder(dataset)) || Bp4Metadata.recognizes(dataset);
+    }
+
+    @Override
+    public FolderLayout folderLayout() {
+        return new Bp5FolderLayout();
+    }
+
+    /** BP5 stores a char value as an int8. */
+    @Override
+    public Declaration asStored(Declaration declaration) {
+        return declaration.kind().isValue() && declaration.type() == DataType.CHAR
+                ? new Declaration(declaration.name(), DataType.INT8, declaration.kind(), 0, -1, false)
+                : declaration;
     }
 
     @Override

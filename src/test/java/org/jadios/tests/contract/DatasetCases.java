@@ -68,9 +68,9 @@ class DatasetCases extends Cases {
         io.defineAttribute("old", "text");
         write(out -> out.put(old, count(0, 9000)), out -> out.put(old, count(0, 9)));
         restart();
-        write();
+        write(out -> {});
         try (ReadEngine in = read()) {
-            assertThat(in.stepCount()).isZero();
+            assertThat(in.stepCount()).isOne();
             assertThat(in.variables()).isEmpty();
             assertThat(in.attributes()).isEmpty();
             refused(NotFoundException.class, () -> in.variable("old", INT32), "'old'");

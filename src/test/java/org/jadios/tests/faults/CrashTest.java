@@ -102,6 +102,7 @@ class CrashTest {
         "NOTHING,3,AggregationType=TwoLevelShm Compress=lz4",
         "NOTHING,2,AsyncWrite=On",
         "OVERWRITE,1,''",
+        "OVERWRITE,3,Durability=None AsyncWrite=On",
         "APPEND,3,NumAggregators=3",
         "CUT_BACK,2,''"
     })
@@ -148,10 +149,25 @@ class CrashTest {
         }
     }
 
+    /** By default the last steps may be lost, but nothing is left that is damaged, and an append needs no help. */
+    @ParameterizedTest
+    @CsvSource({
+        "NOTHING,2,''",
+        "OVERWRITE,1,''",
+        "OVERWRITE,3,NumAggregators=3 Compress=zstd",
+        "APPEND,2,''",
+        "CUT_BACK,2,''"
+    })
+    void byDefaultAPowerCutLeavesTheOldDatasetOrAPrefixOfTheNew(Start from, int ranks, String options) {
+        record(from, ranks, options);
+        cutPowerEverywhere(n -> path -> assertWhole(
+                path, n >= returned.get(STEPS) ? STEPS : from == Start.OVERWRITE ? Math.min(1, promised(n)) : 0));
+    }
+
     @ParameterizedTest
     @CsvSource({"NOTHING,2,''", "APPEND,2,Compress=zstd"})
     void withoutDurabilityAPowerCutGivesRightValuesOrErrors(Start from, int ranks, String options) {
-        record(from, ranks, options);
+        record(from, ranks, "Durability=None " + options);
         cutPowerEverywhere(n -> this::assertRightOrRefused);
     }
 
@@ -195,7 +211,7 @@ class CrashTest {
 
     private void assertWhole(Path dataset, int promised) {
         List<Long> runs = new ArrayList<>();
-        if (start.kept + promised > 0 || opens(dataset)) {
+        if (start.found + promised > 0 || opens(dataset)) {
             runs.addAll(workload.runs(dataset));
         }
         List<Long> complete = new ArrayList<>(Collections.nCopies(start.kept, OLD));
@@ -203,11 +219,17 @@ class CrashTest {
         if (promised > 0 || runs.contains(NEW)) {
             assertThat(runs).isEqualTo(complete.subList(0, runs.size()));
         }
+        if (start == Start.OVERWRITE && !runs.contains(NEW)) {
+            assertThat(runs).as("the old dataset").isEqualTo(Collections.nCopies(start.found, OLD));
+        }
         assertThat(runs).as("the promised steps").hasSizeGreaterThanOrEqualTo(start.kept + promised);
         workload.append(dataset, RESUMED, 2);
         runs.addAll(List.of(RESUMED, RESUMED));
         assertThat(workload.runs(dataset)).as("after an append").isEqualTo(runs);
         assertThat(workload.io().verify(dataset).damage()).isEmpty();
+        assertThat(Folders.content(dataset).keySet())
+                .as("what the append left")
+                .noneMatch(name -> name.startsWith("jadios."));
     }
 
     private boolean opens(Path dataset) {

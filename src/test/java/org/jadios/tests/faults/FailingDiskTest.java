@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,22 +29,31 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A live writer or reader whose storage fails. */
 class FailingDiskTest {
     private static final int STEPS = 3;
+    private static final long OLD_RUN = 7;
+
+    private Map<String, ByteBuffer> old = Map.of();
+    private volatile boolean faultCame = true;
 
     @TempDir
     Path dir;
 
     @ParameterizedTest
     @CsvSource({
-        "1,''",
-        "3,NumAggregators=2 Durability=Step",
-        "3,AggregationType=TwoLevelShm Compress=zstd Durability=Close",
-        "2,AsyncWrite=On"
+        "1,'',false",
+        "3,NumAggregators=2 Durability=Step,false",
+        "3,AggregationType=TwoLevelShm Compress=zstd,false",
+        "2,AsyncWrite=On Durability=None,false",
+        "1,Durability=None,true",
+        "2,'',true"
     })
-    void eachWriteFailsInTurn(int ranks, String options) {
+    void eachWriteFailsInTurn(int ranks, String options, boolean overwrite) {
         Workload workload = Workload.PLAIN.with(options);
+        if (overwrite) {
+            old = Folders.content(workload.write(dir.resolve("clean.bp"), 2, OLD_RUN, 2));
+        }
         List<Action> clean = new ArrayList<>();
         FaultyDisk counting = new FaultyDisk().listen(event -> {
-            if (event.action().stores()) {
+            if (isChange(event)) {
                 clean.add(event.action());
             }
         });
@@ -64,13 +74,22 @@ class FailingDiskTest {
         FaultyDisk disk = new FaultyDisk().listen(event -> {
             // Java tries twice to create a folder.
             boolean again = event.action() == Action.CREATE_FOLDER && seen.get() == n + 1;
-            if (again || (event.action().stores() && seen.getAndIncrement() == n)) {
+            if (again || (isChange(event) && seen.getAndIncrement() == n)) {
+                faultCame = true;
                 throw tear && event.action() == Action.WRITE
                         ? new TornWrite(event.bytes().remaining() / 2)
                         : new IOException(FaultyDisk.FAILURE);
             }
         });
-        return () -> assertFailsCleanly(workload, ranks, disk);
+        return () -> {
+            faultCame = false;
+            assertFailsCleanly(workload, ranks, disk);
+        };
+    }
+
+    /** A heartbeat that fails is no failure of the writer. */
+    private static boolean isChange(FaultyDisk.Event event) {
+        return event.action().stores() && !Thread.currentThread().getName().equals("jadios-heartbeat");
     }
 
     @ParameterizedTest
@@ -78,8 +97,9 @@ class FailingDiskTest {
     void theDiskFillsUp(int ranks, String options) {
         Workload workload = Workload.PLAIN.with(options);
         AtomicLong needed = new AtomicLong();
-        FaultyDisk counting =
-                new FaultyDisk().listen(event -> needed.addAndGet(event.bytes().remaining()));
+        FaultyDisk counting = new FaultyDisk()
+                .listen(event ->
+                        needed.addAndGet(isChange(event) ? event.bytes().remaining() : 0));
         workload.write(counting.wrap(dir.resolve("clean.bp")), ranks, 1, STEPS);
         try (Cases cases = new Cases()) {
             for (int part = 0; part < 25; part++) {
@@ -92,6 +112,9 @@ class FailingDiskTest {
     private void assertFailsCleanly(Workload workload, int ranks, FaultyDisk disk) {
         Path dataset = dir.resolve("failing.bp");
         Folders.delete(dataset);
+        if (!old.isEmpty()) {
+            Folders.restore(dataset, old);
+        }
         Map<Integer, AdiosException> errors = new ConcurrentHashMap<>();
         int[] ended = new int[ranks];
         ThreadRanks.run(ranks, comm -> {
@@ -104,7 +127,8 @@ class FailingDiskTest {
                 errors.put(comm.rank(), e);
             }
         });
-        assertThat(errors).as("ranks that were told").hasSize(ranks);
+        // The number of syncs in the background varies from run to run, so the last faults may never come.
+        assertThat(errors).as("ranks that were told").hasSize(faultCame ? ranks : 0);
         assertThat(errors.values()).allSatisfy(e -> assertThat(e).hasMessageContaining(FaultyDisk.FAILURE));
         assertThat(ended).as("steps that each rank ended").containsOnly(ended[0]);
         assertThat(disk.stillOpen()).as("files left open").isZero();
@@ -112,6 +136,12 @@ class FailingDiskTest {
         int promised = workload.options().contains("AsyncWrite=On") ? Math.max(0, ended[0] - 1) : ended[0];
         if (promised > 0) {
             assertThat(workload.runs(dataset)).hasSizeBetween(promised, ended[0] + 1);
+        }
+        if (!old.isEmpty() && workload.runs(dataset).contains(OLD_RUN)) {
+            workload.append(dataset, 2, 1);
+            assertThat(workload.runs(dataset)).containsExactly(OLD_RUN, OLD_RUN, 2L);
+            assertThat(ended).containsOnly(0);
+            return;
         }
         workload.with("Durability=None").append(dataset, 2, 1);
         List<Long> runs = workload.runs(dataset);
@@ -155,7 +185,7 @@ class FailingDiskTest {
         var content = Folders.content(dataset);
         AtomicInteger untilFault = new AtomicInteger();
         FaultyDisk disk = new FaultyDisk().listen(event -> {
-            if (!event.action().stores() && untilFault.getAndDecrement() == 0) {
+            if ((event.action() == Action.READ || event.action() == Action.OPEN) && untilFault.getAndDecrement() == 0) {
                 throw new IOException("Input/output error");
             }
         });

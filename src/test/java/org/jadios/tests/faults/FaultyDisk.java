@@ -33,6 +33,8 @@ public final class FaultyDisk {
     private final AtomicLong stillOpen = new AtomicLong();
     private final AtomicLong bytesRead = new AtomicLong();
 
+    volatile Runnable syncDelay = () -> {};
+
     /** What can happen to a file or a folder. */
     public enum Action {
         OPEN,
@@ -42,11 +44,13 @@ public final class FaultyDisk {
         WRITE,
         TRUNCATE,
         SYNC,
-        DELETE;
+        CLOSE,
+        DELETE,
+        RENAME;
 
         /** Returns whether the action changes what is stored, or when it is. */
         public boolean stores() {
-            return this != OPEN && this != READ;
+            return this != OPEN && this != READ && this != CLOSE;
         }
     }
 
@@ -56,8 +60,13 @@ public final class FaultyDisk {
      * @param file the absolute path on the real file system
      * @param position where a read or a write starts, or the new length
      * @param bytes those of a write, valid only during the call
+     * @param target the new path of a rename, else the file's own
      */
-    public record Event(Action action, Path file, long position, ByteBuffer bytes) {
+    public record Event(Action action, Path file, long position, ByteBuffer bytes, Path target) {
+        Event(Action action, Path file, long position, ByteBuffer bytes) {
+            this(action, file, position, bytes, file);
+        }
+
         /** Returns the name of the file, without its folder. */
         public String name() {
             return String.valueOf(file.getFileName());
@@ -94,6 +103,11 @@ public final class FaultyDisk {
     public FaultyDisk listen(Listener listener) {
         listeners.add(listener);
         return this;
+    }
+
+    /** Runs a delay before each sync of a dataset's file. Unlike a listener, it holds up no other thread. */
+    void delaySyncs(Runnable delay) {
+        syncDelay = delay;
     }
 
     /** Removes all listeners, and so all faults. */

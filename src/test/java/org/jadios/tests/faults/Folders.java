@@ -16,15 +16,23 @@ import java.util.stream.Stream;
 final class Folders {
     private Folders() {}
 
-    /** Returns the bytes of each file by name, and nothing for a missing folder. */
+    /** Returns whether this is a writer's owner file, which changes with the clock. {@code TakeoverTest} covers it. */
+    static boolean isOwnerFile(Path file) {
+        return String.valueOf(file.getFileName()).contains(".lock-owner");
+    }
+
+    /** Returns the bytes of each file by its path in the folder, and nothing for a missing folder. A folder's ends in a slash. */
     static SortedMap<String, ByteBuffer> content(Path folder) {
         SortedMap<String, ByteBuffer> content = new TreeMap<>();
         if (!Files.exists(folder)) {
             return content;
         }
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
-                content.put(file.getFileName().toString(), ByteBuffer.wrap(Files.readAllBytes(file)));
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.skip(1).filter(file -> !isOwnerFile(file)).toList()) {
+                boolean nested = Files.isDirectory(file);
+                content.put(
+                        folder.relativize(file) + (nested ? "/" : ""),
+                        ByteBuffer.wrap(nested ? new byte[0] : Files.readAllBytes(file)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -37,10 +45,19 @@ final class Folders {
         delete(folder);
         try {
             Files.createDirectories(folder);
+            for (String name : content.keySet()) {
+                if (name.endsWith("/")) {
+                    Files.createDirectories(folder.resolve(name));
+                }
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        content.forEach((name, bytes) -> replace(folder.resolve(name), bytes.array()));
+        content.forEach((name, bytes) -> {
+            if (!name.endsWith("/")) {
+                replace(folder.resolve(name), bytes.array());
+            }
+        });
         return folder;
     }
 

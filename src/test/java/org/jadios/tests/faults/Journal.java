@@ -15,11 +15,15 @@ import org.jadios.tests.faults.FaultyDisk.Action;
 import org.jadios.tests.faults.FaultyDisk.Event;
 
 /**
- * Records what a run stores in one dataset, and works out what a crash at any point could leave. It promises only what
- * POSIX does: a file's bytes last once the file is synced, and a name once the folder that holds it is synced.
+ * Records what a run stores in one folder, and works out what a crash at any point could leave. It promises only what POSIX
+ * does: a file's bytes last once the file is synced, a name once the folder that holds it is synced, and a rename happens
+ * whole or not at all.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Folders.content wraps whole arrays.
 final class Journal implements FaultyDisk.Listener {
+    /** The number of the folder above the recorded one. */
+    private static final int ABOVE = 0;
+
     /** What a crash does to a change that was not synced. */
     enum Fate {
         KEPT,
@@ -30,37 +34,74 @@ final class Journal implements FaultyDisk.Listener {
         ZEROED
     }
 
+    /** A name in the folder of the given number. */
+    private record Link(int folder, String name) {}
+
     /**
      * One change.
      *
-     * @param version tells apart the files that had this name
+     * @param inode the number of the file or folder, which stays with it when it is renamed
+     * @param from the name that the change removes, or null
+     * @param to the name that it adds, or null
      */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Change(Action action, Path file, int version, int position, byte[] bytes) {}
+    private record Change(Action action, Path file, int inode, Link from, Link to, int position, byte[] bytes) {}
 
-    private record Inode(String name, int version) {}
-
-    private final Path dataset;
-    private final boolean existed;
-    private final Map<String, ByteBuffer> initial;
+    private final Path root;
+    private final Map<Link, Integer> initialLinks = new HashMap<>();
+    private final Map<Integer, byte[]> initialFiles = new HashMap<>();
+    private final List<Boolean> isFolder = new ArrayList<>(List.of(true));
     private final List<Change> changes = new ArrayList<>();
-    private final Map<Path, Integer> versions = new HashMap<>();
 
-    /** Starts from the dataset as it is now, taken to be durable. */
-    Journal(Path dataset) {
-        this.dataset = dataset;
-        initial = Folders.content(dataset);
-        existed = !initial.isEmpty();
+    /** What each path named last. A file that is open keeps the path under which it was opened. */
+    private final Map<Path, Integer> inodes = new HashMap<>();
+
+    /** Starts from the folder as it is now, taken to be durable. */
+    Journal(Path root) {
+        this.root = root;
+        inodes.put(root.getParent(), ABOVE);
+        SortedMap<String, ByteBuffer> initial = Folders.content(root);
+        if (!initial.isEmpty()) {
+            initialLinks.put(linkOf(root), newInode(root, true));
+        }
+        initial.forEach((name, bytes) -> {
+            int inode = newInode(root.resolve(name), name.endsWith("/"));
+            initialLinks.put(linkOf(root.resolve(name)), inode);
+            initialFiles.put(inode, bytes.array());
+        });
+    }
+
+    private int newInode(Path path, boolean folder) {
+        isFolder.add(folder);
+        inodes.put(path, isFolder.size() - 1);
+        return isFolder.size() - 1;
+    }
+
+    private Link linkOf(Path path) {
+        return new Link(inodes.get(path.getParent()), path.getFileName().toString());
     }
 
     @Override
     public synchronized void before(Event event) {
-        if (event.action().stores()) {
-            byte[] bytes = new byte[event.bytes().remaining()];
-            event.bytes().get(0, bytes);
-            int version = versions.merge(event.file(), event.action() == Action.CREATE ? 1 : 0, Integer::sum);
-            changes.add(new Change(event.action(), event.file(), version, Math.toIntExact(event.position()), bytes));
+        Action action = event.action();
+        Path file = event.file();
+        if (!action.stores() || Folders.isOwnerFile(file)) {
+            return;
         }
+        byte[] bytes = new byte[event.bytes().remaining()];
+        event.bytes().get(0, bytes);
+        boolean creates = action == Action.CREATE || action == Action.CREATE_FOLDER;
+        int inode = creates ? newInode(file, action == Action.CREATE_FOLDER) : inodes.get(file);
+        Link from = action == Action.DELETE || action == Action.RENAME ? linkOf(file) : null;
+        Link to = creates ? linkOf(file) : action == Action.RENAME ? linkOf(event.target()) : null;
+        if (action == Action.RENAME) {
+            Map.copyOf(inodes).forEach((path, moved) -> {
+                if (path.startsWith(file)) {
+                    inodes.put(event.target().resolve(file.relativize(path)), moved);
+                }
+            });
+        }
+        changes.add(new Change(action, file, inode, from, to, Math.toIntExact(event.position()), bytes));
     }
 
     /** Returns the number of changes so far. */
@@ -82,50 +123,56 @@ final class Journal implements FaultyDisk.Listener {
         List<Fate> fates = new ArrayList<>();
         for (int i = 0; i < n; i++) {
             Change change = changes.get(i);
-            boolean synced = changes.subList(i, n).stream().anyMatch(later -> secures(later, change));
+            List<Change> later = changes.subList(i, n);
+            boolean synced = change.from == null && change.to == null
+                    ? syncs(later, change.inode)
+                    : (change.from == null || syncs(later, change.from.folder))
+                            && (change.to == null || syncs(later, change.to.folder));
             fates.add(synced ? Fate.KEPT : unsynced.get());
         }
         return replay(fates);
     }
 
-    private static boolean secures(Change sync, Change change) {
-        boolean ofBytes = change.action == Action.WRITE || change.action == Action.TRUNCATE;
-        return sync.action == Action.SYNC
-                && (ofBytes
-                        ? sync.file.equals(change.file) && sync.version == change.version
-                        : sync.file.equals(change.file.getParent()));
+    private static boolean syncs(List<Change> later, int inode) {
+        return later.stream().anyMatch(change -> change.action == Action.SYNC && change.inode == inode);
     }
 
     private Optional<SortedMap<String, ByteBuffer>> replay(List<Fate> fates) {
-        Map<Inode, byte[]> inodes = new HashMap<>();
-        Map<String, Inode> names = new HashMap<>();
-        initial.forEach((name, bytes) -> {
-            names.put(name, new Inode(name, 0));
-            inodes.put(new Inode(name, 0), bytes.array());
-        });
-        boolean folder = existed;
+        Map<Integer, byte[]> files = new HashMap<>(initialFiles);
+        Map<Link, Integer> links = new HashMap<>(initialLinks);
         for (int i = 0; i < fates.size(); i++) {
             Change change = changes.get(i);
-            Inode inode = new Inode(change.file.getFileName().toString(), change.version);
-            byte[] old = inodes.getOrDefault(inode, new byte[0]);
-            if (fates.get(i) == Fate.LOST || change.action == Action.SYNC) {
+            if (fates.get(i) == Fate.LOST) {
                 continue;
             }
-            if (change.file.equals(dataset)) {
-                folder = change.action == Action.CREATE_FOLDER;
-                continue;
+            byte[] old = files.getOrDefault(change.inode, new byte[0]);
+            if (change.action == Action.TRUNCATE) {
+                files.put(change.inode, Arrays.copyOf(old, Math.min(old.length, change.position)));
+            } else if (change.action == Action.WRITE) {
+                files.put(change.inode, written(old, change, fates.get(i)));
             }
-            switch (change.action) {
-                case CREATE -> names.put(inode.name, inode);
-                case DELETE -> names.remove(inode.name);
-                case TRUNCATE -> inodes.put(inode, Arrays.copyOf(old, Math.min(old.length, change.position)));
-                case WRITE -> inodes.put(inode, written(old, change, fates.get(i)));
-                default -> throw new AssertionError("Not modelled: " + change);
+            if (change.from != null) {
+                links.remove(change.from);
+            }
+            if (change.to != null) {
+                links.put(change.to, change.inode);
             }
         }
-        SortedMap<String, ByteBuffer> files = new TreeMap<>();
-        names.forEach((name, inode) -> files.put(name, ByteBuffer.wrap(inodes.getOrDefault(inode, new byte[0]))));
-        return folder ? Optional.of(files) : Optional.empty();
+        return Optional.ofNullable(links.get(new Link(ABOVE, root.getFileName().toString())))
+                .map(folder -> collect(folder, "", links, files));
+    }
+
+    private SortedMap<String, ByteBuffer> collect(
+            int folder, String prefix, Map<Link, Integer> links, Map<Integer, byte[]> files) {
+        SortedMap<String, ByteBuffer> content = new TreeMap<>();
+        links.forEach((link, inode) -> {
+            if (link.folder == folder) {
+                String name = prefix + link.name + (isFolder.get(inode) ? "/" : "");
+                content.put(name, ByteBuffer.wrap(files.getOrDefault(inode, new byte[0])));
+                content.putAll(collect(inode, name, links, files));
+            }
+        });
+        return content;
     }
 
     private static byte[] written(byte[] old, Change write, Fate fate) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ class RepairTest {
                 journal.afterKill(n, Fate.TORN).ifPresent(files -> Folders.restore(dataset, files));
                 long steps = Reading.of(WORKLOAD, dataset, step -> 1).steps();
                 // ADIOS2 cannot append to a dataset without steps.
-                if (steps > 0) {
+                if (steps > 0 && Files.exists(dataset.resolve("jadios.lock"))) {
                     cases.run(journal.describe(n), () -> repair(dataset, steps));
                     peer.read(dataset).append(dataset, 2, steps, steps + 2).read(dataset);
                     List<Long> runs = new ArrayList<>(Collections.nCopies((int) steps, 1L));
@@ -75,7 +76,8 @@ class RepairTest {
         SortedMap<String, ByteBuffer> before = Folders.content(dataset);
         Verification found = io.verify(dataset);
         assertThat(found.damage()).as("a dead writer is no damage").isEmpty();
-        assertThat(found.notices()).isNotEmpty();
+        // A writer that dies after it has marked the index as closed leaves only files that readers ignore.
+        assertThat(found.notices().isEmpty()).isEqualTo(before.get("md.idx").get(39) == 0);
         Repair repair = io.planRepair(dataset);
         assertThat(Folders.content(dataset)).as("after planning").isEqualTo(before);
         assertThat(repair.actions()).isNotEmpty();

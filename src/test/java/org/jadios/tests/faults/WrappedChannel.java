@@ -18,6 +18,7 @@ final class WrappedChannel extends FileChannel {
     private final FaultyDisk disk;
     private final Path file;
     private final FileChannel real;
+    private volatile boolean written;
 
     WrappedChannel(FaultyDisk disk, Path file, FileChannel real) {
         this.disk = disk;
@@ -62,6 +63,7 @@ final class WrappedChannel extends FileChannel {
 
     @Override
     public int write(ByteBuffer bytes, long position) throws IOException {
+        written = true;
         Event event = new Event(Action.WRITE, file, position, bytes.slice().asReadOnlyBuffer());
         try {
             return pass(() -> disk.perform(event, () -> real.write(bytes, position)));
@@ -73,18 +75,18 @@ final class WrappedChannel extends FileChannel {
 
     @Override
     public int write(ByteBuffer bytes) throws IOException {
-        int written = write(bytes, position());
-        position(position() + written);
-        return written;
+        int count = write(bytes, position());
+        position(position() + count);
+        return count;
     }
 
     @Override
     public long write(ByteBuffer[] bytes, int offset, int length) throws IOException {
-        long written = 0;
+        long count = 0;
         for (int i = offset; i < offset + length; i++) {
-            written += write(bytes[i]);
+            count += write(bytes[i]);
         }
-        return written;
+        return count;
     }
 
     @Override
@@ -98,6 +100,9 @@ final class WrappedChannel extends FileChannel {
     /** Nothing is really synced: a listener that models a power cut needs only to hear of it. */
     @Override
     public void force(boolean metadata) throws IOException {
+        if (!Folders.isOwnerFile(file)) {
+            disk.syncDelay.run();
+        }
         pass(() -> disk.perform(Action.SYNC, file, 0, real::size));
     }
 
@@ -148,5 +153,8 @@ final class WrappedChannel extends FileChannel {
     protected void implCloseChannel() throws IOException {
         disk.countClose();
         real.close();
+        if (written) {
+            disk.perform(Action.CLOSE, file, 0, () -> file);
+        }
     }
 }

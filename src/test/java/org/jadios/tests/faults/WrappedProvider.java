@@ -4,6 +4,7 @@ import static org.jadios.tests.faults.WrappedPath.unwrap;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
@@ -112,8 +113,12 @@ final class WrappedProvider extends FileSystemProvider {
     }
 
     @Override
-    public void move(Path source, Path target, CopyOption... options) {
-        throw new UnsupportedOperationException("FaultyDisk does not model renaming");
+    public void move(Path source, Path target, CopyOption... options) throws IOException {
+        Path from = unwrap(source).toAbsolutePath();
+        Path to = unwrap(target).toAbsolutePath();
+        disk.perform(
+                new FaultyDisk.Event(Action.RENAME, from, 0, ByteBuffer.allocate(0), to),
+                () -> Files.move(from, to, options));
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -15,10 +16,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.GroupPrincipal;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jadios.NotFoundException;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +101,18 @@ final class FileSystemPath implements StoragePath {
                 : found.isDirectory() ? FileStatus.Type.FOLDER : FileStatus.Type.OTHER;
         Object identity = Objects.requireNonNullElse(found.fileKey(), path);
         return new FileStatus(type, found.size(), identity, List.of(identity, found.size(), found.lastModifiedTime()));
+    }
+
+    @Override
+    public boolean hasHardLinks() {
+        try {
+            return path.getFileSystem().supportedFileAttributeViews().contains("unix")
+                    && (int) Files.getAttribute(path, "unix:nlink") > 1;
+        } catch (NoSuchFileException e) {
+            return false;
+        } catch (IOException e) {
+            throw failure("examine", path, e);
+        }
     }
 
     @Override
@@ -196,6 +216,51 @@ final class FileSystemPath implements StoragePath {
                     path, FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
         } catch (IOException e) {
             throw failure("open", path, e);
+        }
+    }
+
+    @Override
+    public @Nullable OutputFile createNew() {
+        try {
+            return new FileSystemFile(
+                    path, FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+        } catch (FileAlreadyExistsException e) {
+            return null;
+        } catch (IOException e) {
+            throw failure("create", path, e);
+        }
+    }
+
+    @Override
+    public void copyPermissionsFrom(StoragePath model) {
+        PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+        if (view == null) {
+            return;
+        }
+        try {
+            PosixFileAttributes wanted = Files.readAttributes(((FileSystemPath) model).path, PosixFileAttributes.class);
+            PosixFileAttributes present = view.readAttributes();
+            Set<PosixFilePermission> permissions = EnumSet.of(PosixFilePermission.OWNER_WRITE);
+            permissions.addAll(wanted.permissions());
+            if (!present.group().equals(wanted.group()) && !trySetGroup(view, wanted.group())) {
+                // What was granted to one group must not go to another.
+                permissions.removeAll(PosixFilePermissions.fromString("---rwx---"));
+            }
+            // Some file systems refuse any change, and give all files the same permissions.
+            if (!present.permissions().equals(permissions)) {
+                view.setPermissions(permissions);
+            }
+        } catch (IOException e) {
+            throw failure("set the permissions of", path, e);
+        }
+    }
+
+    private static boolean trySetGroup(PosixFileAttributeView file, GroupPrincipal group) {
+        try {
+            file.setGroup(group);
+            return true;
+        } catch (IOException notAMember) {
+            return false;
         }
     }
 

@@ -76,6 +76,11 @@ public interface StoragePath {
         return status == null ? new Object() : status.identity();
     }
 
+    /** Returns whether the file exists and has a second name, as in a backup made with {@code cp -al}. */
+    default boolean hasHardLinks() {
+        return false;
+    }
+
     /**
      * Opens the file for reading.
      *
@@ -137,6 +142,14 @@ public interface StoragePath {
     default OutputFile openOutput() {
         throw lacking(Capability.WRITE_IN_PLACE);
     }
+
+    /** Creates the file and opens it like {@link #openOutput}, or returns null if it exists. Of racing callers one wins. */
+    default @Nullable OutputFile createNew() {
+        return replaceIfUnchanged(null, ByteBuffer.allocate(0)) ? openOutput() : null;
+    }
+
+    /** Gives this file the group and permissions of another in the same storage, but lets its owner write it. */
+    default void copyPermissionsFrom(StoragePath model) {}
 
     /** Opens a new file in this folder, which is gone when it is closed or its process dies. */
     default TemporaryFile openTemporary() {

@@ -114,6 +114,11 @@ public final class Settings {
         return new Settings(changed, engineEntries);
     }
 
+    /** Returns whether {@code AppendAfterSteps} can make an append drop steps. */
+    public boolean dropsSteps() {
+        return (long) values.getOrDefault(Parameter.APPEND_AFTER, -1L) != -1;
+    }
+
     /** Returns how many of a dataset's steps an append keeps, by {@code AppendAfterSteps}. */
     public long keptSteps(long stepCount) {
         long after = (long) values.getOrDefault(Parameter.APPEND_AFTER, -1L);
@@ -163,7 +168,7 @@ public final class Settings {
 
     /** Returns {@code Durability}. */
     public Durability durability() {
-        return (Durability) values.getOrDefault(Parameter.DURABILITY, Durability.NONE);
+        return (Durability) values.getOrDefault(Parameter.DURABILITY, Durability.CLOSE);
     }
 
     /** Returns {@code MaxBufferSize}: the bytes that a rank stages in memory before it spills. */

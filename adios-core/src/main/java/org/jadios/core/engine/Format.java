@@ -5,6 +5,7 @@ import org.jadios.core.config.EngineDeclaration;
 import org.jadios.core.config.Settings;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entry point of an engine: it recognizes, reads and writes datasets of one file format. An engine registers itself
@@ -31,6 +32,16 @@ public interface Format extends EngineDeclaration {
      */
     default boolean canReplace(StoragePath dataset) {
         return false;
+    }
+
+    /** Returns which files make up a dataset that is a folder, or null if a dataset is one file. */
+    default @Nullable FolderLayout folderLayout() {
+        return null;
+    }
+
+    /** Returns the declaration that a reader would see, where the format cannot keep every distinction. */
+    default Declaration asStored(Declaration declaration) {
+        return declaration;
     }
 
     /** Opens the metadata. A rank other than 0 does so only if it needs a step that was not loaded for it. */

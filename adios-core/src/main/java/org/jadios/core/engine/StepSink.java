@@ -3,6 +3,7 @@ package org.jadios.core.engine;
 import java.util.List;
 import java.util.Map;
 import org.jadios.Attribute;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A rank that fails in a collective call just throws. The core then abandons the communicator, which ends the other
  * ranks' waits, and makes no further call but {@link #close}. A failure in a local call only dooms the step.
  */
-public interface StepSink {
+public interface StepSink extends AutoCloseable {
     /** A block whose elements stay valid until the call that is given it returns. */
     record Deferred(PutVariable variable, int block, PutData data) {}
 
@@ -38,11 +39,6 @@ public interface StepSink {
     /** On rank 0: throws if the format cannot hold these variables, which are new to it, or attributes. */
     default void admit(List<Declaration> variables, List<Attribute> attributes) {}
 
-    /** Returns the declaration that a reader would see, where the format cannot keep every distinction. */
-    default Declaration asStored(Declaration declaration) {
-        return declaration;
-    }
-
     /** Forgets any step that was not committed, and prepares for the next. Local; no rank puts before all return. */
     void beginStep();
 
@@ -58,8 +54,21 @@ public interface StepSink {
     void commit(Step step);
 
     /**
+     * Returns when all that this rank has written would survive a power cut. Local. Unlike the other methods, this and
+     * {@link #markSynced} may run on a thread of their own while a later step is written, though never during {@link #close}.
+     */
+    void sync();
+
+    /** On rank 0: notes that every rank has synced the given number of steps, for a reader after a power cut. */
+    default void markSynced(long steps) {}
+
+    /** Tells the sink that its dataset was a draft, and has just been moved to the given path. Open files stay open. */
+    default void moved(StoragePath dataset) {}
+
+    /**
      * Releases this rank's files, after syncing them if the settings ask for it; rank 0 marks the dataset as closed. Local:
      * it never waits for another rank, and it follows failures too. A second call does nothing.
      */
+    @Override
     void close();
 }

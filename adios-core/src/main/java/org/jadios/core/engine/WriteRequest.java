@@ -9,15 +9,28 @@ import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 
 /**
- * What an engine is given to open a dataset for writing. Rank 0 has checked that the path is free or holds a dataset of
- * this format.
+ * What an engine is given to open a dataset for writing. The core holds the writer's lock, and has created the folder.
  *
+ * @param dataset where to write. Unless this is an append, it holds no finished step: it may be a draft, which the core
+ *     moves to its final name later. Changes through this path fail once another writer has taken the dataset over.
  * @param append whether existing steps stay
  * @param comm the engine's own communicator, which the core closes with all that were made from it
  * @param groups the nodes of those ranks
+ * @param folder one that stays for the life of the writer, on the dataset's storage
+ * @param token tells this writer from all others
+ * @param predecessorMayReturn whether the last writer may only be frozen or cut off, so that writes which it had begun can
+ *     still arrive in the files that it had open
  */
 public record WriteRequest(
-        StoragePath dataset, boolean append, Settings settings, Communicator comm, RankGroups groups, Workers workers) {
+        StoragePath dataset,
+        boolean append,
+        Settings settings,
+        Communicator comm,
+        RankGroups groups,
+        Workers workers,
+        StoragePath folder,
+        String token,
+        boolean predecessorMayReturn) {
     private static final long DEFAULT_BUFFER = 32L << 20;
 
     /** Returns the number of aggregators: the user's, or the default. */
@@ -27,10 +40,10 @@ public record WriteRequest(
     }
 
     /**
-     * Returns a stage for this rank that spills into the given folder, unless the user named another. By default the
+     * Returns a staging buffer for this rank that spills beside the data, unless the user named another. By default the
      * node's ranks together stage at most a quarter of one heap, since thread ranks share theirs.
      */
-    public StagingBuffer newStaging(StoragePath folder) {
+    public StagingBuffer newStaging() {
         long share = MemoryBudget.STAGING.bytes() / groups.ranksOnNode();
         long limit = settings.maxBufferSize().orElse(settings.asyncWrite() ? share : Math.min(share, DEFAULT_BUFFER));
         return new StagingBuffer(

@@ -38,6 +38,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoragePath;
 
 /**
  * The implementation of {@link ReadEngine} for all formats: random access to the steps, variables and attributes of a
@@ -62,8 +63,8 @@ public sealed class CoreReader implements ReadEngine permits CoreStream {
     }
 
     /** Opens a dataset for random access, on a communicator that the reader then owns. Collective. */
-    public static ReadEngine open(Format format, Path path, Settings settings, Communicator comm) {
-        return new CoreReader(OpenDataset.open(format, path, settings, comm, false));
+    public static ReadEngine open(Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
+        return new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, false));
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.storage.StoragePath;
 
 /**
  * The implementation of {@link StreamEngine} for all formats: a reader that goes from step to step while a writer may
@@ -28,8 +29,9 @@ public final class CoreStream extends CoreReader implements StreamEngine {
     }
 
     /** Opens a dataset to follow, on a communicator that the stream then owns. Collective. */
-    public static StreamEngine follow(Format format, Path path, Settings settings, Communicator comm) {
-        return new CoreStream(OpenDataset.open(format, path, settings, comm, true), settings);
+    public static StreamEngine follow(
+            Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
+        return new CoreStream(OpenDataset.open(format, path, dataset, settings, comm, true), settings);
     }
 
     @Override

@@ -40,8 +40,9 @@ record OpenDataset(
             implements DatasetInfo {}
 
     /** Has rank 0 open the metadata and tell the others what it found. Collective. */
-    static OpenDataset open(Format format, Path path, Settings settings, Communicator comm, boolean stream) {
-        StoragePath dataset = StoragePath.of(path);
+    static OpenDataset open(
+            Format format, Path path, StoragePath dataset, Settings settings, Communicator comm, boolean stream) {
+
         DataSource data = format.openData(dataset, settings);
         Catalog catalog =
                 new Catalog(dataset, () -> SelectedSteps.of(format.openMetadata(dataset, settings), settings), data);

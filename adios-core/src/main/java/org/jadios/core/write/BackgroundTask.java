@@ -1,6 +1,5 @@
 package org.jadios.core.write;
 
-import java.time.Duration;
 import org.jadios.AdiosException;
 import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +16,10 @@ final class BackgroundTask {
         thread.start();
     }
 
-    /** Waits for the end, or for a zero limit without one, and throws the work's failure if it had one by then. */
-    void await(Duration limit) {
+    /** Waits for the end, and throws the work's failure. */
+    void await() {
         try {
-            thread.join(limit.toMillis());
+            thread.join();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new AdiosException("the thread was interrupted", e);

@@ -2,33 +2,27 @@ package org.jadios.core.write;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.DraftEngine;
 import org.jadios.Memory;
 import org.jadios.PieceSource;
-import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
-import org.jadios.WriteEngine;
-import org.jadios.aggregation.RankGroups;
-import org.jadios.codec.Encoder;
-import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.engine.Format;
 import org.jadios.core.engine.StepSink;
-import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.storage.StoragePath;
-import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** A writer of any format: it checks each put and hands its elements to the engine, at once or at the step's end. */
-public final class CoreWriter implements WriteEngine {
+public final class CoreWriter implements DraftEngine {
     private final StoragePath dataset;
+    private final WriterSession session;
+    private final boolean replacesAtFirstStep;
     private final StepSink sink;
     private final StepProtocol protocol;
     private final StepContents contents;
@@ -37,52 +31,44 @@ public final class CoreWriter implements WriteEngine {
     private final boolean leads;
     private List<StepSink.Deferred> deferred = new ArrayList<>();
 
-    /**
-     * What an IO brings to the opening of a writer.
-     *
-     * @param neededSteps how many steps the dataset must have already
-     */
-    public record Request(
-            StoragePath dataset,
-            boolean append,
-            long neededSteps,
-            Settings settings,
-            Definitions definitions,
-            Map<String, Encoder> operations) {}
-
-    private CoreWriter(Request request, Communicator comm, StepSink sink) {
-        this.dataset = request.dataset;
-        this.sink = sink;
-        protocol = new StepProtocol(dataset, comm, sink, request.settings);
-        contents = new StepContents(request.definitions, request.operations);
-        minMax = request.settings.minMax();
-        mayBorrow = !request.settings.asyncWrite();
+    private CoreWriter(WriterOpening opening, Communicator comm, WriterSession session) {
+        this.session = session;
+        dataset = opening.dataset();
+        sink = session.sink();
+        protocol = new StepProtocol(opening, comm, session);
+        contents = new StepContents(opening.definitions(), opening.operations());
+        minMax = opening.settings().minMax();
+        mayBorrow = !opening.settings().asyncWrite();
+        replacesAtFirstStep = opening.mode() != WriterOpening.Mode.DRAFT;
         leads = comm.rank() == 0;
     }
 
     /** Opens a dataset on a communicator that the writer then owns. Collective; the caller announces a failure. */
-    public static WriteEngine open(Format format, Request request, Communicator comm) {
-        Communicator engines = comm.duplicate();
-        RankGroups groups = RankGroups.of(engines);
-        Workers workers = Workers.of(request.settings.threads(), groups.ranksOnNode());
-        StepSink sink = format.openSink(
-                new WriteRequest(request.dataset, request.append, request.settings, engines, groups, workers));
+    public static CoreWriter open(WriterOpening opening, Communicator comm) {
+        WriterSession session = WriterSession.open(opening, comm);
         try {
-            CoreWriter writer = new CoreWriter(request, comm, sink);
+            CoreWriter writer = new CoreWriter(opening, comm, session);
             comm.barrier();
-            if (sink.keptSteps() < request.neededSteps) {
-                throw new UsageException("it has %s finished step(s), so it cannot keep %s"
-                        .formatted(sink.keptSteps(), request.neededSteps));
-            }
             return writer;
         } catch (RuntimeException | Error e) {
-            try {
-                sink.close();
-            } catch (RuntimeException second) {
-                e.addSuppressed(second);
-            }
+            session.closeAfter(e);
             throw e;
         }
+    }
+
+    /** Returns whether {@link #close} has been called. */
+    public boolean isClosed() {
+        return protocol.isClosed();
+    }
+
+    /** Returns whether the dataset that was at the path is still there, untouched. */
+    public boolean leftOldDataset() {
+        return session.isStaged();
+    }
+
+    @Override
+    public void publish() {
+        protocol.publish();
     }
 
     @Override
@@ -192,10 +178,10 @@ public final class CoreWriter implements WriteEngine {
             work.run();
         } catch (RuntimeException e) {
             RuntimeException failure = protocol.failed(action + " '" + name + "' in", e);
-            protocol.doom(failure);
+            protocol.failStep(failure);
             throw failure;
         } catch (Error e) {
-            protocol.doom(e);
+            protocol.failStep(e);
             throw e;
         }
     }
@@ -224,6 +210,10 @@ public final class CoreWriter implements WriteEngine {
             Failures.warn("%s lacks the attributes %s, because no endStep came after they were defined or changed"
                     .formatted(dataset, late.stream().map(Attribute::name).toList()));
         }
+        boolean atRest = protocol.isAtRest();
         protocol.close();
+        if (leads && atRest && replacesAtFirstStep && leftOldDataset()) {
+            Failures.warn(dataset + " keeps its old steps, because the writer that was to replace it committed none");
+        }
     }
 }

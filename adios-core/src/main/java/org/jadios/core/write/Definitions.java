@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.Kind;
@@ -14,6 +16,7 @@ import org.jadios.Shape;
 import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
+import org.jadios.core.engine.Declaration;
 import org.jspecify.annotations.Nullable;
 
 /** The variables and attributes that one IO has defined. */
@@ -132,6 +135,44 @@ public final class Definitions {
         return found;
     }
 
+    /** Returns whether an array of the given name is defined. */
+    boolean hasArray(String name) {
+        Defined<?> found = variables.get(name);
+        return found != null && !found.kind.isValue();
+    }
+
+    /** Returns a new set of the arrays' names. */
+    Set<String> arrayNames() {
+        Set<String> names = new TreeSet<>(variables.keySet());
+        names.removeIf(name -> !hasArray(name));
+        return names;
+    }
+
+    /** Returns how a put of a stored variable would declare it. What is not known yet is taken to be as it is stored. */
+    Declaration declarationLike(Declaration stored, boolean hasOperation) {
+        Defined<?> defined = variables.get(stored.name());
+        if (defined == null) {
+            boolean compressed =
+                    stored.compressed() || (hasOperation && !stored.kind().isValue());
+            return new Declaration(
+                    stored.name(), stored.type(), stored.kind(), stored.ndim(), stored.joinedDimension(), compressed);
+        }
+        Shape shape = defined.shape;
+        if (shape == null) {
+            return new Declaration(stored.name(), defined.type, defined.kind, 0, -1, false);
+        }
+        int ndim = defined.kind == Kind.LOCAL_ARRAY
+                ? stored.ndim()
+                : shape.extents().map(extents -> extents.length).orElse(stored.ndim());
+        return new Declaration(
+                stored.name(),
+                defined.type,
+                defined.kind,
+                ndim,
+                shape.joinedDimension().orElse(-1),
+                hasOperation);
+    }
+
     /** Defines or changes an attribute. */
     public void define(Attribute attribute) {
         checkName(attribute.name());
@@ -159,7 +200,7 @@ public final class Definitions {
                         .toList();
     }
 
-    /** Fixes an attribute's type. Until then it can be defined anew, so that a refused step can be put right. */
+    /** Fixes an attribute's type. Until then it can be defined anew, so that a refused step can be corrected. */
     void markStored(Attribute attribute) {
         storedTypes.put(attribute.name(), attribute.type());
     }

@@ -30,6 +30,7 @@ final class PendingVariable implements PutVariable {
     private @Nullable Box implied;
 
     private boolean agreed;
+    private boolean shapeSet;
 
     /** Starts a value. */
     PendingVariable(int id, Declaration declaration) {
@@ -52,6 +53,7 @@ final class PendingVariable implements PutVariable {
     }
 
     void reset() {
+        shapeSet = false;
         blockCount = 0;
         if (shape != definedShape) {
             shape = definedShape;
@@ -80,6 +82,8 @@ final class PendingVariable implements PutVariable {
             throw new UsageException("it was already put in this step, with shape " + Arrays.toString(shape));
         }
         shape = Box.ofCount(extents).count();
+        shapeSet = true;
+        setDimensions(extents.length);
         implied = null;
     }
 
@@ -122,11 +126,7 @@ final class PendingVariable implements PutVariable {
     int add(Box box) {
         check(box);
         int ndim = box.ndim();
-        if (declaration.ndim() != ndim) {
-            Declaration d = declaration;
-            declaration = new Declaration(d.name(), d.type(), d.kind(), ndim, d.joinedDimension(), d.compressed());
-            agreed = false;
-        }
+        setDimensions(ndim);
         int block = blockCount++;
         if (counts.length < (long) blockCount * ndim) {
             counts = Arrays.copyOf(counts, Math.multiplyExact(blockCount + block, ndim));
@@ -137,6 +137,19 @@ final class PendingVariable implements PutVariable {
             counts[block * ndim + d] = box.count(d);
         }
         return block;
+    }
+
+    private void setDimensions(int ndim) {
+        if (declaration.ndim() != ndim) {
+            Declaration d = declaration;
+            declaration = new Declaration(d.name(), d.type(), d.kind(), ndim, d.joinedDimension(), d.compressed());
+            agreed = false;
+        }
+    }
+
+    /** Returns whether this rank has set the shape in this step, and put no block. */
+    boolean hasShapeOnly() {
+        return shapeSet && blockCount == 0;
     }
 
     private void check(Box box) {

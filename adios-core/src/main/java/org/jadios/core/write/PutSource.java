@@ -41,6 +41,24 @@ abstract class PutSource implements PutData {
         return scanner;
     }
 
+    /** A block without elements. */
+    record Empty() implements PutData {
+        @Override
+        public long size() {
+            return 0;
+        }
+
+        @Override
+        public boolean concurrent() {
+            return true;
+        }
+
+        @Override
+        public @Nullable MinMaxScanner copy(long offset, ByteBuffer into) {
+            return null;
+        }
+    }
+
     /** A put from an array or a buffer. */
     static final class FromMemory extends PutSource {
         private final ElementArray elements;

@@ -2,26 +2,36 @@ package org.jadios.core.write;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Format;
 import org.jadios.core.engine.StepSink;
+import org.jadios.core.kernel.MisplacedBlocks;
 import org.jadios.core.write.StepProposal.AttributeClaim;
 import org.jadios.core.write.StepProposal.Claim;
 import org.jadios.core.write.StepProposal.Ground;
 import org.jadios.core.write.StepProposal.Objection;
+import org.jadios.storage.StoragePath;
 
-/** Rank 0's record of what the dataset holds, against which each step is checked. */
+/** Rank 0's record of the dataset's variables and attributes, against which each new step is checked. */
 final class SchemaRegistry {
+    private final StoragePath dataset;
+    private final Format format;
     private final StepSink sink;
+    private final Set<String> placementChecked = new HashSet<>();
     private final Map<String, Declaration> variables = new HashMap<>();
     private final Map<String, Attribute> attributes;
 
-    SchemaRegistry(StepSink sink) {
+    SchemaRegistry(WriterOpening opening, StepSink sink) {
+        dataset = opening.dataset();
+        format = opening.format();
         this.sink = sink;
         attributes = new HashMap<>(sink.keptAttributes());
     }
@@ -38,7 +48,7 @@ final class SchemaRegistry {
             Declaration before = known != null ? known : sink.keptDeclaration(now.name());
             if (before == null) {
                 added.add(now);
-            } else if (!sink.asStored(before).equals(sink.asStored(now))) {
+            } else if (!format.asStored(before).equals(format.asStored(now))) {
                 contradict(step, claim.rank(), now.name(), now.describe(), before.describe());
             }
         }
@@ -62,7 +72,22 @@ final class SchemaRegistry {
                 step.object(new Objection(ground, 0, Failures.describe(e)));
             }
         }
+        if (step.objection() == null) {
+            step.claims().forEach(claim -> checkPlacement(step, claim));
+        }
         return changed;
+    }
+
+    /** Warns of a forgotten offset. Only in an array's first step are all ranks' blocks known here. */
+    private void checkPlacement(StepProposal step, Claim claim) {
+        String name = claim.declaration().name();
+        List<FirstBlocks> blocks = step.firstBlocks(name);
+        if (!blocks.isEmpty() && placementChecked.add(name)) {
+            MisplacedBlocks found = FirstBlocks.misplaced(claim.shape(), blocks);
+            if (found != null) {
+                Failures.warn("%s, '%s': %s".formatted(dataset, name, found.describe()));
+            }
+        }
     }
 
     private static void contradict(StepProposal step, int rank, String name, String now, String before) {

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jadios.Attribute;
+import org.jadios.Box;
+import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.Shape;
@@ -16,12 +18,13 @@ import org.jadios.Variable;
 import org.jadios.codec.Encoder;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
+import org.jadios.core.engine.StepSink;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.write.Definitions.Defined;
 import org.jadios.core.write.Definitions.DefinedValue;
 import org.jspecify.annotations.Nullable;
 
-/** What one rank has put in the current step, and which of its IO's attributes the dataset has yet to hear of. */
+/** What one rank has put in the current step, and which of its IO's attributes are not stored yet. */
 final class StepContents {
     private final Definitions definitions;
     private final Map<String, Encoder> operations;
@@ -95,14 +98,34 @@ final class StepContents {
     }
 
     /** Adds this rank's claims. A lone rank leaves out the arrays that no other rank or step can contradict. */
-    void propose(StepProposal proposal, boolean alone) {
+    void propose(StepProposal proposal, Communicator comm) {
+        boolean alone = comm.size() == 1;
         for (PendingVariable variable : touched) {
+            if (variable.hasShapeOnly()) {
+                proposal.claimShapeOnly(variable);
+            } else if (!alone
+                    && !variable.isAgreed()
+                    && variable.blockCount() > 0
+                    && variable.declaration().kind() == Kind.GLOBAL_ARRAY) {
+                proposal.add(FirstBlocks.of(variable, comm.rank()));
+            }
             if (variable.blockCount() > 0
                     && (!alone || !variable.isAgreed() || variable.declaration().kind() == Kind.GLOBAL_VALUE)) {
                 proposal.claim(variable);
             }
         }
         definitions.attributesAfter(sentVersion).forEach(proposal::claim);
+    }
+
+    /** Adds an empty block to each array for which the agreed proposal asks that of this rank. */
+    void addEmptyBlocks(StepProposal agreed, List<StepSink.Deferred> deferred) {
+        for (PendingVariable variable : touched) {
+            if (variable.hasShapeOnly()
+                    && agreed.storesEmptyBlock(variable.declaration().name())) {
+                int block = variable.add(Box.ofCount(new long[variable.shape().length]));
+                deferred.add(new StepSink.Deferred(variable, block, new PutSource.Empty()));
+            }
+        }
     }
 
     /** Returns the attributes whose value no step has been given. */

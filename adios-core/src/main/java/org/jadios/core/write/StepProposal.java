@@ -1,9 +1,13 @@
 package org.jadios.core.write;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
@@ -13,8 +17,9 @@ import org.jadios.core.engine.RankMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some consecutive ranks bring to a collective call of a writer. Proposals merge up a tree, and the lower rank
- * wins each tie, so a message grows with the number of variables and not of ranks.
+ * What some consecutive ranks want to store in a collective call of a writer, and any reason to refuse the call. Proposals
+ * are merged up a tree to rank 0, and the lower rank wins each tie, so a message grows with the number of variables and
+ * not of ranks. Only {@link FirstBlocks} do, once for each array.
  */
 final class StepProposal {
     private static final int TAG = 0;
@@ -23,6 +28,15 @@ final class StepProposal {
     private final int firstRank;
     private final Map<String, Claim> claims = new LinkedHashMap<>();
     private final Map<String, AttributeClaim> attributes = new LinkedHashMap<>();
+    private final Set<String> usedOperations = new HashSet<>();
+    private final Map<String, List<FirstBlocks>> firstBlocks = new HashMap<>();
+
+    /** For each array that ranks gave a shape and no block, the lowest such rank's claim, and one that differs from it. */
+    private final Map<String, List<Claim>> shapesOnly = new LinkedHashMap<>();
+
+    /** The arrays of which no rank has a block, each with the rank that stores an empty one. Known after the verdict. */
+    private final Map<String, Integer> emptyArrays = new HashMap<>();
+
     private @Nullable Objection objection;
 
     /** A rank's view of a variable. The value is that of a global value, and otherwise empty. */
@@ -51,7 +65,7 @@ final class StepProposal {
         this.firstRank = rank;
     }
 
-    /** Records an objection, unless there is one already on as grave a ground. */
+    /** Records an objection, unless there is one already on at least as serious a ground. */
     void object(Objection next) {
         if (objection == null || next.ground.compareTo(objection.ground) > 0) {
             objection = next;
@@ -74,6 +88,41 @@ final class StepProposal {
     void claim(PendingVariable variable) {
         boolean shared = variable.declaration().kind() == Kind.GLOBAL_VALUE;
         add(new Claim(firstRank, variable.declaration(), variable.shape(), shared ? variable.value() : new byte[0]));
+    }
+
+    void claimShapeOnly(PendingVariable variable) {
+        addShapeOnly(new Claim(firstRank, variable.declaration(), variable.shape(), new byte[0]));
+    }
+
+    private void addShapeOnly(Claim next) {
+        List<Claim> known = shapesOnly.computeIfAbsent(next.declaration.name(), name -> new ArrayList<>());
+        if (known.isEmpty()
+                || (known.size() == 1
+                        && !(known.get(0).declaration.equals(next.declaration)
+                                && Arrays.equals(known.get(0).shape, next.shape)))) {
+            known.add(next);
+        }
+    }
+
+    /** Returns whether this rank is to store an empty block of an array, so that the step keeps its shape. */
+    boolean storesEmptyBlock(String name) {
+        return emptyArrays.getOrDefault(name, -1) == firstRank;
+    }
+
+    void add(FirstBlocks blocks) {
+        firstBlocks.computeIfAbsent(blocks.name(), name -> new ArrayList<>()).add(blocks);
+    }
+
+    List<FirstBlocks> firstBlocks(String name) {
+        return firstBlocks.getOrDefault(name, List.of());
+    }
+
+    void noteOperationUsed(String name) {
+        usedOperations.add(name);
+    }
+
+    Set<String> usedOperations() {
+        return usedOperations;
     }
 
     void claim(Attribute attribute) {
@@ -135,17 +184,32 @@ final class StepProposal {
                 merge(new RankMessage.In(comm.receive(DataType.INT8, higher, TAG)), higher);
             }
         }
+        for (Map.Entry<String, List<Claim>> array : shapesOnly.entrySet()) {
+            if (!claims.containsKey(array.getKey())) {
+                emptyArrays.put(array.getKey(), array.getValue().get(0).rank);
+                array.getValue().forEach(this::add);
+            }
+        }
+    }
+
+    private static void putClaim(RankMessage.Out out, Claim claim) {
+        out.putInt(claim.rank)
+                .putDeclaration(claim.declaration)
+                .putLongs(claim.shape)
+                .putBytes(claim.value);
+    }
+
+    private static Claim getClaim(RankMessage.In in) {
+        return new Claim(in.getInt(), in.getDeclaration(), in.getLongs(), in.getBytes());
     }
 
     private byte[] encode() {
         RankMessage.Out out = new RankMessage.Out().putString(call);
         putObjection(out, objection);
-        out.putList(
-                claims.values(),
-                claim -> out.putInt(claim.rank)
-                        .putDeclaration(claim.declaration)
-                        .putLongs(claim.shape)
-                        .putBytes(claim.value));
+        out.putList(claims.values(), claim -> putClaim(out, claim));
+        out.putList(shapesOnly.values().stream().flatMap(List::stream).toList(), claim -> putClaim(out, claim));
+        out.putList(firstBlocks.values().stream().flatMap(List::stream).toList(), blocks -> blocks.writeTo(out));
+        out.putList(usedOperations, out::putString);
         return out.putList(attributes.values(), claim -> out.putInt(claim.rank).putAttribute(claim.attribute))
                 .toArray();
     }
@@ -162,8 +226,10 @@ final class StepProposal {
         if (theirs != null) {
             object(theirs);
         }
-        in.getList(() -> new Claim(in.getInt(), in.getDeclaration(), in.getLongs(), in.getBytes()))
-                .forEach(this::add);
+        in.getList(() -> getClaim(in)).forEach(this::add);
+        in.getList(() -> getClaim(in)).forEach(this::addShapeOnly);
+        in.getList(() -> FirstBlocks.readFrom(in)).forEach(this::add);
+        usedOperations.addAll(in.getList(in::getString));
         in.getList(() -> new AttributeClaim(in.getInt(), in.getAttribute())).forEach(this::add);
     }
 
@@ -175,7 +241,14 @@ final class StepProposal {
         }
         RankMessage.Out out = new RankMessage.Out();
         putObjection(out, objection);
-        return getObjection(new RankMessage.In(comm.broadcast(DataType.INT8, out.toArray(), 0)));
+        out.putList(
+                emptyArrays.entrySet(), array -> out.putString(array.getKey()).putInt(array.getValue()));
+        RankMessage.In in = new RankMessage.In(comm.broadcast(DataType.INT8, out.toArray(), 0));
+        Objection found = getObjection(in);
+        for (int left = in.getInt(); left > 0; left--) {
+            emptyArrays.put(in.getString(), in.getInt());
+        }
+        return found;
     }
 
     private static void putObjection(RankMessage.Out out, @Nullable Objection objection) {

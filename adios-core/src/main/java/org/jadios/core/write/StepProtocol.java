@@ -1,14 +1,11 @@
 package org.jadios.core.write;
 
-import java.time.Duration;
 import java.util.List;
-import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.RankFailedException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.write.StepProposal.Ground;
@@ -24,32 +21,30 @@ import org.jspecify.annotations.Nullable;
  * every rank; the writer is then broken and can only be closed.
  */
 final class StepProtocol {
-    /**
-     * An exception inside try-with-resources passes through close, which cannot see it, while the other ranks may wait
-     * anywhere else. So close gives up waiting, and the exception reaches the code that announces it.
-     */
-    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
     private final StoragePath dataset;
     private final Communicator comm;
+    private final WriterSession session;
     private final StepSink sink;
+    private final UnusedOperations unusedOperations;
     private final boolean async;
-    private final boolean durable;
-    private final @Nullable SchemaRegistry register;
+
+    private final @Nullable SchemaRegistry registry;
     private long step;
     private boolean inStep;
     private boolean closed;
-    private @Nullable Throwable doom;
+    private @Nullable Throwable putFailure;
     private @Nullable Throwable broken;
     private @Nullable BackgroundTask commit;
 
-    StepProtocol(StoragePath dataset, Communicator comm, StepSink sink, Settings settings) {
-        this.dataset = dataset;
+    StepProtocol(WriterOpening opening, Communicator comm, WriterSession session) {
+        this.dataset = opening.dataset();
         this.comm = comm;
-        this.sink = sink;
-        async = settings.asyncWrite();
-        durable = settings.durability() == Settings.Durability.CLOSE;
-        register = comm.rank() == 0 ? new SchemaRegistry(sink) : null;
+        this.session = session;
+        sink = session.sink();
+        unusedOperations = new UnusedOperations(opening);
+        async = opening.settings().asyncWrite();
+        registry = comm.rank() == 0 ? new SchemaRegistry(opening, sink) : null;
         step = sink.keptSteps();
     }
 
@@ -71,10 +66,10 @@ final class StepProtocol {
         }
     }
 
-    /** Dooms the open step, if there is one. */
-    void doom(Throwable failure) {
-        if (inStep && doom == null) {
-            doom = failure;
+    /** Records that a put failed, so that the open step, if there is one, is dropped at its end. */
+    void failStep(Throwable failure) {
+        if (inStep && putFailure == null) {
+            putFailure = failure;
         }
     }
 
@@ -99,7 +94,7 @@ final class StepProtocol {
             throw failed("begin", e);
         }
         contents.clear();
-        doom = null;
+        putFailure = null;
         inStep = true;
         return step;
     }
@@ -119,8 +114,16 @@ final class StepProtocol {
             checkInStep();
             inStep = false;
             StepProposal proposal = propose("endStep");
-            contents.propose(proposal, comm.size() == 1);
+            contents.propose(proposal, comm);
+            boolean first = step == sink.keptSteps();
+            if (first) {
+                unusedOperations.propose(proposal);
+            }
             List<Attribute> attributes = agree(proposal);
+            if (first && comm.rank() == 0) {
+                unusedOperations.report(proposal, false);
+            }
+            contents.addEmptyBlocks(proposal, deferred);
             together(() -> commit(new StepSink.Step(
                     step, contents.accept(comm.rank() == 0 ? proposal.claims() : List.of()), deferred, attributes)));
         } catch (RuntimeException e) {
@@ -129,14 +132,28 @@ final class StepProtocol {
         step++;
     }
 
+    void publish() {
+        try {
+            checkUsable();
+            if (inStep) {
+                throw new UsageException("step " + step + " is open: call endStep first");
+            }
+            together(this::awaitCommit);
+            agree(new StepProposal("publish", comm.rank()));
+            together(session::publish);
+        } catch (RuntimeException e) {
+            throw Failures.within("Cannot publish " + dataset + Failures.onRank(comm), e);
+        }
+    }
+
     private void commit(StepSink.Step agreed) {
         if (!async) {
-            sink.commit(agreed);
+            session.commit(agreed);
             return;
         }
         commit = new BackgroundTask("jadios-commit", () -> {
             try {
-                sink.commit(agreed);
+                session.commit(agreed);
             } catch (RuntimeException e) {
                 comm.abandon(e);
                 throw Failures.within("step " + agreed.number() + " failed in the background", e);
@@ -149,18 +166,19 @@ final class StepProtocol {
 
     private void awaitCommit() {
         if (commit != null) {
-            commit.await(Duration.ZERO);
+            commit.await();
             commit = null;
         }
     }
 
     private StepProposal propose(String call) {
         StepProposal proposal = new StepProposal(call, comm.rank());
-        if (doom != null) {
+        if (putFailure != null) {
             proposal.object(new Objection(
                     Ground.FAILURE,
                     comm.rank(),
-                    "a put failed" + Failures.onRank(comm) + ", so the step is dropped: " + Failures.describe(doom)));
+                    "a put failed" + Failures.onRank(comm) + ", so the step is dropped: "
+                            + Failures.describe(putFailure)));
         }
         return proposal;
     }
@@ -170,11 +188,19 @@ final class StepProtocol {
         List<Attribute> attributes = List.of();
         Objection objection;
         try {
+            session.checkSyncs();
+            long askedAt = System.nanoTime();
             proposal.reduce(comm);
-            if (register != null && proposal.objection() == null) {
-                attributes = register.admit(proposal);
+            if (comm.rank() == 0) {
+                session.checkLease();
+            }
+            if (registry != null && proposal.objection() == null) {
+                attributes = registry.admit(proposal);
             }
             objection = proposal.verdict(comm);
+            if (comm.rank() != 0) {
+                session.renewLease(askedAt);
+            }
         } catch (RuntimeException | Error e) {
             breakDown(e);
             throw e;
@@ -196,7 +222,7 @@ final class StepProtocol {
             case UNSUPPORTED -> new UnsupportedException(objection.reason());
             case FAILURE, OUT_OF_STEP ->
                 objection.rank() == comm.rank()
-                        ? new UsageException(objection.reason(), doom)
+                        ? new UsageException(objection.reason(), putFailure)
                         : new RankFailedException(
                                 Communicator.Internal.inRun(comm, objection.rank()), objection.reason(), null);
         };
@@ -219,6 +245,10 @@ final class StepProtocol {
             commit.drain();
             commit = null;
         }
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     /** Returns whether all is well so far, and the writer is between steps. */
@@ -246,77 +276,62 @@ final class StepProtocol {
 
     private void release() {
         try (comm) {
-            sink.close();
+            session.close();
         }
     }
 
     private void dropStep() {
         UsageException dropped = new UsageException(
                 "the writer was closed inside step %s%s, which is dropped%s"
-                        .formatted(step, Failures.onRank(comm), doom == null ? "" : ": " + Failures.describe(doom)),
-                doom);
+                        .formatted(
+                                step,
+                                Failures.onRank(comm),
+                                putFailure == null ? "" : ": " + Failures.describe(putFailure)),
+                putFailure);
         breakDown(dropped);
         throw releasing(dropped);
     }
 
-    private <T extends Throwable> T releasing(T failure) {
-        try {
-            release();
-        } catch (RuntimeException e) {
-            failure.addSuppressed(e);
+    private RuntimeException releasing(RuntimeException failure) {
+        try (comm) {
+            return session.closeAfter(failure);
         }
-        return failure;
     }
 
     private void finish() {
         try {
             together(this::awaitCommit);
-            if (durable) {
-                // Rank 0 closes last, so that the mark of a clean close reaches the disk after every rank's data.
-                together(comm.rank() == 0 ? () -> {} : sink::close);
-                agree(new StepProposal("close", comm.rank()));
-                together(sink::close);
-                agree(new StepProposal("close", comm.rank()));
-            }
         } catch (RuntimeException e) {
             throw releasing(e);
         }
-        if (durable || comm.size() == 1) {
-            release();
-        } else {
-            closeAndConfirm();
+        StepProposal arrival = new StepProposal("close", comm.rank());
+        unusedOperations.propose(arrival);
+        if (comm.size() == 1) {
+            try (comm) {
+                unusedOperations.report(arrival, true);
+                syncAndClose();
+            }
+            return;
         }
-    }
-
-    private void closeAndConfirm() {
-        StepProposal proposal = new StepProposal("close", comm.rank());
+        CloseAgreement agreement = new CloseAgreement(comm, arrival, all -> unusedOperations.report(all, true));
         try {
-            sink.close();
-        } catch (RuntimeException e) {
-            String reason = "rank %s could not close its files: %s".formatted(comm.rank(), Failures.describe(e));
-            proposal.object(new Objection(Ground.FAILURE, comm.rank(), reason));
-            new BackgroundTask("jadios-close", () -> verdictOn(proposal)).await(CLOSE_PATIENCE);
+            syncAndClose();
+        } catch (RuntimeException | Error e) {
+            agreement.conclude(e);
             throw e;
         }
-        new BackgroundTask("jadios-close", () -> {
-                    Objection objection = verdictOn(proposal);
-                    if (objection != null) {
-                        throw refusal(objection);
-                    }
-                })
-                .await(CLOSE_PATIENCE);
+        Objection objection = agreement.conclude(null);
+        if (objection != null) {
+            throw refusal(objection);
+        }
     }
 
-    /**
-     * Returns the objection to a close, and frees the communicator. A rank that gave up waiting may have left by now.
-     * That harms nothing, since every step is committed, so only an objection counts, and no failure to hear of one.
-     */
-    private @Nullable Objection verdictOn(StepProposal close) {
-        try (comm) {
-            close.reduce(comm);
-            return close.verdict(comm);
-        } catch (AdiosException e) {
-            return null;
+    private void syncAndClose() {
+        try {
+            session.awaitSyncs();
+        } catch (RuntimeException e) {
+            throw session.closeAfter(e);
         }
+        session.close();
     }
 }

@@ -125,9 +125,7 @@ final class JadiosDriver extends HeapArrayDriver {
 
     private AdiosIO output() {
         AdiosIO io = io();
-        if (job.put() == BenchmarkJob.Put.DURABLE) {
-            io.setParameter("Durability", "Close");
-        }
+        io.setParameter("Durability", job.put() == BenchmarkJob.Put.DURABLE ? "Close" : "None");
         Shape shape = joined() ? Shape.joinedRows(block.count(1)) : Shape.global(dataset.extents());
         variables.clear();
         for (int i = 0; i < dataset.variables(); i++) {

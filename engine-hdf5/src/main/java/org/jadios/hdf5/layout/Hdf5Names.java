@@ -2,6 +2,7 @@ package org.jadios.hdf5.layout;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.StoragePath;
 
 /**
@@ -60,7 +61,7 @@ public final class Hdf5Names {
 
     /** Returns the file that a writer locks. */
     public static StoragePath lockFile(StoragePath dataset) {
-        return beside(dataset, ".lock");
+        return LockFiles.beside(dataset);
     }
 
     /** Returns the file in which a dataset is prepared before it replaces the old one. */

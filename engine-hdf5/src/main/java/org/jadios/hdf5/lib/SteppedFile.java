@@ -33,7 +33,7 @@ public final class SteppedFile implements AutoCloseable {
 
     private static final int SUPERBLOCK_BYTES = 96;
 
-    private final StoragePath path;
+    private StoragePath path;
     private final boolean durable;
     private final long base;
     private final OutputFile bytes;
@@ -83,6 +83,9 @@ public final class SteppedFile implements AutoCloseable {
                     written.sync();
                 }
             }
+            if (path.exists()) {
+                draft.copyPermissionsFrom(path);
+            }
             draft.renameTo(path);
         } finally {
             draft.delete();
@@ -123,6 +126,11 @@ public final class SteppedFile implements AutoCloseable {
                     HDF5Constants.H5T_STD_U64LE,
                     ElementBytes.of(new long[] {count}).bytes());
         }
+    }
+
+    /** Notes that the file has been renamed. */
+    public void moved(StoragePath target) {
+        path = target;
     }
 
     /** Sets the number of steps, and cuts off what lies past the file's recorded end. */

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
@@ -58,6 +57,7 @@ public final class Hdf5Sink implements StepSink {
     private final StagingBuffer chunks;
     private final Map<String, Map<Integer, BlockSource>> sources = new HashMap<>();
     private final Map<Integer, Map<Integer, BlockScan>> scans = new HashMap<>();
+    private StoragePath dataset;
     private @Nullable OutputFile file;
 
     /** Creates or continues the file. Collective. */
@@ -68,9 +68,9 @@ public final class Hdf5Sink implements StepSink {
         settings = request.settings();
         everyRank = IntStream.range(0, comm.size()).toArray();
         aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
-        StoragePath folder = Objects.requireNonNull(request.dataset().parent());
-        puts = request.newStaging(folder);
-        chunks = request.newStaging(folder);
+        dataset = request.dataset();
+        puts = request.newStaging();
+        chunks = request.newStaging();
         StructureWriter[] opened = new StructureWriter[1];
         try {
             RankMessage.In facts = new RankMessage.In(Failures.fromRoot(comm, () -> {
@@ -273,13 +273,28 @@ public final class Hdf5Sink implements StepSink {
             return structure.bytes();
         }
         if (file == null) {
-            if (!request.dataset().exists()) {
-                throw new AdiosException("Cannot write " + request.dataset() + ": rank " + comm.rank()
-                        + " does not see the file that rank 0 created. All ranks must share its file system");
-            }
-            file = request.dataset().openOutput();
+            file = dataset.openOutput();
         }
         return file;
+    }
+
+    @Override
+    public void sync() {
+        OutputFile own;
+        synchronized (this) {
+            own = structure != null ? structure.bytes() : file;
+        }
+        if (own != null) {
+            own.sync();
+        }
+    }
+
+    @Override
+    public synchronized void moved(StoragePath path) {
+        dataset = path;
+        if (structure != null) {
+            structure.moved(path.realPath());
+        }
     }
 
     @Override

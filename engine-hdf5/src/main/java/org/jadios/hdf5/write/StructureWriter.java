@@ -33,7 +33,6 @@ import org.jadios.storage.BufferPool;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.OutputFile;
 import org.jadios.storage.StoragePath;
-import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
 /** Rank 0's part of a writer: the lock, and everything in the file but the arrays' bytes. */
@@ -45,12 +44,10 @@ final class StructureWriter implements AutoCloseable {
     final Map<String, Attribute> attributes = new HashMap<>();
     final Namespace namespace = new Namespace();
 
-    private final StoragePath path;
+    private StoragePath path;
     private final Settings settings;
-    private final WriterLock lock;
+
     private @Nullable SteppedFile file;
-    /** Whether a dead writer's lock file is there, and the file has not been put right since. */
-    private boolean unclosed;
 
     private long keptSteps;
     private long lastNews;
@@ -68,9 +65,7 @@ final class StructureWriter implements AutoCloseable {
         // Loads the library, so that a platform without one fails before anything is touched.
         boolean unused = NativeLibrary.isBundled();
         path = Hdf5Names.target(dataset);
-        Objects.requireNonNull(path.parent()).createFolder();
-        unclosed = WriterLock.abandoned(Hdf5Names.lockFile(path));
-        lock = WriterLock.acquire(Hdf5Names.lockFile(path), dataset);
+
         try {
             FileStatus status = path.status();
             if (append && status != null && status.size() > 0) {
@@ -84,7 +79,7 @@ final class StructureWriter implements AutoCloseable {
                 throw e;
             }
         }
-        unclosed = false;
+
         lastNews = keptSteps - 1;
     }
 
@@ -118,6 +113,11 @@ final class StructureWriter implements AutoCloseable {
     private void set(Attribute attribute) {
         Attribute old = attributes.put(attribute.name(), attribute);
         attributeDigest += StepMark.digest(attribute) - (old == null ? 0 : StepMark.digest(old));
+    }
+
+    void moved(StoragePath target) {
+        path = target;
+        Objects.requireNonNull(file).moved(target);
     }
 
     long keptSteps() {
@@ -248,21 +248,12 @@ final class StructureWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        boolean clean = false;
-        try {
-            boolean opened = file != null;
-            closeFile();
-            if (opened && settings.durability() != Settings.Durability.NONE) {
-                try (OutputFile closed = path.openOutput()) {
-                    closed.sync();
-                }
-            }
-            clean = !unclosed;
-        } finally {
-            if (clean) {
-                lock.close();
-            } else {
-                lock.abandon();
+
+        boolean opened = file != null;
+        closeFile();
+        if (opened && settings.durability() != Settings.Durability.NONE) {
+            try (OutputFile closed = path.openOutput()) {
+                closed.sync();
             }
         }
     }

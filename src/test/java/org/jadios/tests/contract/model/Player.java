@@ -61,7 +61,7 @@ public final class Player {
             step.attributes().forEach(io::defineAttribute);
         }
         step.shapes().forEach((spec, whole) -> {
-            if (!spec.shape().equals(Shape.global(whole.count()))) {
+            if (step.has(spec) && !spec.shape().equals(Shape.global(whole.count()))) {
                 out.setShape(io.variable(spec.name(), spec.type()), whole.count());
             }
         });

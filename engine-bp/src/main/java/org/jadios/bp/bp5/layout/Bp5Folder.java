@@ -3,11 +3,11 @@ package org.jadios.bp.bp5.layout;
 import java.util.List;
 import org.jadios.NotFoundException;
 import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.StoragePath;
 
 /** The names of the files in a BP5 dataset's folder. */
 public record Bp5Folder(StoragePath path) {
-    private static final List<String> NAMES = List.of("md.idx", "md.0", "mmd.0", "profiling.json");
 
     /** Returns the index, which has a record for each finished step. */
     public StoragePath index() {
@@ -31,18 +31,19 @@ public record Bp5Folder(StoragePath path) {
 
     /** Returns the file that a jadios writer holds locked. */
     public StoragePath lock() {
-        return path.resolve("jadios.lock");
+        return LockFiles.inFolder(path);
     }
 
-    /** Returns the file that exists while an old dataset is being removed, and makes its remains free to replace. */
-    public StoragePath removalMark() {
-        return path.resolve("jadios.removing");
+    /** Returns the file of the {@link SyncMark}. */
+    public StoragePath syncMark() {
+        return path.resolve("jadios.synced");
     }
 
-    /** Returns whether a file in the folder is one that a BP5 or BP4 writer stores its output in. */
-    public static boolean isContent(StoragePath file) {
-        String name = file.name();
-        return NAMES.contains(name) || name.matches("data\\.(0|[1-9][0-9]*)");
+    /** Returns the number of the data file of the given name, or -1 if that is not the name of one. */
+    public static int subfileNumber(String name) {
+        return name.startsWith("data.") && name.matches("data\\.(0|[1-9][0-9]{0,8})")
+                ? Integer.parseInt(name.substring("data.".length()))
+                : -1;
     }
 
     /** Returns whether the folder has an index of BP5, even a damaged or unfinished one. */

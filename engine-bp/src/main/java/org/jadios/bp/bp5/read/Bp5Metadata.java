@@ -24,7 +24,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.storage.FilePool;
-import org.jadios.storage.WriterLock;
+import org.jadios.storage.WriterWatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +37,8 @@ public final class Bp5Metadata implements MetadataSource {
     private final FilePool files = new FilePool(3);
     private final Bp5StepIndex index;
     private final OverwriteDetector fingerprints;
+    private final WriterWatch writer;
+    private final UnsyncedSteps unsynced;
     private final Summary summary;
     private @Nullable FormatTable formats;
     private @Nullable CommittedStep recent;
@@ -51,8 +53,11 @@ public final class Bp5Metadata implements MetadataSource {
         this.verify = verify;
         index = new Bp5StepIndex(folder, files);
         fingerprints = new OverwriteDetector(folder, files, index);
+        writer = new WriterWatch(folder.lock());
+        unsynced = new UnsyncedSteps(folder, index, writer, step -> new Bp5Step(read(step), formats()));
         try {
             index.scan();
+            unsynced.hideIncomplete(false);
             summary = summarize();
             // The other files were opened after the index, and must be of the same run.
             fingerprints.checkNotReplaced();
@@ -71,6 +76,9 @@ public final class Bp5Metadata implements MetadataSource {
             damage.add(indexDamage);
         } else if (header == null) {
             notices.add(folder.index() + " has no whole header: it was cut, or its writer has not finished a step");
+        } else if (unsynced.hidden() > 0) {
+            notices.add("the last %s step(s) in %s are left out, since their bytes have not all reached the disk"
+                    .formatted(unsynced.hidden(), folder.index()));
         } else if (index.tail() > 0) {
             notices.add("%s ends in %s bytes of a step that is not finished".formatted(folder.index(), index.tail()));
         }
@@ -254,6 +262,7 @@ public final class Bp5Metadata implements MetadataSource {
             // It may have committed more steps, or closed, between the first scan and its death.
             index.scan();
         }
+        unsynced.hideIncomplete(!died);
         fingerprints.watchNewest();
         String damage = index.damage();
         if (damage != null && index.count() == known && refreshed) {
@@ -278,7 +287,7 @@ public final class Bp5Metadata implements MetadataSource {
     private boolean hasDeadWriter() {
         IndexHeader header = index.header();
         boolean ours = index.count() > 0 ? index.map(index.count() - 1).isOurs() : header != null && header.isOurs();
-        return ours && WriterLock.abandoned(folder.lock());
+        return ours && writer.hasDied();
     }
 
     @Override

@@ -78,6 +78,29 @@ public final class Bp5StepIndex {
         return mapAt[(int) step] == mapAt[(int) other];
     }
 
+    /** Takes all that follows the given steps for an unfinished tail, whatever is in it. The next scan looks at it again. */
+    void endAfter(int steps) {
+        if (steps < count) {
+            tail += endOf(count) - endOf(steps);
+            count = steps;
+            cachedMap = null;
+            lastWriters = steps == 0 ? 0 : map(steps - 1).writers();
+            nextMetadata = steps == 0
+                    ? 0
+                    : record(steps - 1).metadataPosition() + record(steps - 1).metadataSize();
+        }
+        damage = null;
+        hiddenSteps = 0;
+    }
+
+    /** Records as damage that the index lacks some of the given number of steps, which are known to have been on disk. */
+    void lacks(long steps) {
+        hiddenSteps = Math.max(hiddenSteps, steps - count);
+        if (damage == null) {
+            damage = "%s ends too early: it lists %s step(s), and there were at least %s".formatted(file, count, steps);
+        }
+    }
+
     /** Finds the new steps, and whether the index has lost any that were finished. */
     void scan() {
         scanIndex();

@@ -90,8 +90,7 @@ public final class FieldList {
         DataType<?, ?> element = variable.type();
         FfsStruct part = null;
         if (!variable.kind().isValue()) {
-            part = MetaArrayLayout.structure(
-                    variable.compressed(), withoutMinMax.contains(variable.name()) ? 0 : element.size());
+            part = arrayStructure(variable);
         } else if (element.isComplex()) {
             part = Bp5Types.complex(element);
         }
@@ -115,6 +114,20 @@ public final class FieldList {
                 index - FIXED.size(),
                 field.offset(),
                 part == null || variable.kind().isValue() ? null : MetaArrayLayout.of(part));
+    }
+
+    /**
+     * Returns the structure of an array's field. Where ADIOS2 has appended without min/max, writers differ in whether they have
+     * it, and each keeps the field that it has.
+     */
+    private FfsStruct arrayStructure(Declaration array) {
+        FfsStruct with =
+                MetaArrayLayout.structure(array.compressed(), array.type().size());
+        FfsStruct without = MetaArrayLayout.structure(array.compressed(), 0);
+        Integer index = indexOfName.get(FieldNames.of(array));
+        boolean lacksMinMax =
+                index != null ? fields.get(index).type().equals(without.name()) : withoutMinMax.contains(array.name());
+        return lacksMinMax ? without : with;
     }
 
     /** Returns the size of a record's instance. ADIOS2's development version needs it rounded up. */

@@ -95,9 +95,10 @@ public final class Bp5Repair implements RepairPlan {
                 if (findings.kept.index() == 0) {
                     files.writeHeader(IndexHeader.create());
                 }
-                files.cut(true);
+                files.truncate(true);
                 files.finish(true);
             }
+            folder.syncMark().delete();
             return true;
         });
     }

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
@@ -23,6 +24,7 @@ import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,7 @@ public final class Bp5Sink implements StepSink {
     private final StepDataWriter data;
     private final RecordWriter records;
     private final long salt;
+    private final int subfileNumber;
     private final long keptSteps;
     private @Nullable FormatId sentFormat;
     private long nextStep;
@@ -57,20 +60,24 @@ public final class Bp5Sink implements StepSink {
         salt = start.getLong();
         keptSteps = start.getLong();
         nextStep = keptSteps;
+        int firstSubfile = start.getInt();
         records = new RecordWriter(InheritedFields.read(start).fieldsOf(comm.rank(), folder));
         group = request.groups().split(request.aggregators());
         sharing = settings.subfiles() > 0 ? request.groups().merge(group, settings.subfiles()) : group;
         leaders = comm.split(group.comm().rank() == 0 ? 0 : 1, 0);
         boolean relayed = settings.strategy() == Settings.Strategy.RELAYED;
-        subfile = new Subfile(folder.subfile(sharing.index()), sharing, relayed ? group : null, settings.stripeSize());
+        subfileNumber = firstSubfile + sharing.index();
+        subfile = new Subfile(folder.subfile(subfileNumber), sharing, relayed ? group : null, settings.stripeSize());
         opened.push(subfile);
-        DatasetReset.syncIf(
-                settings.durability() != Settings.Durability.NONE
-                        && sharing.comm().rank() == 0,
-                folder);
+        if (sharing.comm().rank() == 0 && keptSteps > 0 && subfile.isEmpty()) {
+            folder.subfile(subfileNumber).copyPermissionsFrom(folder.index());
+        }
+        if (sharing.comm().rank() == 0 && settings.durability() != Settings.Durability.NONE) {
+            folder.path().syncFolder();
+        }
         subfile.agreeOnEnd();
         base = subfile.end();
-        data = new StepDataWriter(subfile, request.newStaging(folder.path()), request.workers(), settings.asyncWrite());
+        data = new StepDataWriter(subfile, request.newStaging(), request.workers(), settings.asyncWrite());
     }
 
     /** Creates or continues a dataset. Collective. */
@@ -78,14 +85,17 @@ public final class Bp5Sink implements StepSink {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
             byte[] start = Failures.fromRoot(request.comm(), () -> {
-                CommitLog log = new CommitLog(new Bp5Folder(request.dataset()), request.settings());
+                CommitLog log = new CommitLog(request);
                 opened.push(log);
-                log.start(request.append());
+                log.start();
                 KeptSteps kept = log.kept();
                 InheritedFields fields = kept == null
                         ? InheritedFields.NONE
                         : kept.inheritance(request.comm().size());
-                return fields.write(new RankMessage.Out().putLong(log.salt()).putLong(log.steps()))
+                return fields.write(new RankMessage.Out()
+                                .putLong(log.salt())
+                                .putLong(log.steps())
+                                .putInt(log.firstSubfile()))
                         .toArray();
             });
             return new Bp5Sink(request, (CommitLog) opened.peek(), new RankMessage.In(start), opened);
@@ -133,13 +143,6 @@ public final class Bp5Sink implements StepSink {
     }
 
     @Override
-    public Declaration asStored(Declaration declaration) {
-        return declaration.kind().isValue() && declaration.type() == DataType.CHAR
-                ? new Declaration(declaration.name(), DataType.INT8, declaration.kind(), 0, -1, false)
-                : declaration;
-    }
-
-    @Override
     public void beginStep() {
         data.begin(base, settings.checksums() ? PageChecksums.of(salt, nextStep, comm.rank()) : null);
     }
@@ -163,7 +166,7 @@ public final class Bp5Sink implements StepSink {
         ByteBuffer record = records.encode(step.variables(), data.places(), subfile.end() - base);
         FfsFormat.Entry format = records.format();
         GatheredRecords mine = new GatheredRecords(
-                List.of(new GatheredRecords.Share(comm.rank(), sharing.index(), base, record)),
+                List.of(new GatheredRecords.Share(comm.rank(), subfileNumber, base, record)),
                 format.id().equals(sentFormat) ? Map.of() : Map.of(format.id(), format.bytes()));
         GatheredRecords ofGroup = mine.gather(group.comm());
         if (group.comm().rank() == 0) {
@@ -178,6 +181,26 @@ public final class Bp5Sink implements StepSink {
         sentFormat = format.id();
         base = subfile.end();
         nextStep++;
+    }
+
+    @Override
+    public void sync() {
+        subfile.sync();
+        if (log != null) {
+            log.sync();
+        }
+    }
+
+    @Override
+    public void markSynced(long steps) {
+        Objects.requireNonNull(log).markSynced(steps);
+    }
+
+    @Override
+    public void moved(StoragePath dataset) {
+        if (log != null) {
+            log.moved(dataset);
+        }
     }
 
     @Override

@@ -18,16 +18,16 @@ import org.jadios.bp.bp5.record.StepMetadata;
 import org.jadios.bp.bp5.record.StepRecord;
 import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.WriteRequest;
 import org.jadios.storage.ByteBuilder;
-import org.jadios.storage.OutputFile;
-import org.jadios.storage.WriterLock;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** Rank 0's part of a writer: it holds the dataset's lock, and turns the ranks' records into committed steps. */
+/** Rank 0's part of a writer: it creates or continues the metadata files, and turns the ranks' records into committed steps. */
 final class CommitLog implements AutoCloseable {
-    private final Bp5Folder folder;
+    private final WriteRequest request;
     private final Settings settings;
-    private final WriterLock lock;
+
     private final Set<FormatId> storedFormats = new HashSet<>();
     private final ByteBuilder formats = new ByteBuilder();
     private final ByteBuilder block = new ByteBuilder();
@@ -36,63 +36,97 @@ final class CommitLog implements AutoCloseable {
     /** Need not be secret, only different from run to run. */
     private final long salt = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
 
+    private Bp5Folder folder;
+    private @Nullable SyncMarkWriter syncMark;
+    private int firstSubfile;
+    private boolean committed;
     private @Nullable KeptSteps kept;
     private @Nullable MetadataFiles files;
     private boolean started;
-    /** Whether the index is marked as open, by this writer or by a dead one. */
-    private boolean unclosed;
 
     private IndexHeader header = IndexHeader.create();
     private @Nullable WriterMap map;
     private long lastAttributes = -1;
 
-    /** Takes the lock. */
-    CommitLog(Bp5Folder folder, Settings settings) {
-        this.folder = folder;
-        this.settings = settings;
-        DatasetReset.createFolder(folder, isDurable());
-        unclosed = WriterLock.abandoned(folder.lock());
-        lock = WriterLock.acquire(folder.lock(), folder.path());
+    CommitLog(WriteRequest request) {
+        this.request = request;
+        folder = new Bp5Folder(request.dataset());
+        settings = request.settings();
     }
 
     private boolean isDurable() {
         return settings.durability() != Settings.Durability.NONE;
     }
 
-    /** Creates the dataset, or cuts it back to the steps that stay. */
-    void start(boolean append) {
-        kept = append ? KeptSteps.find(folder, settings) : null;
+    /** Creates the dataset, or truncates it to the steps that stay. */
+    void start() {
+        kept = request.append() ? KeptSteps.find(folder, settings) : null;
         if (kept == null) {
-            DatasetReset.removeOld(folder, isDurable());
-            files = new MetadataFiles(folder, MetadataFileLengths.NOTHING);
-            files.writeHeader(header);
+            create();
         } else {
-            header = kept.header();
-            map = kept.lastMap();
-            lastAttributes = kept.ends().steps() - 1;
-            Map<Long, Long> cuts = kept.subfileCuts();
-            files = new MetadataFiles(folder, kept.ends());
-            files.mark(true);
-            files.cut(isDurable());
-            cuts.forEach(this::cutSubfile);
+            resume(kept);
         }
         started = true;
-        unclosed = true;
         if (isDurable()) {
-            files.sync();
+            sync();
+            folder.path().syncFolder();
         }
-        DatasetReset.syncIf(isDurable(), folder);
-        folder.removalMark().delete();
     }
 
-    private void cutSubfile(long number, long length) {
-        if (length == 0) {
-            folder.subfile(number).delete();
-            return;
+    /** The folder holds no finished step, but it may hold what a dead writer left of its first. */
+    private void create() {
+        SubfileSet leftOver = new SubfileSet(folder);
+        files = new MetadataFiles(folder, MetadataFileLengths.NOTHING);
+        startSyncMark(0);
+        files.writeHeader(header);
+        files.truncate(false);
+        leftOver.deleteAll();
+    }
+
+    private void resume(KeptSteps old) {
+        header = old.header();
+        map = old.lastMap();
+        lastAttributes = old.ends().steps() - 1;
+        SubfileSet subfiles = new SubfileSet(folder);
+        firstSubfile = subfiles.firstForAppend(map, request.predecessorMayReturn());
+        Map<Long, Long> lengths = old.subfileLengths();
+        files = new MetadataFiles(folder, old.ends());
+        if (header.active() && isDurable()) {
+            subfiles.syncAll();
+            files.sync();
         }
-        try (OutputFile subfile = folder.subfile(number).openOutput()) {
-            subfile.truncate(length);
+        startSyncMark(old.ends().steps());
+        files.mark(true);
+        files.truncate(isDurable());
+        subfiles.truncate(lengths);
+    }
+
+    /** With {@code Durability=Step} the index is never ahead of the disk, and with {@code None} nothing is known. */
+    private void startSyncMark(long steps) {
+        if (settings.durability() == Settings.Durability.CLOSE) {
+            syncMark = new SyncMarkWriter(folder, request.token(), steps);
+        } else {
+            folder.syncMark().delete();
         }
+    }
+
+    /** Returns the number of the first data file that the ranks write to. */
+    int firstSubfile() {
+        return firstSubfile;
+    }
+
+    void sync() {
+        Objects.requireNonNull(files).sync();
+    }
+
+    void markSynced(long steps) {
+        if (syncMark != null) {
+            syncMark.advance(steps);
+        }
+    }
+
+    void moved(StoragePath dataset) {
+        folder = new Bp5Folder(dataset);
     }
 
     long salt() {
@@ -130,7 +164,7 @@ final class CommitLog implements AutoCloseable {
         StepMetadata.append(block.clear(), Arrays.asList(variables), attributeRecord);
 
         records.clear();
-        WriterMap current = WriterMap.of(subfileOfRank, subfiles);
+        WriterMap current = WriterMap.of(subfileOfRank, firstSubfile + subfiles);
         if (map == null || !map.bytes().equals(current.bytes())) {
             records.put(current.bytes());
         }
@@ -141,6 +175,7 @@ final class CommitLog implements AutoCloseable {
                 .seal(block, header, current, record);
         out.append(formats.view(), block.view(), records.view(), settings.durability() == Settings.Durability.STEP);
         map = current;
+        committed = true;
         lastAttributes = attributes.isEmpty() ? lastAttributes : step;
     }
 
@@ -154,17 +189,16 @@ final class CommitLog implements AutoCloseable {
     public void close() {
         KeptSteps earlier = kept;
         try (earlier;
-                MetadataFiles out = files) {
-            if (out != null && started) {
-                out.finish(isDurable());
-                unclosed = false;
+                MetadataFiles out = files;
+                SyncMarkWriter mark = syncMark) {
+            if (out == null || !started) {
+                return;
             }
-        } finally {
-            if (unclosed) {
-                lock.abandon();
-            } else {
-                lock.close();
-            }
+            out.finish(isDurable());
+        }
+        folder.syncMark().delete();
+        if (committed) {
+            new SubfileSet(folder).checkHas(Objects.requireNonNull(map));
         }
     }
 }

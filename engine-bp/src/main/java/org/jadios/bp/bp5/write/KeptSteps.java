@@ -111,8 +111,8 @@ final class KeptSteps implements AutoCloseable {
         return survey.index.map(count - 1);
     }
 
-    /** Returns the length to which each subfile is cut, because what follows belongs to dropped steps. */
-    Map<Long, Long> subfileCuts() {
+    /** Returns the length to which each subfile is truncated, because what follows belongs to dropped steps. */
+    Map<Long, Long> subfileLengths() {
         return survey.dataFrom(count);
     }
 

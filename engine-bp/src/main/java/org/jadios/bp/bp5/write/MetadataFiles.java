@@ -50,7 +50,7 @@ final class MetadataFiles implements AutoCloseable {
     }
 
     /** Removes all that follows the whole steps: from the index first, so that no step outlives its metadata. */
-    void cut(boolean durably) {
+    void truncate(boolean durably) {
         index.truncate(ends.index());
         if (durably) {
             index.sync();
@@ -86,9 +86,9 @@ final class MetadataFiles implements AutoCloseable {
         opened.forEach(OutputFile::sync);
     }
 
-    /** Cuts off what a failed step left, and marks the dataset as closed. */
+    /** Removes what a failed step left, and marks the dataset as closed. */
     void finish(boolean durably) {
-        cut(false);
+        truncate(false);
         if (durably) {
             sync();
         }

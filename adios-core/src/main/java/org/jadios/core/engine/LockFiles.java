@@ -1,0 +1,22 @@
+package org.jadios.core.engine;
+
+import org.jadios.storage.StoragePath;
+
+/** Says where the lock file of a dataset's writer lies. The core takes the lock, and an engine's reader watches it. */
+public final class LockFiles {
+    /** Starts the name of every file that the core keeps in a dataset's folder. */
+    public static final String PREFIX = "jadios.";
+
+    private LockFiles() {}
+
+    /** Returns the lock file of a dataset that is a folder. */
+    public static StoragePath inFolder(StoragePath dataset) {
+        return dataset.resolve(PREFIX + "lock");
+    }
+
+    /** Returns the lock file of a dataset that is one file. All symbolic links to the file share it. */
+    public static StoragePath beside(StoragePath dataset) {
+        StoragePath file = dataset.realPath();
+        return file.resolveSibling("." + file.name() + ".lock");
+    }
+}

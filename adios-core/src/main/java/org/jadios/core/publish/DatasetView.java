@@ -1,0 +1,57 @@
+package org.jadios.core.publish;
+
+import java.util.List;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.storage.StoragePath;
+import org.jadios.storage.WriterWatch;
+
+/**
+ * Where a reader finds a dataset's files. That is under its name, except while one dataset replaces another. Rank 0 works
+ * it out, and sends it to the other ranks.
+ *
+ * @param replacing whether a new dataset has been published, but its files are not all in place
+ * @param draftToken that of the live writer whose draft a stream follows, or empty
+ */
+public record DatasetView(boolean replacing, String draftToken) {
+    /** Returns the view of the dataset that is valid now. */
+    public static DatasetView published(StoragePath dataset) {
+        return new DatasetView(
+                dataset.isFolder() && FolderReplacement.newFiles(dataset).exists(), "");
+    }
+
+    /** Returns the token of a live writer that has a draft of the given format, or else nothing. */
+    public static String liveDraft(Format format, StoragePath dataset) {
+        DatasetPaths paths = DatasetPaths.of(format, dataset);
+        return new WriterWatch(paths.lockFile())
+                .liveToken()
+                .filter(token -> format.recognizes(paths.draft(token)))
+                .orElse("");
+    }
+
+    /** Returns the path through which to recognize the dataset's format. */
+    public StoragePath path(StoragePath dataset) {
+        return replacing ? new MovingPath(List.of(FolderReplacement.newFiles(dataset)), dataset) : dataset;
+    }
+
+    /** Returns the path through which to read the dataset. */
+    public StoragePath path(Format format, StoragePath dataset) {
+        if (draftToken.isEmpty()) {
+            return path(dataset);
+        }
+        DatasetPaths paths = DatasetPaths.of(format, dataset);
+        StoragePath draft = paths.draft(draftToken);
+        return new MovingPath(
+                paths.layout() == null ? List.of(draft) : List.of(draft, FolderReplacement.newFiles(dataset)), dataset);
+    }
+
+    /** Adds this view to a message. */
+    public RankMessage.Out writeTo(RankMessage.Out message) {
+        return message.putBoolean(replacing).putString(draftToken);
+    }
+
+    /** Takes from a message what {@link #writeTo} added. */
+    public static DatasetView readFrom(RankMessage.In message) {
+        return new DatasetView(message.getBoolean(), message.getString());
+    }
+}

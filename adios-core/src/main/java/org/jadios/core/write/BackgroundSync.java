@@ -1,0 +1,130 @@
+package org.jadios.core.write;
+
+import java.util.concurrent.TimeUnit;
+import org.jadios.AdiosException;
+import org.jadios.Communicator;
+import org.jadios.Reduction;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.StepSink;
+import org.jadios.storage.Uninterruptible;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings one rank's committed steps to disk while the program goes on, for {@code Durability=Close}.
+ *
+ * <p>A thread runs for as long as there are such steps. In each round every rank syncs its files, and the ranks then agree
+ * on how many steps all of them have on disk. The rounds need nothing of the program's own threads, so a rank that closes
+ * can wait for them wherever the other ranks are, and it learns of any rank's failure.
+ */
+final class BackgroundSync implements Runnable {
+    /** Rounds start at least this far apart, so that many small steps share one. */
+    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Communicator comm;
+    private final StepSink sink;
+    private long committed;
+    private long synced;
+    private long lastStart = System.nanoTime() - INTERVAL_NANOS;
+    private boolean running;
+    private boolean awaited;
+    private boolean stopped;
+    private volatile @Nullable Throwable failure;
+
+    /** Prepares to sync through a communicator that nothing else uses. */
+    BackgroundSync(Communicator comm, StepSink sink) {
+        this.comm = comm;
+        this.sink = sink;
+    }
+
+    /** Notes that the dataset now has this many steps. Every rank calls it with the same numbers. */
+    synchronized void committed(long steps) {
+        committed = steps;
+        if (!running && !stopped && failure == null) {
+            Thread thread = new Thread(this, "jadios-sync");
+            thread.setDaemon(true);
+            thread.start();
+            running = true;
+        }
+    }
+
+    @Override
+    public void run() {
+        try {
+            for (long steps = awaitRound(); steps >= 0; steps = awaitRound()) {
+                sink.sync();
+                long everywhere = comm.allReduce(steps, Reduction.MIN);
+                if (comm.rank() == 0) {
+                    sink.markSynced(everywhere);
+                }
+                synchronized (this) {
+                    synced = everywhere;
+                }
+            }
+        } catch (RuntimeException | Error | InterruptedException e) {
+            failure = e;
+            comm.abandon(e);
+            end();
+        }
+    }
+
+    /** Returns the number of steps that the next round is to sync, or -1 if the thread is to end. */
+    private synchronized long awaitRound() throws InterruptedException {
+        while (synced < committed && !stopped) {
+            long wait = lastStart + INTERVAL_NANOS - System.nanoTime();
+            if (wait <= 0 || awaited) {
+                lastStart = System.nanoTime();
+                return committed;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, wait);
+        }
+        end();
+        return -1;
+    }
+
+    private synchronized void end() {
+        running = false;
+        notifyAll();
+    }
+
+    /** Throws the failure of an earlier round. A sync that failed is never tried again: the second would not report it. */
+    void check() {
+        Throwable thrown = failure;
+        if (thrown != null) {
+            throw Failures.within(
+                    "finished steps did not reach the disk",
+                    thrown instanceof AdiosException known ? known : new AdiosException(thrown.toString(), thrown));
+        }
+    }
+
+    /** Waits until all ranks have all committed steps on disk, or throws why they do not. */
+    synchronized void await() {
+        awaited = true;
+        notifyAll();
+        try {
+            while (running) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new AdiosException("the thread was interrupted", e);
+        } finally {
+            awaited = false;
+        }
+        check();
+    }
+
+    /** Ends the thread, so that the files can be closed. Other ranks that wait for this one's rounds fail. */
+    void stop() {
+        synchronized (this) {
+            stopped = true;
+            notifyAll();
+            if (!running) {
+                return;
+            }
+        }
+        comm.abandon(new AdiosException("its writer was closed before all steps were on disk"));
+        synchronized (this) {
+            Uninterruptible.waitWhile(() -> running, this::wait);
+        }
+    }
+}

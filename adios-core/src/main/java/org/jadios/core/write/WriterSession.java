@@ -1,0 +1,271 @@
+package org.jadios.core.write;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.jadios.AdiosException;
+import org.jadios.Communicator;
+import org.jadios.aggregation.RankGroups;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WriteRequest;
+import org.jadios.core.publish.DatasetPaths;
+import org.jadios.core.publish.Ownership;
+import org.jadios.core.write.WriterOpening.Mode;
+import org.jadios.storage.Lease;
+import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's hold on the storage from a writer's open to its close. It opens the engine's sink in the right place, and does
+ * round it what is the same for all engines: ownership, publishing a replacement, and bringing steps to disk.
+ */
+final class WriterSession {
+    /** A network file system can take this long to show one host a name that another has created. */
+    private static final Duration NAME_DELAY = Duration.ofSeconds(10);
+
+    private final WriterOpening opening;
+    private final Communicator comm;
+    private final DatasetPaths paths;
+    private final boolean durable;
+
+    /** On rank 0 alone. */
+    private @Nullable Ownership ownership;
+
+    private @Nullable Lease lease;
+    private @Nullable StepSink sink;
+    private @Nullable BackgroundSync sync;
+    private volatile boolean staged;
+    private long steps;
+
+    private WriterSession(WriterOpening opening, Communicator comm) {
+        this.opening = opening;
+        this.comm = comm;
+        paths = DatasetPaths.of(opening.format(), opening.dataset());
+        durable = opening.settings().durability() != Settings.Durability.NONE;
+    }
+
+    /** Opens the dataset, with communicators that close with the given one. Collective; the caller announces a failure. */
+    static WriterSession open(WriterOpening opening, Communicator writers) {
+        WriterSession session = new WriterSession(opening, writers.duplicate());
+        try {
+            session.open();
+            return session;
+        } catch (RuntimeException | Error e) {
+            session.closeAfterFailedOpen(e);
+            throw e;
+        }
+    }
+
+    private void open() {
+        RankGroups groups = RankGroups.of(comm);
+        long askedAt = System.nanoTime();
+        RankMessage.In plan = new RankMessage.In(Failures.fromRoot(comm, this::takeOwnership));
+        String token = plan.getString();
+        boolean predecessorMayReturn = plan.getBoolean();
+        staged = plan.getBoolean();
+        String rootDirectory = plan.getString();
+        lease = ownership != null ? ownership.lease() : new Lease(paths.lockFile(), opening.dataset(), token);
+        if (ownership == null) {
+            lease.renew(askedAt);
+            if (groups.leadsNode() || !rootDirectory.equals(workingDirectory())) {
+                awaitSharedFolder(lease);
+            }
+        }
+        CutBack.readFrom(plan).check(opening);
+        comm.barrier();
+
+        Settings settings = opening.settings();
+        sink = opening.format()
+                .openSink(new WriteRequest(
+                        lease.guard(staged ? paths.draft(token) : opening.dataset()),
+                        opening.mode() == Mode.APPEND && !staged,
+                        settings,
+                        comm,
+                        groups,
+                        Workers.of(settings.threads(), groups.ranksOnNode()),
+                        paths.folder(),
+                        token,
+                        predecessorMayReturn));
+        steps = sink.keptSteps();
+        if (settings.durability() == Settings.Durability.CLOSE) {
+            sync = new BackgroundSync(comm.duplicate(), sink);
+        }
+        comm.barrier();
+        onRoot(() -> owner().opened());
+    }
+
+    private static String workingDirectory() {
+        return System.getProperty("user.dir");
+    }
+
+    private byte[] takeOwnership() {
+        Ownership owner = Ownership.take(paths, durable || opening.mode() == Mode.DRAFT);
+        ownership = owner;
+        boolean found = owner.hasDataset();
+        CutBack cut = found && opening.mode() == Mode.APPEND ? CutBack.plan(opening) : CutBack.NONE;
+        boolean stage = switch (opening.mode()) {
+            case APPEND -> cut.keepsNothing();
+            case REPLACE -> found;
+            case DRAFT -> true;
+        };
+        if (stage) {
+            owner.stage();
+        } else if (found) {
+            owner.unshare();
+        }
+        return cut.writeTo(new RankMessage.Out()
+                        .putString(owner.token())
+                        .putBoolean(owner.predecessorMayReturn())
+                        .putBoolean(stage)
+                        .putString(workingDirectory()))
+                .toArray();
+    }
+
+    /** Fails unless this rank sees the owner file that rank 0 has written. If it does not, its data would lie elsewhere. */
+    private void awaitSharedFolder(Lease mine) {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                mine.confirm();
+                return;
+            } catch (AdiosException e) {
+                if (System.nanoTime() - start > NAME_DELAY.toNanos()) {
+                    throw new AdiosException(
+                            "rank %s does not see the files that rank 0 has created in %s. All ranks must share that folder"
+                                    .formatted(comm.rank(), paths.folder()),
+                            e);
+                }
+            }
+            try {
+                Thread.sleep(100);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new AdiosException("the thread was interrupted", e);
+            }
+        }
+    }
+
+    private void onRoot(Runnable work) {
+        byte[] unused = Failures.fromRoot(comm, () -> {
+            work.run();
+            return new byte[0];
+        });
+    }
+
+    private Ownership owner() {
+        return Objects.requireNonNull(ownership);
+    }
+
+    StepSink sink() {
+        return Objects.requireNonNull(sink);
+    }
+
+    /** Returns whether the steps go to a draft that has not been published. */
+    boolean isStaged() {
+        return staged;
+    }
+
+    /** Throws the failure of a sync in the background. */
+    void checkSyncs() {
+        if (sync != null) {
+            sync.check();
+        }
+    }
+
+    /** On rank 0, in each collective call: fails if another writer has taken the dataset over. */
+    void checkLease() {
+        owner().lease().check();
+    }
+
+    /** On the other ranks: notes that rank 0 has checked its lease since the given {@link System#nanoTime}. */
+    void renewLease(long askedAt) {
+        Objects.requireNonNull(lease).renew(askedAt);
+    }
+
+    /** Commits a step, and with the first one replaces the old dataset. Collective. */
+    void commit(StepSink.Step step) {
+        if (ownership != null) {
+            ownership.checkStillOurs();
+        }
+        sink().commit(step);
+        if (ownership != null && steps == 0) {
+            ownership.watchMainFile();
+        }
+        steps++;
+        if (staged && opening.mode() != Mode.DRAFT) {
+            publish();
+        } else if (sync != null) {
+            sync.committed(steps);
+        }
+    }
+
+    /** Makes the draft the dataset. Whatever the durability, the old one goes only once the new is on disk. Collective. */
+    void publish() {
+        if (!staged) {
+            return;
+        }
+        awaitSyncs();
+        sink().sync();
+        comm.barrier();
+        onRoot(() -> {
+            sink().markSynced(steps);
+            owner().publish();
+        });
+        staged = false;
+        sink().moved(Objects.requireNonNull(lease).guard(opening.dataset()));
+    }
+
+    /** With {@code Durability=Close}, waits until all ranks have all steps on disk, wherever their programs are. */
+    void awaitSyncs() {
+        if (sync != null) {
+            sync.await();
+        }
+    }
+
+    /** Closes this rank's files. Rank 0 discards a draft that was not published, and gives the dataset up. Local. */
+    void close() {
+        if (sync != null) {
+            sync.stop();
+        }
+        try (StepSink closing = sink()) {
+            // While the files are open, no other file can get their identity.
+            if (ownership != null) {
+                ownership.checkStillOurs();
+            }
+        } catch (RuntimeException | Error e) {
+            try {
+                release(false);
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+        release(true);
+    }
+
+    /** Closes after a failure, to which it adds its own, and returns that failure. */
+    <T extends Throwable> T closeAfter(T failure) {
+        try {
+            close();
+        } catch (RuntimeException second) {
+            failure.addSuppressed(second);
+        }
+        return failure;
+    }
+
+    private void release(boolean closed) {
+        if (ownership != null) {
+            ownership.release(closed);
+        }
+    }
+
+    private void closeAfterFailedOpen(Throwable failure) {
+        if (sink != null) {
+            closeAfter(failure);
+        } else if (ownership != null) {
+            ownership.releaseAfter(failure);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package org.jadios.bp.bp5.write;
+
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.Bp5FolderLayout;
+import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.core.engine.LockFiles;
+import org.jadios.storage.FileStatus;
+import org.jadios.storage.StoragePath;
+
+/** Recognizes what a BP5 writer leaves if it dies while it opens: no dataset yet, and nothing that could be lost. */
+public final class Leftovers {
+    private Leftovers() {}
+
+    /** Returns whether the path is a folder with nothing but a writer's lock, its draft, and files without content. */
+    public static boolean areAllOf(Bp5Folder folder) {
+        if (!folder.path().isFolder()) {
+            return false;
+        }
+        for (StoragePath entry : folder.entries()) {
+            if (!entry.name().startsWith(LockFiles.PREFIX) && !isBlank(entry, folder)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isBlank(StoragePath entry, Bp5Folder folder) {
+        FileStatus status = entry.status();
+        long size = status == null ? 0 : status.size();
+        return (entry.equals(folder.index()) && size <= IndexHeader.SIZE)
+                ? IndexHeader.isUnfinished(entry.readStart(IndexHeader.SIZE))
+                : new Bp5FolderLayout().isContent(entry.name()) && size == 0;
+    }
+}

@@ -1,0 +1,82 @@
+package org.jadios.bp.bp5.write;
+
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.jadios.AdiosException;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.record.WriterMap;
+import org.jadios.storage.OutputFile;
+import org.jadios.storage.StoragePath;
+
+/** The data files that a BP5 folder has at one moment, as rank 0 examines and changes them when a writer opens or closes. */
+final class SubfileSet {
+    private final Bp5Folder folder;
+    private final NavigableSet<Integer> numbers = new TreeSet<>();
+
+    SubfileSet(Bp5Folder folder) {
+        this.folder = folder;
+        for (StoragePath entry : folder.entries()) {
+            int number = Bp5Folder.subfileNumber(entry.name());
+            if (number >= 0) {
+                numbers.add(number);
+            }
+        }
+    }
+
+    /**
+     * Returns the number of the first subfile that an append writes to. It goes on in the files of the last step, unless
+     * anyone else may write them: a hard-linked copy, or a predecessor that may return. Then it starts new ones.
+     */
+    int firstForAppend(WriterMap last, boolean predecessorMayReturn) {
+        int first = numbers.isEmpty() ? 0 : usedBy(last).first();
+        boolean shared = predecessorMayReturn
+                || numbers.tailSet(first).stream()
+                        .anyMatch(number -> folder.subfile(number).hasHardLinks());
+        return shared && !numbers.isEmpty() ? numbers.last() + 1 : first;
+    }
+
+    private static NavigableSet<Integer> usedBy(WriterMap map) {
+        NavigableSet<Integer> used = new TreeSet<>();
+        for (int writer = 0; writer < map.writers(); writer++) {
+            used.add((int) map.subfile(writer));
+        }
+        return used;
+    }
+
+    /** Shortens subfiles to the given lengths. One that a hard-linked copy shares keeps its spare bytes. */
+    void truncate(Map<Long, Long> lengths) {
+        lengths.forEach((number, length) -> {
+            StoragePath path = folder.subfile(number);
+            if (length == 0) {
+                path.delete();
+            } else if (!path.hasHardLinks()) {
+                try (OutputFile subfile = path.openOutput()) {
+                    subfile.truncate(length);
+                }
+            }
+        });
+    }
+
+    void deleteAll() {
+        numbers.forEach(number -> folder.subfile(number).delete());
+    }
+
+    /** Brings to disk what a writer that was killed has left in this host's cache. */
+    void syncAll() {
+        for (int number : numbers) {
+            try (OutputFile subfile = folder.subfile(number).openOutput()) {
+                subfile.sync();
+            }
+        }
+    }
+
+    /** Fails if a file that the map names is gone. Writing to a deleted file gives no error by itself. */
+    void checkHas(WriterMap map) {
+        for (int number : usedBy(map)) {
+            if (!numbers.contains(number)) {
+                throw new AdiosException(folder.subfile(number) + " was removed while it was being written");
+            }
+        }
+    }
+}

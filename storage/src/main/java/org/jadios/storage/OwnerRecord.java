@@ -1,0 +1,99 @@
+package org.jadios.storage;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import org.jadios.NotFoundException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of a dataset's owner file, which says who is writing the dataset and when it last gave a sign of life. It is
+ * five lines of text, of which only the second is ever rewritten.
+ *
+ * @param token 16 hex digits that tell this writer from all others
+ * @param heartbeat the writer's clock in milliseconds since 1970, as 20 digits
+ * @param pid the writer's process on its host
+ * @param lockIdentity that of the lock file on the writer's host, which tells the dataset from a copy of it
+ */
+record OwnerRecord(String token, long heartbeat, long pid, String host, String lockIdentity) {
+    /** An owner file that is empty or garbled: its writer is just starting, or crashed at that moment. */
+    static final OwnerRecord UNKNOWN = new OwnerRecord("unknown", 0, 0, "?", "");
+
+    static final int HEARTBEAT_OFFSET = 17;
+
+    private static final int LONGEST = 4096;
+    private static final int HEARTBEAT_DIGITS = 20;
+
+    /** Returns the record of a writer in this process. */
+    static OwnerRecord ofThisProcess(String token, StoragePath lockFile) {
+        return new OwnerRecord(
+                token,
+                System.currentTimeMillis(),
+                ProcessHandle.current().pid(),
+                thisHost(),
+                lockFile.identity().toString());
+    }
+
+    /** Returns the name of this host without asking a name server, or nothing outside Linux. */
+    static String thisHost() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException notLinux) {
+            return "";
+        }
+    }
+
+    /** Returns the owner file that goes with a lock file. */
+    static StoragePath fileFor(StoragePath lockFile) {
+        return lockFile.resolveSibling(lockFile.name() + "-owner");
+    }
+
+    /** Reads an owner file afresh, or returns null if there is none. */
+    static @Nullable OwnerRecord read(StoragePath file) {
+        String[] lines;
+        try {
+            lines = new String(file.readStart(LONGEST), StandardCharsets.UTF_8).split("\n", -1);
+        } catch (NotFoundException e) {
+            return null;
+        }
+        try {
+            return lines.length == 6 && lines[0].length() == HEARTBEAT_OFFSET - 1
+                    ? new OwnerRecord(
+                            HexFormat.of().toHexDigits(Long.parseUnsignedLong(lines[0], 16)),
+                            Long.parseLong(lines[1]),
+                            Long.parseLong(lines[2]),
+                            lines[3],
+                            lines[4])
+                    : UNKNOWN;
+        } catch (NumberFormatException e) {
+            return UNKNOWN;
+        }
+    }
+
+    ByteBuffer toBytes() {
+        return StandardCharsets.UTF_8.encode(
+                token + "\n" + digits(heartbeat) + "\n" + pid + "\n" + host + "\n" + lockIdentity + "\n");
+    }
+
+    /** Returns the bytes that go at {@link #HEARTBEAT_OFFSET}. */
+    static ByteBuffer newHeartbeat() {
+        return StandardCharsets.US_ASCII.encode(digits(System.currentTimeMillis()));
+    }
+
+    private static String digits(long time) {
+        String text = Long.toString(time);
+        return "0".repeat(HEARTBEAT_DIGITS - text.length()) + text;
+    }
+
+    boolean isOnThisHost() {
+        return host.equals(thisHost());
+    }
+
+    /** Returns whether the other record shows the same writer, which has given no sign of life since. */
+    boolean isSameBeat(@Nullable OwnerRecord other) {
+        return other != null && token.equals(other.token) && heartbeat == other.heartbeat;
+    }
+}

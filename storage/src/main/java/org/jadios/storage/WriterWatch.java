@@ -1,0 +1,109 @@
+package org.jadios.storage;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether a dataset's writer is alive, from its lock and its heartbeat (see {@link WriterLock}). Never waits. About a
+ * writer on this host it knows at once. About one on another host it learns by being asked repeatedly. Used by one thread
+ * at a time.
+ */
+public final class WriterWatch {
+    /** How long a writer may give no sign of life if nobody holds its lock, which may only mean that locks are weak. */
+    static final Duration SILENCE_UNLOCKED = Duration.ofSeconds(8);
+
+    /** The same if its lock is held. A server can keep the locks of a crashed host for many minutes. */
+    static final Duration SILENCE_LOCKED = Duration.ofSeconds(30);
+
+    /** The tokens of the writers that are open in this process. */
+    static final Set<String> OPEN_HERE = ConcurrentHashMap.newKeySet();
+
+    /** The hosts' clocks are trusted to agree only this well. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(2);
+
+    private final StoragePath lockFile;
+    private @Nullable OwnerRecord seen;
+    private long seenSince;
+    private boolean seenBeating;
+
+    /** What is known of the writer. */
+    enum Verdict {
+        ALIVE,
+        /** It has not been watched for long enough. */
+        UNDECIDED,
+        /** Its process has ended. */
+        DEAD,
+        /** It gives no sign of life, but may only be frozen or cut off. */
+        SILENT
+    }
+
+    /** Starts to watch the writer that uses the given lock file. */
+    public WriterWatch(StoragePath lockFile) {
+        this.lockFile = lockFile;
+    }
+
+    /** Returns whether a writer has left the dataset without closing it. False as long as that cannot be told. */
+    public boolean hasDied() {
+        if (!lockFile.exists()) {
+            return false;
+        }
+        boolean unlocked = lockFile.isUnlocked();
+        Verdict verdict = judge(OwnerRecord.read(OwnerRecord.fileFor(lockFile)), unlocked);
+        // A writer that closed in the meantime has left neither file.
+        return (verdict == Verdict.DEAD || verdict == Verdict.SILENT) && lockFile.exists();
+    }
+
+    /** Returns the {@link WriterLock#token} of the writer, unless there is none or it has died. */
+    public Optional<String> liveToken() {
+        OwnerRecord owner = lockFile.exists() ? OwnerRecord.read(OwnerRecord.fileFor(lockFile)) : null;
+        return owner == null || hasDied() ? Optional.empty() : Optional.of(owner.token());
+    }
+
+    /** Returns whether the writer of the given token is alive on this host, so that all it wrote can be read here. */
+    public boolean isRunningHere(String token) {
+        OwnerRecord owner = OwnerRecord.read(OwnerRecord.fileFor(lockFile));
+        return owner != null && owner.token().equals(token) && owner.isOnThisHost() && !hasDied();
+    }
+
+    /** Judges the writer by its owner file as just read, and by whether its lock is free. */
+    Verdict judge(@Nullable OwnerRecord owner, boolean unlocked) {
+        if (owner == null) {
+            return unlocked ? Verdict.DEAD : Verdict.ALIVE;
+        }
+        if (owner.isOnThisHost()) {
+            if (!unlocked) {
+                return Verdict.ALIVE;
+            }
+            if (!owner.lockIdentity().equals(lockFile.identity().toString()) || !isRunning(owner)) {
+                return Verdict.DEAD;
+            }
+        }
+        long now = System.nanoTime();
+        if (!owner.isSameBeat(seen)) {
+            seenBeating = seen != null;
+            seen = owner;
+            seenSince = now;
+        }
+        Duration limit = unlocked ? SILENCE_UNLOCKED : SILENCE_LOCKED;
+        boolean longAgo = owner.heartbeat() > 0
+                && System.currentTimeMillis() - owner.heartbeat()
+                        > CLOCK_SKEW.plus(limit).toMillis();
+        if (now - seenSince > limit.toNanos() || (longAgo && !seenBeating && unlocked)) {
+            return Verdict.SILENT;
+        }
+        return seenBeating ? Verdict.ALIVE : Verdict.UNDECIDED;
+    }
+
+    private static boolean isRunning(OwnerRecord owner) {
+        if (owner.pid() == ProcessHandle.current().pid()) {
+            return OPEN_HERE.contains(owner.token());
+        }
+        // A process that has ended, but that its parent has not collected yet, has no command.
+        return ProcessHandle.of(owner.pid())
+                .flatMap(process -> process.info().commandLine())
+                .isPresent();
+    }
+}
