@@ -119,6 +119,8 @@
           <compilerArgs>
             <arg>${concatenation}</arg>
           </compilerArgs>
+          <!-- For the tests, which stay on the class path. -->
+          <useModulePath>false</useModulePath>
         </configuration>
       </plugin>
       <plugin>
@@ -126,6 +128,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx2g --enable-native-access=ALL-UNNAMED</argLine>
+          <useModulePath>false</useModulePath>
           <environmentVariables>
             <JADIOS_UNDER_MAVEN>${maven.multiModuleProjectDirectory}</JADIOS_UNDER_MAVEN>
           </environmentVariables>
@@ -359,7 +362,7 @@
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-try,-processing,-path,-classfile,-options</arg>
+                <arg>-Xlint:all,-try,-processing,-path,-classfile,-options,-module,-requires-automatic</arg>
                 <arg>${concatenation}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

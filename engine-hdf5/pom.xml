@@ -26,6 +26,17 @@
       <artifactId>jhdf</artifactId>
       <version>0.13.0</version>
     </dependency>
+    <!-- What jhdf needs at run time. module-info.java requires these three for it. -->
+    <dependency>
+      <groupId>com.ning</groupId>
+      <artifactId>compress-lzf</artifactId>
+      <version>1.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
@@ -42,21 +53,18 @@
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
       <classifier>linux-x86_64</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
       <classifier>macosx-x86_64</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
       <classifier>windows-x86_64</classifier>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

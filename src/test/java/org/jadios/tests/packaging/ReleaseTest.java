@@ -3,6 +3,7 @@ package org.jadios.tests.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,11 +82,10 @@ class ReleaseTest {
             String artifact = module.getKey();
             Path stem = repository.resolve(
                     Path.of("org/jadios", artifact, Checkouts.VERSION, artifact + "-" + Checkouts.VERSION));
-            try (JarFile classes = new JarFile(stem + ".jar");
-                    JarFile sources = new JarFile(stem + "-sources.jar");
+            try (JarFile sources = new JarFile(stem + "-sources.jar");
                     JarFile javadoc = new JarFile(stem + "-javadoc.jar")) {
-                assertThat(classes.getManifest().getMainAttributes().getValue("Automatic-Module-Name"))
-                        .isEqualTo(module.getValue());
+                assertThat(ModuleFinder.of(Path.of(stem + ".jar")).find(module.getValue()))
+                        .isPresent();
                 assertThat(sources.stream()).anyMatch(entry -> entry.getName().endsWith(".java"));
                 assertThat(javadoc.stream()).anyMatch(entry -> entry.getName().endsWith("package-summary.html"));
             }
