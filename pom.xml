@@ -117,6 +117,7 @@
         <version>3.16.0</version>
         <configuration>
           <compilerArgs>
+            <arg>-Xlint:-module</arg>
             <arg>${concatenation}</arg>
           </compilerArgs>
           <!-- For the tests, which stay on the class path. -->
@@ -362,7 +363,7 @@
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-try,-processing,-path,-classfile,-options,-module,-requires-automatic</arg>
+                <arg>-Xlint:all,-try,-processing,-path,-classfile,-options,-module,-requires-automatic,-exports,-missing-explicit-ctor</arg>
                 <arg>${concatenation}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -63,7 +63,7 @@ class FuzzTest {
             List<Path> datasets = entries.filter(entry -> !entry.toString().endsWith(".dir"))
                     .sorted()
                     .toList();
-            assertThat(Fuzzer.run(Tools.java(CodecFuzzer.class, Fuzzer.JVM_OPTIONS), Fuzzer.rounds(80, 200), datasets))
+            assertThat(Fuzzer.run(Tools.java(CodecFuzzer.class, Fuzzer.jvmOptions()), Fuzzer.rounds(80, 200), datasets))
                     .hasSize(expectedFiles)
                     .noneMatch(outcome -> outcome.refused() == 0);
         }

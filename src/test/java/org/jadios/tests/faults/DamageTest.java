@@ -24,6 +24,7 @@ import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.Variable;
 import org.jadios.Verification;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,7 @@ class DamageTest {
         "3,1500,AggregationType=TwoLevelShm",
         "2,1500,Compress=lz4 NumAggregators=2"
     })
+    @Tag("slow")
     void flipsAndCutsNeverGiveAWrongAnswer(int ranks, int columns, String options) {
         Workload workload = new Workload(columns, List.of()).with(options);
         Path dataset = workload.write(dir.resolve("d.bp"), ranks, 1, STEPS);
@@ -86,6 +88,12 @@ class DamageTest {
             });
             assertThat(cases.count()).isGreaterThan(600);
         }
+    }
+
+    /** A sample of the slow test above, for a plain {@code mvn verify}. */
+    @Test
+    void damageToOneRanksDatasetNeverGivesAWrongAnswer() {
+        flipsAndCutsNeverGiveAWrongAnswer(1, 48, "");
     }
 
     private static int[] places(Random random, int length, int count) {

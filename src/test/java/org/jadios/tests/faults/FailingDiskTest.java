@@ -21,6 +21,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
 import org.jadios.tests.faults.FaultyDisk.Action;
 import org.jadios.tests.faults.FaultyDisk.TornWrite;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +47,7 @@ class FailingDiskTest {
         "1,Durability=None,true",
         "2,'',true"
     })
+    @Tag("slow")
     void eachWriteFailsInTurn(int ranks, String options, boolean overwrite) {
         Workload workload = Workload.PLAIN.with(options);
         if (overwrite) {
@@ -67,6 +69,12 @@ class FailingDiskTest {
                 }
             }
         }
+    }
+
+    /** A sample of the slow test above, for a plain {@code mvn verify}. */
+    @Test
+    void eachWriteOfOneRankFailsInTurn() {
+        eachWriteFailsInTurn(1, "", false);
     }
 
     private Runnable failing(Workload workload, int ranks, int n, boolean tear) {
@@ -94,6 +102,7 @@ class FailingDiskTest {
 
     @ParameterizedTest
     @CsvSource({"1,''", "3,NumAggregators=1", "4,AggregationType=TwoLevelShm NumAggregators=2 AsyncWrite=On"})
+    @Tag("slow")
     void theDiskFillsUp(int ranks, String options) {
         Workload workload = Workload.PLAIN.with(options);
         AtomicLong needed = new AtomicLong();
@@ -107,6 +116,12 @@ class FailingDiskTest {
                 cases.run(room + " bytes", () -> assertFailsCleanly(workload, ranks, new FaultyDisk().fillAfter(room)));
             }
         }
+    }
+
+    /** A sample of the slow test above, for a plain {@code mvn verify}. */
+    @Test
+    void theDiskFillsUpUnderThreeRanks() {
+        theDiskFillsUp(3, "NumAggregators=1");
     }
 
     private void assertFailsCleanly(Workload workload, int ranks, FaultyDisk disk) {

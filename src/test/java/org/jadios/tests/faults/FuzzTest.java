@@ -26,7 +26,7 @@ class FuzzTest {
     }
 
     private static void fuzz(Class<? extends Fuzzer> fuzzer, int rounds, Path... samples) {
-        List<Fuzzer.Outcome> all = Fuzzer.run(Tools.java(fuzzer, Fuzzer.JVM_OPTIONS), rounds, List.of(samples));
+        List<Fuzzer.Outcome> all = Fuzzer.run(Tools.java(fuzzer, Fuzzer.jvmOptions()), rounds, List.of(samples));
         for (Path sample : samples) {
             List<Fuzzer.Outcome> outcomes = all.stream()
                     .filter(outcome -> sample.endsWith(outcome.sample()))

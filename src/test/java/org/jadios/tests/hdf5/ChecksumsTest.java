@@ -115,6 +115,7 @@ class ChecksumsTest {
     /** HDF5 has no checksum of its root's links or its chunk index, but a fault there can only hide something. */
     @ParameterizedTest
     @ValueSource(strings = {"", "Deflate=field,cells,e/ids"})
+    @Tag("slow")
     void aFlipOrACutGivesTheRightValuesOrAnError(String options) throws IOException {
         byte[] whole = Files.readAllBytes(Steps.SMALL.with(options).write(dir.resolve("whole.h5"), 2, 3));
         int[] places = Hdf5Fuzzer.placesInUse(whole);

@@ -32,7 +32,7 @@ class FuzzTest {
                     .toList();
         }
         List<Fuzzer.Outcome> outcomes =
-                Fuzzer.run(NativesTest.withoutNatives(Hdf5Fuzzer.class, Fuzzer.JVM_OPTIONS), ROUNDS, samples);
+                Fuzzer.run(NativesTest.withoutNatives(Hdf5Fuzzer.class, Fuzzer.jvmOptions()), ROUNDS, samples);
         assertThat(outcomes).hasSameSizeAs(samples);
         // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
         int few = samples.size() * ROUNDS / 10;

@@ -37,6 +37,7 @@ import org.jadios.tests.contract.model.Elements;
 import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.interop.Jadios;
 import org.jadios.transport.ThreadNetwork;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +72,7 @@ class AggregationTest {
 
     @ParameterizedTest
     @MethodSource("settings")
+    @Tag("slow")
     void noByteOfOneStepReachesAnother(String settings) {
         Path dataset = folder.resolve("steps.bp");
         ThreadRanks.run(RANKS, comm -> writeWithSlowRanks(comm, dataset, settings.split(" ", -1)));
@@ -94,6 +96,13 @@ class AggregationTest {
                         () -> what);
             }
         }
+    }
+
+    /** A sample of the slow test above, for a plain {@code mvn verify}. */
+    @Test
+    void noRelayedByteOfOneStepReachesAnother() {
+        noByteOfOneStepReachesAnother(
+                "AggregationType=TwoLevelShm NumAggregators=2 AsyncWrite=true NumSubFiles=1 MaxBufferSize=64KB");
     }
 
     private static void writeWithSlowRanks(Communicator comm, Path dataset, String[] settings) {

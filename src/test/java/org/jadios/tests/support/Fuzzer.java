@@ -37,9 +37,6 @@ import org.jadios.Variable;
  * -Djadios.fuzz.seed=N} for other mutants.
  */
 public abstract class Fuzzer {
-    /** The options of a fuzzer's JVM. In so small a heap, trusting a damaged length fails. */
-    public static final String[] JVM_OPTIONS = {"-Xmx128m", "-XX:-OmitStackTraceInFastThrow"};
-
     private static final long[] EDGE_VALUES = {
         0,
         1,
@@ -85,6 +82,11 @@ public abstract class Fuzzer {
     /** How many mutants of one file of a sample were read in full, and how many were refused. */
     public record Outcome(String sample, String file, int read, int refused) {}
 
+    /** Returns the options of a fuzzer's JVM. In so small a heap, trusting a damaged length fails. */
+    public static String[] jvmOptions() {
+        return new String[] {"-Xmx128m", "-XX:-OmitStackTraceInFastThrow"};
+    }
+
     /** Returns how many mutants to make of each file. */
     public static int rounds(int usual, int thorough) {
         return Integer.getInteger("jadios.fuzz.rounds", Tools.repeats(usual, thorough));
@@ -93,7 +95,7 @@ public abstract class Fuzzer {
     /**
      * Runs a fuzzer in a JVM of its own, and fails the test if it finds a fault.
      *
-     * @param java the words that start the subclass, with {@link #JVM_OPTIONS}
+     * @param java the words that start the subclass, with {@link #jvmOptions}
      * @param samples datasets or single files, which are changed in place
      */
     public static List<Outcome> run(List<String> java, int rounds, List<Path> samples) {

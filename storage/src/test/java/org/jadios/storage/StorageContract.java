@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jadios.AdiosException;
 import org.jadios.NotFoundException;
@@ -358,7 +359,7 @@ abstract class StorageContract {
                 for (int round = 0; round < 50; round++) {
                     output.whileLocked(() -> {
                         long end = output.size();
-                        Thread.yield();
+                        LockSupport.parkNanos(10_000);
                         output.write(end, ByteBuffer.wrap(new byte[] {(byte) thread.rank()}));
                         return end;
                     });

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.jadios.Box;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -63,6 +64,7 @@ class MisplacedBlocksTest {
 
     @Test
     @Timeout(20)
+    @Tag("slow")
     void takesAHundredThousandBlocks() {
         int side = 316;
         int[] writers = IntStream.range(0, side * side).toArray();

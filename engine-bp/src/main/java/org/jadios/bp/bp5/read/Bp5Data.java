@@ -138,7 +138,7 @@ public final class Bp5Data implements DataSource {
         Set<String> names = new HashSet<>();
         for (int chunk = 0; chunk < variable.blocks().size(); chunk++) {
 
-            if (locations(variable).compressedSizes()[(int) chunk] > 0) {
+            if (locations(variable).compressedSizes()[chunk] > 0) {
                 StoredBlock block = locate(variable, chunk);
                 names.add(Operators.name(verified(variable, block, chunk), block.size()));
             }
