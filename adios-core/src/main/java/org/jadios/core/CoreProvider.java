@@ -14,7 +14,9 @@ import org.jadios.core.config.IoConfig;
 import org.jadios.core.engine.Failures;
 import org.jspecify.annotations.Nullable;
 
-/** The implementation behind {@link Adios#create}. */
+/**
+ * The service behind {@link Adios#create}: it reads the configuration file, and creates the IOs that a program declares.
+ */
 public final class CoreProvider implements Adios.Provider {
     @Override
     public Adios create(Communicator comm, @Nullable Path configFile) {

@@ -11,6 +11,7 @@ import org.jadios.UsageException;
 import org.jadios.core.config.EngineDeclaration;
 import org.jadios.core.config.OptionalEngine;
 import org.jadios.core.engine.Format;
+import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
@@ -58,6 +59,9 @@ final class Formats {
                 return new NotFoundException("there is no such file or folder");
             }
 
+            if (dataset.isFolder() && holdsOnlyADraft(dataset)) {
+                return new NotFoundException("its writer has not published it");
+            }
             return new UnsupportedException("it is not a dataset in a format on the class path, which has "
                     + ALL.stream().map(Format::name).toList()
                     + (ALL.stream().anyMatch(format -> format.name().equals("HDF5"))
@@ -126,6 +130,12 @@ final class Formats {
             }
         }
         return false;
+    }
+
+    private static boolean holdsOnlyADraft(StoragePath folder) {
+        List<StoragePath> entries = folder.list();
+        return !entries.isEmpty()
+                && entries.stream().allMatch(entry -> entry.name().startsWith(LockFiles.PREFIX));
     }
 
     /** Returns whether a path holds nothing that writing there would destroy. */

@@ -8,8 +8,9 @@ import org.jadios.Communicator;
 import org.jadios.DataType;
 
 /**
- * Cuts the ranks into groups that respect nodes: with at least as many groups as nodes, none crosses a node, and with
- * fewer, each is made of whole nodes. Rank 0 is first in group 0. The communicators close with their parent.
+ * Divides a job's ranks into the groups that share an aggregator or a data file. With at least as many groups as nodes, no
+ * group spans two nodes; with fewer, each is made of whole nodes. Rank 0 is first in group 0. The groups' communicators
+ * close with their parent.
  */
 public final class RankGroups {
     /** Buffered writes to one local file take turns, so a node has a few groups rather than one. */

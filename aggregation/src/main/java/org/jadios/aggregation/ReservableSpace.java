@@ -2,7 +2,7 @@ package org.jadios.aggregation;
 
 import org.jadios.storage.ByteTarget;
 
-/** A target in which a rank can set room aside without asking the other ranks. */
+/** A destination for bytes in which a rank can reserve a range for itself without asking the other ranks. */
 public interface ReservableSpace extends ByteTarget {
     /** Sets aside the given number of bytes at a multiple of the alignment, and returns their position. */
     long reserve(long size, long alignment);

@@ -12,26 +12,26 @@ import org.jadios.storage.TemporaryFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a rank's bytes until their place in the dataset is known: in the heap up to a limit, and beyond it in a spill
- * file that has no name once it is open. The memory is kept from step to step.
+ * Holds the bytes that a rank has put until their position in the data file is known: in the heap up to a limit, and
+ * beyond that in a temporary spill file. The memory is reused from step to step.
  */
 public final class StagingBuffer implements ReservableSpace, AutoCloseable {
-    /** Below half of the smallest G1 region, so that a chunk is an ordinary object. */
-    private static final int CHUNK = 256 * 1024;
+    /** Below half of the smallest G1 region, so that a segment is an ordinary object. */
+    private static final int SEGMENT = 256 * 1024;
 
     private final long memoryLimit;
     private final StoragePath spillFolder;
-    private final List<byte[]> chunks = new ArrayList<>();
+    private final List<byte[]> segments = new ArrayList<>();
     private @Nullable TemporaryFile spill;
     private long size;
 
-    /** Creates an empty stage that spills into the given folder. */
+    /** Creates an empty buffer that spills into the given folder. */
     public StagingBuffer(long memoryLimit, StoragePath spillFolder) {
-        this.memoryLimit = Math.max(1, memoryLimit / CHUNK) * CHUNK;
+        this.memoryLimit = Math.max(1, memoryLimit / SEGMENT) * SEGMENT;
         this.spillFolder = spillFolder;
     }
 
-    /** Returns the number of bytes reserved since the stage was last cleared. */
+    /** Returns the number of bytes reserved since the buffer was last cleared. */
     public long size() {
         return size;
     }
@@ -45,7 +45,7 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     public long reserve(long length, long alignment) {
         long position = ReservableSpace.align(size, alignment);
         for (long gap = size; gap < Math.min(position, memoryLimit); gap++) {
-            chunkFor(gap, 1)[(int) (gap % CHUNK)] = 0;
+            segmentFor(gap, 1)[(int) (gap % SEGMENT)] = 0;
         }
         size = Math.addExact(position, length);
         return position;
@@ -55,9 +55,9 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     public void write(long position, ByteBuffer bytes) {
         long at = position;
         while (bytes.hasRemaining() && at < memoryLimit) {
-            int offset = (int) (at % CHUNK);
-            int length = Math.min(bytes.remaining(), CHUNK - offset);
-            bytes.get(chunkFor(at, length), offset, length);
+            int offset = (int) (at % SEGMENT);
+            int length = Math.min(bytes.remaining(), SEGMENT - offset);
+            bytes.get(segmentFor(at, length), offset, length);
             at += length;
         }
         if (bytes.hasRemaining()) {
@@ -69,9 +69,9 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     public void read(long position, ByteBuffer into) {
         long at = position;
         while (into.hasRemaining() && at < memoryLimit) {
-            int offset = (int) (at % CHUNK);
-            int length = Math.min(into.remaining(), CHUNK - offset);
-            into.put(chunkFor(at, length), offset, length);
+            int offset = (int) (at % SEGMENT);
+            int length = Math.min(into.remaining(), SEGMENT - offset);
+            into.put(segmentFor(at, length), offset, length);
             at += length;
         }
         if (into.hasRemaining()) {
@@ -99,19 +99,19 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
         }
     }
 
-    /** The first chunk starts small, since a thousand thread ranks may each stage a few bytes. */
-    private synchronized byte[] chunkFor(long position, int length) {
-        int index = (int) (position / CHUNK);
-        int needed = (int) (position % CHUNK) + length;
-        while (chunks.size() <= index) {
-            chunks.add(new byte[chunks.isEmpty() && size < CHUNK ? 0 : CHUNK]);
+    /** The first segment starts small, since a thousand thread ranks may each stage a few bytes. */
+    private synchronized byte[] segmentFor(long position, int length) {
+        int index = (int) (position / SEGMENT);
+        int needed = (int) (position % SEGMENT) + length;
+        while (segments.size() <= index) {
+            segments.add(new byte[segments.isEmpty() && size < SEGMENT ? 0 : SEGMENT]);
         }
-        byte[] chunk = chunks.get(index);
-        if (chunk.length < Math.max(needed, Math.min(size, CHUNK))) {
-            chunk = Arrays.copyOf(chunk, (int) Math.min(CHUNK, 2 * Math.max(needed, size)));
-            chunks.set(index, chunk);
+        byte[] segment = segments.get(index);
+        if (segment.length < Math.max(needed, Math.min(size, SEGMENT))) {
+            segment = Arrays.copyOf(segment, (int) Math.min(SEGMENT, 2 * Math.max(needed, size)));
+            segments.set(index, segment);
         }
-        return chunk;
+        return segment;
     }
 
     private synchronized TemporaryFile spillFile() {
@@ -131,7 +131,7 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
 
     @Override
     public synchronized void close() {
-        chunks.clear();
+        segments.clear();
         clear();
     }
 }

@@ -16,9 +16,9 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's access to the data file that its group appends to.
+ * One rank's access to a data file that several ranks append to. It gives each rank a range of the file, and writes there.
  *
- * <p>Room is found in two ways. {@link #writeTogether} lays the ranks' parts end to end. {@link #reserve} asks nobody: a
+ * <p>A range is found in one of two ways. {@link #writeTogether} lays the ranks' parts end to end. {@link #reserve} needs no messages: a
  * rank that alone writes the file counts by itself, and ranks of one node use the file's length as their shared
  * counter, which they advance under a lock.
  */
@@ -32,7 +32,7 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
     private @Nullable OutputFile file;
     private final long stripe;
     private final boolean exclusive;
-    private final List<Long> claims = new ArrayList<>();
+    private final List<Long> reservations = new ArrayList<>();
     private final boolean onOneNode;
     private boolean counted;
     private long end;
@@ -100,8 +100,8 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         return opened().whileLocked(() -> {
             long position = ReservableSpace.align(Math.max(end, opened().size()), alignment);
             write(Math.addExact(position, size) - 1, ByteBuffer.allocate(1));
-            claims.add(position);
-            claims.add(position + size);
+            reservations.add(position);
+            reservations.add(position + size);
             return position;
         });
     }
@@ -112,7 +112,7 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
     }
 
     /**
-     * Finds room for each rank's part, and has the producer write all of it, from the position that it is given on.
+     * Finds a range for each rank's part, and has the producer write all of it, from the position that it is given on.
      * When a rank returns, its part is stored, or on its way to an aggregator that has not returned. Collective.
      */
     public void writeTogether(long size, ObjLongConsumer<ByteTarget> producer) {
@@ -131,16 +131,17 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         if (sharing.size() == 1) {
             return reserve(size, alignmentFor(size));
         }
-        long[] mine = LongStream.concat(LongStream.of(size), claims.stream().mapToLong(Long::longValue))
+        long[] mine = LongStream.concat(
+                        LongStream.of(size), reservations.stream().mapToLong(Long::longValue))
                 .toArray();
-        claims.clear();
+        reservations.clear();
         List<long[]> all = sharing.gather(DataType.INT64, mine, 0);
         if (sharing.rank() != 0) {
             long[] answer = sharing.receive(DataType.INT64, 0, TAG);
             end = answer[1];
             return answer[0];
         }
-        passClaims(all);
+        passReservations(all);
         long[] positions = new long[all.size()];
         for (int rank = 0; rank < positions.length; rank++) {
             positions[rank] = ReservableSpace.align(end, alignmentFor(all.get(rank)[0]));
@@ -152,8 +153,8 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         return positions[0];
     }
 
-    /** Moves the end past what the ranks reserved. Had the locks not kept them apart, the step must not be committed. */
-    private void passClaims(List<long[]> all) {
+    /** Moves the end past what the ranks reserved. If two ranges overlap, the locks have failed, and so must the step. */
+    private void passReservations(List<long[]> all) {
         List<long[]> ranges = new ArrayList<>();
         for (long[] ofRank : all) {
             for (int i = 1; i < ofRank.length; i += 2) {

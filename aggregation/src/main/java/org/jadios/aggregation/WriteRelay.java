@@ -9,7 +9,7 @@ import org.jadios.storage.BufferPool;
 import org.jadios.storage.ByteTarget;
 
 /**
- * Passes a group's bytes to its leader, so that only the leader opens the file.
+ * Sends the bytes that a group's ranks write to the group's aggregator, so that only that rank opens the data file.
  *
  * <p>A member packs its writes into messages of one piece, and fills the next while the leader stores the last. The
  * leader takes its members in turn, so each rank holds one buffer whatever the size of the step.

@@ -110,7 +110,7 @@ class LargeVariableTest {
                 Thread.sleep(20);
             }
             assertThat(script.output()).contains("\rconvert ");
-            assertThat(Cli.names(dir)).singleElement().asString().startsWith("copy.bp.partial-");
+            assertThat(Cli.names(dir.resolve("copy.bp"))).isNotEmpty().allMatch(name -> name.startsWith("jadios."));
             // SIGTERM takes the same path as SIGINT, which a build in the background may have been told to ignore.
             script.process().children().forEach(ProcessHandle::destroy);
             assertThat(script.await(Duration.ofSeconds(30)).exitCode()).isEqualTo(143);

@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** The process's direct buffers, reused so that moving a piece allocates nothing. */
+/** A pool of direct buffers of one fixed size, shared by the whole process, so that moving data allocates nothing. */
 public final class BufferPool {
     /** The bytes moved at a time: few enough to stay in a core's cache from the copy to the system call. */
     public static final int PIECE = 512 * 1024;

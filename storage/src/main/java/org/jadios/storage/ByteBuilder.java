@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jadios.UnsupportedException;
 
-/** Little-endian metadata under construction, in a buffer that grows and can be reused. */
+/** A growing, reusable byte array to which little-endian numbers and bytes are appended, for building metadata. */
 public final class ByteBuilder {
     private static final int LIMIT = Integer.MAX_VALUE - 64;
 

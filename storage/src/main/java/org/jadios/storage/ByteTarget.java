@@ -2,7 +2,7 @@ package org.jadios.storage;
 
 import java.nio.ByteBuffer;
 
-/** Takes bytes at stated positions, from any thread. */
+/** A destination for bytes that are written at given positions, such as a file. Any thread may write to it. */
 @FunctionalInterface
 public interface ByteTarget {
     /** Takes all the remaining bytes. The buffer may be reused at once. */

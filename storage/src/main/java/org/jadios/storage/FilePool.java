@@ -14,13 +14,14 @@ import org.jadios.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One reader's files, opened when first read and closed again when too many are open. Thread-safe.
+ * The open files of one reader. A file is opened when it is first read, and the least recently used is closed when too
+ * many are open. Thread-safe.
  *
  * <p>Interrupting a thread can close the file that it reads. That thread fails; the others open the file again. A file
  * that was replaced in the meantime is refused.
  */
 public final class FilePool implements AutoCloseable {
-    /** Without a stated limit, pools give way once the process has this many files open in all of them. */
+    /** Without a stated limit, a pool closes its oldest files once the process has this many files open in all of them. */
     private static final int PROCESS_LIMIT = 128;
 
     private static final AtomicInteger OPEN_IN_PROCESS = new AtomicInteger();
@@ -52,7 +53,7 @@ public final class FilePool implements AutoCloseable {
      * Creates a pool for a dataset's data, whose files are opened long after the metadata that describes them. It
      * refuses to open any once {@code anchor} is no longer the file that it is now.
      *
-     * @param anchor the file that an overwrite takes away first
+     * @param anchor the file that an overwrite replaces first, such as the index
      */
     public FilePool(int limit, StoragePath anchor) {
         this.limit = limit;

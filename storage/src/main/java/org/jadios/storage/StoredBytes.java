@@ -3,7 +3,7 @@ package org.jadios.storage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Stored bytes that can be read in any part, already decoded and verified. Thread-safe. */
+/** Random access to the bytes of one chunk of an array, which come back decompressed and verified. Thread-safe. */
 public interface StoredBytes {
     /** Fills the buffer's remaining bytes from the given offset, and advances its position. Any range is valid. */
     void read(long offset, ByteBuffer into);

@@ -8,8 +8,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One engine's claim on the process's worker threads. All engines share one pool of at most a thread per core, whose
- * idle threads end by themselves.
+ * Runs numbered tasks in parallel, on as many threads as one reader or writer may use. The threads come from one pool for
+ * the whole process, which has at most one per core and lets idle ones end.
  */
 public final class Workers {
     /** The calling thread alone. */

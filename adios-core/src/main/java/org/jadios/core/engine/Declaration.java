@@ -4,7 +4,8 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 
 /**
- * What stays fixed about a variable over all ranks, steps and appends.
+ * The properties of a variable that must be the same on all ranks and in all steps: its type, kind, number of dimensions,
+ * and whether it is compressed.
  *
  * @param ndim the number of dimensions, 0 for a value
  * @param joinedDimension that of a joined array, otherwise -1

@@ -14,7 +14,10 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** Carries failures through layers and between ranks, keeping their type. */
+/**
+ * Helpers for exceptions: they add context to a message, send a failure from rank 0 to the other ranks with its type, and
+ * log warnings.
+ */
 public final class Failures {
     private record Type(Class<?> name, BiFunction<String, @Nullable Throwable, AdiosException> create) {}
 

@@ -2,7 +2,9 @@ package org.jadios.core.engine;
 
 import java.util.List;
 
-/** What an engine would do to make a dead writer's dataset whole. The core decides whether it may. */
+/**
+ * The changes with which an engine would repair a dataset whose writer died. The core decides whether to carry them out.
+ */
 public interface RepairPlan {
     /** Returns a line for each change. */
     List<String> actions();

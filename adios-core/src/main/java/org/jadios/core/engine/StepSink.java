@@ -7,11 +7,11 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores checked steps for one rank. Called by one thread at a time, though with {@code AsyncWrite} {@link #commit}
- * runs on another.
+ * The writing side of an engine: it stores one rank's part of each step, after the core has checked the step. Called by one
+ * thread at a time, though with {@code AsyncWrite} {@link #commit} runs on another.
  *
  * <p>A rank that fails in a collective call just throws. The core then abandons the communicator, which ends the other
- * ranks' waits, and makes no further call but {@link #close}. A failure in a local call only dooms the step.
+ * ranks' waits, and makes no further call but {@link #close}. A failure in a local call only fails that step.
  */
 public interface StepSink extends AutoCloseable {
     /** A block whose elements stay valid until the call that is given it returns. */

@@ -4,7 +4,7 @@ import org.jadios.AdiosException;
 import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
-/** One piece of a writer's work on a daemon thread of its own. */
+/** Runs one task of a writer on a daemon thread of its own, and hands its failure to the thread that waits for it. */
 final class BackgroundTask {
     private final Thread thread;
     private volatile @Nullable Throwable failure;

@@ -18,7 +18,10 @@ import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
-/** A writer of any format: it checks each put and hands its elements to the engine, at once or at the step's end. */
+/**
+ * The implementation of {@link org.jadios.WriteEngine} for all formats. It checks each put and hands its elements to the
+ * engine, at once or at the end of the step.
+ */
 public final class CoreWriter implements DraftEngine {
     private final StoragePath dataset;
     private final WriterSession session;

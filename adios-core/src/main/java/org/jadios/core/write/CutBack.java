@@ -14,8 +14,9 @@ import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 
 /**
- * What an append that drops finished steps is about to keep. Each rank compares its definitions with this before anything
- * is deleted, so that a restart whose first step would be refused costs no steps.
+ * The plan of an append that goes back to an earlier step and so deletes the later ones. It lists the variables and
+ * attributes of the steps that stay. Each rank compares its definitions with those before anything is deleted, so that a
+ * restart whose first step would be refused costs no steps.
  *
  * @param keepsNothing whether all steps go, which makes the append an overwrite
  * @param variables those of the steps that stay; empty if no step is dropped

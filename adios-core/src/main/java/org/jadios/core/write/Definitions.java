@@ -19,7 +19,7 @@ import org.jadios.Variable;
 import org.jadios.core.engine.Declaration;
 import org.jspecify.annotations.Nullable;
 
-/** The variables and attributes that one IO has defined. */
+/** The variables and attributes that a program has defined on one IO, with the checks on their names and types. */
 public final class Definitions {
     private static final int MAX_NAME_LENGTH = 16 * 1024;
 

@@ -11,7 +11,10 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.PutVariable;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's puts of one variable in the current step, each checked against the variable's kind. Reused. */
+/**
+ * The shape, blocks or value that one rank has put for one variable in the current step. It checks each put against the
+ * variable's kind, and is reused from step to step.
+ */
 final class PendingVariable implements PutVariable {
     private static final long[] NONE = {};
 

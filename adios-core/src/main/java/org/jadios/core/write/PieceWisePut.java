@@ -10,7 +10,9 @@ import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.MinMaxScanner;
 import org.jspecify.annotations.Nullable;
 
-/** A put whose elements the caller produces box by box, as the engine asks for consecutive bytes. */
+/**
+ * The data of a {@code putPieces} call. It asks the program's callback for one piece after another as the engine copies them.
+ */
 final class PieceWisePut extends PutSource {
     private static final int PIECE = 4 << 20;
 

@@ -9,7 +9,9 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MinMaxScanner;
 import org.jspecify.annotations.Nullable;
 
-/** The elements of one put, wherever the caller has them. */
+/**
+ * The base of the classes that copy a put's elements out of the program's memory, and take their min/max on the way.
+ */
 abstract class PutSource implements PutData {
     final DataType<?, ?> type;
 

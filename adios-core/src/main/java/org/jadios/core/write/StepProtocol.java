@@ -14,7 +14,8 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collective calls of a writer, and how they fail together.
+ * Carries out a writer's collective calls ({@code beginStep}, {@code flush}, {@code endStep}, {@code close}), so that each
+ * succeeds or fails on all ranks together.
  *
  * <p>Each call starts with an agreement: proposals merge on rank 0, whose verdict comes back. An objection refuses the
  * call on all ranks and harms nothing. Any other failure abandons the writer's communicator, which ends every wait of

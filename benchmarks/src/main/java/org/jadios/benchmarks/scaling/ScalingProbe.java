@@ -18,7 +18,8 @@ enum ScalingProbe {
     BLOCKS("Blocks of 4x4 doubles in one array", List.of(10_000, 100_000), "-Xmx2g"),
     RANKS("Thread ranks that each put 4 blocks of 16 doubles per step", List.of(64, 128, 256, 640, 1024), "-Xmx4g"),
     DEFERRED("Megabytes in the deferred puts of one step", List.of(128, 1280), "-Xmx2g"),
-    THREADS("Thread ranks that each write and read 4 MB", List.of(1, 64), "-Xmx2g");
+    THREADS("Thread ranks that each write and read 4 MB", List.of(1, 64), "-Xmx2g"),
+    DURABILITY("Megabytes in each step, with 2 s of computing between the steps", List.of(128), "-Xmx2g");
 
     private final String title;
 
@@ -60,6 +61,7 @@ enum ScalingProbe {
             case RANKS -> ResourceProbes.ranks(context, size);
             case DEFERRED -> ResourceProbes.deferred(context, size);
             case THREADS -> ResourceProbes.threads(context, size);
+            case DURABILITY -> DurabilityProbe.run(context, size);
         };
         try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(Path.of(args[3])))) {
             out.writeObject(figures.toArray(ProbeMeasurement[]::new));

@@ -7,7 +7,7 @@ import java.util.Locale;
  * A progress bar on standard error. It appears after half a second, and only on a terminal.
  *
  * <p>The libraries for progress bars need JLine, which takes over SIGINT. With them, Ctrl-C would not delete a
- * {@link TemporaryOutput}.
+ * command's unfinished output.
  */
 public final class ProgressBar implements AutoCloseable {
     private static final long DELAY_NANOS = Duration.ofMillis(500).toNanos();

@@ -7,19 +7,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
-import org.jadios.DataType;
+import org.jadios.DraftEngine;
 import org.jadios.RankFailedException;
 import org.jadios.ReadEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.UsageException;
-import org.jadios.WriteEngine;
+import org.jadios.cli.data.InputProtection;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.JadiosExitCode;
 import org.jadios.cli.jadios.common.NameOptions;
 import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.jadios.common.StepOptions;
-import org.jadios.cli.jadios.common.TemporaryOutput;
 import org.jadios.cli.jadios.common.Terminal;
 import org.jadios.mpi.Mpi;
 import picocli.CommandLine.Command;
@@ -86,14 +85,13 @@ public final class ConvertCommand implements Callable<Integer> {
                     "Cannot convert with " + threads + " ranks: without mpiexec there can be 1 to " + MAX_THREAD_RANKS);
         }
         CopyInstructions instructions = plan.instructions(threads);
-        try (TemporaryOutput temporary = begin(threads)) {
-            if (threads == 1) {
-                copy(Communicator.self(), instructions, temporary);
-            } else {
-                ThreadRanks.run(threads, comm -> copy(comm, instructions, temporary));
-            }
-            finish(plan, instructions, temporary);
+        checkOutput(threads);
+        if (threads == 1) {
+            copy(Communicator.self(), instructions);
+        } else {
+            ThreadRanks.run(threads, comm -> copy(comm, instructions));
         }
+        report(plan, instructions);
         return JadiosExitCode.OK;
     }
 
@@ -106,7 +104,7 @@ public final class ConvertCommand implements Callable<Integer> {
                     if (comm.rank() == 0) {
                         runFirstRank(comm);
                     } else {
-                        runOtherRank(comm);
+                        copy(comm, CopyInstructions.receive(comm));
                     }
                 } catch (RankFailedException e) {
                     reportedByAnotherRank.set(e.rank() != comm.rank());
@@ -128,20 +126,9 @@ public final class ConvertCommand implements Callable<Integer> {
         }
         ConversionPlan plan = plan();
         CopyInstructions instructions = plan.instructions(comm.size());
-        try (TemporaryOutput temporary = begin(comm.size())) {
-            comm.broadcast(DataType.STRING, new String[] {temporary.path().toString()}, 0);
-            copy(comm, instructions.send(comm), temporary);
-            comm.barrier();
-            finish(plan, instructions, temporary);
-        }
-    }
-
-    private void runOtherRank(Communicator comm) {
-        try (TemporaryOutput temporary = TemporaryOutput.join(Path.of(comm.broadcast(DataType.STRING, null, 0)[0]))) {
-            copy(comm, CopyInstructions.receive(comm), temporary);
-            temporary.keep();
-            comm.barrier();
-        }
+        checkOutput(comm.size());
+        copy(comm, instructions.send(comm));
+        report(plan, instructions);
     }
 
     private ConversionPlan plan() {
@@ -151,21 +138,23 @@ public final class ConvertCommand implements Callable<Integer> {
         }
     }
 
-    private TemporaryOutput begin(int size) throws IOException {
+    private void checkOutput(int size) throws IOException {
         target.check(output, size);
-        return TemporaryOutput.of(output, input);
+        InputProtection.protect(input, output);
     }
 
-    private void copy(Communicator comm, CopyInstructions instructions, TemporaryOutput temporary) {
+    private void copy(Communicator comm, CopyInstructions instructions) {
         AdiosIO io = target.io(comm, instructions.arrays());
-        try (ProgressBar progress = new ProgressBar(terminal, "convert");
+        try (StopSignal stop = new StopSignal();
+                ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
-                WriteEngine out = io.openWriter(temporary.path())) {
+                DraftEngine out = io.openDraft(output)) {
             if (comm.rank() != 0) {
                 progress.hide();
             }
             try {
-                new DatasetCopier(comm, instructions, in, io, out, progress).run();
+                new DatasetCopier(comm, instructions, in, io, out, progress, stop).run();
+                out.publish();
             } catch (RuntimeException e) {
                 // Announce the failure before the writer closes, so that the other ranks get its cause and not just a
                 // dropped step.
@@ -175,9 +164,7 @@ public final class ConvertCommand implements Callable<Integer> {
         }
     }
 
-    private void finish(ConversionPlan plan, CopyInstructions instructions, TemporaryOutput temporary)
-            throws IOException {
-        target.publish(temporary, output);
+    private void report(ConversionPlan plan, CopyInstructions instructions) {
         plan.warnings(instructions).forEach(terminal::warn);
         int variables = instructions.arrays().size() + instructions.values().size();
         terminal.println("Wrote " + output + ": " + DisplayText.counted(variables, "variable") + " in "

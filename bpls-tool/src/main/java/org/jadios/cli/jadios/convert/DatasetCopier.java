@@ -30,6 +30,7 @@ final class DatasetCopier {
     private final AdiosIO io;
     private final WriteEngine out;
     private final ProgressBar progress;
+    private final StopSignal stop;
     private final Map<String, Variable<?>> arrays = new HashMap<>();
     private final Map<String, Value<?>> values = new HashMap<>();
     private final Map<String, Attribute> attributes = new HashMap<>();
@@ -45,7 +46,9 @@ final class DatasetCopier {
             ReadEngine in,
             AdiosIO io,
             WriteEngine out,
-            ProgressBar progress) {
+            ProgressBar progress,
+            StopSignal stop) {
+        this.stop = stop;
         this.comm = comm;
         this.instructions = instructions;
         this.in = in;
@@ -75,6 +78,7 @@ final class DatasetCopier {
                 progress.begin(i, steps.size(), elements(copies));
                 copies.forEach(this::copy);
             }
+            stop.check();
             out.endStep();
         }
     }
@@ -160,6 +164,7 @@ final class DatasetCopier {
 
     private void copy(BlockCopy block) {
         out.putPieces(block.to(), block.place(), (piece, bytes) -> {
+            stop.check();
             long[] start = piece.start();
             Arrays.setAll(start, d -> start[d] + block.from().box().start(d));
             VariablePart from = block.from().with(Box.of(start, piece.count()));

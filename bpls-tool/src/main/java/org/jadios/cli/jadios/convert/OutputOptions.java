@@ -1,8 +1,5 @@
 package org.jadios.cli.jadios.convert;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,14 +11,13 @@ import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
+import org.jadios.NotFoundException;
 import org.jadios.UsageException;
-import org.jadios.cli.jadios.common.TemporaryOutput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
- * The options of {@code jadios convert} for its output: format, compression, subfiles and {@code --force}. Also moves
- * the completed output to its path, replacing an old dataset if that was asked for.
+ * The options of {@code jadios convert} for its output: format, compression, subfiles and {@code --force}.
  */
 final class OutputOptions {
     enum Engine {
@@ -55,7 +51,7 @@ final class OutputOptions {
     @Option(
             names = {"-W", "--write-param"},
             paramLabel = "KEY=VALUE",
-            description = "An engine parameter for writing, such as Durability=Close. Repeatable.")
+            description = "An engine parameter for writing, such as Checksums=Off. Repeatable.")
     private Map<String, String> parameters = new LinkedHashMap<>();
 
     @Option(
@@ -76,18 +72,21 @@ final class OutputOptions {
             throw new UsageException(
                     "Cannot write " + subfiles + " subfiles: there can be from 1 to one for each rank, here " + ranks);
         }
-        if (!exists(output)) {
-            return;
-        }
-        if (!force) {
-            throw existing(output);
-        }
+        AdiosException unopenable = null;
         try {
             Adios.open(output).close();
+        } catch (NotFoundException e) {
+            return;
         } catch (DamagedException e) {
-            // A damaged dataset is still a dataset. Opening a writer on it later decides whether it can be replaced.
+            // A damaged dataset is still a dataset. The writer decides whether it can be replaced.
         } catch (AdiosException e) {
-            throw new UsageException("--force replaces only a dataset: " + e.getMessage(), e);
+            unopenable = e;
+        }
+        if (!force) {
+            throw new UsageException(output + " exists: --force replaces it");
+        }
+        if (unopenable != null) {
+            throw new UsageException("--force replaces only a dataset: " + unopenable.getMessage(), unopenable);
         }
     }
 
@@ -110,50 +109,5 @@ final class OutputOptions {
             arrays.forEach(name -> io.addOperation(name, "blosc", settings));
         }
         return io;
-    }
-
-    void publish(TemporaryOutput temporary, Path output) throws IOException {
-        temporary.publish((from, to) -> {
-            if (!exists(to)) {
-                Files.move(from, to);
-            } else if (force) {
-                replace(temporary, from, to);
-            } else {
-                throw existing(output);
-            }
-        });
-    }
-
-    /**
-     * Replaces a dataset. Opening a writer empties the old one first, because only the engine knows which files belong
-     * to it, and it fails if the dataset is still being written. Any other files in the old folder are moved to the new
-     * one.
-     */
-    private void replace(TemporaryOutput temporary, Path from, Path to) throws IOException {
-        AdiosIO io = Adios.create().declareIO("replaced");
-        io.setEngine((Files.isDirectory(from) ? Engine.BP5 : Engine.HDF5).name());
-        io.openWriter(to).close();
-        try {
-            Path old = Files.move(to, from.resolveSibling(from.getFileName() + ".old"));
-            Files.move(from, to);
-            if (Files.isDirectory(old)) {
-                for (Path file : TemporaryOutput.children(old)) {
-                    if (!exists(to.resolve(file.getFileName()))) {
-                        Files.move(file, to.resolve(file.getFileName()));
-                    }
-                }
-            }
-        } catch (IOException e) {
-            temporary.keep();
-            throw new AdiosException("Cannot replace " + to + " (" + e + "): see " + from.getParent(), e);
-        }
-    }
-
-    private static boolean exists(Path path) {
-        return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
-    }
-
-    private static UsageException existing(Path output) {
-        return new UsageException(output + " exists: --force replaces it");
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
@@ -147,6 +148,32 @@ class ConvertTest {
         assertThat(names(dir)).containsExactly("damaged.h5");
         ok("convert", damaged, dir.resolve("copy.bp"), "-P", "VerifyChecksums=Off");
         assertThat(Adios.read(dir.resolve("copy.bp"), "x", DataType.FLOAT64)).containsExactly(136.5);
+    }
+
+    @Test
+    void forceKeepsPermissionsAndLinksAndAKilledCopyIsNotInTheWay() throws IOException {
+        for (String name : List.of("old.bp", "old.h5")) {
+            Path old = dir.resolve(name);
+            ok("convert", kinds, old, "-v", "T");
+            Path file = name.endsWith(".bp") ? old.resolve("data.0") : old;
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+            Path link = Files.createSymbolicLink(dir.resolve("link-" + name), old);
+            ok("convert", kinds, link, "--force", "-v", "T", "--steps", "0");
+            assertThat(link).isSymbolicLink();
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                    .isEqualTo("rw-------");
+            try (ReadEngine in = Adios.open(old)) {
+                assertThat(in.stepCount()).isOne();
+            }
+        }
+        Path killed = dir.resolve("killed.bp");
+        Files.writeString(
+                Files.createDirectories(killed.resolve("jadios.draft-0123456789abcdef"))
+                        .resolve("data.0"),
+                "half");
+        Files.createFile(killed.resolve("jadios.lock"));
+        ok("convert", kinds, killed);
+        assertThat(names(killed)).noneMatch(name -> name.startsWith("jadios."));
     }
 
     @Test

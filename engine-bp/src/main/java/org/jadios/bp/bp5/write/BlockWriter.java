@@ -15,31 +15,31 @@ import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one pass over a block: each piece is copied out of the caller's memory, scanned for min/max, summed and written
- * while it is in the cache.
+ * Writes one block of an array to a BP5 data file, plain or compressed, followed by its page checksums. It works piece by
+ * piece, so that copying, min/max and checksums all happen while the bytes are in the processor's cache.
  *
- * @param sums null if checksums are switched off
+ * @param checksums null if checksums are switched off
  */
-record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
-    /** The sums of this much data are collected, and then written at once. */
+record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
+    /** The checksums of this much data are collected, and then written at once. */
     private static final long SPAN = 512L * BufferPool.PIECE;
 
     /** Returns the bytes that a block takes in the subfile. */
     long footprint(long size) {
-        return sums == null ? size : size + PageChecksums.sizeFor(size);
+        return checksums == null ? size : size + PageChecksums.sizeFor(size);
     }
 
-    /** Appends a block and its sums to a buffer that has room for them. */
+    /** Appends a block and its checksums to a buffer that has room for them. */
     void pack(BlockSource data, ByteBuffer into) {
         int start = into.position();
         int end = start + (int) data.size();
         data.read(0, into.limit(end));
-        if (sums != null) {
-            sums.append(into.position(start));
+        if (checksums != null) {
+            checksums.append(into.position(start));
         }
     }
 
-    /** Writes a plain block that is not empty, and its sums. */
+    /** Writes a plain block that is not empty, and its checksums. */
     void write(BlockSource data, ByteTarget target, long position) {
         long size = data.size();
         if (size <= BufferPool.PIECE) {
@@ -53,7 +53,7 @@ record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
             return;
         }
         ByteBuffer collected = ElementArray.littleEndian(
-                new byte[sums == null ? 0 : (int) PageChecksums.sizeFor(Math.min(size, SPAN))]);
+                new byte[checksums == null ? 0 : (int) PageChecksums.sizeFor(Math.min(size, SPAN))]);
         for (long start = 0; start < size; start += SPAN) {
             long first = start;
             long length = Math.min(SPAN, size - start);
@@ -61,7 +61,7 @@ record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
                     .forEach(
                             (length - 1) / BufferPool.PIECE + 1,
                             i -> writePiece(data, first + i * BufferPool.PIECE, target, position, collected));
-            if (sums != null) {
+            if (checksums != null) {
                 target.write(position + size + PageChecksums.sizeFor(start), collected.slice(0, (int)
                         PageChecksums.sizeFor(length)));
             }
@@ -72,8 +72,8 @@ record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
         ByteBuffer piece = BufferPool.take();
         try {
             data.read(offset, piece.limit((int) Math.min(BufferPool.PIECE, data.size() - offset)));
-            if (sums != null) {
-                sums.compute(offset / PageChecksums.PAGE, piece.flip(), collected, (int)
+            if (checksums != null) {
+                checksums.compute(offset / PageChecksums.PAGE, piece.flip(), collected, (int)
                         PageChecksums.sizeFor(offset % SPAN));
             }
             target.write(position + offset, piece.flip());
@@ -104,12 +104,13 @@ record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
             ByteBuffer rest = bytes.duplicate();
             while (rest.position() < bytes.limit()) {
                 int length = Math.min(
-                        bytes.limit() - rest.position(), PageChecksums.PAGE - (int) (size % PageChecksums.PAGE));
+                        bytes.limit() - rest.position(),
+                        PageChecksums.PAGE - (int) (size % PageChecksums.PAGE));
                 size += length;
-                if (sums != null) {
+                if (checksums != null) {
                     crc.update(rest.limit(rest.position() + length));
                     if (size % PageChecksums.PAGE == 0) {
-                        collected.putInt(sums.finish(crc, size / PageChecksums.PAGE - 1));
+                        collected.putInt(checksums.finish(crc, size / PageChecksums.PAGE - 1));
                     }
                 } else {
                     rest.position(rest.position() + length);
@@ -119,9 +120,9 @@ record BlockWriter(@Nullable PageChecksums sums, Workers workers) {
         }
 
         long finish() {
-            if (sums != null) {
+            if (checksums != null) {
                 if (size % PageChecksums.PAGE != 0) {
-                    collected.putInt(sums.finish(crc, size / PageChecksums.PAGE));
+                    collected.putInt(checksums.finish(crc, size / PageChecksums.PAGE));
                 }
                 append(collected.view());
             }

@@ -9,9 +9,9 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.WriterLock;
 
 /**
- * Closes a dataset after its last step whose metadata is sound and whose data is all there. Subfiles keep their spare
- * bytes, which harm no reader. A live writer of ours is noticed by its lock; ADIOS2 takes none, so there only a change
- * since the plan gives it away.
+ * Repairs a BP5 dataset: it truncates the metadata files after the last step that is whole, and marks the dataset as
+ * closed. Data files keep their spare bytes, which harm no reader. A live jadios writer is noticed by its lock. ADIOS2
+ * takes none, so its writer is noticed only if the dataset has changed since the plan.
  */
 public final class Bp5Repair implements RepairPlan {
     private final Bp5Folder folder;

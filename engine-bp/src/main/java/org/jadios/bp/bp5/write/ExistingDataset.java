@@ -20,7 +20,9 @@ import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
-/** What an append or a repair must know of the dataset that it finds. Changes nothing. */
+/**
+ * Examines a BP5 dataset before an append or a repair: which steps are whole, and where they end. It changes nothing.
+ */
 final class ExistingDataset implements AutoCloseable {
     final Bp5Metadata metadata;
     final Bp5StepIndex index;
@@ -100,7 +102,7 @@ final class ExistingDataset implements AutoCloseable {
 
     /**
      * Returns for each subfile where the data of the steps from the given one on begins. Only positions that a checksum
-     * vouches for count, since a damaged one would cut into the steps that stay.
+     * vouches for count, since a damaged one would truncate the steps that stay.
      */
     Map<Long, Long> dataFrom(long firstStep) {
         Map<Long, Long> starts = new HashMap<>();

@@ -11,7 +11,7 @@ import org.jadios.bp.bp5.record.FormatId;
 import org.jadios.core.engine.RankMessage;
 
 /**
- * The metadata of some ranks' part in a step, on its way to rank 0.
+ * The BP5 metadata records of some ranks for one step, as they are gathered on rank 0.
  *
  * @param formats the entries for {@code mmd.0} that these ranks use for the first time, each once
  */

@@ -11,7 +11,8 @@ import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.core.engine.RankMessage;
 
 /**
- * The field lists that the ranks of an append take over from earlier writers.
+ * The field lists of a BP5 dataset's earlier writers. The ranks of an append start from these, because ADIOS2 needs each
+ * variable to keep its position in a writer's records.
  *
  * @param formats stored descriptions
  * @param formatOfRank an index into those, or -1; a rank past the end has none

@@ -24,7 +24,10 @@ import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
-/** On rank 0: the steps that an append continues, and what the new ones must have in common with them. */
+/**
+ * The steps of a BP5 dataset that an append keeps, with the variables, attributes and record formats that the new steps
+ * must match. Used on rank 0.
+ */
 final class KeptSteps implements AutoCloseable {
     private final ExistingDataset survey;
     private final long count;
@@ -127,7 +130,7 @@ final class KeptSteps implements AutoCloseable {
         }
     }
 
-    /** Returns how the steps declare a variable. Goes back only as far as it must, and passes damaged steps by. */
+    /** Returns how the steps declare a variable. Goes back only as far as it must, and skips damaged steps. */
     @Nullable
     Declaration declaration(String name) {
         if (!declarations.containsKey(name) && unsearched > 0 && survey.metadata.mayHave(name)) {
@@ -157,7 +160,7 @@ final class KeptSteps implements AutoCloseable {
         Arrays.fill(formatOfRank, -1);
         int found = 0;
         for (long step = count - 1; step >= 0 && found < ranks; step--) {
-            // The last step under a map has the longest lists of its run.
+            // Field lists only grow, so read the last step of each writer map.
             if (step < count - 1 && survey.index.shareMap(step, step + 1)) {
                 continue;
             }

@@ -1,7 +1,7 @@
 package org.jadios.bp.bp5.write;
 
 /**
- * Where the metadata files end after some number of whole steps.
+ * The lengths that BP5's three metadata files have when they hold some number of whole steps.
  *
  * @param index 0 if the index has no whole header
  */

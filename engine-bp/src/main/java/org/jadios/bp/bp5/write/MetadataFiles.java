@@ -8,7 +8,10 @@ import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.storage.OutputFile;
 import org.jadios.storage.StoragePath;
 
-/** The three metadata files, open for appending. Only what {@link #append} has returned from counts as stored. */
+/**
+ * BP5's three metadata files ({@code mmd.0}, {@code md.0} and {@code md.idx}), open for appending steps. A step counts as
+ * stored only once {@link #append} has returned.
+ */
 final class MetadataFiles implements AutoCloseable {
     private final List<OutputFile> opened = new ArrayList<>();
     private final OutputFile formats;

@@ -24,7 +24,7 @@ import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets one rank's blocks into its subfile.
+ * Writes the array blocks that one rank puts in a step to its BP5 data file, and records where they went.
  *
  * <p>A large block goes there at once wherever the rank can reserve room by itself. Small blocks are staged, so that
  * many make one write, and so is everything on a rank that must wait for the others to learn its place. Deferred blocks

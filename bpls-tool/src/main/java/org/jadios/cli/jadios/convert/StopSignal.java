@@ -1,0 +1,41 @@
+package org.jadios.cli.jadios.convert;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jadios.AdiosException;
+
+/**
+ * Turns Ctrl-C or SIGTERM during {@code jadios convert} into an ordinary failure of the copy, and keeps the JVM alive until
+ * the writer has discarded its draft.
+ */
+final class StopSignal implements AutoCloseable {
+    private static final long CLEANUP_SECONDS = 20;
+
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private volatile boolean received;
+
+    StopSignal() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::awaitEnd));
+    }
+
+    private void awaitEnd() {
+        received = true;
+        try {
+            boolean unused = ended.await(CLEANUP_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Fails if the signal has come. */
+    void check() {
+        if (received) {
+            throw new AdiosException("interrupted, so nothing was written");
+        }
+    }
+
+    @Override
+    public void close() {
+        ended.countDown();
+    }
+}
