@@ -331,9 +331,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
-              <legacyMode>true</legacyMode>
               <notimestamp>true</notimestamp>
-              <excludePackageNames>org.jadios.transport</excludePackageNames>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>
