@@ -104,8 +104,7 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
             ByteBuffer rest = bytes.duplicate();
             while (rest.position() < bytes.limit()) {
                 int length = Math.min(
-                        bytes.limit() - rest.position(),
-                        PageChecksums.PAGE - (int) (size % PageChecksums.PAGE));
+                        bytes.limit() - rest.position(), PageChecksums.PAGE - (int) (size % PageChecksums.PAGE));
                 size += length;
                 if (checksums != null) {
                     crc.update(rest.limit(rest.position() + length));
