@@ -86,7 +86,12 @@ public interface AdiosIO {
      */
     WriteEngine openAppender(Path dataset, long keptSteps);
 
-    /** Opens the steps that are finished now, for random access. Never waits for a writer. Collective. */
+    /**
+     * Opens the steps that are finished now, for random access. Never waits for a writer. If a writer later replaces those
+     * steps, the reader returns their old values or fails. Collective.
+     *
+     * @throws DamagedException if damage has cost the dataset steps, unless the parameter {@code Salvage} is on
+     */
     ReadEngine openReader(Path dataset);
 
     /** Opens a dataset to follow its writer. Waits up to {@code OpenTimeoutSecs} for it to appear. Collective. */

@@ -26,6 +26,9 @@ public interface DatasetInfo {
     /** Returns whether the dataset is marked as open: its writer is still running, or died. */
     boolean unclosed();
 
-    /** Returns what a user should know, such as an unfinished last step that was left out. Each is also logged. */
+    /**
+     * Returns what a user should know, such as an unfinished last step that was left out, or the damage that salvage
+     * has read past. Each is also logged.
+     */
     List<String> notices();
 }

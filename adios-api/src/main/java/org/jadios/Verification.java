@@ -16,7 +16,10 @@ public interface Verification {
     /** Returns a line for each part that has no checksums or cannot be decoded, and so may be damaged unnoticed. */
     List<String> unchecked();
 
-    /** Returns remarks that are not damage, such as that the writer never closed the dataset. */
+    /**
+     * Returns remarks that are not damage, such as that the writer never closed the dataset, or that a rank probably
+     * left out its offset.
+     */
     List<String> notices();
 
     /** Returns whether no damage was found. */

@@ -49,7 +49,7 @@ public final class Hdf5Format implements Format {
 
     @Override
     public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
-        return new Hdf5Metadata(dataset, settings.verifyChecksums());
+        return new Hdf5Metadata(dataset, settings.verifyChecksums(), settings.salvage());
     }
 
     @Override

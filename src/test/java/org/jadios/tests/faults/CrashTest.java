@@ -244,7 +244,15 @@ class CrashTest {
     /** An append may refuse damage. Then a repair must make room for it, unless not even the header arrived. */
     private void assertRightOrRefused(Path dataset) {
         Reading before = Reading.of(workload, dataset, step -> step < start.kept ? OLD : NEW);
-        if (start.kept > 0) {
+        boolean lostSteps = before.steps() < 0
+                && String.valueOf(before.errors().get(0).getMessage()).contains("Salvage=On");
+        if (lostSteps) {
+            try (var in = workload.with("Salvage=On").io().openReader(dataset)) {
+                for (int step = 0; step < start.kept; step++) {
+                    assertThat(workload.check(in, step)).isEqualTo(OLD);
+                }
+            }
+        } else if (start.kept > 0) {
             assertThat(before.steps())
                     .as("steps of the earlier run: %s", before)
                     .isGreaterThanOrEqualTo(start.kept);
@@ -253,7 +261,7 @@ class CrashTest {
         try {
             workload.append(dataset, RESUMED, 1);
         } catch (AdiosException refused) {
-            if (before.steps() < 0) {
+            if (before.steps() < 0 && !lostSteps) {
                 return;
             }
             assertThat(workload.io().verify(dataset).damage())

@@ -107,9 +107,7 @@ class DamageTest {
         assertThat(reading.steps()).isLessThanOrEqualTo(STEPS);
         assertThat(reading.errors()).allSatisfy(e -> assertThat(e).hasMessageContaining(dataset.toString()));
         boolean shortened = reading.steps() >= 0 && reading.steps() < STEPS;
-        if (shortened) {
-            assertThat(reading.notices()).as("notices of the missing steps").isNotEmpty();
-        }
+        assertThat(shortened).as("it opens with fewer steps").isFalse();
         Verification verification;
         try {
             verification = workload.io().verify(dataset);
@@ -120,7 +118,6 @@ class DamageTest {
         if (verification.isIntact()) {
             assertThat(reading.errors()).as("errors that verify missed").isEmpty();
             assertThat(verification.unchecked()).as("damage passed as foreign").isEmpty();
-            assertThat(shortened).as("verify passes a dataset that lost steps").isFalse();
         }
         return reading;
     }
@@ -203,7 +200,10 @@ class DamageTest {
         assertThat(io.planRepair(dataset).droppedSteps()).isEqualTo(STEPS - left);
         assertThatThrownBy(() -> io.openAppender(dataset)).isInstanceOf(DamagedException.class);
         assertThat(Folders.content(dataset)).isEqualTo(before);
-        try (StreamEngine in = io.openStream(dataset)) {
+        assertThatThrownBy(() -> io.openReader(dataset))
+                .isInstanceOf(DamagedException.class)
+                .hasMessageContaining("Salvage=On");
+        try (StreamEngine in = Workload.PLAIN.with("Salvage=On").io().openStream(dataset)) {
             for (int step = 0; step < left; step++) {
                 assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
                 Workload.PLAIN.check(in, step);

@@ -151,7 +151,8 @@ class RepairTest {
                         }
                         Folders.replace(
                                 dataset.resolve("md.idx"), whole.get("md.idx").array());
-                        assertThat(WORKLOAD.runs(dataset)).containsExactly(1L, 1L, 1L);
+                        // After an append, the old index lacks the new step.
+                        assertThat(WORKLOAD.with("Salvage=On").runs(dataset)).containsExactly(1L, 1L, 1L);
                     });
                 }
             }

@@ -96,7 +96,8 @@ class RepairTest {
         long three = Files.size(file);
         steps.write(file, 2, 2);
         Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) three + 700));
-        try (ReadEngine in = Adios.open(file)) {
+        assertThatThrownBy(() -> Adios.open(file)).hasMessageContainingAll("truncated", "Salvage=On");
+        try (ReadEngine in = Hdf5.io("Salvage=On").openReader(file)) {
             assertThat(String.join("\n", in.info().notices())).contains("truncated");
             Steps.check(in, 2);
         }

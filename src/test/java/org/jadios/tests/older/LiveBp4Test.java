@@ -10,6 +10,7 @@ import java.time.Duration;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.Repair;
@@ -131,10 +132,14 @@ class LiveBp4Test {
     }
 
     @Test
-    void aCutMetadataFileGivesTheEarlierStepsAndANotice() throws IOException {
+    void aTruncatedMetadataFileGivesTheEarlierStepsOnlyToSalvage() throws IOException {
         writeAndClose("Write", "begin 1 end begin 2 flush 3 end");
         Datasets.edit(dataset.resolve("md.0"), text -> text.substring(0, text.length() - 1));
-        try (ReadEngine in = Adios.open(dataset)) {
+        assertThatThrownBy(() -> Adios.open(dataset))
+                .isInstanceOf(DamagedException.class)
+                .hasMessageContaining("Salvage=On");
+        io.setParameter("Salvage", "On");
+        try (ReadEngine in = io.openReader(dataset)) {
             assertThat(in.stepCount()).isEqualTo(1);
             assertThat(in.info().notices()).anyMatch(notice -> notice.contains("step 1"));
         }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
@@ -101,6 +102,31 @@ class OverwriteTest {
             assertThat(in.shape(v, 0)).containsExactly(1000);
             Files.move(dir.resolve("1"), dir.resolve("old"));
             Files.move(dir.resolve("2"), dir.resolve("1"));
+            assertThatThrownBy(() -> in.get(v, Selection.all()))
+                    .isInstanceOf(AdiosException.class)
+                    .hasMessageContainingAll(dataset.toString(), "overwritten");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BP5", "BP4", "BP3"})
+    void norWhenAdios2RewritesTheSameFiles(String engine) throws IOException {
+        Path script = Tools.root().resolve("src/test/resources/stream/write_twins.py");
+        Command.run(List.of("env", "UCX_TLS=self,sm"), Tools.adios2(Tools.ADIOS2, "python"), script, engine, dir)
+                .checkedOut();
+        Path dataset = dir.resolve("1/data.bp");
+        try (ReadEngine in = Adios.open(dataset);
+                Stream<Path> second = Files.walk(dir.resolve("2"))) {
+            Variable<double[]> v = in.variable("v", DataType.FLOAT64);
+            in.get(v, Selection.all());
+            for (Path file : second.filter(Files::isRegularFile).toList()) {
+                byte[] bytes = Files.readAllBytes(file);
+                if (engine.equals("BP4") && file.endsWith("md.idx")) {
+                    // The time of writing, in seconds, which the twins may share.
+                    bytes[64 + 48] ^= 0x40;
+                }
+                Files.write(dir.resolve("1").resolve(dir.resolve("2").relativize(file)), bytes);
+            }
             assertThatThrownBy(() -> in.get(v, Selection.all()))
                     .isInstanceOf(AdiosException.class)
                     .hasMessageContainingAll(dataset.toString(), "overwritten");

@@ -28,6 +28,7 @@ enum Parameter {
     POLL_INTERVAL("BeginStepPollingFrequencySecs"),
     CHECKSUMS("Checksums"),
     VERIFY_CHECKSUMS("VerifyChecksums"),
+    SALVAGE("Salvage"),
     DURABILITY("Durability"),
     MAX_BUFFER_SIZE("MaxBufferSize"),
     SPILL_DIRECTORY("SpillDirectory"),
@@ -87,7 +88,7 @@ enum Parameter {
             // ADIOS2 spells its own default -1.
             case OPEN_TIMEOUT -> Optional.of(given.seconds()).filter(time -> !time.isNegative());
             case POLL_INTERVAL -> Optional.of(pollInterval(given));
-            case CHECKSUMS, VERIFY_CHECKSUMS, IGNORE_FLATTEN -> Optional.of(given.flag());
+            case CHECKSUMS, VERIFY_CHECKSUMS, SALVAGE, IGNORE_FLATTEN -> Optional.of(given.flag());
             case DURABILITY ->
                 Optional.of(given.choice(List.of(
                         entry("None", Durability.NONE),

@@ -17,6 +17,9 @@ public final class Settings {
     /** No parameter set. */
     public static final Settings DEFAULTS = new Settings(Map.of(), Map.of());
 
+    /** Ends the message about damage that {@link #salvage} reads past. */
+    public static final String HOW_TO_SALVAGE = "set the parameter Salvage=On, or give a command --salvage";
+
     private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
 
     /** How a rank's bytes reach a file. */
@@ -164,6 +167,11 @@ public final class Settings {
     /** Returns {@code VerifyChecksums}. */
     public boolean verifyChecksums() {
         return (boolean) values.getOrDefault(Parameter.VERIFY_CHECKSUMS, true);
+    }
+
+    /** Returns {@code Salvage}: whether a reader shows what is left of a damaged dataset, instead of failing. */
+    public boolean salvage() {
+        return (boolean) values.getOrDefault(Parameter.SALVAGE, false);
     }
 
     /** Returns {@code Durability}. */

@@ -23,6 +23,7 @@ public final class BlockLayout {
     private final long[] counts;
     private @Nullable BoxIndex index;
     private boolean searched;
+    private boolean enlarged;
 
     private BlockLayout(StoredVariable stored) {
         this.stored = stored;
@@ -48,7 +49,9 @@ public final class BlockLayout {
                 starts[block * ndim + joined] = shape[joined];
                 shape[joined] += counts[block * ndim + joined];
             }
-            checkBytes(box(block));
+            Box box = box(block);
+            checkBytes(box);
+            includeInShape(box);
         }
         Box whole = Box.ofCount(shape);
         if (kind != Kind.LOCAL_ARRAY && whole.ndim() != ndim) {
@@ -62,6 +65,16 @@ public final class BlockLayout {
             return new BlockLayout(stored);
         } catch (UsageException e) {
             throw new DamagedException("the stored extents are impossible: " + e.getMessage(), e);
+        }
+    }
+
+    /** ADIOS2 lets the ranks of one step give different shapes. The shape grows so that no stored element is out of reach. */
+    private void includeInShape(Box box) {
+        for (int d = 0; d < ndim && shape.length == ndim; d++) {
+            if (box.end(d) > shape[d] && box.elementCount() > 0) {
+                shape[d] = box.end(d);
+                enlarged = true;
+            }
         }
     }
 
@@ -82,6 +95,11 @@ public final class BlockLayout {
      */
     public long[] shape() {
         return shape.clone();
+    }
+
+    /** Returns whether {@link #shape} is larger than the stored shape, because a block lies outside that. */
+    public boolean isEnlarged() {
+        return enlarged;
     }
 
     /** Returns the number of blocks. */

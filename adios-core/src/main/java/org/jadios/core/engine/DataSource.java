@@ -18,6 +18,12 @@ public interface DataSource extends AutoCloseable {
     /** Fails if the files are too short to hold the chunk. The core asks before it allocates a large array. */
     default void checkStored(StoredVariable variable, long chunk) {}
 
+    /**
+     * Fails if an array's step is no longer stored, because a writer has cut the dataset back. The core asks after each get
+     * of data without checksums, which may then have been another run's, and after a get that found damage. So it must be cheap.
+     */
+    default void checkUnchanged(StoredVariable variable) {}
+
     /** Returns which chunks of an array's grid were ever written, or null for all. Verification reads only those. */
     default long @Nullable [] storedChunks(StoredVariable variable) {
         return null;

@@ -2,7 +2,9 @@ package org.jadios.core.engine;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jadios.Attribute;
+import org.jadios.DamagedException;
 
 /**
  * An engine's access to the metadata of one dataset, for the core's readers: how many steps there are, and each step's
@@ -19,7 +21,8 @@ public interface MetadataSource extends AutoCloseable {
     /**
      * Facts about the whole dataset, as {@link org.jadios.DatasetInfo} describes them.
      *
-     * @param damage faults that belong to no step, such as an unreadable part of the index; shown as notices too
+     * @param damage faults through which steps are missing, such as a truncated index. The core refuses to open such a
+     *     dataset unless the user asks for salvage.
      */
     record Summary(
             String formatVersion,
@@ -33,6 +36,11 @@ public interface MetadataSource extends AutoCloseable {
     /** Returns the facts as of the open. */
     Summary summary();
 
+    /** Returns faults that the open found and that hide nothing from a reader, which only verification calls damage. */
+    default List<String> harmlessDamage() {
+        return List.of();
+    }
+
     /** Returns the number of finished steps as of the open or the last {@link #refresh}. */
     long stepCount();
 
@@ -41,6 +49,16 @@ public interface MetadataSource extends AutoCloseable {
 
     /** Returns the attributes in force at a step. Step -1 is asked for where a dataset has no steps. */
     Map<String, Attribute> attributes(long step);
+
+    /** Like {@link #attributes}, but leaves out those that are damaged or cannot be verified, and reports why. */
+    default Map<String, Attribute> salvageAttributes(long step, Consumer<DamagedException> report) {
+        try {
+            return attributes(step);
+        } catch (DamagedException e) {
+            report.accept(e);
+            return Map.of();
+        }
+    }
 
     /** Returns false if the engine can tell cheaply that no step has the variable, and otherwise true. */
     default boolean mayHave(String name) {

@@ -17,4 +17,9 @@ public interface StoredStep {
 
     /** Returns whether this metadata was verified against a checksum. */
     boolean checked();
+
+    /** Returns whether the format records which rank wrote each block of an array. If not, all count as rank 0's. */
+    default boolean knowsWriters() {
+        return true;
+    }
 }

@@ -58,7 +58,12 @@ public record MisplacedBlocks(int firstRank, int secondRank, Box overlap, Box un
 
     /** Returns the finding as a sentence for the user, to follow the variable's name. */
     public String describe() {
-        return "ranks %s and %s both wrote %s, and no rank wrote %s. Did a rank leave out its offset?"
-                .formatted(firstRank, secondRank, overlap, unwritten);
+        return describe("ranks");
+    }
+
+    /** Like {@link #describe()}, with another plural for what the writers' numbers stand for. */
+    public String describe(String writers) {
+        return "%s %s and %s both cover %s, while nothing was written to %s. Did a rank leave out its offset?"
+                .formatted(writers, firstRank, secondRank, overlap, unwritten);
     }
 }

@@ -94,6 +94,7 @@ record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
             int piece = (int) Math.min(BufferPool.PIECE, length - done);
             ChunkFetcher.withPiece(bytes, done, piece, read -> scanner.scanStored(read, 0, piece / size));
         }
+        chunks.checkUnchanged(stored);
         return true;
     }
 }

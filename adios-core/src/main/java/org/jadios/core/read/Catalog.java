@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -15,6 +17,7 @@ import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.UsageException;
+import org.jadios.core.config.Settings;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
@@ -35,6 +38,8 @@ final class Catalog implements AutoCloseable {
     private final StoragePath dataset;
     private final Supplier<MetadataSource> opener;
     private final DataSource data;
+    private final boolean salvage;
+    private final Set<String> warnings = new HashSet<>();
     private final Map<Long, Step> recent = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Long, Step> loaded = new LinkedHashMap<>();
     private @Nullable MetadataSource source;
@@ -57,8 +62,9 @@ final class Catalog implements AutoCloseable {
         }
     }
 
-    Catalog(StoragePath dataset, Supplier<MetadataSource> opener, DataSource data) {
+    Catalog(StoragePath dataset, Supplier<MetadataSource> opener, DataSource data, boolean salvage) {
         this.data = data;
+        this.salvage = salvage;
         this.dataset = dataset;
         this.opener = opener;
     }
@@ -164,6 +170,22 @@ final class Catalog implements AutoCloseable {
         return step(step).stored.variables();
     }
 
+    /** Returns a step's variables for a list over all steps, from which salvage leaves a damaged step out. */
+    synchronized Collection<VariableSpec<?>> listedVariables(long step) {
+        try {
+            return variables(step);
+        } catch (DamagedException e) {
+            if (!salvage) {
+                throw new DamagedException(
+                        "step %s: %s. To list the other steps, %s"
+                                .formatted(step, e.getMessage(), Settings.HOW_TO_SALVAGE),
+                        e);
+            }
+            warnOnce("step " + step + " is left out of the list of variables", e);
+            return List.of();
+        }
+    }
+
     synchronized @Nullable VariableSpec<?> spec(String name, long step) {
         return step(step).stored.spec(name);
     }
@@ -227,7 +249,26 @@ final class Catalog implements AutoCloseable {
         Map<String, Attribute> sent =
                 cached != null && cached.stored instanceof BroadcastStep s ? s.attributes() : null;
         return Collections.unmodifiableSortedMap(
-                new TreeMap<>(sent != null ? sent : sourceWith(step).attributes(step)));
+                new TreeMap<>(sent != null ? sent : storedAttributes(sourceWith(step), step)));
+    }
+
+    private Map<String, Attribute> storedAttributes(MetadataSource stored, long step) {
+        if (salvage) {
+            return stored.salvageAttributes(step, damage -> warnOnce("damaged attributes are left out", damage));
+        }
+        try {
+            return stored.attributes(step);
+        } catch (DamagedException e) {
+            throw new DamagedException(
+                    e.getMessage() + ". To go on without the damaged attributes, " + Settings.HOW_TO_SALVAGE, e);
+        }
+    }
+
+    private void warnOnce(String consequence, DamagedException damage) {
+        String warning = dataset + ": " + consequence + ": " + damage.getMessage();
+        if (warnings.add(warning)) {
+            Failures.warn(warning);
+        }
     }
 
     /**
@@ -257,7 +298,7 @@ final class Catalog implements AutoCloseable {
         StoredStep step = step(number).stored;
         List<Attribute> attributes;
         try {
-            attributes = new ArrayList<>(source().attributes(number).values());
+            attributes = new ArrayList<>(storedAttributes(source(), number).values());
         } catch (DamagedException e) {
             // The damage lies in another step, so this one can still be sent. A rank that asks for the attributes reads
             // them itself, and then gets the error.

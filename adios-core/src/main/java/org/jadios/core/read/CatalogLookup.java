@@ -123,7 +123,7 @@ final class CatalogLookup {
         Presence known =
                 Objects.requireNonNullElseGet(presence, () -> new Presence(0, new HashMap<>(), new HashMap<>()));
         for (long step = known.stepCount; step < catalog.stepCount(); step++) {
-            for (VariableSpec<?> spec : catalog.variables(step)) {
+            for (VariableSpec<?> spec : catalog.listedVariables(step)) {
                 known.specs.putIfAbsent(spec.name(), spec);
                 known.steps.computeIfAbsent(spec.name(), name -> new StepSet()).add(step);
             }

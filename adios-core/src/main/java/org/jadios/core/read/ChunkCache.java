@@ -45,6 +45,11 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
     }
 
     @Override
+    public void checkUnchanged(StoredVariable variable) {
+        data.checkUnchanged(variable);
+    }
+
+    @Override
     public synchronized void close() {
         chunks.clear();
         data.close();

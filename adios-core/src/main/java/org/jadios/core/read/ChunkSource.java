@@ -10,4 +10,7 @@ interface ChunkSource {
 
     /** Fails if the chunk is known not to be stored in full. */
     default void checkStored(StoredVariable variable, long chunk) {}
+
+    /** Fails if the array's step has been dropped since its metadata was read. A rank that reads for others checks for them. */
+    default void checkUnchanged(StoredVariable variable) {}
 }

@@ -7,11 +7,13 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jadios.Communicator;
+import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.Memory;
 import org.jadios.ReadBatch;
 import org.jadios.Reduction;
 import org.jadios.Selection;
+import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.aggregation.RankGroups;
@@ -74,10 +76,22 @@ final class GetBatch implements ReadBatch {
 
     private void run(ChunkSource chunks, Workers workers) {
         ChunkFetcher fetcher = new ChunkFetcher(workers, dataset.mergeGap());
-        for (GetRequest<?> get : gets) {
-            get.plan(chunks, fetcher);
+        try {
+            for (GetRequest<?> get : gets) {
+                get.plan(chunks, fetcher);
+            }
+            fetcher.finish();
+        } catch (DamagedException | UnsupportedException e) {
+            // Another run's bytes fail to verify or decode too, and the user must be told the true cause.
+
+            gets.forEach(get -> get.checkUnchanged(chunks));
+            throw e;
         }
-        fetcher.finish();
+        for (GetRequest<?> get : gets) {
+            if (get.isUnchecked()) {
+                get.checkUnchanged(chunks);
+            }
+        }
     }
 
     private boolean isUnchecked() {

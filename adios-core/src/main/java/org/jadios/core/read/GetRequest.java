@@ -1,7 +1,9 @@
 package org.jadios.core.read;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jadios.Box;
@@ -33,6 +35,9 @@ final class GetRequest<A> {
     private final Selection selection;
     private @Nullable Memory<A> memory;
     private boolean unchecked;
+
+    /** The arrays that were planned, one for each step from the first on. */
+    private final List<StoredVariable> planned = new ArrayList<>(1);
 
     /** Creates a get. With a null memory, it allocates an array. */
     GetRequest(CatalogLookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
@@ -86,9 +91,23 @@ final class GetRequest<A> {
         }
     }
 
+    /** Fails if any planned step has been dropped by a writer, so that its bytes may have been another run's. */
+    void checkUnchanged(ChunkSource chunks) {
+        for (int i = 0; i < planned.size(); i++) {
+            try {
+                chunks.checkUnchanged(planned.get(i));
+            } catch (RuntimeException e) {
+                throw new Context(firstStep() + i).apply(e);
+            }
+        }
+    }
+
     private BlockLayout readable(long step) {
         BlockLayout layout = lookup.readable(variable, step);
-        unchecked |= layout.stored().content() instanceof StoredVariable.Chunks content && !content.checked();
+        if (layout.stored().content() instanceof StoredVariable.Chunks content) {
+            unchecked |= !content.checked();
+            planned.add(layout.stored());
+        }
         return layout;
     }
 

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.Communicator;
+import org.jadios.DamagedException;
 import org.jadios.DatasetInfo;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
@@ -28,6 +29,7 @@ record OpenDataset(
         long mergeGap,
         boolean stream)
         implements AutoCloseable {
+
     private record Info(
             Path path,
             String format,
@@ -44,11 +46,14 @@ record OpenDataset(
             Format format, Path path, StoragePath dataset, Settings settings, Communicator comm, boolean stream) {
 
         DataSource data = format.openData(dataset, settings);
-        Catalog catalog =
-                new Catalog(dataset, () -> SelectedSteps.of(format.openMetadata(dataset, settings), settings), data);
+        Catalog catalog = new Catalog(
+                dataset,
+                () -> SelectedSteps.of(format.openMetadata(dataset, settings), settings),
+                data,
+                settings.salvage());
         try {
             RankMessage.In found = new RankMessage.In(
-                    Failures.fromRoot(comm, () -> describeForAllRanks(catalog.source(), comm, stream)));
+                    Failures.fromRoot(comm, () -> describeForAllRanks(catalog.source(), settings, comm, stream)));
             long stepCount = found.getLong();
             catalog.advance(
                     stepCount, found.getBoolean() ? new Catalog.StepFingerprint(stepCount - 1, found.getLong()) : null);
@@ -83,10 +88,15 @@ record OpenDataset(
         }
     }
 
-    private static byte[] describeForAllRanks(MetadataSource source, Communicator comm, boolean stream) {
-        if (stream) {
-            // A format that cannot be read while its writer runs fails here, at the open.
-            source.refresh();
+    private static byte[] describeForAllRanks(
+            MetadataSource source, Settings settings, Communicator comm, boolean stream) {
+        // A format that cannot be read while its writer runs fails here, at the open.
+        boolean running = stream && source.refresh() == MetadataSource.Writer.RUNNING;
+        MetadataSource.Summary summary = source.summary();
+        // What a running writer's dataset lacks may still arrive. If it is damaged, the stream fails on reaching it.
+        if (!summary.damage().isEmpty() && !settings.salvage() && !(running && summary.unclosed())) {
+            throw new DamagedException(
+                    String.join("; ", summary.damage()) + ". To read what is left, " + Settings.HOW_TO_SALVAGE);
         }
         // A stream learns of its steps one by one.
         long stepCount = stream ? 0 : source.stepCount();
@@ -95,10 +105,10 @@ record OpenDataset(
         if (marked) {
             out.putLong(source.fingerprint(stepCount - 1));
         }
-        MetadataSource.Summary summary = source.summary();
         out.putString(summary.formatVersion()).putString(summary.producer());
         out.putBoolean(summary.columnMajor()).putBoolean(summary.flattened()).putBoolean(summary.unclosed());
         List<String> notices = new ArrayList<>(summary.damage());
+        notices.addAll(source.harmlessDamage());
         if (!stream) {
             // A stream expects a running writer and an unfinished step, so it gets no notices about them.
             notices.addAll(summary.notices());

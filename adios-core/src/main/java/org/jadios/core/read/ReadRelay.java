@@ -3,8 +3,11 @@ package org.jadios.core.read;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.Objects;
+import java.util.Set;
 import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.core.engine.Failures;
@@ -69,6 +72,7 @@ final class ReadRelay implements ChunkSource {
         for (int member = 1; member < group.size(); member++) {
             members.add(member);
         }
+        Set<StoredVariable> unchecked = Collections.newSetFromMap(new IdentityHashMap<>());
         while (!members.isEmpty()) {
             int member = members.remove();
             byte[] request = group.receive(DataType.INT8, member, TAG);
@@ -80,12 +84,16 @@ final class ReadRelay implements ChunkSource {
                 try {
                     StoredVariable stored =
                             Objects.requireNonNull(catalog.layout(name, step)).stored();
+                    if (!stored.chunks().checked()) {
+                        unchecked.add(stored);
+                    }
                     answer(group, member, chunks.open(stored, step, in.getLong()), in.getLong(), in.getInt());
                 } catch (RuntimeException e) {
                     throw Failures.within("'%s' at step %s".formatted(name, step), e);
                 }
             }
         }
+        unchecked.forEach(chunks::checkUnchanged);
     }
 
     private static void answer(Communicator group, int member, StoredBytes chunk, long offset, int length) {

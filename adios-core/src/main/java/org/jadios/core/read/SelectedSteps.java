@@ -1,9 +1,12 @@
 package org.jadios.core.read;
 
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
+import org.jadios.DamagedException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
@@ -70,6 +73,16 @@ final class SelectedSteps implements MetadataSource {
     @Override
     public Map<String, Attribute> attributes(long step) {
         return stored.attributes(storedStep(step));
+    }
+
+    @Override
+    public Map<String, Attribute> salvageAttributes(long step, Consumer<DamagedException> report) {
+        return stored.salvageAttributes(storedStep(step), report);
+    }
+
+    @Override
+    public List<String> harmlessDamage() {
+        return stored.harmlessDamage();
     }
 
     @Override

@@ -1,19 +1,23 @@
 package org.jadios.core.read;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.DamagedException;
+import org.jadios.Kind;
 import org.jadios.Progress;
 import org.jadios.UnsupportedException;
 import org.jadios.Verification;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.BlockLayout;
+import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
@@ -22,6 +26,7 @@ import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ChunkGrid;
+import org.jadios.core.kernel.MisplacedBlocks;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
@@ -35,7 +40,11 @@ public final class Verifier {
     private final Workers workers;
     private final Set<String> damage = new LinkedHashSet<>();
     private final Map<String, StepSet> unchecked = new LinkedHashMap<>();
+    private final Map<List<String>, Oddity> oddities = new LinkedHashMap<>();
     private long checkedBytes;
+
+    /** Something about a variable that is no damage but probably a mistake: how it first showed, and in which steps. */
+    private record Oddity(String first, StepSet steps) {}
 
     private record Report(
             long stepCount, long checkedBytes, List<String> damage, List<String> unchecked, List<String> notices)
@@ -59,6 +68,7 @@ public final class Verifier {
 
     private Verification verify(MetadataSource source, Progress progress) {
         damage.addAll(source.summary().damage());
+        damage.addAll(source.harmlessDamage());
         long steps = source.stepCount();
         boolean attributesWhole = true;
         for (long step = 0; step < steps; step++) {
@@ -71,12 +81,9 @@ public final class Verifier {
         }
         List<String> lines = new ArrayList<>();
         unchecked.forEach((what, where) -> lines.add("step " + where + ": " + what));
-        return new Report(
-                steps,
-                checkedBytes,
-                List.copyOf(damage),
-                List.copyOf(lines),
-                source.summary().notices());
+        List<String> notices = new ArrayList<>(source.summary().notices());
+        oddities.values().forEach(oddity -> notices.add("step " + oddity.steps + ", " + oddity.first));
+        return new Report(steps, checkedBytes, List.copyOf(damage), List.copyOf(lines), List.copyOf(notices));
     }
 
     private void verifyStep(StoredStep stored, long step) {
@@ -90,9 +97,41 @@ public final class Verifier {
             if (spec.unreadable() != null) {
                 noteUnchecked(what + " cannot be read: " + spec.unreadable(), step);
             } else {
-                attempt(what, step, () -> verifyVariable(BlockLayout.of(stored.variable(spec.name())), what, step));
+                attempt(what, step, () -> {
+                    BlockLayout layout = BlockLayout.of(stored.variable(spec.name()));
+                    checkPlacement(layout, stored.knowsWriters(), what, step);
+                    verifyVariable(layout, what, step);
+                });
             }
         }
+    }
+
+    private void checkPlacement(BlockLayout layout, boolean knowsWriters, String what, long step) {
+        StoredVariable stored = layout.stored();
+        if (layout.isEnlarged()) {
+            noteOddity(
+                    what,
+                    "enlarged",
+                    step,
+                    "blocks lie outside the stored shape %s, so readers show the shape %s"
+                            .formatted(Arrays.toString(stored.shape()), Arrays.toString(layout.shape())));
+        }
+        if (stored.spec().kind() == Kind.GLOBAL_ARRAY) {
+            BlockTable blocks = stored.blocks();
+            int[] writers = knowsWriters
+                    ? blocks.writers()
+                    : IntStream.range(0, blocks.size()).toArray();
+            MisplacedBlocks found = MisplacedBlocks.find(layout.shape(), writers, blocks.starts(), blocks.counts());
+            if (found != null) {
+                noteOddity(what, "misplaced", step, found.describe(knowsWriters ? "ranks" : "blocks"));
+            }
+        }
+    }
+
+    private void noteOddity(String what, String kind, long step, String details) {
+        oddities.computeIfAbsent(List.of(what, kind), unused -> new Oddity(what + ": " + details, new StepSet()))
+                .steps
+                .add(step);
     }
 
     private void verifyVariable(BlockLayout layout, String what, long step) {

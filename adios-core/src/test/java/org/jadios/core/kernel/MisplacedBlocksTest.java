@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+@Tag("slow")
 class MisplacedBlocksTest {
     @Test
     void namesTwoRanksThatBothStartAtZero() {

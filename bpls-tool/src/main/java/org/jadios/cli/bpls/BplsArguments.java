@@ -98,6 +98,9 @@ final class BplsArguments {
     /** Returns the reader's parameters. */
     Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
+        if (has(BplsOption.SALVAGE)) {
+            parameters.put("Salvage", "On");
+        }
         if (has(BplsOption.IGNORE_FLATTEN)) {
             parameters.put("IgnoreFlattenSteps", "true");
         }

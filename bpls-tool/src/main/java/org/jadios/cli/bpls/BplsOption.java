@@ -24,6 +24,7 @@ enum BplsOption {
     OUTPUT("-o --output", "FILE", "Write to a file."),
     OPERATORS("--list_operators", "", "End with the operators that compressed the data."),
     IGNORE_FLATTEN("--ignore_flatten", "", "Show the stored steps of a dataset that asks to appear as one."),
+    SALVAGE("--salvage", "", "Show what is left of a damaged dataset, and warn of what is left out."),
     ENGINE("-E --engine", "NAME", "Fail unless the dataset is BP5, BP4, BP3 or HDF5, as named."),
     PARAMETERS("-P --engine-params", "KEY=VALUE,...", "Reader parameters, such as SelectSteps=0:n:10."),
     STACK_TRACE("--stacktrace", "", "Add the stack trace to an error."),

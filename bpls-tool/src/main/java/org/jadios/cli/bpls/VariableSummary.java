@@ -1,6 +1,7 @@
 package org.jadios.cli.bpls;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,14 +43,18 @@ final class VariableSummary {
     static List<VariableSummary> of(ReadEngine in, List<Variable<?>> variables, OptionalLong only, boolean withMinMax) {
         List<VariableSummary> summaries = new ArrayList<>();
         Map<String, VariableSummary> byName = new HashMap<>();
+        // Salvage lists no variable in a damaged step, which must then not be read.
+        BitSet listed = new BitSet();
         for (Variable<?> variable : variables) {
             long[] steps = only.isPresent() ? new long[] {only.getAsLong()} : in.steps(variable);
             VariableSummary summary = new VariableSummary(in, variable, steps, withMinMax);
             summaries.add(summary);
+            for (long step : steps) {
+                listed.set(Math.toIntExact(step));
+            }
             byName.put(variable.name(), summary);
         }
-        long end = only.isPresent() ? only.getAsLong() + 1 : in.stepCount();
-        for (long step = only.orElse(0); step < end && !variables.isEmpty(); step++) {
+        for (int step = listed.nextSetBit(0); step >= 0; step = listed.nextSetBit(step + 1)) {
             for (Variable<?> present : in.variables(step)) {
                 VariableSummary summary = byName.get(present.name());
                 if (summary != null) {

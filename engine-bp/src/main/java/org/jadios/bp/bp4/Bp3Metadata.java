@@ -21,18 +21,19 @@ import org.jspecify.annotations.Nullable;
 public final class Bp3Metadata implements MetadataSource {
     private final StoragePath file;
     private final ProducerInfo origin;
-    private final MetadataCursor variableIndex;
+
     private final MetadataCursor attributeIndex;
     private final long[] stepNumbers;
     private final boolean columnMajor;
     private final KindInference kinds;
-    private @Nullable List<List<IndexEntry>> entriesByStep;
+    private final List<List<IndexEntry>> entriesByStep = new ArrayList<>();
     private @Nullable AttributeHistory attributes;
 
     /** Reads the file's indices. */
     public Bp3Metadata(StoragePath file) {
         this.file = file;
         MetadataCursor groups;
+        MetadataCursor variableIndex;
         try (FilePool files = new FilePool(1)) {
             Bp3Footer footer = Bp3Footer.read(files, file);
             origin = footer.origin();
@@ -49,6 +50,9 @@ public final class Bp3Metadata implements MetadataSource {
         }
         stepNumbers = numbers.stream().mapToLong(Long::longValue).toArray();
         kinds = new KindInference(origin, this::stepCount, this::entries);
+        // This finds blocks in a step that no process group has, so a damaged step number cannot pass as fewer steps.
+        Arrays.stream(stepNumbers).forEach(number -> entriesByStep.add(new ArrayList<>()));
+        IndexEntry.readIndex(variableIndex, origin).forEach(entry -> divide(entry, entriesByStep));
     }
 
     /** Returns whether the path is a file that ends like BP3. */
@@ -73,16 +77,11 @@ public final class Bp3Metadata implements MetadataSource {
 
     @Override
     public StoredStep step(long step) {
-        return new Bp4Step(entries(step), origin, columnMajor, kinds);
+        return new Bp4Step(entries(step), origin, columnMajor, kinds, null);
     }
 
     private List<IndexEntry> entries(long step) {
-        if (entriesByStep == null) {
-            List<List<IndexEntry>> byStep = new ArrayList<>();
-            Arrays.stream(stepNumbers).forEach(number -> byStep.add(new ArrayList<>()));
-            IndexEntry.readIndex(variableIndex.copy(), origin).forEach(entry -> divide(entry, byStep));
-            entriesByStep = byStep;
-        }
+
         return entriesByStep.get((int) step);
     }
 

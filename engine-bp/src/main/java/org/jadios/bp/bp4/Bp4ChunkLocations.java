@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param positions the offset of the block's bytes in that file
  * @param recordPositions the offset of the record that ends with those bytes
  * @param operators null for a block that is not compressed
+ * @param run tells whether the step is still stored; null in BP3
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Bp4ChunkLocations(
@@ -26,20 +27,23 @@ record Bp4ChunkLocations(
         long[] recordPositions,
         @Nullable StoredOperator[] operators,
         ProducerInfo producer,
-        boolean columnMajor)
+        boolean columnMajor,
+        @Nullable Bp4RunMark run)
         implements ChunkLocations {
     /** The operator that compressed a block, with the metadata that the index holds for it. */
     record StoredOperator(String name, byte[] metadata) {}
 
     /** Returns the locations of that many blocks, for {@link #set} to fill in. */
-    static Bp4ChunkLocations allocate(int blocks, ProducerInfo producer, boolean columnMajor) {
+    static Bp4ChunkLocations allocate(
+            int blocks, ProducerInfo producer, boolean columnMajor, @Nullable Bp4RunMark run) {
         return new Bp4ChunkLocations(
                 new long[blocks],
                 new long[blocks],
                 new long[blocks],
                 new StoredOperator[blocks],
                 producer,
-                columnMajor);
+                columnMajor,
+                run);
     }
 
     /** Takes a block's location from its characteristics, while the array is being decoded. */
@@ -73,7 +77,13 @@ record Bp4ChunkLocations(
             }
         }
         message.putInt(producer.format()).putBoolean(producer.order().equals(ByteOrder.BIG_ENDIAN));
-        message.putString(producer.producer()).putInt(producer.minorVersion()).putBoolean(columnMajor);
+        message.putString(producer.producer())
+                .putInt(producer.minorVersion())
+                .putBoolean(columnMajor)
+                .putBoolean(run != null);
+        if (run != null) {
+            message.putLong(run.position()).putLong(run.end()).putLong(run.time());
+        }
     }
 
     /** Takes from a message what {@link #writeTo} added. */
@@ -91,6 +101,13 @@ record Bp4ChunkLocations(
                 message.getBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 message.getString(),
                 message.getInt());
-        return new Bp4ChunkLocations(subfiles, positions, recordPositions, operators, producer, message.getBoolean());
+        return new Bp4ChunkLocations(
+                subfiles,
+                positions,
+                recordPositions,
+                operators,
+                producer,
+                message.getBoolean(),
+                message.getBoolean() ? new Bp4RunMark(message.getLong(), message.getLong(), message.getLong()) : null);
     }
 }

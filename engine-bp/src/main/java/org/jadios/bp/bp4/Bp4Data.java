@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Operators;
@@ -17,8 +18,10 @@ import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.FileStatus;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the array data of a BP4 or BP3 dataset. Each block is one range of a data file, at the position that the index
@@ -34,22 +37,31 @@ public final class Bp4Data implements DataSource {
     private final FilePool files;
     private final LongFunction<StoragePath> subfiles;
 
-    private Bp4Data(FilePool files, LongFunction<StoragePath> subfiles) {
+    /** BP4's {@code md.idx}, or the BP3 file. */
+    private final StoragePath index;
+
+    /** The state of a BP3 file at the open. It is written once, so any change means another run. */
+    private final @Nullable FileStatus opened;
+
+    private Bp4Data(
+            FilePool files, StoragePath index, @Nullable FileStatus opened, LongFunction<StoragePath> subfiles) {
+        this.index = index;
+        this.opened = opened;
         this.files = files;
         this.subfiles = subfiles;
     }
 
     /** Returns the data of a BP4 folder, with a limit on open files as {@link FilePool} takes it. */
     public static Bp4Data ofBp4(StoragePath dataset, int maxOpenFiles) {
-        return new Bp4Data(
-                new FilePool(maxOpenFiles, dataset.resolve("md.idx")), number -> dataset.resolve("data." + number));
+        StoragePath index = dataset.resolve("md.idx");
+        return new Bp4Data(new FilePool(maxOpenFiles, index), index, null, number -> dataset.resolve("data." + number));
     }
 
     /** Returns the data of a BP3 file, which is in the file itself or in {@code name.dir/name.N}. */
     public static Bp4Data ofBp3(StoragePath dataset, int maxOpenFiles) {
         FilePool files = new FilePool(maxOpenFiles, dataset);
         String name = dataset.name();
-        return new Bp4Data(files, new LongFunction<>() {
+        return new Bp4Data(files, dataset, dataset.status(), new LongFunction<>() {
             private boolean asked;
             private boolean hasSubfiles;
 
@@ -83,6 +95,17 @@ public final class Bp4Data implements DataSource {
         int block = (int) chunk;
         Bp4ChunkLocations locations = locations(variable);
         locate(locations, block, storedSize(locations, block, facts(variable, locations, block)));
+    }
+
+    @Override
+    public void checkUnchanged(StoredVariable variable) {
+        Bp4ChunkLocations locations = locations(variable);
+        Bp4RunMark run = locations.run();
+        if (run != null) {
+            run.check(files, index, locations.producer().order());
+        } else if (!Objects.equals(opened, index.status())) {
+            throw new AdiosException(index + " was overwritten while it was being read");
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
@@ -32,6 +33,7 @@ public final class Bp4Metadata implements MetadataSource {
     private final Summary summary;
     private int recordsWithKnownAttributes;
     private long latestRead = -1;
+    private boolean refreshed;
 
     private Bp4Metadata(FilePool files, StoragePath dataset) {
         this.files = files;
@@ -45,15 +47,8 @@ public final class Bp4Metadata implements MetadataSource {
         attributes = new AttributeHistory(origin, dataset);
         String fault = index.fault();
         List<String> faults = fault == null ? List.of() : List.of(fault);
-        // The metadata of a live writer's last step may just not be visible yet.
-        summary = new Summary(
-                "4",
-                origin.producer(),
-                firstSoundOrder(),
-                false,
-                index.active(),
-                index.active() ? faults : List.of(),
-                index.active() ? List.of() : faults);
+
+        summary = new Summary("4", origin.producer(), firstSoundOrder(), false, index.active(), List.of(), faults);
     }
 
     /** Opens a dataset, whether or not its writer has closed it. */
@@ -113,11 +108,19 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public StoredStep step(long step) {
+        try {
+            return readStep(step);
+        } finally {
+            index.checkUnchanged();
+        }
+    }
+
+    private StoredStep readStep(long step) {
         List<IndexEntry> entries = new ArrayList<>();
         boolean columnMajor = false;
         long size = 0;
         for (StepPositions record : index.records().subList(index.firstFrom(step), index.firstFrom(step + 1))) {
-            ProcessGroup group = firstGroup(record);
+            ProcessGroup group = index.firstGroup(record);
             if (group != null && group.stepNumber() != step + 1) {
                 throw new DamagedException("%s has step number %s at offset %s, but %s says %s"
                         .formatted(index.metadata(), group.stepNumber(), record.groups(), index.file(), step + 1));
@@ -128,24 +131,23 @@ public final class Bp4Metadata implements MetadataSource {
             MemoryBudget.ONE_ALLOCATION.admit(size, "The metadata of the step");
         }
         latestRead = Math.max(latestRead, step);
-        return new Bp4Step(entries, origin, columnMajor, kinds);
+        return new Bp4Step(entries, origin, columnMajor, kinds, index.markOf(index.firstFrom(step)));
     }
 
     private List<IndexEntry> variables(StepPositions record) {
-        return IndexEntry.readIndex(read(files, record.variables(), record.attributes()), origin);
-    }
-
-    private @Nullable ProcessGroup firstGroup(StepPositions record) {
-        long enough = record.groups() + ProcessGroup.INDEX_HEADER + 2 + 0xffff;
-        MetadataCursor groups = read(files, record.groups(), Math.min(record.variables(), enough));
-        groups.skip(ProcessGroup.INDEX_HEADER);
-        return groups.remaining() == 0 ? null : ProcessGroup.read(groups);
+        MetadataCursor bytes = read(files, record.variables(), record.attributes());
+        List<IndexEntry> entries = IndexEntry.readIndex(bytes, origin);
+        if (bytes.remaining() > 0) {
+            // A damaged position in md.idx can lead to bytes that read as an empty index.
+            throw bytes.damaged("the index of variables ends before the position that md.idx gives");
+        }
+        return entries;
     }
 
     private boolean firstSoundOrder() {
         for (StepPositions record : index.records()) {
             try {
-                ProcessGroup group = firstGroup(record);
+                ProcessGroup group = index.firstGroup(record);
                 if (group != null) {
                     return group.columnMajor();
                 }
@@ -162,6 +164,13 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public Map<String, Attribute> attributes(long step) {
+        return salvageAttributes(step, damage -> {
+            throw damage;
+        });
+    }
+
+    @Override
+    public Map<String, Attribute> salvageAttributes(long step, Consumer<DamagedException> report) {
         List<StepPositions> records = index.records();
         for (; recordsWithKnownAttributes < records.size(); recordsWithKnownAttributes++) {
             StepPositions record = records.get(recordsWithKnownAttributes);
@@ -169,7 +178,14 @@ public final class Bp4Metadata implements MetadataSource {
                 break;
             }
             if (record.end() - record.attributes() != EMPTY_INDEX) {
-                attributes.add(read(files, record.attributes(), record.end()), record.step());
+                try {
+                    MetadataCursor bytes = read(files, record.attributes(), record.end());
+                    index.checkUnchanged();
+                    attributes.add(bytes, record.step());
+                } catch (DamagedException e) {
+                    index.checkUnchanged();
+                    report.accept(e);
+                }
             }
         }
         return attributes.at(step);
@@ -188,16 +204,12 @@ public final class Bp4Metadata implements MetadataSource {
             }
         }
         String fault = index.fault();
-        if (fault != null
-                && !index.active()
-                && index.records().size() == known
-                && summary.damage().isEmpty()) {
+        // Damage fails only a later call that finds nothing new, so that a stream gives the steps before it.
+        if (fault != null && !index.mayArrive() && index.records().size() == known && refreshed) {
             throw new DamagedException(fault);
         }
-        if (index.active() || (fault != null && summary.damage().isEmpty())) {
-            return Writer.RUNNING;
-        }
-        return Writer.CLOSED;
+        refreshed = true;
+        return index.active() || fault != null ? Writer.RUNNING : Writer.CLOSED;
     }
 
     /**

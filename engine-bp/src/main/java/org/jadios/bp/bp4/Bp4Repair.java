@@ -49,6 +49,10 @@ public record Bp4Repair(
             // Complete records that the index could not use were finished steps too, and count as dropped.
             long unlisted = indexSize / Bp4StepIndex.SIZE - 1 - records.size();
             long metadataSize = files.size(index.metadata());
+            if (unlisted == 0 && index.fault() != null) {
+                // The index was truncated, and lost at least one.
+                unlisted = 1;
+            }
             return new Bp4Repair(
                     dataset,
                     index.active(),

@@ -26,8 +26,15 @@ final class Bp4Step implements StoredStep {
     private final ProducerInfo origin;
     private final boolean columnMajor;
     private final KindInference kinds;
+    private final @Nullable Bp4RunMark run;
 
-    Bp4Step(List<IndexEntry> all, ProducerInfo origin, boolean columnMajor, KindInference kinds) {
+    Bp4Step(
+            List<IndexEntry> all,
+            ProducerInfo origin,
+            boolean columnMajor,
+            KindInference kinds,
+            @Nullable Bp4RunMark run) {
+        this.run = run;
         this.origin = origin;
         this.columnMajor = columnMajor;
         this.kinds = kinds;
@@ -79,7 +86,13 @@ final class Bp4Step implements StoredStep {
             long[] shape = new long[spec.kind() == Kind.LOCAL_VALUE ? 1 : 0];
             return new StoredVariable(spec, shape, -1, BlockTable.ofValues(new int[0]), none);
         }
-        return new Bp4VariableDecoder(spec, Objects.requireNonNull(entries.get(name)), origin, columnMajor).decode();
+        return new Bp4VariableDecoder(spec, Objects.requireNonNull(entries.get(name)), origin, columnMajor, run)
+                .decode();
+    }
+
+    @Override
+    public boolean knowsWriters() {
+        return false;
     }
 
     @Override

@@ -46,6 +46,7 @@ final class Bp4StepIndex {
     private final List<StepPositions> records = new ArrayList<>();
     private boolean active;
     private @Nullable String fault;
+    private boolean mayArrive;
 
     Bp4StepIndex(FilePool files, StoragePath dataset) {
         this.files = files;
@@ -69,12 +70,12 @@ final class Bp4StepIndex {
             throw new AdiosException(file.parent() + " was overwritten while it was being read");
         }
         // Read the writer's flag before the records: once it is clear, all records have been written.
-        ByteBuffer flag = ByteBuffer.allocate(1);
-        active = files.readUpTo(file, ACTIVE_AT, flag) == 0 || flag.get(0) != 0;
+        active = readActiveFlag();
         long size = files.size(file);
         fault = size % SIZE == 0 || active ? null : file + " ends within a record";
+        mayArrive = false;
         readRecords(size / SIZE - 1);
-        long stored = records.size() > known ? files.size(metadata) : 0;
+        long stored = records.size() > known || !active ? files.size(metadata) : 0;
         long unfinished = Long.MAX_VALUE;
         for (int last = records.size() - 1; last >= known; last--) {
             StepPositions record = records.get(last);
@@ -82,9 +83,21 @@ final class Bp4StepIndex {
                 break;
             }
             unfinished = records.remove(last).step;
+            mayArrive = active;
             fault = "%s has %s bytes and lacks the metadata of step %s and any later one"
                     .formatted(metadata, stored, unfinished);
         }
+        long listed = records.isEmpty() ? SIZE : records.get(records.size() - 1).end;
+        // Ask again whether it is closed: an append may have begun since.
+        if (fault == null && !active && stored > listed && !readActiveFlag() && files.size(file) == size) {
+            fault = "%s ends too early: its steps end at offset %s of %s, which has %s bytes"
+                    .formatted(file, listed, metadata.name(), stored);
+        }
+    }
+
+    private boolean readActiveFlag() {
+        ByteBuffer flag = ByteBuffer.allocate(1);
+        return files.readUpTo(file, ACTIVE_AT, flag) == 0 || flag.get(0) != 0;
     }
 
     private void readRecords(long count) {
@@ -96,14 +109,45 @@ final class Bp4StepIndex {
             for (; batch.remaining() > 0; at += SIZE) {
                 StepPositions record = decode(batch.take(SIZE));
                 long previous = records.isEmpty() ? 0 : records.get(records.size() - 1).step;
-                if (record.step < previous || record.step > records.size() + MOST_EMPTY_STEPS) {
-                    fault = "%s has the impossible step number %s at offset %s, so the steps from there on are left out"
+                if (record.step < previous
+                        || record.step > records.size() + MOST_EMPTY_STEPS
+                        || isMisnumbered(record)) {
+                    // Zeros are a record that a running or dead writer has not finished.
+                    mayArrive = active && record.step == -1 && record.end == 0;
+                    fault = "%s has the impossible step number %s at offset %s, which hides the steps from there on"
                             .formatted(file, Long.toUnsignedString(record.step + 1), at);
                     return;
                 }
                 records.add(record);
             }
         }
+    }
+
+    /**
+     * A damaged step number would merge a step into another, or leave a gap. So where a record does not have the next number,
+     * the number is compared with the one in {@code md.0}.
+     */
+    private boolean isMisnumbered(StepPositions record) {
+        if (record.step == (records.isEmpty() ? 0 : records.get(records.size() - 1).step + 1)) {
+            return false;
+        }
+        try {
+            ProcessGroup group = firstGroup(record);
+            return group != null && group.stepNumber() != record.step + 1;
+        } catch (DamagedException e) {
+            // That step fails when it is read; the others must not.
+            return false;
+        }
+    }
+
+    /** Returns the first process group of a record, or null if it has none. */
+    @Nullable
+    ProcessGroup firstGroup(StepPositions record) {
+        long enough = record.groups + ProcessGroup.INDEX_HEADER + 2 + 0xffff;
+        MetadataCursor groups =
+                MetadataCursor.read(files, metadata, record.groups, Math.min(record.variables, enough), origin.order());
+        groups.skip(ProcessGroup.INDEX_HEADER);
+        return groups.remaining() == 0 ? null : ProcessGroup.read(groups);
     }
 
     private static StepPositions decode(MetadataCursor bytes) {
@@ -119,6 +163,18 @@ final class Bp4StepIndex {
         return from.size(file) < at + SIZE
                 ? null
                 : decode(MetadataCursor.read(from, file, at, at + SIZE, origin.order()));
+    }
+
+    /** Returns the mark of a record. */
+    Bp4RunMark markOf(int number) {
+        return new Bp4RunMark(SIZE * (number + 1L), records.get(number).end, records.get(number).time);
+    }
+
+    /** Fails if what was just read of {@code md.0} may be another run's. Any cut-back drops the last record. */
+    void checkUnchanged() {
+        if (!records.isEmpty()) {
+            markOf(records.size() - 1).check(files, file, origin.order());
+        }
     }
 
     /** Returns the number of the first record of the given step or a later one. */
@@ -153,6 +209,11 @@ final class Bp4StepIndex {
 
     boolean active() {
         return active;
+    }
+
+    /** Returns whether the {@link #fault} can be bytes that a running writer has written and that are not visible yet. */
+    boolean mayArrive() {
+        return mayArrive;
     }
 
     /** Returns why the last update left a part of the index out, if it did. */

@@ -15,6 +15,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MinMaxScanner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes one variable of one BP4 or BP3 step: each set of {@link Characteristics} in its index entries becomes a
@@ -25,13 +26,20 @@ final class Bp4VariableDecoder {
     private final List<IndexEntry> entries;
     private final ProducerInfo origin;
     private final boolean columnMajor;
+    private final @Nullable Bp4RunMark run;
     private final int blocks;
 
     private long[] shape = {};
     private int joined = -1;
     private boolean hasMinMax;
 
-    Bp4VariableDecoder(VariableSpec<?> spec, List<IndexEntry> entries, ProducerInfo origin, boolean columnMajor) {
+    Bp4VariableDecoder(
+            VariableSpec<?> spec,
+            List<IndexEntry> entries,
+            ProducerInfo origin,
+            boolean columnMajor,
+            @Nullable Bp4RunMark run) {
+        this.run = run;
         this.spec = spec;
         this.entries = entries;
         this.origin = origin;
@@ -93,7 +101,7 @@ final class Bp4VariableDecoder {
         long[] counts = new long[ndim * blocks];
         hasMinMax = spec.type().isReal();
         byte[] minMax = new byte[hasMinMax ? 2 * spec.elementSize() * blocks : 0];
-        Bp4ChunkLocations locations = Bp4ChunkLocations.allocate(blocks, origin, columnMajor);
+        Bp4ChunkLocations locations = Bp4ChunkLocations.allocate(blocks, origin, columnMajor, run);
         shape = new long[spec.kind() == Kind.LOCAL_ARRAY ? 0 : ndim];
         forEachSet((set, block) -> {
             if (set.count.length != ndim) {

@@ -74,13 +74,24 @@ public final class Hdf5File {
 
     /** Reads the root group. */
     public Hdf5Object root() {
+        return object(rootAddress());
+    }
+
+    /** Reads the root group without verifying the checksum of its header, for salvage. */
+    public Hdf5Object unverifiedRoot() {
+        return parse(
+                "the root group",
+                space -> new Hdf5Object(this, ObjectHeader.read(space, rootAddress(), ObjectHeader::ignoringChecksum)));
+    }
+
+    private long rootAddress() {
         if (superblock instanceof SuperblockV2V3 recent) {
-            return object(recent.getRootGroupObjectHeaderAddress());
+            return recent.getRootGroupObjectHeaderAddress();
         }
         // The root's symbol table entry follows four addresses, and has the address of the header second.
         int width = superblock.getSizeOfOffsets();
         long at = (superblock.getVersionOfSuperblock() == 0 ? 24 : 28) + 5L * width;
-        return object(parse("the superblock", space -> space.address(space.readBufferFromAddress(at, width))));
+        return parse("the superblock", space -> space.address(space.readBufferFromAddress(at, width)));
     }
 
     /** Reads the header of the object at an address. */

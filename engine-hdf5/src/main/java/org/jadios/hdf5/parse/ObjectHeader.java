@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,11 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
     }
 
     static ObjectHeader read(AddressSpace space, long address) {
+        return read(space, address, ObjectHeader::withoutChecksum);
+    }
+
+    /** Reads a header, and has the given function take the checksum off each part of it. */
+    static ObjectHeader read(AddressSpace space, long address, UnaryOperator<ByteBuffer> strip) {
         ByteBuffer prefix = space.map(address, 16);
         ObjectHeader header = new ObjectHeader(address, prefix.get(0) != 1, new ArrayList<>());
         int flags = prefix.get(5);
@@ -53,8 +59,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
             int width = 1 << (flags & 3);
             int start = 6 + ((flags & 32) != 0 ? 16 : 0) + ((flags & 16) != 0 ? 4 : 0) + width;
             long length = number(space.withSignature(address, start, "OHDR").position(start - width), width);
-            header.split(
-                    withoutChecksum(space.map(address, start + length + 4)).position(start), address, messageHeader);
+            header.split(strip.apply(space.map(address, start + length + 4)).position(start), address, messageHeader);
         } else {
             header.split(space.map(address + 16, prefix.getInt(8)), address + 16, messageHeader);
         }
@@ -68,8 +73,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
                     throw new DamagedException("its header continues without end");
                 }
                 ByteBuffer chunk = header.checksummed
-                        ? withoutChecksum(space.withSignature(at, length, "OCHK"))
-                                .position(4)
+                        ? strip.apply(space.withSignature(at, length, "OCHK")).position(4)
                         : space.map(at, length);
                 header.split(chunk, at, messageHeader);
             }
@@ -80,6 +84,10 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
     /** Verifies the checksum in the last four bytes, and returns the bytes before it. */
     static ByteBuffer withoutChecksum(ByteBuffer bytes) {
         ChecksumUtils.validateChecksum(bytes.rewind());
+        return ignoringChecksum(bytes);
+    }
+
+    static ByteBuffer ignoringChecksum(ByteBuffer bytes) {
         return bytes.rewind().limit(bytes.limit() - 4);
     }
 

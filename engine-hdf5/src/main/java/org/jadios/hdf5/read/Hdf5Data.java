@@ -69,6 +69,11 @@ public final class Hdf5Data implements DataSource {
     }
 
     @Override
+    public void checkUnchanged(StoredVariable variable) {
+        checkNonce(arrayOf(variable).checks());
+    }
+
+    @Override
     public Set<String> operators(StoredVariable variable) {
         return Set.copyOf(arrayOf(variable).filters());
     }

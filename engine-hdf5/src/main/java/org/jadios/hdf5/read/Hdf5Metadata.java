@@ -30,6 +30,8 @@ public final class Hdf5Metadata implements MetadataSource {
     private final boolean verify;
     private final FilePool pool = new FilePool(1);
     private final Hdf5Data data;
+    private final boolean salvage;
+    private final List<String> harmlessDamage = new ArrayList<>();
     private final Summary summary;
     private RootGroup root;
     private boolean unclosed;
@@ -39,12 +41,18 @@ public final class Hdf5Metadata implements MetadataSource {
 
     /** Opens a file, and compares what is read with its checksums if asked to. */
     public Hdf5Metadata(StoragePath path, boolean verify) {
+        this(path, verify, false);
+    }
+
+    /** With {@code salvage}, it also opens a file of jadios whose root group has a damaged header, and reports that damage. */
+    public Hdf5Metadata(StoragePath path, boolean verify, boolean salvage) {
+        this.salvage = salvage;
         this.path = path;
         this.verify = verify;
         data = new Hdf5Data(path, pool);
         try {
             unclosed = Hdf5Names.lockFile(path).exists();
-            root = RootGroup.read(pool, path, unclosed);
+            root = RootGroup.read(pool, path, unclosed, salvage);
             summary = summarize();
         } catch (RuntimeException e) {
             pool.close();
@@ -56,8 +64,14 @@ public final class Hdf5Metadata implements MetadataSource {
         List<String> notices = new ArrayList<>(root.skippedAttributes());
         List<String> damage = new ArrayList<>();
         Hdf5File file = root.file();
+        String rootDamage = root.damage();
+        if (rootDamage != null) {
+            damage.add(rootDamage);
+        }
         if (root.isTruncated()) {
-            damage.add("%s is truncated: it has %s of %s bytes".formatted(path, file.size(), file.recordedSize()));
+            // A running or dead writer may have recorded an end that the file has not reached.
+            (unclosed ? harmlessDamage : damage)
+                    .add("%s is truncated: it has %s of %s bytes".formatted(path, file.size(), file.recordedSize()));
         }
         List<Long> unfinished = root.groupsFrom(root.stepCount());
         if (!unfinished.isEmpty()) {
@@ -86,6 +100,11 @@ public final class Hdf5Metadata implements MetadataSource {
     @Override
     public Summary summary() {
         return summary;
+    }
+
+    @Override
+    public List<String> harmlessDamage() {
+        return harmlessDamage;
     }
 
     @Override
@@ -189,7 +208,7 @@ public final class Hdf5Metadata implements MetadataSource {
         }
         if (unclosed) {
             unclosed = false;
-            root = RootGroup.read(pool, path, false);
+            root = RootGroup.read(pool, path, false, salvage);
         }
         return died ? Writer.DIED : Writer.CLOSED;
     }

@@ -2,6 +2,7 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -9,12 +10,14 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
+import org.jadios.core.config.Settings;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** What the root group says: whether the file has steps, how many are finished, and where they are. */
 public final class RootGroup {
@@ -24,24 +27,41 @@ public final class RootGroup {
     private static final String TORN_NAME = "\1";
 
     private final Hdf5File file;
-    private final Hdf5Object group;
-    private final Hdf5Object.AttributeSet attributes;
+    private Hdf5Object group;
+    private Hdf5Object.AttributeSet attributes;
+    private @Nullable String damage;
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
     private final boolean stepped;
     private final boolean counted;
     private final boolean torn;
     private final long stepCount;
 
-    private RootGroup(Hdf5File file) {
+    private RootGroup(Hdf5File file, boolean salvage) {
         this.file = file;
-        group = file.root();
-        attributes = group.attributes();
+        try {
+            group = file.root();
+            attributes = group.attributes();
+        } catch (DamagedException e) {
+            if (!file.hasWideRoot()) {
+                throw e;
+            }
+            if (!salvage) {
+                throw new DamagedException(
+                        e.getMessage() + ". To look for its steps without the first step's attributes, "
+                                + Settings.HOW_TO_SALVAGE,
+                        e);
+            }
+            // The header also leads to the steps' groups, each of which has checksums of its own.
+            damage = e.getMessage();
+            group = file.unverifiedRoot();
+            attributes = new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of());
+        }
         Attribute count = attributes.byName().get(Hdf5Names.STEP_COUNT);
         long recorded = count != null && count.length() == 1 && count.values().get(0) instanceof Number number
                 ? number.longValue()
                 : -1;
         counted = recorded >= 0;
-        if (file.hasWideRoot() && !counted) {
+        if (file.hasWideRoot() && !counted && damage == null) {
             throw new DamagedException(file.path() + " has lost its attribute " + Hdf5Names.STEP_COUNT);
         }
         Map<String, GroupLink> links = links(recorded);
@@ -65,10 +85,10 @@ public final class RootGroup {
     }
 
     /** Reads the root. With a writer about, it reads again if it may have met a flush. */
-    static RootGroup read(FilePool pool, StoragePath path, boolean unclosed) {
+    static RootGroup read(FilePool pool, StoragePath path, boolean unclosed, boolean salvage) {
         for (int attempt = 1; unclosed && attempt < ATTEMPTS; attempt++) {
             try {
-                RootGroup root = new RootGroup(new Hdf5File(pool, path));
+                RootGroup root = new RootGroup(new Hdf5File(pool, path), false);
                 if (root.missingSteps().isEmpty()
                         && root.file.size() >= root.file.recordedSize()
                         && root.steps.values().stream().allMatch(address -> address < root.file.size())
@@ -79,7 +99,7 @@ public final class RootGroup {
                 // Real damage shows in the last attempt.
             }
         }
-        return new RootGroup(new Hdf5File(pool, path));
+        return new RootGroup(new Hdf5File(pool, path), salvage);
     }
 
     private Map<String, GroupLink> links(long recorded) {
@@ -92,6 +112,12 @@ public final class RootGroup {
             }
             throw e;
         }
+    }
+
+    /** Returns the damage for which salvage has left out the root's attributes and count of steps, or null. */
+    @Nullable
+    String damage() {
+        return damage;
     }
 
     /** Returns the file. */

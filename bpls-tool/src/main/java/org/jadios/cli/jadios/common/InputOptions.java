@@ -9,7 +9,7 @@ import org.jadios.Communicator;
 import org.jadios.ReadEngine;
 import picocli.CommandLine.Option;
 
-/** The {@code --param} option, which sets engine parameters for reading. Opens a command's input with them. */
+/** The {@code --param} and {@code --salvage} options, which set engine parameters for reading. Opens a command's input with them. */
 public final class InputOptions {
     @Option(
             names = {"-P", "--param"},
@@ -17,10 +17,19 @@ public final class InputOptions {
             description = "An engine parameter for reading, such as VerifyChecksums=Off. Repeatable.")
     private Map<String, String> parameters = new LinkedHashMap<>();
 
+    @Option(
+            names = "--salvage",
+            description =
+                    "Read what is left of a damaged dataset, and warn of what is left out. Checksums are still verified.")
+    private boolean salvage;
+
     /** Returns a new IO on the given ranks, with the parameters set. */
     public AdiosIO io(Communicator comm) {
         AdiosIO io = Adios.create(comm).declareIO("input");
         parameters.forEach(io::setParameter);
+        if (salvage) {
+            io.setParameter("Salvage", "On");
+        }
         return io;
     }
 

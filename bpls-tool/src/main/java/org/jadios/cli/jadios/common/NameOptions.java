@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
@@ -65,7 +66,7 @@ public final class NameOptions {
 
     /**
      * Applies the options to the given steps of the datasets. Each {@code --variable} must match in at least one
-     * dataset. Other steps are not read, as they may be damaged.
+     * dataset, and each {@code --exclude} in at least one step. Damage in other steps than the given ones fails nothing.
      */
     public Chosen of(long[] steps, ReadEngine... datasets) {
         Set<String> known = new HashSet<>();
@@ -91,9 +92,30 @@ public final class NameOptions {
             variables.addAll(matches);
         }
         Set<String> dropped = new HashSet<>();
-        excluded.forEach(mask -> dropped.addAll(matching(mask, everything)));
+        for (String mask : excluded) {
+            List<String> matches = matching(mask, everything);
+            if (matches.isEmpty() && Arrays.stream(datasets).noneMatch(in -> mayMatchAnyStep(mask, in))) {
+                List<String> names = Arrays.stream(datasets)
+                        .map(in -> in.info().path().toString())
+                        .toList();
+                throw new NotFoundException(
+                        "--exclude '" + mask + "' matches no variable or attribute in " + String.join(" or ", names));
+            }
+            dropped.addAll(matches);
+        }
         variables.removeAll(dropped);
         return new Chosen(known, variables, dropped);
+    }
+
+    /** A name that only other steps have is no mistake, as in a script that converts one step at a time. */
+    private static boolean mayMatchAnyStep(String mask, ReadEngine in) {
+        try {
+            return !matching(mask, in.variables().stream().map(Variable::name).toList())
+                            .isEmpty()
+                    || !matching(mask, in.attributes().keySet()).isEmpty();
+        } catch (DamagedException inAStepThatWasNotChosen) {
+            return true;
+        }
     }
 
     /** A pattern that equals a name matches only that name, so that names with wildcard characters can be selected. */

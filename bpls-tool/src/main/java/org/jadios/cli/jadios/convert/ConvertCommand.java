@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
             "  jadios convert sim.bp sim.h5",
             "  jadios convert old.bp new.bp --compress zstd",
             "  jadios convert sim.bp last.bp --steps -1 -v T -v 'e/*'",
-            "  jadios convert damaged.bp saved.bp -P VerifyChecksums=Off",
+            "  jadios convert damaged.bp saved.bp --salvage --steps 1:",
             "  mpiexec -n 16 jadios convert big.bp packed.bp --subfiles 4"
         })
 public final class ConvertCommand implements Callable<Integer> {

@@ -134,6 +134,13 @@ public final class Bp5Data implements DataSource {
     }
 
     @Override
+    public void checkUnchanged(StoredVariable variable) {
+        if (!OverwriteDetector.isStored(locations(variable).sample(), folder, files)) {
+            throw OverwriteDetector.cutBack(folder);
+        }
+    }
+
+    @Override
     public Set<String> operators(StoredVariable variable) {
         Set<String> names = new HashSet<>();
         for (int chunk = 0; chunk < variable.blocks().size(); chunk++) {

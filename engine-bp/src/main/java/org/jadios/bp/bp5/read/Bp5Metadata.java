@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
@@ -17,6 +18,7 @@ import org.jadios.bp.bp5.record.CommittedStep;
 import org.jadios.bp.bp5.record.FfsFormat;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.bp.bp5.record.MetadataBytes;
+import org.jadios.bp.bp5.record.MetadataSample;
 import org.jadios.bp.bp5.record.StepMetadata;
 import org.jadios.bp.bp5.record.StepRecord;
 import org.jadios.bp.bp5.record.WriterMap;
@@ -42,22 +44,36 @@ public final class Bp5Metadata implements MetadataSource {
     private final Summary summary;
     private @Nullable FormatTable formats;
     private @Nullable CommittedStep recent;
+    private List<String> harmlessDamage = List.of();
     private boolean refreshed;
     private long decodedLast = -1;
     private long attributesStep = -1;
     private Map<String, Attribute> attributes = Map.of();
 
-    /** Opens a dataset, whose checksums are verified or ignored. */
+    /** Opens a dataset for a reader, whose checksums are verified or ignored. */
     public Bp5Metadata(Bp5Folder folder, boolean verify) {
+        this(folder, verify, true);
+    }
+
+    /** Opens a dataset for an append or a repair, which expects no other writer and may itself cut the dataset back. */
+    public static Bp5Metadata forWriter(Bp5Folder folder) {
+        return new Bp5Metadata(folder, true, false);
+    }
+
+    private Bp5Metadata(Bp5Folder folder, boolean verify, boolean reader) {
         this.folder = folder;
         this.verify = verify;
-        index = new Bp5StepIndex(folder, files);
-        fingerprints = new OverwriteDetector(folder, files, index);
         writer = new WriterWatch(folder.lock());
+        index = new Bp5StepIndex(folder, files, reader ? writer : null);
+        fingerprints = new OverwriteDetector(folder, files, index);
+
         unsynced = new UnsyncedSteps(folder, index, writer, step -> new Bp5Step(read(step), formats()));
         try {
             index.scan();
             unsynced.hideIncomplete(false);
+            if (reader) {
+                fingerprints.watchNewest();
+            }
             summary = summarize();
             // The other files were opened after the index, and must be of the same run.
             fingerprints.checkNotReplaced();
@@ -75,7 +91,7 @@ public final class Bp5Metadata implements MetadataSource {
         if (indexDamage != null) {
             damage.add(indexDamage);
         } else if (header == null) {
-            notices.add(folder.index() + " has no whole header: it was cut, or its writer has not finished a step");
+            notices.add(folder.index() + " has no whole header: its writer has not finished a step");
         } else if (unsynced.hidden() > 0) {
             notices.add("the last %s step(s) in %s are left out, since their bytes have not all reached the disk"
                     .formatted(unsynced.hidden(), folder.index()));
@@ -101,7 +117,7 @@ public final class Bp5Metadata implements MetadataSource {
                             : "its writer is still running, or died before closing it");
         }
         if (index.count() > 0) {
-            damage.addAll(formats().damage());
+            harmlessDamage = List.copyOf(formats().damage());
         }
         return new Summary(
                 header.version(),
@@ -134,7 +150,15 @@ public final class Bp5Metadata implements MetadataSource {
     /** Reads and verifies a step, without decoding its records. */
     public CommittedStep commit(long step) {
         if (recent == null || recent.step() != step) {
-            recent = read(step);
+            CommittedStep read;
+            try {
+                read = read(step);
+            } catch (DamagedException e) {
+                fingerprints.checkNotCutBack(null);
+                throw e;
+            }
+            fingerprints.checkNotCutBack(read.block().trailer());
+            recent = read;
         }
         return recent;
     }
@@ -168,12 +192,17 @@ public final class Bp5Metadata implements MetadataSource {
                                     index.positionOf(step),
                                     folder.index().name()));
         }
-        return new CommittedStep(step, header, map, record, block, checked);
+        return new CommittedStep(step, header, map, record, block, MetadataSample.of(bytes), checked);
     }
 
     @Override
     public Summary summary() {
         return summary;
+    }
+
+    @Override
+    public List<String> harmlessDamage() {
+        return harmlessDamage;
     }
 
     @Override
@@ -186,19 +215,26 @@ public final class Bp5Metadata implements MetadataSource {
         return new Bp5Step(commit(step), formats());
     }
 
-    /**
-     * Collects the attributes backwards from the step, as far as the step that was asked for last, whose result is
-     * kept.
-     */
     @Override
     public Map<String, Attribute> attributes(long step) {
+        return salvageAttributes(step, damage -> {
+            if (verify) {
+                throw damage;
+            }
+            Failures.warn("damaged attributes are left out: " + damage.getMessage());
+        });
+    }
+
+    /** Collects the attributes backwards from the step, as far as the step that was asked for last, whose result is kept. */
+    @Override
+    public Map<String, Attribute> salvageAttributes(long step, Consumer<DamagedException> report) {
         if (step < attributesStep) {
             attributesStep = -1;
             attributes = Map.of();
         }
         Map<String, Attribute> found = new HashMap<>();
         for (long at = step; at > attributesStep; ) {
-            at = addAttributes(at, found);
+            at = addAttributes(at, found, report);
         }
         if (!found.isEmpty()) {
             attributes.forEach(found::putIfAbsent);
@@ -209,7 +245,7 @@ public final class Bp5Metadata implements MetadataSource {
     }
 
     /** Adds the attributes of a step that no later one has replaced, and returns the step to go on with. */
-    private long addAttributes(long step, Map<String, Attribute> found) {
+    private long addAttributes(long step, Map<String, Attribute> found, Consumer<DamagedException> report) {
         try {
             CommittedStep commit = commit(step);
             Map<String, Attribute> own = new HashMap<>();
@@ -222,10 +258,7 @@ public final class Bp5Metadata implements MetadataSource {
             own.forEach(found::putIfAbsent);
             return commit.earlierAttributes();
         } catch (DamagedException e) {
-            if (verify) {
-                throw e;
-            }
-            Failures.warn("any attributes of step %s are left out: %s".formatted(step, e.getMessage()));
+            report.accept(new DamagedException("in step " + step + ", " + e.getMessage(), e));
             return step - 1;
         }
     }
@@ -285,9 +318,7 @@ public final class Bp5Metadata implements MetadataSource {
      * says nothing.
      */
     private boolean hasDeadWriter() {
-        IndexHeader header = index.header();
-        boolean ours = index.count() > 0 ? index.map(index.count() - 1).isOurs() : header != null && header.isOurs();
-        return ours && writer.hasDied();
+        return index.isOurs() && writer.hasDied();
     }
 
     @Override

@@ -6,12 +6,14 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.record.ChecksumTrailer;
 import org.jadios.bp.bp5.record.FfsRecordFrame;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.bp.bp5.record.StepRecord;
 import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.WriterWatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,9 @@ public final class Bp5StepIndex {
 
     private final StoragePath file;
     private final StoragePath metadata;
+    private final StoragePath lock;
     private final FilePool files;
+    private final @Nullable WriterWatch writer;
     private @Nullable IndexHeader header;
     private long[] stepAt = new long[16];
     private long[] mapAt = new long[16];
@@ -37,7 +41,10 @@ public final class Bp5StepIndex {
     private long cachedMapAt;
     private @Nullable WriterMap cachedMap;
 
-    Bp5StepIndex(Bp5Folder folder, FilePool files) {
+    /** Takes a watch on the dataset's writer, or null if the caller is the writer and so no other can be running. */
+    Bp5StepIndex(Bp5Folder folder, FilePool files, @Nullable WriterWatch writer) {
+        this.writer = writer;
+        lock = folder.lock();
         file = folder.index();
         metadata = folder.metadata();
         this.files = files;
@@ -106,37 +113,74 @@ public final class Bp5StepIndex {
         scanIndex();
         if (damage != null) {
             hiddenSteps = Math.max(1, tail / (StepRecord.FIXED + 8L * Math.max(1, lastWriters)));
-        } else if (header == null || !header.active()) {
-            findLostSteps();
-        }
-    }
-
-    /**
-     * A writer stores a block before its record, and takes both back before it closes. So only a cut or a lost write
-     * leaves a closed dataset with a block that no record names, or one without a header with two.
-     */
-    private void findLostSteps() {
-        int known = count;
-        boolean headless = header == null;
-        long blocks = unindexedBlocks();
-        if (blocks > (headless ? 1 : 0)) {
-            // Unless a writer has come since the scan.
+        } else if (lostSteps() > 0) {
+            // A writer may have committed steps, or opened the dataset, since the scan. So a second scan must agree.
+            int known = count;
             scanIndex();
-            if (count == known && (header == null || (!headless && !header.active()))) {
-                hiddenSteps = blocks;
-                damage = "%s ends too early: it has %s step(s), and %s holds %s more"
-                        .formatted(file, count, metadata.name(), blocks);
+            long lost = damage == null && count == known ? lostSteps() : 0;
+            if (lost > 0) {
+                lacks(count + lost);
             }
         }
     }
 
-    private long unindexedBlocks() {
-        if (nextMetadata < 0 || nextMetadata > Long.MAX_VALUE / 2 || !metadata.exists()) {
+    /**
+     * Returns how many steps the index must have lost. A writer stores a step's metadata and then its index record, and removes
+     * an unfinished step before it closes. So {@code md.0} is never ahead of the index in a closed dataset, and at most one step
+     * ahead in an open one.
+     */
+    private long lostSteps() {
+        if (header != null && header.cuttingBack()) {
             return 0;
         }
+        long extraBytes = nextMetadata >= 0 && metadata.exists() ? files.size(metadata) - nextMetadata : 0;
+        long unindexed = extraBytes > 0 ? unindexedSteps() : 0;
+        if (header == null) {
+            // ADIOS2 writes the header together with the first step's record. jadios writes it before any step.
+            return unindexed == 1 && files.size(file) == 0 && !endsWithTrailer() ? 0 : unindexed;
+        }
+        if (!header.active()) {
+            return Math.max(
+                    unindexed,
+                    tail > 0 || (extraBytes >= 8 && isOurs() && statedLength(nextMetadata) >= FfsRecordFrame.BODY)
+                            ? 1
+                            : 0);
+        }
+        // A network file system can show a running writer's md.0 before its index, and ADIOS2 may always be running.
+        return unindexed > 1 && isOurs() && !mayHaveLiveWriter() ? unindexed - 1 : 0;
+    }
+
+    /** Returns whether jadios wrote the last step, or created a dataset that has none. */
+    boolean isOurs() {
+        return count > 0 ? map(count - 1).isOurs() : header != null && header.isOurs();
+    }
+
+    private boolean mayHaveLiveWriter() {
+        return writer != null && !writer.hasDied() && lock.exists();
+    }
+
+    /** Returns the length with which the metadata of a jadios step begins. */
+    private long statedLength(long position) {
+        return MetadataReads.read(files, metadata, position, 8, ByteOrder.LITTLE_ENDIAN)
+                .unsigned(0, 8);
+    }
+
+    private boolean endsWithTrailer() {
+        long size = statedLength(0) + 8;
+        long start = Math.max(0, size - ChecksumTrailer.SIZE);
+        return ChecksumTrailer.find(
+                        MetadataReads.read(files, metadata, start, size - start, ByteOrder.LITTLE_ENDIAN)
+                                .buffer(),
+                        0)
+                != null;
+    }
+
+    /** Counts the steps whose metadata is whole in {@code md.0}, after that of the last step in the index. */
+    private long unindexedSteps() {
+
         RecordScanBuffer scan = new RecordScanBuffer(
                 files, metadata, nextMetadata, header == null ? ByteOrder.LITTLE_ENDIAN : header.order());
-        long blocks = 0;
+        long steps = 0;
         long position = nextMetadata;
         for (int at = scan.load(position, 8); at >= 0; at = scan.load(position, 8)) {
             long rest = scan.bytes().getLong(at);
@@ -144,9 +188,9 @@ public final class Bp5StepIndex {
                 break;
             }
             position += 8 + rest;
-            blocks++;
+            steps++;
         }
-        return blocks;
+        return steps;
     }
 
     /** Reads the header and then the new records, so that a header that says "closed" is followed by all of them. */

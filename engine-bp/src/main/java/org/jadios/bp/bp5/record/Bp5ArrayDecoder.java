@@ -35,7 +35,12 @@ final class Bp5ArrayDecoder {
             blocks += blockCount(put);
         }
         locations = new Bp5ChunkLocations(
-                new long[blocks], new long[blocks], new long[blocks], new long[blocks], commit.header());
+                new long[blocks],
+                new long[blocks],
+                new long[blocks],
+                new long[blocks],
+                commit.header(),
+                commit.sample());
     }
 
     private static MetaArrayLayout arrayLayout(Bp5Step.Put put) {

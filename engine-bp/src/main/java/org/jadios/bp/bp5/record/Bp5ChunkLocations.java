@@ -15,10 +15,16 @@ import org.jadios.core.engine.RankMessage;
  * @param compressedSizes the number of bytes that an operator made of the block, or {@link #PLAIN}
  * @param checksumKeys the key of the block's {@link PageChecksums}
  * @param header tells the writer's byte order, order of dimensions and release
+ * @param sample tells whether the step of the last block is still stored
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Bp5ChunkLocations(
-        long[] subfiles, long[] positions, long[] compressedSizes, long[] checksumKeys, IndexHeader header)
+        long[] subfiles,
+        long[] positions,
+        long[] compressedSizes,
+        long[] checksumKeys,
+        IndexHeader header,
+        MetadataSample sample)
         implements ChunkLocations {
     /** The compressed size of a block that has no operator. */
     public static final long PLAIN = -1;
@@ -30,13 +36,15 @@ public record Bp5ChunkLocations(
                 message.getLongs(),
                 message.getLongs(),
                 message.getLongs(),
-                new IndexHeader(message.getBytes()));
+                new IndexHeader(message.getBytes()),
+                new MetadataSample(message.getLong(), message.getInt(), message.getLong()));
     }
 
     @Override
     public void writeTo(RankMessage.Out message) {
         message.putLongs(subfiles).putLongs(positions).putLongs(compressedSizes).putLongs(checksumKeys);
         message.putBytes(header.bytes().array());
+        message.putLong(sample.position()).putInt(sample.length()).putLong(sample.digest());
     }
 
     @Override
@@ -46,7 +54,8 @@ public record Bp5ChunkLocations(
                 join(parts, Bp5ChunkLocations::positions),
                 join(parts, Bp5ChunkLocations::compressedSizes),
                 join(parts, Bp5ChunkLocations::checksumKeys),
-                header);
+                header,
+                ((Bp5ChunkLocations) parts.get(parts.size() - 1)).sample);
     }
 
     private static long[] join(List<ChunkLocations> parts, Function<Bp5ChunkLocations, long[]> column) {

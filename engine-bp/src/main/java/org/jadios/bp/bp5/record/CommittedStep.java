@@ -7,7 +7,13 @@ package org.jadios.bp.bp5.record;
  * @param checked whether these matched the checksum in the metadata's trailer
  */
 public record CommittedStep(
-        long step, IndexHeader header, WriterMap map, StepRecord record, StepMetadata block, boolean checked) {
+        long step,
+        IndexHeader header,
+        WriterMap map,
+        StepRecord record,
+        StepMetadata block,
+        MetadataSample sample,
+        boolean checked) {
 
     /** Returns the latest earlier step that may hold attributes, or -1. */
     public long earlierAttributes() {

@@ -16,7 +16,8 @@ import java.util.zip.CRC32C;
  *     32     3  the producer's major, minor and patch number, each added to '0'
  *     36     1  0 for little-endian, 1 for big-endian
  *     37     2  5, 2: the format's version
- *     39     1  1 while a writer has the dataset open. The only byte that is ever rewritten.
+ *     39     1  1 while a writer has the dataset open. It is 2 while jadios cuts the dataset back.
+ *               The only byte that is ever rewritten.
  *     40     1  'n' for row-major, 'y' for column-major
  *     41     1  not 0 if all steps are to be shown as one
  * </pre>
@@ -27,6 +28,9 @@ public final class IndexHeader {
 
     /** The offset of the byte that tells whether a writer has the dataset open. */
     public static final int ACTIVE = 39;
+
+    /** That byte's value while a writer drops steps, which it removes from the index before the other files. */
+    public static final byte CUTTING_BACK = 2;
 
     private static final String START = "ADIOS-BP";
     private static final String OUR_TEXT = START + " v2.9.2 by jadios";
@@ -116,6 +120,11 @@ public final class IndexHeader {
     /** Returns whether a writer had the dataset open, or had died, when this was read. */
     public boolean active() {
         return bytes[ACTIVE] != 0;
+    }
+
+    /** Returns whether a writer was dropping steps, or had died doing so, when this was read. */
+    public boolean cuttingBack() {
+        return bytes[ACTIVE] == CUTTING_BACK;
     }
 
     /** Returns whether the first dimension varies fastest. */

@@ -96,8 +96,7 @@ final class CommitLog implements AutoCloseable {
             files.sync();
         }
         startSyncMark(old.ends().steps());
-        files.mark(true);
-        files.truncate(isDurable());
+        files.reopen(isDurable());
         subfiles.truncate(lengths);
     }
 

@@ -30,7 +30,7 @@ final class ExistingDataset implements AutoCloseable {
 
     ExistingDataset(Bp5Folder folder) {
         this.folder = folder;
-        metadata = new Bp5Metadata(folder, true);
+        metadata = Bp5Metadata.forWriter(folder);
         index = metadata.index();
     }
 

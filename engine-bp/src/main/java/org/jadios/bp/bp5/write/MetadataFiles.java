@@ -62,6 +62,25 @@ final class MetadataFiles implements AutoCloseable {
         formats.truncate(ends.formats());
     }
 
+    /**
+     * Marks the dataset as open, and truncates it to the steps that stay. While {@code md.0} has more steps than the index, the
+     * header says why, or a crash would leave what looks like a truncated index.
+     */
+    void reopen(boolean durably) {
+        boolean drops = metadata.size() > ends.metadata();
+        index.write(IndexHeader.ACTIVE, ByteBuffer.wrap(new byte[] {drops ? IndexHeader.CUTTING_BACK : 1}));
+        if (drops && durably) {
+            index.sync();
+        }
+        truncate(durably);
+        if (drops) {
+            if (durably) {
+                metadata.sync();
+            }
+            mark(true);
+        }
+    }
+
     /** Appends a step. The one write of its index records commits it: before that a reader sees nothing of it. */
     void append(ByteBuffer newFormats, ByteBuffer block, ByteBuffer records, boolean durably) {
         MetadataFileLengths after = new MetadataFileLengths(
