@@ -170,6 +170,8 @@ public final class Samples {
         Path live = dir.resolve("live.bp");
         Path dead = Files.createDirectory(dir.resolve("dead.bp"));
         AdiosIO io = Adios.create().declareIO("dies");
+        // Both steps are on disk, so missing bytes are damage and not the trace of a power cut.
+        io.setParameter("Durability", "Step");
         Variable<double[]> x = io.defineVariable("x", DataType.FLOAT64, Shape.global(10_000));
         try (WriteEngine out = io.openWriter(live)) {
             for (int step = 0; step < 2; step++) {
