@@ -67,4 +67,37 @@
       <classifier>windows-x86_64</classifier>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The tests in src/test share this module's workload and its judge. The scripts' own build has no use for that jar. -->
+    <profile>
+      <id>test-helpers</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <!-- Also under -Dmaven.test.skip, where src/test still resolves its dependencies. -->
+                  <skip>false</skip>
+                  <includes>
+                    <include>org/jadios/tests/steps/**</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -46,6 +46,13 @@
     </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
+      <artifactId>engine-hdf5</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
       <artifactId>bpls-tool</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

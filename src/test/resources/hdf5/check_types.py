@@ -27,6 +27,7 @@ with h5py.File(sys.argv[1]) as h5:
     assert [label.decode() for label in h5.attrs["labels"]] == ["x", "größe"]
     assert_array_equal(h5.attrs["large"], np.arange(50000))
     assert h5.attrs["arrays/double/unit"].decode() == "°C"
+    assert h5["Step0/arrays/double"].attrs["unit"].decode() == "°C"
     assert h5["Step1"].attrs["arrays/double/unit"] == b"K"
 
 io = adios2.Adios().declare_io("check")

@@ -18,8 +18,7 @@ import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
 /**
- * Reads and writes HDF5 files. The jhdf library is loaded when metadata is opened, and the native library when rank 0
- * writes.
+ * The HDF5 engine: recognizes, reads, writes and repairs HDF5 files.
  */
 public final class Hdf5Format implements Format {
     @Override

@@ -44,15 +44,11 @@ class StreamCases extends Cases {
     }
 
     @Case(ranks = 4)
-    void onlyHdf5RefusesToFollowALiveWriter() {
+    void aStreamFollowsALiveWriter() {
         Variable<int[]> v = define("v", INT32, Shape.joinedRows());
         WriteEngine out = io.openWriter(path);
         try (out) {
             steps(out, o -> o.put(v, new int[] {rank}));
-            if (setup.isHdf5()) {
-                refused(AdiosException.class, () -> newIO(comm).openStream(path), path, "HDF5", "writer");
-                return;
-            }
             try (StreamEngine in = newIO(comm).openStream(path)) {
                 assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
                 out.beginStep();

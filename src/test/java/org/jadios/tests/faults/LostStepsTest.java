@@ -195,7 +195,7 @@ class LostStepsTest {
         byte[] whole = Files.readAllBytes(file);
         int name = DamageTest.find(whole, "NumSteps".getBytes(StandardCharsets.US_ASCII));
         try (Cases cases = new Cases()) {
-            for (int bit = 8 * name; bit < 8 * (name + 56); bit++) {
+            for (int bit = 8 * name; bit < 8 * Math.min(whole.length, name + 56); bit++) {
                 byte[] flipped = whole.clone();
                 flipped[bit / 8] ^= (byte) (1 << bit % 8);
                 Folders.replace(file, flipped);

@@ -20,9 +20,13 @@ import org.jadios.UnsupportedException;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.tests.steps.Steps;
+import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class AppendTest {
@@ -33,7 +37,7 @@ class AppendTest {
 
     /** Appends steps of which only the first elements are written, with ones. */
     private static void append(Path file, String options, int steps, int written) {
-        AdiosIO io = Hdf5.io(options);
+        AdiosIO io = Steps.io(options);
         Variable<int[]> v = io.defineVariable("v", INT32, Shape.global(LENGTH));
         int[] ones = new int[written];
         Arrays.fill(ones, 1);
@@ -59,13 +63,13 @@ class AppendTest {
         String sums = "print(h5.attrs['NumSteps'], *[(name, int(h5[name]['v'][()].sum())) for name in h5])";
         assertThat(Hdf5.python("edit.py", file, sums))
                 .isEqualToIgnoringNewLines("3 ('Step0', 500000) ('Step1', 10) ('Step2', 20)");
-        assertThat(Hdf5.io("").verify(file).damage()).isEmpty();
+        assertThat(Steps.io("").verify(file).damage()).isEmpty();
     }
 
     @Test
     void aHugeShapeWithFewElementsTakesLittleRoom() {
         Path file = dir.resolve("sparse.h5");
-        AdiosIO io = Hdf5.io("");
+        AdiosIO io = Steps.io("");
         Variable<int[]> v = io.defineVariable("v", INT32, Shape.global(1L << 30, 1L << 20));
         Box corner = Box.of(new long[] {(1L << 30) - 1, (1L << 20) - 2}, new long[] {1, 2});
         try (WriteEngine out = io.openWriter(file)) {
@@ -83,7 +87,7 @@ class AppendTest {
     void stepsOfAdios2AreDroppedAndWrittenAnew() {
         Path file = dir.resolve("theirs.h5");
         Hdf5.python("write_steps.py", file);
-        AdiosIO io = Hdf5.io("AppendAfterSteps=2");
+        AdiosIO io = Steps.io("AppendAfterSteps=2");
         Value<Double> time = io.defineValue("time", FLOAT64);
         try (WriteEngine out = io.openAppender(file)) {
             for (int i = 0; i < 20; i++) {
@@ -122,30 +126,84 @@ class AppendTest {
                     .isInstanceOf(UnsupportedException.class)
                     .hasMessageContaining("layout version 2");
         }
-        assertThatThrownBy(() -> Hdf5.io("").openAppender(file)).hasMessageContaining("layout version 2");
+        assertThatThrownBy(() -> Steps.io("").openAppender(file)).hasMessageContaining("layout version 2");
         assertThat(file).hasBinaryContent(before);
     }
 
-    @Test
-    void theRootGrowsPastItsFirstNode() {
-        Path file = dir.resolve("long.h5");
-        AdiosIO io = Hdf5.io("");
+    /** Its root has nodes of 80 KiB, which only a group that h5py added can still need. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFileOfTheFirstReleaseGoesOnPastItsRoot(boolean withGroup) throws IOException {
+        Path file =
+                Files.copy(Tools.root().resolve("src/test/resources/releases/1.0.0/fixture.h5"), dir.resolve("old.h5"));
+        if (withGroup) {
+            Hdf5.python("edit.py", file, "[h5.require_group(f'mine/{i}') for i in range(20)]");
+        }
+        AdiosIO io = Steps.io("");
         Value<Double> time = io.defineValue("time", FLOAT64);
-        try (WriteEngine out = io.openWriter(file)) {
-            for (int i = 0; i < 3300; i++) {
-                out.put(time, (double) out.beginStep());
+        long steps = 0;
+        long size = Files.size(file);
+        try (WriteEngine out = io.openAppender(file)) {
+            while (steps < 50) {
+                steps = out.beginStep() + 1;
+                out.put(time, 0.5 * (steps - 1));
                 out.endStep();
             }
         }
-        io.setParameter("AppendAfterSteps", "3000");
-        io.openAppender(file).close();
-        try (ReadEngine in = Adios.open(file)) {
-            assertThat(in.get(in.variable("time", FLOAT64), Selection.all().overSteps(0, in.stepCount())))
-                    .hasSize(3000)
-                    .isSorted()
-                    .endsWith(2998, 2999);
+        assertThat(Files.size(file) - size).isLessThan(withGroup ? 2_000_000 : 100_000);
+        assertThat(
+                        Hdf5.python(
+                                "edit.py",
+                                file,
+                                "h5['more'] = 1; print(sum(h5[f'Step{i}/time'][()] for i in range(50)), len(h5.get('mine', [])))"))
+                .isEqualToIgnoringNewLines("612.5 " + (withGroup ? 20 : 0));
+        assertThat(io.verify(file).damage()).isEmpty();
+    }
+
+    @Test
+    void linksAndAttributesOfEveryKindSurviveAppends() {
+        Path file = Steps.SMALL.write(dir.resolve("run.h5"), 2, 40);
+        Hdf5.python(
+                "edit.py",
+                file,
+                "import h5py; h5['latest'] = h5py.SoftLink('/Step39'); h5.attrs['note'] = 'good run';"
+                        + " h5.attrs['pair'] = np.array((1, 2.5), 'i4,f8')");
+        Steps.SMALL.write(file, 2, 1);
+        Hdf5.python(
+                "edit.py", file, "import h5py; h5['other'] = h5py.ExternalLink('other.h5', '/x'); h5.attrs['n'] = 2");
+        Steps.SMALL.write(file, 2, 1);
+        assertThat(
+                        Hdf5.python(
+                                "edit.py",
+                                file,
+                                "print(h5['latest/number'][()], h5.get('other', getlink=True).filename, h5.attrs['note'], h5.attrs['pair'], h5['Step41/number'][()])"))
+                .isEqualToIgnoringNewLines("39 other.h5 good run (1, 2.5) 41");
+        assertThat(Steps.io("").verify(file).damage()).isEmpty();
+    }
+
+    @Test
+    void adios2AppendsToOursAndWeGoOn() {
+        Path file = dir.resolve("shared.h5");
+        for (int round = 0; round < 2; round++) {
+            AdiosIO io = Steps.io("");
+            Value<Double> time = io.defineValue("time", FLOAT64);
+            try (WriteEngine out = io.openAppender(file)) {
+                for (int i = 0; i < 40; i++) {
+                    out.beginStep();
+                    out.put(time, 1.0);
+                    out.endStep();
+                }
+            }
+            Hdf5.python("write_steps.py", file, "a");
         }
-        assertThat(Hdf5.python("edit.py", file, "print(len(h5), h5['Step2999/time'][()])"))
-                .isEqualToIgnoringNewLines("3000 2999.0");
+        assertThat(Hdf5.python("edit.py", file, "print(len(h5), sum(h5[name]['time'][()] for name in h5))"))
+                .isEqualToIgnoringNewLines("140 950.0");
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(Arrays.stream(in.get(
+                                    in.variable("time", FLOAT64),
+                                    Selection.all().overSteps(0, 140)))
+                            .sum())
+                    .isEqualTo(950);
+        }
     }
 }

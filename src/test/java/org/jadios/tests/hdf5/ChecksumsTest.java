@@ -4,38 +4,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.DataType.FLOAT64;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Random;
 import org.jadios.Adios;
-import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
 import org.jadios.Verification;
+import org.jadios.tests.steps.Steps;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** What reads and verification make of files that h5py or h5repack has changed. */
+@Tag("slow")
 class ChecksumsTest {
     private static final int COLUMNS = 40_000;
-    private static final int FAULTS = 1000;
 
     @TempDir
     Path dir;
 
     @ParameterizedTest
     @ValueSource(strings = {"", "Deflate=field"})
-    @Tag("slow")
     void anEditIsRefusedByDefaultAndReadOnRequest(String options) {
         Path file = new Steps(COLUMNS, options).write(dir.resolve("edited.h5"), 2, 3);
-        Verification before = Hdf5.io("").verify(file);
+        Verification before = Steps.io("").verify(file);
         assertThat(before.damage()).isEmpty();
         assertThat(before.unchecked()).isEmpty();
         assertThat(before.checkedBytes()).isGreaterThan(3L * 2 * COLUMNS * Double.BYTES);
@@ -43,7 +39,7 @@ class ChecksumsTest {
         Hdf5.python("edit.py", file, "h5['Step1/field'][1, -1] = -5");
         Selection edited = Selection.box(Box.of(new long[] {1, COLUMNS - 1}, new long[] {1, 1}))
                 .atStep(1);
-        try (ReadEngine in = Hdf5.io("VerifyChecksums=Off").openReader(file)) {
+        try (ReadEngine in = Steps.io("VerifyChecksums=Off").openReader(file)) {
             assertThat(in.get(in.variable("field", FLOAT64), edited)).containsExactly(-5);
         }
         try (ReadEngine in = Adios.open(file)) {
@@ -60,25 +56,23 @@ class ChecksumsTest {
             assertThat(in.get(field, Selection.block(0).atStep(1))).startsWith(1e7);
             Steps.check(in, 2);
         }
-        assertThat(Hdf5.io("").verify(file).damage())
+        assertThat(Steps.io("").verify(file).damage())
                 .singleElement()
                 .asString()
                 .contains("step 1", "'field'", "offset");
     }
 
     @Test
-    @Tag("slow")
     void editedValuesAndAttributesAreFoundToo() {
         Path file = Steps.SMALL.write(dir.resolve("edited.h5"), 2, 3);
         Hdf5.python("edit.py", file, "h5['Step2/number'][()] = 9; h5['Step1'].attrs['phase'] = 7");
-        assertThat(Hdf5.io("").verify(file).damage())
+        assertThat(Steps.io("").verify(file).damage())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("step 1", "attributes"),
                         line -> assertThat(line).contains("step 2", "values"));
     }
 
     @Test
-    @Tag("slow")
     void whatAnotherProgramAddsIsNoDamage() {
         Path file = Steps.SMALL.write(dir.resolve("added.h5"), 2, 2);
         Hdf5.python(
@@ -86,7 +80,7 @@ class ChecksumsTest {
                 file,
                 "h5.attrs['note'] = 'good'; h5['Step1/mean'] = 2.5; h5['Step1/mask'] = [1, 0];"
                         + " h5['Step1/field'].attrs['seen'] = 1");
-        assertThat(Hdf5.io("").verify(file).damage()).isEmpty();
+        assertThat(Steps.io("").verify(file).damage()).isEmpty();
         try (ReadEngine in = Adios.open(file)) {
             assertThat(in.attributes(1)).containsOnlyKeys("note", "field/seen", "field/unit", "phase");
             assertThat(in.get(in.value("mean", FLOAT64), 1)).isEqualTo(2.5);
@@ -95,7 +89,6 @@ class ChecksumsTest {
     }
 
     @Test
-    @Tag("slow")
     void whatHasNoChecksumsIsReportedAsUnchecked() {
         Path file = Steps.SMALL.with("Checksums=Off").write(dir.resolve("bare.h5"), 2, 1);
         Path repacked = dir.resolve("repacked.h5");
@@ -106,40 +99,9 @@ class ChecksumsTest {
                 new Steps(1000, "").write(dir.resolve("a.h5"), 2, 1),
                 repacked);
         for (Path each : new Path[] {file, repacked}) {
-            Verification verification = Hdf5.io("").verify(each);
+            Verification verification = Steps.io("").verify(each);
             assertThat(verification.damage()).isEmpty();
             assertThat(verification.unchecked()).anyMatch(line -> line.contains("'field' has no checksums"));
         }
-    }
-
-    /** HDF5 has no checksum of its root's links or its chunk index, but a fault there can only hide something. */
-    @ParameterizedTest
-    @ValueSource(strings = {"", "Deflate=field,cells,e/ids"})
-    @Tag("slow")
-    void aFlipOrACutGivesTheRightValuesOrAnError(String options) throws IOException {
-        byte[] whole = Files.readAllBytes(Steps.SMALL.with(options).write(dir.resolve("whole.h5"), 2, 3));
-        int[] places = Hdf5Fuzzer.placesInUse(whole);
-        Random random = new Random(options.length());
-        int refused = 0;
-        try (Log log = new Log()) {
-            for (int fault = 0; fault < FAULTS; fault++) {
-                int at = places[random.nextInt(places.length)];
-                byte[] bytes = Arrays.copyOf(whole, fault % 10 == 0 ? at : whole.length);
-                if (at < bytes.length) {
-                    bytes[at] ^= (byte) (1 << random.nextInt(8));
-                }
-                try {
-                    assertThat(Steps.check(Files.write(dir.resolve("faulty.h5"), bytes)))
-                            .isEqualTo(3);
-                } catch (AdiosException e) {
-                    assertThat(e).hasMessageContaining("faulty.h5");
-                    refused++;
-                } catch (AssertionError e) {
-                    throw new AssertionError("fault " + fault + " at offset " + at + ", " + log.lines(), e);
-                }
-                log.lines().clear();
-            }
-        }
-        assertThat(refused).isBetween(FAULTS / 4, FAULTS - 1);
     }
 }

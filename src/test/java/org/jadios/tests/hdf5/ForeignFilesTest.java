@@ -32,7 +32,9 @@ import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Log;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -179,7 +181,7 @@ class ForeignFilesTest {
     void ranksReadWhatOneOfThemLoaded() {
         for (String name : List.of("numbers-earliest.h5", "packed-latest.h5", "virtual.h5")) {
             ThreadRanks.run(2, comm -> {
-                try (ReadEngine in = Hdf5.io(comm, "").openReader(dir.resolve(name))) {
+                try (ReadEngine in = Steps.io(comm, "").openReader(dir.resolve(name))) {
                     in.loadStep(0);
                     compare(in, name);
                 }
@@ -190,7 +192,7 @@ class ForeignFilesTest {
     @Test
     void aFileOfAdios2IsContinuedAndAPlainOneIsLeftAlone(@TempDir Path folder) throws IOException {
         Path steps = Files.copy(dir.resolve("adios2.h5"), folder.resolve("steps.h5"));
-        AdiosIO io = Hdf5.io("");
+        AdiosIO io = Steps.io("");
         try (WriteEngine out = io.openAppender(steps)) {
             assertThat(out.beginStep()).isEqualTo(3);
             out.put(io.defineValue("time", FLOAT64), 0.75);
@@ -207,7 +209,7 @@ class ForeignFilesTest {
     void onlyTheFallbackNeedsTheNativeLibrary() {
         List<Path> files = new ArrayList<>(files().map(dir::resolve).toList());
         files.add(Steps.SMALL.with("Deflate=field").write(dir.resolve("ours.h5"), 2, 2));
-        Command.Result result = Command.run(NativesTest.withoutNatives(ReadAll.class), files);
+        Command.Result result = Command.run(Hdf5.withoutNatives(ReadAll.class), files);
         assertThat(result.checkedOut().lines())
                 .allSatisfy(line -> assertThat(line).contains("native HDF5 library does not load"))
                 .extracting(line -> line.substring(0, line.indexOf(':')))

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Fuzzer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,7 @@ class FuzzTest {
                     .toList();
         }
         List<Fuzzer.Outcome> outcomes =
-                Fuzzer.run(NativesTest.withoutNatives(Hdf5Fuzzer.class, Fuzzer.jvmOptions()), ROUNDS, samples);
+                Fuzzer.run(Hdf5.withoutNatives(Hdf5Fuzzer.class, Fuzzer.jvmOptions()), ROUNDS, samples);
         assertThat(outcomes).hasSameSizeAs(samples);
         // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
         int few = samples.size() * ROUNDS / 10;

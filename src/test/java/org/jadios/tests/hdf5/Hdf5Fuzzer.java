@@ -17,6 +17,7 @@ import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Fuzzer;
 
 /** A program that damages HDF5 files, corrects the checksums of their structures, and reads the results. */
@@ -92,7 +93,7 @@ final class Hdf5Fuzzer extends Fuzzer {
 
     @Override
     protected AdiosIO io() {
-        return Hdf5.io("Threads=1");
+        return Steps.io("Threads=1");
     }
 
     /** Reads only corners, because a block that stores no bytes may be of any size. */

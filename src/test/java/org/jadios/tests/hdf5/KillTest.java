@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,7 +31,7 @@ class KillTest {
         Random random = new Random(kills);
         List<Path> copies = new ArrayList<>();
         List<String> counts = new ArrayList<>();
-        List<String> java = Tools.java(Steps.class);
+        List<String> java = Tools.java(StepsProgram.class);
         List<Object> arguments = List.of(file, 3000, options, MOST_STEPS);
         long before = 0;
         for (int kill = 0; kill < Tools.repeats(kills / 3, kills); kill++) {

@@ -14,6 +14,7 @@ import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
@@ -30,7 +31,7 @@ class LargeFileTest {
     /** Writes 2.03 GiB, in which each element is its own index. */
     public static void main(String[] args) {
         ThreadRanks.run(RANKS, comm -> {
-            AdiosIO io = Hdf5.io(comm, "");
+            AdiosIO io = Steps.io(comm, "");
             Variable<long[]> v = io.defineVariable("v", INT64, Shape.global(ROWS, COLUMNS));
             long[] row = new long[COLUMNS];
             try (WriteEngine out = io.openWriter(Path.of(args[0]))) {

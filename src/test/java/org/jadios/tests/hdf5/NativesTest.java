@@ -3,22 +3,22 @@ package org.jadios.tests.hdf5;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.FLOAT64;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jadios.Adios;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What is loaded when, what is said where the native library is missing, and that nothing else is said. */
+/**
+ * Which libraries are loaded when, and that only some reads of other programs' files need the native one.
+ */
 @Tag("slow")
 class NativesTest {
     private static final String LIBRARY_PROPERTY = "hdf.hdf5lib.H5.hdf5lib";
@@ -26,52 +26,57 @@ class NativesTest {
     @TempDir
     Path dir;
 
-    /** Returns the words that start a JVM as on a platform for which no natives are bundled. */
-    static List<String> withoutNatives(Class<?> main, String... options) {
-        List<String> words = new ArrayList<>(Tools.java(main, options));
-        int path = words.indexOf("-cp") + 1;
-        words.set(
-                path,
-                Arrays.stream(words.get(path).split(File.pathSeparator, -1))
-                        .filter(jar -> !jar.matches(".*hdf5-.*-x86_64.jar"))
-                        .collect(Collectors.joining(File.pathSeparator)));
-        return words;
+    @Test
+    void writingAppendingAndRepairingNeedNoNativeLibrary() throws IOException {
+        String jars = ".*bytedeco.*";
+        assertThat(Tools.java(Once.class).toString())
+                .as("there is something to leave out")
+                .matches(jars);
+        Path file = dir.resolve("run.h5");
+        assertThat(Command.run(Hdf5.without(jars, StepsProgram.class), file, 12, "Deflate=field", 2)
+                        .checkedOut())
+                .endsWith("ended 1\n");
+        assertThat(Command.run(Hdf5.without(jars, StepsProgram.class), file, 12, "Deflate=field", 2)
+                        .checkedOut())
+                .endsWith("ended 3\n");
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) - 1));
+        Command.run(Hdf5.without(jars, Once.class), "repair", file).checkedOut();
+        assertThat(Steps.check(file)).isEqualTo(3);
+        assertThat(Steps.checkWithLibrary(file)).isEqualTo(3);
     }
 
-    @Test
-    void withoutNativesAWriterSaysWhatToDoAndTouchesNothing() throws IOException {
-        Path file = Steps.SMALL.write(dir.resolve("old.h5"), 2, 1);
-        byte[] before = Files.readAllBytes(file);
-        Command.Result result = Command.run(withoutNatives(Steps.class), file, 12, "AppendAfterSteps=0", 1);
-        assertThat(result.exitCode()).isOne();
-        assertThat(result.err().lines().findFirst().orElseThrow())
-                .contains("UnsupportedException", "old.h5", "native HDF5 library", "-D" + LIBRARY_PROPERTY, "BP5");
-        assertThat(file).hasBinaryContent(before);
-        assertThat(dir.toFile().list()).containsExactly("old.h5");
+    private Path virtualDataset() {
+        Path file = dir.resolve("virtual.h5");
+        Hdf5.tool("python", "-c", """
+        import h5py, sys
+        with h5py.File(sys.argv[1], "w") as h5:
+            h5["source"] = [1.0, 2.0]
+            layout = h5py.VirtualLayout((2,), "f8")
+            layout[:] = h5py.VirtualSource(".", "source", (2,))
+            h5.create_virtual_dataset("x", layout)
+        """, file);
+        return file;
     }
 
     @Test
     void aLibraryThatTheUserNamesIsUsed() {
-        // Writing unpacks the bundled library, which then stands in for the system's.
-        Steps.SMALL.write(dir.resolve("bundled.h5"), 1, 1);
-        Path library = Path.of(System.getProperty(LIBRARY_PROPERTY));
-        String named = "-D" + LIBRARY_PROPERTY + "=" + library;
-        List<String> search = List.of("env", "LD_LIBRARY_PATH=" + library.getParent());
-        Path file = dir.resolve("named.h5");
-        Command.Result plain = Command.run(search, withoutNatives(Steps.class, named), file, 12, "", 2);
-        assertThat(plain.checkedOut() + plain.err()).isEqualTo("ended 0\nended 1\n");
-        assertThat(Steps.check(file)).isEqualTo(2);
+        Path file = virtualDataset();
+        assertThat(Command.run(Hdf5.withoutNatives(Once.class), "read", file).err())
+                .contains("UnsupportedException", "native HDF5 library", "-D" + LIBRARY_PROPERTY);
 
-        Path packed = dir.resolve("packed.h5");
-        assertThat(Command.run(search, withoutNatives(Steps.class, named), packed, 12, "Deflate=field", 1)
-                        .err())
-                .contains("Cannot compress 'field'");
+        // Reading unpacks the bundled library, which then stands in for the system's.
+        Once.main(new String[] {"read", file.toString()});
+        Path library = Path.of(System.getProperty(LIBRARY_PROPERTY));
+        List<String> search = List.of("env", "LD_LIBRARY_PATH=" + library.getParent());
+        Command.Result named = Command.run(
+                search, Hdf5.withoutNatives(Once.class, "-D" + LIBRARY_PROPERTY + "=" + library), "read", file);
+        assertThat(named.checkedOut() + named.err()).isEmpty();
     }
 
     @Test
     void aWrongLibraryIsNamed() {
         String named = "-D" + LIBRARY_PROPERTY + "=nowhere/libhdf5_java.so";
-        assertThat(Command.run(withoutNatives(Steps.class, named), dir.resolve("a.h5"), 12, "", 1)
+        assertThat(Command.run(Hdf5.withoutNatives(Once.class, named), "read", virtualDataset())
                         .err())
                 .contains("UnsupportedException", "nowhere/libhdf5_java.so");
     }
@@ -87,8 +92,9 @@ class NativesTest {
     @Test
     void eachLibraryIsLoadedOnlyWhereItIsNeededAndInSilence() throws IOException {
         assertThat(classesLoadedBy("write", "a.h5"))
-                .anyMatch(line -> line.startsWith("hdf.hdf5lib.H5 "))
-                .noneMatch(line -> line.startsWith("io.jhdf"));
+                .anyMatch(line -> line.startsWith("io.jhdf.checksum"))
+                .noneMatch(
+                        line -> line.matches("(hdf.hdf5lib|org.bytedeco|org.slf4j|io.jhdf.(?!checksum|exceptions)).*"));
         assertThat(classesLoadedBy("read", "a.h5"))
                 .anyMatch(line -> line.startsWith("io.jhdf"))
                 .noneMatch(line -> line.matches("(hdf.hdf5lib|org.bytedeco).*"));
@@ -103,14 +109,16 @@ class NativesTest {
         }
     }
 
-    /** Writes or reads one array. */
+    /** Writes or reads one array, or repairs a file. */
     static final class Once {
         private Once() {}
 
         public static void main(String[] args) {
             if (args[0].equals("write")) {
-                Adios.write(Path.of(args[1]), "x", FLOAT64, new double[] {1, 2});
-            } else if (Adios.read(Path.of(args[1]), "x", FLOAT64)[1] != 2) {
+                Adios.write(Path.of(args[1]), "/x", FLOAT64, new double[] {1, 2});
+            } else if (args[0].equals("repair")) {
+                Steps.io("").planRepair(Path.of(args[1])).applyDroppingSteps();
+            } else if (Adios.read(Path.of(args[1]), "/x", FLOAT64)[1] != 2) {
                 throw new AssertionError("wrong value");
             }
         }

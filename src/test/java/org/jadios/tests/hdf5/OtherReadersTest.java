@@ -33,6 +33,8 @@ import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.tests.steps.Steps;
+import org.jadios.tests.support.Log;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +59,7 @@ class OtherReadersTest {
         Path file = dir.resolve(name);
         ThreadRanks.run(RANKS, comm -> {
             int rank = comm.rank();
-            AdiosIO io = Hdf5.io(comm, options);
+            AdiosIO io = Steps.io(comm, options);
             Variable<double[]> v0 = io.defineVariable("v0", FLOAT64, Shape.local());
             Variable<double[]> v1 = io.defineVariable("v1", FLOAT64, Shape.global(48));
             Variable<double[]> v2 = io.defineVariable("v2", FLOAT64, Shape.local());
@@ -111,7 +113,7 @@ class OtherReadersTest {
     @Test
     void everyTypeAndAttributeIsAnOrdinaryOneToOthers() {
         Path file = dir.resolve("types.h5");
-        AdiosIO io = Hdf5.io("");
+        AdiosIO io = Steps.io("");
         io.defineAttribute("arrays/double/unit", "°C");
         io.defineArrayAttribute("labels", STRING, new String[] {"x", "größe"});
         io.defineArrayAttribute("large", INT32, IntStream.range(0, 50_000).toArray());
@@ -144,11 +146,11 @@ class OtherReadersTest {
         assertThat(Hdf5.tool("h5dump", "-H", file)).contains("H5T_CSET_UTF8", "ATTRIBUTE \"jadios_step\"");
     }
 
-    /** The native library's cache cannot hold such a step's metadata. */
+    /** Such a group is a symbol table of three levels. */
     @Test
     void stepsOfThousandsOfVariablesAreWhole() {
         Path file = dir.resolve("many.h5");
-        AdiosIO io = Hdf5.io("");
+        AdiosIO io = Steps.io("");
         List<Variable<int[]>> all = IntStream.range(0, 4000)
                 .mapToObj(i -> io.defineVariable("g/v" + i, INT32, Shape.global(1)))
                 .toList();
@@ -172,7 +174,7 @@ class OtherReadersTest {
         Path file = dir.resolve("packed.h5");
         try (Log log = new Log()) {
             ThreadRanks.run(3, comm -> {
-                AdiosIO io = Hdf5.io(comm, "");
+                AdiosIO io = Steps.io(comm, "");
                 io.addOperation("T", "zstd", Map.of());
                 Variable<int[]> t = io.defineVariable("T", INT32, Shape.global(700, 300));
                 // Rank 0 has no part in it, and the others share every chunk.

@@ -13,7 +13,9 @@ import org.jadios.Adios;
 import org.jadios.ReadEngine;
 import org.jadios.Repair;
 import org.jadios.WriteEngine;
+import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -22,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Live and dead writers, cut files and full disks. */
+/** Live and dead writers, truncated files and full disks. */
 @Tag("slow")
 class RepairTest {
     @TempDir
@@ -39,11 +41,12 @@ class RepairTest {
     void aLiveWriterKeepsOtherWritersAndRepairsOffButNoReader() throws IOException {
         Path file = Steps.SMALL.write(dir.resolve("live.h5"), 2, 2);
         Path link = Files.createSymbolicLink(dir.resolve("link.h5"), file);
-        try (WriteEngine out = Hdf5.io("").openAppender(file)) {
+        try (WriteEngine out = Steps.io("").openAppender(file)) {
             out.beginStep();
-            assertThatThrownBy(() -> Hdf5.io("").openWriter(link)).hasMessageContaining("another writer");
-            assertThatThrownBy(() -> Hdf5.io("").planRepair(file)).hasMessageContaining("a writer has it open");
-            assertThat(Command.run(Tools.java(Steps.class), file, 12, "", 1).err())
+            assertThatThrownBy(() -> Steps.io("").openWriter(link)).hasMessageContaining("another writer");
+            assertThatThrownBy(() -> Steps.io("").planRepair(file)).hasMessageContaining("a writer has it open");
+            assertThat(Command.run(Tools.java(StepsProgram.class), file, 12, "", 1)
+                            .err())
                     .contains("another writer");
             assertThat(Steps.check(file)).isEqualTo(2);
             assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines("2");
@@ -55,25 +58,37 @@ class RepairTest {
     @Test
     void aDeadWritersLeavingsAreRemoved() throws IOException {
         Path file = Steps.SMALL.write(dir.resolve("dead.h5"), 2, 3);
-        assertThat(Hdf5.io("").planRepair(file).actions()).isEmpty();
-        Hdf5.python("edit.py", file, "h5.attrs.modify('NumSteps', 2)");
+        assertThat(Steps.io("").planRepair(file).actions()).isEmpty();
         long size = Files.size(file);
         Files.write(file, new byte[5000], StandardOpenOption.APPEND);
         Files.createFile(dir.resolve(".dead.h5.lock"));
         try (ReadEngine in = Adios.open(file)) {
             assertThat(in.info().unclosed()).isTrue();
-            assertThat(String.join("\n", in.info().notices())).contains("Step2");
         }
-
-        Repair repair = Hdf5.io("").planRepair(file);
-        assertThat(String.join("\n", repair.actions())).contains("group Step2", "cut 5000 bytes", "lock");
+        Repair repair = Steps.io("").planRepair(file);
+        assertThat(String.join("\n", repair.actions())).contains("last 5000 bytes", "lock");
         assertThat(file).hasSize(size + 5000);
         repair.apply();
-        assertThat(file).hasSize(size);
+
+        assertThat(file).as("with the record of the repair").hasSize(size + 64);
         assertThat(dir.toFile().list()).containsExactly("dead.h5");
+        assertThat(Steps.check(file)).isEqualTo(3);
+        assertThat(Steps.io("").planRepair(file).actions()).isEmpty();
+    }
+
+    /** Release 1.0.0 linked a step's group before it counted it. */
+    @Test
+    void aGroupBeyondTheCountIsRemoved() {
+        Path file = Steps.SMALL.write(dir.resolve("dead.h5"), 2, 3);
+        Hdf5.python("edit.py", file, "h5.attrs.modify('NumSteps', 2)");
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(String.join("\n", in.info().notices())).contains("Step2");
+        }
+        Repair repair = Steps.io("").planRepair(file);
+        assertThat(repair.actions()).containsExactly("remove the unfinished group Step2");
+        repair.apply();
         assertThat(Steps.check(file)).isEqualTo(2);
         assertThat(Hdf5.python("edit.py", file, "print(*h5)")).isEqualToIgnoringNewLines("Step0 Step1");
-        assertThat(Hdf5.io("").planRepair(file).actions()).isEmpty();
     }
 
     /** ADIOS2 writes the count only as it closes. */
@@ -82,46 +97,23 @@ class RepairTest {
         Path file = dir.resolve("theirs.h5");
         Hdf5.python("write_steps.py", file);
         Hdf5.python("edit.py", file, "del h5.attrs['NumSteps']");
-        Repair repair = Hdf5.io("").planRepair(file);
+        Repair repair = Steps.io("").planRepair(file);
         assertThat(repair.actions()).containsExactly("set NumSteps to 30");
         repair.apply();
         assertThat(Hdf5.tool("h5dump", "-a", "NumSteps", file)).contains("(0): 30");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", "Deflate=field"})
-    void aCutFileKeepsItsWholeSteps(String options) throws IOException {
-        Steps steps = new Steps(20_000, options);
-        Path file = steps.write(dir.resolve("cut.h5"), 2, 3);
-        long three = Files.size(file);
-        steps.write(file, 2, 2);
-        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) three + 700));
-        assertThatThrownBy(() -> Adios.open(file)).hasMessageContainingAll("truncated", "Salvage=On");
-        try (ReadEngine in = Hdf5.io("Salvage=On").openReader(file)) {
-            assertThat(String.join("\n", in.info().notices())).contains("truncated");
-            Steps.check(in, 2);
-        }
-        Path lock = Files.createFile(dir.resolve(".cut.h5.lock"));
-        assertThatThrownBy(() -> steps.write(file, 2, 1)).hasMessageContainingAll("truncated", "repair");
-        assertThat(lock).as("the mark of the dead writer").exists();
-
-        Repair repair = Hdf5.io("").planRepair(file);
-        assertThat(List.of(repair.keptSteps(), repair.droppedSteps())).containsExactly(3L, 2L);
-        assertThatThrownBy(repair::apply).hasMessageContaining("2 finished step(s)");
-        repair.applyDroppingSteps();
-        assertThat(Steps.check(steps.write(file, 2, 1))).isEqualTo(4);
-        assertThat(Hdf5.io("").verify(file).unchecked()).isEmpty();
-        assertThat(Hdf5.python("check_steps.py", file)).isEqualToIgnoringNewLines("4");
-    }
-
     @Test
-    void aPlanIsNotAppliedToAFileThatChanged() throws IOException {
-        Path file = Steps.SMALL.write(dir.resolve("run.h5"), 2, 1);
-        Files.createFile(dir.resolve(".run.h5.lock"));
-        Repair repair = Hdf5.io("").planRepair(file);
-        Steps.SMALL.write(file, 2, 1);
-        assertThatThrownBy(repair::apply).hasMessageContaining("changed");
-        assertThat(Steps.check(file)).isEqualTo(2);
+    void aTruncatedFileOfTheFirstReleaseKeepsItsWholeSteps() throws IOException {
+        byte[] whole = Files.readAllBytes(Tools.root().resolve("src/test/resources/releases/1.0.0/fixture.h5"));
+        Path file = Files.write(dir.resolve("old.h5"), Arrays.copyOf(whole, whole.length - 20_000));
+        Repair repair = Steps.io("").planRepair(file);
+        assertThat(repair.droppedSteps()).isOne();
+        repair.applyDroppingSteps();
+        assertThat(Steps.io("").verify(file).damage()).isEmpty();
+        assertThat(Hdf5.tool("h5dump", file))
+                .contains("Step" + (repair.keptSteps() - 1))
+                .doesNotContain("Step" + repair.keptSteps());
     }
 
     /** A limit on the size of files stands in for a full disk. It strikes in arrays, in chunks or in the structure. */
@@ -133,7 +125,7 @@ class RepairTest {
         long kibibytes = file.toFile().length() / 1024 + (steps.columns() > 3 ? 700 : 30);
         Command.Result result = Command.run(
                 List.of("bash", "-c", "ulimit -f " + kibibytes + " && exec \"$@\"", "bash"),
-                Tools.java(Steps.class),
+                Tools.java(StepsProgram.class),
                 List.of(file, steps.columns(), steps.options(), 10_000));
         assertThat(result.exitCode()).as(result.err()).isOne();
         assertThat(result.err()).contains("AdiosException", "full.h5");

@@ -3,6 +3,7 @@ package org.jadios.benchmarks.comparison;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.CALLS_PER_RUN;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.MEDIAN;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.OVER_BARE;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.PER_STEP;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SIZE;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SLOWEST;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SPEED;
@@ -146,6 +147,26 @@ public final class BenchmarkRows {
                 columns,
                 Put.DEFERRED,
                 CALLS_PER_RUN.bounded(0.1));
+        DatasetSpec small = smallHdf5Steps(quick ? 20 : 1000);
+        write(
+                "hdf5-write-small",
+                "Write " + count(small.steps()) + " HDF5 steps of 2 arrays of 16 doubles",
+                small,
+                Put.DEFERRED,
+                SPEED.bounded(3),
+                PER_STEP.bounded(100));
+        DatasetSpec many = smallHdf5Steps(quick ? 200 : 100_000);
+        add(
+                "hdf5-write-long",
+                "The same for " + count(many.steps()) + " steps, jadios alone",
+                Timed.WRITE,
+                BenchmarkJob.writing(many, Put.DEFERRED),
+                List.of(),
+                PER_STEP.bounded(100));
+    }
+
+    private static DatasetSpec smallHdf5Steps(int steps) {
+        return new DatasetSpec(Format.HDF5, Split.FIRST_DIMENSION, List.of(16L), 1, 2, steps);
     }
 
     private void tools() {

@@ -13,6 +13,7 @@ public record PerformanceTarget(Figure figure, double bound) {
         SIZE("size over ADIOS2's", "x"),
         CALLS_PER_RUN("calls per row of the array", ""),
         MEDIAN("median", " ms"),
+        PER_STEP("time per step", " microseconds"),
         SLOWEST("slowest", " ms");
 
         private final String label;
@@ -44,6 +45,8 @@ public record PerformanceTarget(Figure figure, double bound) {
                 case CALLS_PER_RUN ->
                     Optional.of(ours.usage().calls() / runs(result.row().job().dataset()));
                 case MEDIAN -> Optional.of(median * 1000);
+                case PER_STEP ->
+                    Optional.of(median * 1e6 / result.row().job().dataset().steps());
                 case SLOWEST -> Optional.of(ours.seconds().quantile(1) * 1000);
             };
         }

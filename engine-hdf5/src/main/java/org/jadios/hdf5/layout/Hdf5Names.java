@@ -2,11 +2,9 @@ package org.jadios.hdf5.layout;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jadios.core.engine.LockFiles;
-import org.jadios.storage.StoragePath;
 
 /**
- * The names of the groups, datasets and attributes that jadios adds to an HDF5 file, and of the files beside it.
+ * The names of the groups, datasets and attributes that jadios adds to an HDF5 file.
  */
 public final class Hdf5Names {
     /** The root attribute that counts the finished steps. Raising it commits a step. */
@@ -23,9 +21,6 @@ public final class Hdf5Names {
 
     /** The deepest nesting of groups that is written or read. */
     public static final int MAX_DEPTH = 64;
-
-    /** The root's symbol table nodes hold twice as many links. No other program uses this size. */
-    public static final int ROOT_LEAF_K = 1024;
 
     private static final Pattern STEP = Pattern.compile("Step(0|[1-9][0-9]{0,17})");
 
@@ -57,25 +52,5 @@ public final class Hdf5Names {
         String path = path(variable);
         int leaf = path.lastIndexOf('/') + 1;
         return path.substring(0, leaf) + prefix + path.substring(leaf);
-    }
-
-    /** Returns the file that a writer locks. */
-    public static StoragePath lockFile(StoragePath dataset) {
-        return LockFiles.beside(dataset);
-    }
-
-    /** Returns the file in which a dataset is prepared before it replaces the old one. */
-    public static StoragePath draftFile(StoragePath dataset) {
-        return beside(dataset, ".new");
-    }
-
-    /** Returns the file itself, where the path is a symbolic link. */
-    public static StoragePath target(StoragePath dataset) {
-        return dataset.realPath();
-    }
-
-    private static StoragePath beside(StoragePath dataset, String suffix) {
-        StoragePath target = target(dataset);
-        return target.resolveSibling("." + target.name() + suffix);
     }
 }

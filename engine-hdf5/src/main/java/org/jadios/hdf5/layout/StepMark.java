@@ -3,6 +3,7 @@ package org.jadios.hdf5.layout;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
@@ -35,6 +36,17 @@ public record StepMark(long previous, long variables, long attributes, long nonc
 
     private static final int FIXED_FIELDS = 5;
 
+    /** Returns the mark of a step that is being written, whose variables have the given digests. Sorts them. */
+    public static StepMark of(long previous, long[] digests, long attributes) {
+        Arrays.sort(digests);
+        long sum = 0;
+        for (long digest : digests) {
+            sum += digest;
+        }
+        return new StepMark(
+                previous, sum, attributes, ThreadLocalRandom.current().nextLong(), digests);
+    }
+
     /** Decodes the mark of the given step. */
     public static StepMark of(Attribute attribute, long step) {
         long[] fields = attribute.type() == DataType.INT64 ? attribute.array(DataType.INT64) : new long[0];
@@ -64,12 +76,17 @@ public record StepMark(long previous, long variables, long attributes, long nonc
 
     /** Returns the CRC32C of all that describes a variable, and of a value's elements. */
     public static long digest(StoredVariable variable) {
+        return digest(variable, BlockInfo.rows(variable));
+    }
+
+    /** Like {@link #digest(StoredVariable)}, for a variable whose block table is encoded already. */
+    public static long digest(StoredVariable variable, long[] rows) {
         ByteBuilder bytes = new ByteBuilder();
         putText(bytes, variable.spec().name());
         putText(bytes, variable.spec().type().name());
         putText(bytes, BlockInfo.word(variable.spec().kind()));
         long[] shape = BlockLayout.of(variable).shape();
-        long[] rows = BlockInfo.rows(variable);
+
         bytes.putLong(variable.joinedDimension()).putLongs(shape, shape.length).putLongs(rows, rows.length);
         if (variable.content() instanceof StoredVariable.Values values) {
             values.elements().forEach(element -> bytes.putInt(element.length).put(element));

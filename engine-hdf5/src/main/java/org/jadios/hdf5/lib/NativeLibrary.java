@@ -4,29 +4,23 @@ import hdf.hdf5lib.H5;
 import hdf.hdf5lib.exceptions.HDF5Exception;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.bytedeco.javacpp.Loader;
 import org.jadios.AdiosException;
 import org.jadios.UnsupportedException;
 import org.jadios.storage.StoragePath;
 
-/** Loads the native HDF5 library when it is first needed, and lets one thread at a time into it. */
-public final class NativeLibrary {
+/**
+ * Loads the native HDF5 library when a read first needs it, and lets one thread at a time into it.
+ */
+final class NativeLibrary {
     /** hdf.hdf5lib's own property for the path of its JNI library. */
     private static final String PATH_PROPERTY = "hdf.hdf5lib.H5.hdf5lib";
 
     private static boolean loaded;
-    private static boolean bundled;
 
     private NativeLibrary() {}
 
-    /** Returns whether the bundled natives are in use, which alone can store chunks and names beyond U+FFFF. */
-    public static synchronized boolean isBundled() {
-        load();
-        return bundled;
-    }
-
-    private static synchronized void load() {
+    static synchronized void load() {
         if (loaded) {
             return;
         }
@@ -45,7 +39,7 @@ public final class NativeLibrary {
         } catch (LinkageError | HDF5Exception e) {
             throw unusable(e);
         }
-        bundled = named == null;
+
         loaded = true;
     }
 
@@ -53,19 +47,19 @@ public final class NativeLibrary {
         String platform = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         return new UnsupportedException(
                 ("The native HDF5 library does not load (%s): %s. It is bundled for x86-64 alone; elsewhere install HDF5's"
-                                + " Java binding, put its jar first on the class path and name its libhdf5_java with -D%s=PATH, or write BP5")
+                                + " Java binding, put its jar first on the class path and name its libhdf5_java with -D%s=PATH")
                         .formatted(platform, cause.getMessage(), PATH_PROPERTY),
                 cause);
     }
 
     /** Runs calls of the library, closes the identifiers that they kept, and words a failure. */
     @SuppressWarnings("LockOnNonEnclosingClassLiteral")
-    static <T> T call(String action, StoragePath file, Function<NativeHandles, T> calls) {
+    static void run(String action, StoragePath file, Consumer<NativeHandles> calls) {
         load();
         // The library is not thread-safe, and H5's own methods lock its class.
         synchronized (H5.class) {
             try (NativeHandles ids = new NativeHandles()) {
-                return calls.apply(ids);
+                calls.accept(ids);
             } catch (LinkageError e) {
                 // The library that the user named is of another release than the jar.
                 throw unusable(e);
@@ -77,15 +71,8 @@ public final class NativeLibrary {
         }
     }
 
-    static void run(String action, StoragePath file, Consumer<NativeHandles> calls) {
-        Boolean unused = call(action, file, ids -> {
-            calls.accept(ids);
-            return true;
-        });
-    }
-
     /** Returns the name under which the library opens a file. */
-    public static String nameOf(StoragePath file) {
+    static String nameOf(StoragePath file) {
         return file.nativePath()
                 .orElseThrow(() -> new UnsupportedException(
                         "the native HDF5 library reaches only the operating system's files, and " + file + " is none"))

@@ -1,4 +1,4 @@
-/** Internal, and outside the compatibility promise: all calls of the native HDF5 library. */
+/** Internal, and outside the compatibility promise: the few reads that need the native HDF5 library. */
 @NullMarked
 package org.jadios.hdf5.lib;
 

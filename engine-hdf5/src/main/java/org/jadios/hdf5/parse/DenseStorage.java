@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jadios.DamagedException;
+import org.jadios.hdf5.layout.HeaderMessage;
 
 /**
  * Reads the links or attributes of an object that has too many for its header. They are then messages in a fractal
@@ -65,9 +66,12 @@ final class DenseStorage {
         List<ObjectHeader.Message> messages = new ArrayList<>();
         for (ByteBuffer entry : records(space, space.address(info))) {
             // A link's record is a hash and an ID; an attribute's an ID and then the message's flags.
-            ByteBuffer id = take(entry.position(type == ObjectHeader.LINK ? 4 : 0), heap.idLength);
-            boolean shared = type == ObjectHeader.ATTRIBUTE && (entry.get() & 2) != 0;
-            messages.add(shared ? new ObjectHeader.Message(type, true, -1, id) : heap.object(id, type));
+            ByteBuffer id = take(entry.position(type == HeaderMessage.LINK ? 4 : 0), heap.idLength);
+            boolean shared = type == HeaderMessage.ATTRIBUTE && (entry.get() & 2) != 0;
+            messages.add(
+                    shared
+                            ? new ObjectHeader.Message(type, ObjectHeader.Message.SHARED, -1, id)
+                            : heap.object(id, type));
         }
         return messages;
     }
@@ -94,7 +98,7 @@ final class DenseStorage {
             }
             default -> throw new DamagedException("a heap ID has the flags " + flags);
         }
-        return new ObjectHeader.Message(type, false, address, space.map(address, length));
+        return new ObjectHeader.Message(type, 0, address, space.map(address, length));
     }
 
     /** Returns the address of an offset within an indirect block, whose rows of children double in size. */

@@ -6,28 +6,41 @@ import static org.jadios.hdf5.parse.AddressSpace.take;
 import static org.jadios.hdf5.parse.AddressSpace.text;
 
 import java.nio.ByteBuffer;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jadios.DataType;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.HeaderMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a name in a group leads. A link to another file has neither an address nor a path.
+ * Where a name in an HDF5 group leads: to an object, to a path in the same file, or to another file.
  *
  * @param address that of the object's header, or -1 unless the link is hard
  * @param path that of a soft link
+ * @param external the target of a link that is neither hard nor soft
  */
-public record GroupLink(long address, @Nullable String path) {
+public record GroupLink(
+        long address, @Nullable String path, @Nullable External external) {
+    /** A link's type and value as they are stored, so that a writer can keep a link that jadios does not follow. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record External(int type, byte[] value) {}
+
+    /** Returns a hard link. */
+    public static GroupLink to(long address) {
+        return new GroupLink(address, null, null);
+    }
+
     /** Returns a group's links by name. */
     static Map<String, GroupLink> allOf(AddressSpace space, ObjectHeader group) {
-        Map<String, GroupLink> links = new HashMap<>();
-        if (group.find(ObjectHeader.SYMBOL_TABLE) != null) {
-            new SymbolTable(space, group).addLinks(links);
-            return links;
+        if (group.find(HeaderMessage.SYMBOL_TABLE) != null) {
+            return new SymbolTable(space, group).links();
         }
-        ByteBuffer info = group.require(space, ObjectHeader.LINK_INFO);
+        Map<String, GroupLink> links = new LinkedHashMap<>();
+        ByteBuffer info = group.require(space, HeaderMessage.LINK_INFO);
         info.position((info.get(1) & 1) != 0 ? 10 : 2);
-        group.all(ObjectHeader.LINK).forEach(message -> readMessage(space, message.bytes(), links));
-        DenseStorage.messages(space, info, ObjectHeader.LINK)
+        group.all(HeaderMessage.LINK).forEach(message -> readMessage(space, message.bytes(), links));
+        DenseStorage.messages(space, info, HeaderMessage.LINK)
                 .forEach(message -> readMessage(space, message.bytes(), links));
         return links;
     }
@@ -38,7 +51,15 @@ public record GroupLink(long address, @Nullable String path) {
         int type = (flags & 8) != 0 ? bytes.get() : 0;
         skip(bytes, ((flags & 4) != 0 ? 8 : 0) + ((flags & 16) != 0 ? 1 : 0));
         String name = text(take(bytes, number(bytes, 1 << (flags & 3))));
-        long address = type == 0 ? space.address(bytes) : -1;
-        links.put(name, new GroupLink(address, type == 1 ? text(take(bytes, number(bytes, 2))) : null));
+        if (type == 0) {
+            links.put(name, to(space.address(bytes)));
+            return;
+        }
+        ByteBuffer value = take(bytes, number(bytes, 2));
+        links.put(
+                name,
+                type == 1
+                        ? new GroupLink(-1, text(value), null)
+                        : new GroupLink(-1, null, new External(type, ElementArray.decode(DataType.INT8, value))));
     }
 }

@@ -23,6 +23,7 @@ import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.HeaderMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,9 +46,9 @@ public final class Hdf5Dataset {
     Hdf5Dataset(Hdf5File file, AddressSpace space, ObjectHeader header) {
         this.file = file;
         this.header = header;
-        element = ElementType.decode(header.require(space, ObjectHeader.DATATYPE));
+        element = ElementType.decode(header.require(space, HeaderMessage.DATATYPE));
         DataSpace dataspace =
-                DataSpace.readDataSpace(header.require(space, ObjectHeader.DATASPACE), space.getSuperblock());
+                DataSpace.readDataSpace(header.require(space, HeaderMessage.DATASPACE), space.getSuperblock());
         extents = dataspace.getType() == 2 ? new long[] {0} : dataspace.getDimensionsAsLong();
         maxExtents = dataspace.getType() == 2 ? extents : dataspace.getMaxSizes();
         bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
@@ -60,9 +61,9 @@ public final class Hdf5Dataset {
                 throw new DamagedException("its extents " + Arrays.toString(extents) + " pass their own maximum");
             }
         }
-        if (header.find(ObjectHeader.FILTERS) != null) {
-            for (var info :
-                    new FilterPipelineMessage(header.require(space, ObjectHeader.FILTERS), new BitSet()).getFilters()) {
+        if (header.find(HeaderMessage.FILTERS) != null) {
+            for (var info : new FilterPipelineMessage(header.require(space, HeaderMessage.FILTERS), new BitSet())
+                    .getFilters()) {
                 Filter filter = new Filter(
                         info.getId(),
                         Arrays.stream(info.getData()).asLongStream().toArray());
@@ -74,7 +75,7 @@ public final class Hdf5Dataset {
                 }
             }
         }
-        if (header.find(ObjectHeader.EXTERNAL_FILES) != null) {
+        if (header.find(HeaderMessage.EXTERNAL_FILES) != null) {
             unreadable = "its elements lie in other files";
         }
         if (element.form() == ElementType.Form.INDIRECT) {
@@ -122,7 +123,7 @@ public final class Hdf5Dataset {
     }
 
     private DataLayout locate(AddressSpace space) {
-        ByteBuffer message = header.require(space, ObjectHeader.LAYOUT);
+        ByteBuffer message = header.require(space, HeaderMessage.LAYOUT);
         int version = message.get(0);
         if (version >= 4 && message.get(1) == VIRTUAL) {
             // The native library decodes the mapping before it compares the checksum, and can crash on a damaged one.
@@ -145,7 +146,7 @@ public final class Hdf5Dataset {
                 DataLayoutMessage.createDataLayoutMessage(known, space.getSuperblock(), new BitSet());
         if (layout instanceof CompactDataLayoutMessage compact) {
             checkSize(compact.getDataBuffer().remaining());
-            long end = Objects.requireNonNull(header.find(ObjectHeader.LAYOUT)).address() + known.position();
+            long end = Objects.requireNonNull(header.find(HeaderMessage.LAYOUT)).address() + known.position();
             return new DataLayout.Contiguous(file.base() + end - bytes);
         }
         if (layout instanceof ContiguousDataLayoutMessage contiguous) {
@@ -191,10 +192,10 @@ public final class Hdf5Dataset {
 
     /** Returns the fill value: one element, or a single zero. */
     private byte[] fill(AddressSpace space) {
-        if (header.find(ObjectHeader.FILL_VALUE) == null) {
+        if (header.find(HeaderMessage.FILL_VALUE) == null) {
             return new byte[1];
         }
-        ByteBuffer message = header.require(space, ObjectHeader.FILL_VALUE);
+        ByteBuffer message = header.require(space, HeaderMessage.FILL_VALUE);
         boolean recent = message.get(0) == 3;
         boolean defined = recent ? (message.get(1) & 32) != 0 : message.get(3) != 0;
         if (!defined || message.position(recent ? 2 : 4).getInt() != element.size()) {

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
@@ -20,6 +19,8 @@ import org.jadios.UnsupportedException;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.HeaderMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group, dataset or named datatype in an HDF5 file. Decodes its links and attributes on demand.
@@ -27,6 +28,17 @@ import org.jadios.core.kernel.ElementArray;
 public final class Hdf5Object {
     /** The references by which netCDF-4 ties variables to dimensions, which are no loss to a reader. */
     private static final Set<String> DIMENSION_SCALES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
+
+    private static final Set<Integer> REBUILT_MESSAGES = Set.of(
+            HeaderMessage.LINK_INFO,
+            HeaderMessage.LINK,
+            HeaderMessage.GROUP_INFO,
+            HeaderMessage.SYMBOL_TABLE,
+            HeaderMessage.ATTRIBUTE,
+            HeaderMessage.ATTRIBUTE_INFO,
+            HeaderMessage.CONTINUATION,
+            HeaderMessage.MODIFICATION_TIME,
+            HeaderMessage.REFERENCE_COUNT);
 
     private final Hdf5File file;
     private final ObjectHeader header;
@@ -53,9 +65,14 @@ public final class Hdf5Object {
     Hdf5Object(Hdf5File file, ObjectHeader header) {
         this.file = file;
         this.header = header;
-        if (!isGroup() && header.find(ObjectHeader.DATATYPE) == null) {
+        if (!isGroup() && header.find(HeaderMessage.DATATYPE) == null) {
             throw new DamagedException("it is neither a group nor a dataset");
         }
+    }
+
+    /** Returns the file that holds the object. */
+    public Hdf5File file() {
+        return file;
     }
 
     /** Returns the address of the header, which identifies the object. */
@@ -70,12 +87,12 @@ public final class Hdf5Object {
 
     /** Returns whether this is a group. */
     public boolean isGroup() {
-        return header.find(ObjectHeader.SYMBOL_TABLE) != null || header.find(ObjectHeader.LINK_INFO) != null;
+        return header.find(HeaderMessage.SYMBOL_TABLE) != null || header.find(HeaderMessage.LINK_INFO) != null;
     }
 
     /** Returns whether this is a dataset. */
     public boolean isDataset() {
-        return header.find(ObjectHeader.LAYOUT) != null || header.find(ObjectHeader.DATASPACE) != null;
+        return header.find(HeaderMessage.LAYOUT) != null || header.find(HeaderMessage.DATASPACE) != null;
     }
 
     /** Returns a group's links by name. */
@@ -83,12 +100,20 @@ public final class Hdf5Object {
         return file.parse("the group at address " + address(), space -> GroupLink.allOf(space, header));
     }
 
-    /** Returns the writes, by offset, that remove some of a group's links. None for a group of the newer kind. */
-    public Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
-        return header.find(ObjectHeader.SYMBOL_TABLE) == null
-                ? Map.of()
-                : file.parse(
-                        "the group at address " + address(), space -> new SymbolTable(space, header).removal(unwanted));
+    /** Reads a group's symbol table, or returns null if it keeps its links in another way. */
+    public @Nullable SymbolTable symbolTable() {
+        return header.find(HeaderMessage.SYMBOL_TABLE) == null
+                ? null
+                : file.parse("the group at address " + address(), space -> new SymbolTable(space, header));
+    }
+
+    /** Returns the header's messages other than those for links and attributes, for a writer that writes it anew. */
+    public List<HeaderMessage> description() {
+        return header.messages().stream()
+                .filter(message -> !REBUILT_MESSAGES.contains(message.type()))
+                .map(message -> new HeaderMessage(
+                        message.type(), message.flags(), ElementArray.decode(DataType.INT8, message.bytes())))
+                .toList();
     }
 
     /** Decodes a dataset's type and extents. */
@@ -99,11 +124,11 @@ public final class Hdf5Object {
     /** Decodes the attributes. One of several dimensions is flattened. */
     public AttributeSet attributes() {
         return file.parse("an attribute of the object at address " + address(), space -> {
-            List<ObjectHeader.Message> messages = new ArrayList<>(header.all(ObjectHeader.ATTRIBUTE));
-            if (header.find(ObjectHeader.ATTRIBUTE_INFO) != null) {
-                ByteBuffer info = header.require(space, ObjectHeader.ATTRIBUTE_INFO);
+            List<ObjectHeader.Message> messages = new ArrayList<>(header.all(HeaderMessage.ATTRIBUTE));
+            if (header.find(HeaderMessage.ATTRIBUTE_INFO) != null) {
+                ByteBuffer info = header.require(space, HeaderMessage.ATTRIBUTE_INFO);
                 info.position((info.get(1) & 1) != 0 ? 4 : 2);
-                messages.addAll(DenseStorage.messages(space, info, ObjectHeader.ATTRIBUTE));
+                messages.addAll(DenseStorage.messages(space, info, HeaderMessage.ATTRIBUTE));
             }
             AttributeSet set =
                     new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new LinkedHashMap<>());
@@ -136,12 +161,12 @@ public final class Hdf5Object {
         }
         try {
             ElementType element = ElementType.decode(
-                    (flags & 1) != 0 ? ObjectHeader.resolve(space, typeBytes, ObjectHeader.DATATYPE) : typeBytes);
+                    (flags & 1) != 0 ? ObjectHeader.resolve(space, typeBytes, HeaderMessage.DATATYPE) : typeBytes);
             if (element.type() == DataType.STRUCT) {
                 throw new UnsupportedException("jadios has no such type of attribute");
             }
             DataSpace extents = DataSpace.readDataSpace(
-                    (flags & 2) != 0 ? ObjectHeader.resolve(space, spaceBytes, ObjectHeader.DATASPACE) : spaceBytes,
+                    (flags & 2) != 0 ? ObjectHeader.resolve(space, spaceBytes, HeaderMessage.DATASPACE) : spaceBytes,
                     space.getSuperblock());
             boolean array = extents.getDimensionsAsLong().length > 0 || extents.getTotalLength() == 0;
             into.offsets.put(name, file.base() + message.address() + bytes.position());

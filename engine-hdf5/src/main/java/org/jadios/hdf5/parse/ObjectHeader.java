@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
+import org.jadios.hdf5.layout.HeaderMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,23 +24,16 @@ import org.jspecify.annotations.Nullable;
  * @param checksummed whether the header is of version 2, whose checksums were found to be right
  */
 record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
-    static final int DATASPACE = 1;
-    static final int LINK_INFO = 2;
-    static final int DATATYPE = 3;
-    static final int FILL_VALUE = 5;
-    static final int LINK = 6;
-    static final int EXTERNAL_FILES = 7;
-    static final int LAYOUT = 8;
-    static final int FILTERS = 11;
-    static final int ATTRIBUTE = 12;
-    static final int SYMBOL_TABLE = 17;
-    static final int ATTRIBUTE_INFO = 21;
-
-    private static final int CONTINUATION = 16;
     private static final int MAX_CHUNKS = 1 << 16;
 
     /** One message, whose bytes lie at the given address. A shared one only says where the real one is. */
-    record Message(int type, boolean shared, long address, ByteBuffer content) {
+    record Message(int type, int flags, long address, ByteBuffer content) {
+        static final int SHARED = 2;
+
+        boolean shared() {
+            return (flags & SHARED) != 0;
+        }
+
         ByteBuffer bytes() {
             return content.duplicate().order(ByteOrder.LITTLE_ENDIAN);
         }
@@ -65,7 +59,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         }
         Set<Long> chunks = new HashSet<>();
         for (int i = 0; i < header.messages.size(); i++) {
-            if (header.messages.get(i).type == CONTINUATION) {
+            if (header.messages.get(i).type == HeaderMessage.CONTINUATION) {
                 ByteBuffer where = header.messages.get(i).bytes();
                 long at = space.address(where);
                 long length = space.length(where);
@@ -97,7 +91,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
             long length = number(chunk, 2);
             int flags = chunk.get();
             skip(chunk, messageHeader - (checksummed ? 4 : 5));
-            Message message = new Message(type, (flags & 2) != 0, chunkAddress + chunk.position(), take(chunk, length));
+            Message message = new Message(type, flags, chunkAddress + chunk.position(), take(chunk, length));
             if (type != 0) {
                 messages.add(message);
             }
@@ -124,7 +118,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         if (message == null) {
             throw new DamagedException("its header lacks a message of type " + type);
         }
-        return message.shared ? resolve(space, message.bytes(), type) : message.bytes();
+        return message.shared() ? resolve(space, message.bytes(), type) : message.bytes();
     }
 
     /** Follows the reference to a message in another header, as that of a named datatype is. */
@@ -135,7 +129,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         }
         skip(reference, version == 1 ? 6 + space.getSizeOfLengths() : 0);
         Message message = read(space, space.address(reference)).find(type);
-        if (message == null || message.shared) {
+        if (message == null || message.shared()) {
             throw new DamagedException("it refers to a shared message that does not exist");
         }
         return message.bytes();

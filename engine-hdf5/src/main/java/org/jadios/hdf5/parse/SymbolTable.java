@@ -1,88 +1,127 @@
 package org.jadios.hdf5.parse;
 
-import static org.jadios.hdf5.parse.AddressSpace.number;
 import static org.jadios.hdf5.parse.AddressSpace.skip;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 import static org.jadios.hdf5.parse.AddressSpace.text;
 
-import io.jhdf.LocalHeap;
-import io.jhdf.btree.BTreeV1;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import org.jadios.DamagedException;
+import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.HeaderMessage;
 
 /**
- * The links of a group of the original kind (HDF5 File Format Specification, III.B and III.C).
+ * Reads the links of a group that keeps them in a symbol table: a B-tree over symbol nodes, and a local heap with the names
+ * (HDF5 File Format Specification, III.B to III.D).
  *
  * <pre>
- * node  = "SNOD", u16 version, u16 count, entries sorted by name
- * entry = offset of the name in the heap, address of the object, u32 kind, 4 unused bytes, 16 bytes by kind
+ * symbol node = "SNOD", u16 version, u16 count, entries sorted by name
+ * entry       = offset of the name in the heap, address of the object, u32 kind, 4 unused bytes, 16 bytes by kind
  * </pre>
  */
-final class SymbolTable {
-    private static final int COUNT_AT = 6;
+public final class SymbolTable {
+    /** The level below the B-tree's lowest. */
+    public static final int SYMBOL_NODE_LEVEL = -1;
+
+    /** The kind of entry that is a soft link. */
+    public static final int SOFT_ENTRY = 2;
+
+    /** What a heap without free space has as the offset of its first free block. */
+    public static final int NO_FREE_SPACE = 1;
+
     private static final int ENTRIES_AT = 8;
-    private static final int SOFT_ENTRY = 2;
 
     private final AddressSpace space;
-    private final List<Long> nodes;
+    private final long heapAddress;
     private final ByteBuffer names;
-    private final int entrySize;
+    private final Map<String, GroupLink> links = new LinkedHashMap<>();
+    private final Node root;
+    private boolean continuable;
+
+    /** A node of the B-tree, which has children, or a symbol node, which has entries. */
+    public record Node(long address, int level, List<Node> children, List<Entry> entries) {}
+
+    /** A link, with the offsets in the heap of its name and, if it is soft, of its path; otherwise -1. */
+    public record Entry(String name, int nameOffset, int pathOffset, GroupLink link) {}
 
     SymbolTable(AddressSpace space, ObjectHeader group) {
         this.space = space;
-        ByteBuffer message = group.require(space, ObjectHeader.SYMBOL_TABLE);
-        nodes = BTreeV1.createGroupBTree(space, space.address(message)).getChildAddresses();
-        names = new LocalHeap(space, space.address(message)).getDataBuffer();
-        entrySize = space.getSizeOfLengths() + space.getSizeOfOffsets() + 24;
+        ByteBuffer message = group.require(space, HeaderMessage.SYMBOL_TABLE);
+        long treeAddress = space.address(message);
+        heapAddress = space.address(message);
+        ByteBuffer heap =
+                space.withSignature(heapAddress, 8 + 2L * space.getSizeOfLengths() + space.getSizeOfOffsets(), "HEAP");
+        long heapBytes = space.length(heap.position(8));
+        continuable = space.address(heap) == NO_FREE_SPACE;
+        names = space.map(space.address(heap), heapBytes);
+        root = readTree(treeAddress, Integer.MAX_VALUE);
     }
 
-    void addLinks(Map<String, GroupLink> links) {
-        for (long node : nodes) {
-            for (ByteBuffer entries = entries(node); entries.hasRemaining(); ) {
-                ByteBuffer entry = take(entries, entrySize);
-                String name = name(entry);
-                long address = space.address(entry);
-                boolean soft = entry.getInt() == SOFT_ENTRY;
-                skip(entry, 4);
-                links.put(
-                        name,
-                        soft ? new GroupLink(-1, text(names.position(entry.getInt()))) : new GroupLink(address, null));
-            }
+    private Node readTree(long address, int levelAbove) {
+        TreeNode stored = TreeNode.read(space, address, space.getSizeOfLengths());
+        if (levelAbove != Integer.MAX_VALUE && stored.level() != levelAbove - 1) {
+            throw new DamagedException("the node at address " + address + " has the wrong level");
         }
-    }
-
-    /** Returns the writes, by offset in the file, that remove some links. Each leaves a valid table. */
-    Map<Long, ByteBuffer> removal(Predicate<String> unwanted) {
-        Map<Long, ByteBuffer> writes = new HashMap<>();
-        for (long node : nodes) {
-            ByteBuffer entries = entries(node);
-            ByteBuffer kept = ElementArray.littleEndian(new byte[Short.BYTES + entries.limit()])
-                    .position(Short.BYTES);
-            while (entries.hasRemaining()) {
-                ByteBuffer entry = take(entries, entrySize);
-                if (!unwanted.test(name(entry))) {
-                    kept.put(entry.rewind());
-                }
-            }
-            if (kept.hasRemaining()) {
-                kept.putShort(0, (short) (kept.position() / entrySize));
-                writes.put(space.getUserBlockSize() + node + COUNT_AT, kept.rewind());
-            }
+        continuable &= !stored.hasSiblings()
+                && stored.children().length > 0
+                && Arrays.equals(stored.keys().get(0), new byte[Long.BYTES]);
+        List<Node> children = new ArrayList<>();
+        for (long child : stored.children()) {
+            children.add(stored.level() == 0 ? readSymbols(child) : readTree(child, stored.level()));
         }
-        return writes;
+        return new Node(address, stored.level(), children, List.of());
     }
 
-    /** They are read in one call, which keeps the window short in which a live writer can shift them. */
-    private ByteBuffer entries(long node) {
-        long count = number(space.withSignature(node, ENTRIES_AT, "SNOD").position(COUNT_AT), Short.BYTES);
-        return space.map(node + ENTRIES_AT, count * entrySize);
+    private Node readSymbols(long address) {
+        int entryBytes = space.getSizeOfLengths() + space.getSizeOfOffsets() + 24;
+        long count = space.withSignature(address, ENTRIES_AT, "SNOD").getChar(6);
+        continuable &= count > 0;
+        List<Entry> entries = new ArrayList<>();
+        for (ByteBuffer all = space.map(address + ENTRIES_AT, count * entryBytes); all.hasRemaining(); ) {
+            ByteBuffer entry = take(all, entryBytes);
+            int nameOffset = Math.toIntExact(space.length(entry));
+            String name = text(names.position(nameOffset));
+            long object = space.address(entry);
+            boolean soft = entry.getInt() == SOFT_ENTRY;
+            skip(entry, 4);
+            int pathOffset = soft ? entry.getInt() : -1;
+            GroupLink link = soft ? new GroupLink(-1, text(names.position(pathOffset)), null) : GroupLink.to(object);
+            links.put(name, link);
+            entries.add(new Entry(name, nameOffset, pathOffset, link));
+        }
+        return new Node(address, SYMBOL_NODE_LEVEL, List.of(), entries);
     }
 
-    private String name(ByteBuffer entry) {
-        return text(names.position(Math.toIntExact(space.length(entry))));
+    /** Returns the links by name. */
+    public Map<String, GroupLink> links() {
+        return links;
+    }
+
+    /**
+     * Returns whether a writer can add links by copying the nodes on their way. That needs a table as jadios writes them: no
+     * node refers to a sibling, every first key is the empty name, and the heap has no list of free space.
+     */
+    public boolean canBeContinued() {
+        return continuable;
+    }
+
+    /** Returns the root of the B-tree. */
+    public Node root() {
+        return root;
+    }
+
+    /** Returns the address of the heap's header. */
+    public long heapAddress() {
+        return heapAddress;
+    }
+
+    /** Returns the heap's bytes. */
+    public byte[] names() {
+        return ElementArray.decode(DataType.INT8, names.duplicate().clear());
     }
 }

@@ -21,6 +21,7 @@ import org.jadios.hdf5.lib.NativeReader;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.Filter;
 import org.jadios.hdf5.parse.NumberWidening;
+import org.jadios.storage.BufferPool;
 import org.jadios.storage.DecodedChunk;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.RecentChunks;
@@ -228,6 +229,26 @@ public final class Hdf5Data implements DataSource {
                     variable.chunks().grid() != null
                             ? array.bytes()
                             : Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk + 1] * array.size());
+        }
+    }
+
+    /** Reads all of an array that has checksums, and fails unless they match. */
+    void verify(StoredVariable variable) {
+        if (!(variable.content() instanceof StoredVariable.Chunks chunks) || !chunks.checked()) {
+            return;
+        }
+        StoredArray array = arrayOf(variable);
+        long chunkBytes = array.grid().size() * array.size();
+        ByteBuffer piece = BufferPool.take();
+        try {
+            for (long number : storedChunks(variable)) {
+                StoredBytes chunk = storedChunk(array, number);
+                for (long at = 0; at < chunkBytes; at += BufferPool.PIECE) {
+                    chunk.read(at, piece.clear().limit((int) Math.min(BufferPool.PIECE, chunkBytes - at)));
+                }
+            }
+        } finally {
+            BufferPool.give(piece);
         }
     }
 

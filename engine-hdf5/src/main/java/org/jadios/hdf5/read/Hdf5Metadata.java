@@ -1,43 +1,35 @@
 package org.jadios.hdf5.read;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
-import org.jadios.UnsupportedException;
-import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.LockFiles;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
-import org.jadios.core.engine.VariableSpec;
-import org.jadios.hdf5.layout.Hdf5Checksums;
-import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterLock;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the steps and attributes of an HDF5 file for the core. A plain file has one step.
- */
+/** Gives the core the steps and attributes of an HDF5 file, and follows a writer that adds to it. */
 public final class Hdf5Metadata implements MetadataSource {
     private final StoragePath path;
     private final boolean verify;
+    private final boolean salvage;
     private final FilePool pool = new FilePool(1);
     private final Hdf5Data data;
-    private final boolean salvage;
-    private final List<String> harmlessDamage = new ArrayList<>();
     private final Summary summary;
-    private RootGroup root;
-    private boolean unclosed;
-    private @Nullable Hdf5Step recent;
-    private long attributesStep = -1;
-    private AttributesInForce attributes = new AttributesInForce();
+
+    /** What is read, as of the open or the last refresh. */
+    private Recovery shown;
+
+    /** What the file held when it was last examined. */
+    private Recovery newest;
 
     /** Opens a file, and compares what is read with its checksums if asked to. */
     public Hdf5Metadata(StoragePath path, boolean verify) {
@@ -51,50 +43,46 @@ public final class Hdf5Metadata implements MetadataSource {
         this.verify = verify;
         data = new Hdf5Data(path, pool);
         try {
-            unclosed = Hdf5Names.lockFile(path).exists();
-            root = RootGroup.read(pool, path, unclosed, salvage);
-            summary = summarize();
+            boolean locked = LockFiles.beside(path).exists();
+            shown = Recovery.of(new Hdf5File(pool, path), data, verify, salvage);
+            newest = shown;
+            summary = summarize(locked);
         } catch (RuntimeException e) {
             pool.close();
             throw e;
         }
     }
 
-    private Summary summarize() {
-        List<String> notices = new ArrayList<>(root.skippedAttributes());
-        List<String> damage = new ArrayList<>();
-        Hdf5File file = root.file();
-        String rootDamage = root.damage();
-        if (rootDamage != null) {
-            damage.add(rootDamage);
+    private Summary summarize(boolean locked) {
+        FileSteps steps = shown.steps();
+        RootGroup root = steps.root();
+        List<String> notices = new ArrayList<>(steps.notices());
+        String damage = shown.damage();
+        if (shown.fellBack() && damage == null) {
+            notices.add(
+                    "only the first %s steps of %s reached the disk. Other programs can read it after a repair or an append"
+                            .formatted(steps.stepCount(), path));
         }
-        if (root.isTruncated()) {
-            // A running or dead writer may have recorded an end that the file has not reached.
-            (unclosed ? harmlessDamage : damage)
-                    .add("%s is truncated: it has %s of %s bytes".formatted(path, file.size(), file.recordedSize()));
-        }
-        List<Long> unfinished = root.groupsFrom(root.stepCount());
-        if (!unfinished.isEmpty()) {
-            notices.add("%s has the group %s beyond its %s finished steps, which is left out"
-                    .formatted(path, Hdf5Names.step(unfinished.get(0)), root.stepCount()));
-        }
-        if (!root.isStepped()) {
-            notices.addAll(open(0).tree().notices);
-        }
-        boolean ours = file.hasWideRoot();
+        boolean ours = steps.isByJadios();
         return new Summary(
                 ours ? Integer.toString(StepMark.VERSION) : "",
                 ours ? "jadios" : "",
                 false,
                 false,
-                unclosed || (root.isStepped() && !root.isCounted()),
+                locked || isMarkedOpen() || (root.isStepped() && !root.isCounted()),
                 notices,
-                damage);
+                damage == null ? List.of() : List.of(damage));
     }
 
-    /** Returns the root as of the open. */
-    public RootGroup root() {
-        return root;
+    /** Returns whether the superblock says that the last writer has not closed the file. */
+    public boolean isMarkedOpen() {
+        StampedSuperblock stamp = shown.steps().root().file().stamp();
+        return stamp != null && stamp.state() != StampedSuperblock.State.CLOSED;
+    }
+
+    /** Returns the state of the file that is read. */
+    public Recovery state() {
+        return shown;
     }
 
     @Override
@@ -103,114 +91,47 @@ public final class Hdf5Metadata implements MetadataSource {
     }
 
     @Override
-    public List<String> harmlessDamage() {
-        return harmlessDamage;
-    }
-
-    @Override
     public long stepCount() {
-        return root.stepCount();
+        return shown.steps().stepCount();
     }
 
     @Override
     public StoredStep step(long step) {
-        return open(step);
-    }
-
-    private Hdf5Step open(long step) {
-        if (recent == null || recent.number() != step) {
-            recent = new Hdf5Step(root, step, data, verify);
-        }
-        return recent;
+        return shown.steps().step(step);
     }
 
     @Override
     public Map<String, Attribute> attributes(long step) {
-        if (step < 0) {
-            return root.attributes();
-        }
-        Map<String, Attribute> all = new HashMap<>(open(step).tree().attributes);
-        all.putAll(definedAttributes(step).byName());
-        return all;
-    }
-
-    /** Returns the attributes of the root and the step groups that are in force at a step. */
-    public AttributesInForce definedAttributes(long step) {
-        AttributesInForce found = new AttributesInForce();
-        Hdf5Step wanted = open(step);
-        long known = attributesStep <= step ? attributesStep : -1;
-        for (long earlier = step; earlier > known && root.isStepped(); ) {
-            Hdf5Step group = earlier == step ? wanted : new Hdf5Step(root, earlier, data, false);
-            found.addEarlier(group.changedAttributes());
-            earlier = group.previous();
-        }
-        if (known < 0) {
-            found.addEarlier(root.attributeSet());
-        } else if (found.byName().isEmpty()) {
-            found = attributes;
-        } else {
-            found.addEarlier(attributes);
-        }
-        StepMark mark = wanted.mark();
-        if (verify && mark != null && !found.hasDigest(mark.attributes())) {
-            throw Hdf5Checksums.mismatch("the set of attributes of step " + step, path);
-        }
-        attributesStep = step;
-        attributes = found;
-        return found;
-    }
-
-    /** Returns how the first steps declare their variables. */
-    public Map<String, Declaration> declarations(long stepCount) {
-        Map<String, Declaration> found = new HashMap<>();
-        for (long step = stepCount - 1; step >= 0; step = open(step).previous()) {
-            Hdf5Step group = open(step);
-            for (VariableSpec<?> spec : group.variables()) {
-                found.computeIfAbsent(spec.name(), name -> Declaration.of(group.variable(name)));
-            }
-        }
-        return found;
-    }
-
-    /** Returns the number of steps before the first of which the file does not hold all. Reads no array data. */
-    public long wholeSteps() {
-        long step = 0;
-        try {
-            for (; step < stepCount(); step++) {
-                checkWhole(step);
-            }
-        } catch (DamagedException e) {
-            // That is the step.
-        }
-        return step;
-    }
-
-    private void checkWhole(long step) {
-        StoredStep stored = step(step);
-        for (VariableSpec<?> spec : stored.variables()) {
-            if (spec.unreadable() != null) {
-                throw new DamagedException("'" + spec.name() + "' cannot be read: " + spec.unreadable());
-            }
-            data.checkWhole(stored.variable(spec.name()));
-        }
+        return shown.steps().attributes(step);
     }
 
     @Override
     public Writer refresh() {
-        StoragePath lock = Hdf5Names.lockFile(path);
+        // The lock comes first, so that a writer which has gone by then has made all its commits.
+        StoragePath lock = LockFiles.beside(path);
         boolean died = WriterLock.abandoned(lock);
-        if (!died && lock.exists()) {
-            throw new UnsupportedException("an HDF5 file cannot be followed while its writer is live, because HDF5"
-                    + " changes its structure in place: wait for the writer to close " + path + ", or write BP5");
-        }
+        boolean running = !died && lock.exists();
         if (pool.replaced(path)) {
             throw new AdiosException(path + " was replaced while it was being read");
         }
-        if (unclosed) {
-            unclosed = false;
-            root = RootGroup.read(pool, path, false, salvage);
+        shown = examine();
+        if (running) {
+            return Writer.RUNNING;
         }
-        return died ? Writer.DIED : Writer.CLOSED;
+        if (shown.damage() != null && summary.damage().isEmpty()) {
+            throw new DamagedException(shown.damage());
+        }
+        // A writer that has just opened the file has its lock by now.
+        return !died && !isMarkedOpen() ? Writer.CLOSED : died || !lock.exists() ? Writer.DIED : Writer.RUNNING;
+    }
+
+    private Recovery examine() {
+        Hdf5File now = new Hdf5File(pool, path);
+        RootGroup root = newest.steps().root();
+        if (!now.hasSameSuperblock(root.file()) && (newest.fellBack() || !root.advance(now))) {
+            newest = Recovery.of(now, data, verify, salvage);
+        }
+        return newest;
     }
 
     @Override
@@ -220,12 +141,12 @@ public final class Hdf5Metadata implements MetadataSource {
                 return step < now.stepCount() ? now.fingerprint(step) : -1;
             }
         }
-        StepMark mark = new Hdf5Step(root, step, data, false).mark();
-        if (mark != null) {
-            return mark.nonce();
+        FileSteps now = examine().steps();
+        long fingerprint = step < now.stepCount() ? now.fingerprint(step) : -1;
+        if (!now.equals(shown.steps()) && fingerprint != shown.steps().fingerprint(step)) {
+            throw new AdiosException(path + " was overwritten or cut back while it was being read");
         }
-        // Most plain files have their root at the same address.
-        return root.isStepped() ? root.address(step) : Objects.hashCode(path.status());
+        return fingerprint;
     }
 
     @Override

@@ -1,6 +1,6 @@
 package org.jadios.hdf5.read;
 
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -10,70 +10,69 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
-import org.jadios.core.config.Settings;
+import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
-import org.jadios.storage.FilePool;
-import org.jadios.storage.StoragePath;
-import org.jspecify.annotations.Nullable;
 
-/** What the root group says: whether the file has steps, how many are finished, and where they are. */
+/** Reads the root group of an HDF5 file: whether the file has step groups, how many are finished, and where they are. */
 public final class RootGroup {
-    private static final int ATTEMPTS = 3;
-
-    /** What a name reads as if a power cut kept the link but not the name: the end of the heap's list of free space. */
+    /** What a link's name reads as if jadios 1 lost it in a power cut: the end of the heap's list of free space. */
     private static final String TORN_NAME = "\1";
 
-    private final Hdf5File file;
-    private Hdf5Object group;
-    private Hdf5Object.AttributeSet attributes;
-    private @Nullable String damage;
+    private final Hdf5Object group;
+    private final Hdf5Object.AttributeSet attributes;
+    private final Map<String, GroupLink> links;
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
     private final boolean stepped;
     private final boolean counted;
-    private final boolean torn;
-    private final long stepCount;
+    private final boolean ofJadios1;
+    private Hdf5File file;
+    private long stepCount;
 
-    private RootGroup(Hdf5File file, boolean salvage) {
-        this.file = file;
-        try {
-            group = file.root();
-            attributes = group.attributes();
-        } catch (DamagedException e) {
-            if (!file.hasWideRoot()) {
-                throw e;
-            }
-            if (!salvage) {
-                throw new DamagedException(
-                        e.getMessage() + ". To look for its steps without the first step's attributes, "
-                                + Settings.HOW_TO_SALVAGE,
-                        e);
-            }
-            // The header also leads to the steps' groups, each of which has checksums of its own.
-            damage = e.getMessage();
-            group = file.unverifiedRoot();
-            attributes = new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of());
+    static RootGroup read(Hdf5File file) {
+        Hdf5Object group = file.root();
+        RootGroup root = new RootGroup(file, group, group.attributes());
+        if (root.stepped && !root.counted && (root.ofJadios1 || file.stamp() != null)) {
+            throw new DamagedException(file.path() + " has lost its attribute " + Hdf5Names.STEP_COUNT);
         }
+        return root;
+    }
+
+    /** Reads only the links of a root whose header is damaged. They lead to objects that have checksums of their own. */
+    static RootGroup salvage(Hdf5File file) {
+        return new RootGroup(
+                file,
+                file.unverifiedRoot(),
+                new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of()));
+    }
+
+    private RootGroup(Hdf5File file, Hdf5Object group, Hdf5Object.AttributeSet attributes) {
+        this.file = file;
+        this.group = group;
+        this.attributes = attributes;
         Attribute count = attributes.byName().get(Hdf5Names.STEP_COUNT);
         long recorded = count != null && count.length() == 1 && count.values().get(0) instanceof Number number
                 ? number.longValue()
                 : -1;
         counted = recorded >= 0;
-        if (file.hasWideRoot() && !counted && damage == null) {
-            throw new DamagedException(file.path() + " has lost its attribute " + Hdf5Names.STEP_COUNT);
-        }
-        Map<String, GroupLink> links = links(recorded);
+        ofJadios1 = file.nodeWidths().equals(NodeWidths.OF_JADIOS_1);
+        links = readLinks(recorded);
+        boolean ours = ofJadios1 || file.stamp() != null;
+
         links.forEach((name, link) -> steps.put(Hdf5Names.stepOf(name), link.address()));
         steps.remove(-1L);
-        torn = file.hasWideRoot() && links.containsKey(TORN_NAME);
-        stepped = file.hasWideRoot()
+        stepped = ours
                 || (recorded == 0 && links.isEmpty())
                 || (steps.containsKey(0L) && (counted || file.object(address(0)).isGroup()));
-        long consecutive =
-                LongStream.iterate(0, steps::containsKey, step -> step + 1).count();
-        stepCount = !stepped ? 1 : counted ? recorded : consecutive;
+        stepCount = !stepped
+                ? 1
+                : counted
+                        ? recorded
+                        : LongStream.iterate(0, steps::containsKey, step -> step + 1)
+                                .count();
         // A step or two may have lost its name, but the count is not to be believed far beyond the links.
         if (stepCount > links.size() + 1024L) {
             throw new DamagedException(
@@ -84,40 +83,44 @@ public final class RootGroup {
         }
     }
 
-    /** Reads the root. With a writer about, it reads again if it may have met a flush. */
-    static RootGroup read(FilePool pool, StoragePath path, boolean unclosed, boolean salvage) {
-        for (int attempt = 1; unclosed && attempt < ATTEMPTS; attempt++) {
-            try {
-                RootGroup root = new RootGroup(new Hdf5File(pool, path), false);
-                if (root.missingSteps().isEmpty()
-                        && root.file.size() >= root.file.recordedSize()
-                        && root.steps.values().stream().allMatch(address -> address < root.file.size())
-                        && root.file.size() == pool.size(path)) {
-                    return root;
-                }
-            } catch (DamagedException e) {
-                // Real damage shows in the last attempt.
-            }
-        }
-        return new RootGroup(new Hdf5File(pool, path), salvage);
-    }
-
-    private Map<String, GroupLink> links(long recorded) {
+    private Map<String, GroupLink> readLinks(long recorded) {
         try {
             return group.links();
         } catch (DamagedException e) {
-            // The first link allocates the root's node, and a kill can come between the two.
-            if (recorded == 0 && file.hasWideRoot()) {
+            // jadios 1 could be killed between making the first link and allocating the node for it.
+            if (recorded == 0 && ofJadios1) {
                 return Map.of();
             }
             throw e;
         }
     }
 
-    /** Returns the damage for which salvage has left out the root's attributes and count of steps, or null. */
-    @Nullable
-    String damage() {
-        return damage;
+    /**
+     * Takes on the steps that a live writer has committed since, without reading the whole root again.
+     *
+     * @param now the same file, read later
+     * @return false if more has happened than that steps were added. Nothing is taken on then.
+     */
+    boolean advance(Hdf5File now) {
+        if (!stepped || file.stamp() == null || now.stamp() == null || now.isTruncated()) {
+            return false;
+        }
+        List<CommitRecord> commits = new CommitChain(now).wholeFrom(file.recordedSize());
+        long count = stepCount;
+        long end = file.recordedSize();
+        for (CommitRecord commit : commits) {
+            if (commit.addedGroup() == -1 || commit.stepCount() != ++count) {
+                return false;
+            }
+            end = commit.end();
+        }
+        if (end != now.recordedSize()) {
+            return false;
+        }
+        commits.forEach(commit -> steps.put(commit.stepCount() - 1, commit.addedGroup()));
+        file = now;
+        stepCount = count;
+        return true;
     }
 
     /** Returns the file. */
@@ -135,11 +138,6 @@ public final class RootGroup {
         return counted;
     }
 
-    /** Returns whether the file is shorter than its superblock says, for which HDF5 itself refuses it. */
-    public boolean isTruncated() {
-        return file.size() < file.recordedSize();
-    }
-
     /** Returns the number of finished steps. */
     public long stepCount() {
         return stepCount;
@@ -150,37 +148,30 @@ public final class RootGroup {
         return stepped ? List.copyOf(steps.tailMap(step).keySet()) : List.of();
     }
 
-    /** Returns whether an unfinished step left a link without a name, which misleads the native library's searches. */
+    /** Returns whether an unfinished step left a link without a name, which misleads the HDF5 library's searches. */
     public boolean hasTornLink() {
-        return torn;
+        return ofJadios1 && links.containsKey(TORN_NAME);
     }
 
-    /** Returns the writes, by offset, that remove such a link, and those of the steps from the given one on. */
-    public Map<Long, ByteBuffer> removalFrom(long step) {
-        return group.removal(name -> Hdf5Names.stepOf(name) >= step || (torn && name.equals(TORN_NAME)));
+    /** Returns the names of the links that must go when the file is to have the given number of steps. */
+    public List<String> linksBeyond(long count) {
+        List<String> names = new ArrayList<>(hasTornLink() ? List.of(TORN_NAME) : List.of());
+        groupsFrom(count).forEach(step -> names.add(Hdf5Names.step(step)));
+        return names;
     }
 
-    /** Returns the root's attributes, without the count of steps. */
-    public Map<String, Attribute> attributes() {
-        return Collections.unmodifiableMap(attributes.byName());
+    /** Returns the root's links as of the open. */
+    public Map<String, GroupLink> links() {
+        return Collections.unmodifiableMap(links);
     }
 
-    Hdf5Object.AttributeSet attributeSet() {
+    /** Returns the root's attributes. In a file with step groups, the decoded ones leave out the count of steps. */
+    public Hdf5Object.AttributeSet attributes() {
         return attributes;
     }
 
-    List<String> skippedAttributes() {
-        return attributes.skipped();
-    }
-
-    List<Long> missingSteps() {
-        return LongStream.range(0, stepped ? stepCount : 0)
-                .filter(step -> !steps.containsKey(step))
-                .boxed()
-                .toList();
-    }
-
-    Hdf5Object group() {
+    /** Returns the root group as of the open. */
+    public Hdf5Object group() {
         return group;
     }
 

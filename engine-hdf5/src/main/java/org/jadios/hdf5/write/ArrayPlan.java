@@ -14,26 +14,26 @@ import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one array of a step lies in its dataset, which every rank works out alike.
+ * Divides one array of a step into the pieces in which it is written. Every rank works out the same plan.
  *
- * <p>The dataset is cut into <em>pieces</em>, each a run of its row-major order: 512 KiB of a contiguous dataset, or a
- * chunk. Blocks are row-major too, so the part of a block in a piece is one run of the block.
+ * <p>A piece is 512 KiB of a contiguous dataset, or one chunk of a chunked one. Either way it is contiguous in the dataset's
+ * row-major order. Blocks are row-major too, so the part of a block that lies in a piece is contiguous in the block.
  */
 final class ArrayPlan {
     private static final int CHUNK_BYTES = 256 * 1024;
     private static final int MIN_CHUNK_BYTES = 4096;
 
-    /** A dataset of more bytes is chunked if its blocks fill less than an eighth, so that holes take no room. */
+    /** A dataset of more bytes is sparse if its blocks fill less than an eighth. */
     private static final long SPARSE_FROM = 64L << 20;
 
     final StoredVariable variable;
     final int size;
     final long[] extents;
     final long elements;
-    final int level;
-    final boolean shuffle;
-    /** The codec that deflate stands in for, or nothing. */
-    final String replacedCodec;
+    final ArrayStorage storage;
+
+    /** Whether most of the dataset is holes. It is then chunked, so that they take no room. */
+    final boolean sparse;
 
     /** Null for a contiguous dataset. */
     final @Nullable ChunkGrid chunks;
@@ -41,18 +41,16 @@ final class ArrayPlan {
     /** Each block's elements, with the dataset as the source; null for an empty block. */
     private final @Nullable BoxWalk[] walks;
 
-    /** Pieces are cut from rows of this many elements, of which each but the last has the full length. */
+    /** The dataset is a sequence of rows of this many elements. Each piece of a row but the last has the full length. */
     private final long row;
 
     private final long pieceLength;
     private final long piecesPerRow;
 
-    ArrayPlan(GatheredVariable gathered, boolean mayChunk) {
-        variable = gathered.variable();
+    ArrayPlan(StoredVariable variable, ArrayStorage storage) {
+        this.variable = variable;
+        this.storage = storage;
         BlockLayout layout = BlockLayout.of(variable);
-        level = gathered.level();
-        shuffle = gathered.shuffle();
-        replacedCodec = gathered.replacedCodec();
         size = variable.spec().elementSize();
         extents = BlockInfo.extents(layout);
         elements = Box.ofCount(extents).elementCount();
@@ -60,16 +58,21 @@ final class ArrayPlan {
             throw new UnsupportedException("HDF5 cannot hold " + variable.spec() + ": its bytes do not fit in 64 bits");
         }
         walks = walks(layout, extents);
-        chunks = mayChunk && elements > 0 ? chooseChunks() : null;
+        long covered = 0;
+        for (BoxWalk walk : walks) {
+            covered += walk == null ? 0 : walk.total();
+        }
+        sparse = elements * size > SPARSE_FROM && covered < elements / 8;
+        chunks = elements > 0 ? chooseChunks() : null;
         if (chunks == null) {
             row = Math.max(1, elements);
             pieceLength = Math.min(row, BufferPool.PIECE / size);
         } else {
-            int cut = extents.length - 1;
-            while (cut > 0 && chunks.along(cut) == 1) {
-                cut--;
+            int divided = extents.length - 1;
+            while (divided > 0 && chunks.along(divided) == 1) {
+                divided--;
             }
-            row = extents[cut] * BoxWalk.strides(extents)[cut];
+            row = extents[divided] * BoxWalk.strides(extents)[divided];
             pieceLength = chunks.size();
         }
         piecesPerRow = (row - 1) / pieceLength + 1;
@@ -93,18 +96,27 @@ final class ArrayPlan {
     }
 
     private @Nullable ChunkGrid chooseChunks() {
-        long covered = 0;
+        long[] given = storage.chunkShape();
+        if (given != null) {
+            return new ChunkGrid(extents, given);
+        }
+        if (!sparse) {
+            return storage.deflation() == null ? null : defaultChunks(extents, size);
+        }
         long shortestRun = CHUNK_BYTES / size;
         for (BoxWalk walk : walks) {
-            if (walk != null) {
-                covered += walk.total();
-                shortestRun = Math.min(shortestRun, walk.groupWithin(0));
-            }
+            shortestRun = walk == null ? shortestRun : Math.min(shortestRun, walk.groupWithin(0));
         }
-        if (elements * size > SPARSE_FROM && covered < elements / 8) {
-            return ChunkGrid.contiguous(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
-        }
-        return level < 0 ? null : ChunkGrid.contiguous(extents, CHUNK_BYTES / size);
+        return ChunkGrid.contiguous(extents, Math.max(shortestRun, MIN_CHUNK_BYTES / size));
+    }
+
+    /** Returns the chunks of a dataset that is not sparse. */
+    static ChunkGrid defaultChunks(long[] extents, int elementSize) {
+        return ChunkGrid.contiguous(extents, CHUNK_BYTES / elementSize);
+    }
+
+    long pieceCount() {
+        return elements == 0 ? 0 : elements / row * piecesPerRow;
     }
 
     String name() {

@@ -2,16 +2,18 @@ package org.jadios.hdf5.write;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
-import org.jadios.UnsupportedException;
 import org.jadios.aggregation.StagingBuffer;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.BlockScan;
@@ -21,10 +23,10 @@ import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.kernel.ElementArray;
-import org.jadios.hdf5.lib.NativeLibrary;
-import org.jadios.hdf5.lib.StepGroup;
+import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.OutputFile;
@@ -33,138 +35,45 @@ import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's writer. A block's place in the file depends on all ranks' blocks, so nothing is written before the commit:
+ * Writes one rank's part of each step to an HDF5 file. A block's place in the file depends on all ranks' blocks, so nothing
+ * is written before the commit:
  *
  * <ol>
- *   <li>Rank 0 gathers the blocks, creates the datasets and tells everyone.
- *   <li>The ranks make whole pieces ({@link PieceAssembly}) and write them by position, or pass chunks to rank 0.
- *   <li>Rank 0 gathers the blocks again, now with min/max, writes the tables and publishes the step.
+ *   <li>Rank 0 gathers the blocks' boxes and the values, and sends all ranks the {@link StepPlan}.
+ *   <li>The ranks assemble whole pieces ({@link PieceAssembly}), and each writes those that it owns.
+ *   <li>Rank 0 gathers min/max and checksums, encodes the metadata and commits ({@link CommitWriter}).
  * </ol>
  */
 public final class Hdf5Sink implements StepSink {
     private final WriteRequest request;
     private final Communicator comm;
     private final Settings settings;
-    private final @Nullable StructureWriter structure;
     private final long keptSteps;
-    private final boolean mayChunk;
     private final int[] everyRank;
+    private final int[] onlyRoot;
 
     /** For each rank, the one that writes its bytes. */
     private final int[] aggregators;
 
     private final StagingBuffer puts;
     private final StagingBuffer chunks;
-    private final Map<String, Map<Integer, BlockSource>> sources = new HashMap<>();
-    private final Map<Integer, Map<Integer, BlockScan>> scans = new HashMap<>();
+
+    /** This rank's blocks of the current step, by variable and number. */
+    private final Map<String, SortedMap<Integer, PutBlock>> blocks = new HashMap<>();
+
+    /** On rank 0 alone. */
+    private @Nullable StructureWriter structure;
+
     private StoragePath dataset;
     private @Nullable OutputFile file;
+    private boolean folderSynced;
+    private boolean warnedOfDeflate;
+    private boolean closed;
 
-    /** Creates or continues the file. Collective. */
-    @SuppressWarnings("try")
-    public Hdf5Sink(WriteRequest request) {
-        this.request = request;
-        comm = request.comm();
-        settings = request.settings();
-        everyRank = IntStream.range(0, comm.size()).toArray();
-        aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
-        dataset = request.dataset();
-        puts = request.newStaging();
-        chunks = request.newStaging();
-        StructureWriter[] opened = new StructureWriter[1];
-        try {
-            RankMessage.In facts = new RankMessage.In(Failures.fromRoot(comm, () -> {
-                opened[0] = new StructureWriter(request.dataset(), request.append(), settings);
-                return new RankMessage.Out()
-                        .putLong(opened[0].keptSteps())
-                        .putBoolean(NativeLibrary.isBundled())
-                        .toArray();
-            }));
-            keptSteps = facts.getLong();
-            mayChunk = facts.getBoolean();
-        } catch (RuntimeException e) {
-            try (StructureWriter failed = opened[0]) {
-                throw e;
-            }
-        }
-        structure = opened[0];
-    }
+    /** Where a block's elements are read from, and the pass over them that finds their min/max. */
+    private record PutBlock(BlockSource source, BlockScan scan) {}
 
-    private static int[] findAggregators(WriteRequest request) {
-        int[] rank = {request.comm().rank()};
-        int[] leader = request.groups().split(request.aggregators()).comm().broadcast(DataType.INT32, rank, 0);
-        return request.comm().allGather(DataType.INT32, leader).stream()
-                .mapToInt(one -> one[0])
-                .toArray();
-    }
-
-    @Override
-    public long keptSteps() {
-        return keptSteps;
-    }
-
-    @Override
-    public @Nullable Declaration keptDeclaration(String name) {
-        return Objects.requireNonNull(structure).keptDeclarations.get(name);
-    }
-
-    @Override
-    public Map<String, Attribute> keptAttributes() {
-        return Map.copyOf(Objects.requireNonNull(structure).attributes);
-    }
-
-    @Override
-    public void admit(List<Declaration> variables, List<Attribute> attributes) {
-        Objects.requireNonNull(structure).namespace.check(variables);
-        attributes.forEach(Namespace::checkAttribute);
-        for (Declaration variable : variables) {
-            if (variable.compressed() && !mayChunk) {
-                throw new UnsupportedException("Cannot compress '" + variable.name()
-                        + "': the system's HDF5 binding has no call that stores a finished chunk");
-            }
-        }
-    }
-
-    @Override
-    public void beginStep() {
-        sources.clear();
-        scans.clear();
-        puts.clear();
-        chunks.clear();
-    }
-
-    @Override
-    public void put(PutVariable variable, int block, PutData put) {
-        BlockScan data = scan(variable, block, put);
-        long size = data.size();
-        long start = puts.reserve(size, 1);
-        Workers workers = data.concurrent() ? request.workers() : Workers.NONE;
-        workers.forEach(-Math.floorDiv(-size, BufferPool.PIECE), piece -> {
-            long offset = piece * BufferPool.PIECE;
-            try (ScratchBuffer scratch = ScratchBuffer.of((int) Math.min(BufferPool.PIECE, size - offset))) {
-                data.read(offset, scratch.bytes());
-                puts.write(start + offset, scratch.bytes().flip());
-            }
-        });
-        keep(variable, block, new Staged(puts, start, size));
-    }
-
-    private BlockScan scan(PutVariable variable, int block, PutData data) {
-        BlockScan scan = new BlockScan(data);
-        scans.computeIfAbsent(variable.id(), id -> new HashMap<>()).put(block, scan);
-        return scan;
-    }
-
-    private byte[] minMax(PutVariable variable) {
-        DataType<?, ?> type = variable.declaration().type();
-        byte[] pairs = new byte[2 * type.size() * variable.blockCount()];
-        scans.getOrDefault(variable.id(), Map.of())
-                .forEach((block, scan) ->
-                        scan.storeMinMax(type, ElementArray.littleEndian(pairs), 2 * type.size() * block));
-        return pairs;
-    }
-
-    private record Staged(StagingBuffer staging, long start, long length) implements BlockSource {
+    private record StagedBlock(StagingBuffer staging, long start, long length) implements BlockSource {
         @Override
         public long size() {
             return length;
@@ -181,97 +90,249 @@ public final class Hdf5Sink implements StepSink {
         }
     }
 
-    private void keep(PutVariable variable, int block, BlockSource data) {
-        sources.computeIfAbsent(variable.declaration().name(), name -> new TreeMap<>())
-                .put(block, data);
+    /** Creates or continues the file. Collective. */
+    public Hdf5Sink(WriteRequest request) {
+        this.request = request;
+        comm = request.comm();
+        settings = request.settings();
+        dataset = request.dataset();
+        onlyRoot = new int[comm.size()];
+        everyRank = new int[comm.size()];
+        Arrays.setAll(everyRank, rank -> rank);
+        aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
+        puts = request.newStaging();
+        chunks = request.newStaging();
+        try {
+            keptSteps = new RankMessage.In(Failures.fromRoot(comm, this::openOnRoot)).getLong();
+        } catch (RuntimeException e) {
+            try {
+                close();
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+    }
+
+    private byte[] openOnRoot() {
+        StructureWriter opened = StructureWriter.open(request);
+        structure = opened;
+        file = opened.file();
+        if (settings.durability() == Settings.Durability.STEP) {
+            syncFolder();
+        }
+        return new RankMessage.Out().putLong(opened.keptSteps()).toArray();
+    }
+
+    private static int[] findAggregators(WriteRequest request) {
+        int[] rank = {request.comm().rank()};
+        int[] leader = request.groups().split(request.aggregators()).comm().broadcast(DataType.INT32, rank, 0);
+        return request.comm().allGather(DataType.INT32, leader).stream()
+                .mapToInt(one -> one[0])
+                .toArray();
+    }
+
+    private StructureWriter structure() {
+        return Objects.requireNonNull(structure);
+    }
+
+    @Override
+    public long keptSteps() {
+        return keptSteps;
+    }
+
+    @Override
+    public @Nullable Declaration keptDeclaration(String name) {
+        return structure().layout().keptDeclarations().get(name);
+    }
+
+    @Override
+    public Map<String, Attribute> keptAttributes() {
+        return structure().layout().keptAttributes();
+    }
+
+    @Override
+    public void admit(List<Declaration> variables, List<Attribute> attributes) {
+        structure().layout().admit(variables, attributes);
+    }
+
+    @Override
+    public void beginStep() {
+        blocks.clear();
+        puts.clear();
+        chunks.clear();
+    }
+
+    @Override
+    public void put(PutVariable variable, int block, PutData data) {
+        BlockScan scan = new BlockScan(data);
+        long size = data.size();
+        long start = puts.reserve(size, 1);
+        Workers workers = data.concurrent() ? request.workers() : Workers.NONE;
+        workers.forEach(-Math.floorDiv(-size, BufferPool.PIECE), piece -> {
+            long offset = piece * BufferPool.PIECE;
+            try (ScratchBuffer scratch = ScratchBuffer.of((int) Math.min(BufferPool.PIECE, size - offset))) {
+                scan.read(offset, scratch.bytes());
+                puts.write(start + offset, scratch.bytes().flip());
+            }
+        });
+        keep(variable, block, new PutBlock(new StagedBlock(puts, start, size), scan));
+    }
+
+    private void keep(PutVariable variable, int number, PutBlock block) {
+        blocks.computeIfAbsent(variable.declaration().name(), name -> new TreeMap<>())
+                .put(number, block);
+    }
+
+    private Collection<PutBlock> blocksOf(ArrayPlan array) {
+        return blocks.getOrDefault(array.name(), Collections.emptySortedMap()).values();
     }
 
     @Override
     public void commit(Step step) {
         for (Deferred block : step.deferred()) {
-            keep(block.variable(), block.block(), scan(block.variable(), block.block(), block.data()));
+            BlockScan scan = new BlockScan(block.data());
+            keep(block.variable(), block.block(), new PutBlock(scan, scan));
         }
-        List<GatheredVariable> variables = BlockGather.onRoot(comm, step.variables(), this::minMax);
-        StepGroup group = structure == null ? null : structure.beginStep(step.number(), step.attributes());
-        List<ArrayPlan> plans = new ArrayList<>();
-        List<long[]> offsets = new ArrayList<>();
-        if (structure != null && group != null) {
-            RankMessage.Out out = new RankMessage.Out();
-            out.putList(
-                    variables.stream()
-                            .filter(gathered ->
-                                    !gathered.variable().spec().kind().isValue())
-                            .toList(),
-                    array -> {
-                        ArrayPlan plan = new ArrayPlan(array, mayChunk);
-                        plans.add(plan);
-                        offsets.add(structure.create(group, plan));
-                        array.writeTo(out).putLongs(offsets.get(offsets.size() - 1));
-                    });
-            comm.broadcast(DataType.INT8, out.toArray(), 0);
+        List<GatheredVariable> variables = GatheredVariable.gather(comm, step.variables());
+        StepPlan plan = sharePlan(step, variables);
+
+        PackedChunks packed = new PackedChunks(comm, this::write, chunks, plan.end());
+        List<PieceWriter> writers = writeArrays(plan, packed);
+        long[] packedStarts = plan.hasPacked() ? packed.place(aggregators) : new long[] {plan.end()};
+        if (structure == null && settings.durability() == Settings.Durability.STEP) {
+            sync();
+        }
+
+        List<List<PieceReport>> reports = gatherReports(plan, writers);
+        if (comm.size() == 1) {
+            commitOnRoot(step.number(), variables, plan, writers, reports, packedStarts);
         } else {
-            RankMessage.In in = new RankMessage.In(comm.broadcast(DataType.INT8, null, 0));
-            for (int left = in.getInt(); left > 0; left--) {
-                plans.add(new ArrayPlan(GatheredVariable.readFrom(in), mayChunk));
-                offsets.add(in.getLongs());
-            }
+            byte[] unused = Failures.fromRoot(comm, () -> {
+                commitOnRoot(step.number(), variables, plan, writers, reports, packedStarts);
+                return new byte[0];
+            });
         }
-        ChunkStore chunkStore = new ChunkStore(comm, plans, chunks, group);
-        writeArrays(plans, offsets, chunkStore);
-        variables = BlockGather.onRoot(comm, step.variables(), this::minMax);
-        if (structure != null && group != null) {
-            for (ArrayPlan plan : plans) {
-                if (plan.chunks != null) {
-                    structure.writeChunkSums(group, plan.name(), chunkStore.sumsOf(plan.name()));
-                }
-            }
-            structure.commit(
-                    group,
-                    step.number(),
-                    variables.stream().map(GatheredVariable::variable).toList());
-        }
-        comm.barrier();
         beginStep();
     }
 
-    /** All exchanges come first, so that no rank waits for another's own writing. */
-    private void writeArrays(List<ArrayPlan> plans, List<long[]> offsets, ChunkStore chunkStore) {
-        List<Runnable> rest = new ArrayList<>();
-        for (int i = 0; i < plans.size(); i++) {
-            int array = i;
-            ArrayPlan plan = plans.get(array);
-            List<BlockSource> mine =
-                    List.copyOf(sources.getOrDefault(plan.name(), Map.of()).values());
-            PieceAssembly assembly =
-                    new PieceAssembly(plan, comm, mine, plan.chunks == null ? aggregators : everyRank, array);
-            PieceAssembly.Store store = plan.chunks != null
-                    ? (chunk, bytes) -> chunkStore.accept(array, chunk, bytes)
-                    : new PageStore(
-                            plan,
-                            (at, bytes) -> file().write(at, bytes),
-                            offsets.get(array)[0],
-                            offsets.get(array)[1],
-                            assembly.owned());
-            assembly.exchange(request.workers(), store);
-            rest.add(() -> {
-                assembly.finish(request.workers(), store);
-                if (store instanceof PageStore pages) {
-                    pages.writeSums();
-                }
-            });
+    private StepPlan sharePlan(Step step, List<GatheredVariable> variables) {
+        if (comm.size() == 1) {
+            return plan(step, variables);
         }
-        rest.forEach(Runnable::run);
-        chunkStore.deliver();
-        if (file != null && settings.durability() == Settings.Durability.STEP) {
-            file.sync();
-        }
+        return StepPlan.fromMessage(
+                Failures.fromRoot(comm, () -> plan(step, variables).toMessage()));
     }
 
-    /** Opened at the first write, because rank 0 may replace the file until then. */
-    private synchronized OutputFile file() {
-        if (structure != null) {
-            return structure.bytes();
+    private StepPlan plan(Step step, List<GatheredVariable> variables) {
+        LayoutWriter layout = structure().layout();
+        layout.beginStep(step.number(), variables, step.attributes());
+        StepPlan plan = new StepPlan(structure().commits().dataStart());
+        for (GatheredVariable variable : variables) {
+            if (variable.isArray()) {
+                plan.add(new ArrayPlan(variable.variable(), layout.storageOf(variable, settings.checksums())));
+            }
+            if (!variable.replacedCodec().isEmpty() && !warnedOfDeflate) {
+                warnedOfDeflate = true;
+                Failures.warn("%s is compressed with deflate in place of %s, so that any HDF5 tool reads it"
+                        .formatted(dataset, variable.replacedCodec()));
+            }
         }
+        structure().commits().beginData();
+        return plan;
+    }
+
+    /** All exchanges between ranks come first, so that no rank waits for another's own writing. */
+    private List<PieceWriter> writeArrays(StepPlan plan, PackedChunks packed) {
+        List<PieceAssembly> assemblies = new ArrayList<>();
+        List<PieceWriter> writers = new ArrayList<>();
+        for (StepPlan.Placed array : plan.arrays()) {
+            List<BlockSource> sources = new ArrayList<>();
+            for (PutBlock block : blocksOf(array.plan())) {
+                sources.add(block.source);
+            }
+            int[] owners =
+                    array.ownedByRoot() ? onlyRoot : array.address() == StepPlan.PACKED ? everyRank : aggregators;
+            PieceAssembly assembly = new PieceAssembly(array.plan(), comm, sources, owners, assemblies.size());
+            PieceWriter writer = new PieceWriter(array, assembly.owned(), this::write, packed);
+            assembly.exchange(request.workers(), writer);
+            assemblies.add(assembly);
+            writers.add(writer);
+        }
+        for (int i = 0; i < assemblies.size(); i++) {
+            assemblies.get(i).finish(request.workers(), writers.get(i));
+        }
+        return writers;
+    }
+
+    /** Returns on rank 0, for each array, every rank's report. */
+    private List<List<PieceReport>> gatherReports(StepPlan plan, List<PieceWriter> writers) {
+        List<List<PieceReport>> reports = new ArrayList<>();
+        RankMessage.Out out = new RankMessage.Out();
+        for (int i = 0; i < writers.size(); i++) {
+            PieceReport mine = writers.get(i).report(minMax(plan.arrays().get(i).plan()));
+            if (comm.rank() == 0) {
+                reports.add(new ArrayList<>(List.of(mine)));
+            } else {
+                mine.writeTo(out);
+            }
+        }
+        if (comm.size() > 1) {
+            List<byte[]> messages = comm.gather(DataType.INT8, out.toArray(), 0);
+            for (int rank = 1; rank < messages.size(); rank++) {
+                RankMessage.In in = new RankMessage.In(messages.get(rank));
+                reports.forEach(ofArray -> ofArray.add(PieceReport.readFrom(in)));
+            }
+        }
+        return reports;
+    }
+
+    private byte[] minMax(ArrayPlan array) {
+        Collection<PutBlock> mine = blocksOf(array);
+        byte[] pairs = new byte[2 * array.size * mine.size()];
+        ByteBuffer view = ElementArray.littleEndian(pairs);
+        int at = 0;
+        for (PutBlock block : mine) {
+            block.scan.storeMinMax(array.variable.spec().type(), view, at);
+            at += 2 * array.size;
+        }
+        return pairs;
+    }
+
+    private void commitOnRoot(
+            long step,
+            List<GatheredVariable> variables,
+            StepPlan plan,
+            List<PieceWriter> writers,
+            List<List<PieceReport>> reports,
+            long[] packedStarts) {
+        CommitWriter commits = structure().commits();
+        MetadataBuffer out = commits.beginMetadata(packedStarts[packedStarts.length - 1]);
+        List<WrittenArray> arrays = new ArrayList<>();
+        for (int i = 0; i < writers.size(); i++) {
+            arrays.add(WrittenArray.of(
+                    plan.arrays().get(i),
+                    reports.get(i),
+                    packedStarts,
+                    writers.get(i).smallArray(),
+                    out));
+        }
+        List<StoredVariable> values = new ArrayList<>();
+        for (GatheredVariable variable : variables) {
+            if (!variable.isArray()) {
+                values.add(variable.variable());
+            }
+        }
+        long addedGroup = structure().layout().writeStep(out, step, arrays, values);
+        commits.commit(structure().layout().writeRoot(out, step + 1), addedGroup, step + 1);
+    }
+
+    private void write(long position, ByteBuffer bytes) {
+        openFile().write(position, bytes);
+    }
+
+    /** A rank that has nothing to write never opens the file. */
+    private synchronized OutputFile openFile() {
         if (file == null) {
             file = dataset.openOutput();
         }
@@ -280,31 +341,49 @@ public final class Hdf5Sink implements StepSink {
 
     @Override
     public void sync() {
-        OutputFile own;
+        OutputFile open;
         synchronized (this) {
-            own = structure != null ? structure.bytes() : file;
+            open = file;
         }
-        if (own != null) {
-            own.sync();
+        if (open != null) {
+            open.sync();
         }
+        syncFolder();
+    }
+
+    /** Makes the name of a new file last, once. */
+    private void syncFolder() {
+        if (structure != null && !folderSynced) {
+            request.folder().syncFolder();
+            folderSynced = true;
+        }
+    }
+
+    @Override
+    public void markSynced(long steps) {
+        structure().commits().markSynced(steps);
     }
 
     @Override
     public synchronized void moved(StoragePath path) {
         dataset = path;
-        if (structure != null) {
-            structure.moved(path.realPath());
-        }
     }
 
     @Override
+    @SuppressWarnings("try")
     public void close() {
-        try (structure;
-                puts;
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (puts;
                 chunks;
-                OutputFile own = file) {
-            if (own != null && settings.durability() == Settings.Durability.CLOSE) {
-                own.sync();
+                OutputFile open = file) {
+            if (structure != null) {
+                structure.commits().close();
+                if (settings.durability() != Settings.Durability.NONE) {
+                    syncFolder();
+                }
             }
         }
     }

@@ -11,9 +11,11 @@ import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Declaration;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
-import org.jadios.hdf5.lib.NativeLibrary;
 
-/** The paths that a file's variables take, and the names that HDF5 cannot store. */
+/**
+ * Checks that the names of variables and attributes can be stored in HDF5, where a slash makes a group and a path names
+ * one object.
+ */
 final class Namespace {
     /** HDF5 keeps a name in a message of at most 64 KiB. */
     private static final int MAX_NAME_BYTES = 60_000;
@@ -90,9 +92,6 @@ final class Namespace {
     private static void checkLength(String name) {
         if (name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
             throw refusal(name.substring(0, 40) + "...", "it has more than " + MAX_NAME_BYTES + " bytes");
-        }
-        if (!name.codePoints().allMatch(Character::isBmpCodePoint) && !NativeLibrary.isBundled()) {
-            throw refusal(name, "the system's HDF5 binding passes no characters beyond U+FFFF");
         }
     }
 

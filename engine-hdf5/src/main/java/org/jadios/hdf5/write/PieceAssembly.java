@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.Communicator;
@@ -16,7 +17,7 @@ import org.jadios.storage.BlockSource;
 import org.jadios.storage.Workers;
 
 /**
- * One rank's part in making the whole pieces of an array.
+ * Assembles whole pieces of an array's dataset from the ranks' blocks. This is one rank's part of that.
  *
  * <p>Each piece that a block touches has one owner, who lays the blocks into it in their order, over zeros. So the later
  * block wins, short rows cost no system calls, and a checksum or a chunk is made in one place. Where ranks share a
@@ -26,8 +27,8 @@ import org.jadios.storage.Workers;
 final class PieceAssembly {
     private static final int TAG = 0;
 
-    /** Owners store their pieces after each run of this many, all at the same time rather than in turn. */
-    private static final int WINDOW = 16;
+    /** Owners store their pieces after each batch of this many, all at the same time rather than in turn. */
+    private static final int BATCH = 16;
 
     private final ArrayPlan plan;
     private final Communicator comm;
@@ -76,7 +77,7 @@ final class PieceAssembly {
     }
 
     /** Returns the pieces that the chosen writers touch, each with all writers' blocks in it. */
-    private Map<Long, List<Integer>> blocksByPiece(java.util.function.IntPredicate chosen) {
+    private Map<Long, List<Integer>> blocksByPiece(IntPredicate chosen) {
         NavigableMap<Long, List<Integer>> pieces = new TreeMap<>();
         int[] blocks = IntStream.range(0, plan.blockCount())
                 .filter(block -> !plan.isEmpty(block))
@@ -120,7 +121,7 @@ final class PieceAssembly {
                 } else {
                     send(piece);
                 }
-                if (i + 1 == shared.size() || shared.get(i + 1).number / WINDOW != piece.number / WINDOW) {
+                if (i + 1 == shared.size() || shared.get(i + 1).number / BATCH != piece.number / BATCH) {
                     workers.forEach(
                             made.size(),
                             n -> store.accept(

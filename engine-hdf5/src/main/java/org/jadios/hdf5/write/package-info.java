@@ -1,4 +1,4 @@
-/** Internal, and outside the compatibility promise: the ranks' blocks on their way into one HDF5 file. */
+/** Internal, and outside the compatibility promise: writes the ranks' blocks into one HDF5 file, and commits each step. */
 @NullMarked
 package org.jadios.hdf5.write;
 

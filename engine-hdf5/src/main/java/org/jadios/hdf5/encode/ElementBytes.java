@@ -1,14 +1,20 @@
-package org.jadios.hdf5.lib;
+package org.jadios.hdf5.encode;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.ElementArray;
 
-/** Little-endian elements of one size. Strings are padded with zeros to the longest, and take at least a byte. */
+/**
+ * The elements of a small dataset or an attribute as HDF5 stores them: little-endian and of one size. Strings are
+ * padded with zeros to the longest, and take at least a byte.
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public record ElementBytes(DataType<?, ?> type, int size, byte[] bytes) {
     /** Returns 64-bit integers. */
@@ -30,7 +36,19 @@ public record ElementBytes(DataType<?, ?> type, int size, byte[] bytes) {
         return new ElementBytes(type, size, bytes);
     }
 
-    static ElementBytes of(Attribute attribute) {
+    /** Returns the elements of a value's dataset. That of a local value has zeros for the ranks that put nothing. */
+    public static ElementBytes of(StoredVariable value) {
+        List<byte[]> stored = ((StoredVariable.Values) value.content()).elements();
+        List<byte[]> elements = new ArrayList<>(
+                Collections.nCopies(value.shape().length == 0 ? 1 : (int) value.shape()[0], new byte[0]));
+        for (int i = 0; i < stored.size(); i++) {
+            elements.set(value.blocks().writers()[i], stored.get(i));
+        }
+        return of(value.spec().type(), elements);
+    }
+
+    /** Returns the elements of an attribute. */
+    public static ElementBytes of(Attribute attribute) {
         DataType<?, ?> type = attribute.type();
         return type == DataType.STRING
                 ? of(

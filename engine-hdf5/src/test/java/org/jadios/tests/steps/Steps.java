@@ -1,4 +1,4 @@
-package org.jadios.tests.hdf5;
+package org.jadios.tests.steps;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.FLOAT64;
@@ -7,13 +7,14 @@ import static org.jadios.DataType.INT64;
 import static org.jadios.DataType.STRING;
 
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.Communicator;
-import org.jadios.RankTask;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
@@ -21,7 +22,6 @@ import org.jadios.ThreadRanks;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import org.jadios.mpi.Mpi;
 
 /**
  * Steps whose contents follow from their number, so that any state of a file can be judged. check_steps.py knows them
@@ -29,42 +29,45 @@ import org.jadios.mpi.Mpi;
  *
  * @param columns the length of each rank's row of the field
  */
-record Steps(int columns, String options) {
-    static final Steps SMALL = new Steps(12, "");
+public record Steps(int columns, String options) {
+    public static final Steps SMALL = new Steps(12, "");
 
-    /**
-     * Appends steps, and prints {@code ended N} after each. Arguments: the file, the columns, the options, the number of
-     * steps, and {@code mpi} unless the ranks are to be 2 threads.
-     */
-    public static void main(String[] args) {
-        Steps steps = new Steps(Integer.parseInt(args[1]), args[2]);
-        RankTask task = comm -> steps.append(comm, Path.of(args[0]), Long.parseLong(args[3]), step -> {
-            if (comm.rank() == 0) {
-                System.out.print("ended " + step + "\n");
-                System.out.flush();
+    /** Returns an IO with parameters such as {@code "Checksums=Off Threads=1"}. {@code Deflate=T} compresses T. */
+    public static AdiosIO io(Communicator comm, String options) {
+        AdiosIO io = Adios.create(comm).declareIO("test");
+        for (String option : options.isBlank() ? new String[0] : options.strip().split(" +", -1)) {
+            String[] pair = option.split("=", 2);
+            if (pair[0].equals("Deflate")) {
+                for (String variable : pair[1].split(",", -1)) {
+                    io.addOperation(variable, "blosc", Map.of("compressor", "zlib"));
+                }
+            } else {
+                io.setParameter(pair[0], pair[1]);
             }
-        });
-        if (args.length > 4) {
-            Mpi.run(task);
-        } else {
-            ThreadRanks.run(2, task);
         }
+        return io;
     }
 
-    Steps with(String more) {
+    /** Returns an IO for this rank alone. */
+    public static AdiosIO io(String options) {
+        return io(Communicator.self(), options);
+    }
+
+    /** Returns these steps with more options. */
+    public Steps with(String more) {
         return new Steps(columns, (options + " " + more).strip());
     }
 
     /** Appends steps, to a file that may be new. */
-    Path write(Path file, int ranks, long steps) {
+    public Path write(Path file, int ranks, long steps) {
         ThreadRanks.run(ranks, comm -> append(comm, file, steps, step -> {}));
         return file;
     }
 
     /** Appends steps, and reports each after its end. Collective. */
-    void append(Communicator comm, Path file, long steps, LongConsumer ended) {
+    public void append(Communicator comm, Path file, long steps, LongConsumer ended) {
         int rank = comm.rank();
-        AdiosIO io = Hdf5.io(comm, options);
+        AdiosIO io = io(comm, options);
         Variable<double[]> field = io.defineVariable("field", FLOAT64, Shape.global(comm.size(), columns));
         Variable<int[]> ids = io.defineVariable("e/ids", INT32, Shape.joinedRows());
         Variable<int[]> cells = io.defineVariable("cells", INT32, Shape.local());
@@ -103,17 +106,42 @@ record Steps(int columns, String options) {
     }
 
     /** Compares all that a file holds, with its checksums too, and returns its number of steps. */
-    static long check(Path file) {
+    public static long check(Path file) {
+        return checkLast(file, Long.MAX_VALUE);
+    }
+
+    /** Like {@link #check(Path)}, but of the steps before the last few it compares only a sample. */
+    public static long checkLast(Path file, long steps) {
         try (ReadEngine in = Adios.open(file)) {
             for (long step = 0; step < in.stepCount(); step++) {
-                check(in, step);
+                if (step >= in.stepCount() - steps || step % 500 == 0) {
+                    check(in, step);
+                }
             }
             return in.stepCount();
         }
     }
 
+    /** Has the HDF5 library compare the last steps and a sample of the others, and returns the number of steps. */
+    public static long checkWithLibrary(Path file) {
+        try (NativeJudge judge = NativeJudge.reading(file)) {
+            long steps = (long) judge.attribute("/", "NumSteps")[0];
+            assertThat(judge.linkCount("/")).as("groups in the root").isEqualTo(steps);
+            for (long step = 0; step < steps; step++) {
+                if (step >= steps - 50 || step % 37 == 0) {
+                    double[] field = judge.read("Step" + step + "/field");
+                    assertThat(Arrays.mismatch(field, new Steps(field.length, "").field(step, 0)))
+                            .as("first difference in step %s", step)
+                            .isEqualTo(-1);
+                    assertThat(judge.read("Step" + step + "/number")).containsExactly((double) step);
+                }
+            }
+            return steps;
+        }
+    }
+
     /** Compares one step. */
-    static void check(ReadEngine in, long step) {
+    public static void check(ReadEngine in, long step) {
         assertThat(in.variables(step))
                 .extracting(Variable::name)
                 .containsExactly("cells", "e/ids", "field", "label", "number");

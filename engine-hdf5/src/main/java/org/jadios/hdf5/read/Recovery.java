@@ -1,0 +1,144 @@
+package org.jadios.hdf5.read;
+
+import java.util.List;
+import org.jadios.DamagedException;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.CommitRecord;
+import org.jadios.hdf5.layout.NodeWidths;
+import org.jadios.hdf5.layout.StampedSuperblock;
+import org.jadios.hdf5.parse.Hdf5File;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which state of an HDF5 file is read. That is what its superblock says, unless a power cut has taken some of the
+ * last commits or the file is damaged. Then it is the last whole commit, which is still there because nothing is overwritten.
+ *
+ * @param steps those of the chosen state
+ * @param fellBack whether that is an earlier state than the superblock's, so that other programs cannot read the file
+ * @param damage what is wrong with the file, or null if a crash explains all
+ */
+public record Recovery(
+        FileSteps steps, boolean fellBack, @Nullable String damage) {
+    /**
+     * Examines a file. Of one that was closed, only the root is read.
+     *
+     * @param salvage whether a damaged root may be read without its attributes
+     */
+    static Recovery of(Hdf5File file, Hdf5Data data, boolean verify, boolean salvage) {
+        StampedSuperblock stamp = file.stamp();
+        try {
+            CommitRecord last = stamp != null && stamp.state() == StampedSuperblock.State.SYNCING
+                    ? lastOnDisk(file, stamp, data)
+                    : null;
+            if (last != null) {
+                return new Recovery(read(file.after(last), data, verify), last.end() != file.recordedSize(), null);
+            }
+            if (stamp == null || !file.isTruncated()) {
+                String damage = file.hasDamagedStamp()
+                        ? "the superblock of " + file.path() + " differs from its checksum"
+                        : file.isTruncated() ? truncation(file) : null;
+                return new Recovery(read(file, data, verify), false, damage);
+            }
+        } catch (DamagedException e) {
+            if (stamp == null && !file.nodeWidths().equals(NodeWidths.OF_JADIOS_1)) {
+                throw e;
+            }
+            return ofDamagedRoot(file, data, verify, salvage, Failures.describe(e));
+        }
+        return lastWholeState(file, data, verify, truncation(file));
+    }
+
+    private static Recovery ofDamagedRoot(Hdf5File file, Hdf5Data data, boolean verify, boolean salvage, String fault) {
+        if (salvage) {
+            try {
+                return new Recovery(read(RootGroup.salvage(file), data, verify), false, fault);
+            } catch (DamagedException e) {
+                // The damage is not only in the attributes.
+                return lastWholeState(file, data, verify, fault);
+            }
+        }
+        if (file.stamp() == null) {
+            throw new DamagedException(
+                    fault + ". To look for its steps without the first step's attributes, " + Settings.HOW_TO_SALVAGE);
+        }
+        return lastWholeState(file, data, verify, fault);
+    }
+
+    /** Returns the number of steps that were finished, including those that damage has taken. */
+    public long recordedSteps() {
+        StampedSuperblock stamp = steps.root().file().stamp();
+        return damage != null && stamp != null ? stamp.stepCount() : steps.stepCount();
+    }
+
+    /** Returns the number of steps from the first on that the file holds whole. */
+    public long wholeSteps() {
+        return steps.root().file().isTruncated() && steps instanceof StepGroups groups
+                ? groups.wholeSteps()
+                : steps.stepCount();
+    }
+
+    private static String truncation(Hdf5File file) {
+        return "%s is truncated: it has %s of %s bytes".formatted(file.path(), file.size(), file.recordedSize());
+    }
+
+    private static FileSteps read(Hdf5File file, Hdf5Data data, boolean verify) {
+        return read(RootGroup.read(file), data, verify);
+    }
+
+    private static FileSteps read(RootGroup root, Hdf5Data data, boolean verify) {
+        return new StepGroups(root, data, verify);
+    }
+
+    /** Checks the commits that were not synced. Returns the last before any that is not whole, or null if none is synced. */
+    private static @Nullable CommitRecord lastOnDisk(Hdf5File file, StampedSuperblock stamp, Hdf5Data data) {
+        CommitChain chain = new CommitChain(file);
+        CommitRecord last = chain.recordAt(stamp.syncedRecord());
+        List<CommitRecord> later = last == null ? List.of() : chain.wholeFrom(last.end());
+        if (last == null || later.isEmpty()) {
+            return last;
+        }
+        FileSteps steps = read(file.after(later.get(later.size() - 1)), data, true);
+        for (CommitRecord commit : later) {
+            if (commit.stepCount() > last.stepCount() && !hasWholeArrays(steps, commit.stepCount() - 1, data)) {
+                break;
+            }
+            last = commit;
+        }
+        return last;
+    }
+
+    private static boolean hasWholeArrays(FileSteps steps, long number, Hdf5Data data) {
+        try {
+            StoredStep step = steps.step(number);
+            for (VariableSpec<?> spec : step.variables()) {
+                data.verify(step.variable(spec.name()));
+            }
+            return true;
+        } catch (DamagedException e) {
+            return false;
+        }
+    }
+
+    /** Returns the last state whose root can be read. */
+    private static Recovery lastWholeState(Hdf5File file, Hdf5Data data, boolean verify, String fault) {
+        CommitChain chain = new CommitChain(file);
+        CommitRecord commit = chain.lastWholeBefore(file.recordedSize());
+        while (commit != null) {
+            try {
+                FileSteps whole = read(file.after(commit), data, verify);
+                StampedSuperblock stamp = file.stamp();
+                return new Recovery(
+                        whole,
+                        true,
+                        "%s. A repair would keep %s%s steps"
+                                .formatted(fault, whole.stepCount(), stamp == null ? "" : " of " + stamp.stepCount()));
+            } catch (DamagedException e) {
+                commit = chain.lastWholeBefore(commit.address());
+            }
+        }
+        throw new DamagedException(fault);
+    }
+}

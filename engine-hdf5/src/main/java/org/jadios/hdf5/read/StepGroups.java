@@ -1,0 +1,173 @@
+package org.jadios.hdf5.read;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jadios.Attribute;
+import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.NodeWidths;
+import org.jadios.hdf5.layout.StepMark;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the steps of an HDF5 file that has a group for each, as ADIOS2's do, or the single step of a plain file. */
+public final class StepGroups implements FileSteps {
+    private final RootGroup root;
+    private final Hdf5Data data;
+    private final boolean verify;
+    private @Nullable Hdf5Step recent;
+    private long attributesStep = -1;
+    private AttributesInForce attributes = new AttributesInForce();
+
+    StepGroups(RootGroup root, Hdf5Data data, boolean verify) {
+        this.root = root;
+        this.data = data;
+        this.verify = verify;
+    }
+
+    @Override
+    public RootGroup root() {
+        return root;
+    }
+
+    @Override
+    public long stepCount() {
+        return root.stepCount();
+    }
+
+    @Override
+    public StoredStep step(long step) {
+        return open(step);
+    }
+
+    private Hdf5Step open(long step) {
+        if (recent == null || recent.number() != step) {
+            recent = new Hdf5Step(root, step, data, verify);
+        }
+        return recent;
+    }
+
+    @Override
+    public Map<String, Attribute> attributes(long step) {
+        Map<String, Attribute> all =
+                new HashMap<>(step < 0 ? Map.of() : open(step).tree().attributes);
+        all.putAll(definedAttributes(step).byName());
+        return all;
+    }
+
+    /** Returns the attributes of the root and the step groups that are in force at a step, or at -1 those of the root. */
+    public AttributesInForce definedAttributes(long step) {
+        AttributesInForce found = new AttributesInForce();
+        long known = attributesStep <= step ? attributesStep : -1;
+        for (long earlier = step; earlier > known && root.isStepped(); ) {
+            Hdf5Step group = earlier == step ? open(step) : new Hdf5Step(root, earlier, data, false);
+            found.addEarlier(group.changedAttributes());
+            earlier = group.previous();
+        }
+        if (known < 0) {
+            found.addEarlier(root.attributes());
+        } else if (found.byName().isEmpty()) {
+            found = attributes;
+        } else {
+            found.addEarlier(attributes);
+        }
+        StepMark mark = step < 0 ? null : open(step).mark();
+        if (verify && mark != null && !found.hasDigest(mark.attributes())) {
+            throw Hdf5Checksums.mismatch(
+                    "the set of attributes of step " + step, root.file().path());
+        }
+        attributesStep = step;
+        attributes = found;
+        return found;
+    }
+
+    /** Returns how the first steps declare their variables. */
+    public Map<String, Declaration> declarations(long stepCount) {
+        Map<String, Declaration> found = new HashMap<>();
+        for (long step = stepCount - 1; step >= 0; step = open(step).previous()) {
+            Hdf5Step group = open(step);
+            for (VariableSpec<?> spec : group.variables()) {
+                found.computeIfAbsent(spec.name(), name -> Declaration.of(group.variable(name)));
+            }
+        }
+        return found;
+    }
+
+    /** Returns a step up to the given one such that no later one up to it brought a new variable or changed an attribute. */
+    public long lastNews(long step) {
+        Hdf5Step group = open(step);
+        long previous = group.previous();
+        if (previous < 0 || !group.changedAttributes().byName().isEmpty()) {
+            return step;
+        }
+        Set<String> names = group.variables().stream().map(VariableSpec::name).collect(Collectors.toSet());
+        return declarations(previous + 1).keySet().containsAll(names) ? previous : step;
+    }
+
+    /** Returns the number of steps before the first that a truncated file does not hold whole. Reads no array data. */
+    long wholeSteps() {
+        long step = 0;
+        try {
+            for (; step < stepCount(); step++) {
+                StoredStep stored = open(step);
+                for (VariableSpec<?> spec : stored.variables()) {
+                    if (spec.unreadable() != null) {
+                        return step;
+                    }
+                    data.checkWhole(stored.variable(spec.name()));
+                }
+            }
+            return step;
+        } catch (DamagedException e) {
+            return step;
+        }
+    }
+
+    @Override
+    public long fingerprint(long step) {
+        StepMark mark = new Hdf5Step(root, step, data, false).mark();
+        if (mark != null) {
+            return mark.nonce();
+        }
+        // Most plain files have their root at the same address.
+        return root.isStepped()
+                ? root.address(step)
+                : Objects.hashCode(root.file().path().status());
+    }
+
+    @Override
+    public boolean isByJadios() {
+        if (!root.isStepped() || stepCount() == 0) {
+            return root.file().stamp() != null || root.file().nodeWidths().equals(NodeWidths.OF_JADIOS_1);
+        }
+        try {
+            return root.file().object(root.address(0)).attributes().byName().containsKey(StepMark.NAME);
+        } catch (DamagedException | UnsupportedException e) {
+            // Whoever reads that step gets the error.
+            return root.file().stamp() != null;
+        }
+    }
+
+    @Override
+    public List<String> notices() {
+        List<String> notices = new ArrayList<>(root.attributes().skipped());
+        List<Long> unfinished = root.groupsFrom(stepCount());
+        if (!unfinished.isEmpty()) {
+            notices.add("%s has the group %s beyond its %s finished steps, which is left out"
+                    .formatted(root.file().path(), Hdf5Names.step(unfinished.get(0)), stepCount()));
+        }
+        if (!root.isStepped()) {
+            notices.addAll(open(0).tree().notices);
+        }
+        return notices;
+    }
+}

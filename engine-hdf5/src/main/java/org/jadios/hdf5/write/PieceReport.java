@@ -1,0 +1,32 @@
+package org.jadios.hdf5.write;
+
+import org.jadios.DataType;
+import org.jadios.core.engine.BlockTable;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.core.kernel.ElementArray;
+
+/**
+ * What one rank tells rank 0 about one array after writing its pieces.
+ *
+ * @param minMax those of the rank's blocks, in the form of {@link BlockTable#minMax}
+ * @param pieces the numbers of the pieces that the rank owns, rising
+ * @param checksums for each of those, one per chunk or {@link PieceWriter#PAGES_PER_PIECE}; or none
+ * @param offsets for packed chunks, where each lies among all that the rank packed in this step; otherwise none
+ * @param lengths for packed chunks, the stored bytes of each; otherwise none
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record PieceReport(byte[] minMax, long[] pieces, int[] checksums, long[] offsets, int[] lengths) {
+    void writeTo(RankMessage.Out message) {
+        message.putBytes(minMax).putLongs(pieces).putBytes(ElementArray.encode(DataType.INT32, checksums));
+        message.putLongs(offsets).putBytes(ElementArray.encode(DataType.INT32, lengths));
+    }
+
+    static PieceReport readFrom(RankMessage.In message) {
+        return new PieceReport(
+                message.getBytes(), message.getLongs(), getInts(message), message.getLongs(), getInts(message));
+    }
+
+    private static int[] getInts(RankMessage.In message) {
+        return ElementArray.decode(DataType.INT32, ElementArray.littleEndian(message.getBytes()));
+    }
+}
