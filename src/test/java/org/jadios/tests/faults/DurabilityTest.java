@@ -11,9 +11,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
+import org.jadios.ReadEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
 import org.jadios.storage.Uninterruptible;
@@ -100,6 +102,32 @@ class DurabilityTest {
                         .hasMessageContainingAll(IO_ERROR, name, "ank 2");
             }
         });
+        try (ReadEngine in = Adios.open(dir.resolve(name))) {
+            assertThat(in.info().unclosed())
+                    .as("nobody may take its last steps on trust")
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void closingInsideAStepStillReportsAFailedSync() throws InterruptedException {
+        FaultyDisk disk = new FaultyDisk();
+        CountDownLatch failing = new CountDownLatch(1);
+        AdiosIO io = WORKLOAD.io();
+        WriteEngine out = io.openWriter(disk.wrap(dir.resolve(name)));
+        CountDownLatch inStep = new CountDownLatch(1);
+        disk.delaySyncs(() -> await(inStep));
+        disk.listen(event -> {
+            if (is(Action.SYNC, event) && failing.getCount() > 0) {
+                failing.countDown();
+                throw new IOException(IO_ERROR);
+            }
+        });
+        WORKLOAD.step(io, out, Communicator.self(), 1);
+        out.beginStep();
+        inStep.countDown();
+        failing.await();
+        assertThatThrownBy(out::close).hasMessageContaining("inside step").hasStackTraceContaining(IO_ERROR);
     }
 
     /** Slower than the five seconds for which a rank waits for the others to call {@code close}. */

@@ -124,7 +124,7 @@ final class Journal implements FaultyDisk.Listener {
         for (int i = 0; i < n; i++) {
             Change change = changes.get(i);
             List<Change> later = changes.subList(i, n);
-            boolean synced = change.from == null && change.to == null
+            boolean synced = (change.from == null && change.to == null)
                     ? syncs(later, change.inode)
                     : (change.from == null || syncs(later, change.from.folder))
                             && (change.to == null || syncs(later, change.to.folder));

@@ -196,6 +196,27 @@ class ReplacementTest {
     }
 
     @Test
+    void aWriteProtectedDatasetIsNotReplaced() throws IOException {
+        for (Path file : files()) {
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--r--r--"));
+        }
+        SortedMap<String, ByteBuffer> before = Folders.content(dir);
+        assertThatThrownBy(() -> WORKLOAD.write(dataset, 2, 2, 1)).hasMessageContainingAll(name, "write-protected");
+        assertThat(Folders.content(dir)).isEqualTo(before);
+    }
+
+    @Test
+    void aLinkToNothingOrToAnEmptyFileLeadsToTheNewRun() throws IOException {
+        Path scratch = Files.createDirectory(dir.resolve("scratch"));
+        for (Path target : List.of(scratch.resolve("missing"), Files.createFile(scratch.resolve("empty")))) {
+            Path link = Files.createSymbolicLink(dir.resolve(target.getFileName() + name), dir.relativize(target));
+            WORKLOAD.write(link, 2, 2, 1);
+            assertThat(link).isSymbolicLink();
+            assertThat(WORKLOAD.runs(target)).containsExactly(2L);
+        }
+    }
+
+    @Test
     void symbolicLinksLeadToTheNewRun() throws IOException {
         Path link = Files.createSymbolicLink(dir.resolve("latest-" + name), Path.of(name));
         WORKLOAD.write(link, 2, 2, 2);
@@ -207,9 +228,16 @@ class ReplacementTest {
 
     @Test
     void aStreamOpenedAfterTheNewWriterFollowsTheNewRun() {
+        AdiosIO killed = WORKLOAD.io();
+        SortedMap<String, ByteBuffer> unclosed;
+        try (WriteEngine out = killed.openAppender(dataset)) {
+            unclosed = Folders.content(dir);
+        }
+        Folders.restore(dir, unclosed);
+
         assumeTrue(name.endsWith(".bp"));
         ThreadRanks.run(2, comm -> {
-            AdiosIO io = WORKLOAD.io(comm);
+            AdiosIO io = WORKLOAD.with("Durability=Step").io(comm);
             WriteEngine out = io.openWriter(dataset);
             try (StreamEngine in = WORKLOAD.io(comm).openStream(dataset)) {
                 try (out) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -70,7 +71,13 @@ final class FileSystemPath implements StoragePath {
     @Override
     public StoragePath realPath() {
         try {
-            return new FileSystemPath(exists() ? path.toRealPath() : path.toAbsolutePath());
+            if (exists()) {
+                return new FileSystemPath(path.toRealPath());
+            }
+            // A link to a file that is yet to be created. A loop of links has failed above.
+            return Files.isSymbolicLink(path)
+                    ? new FileSystemPath(path.resolveSibling(Files.readSymbolicLink(path))).realPath()
+                    : new FileSystemPath(path.toAbsolutePath());
         } catch (IOException e) {
             throw failure("examine", path, e);
         }
@@ -101,6 +108,16 @@ final class FileSystemPath implements StoragePath {
                 : found.isDirectory() ? FileStatus.Type.FOLDER : FileStatus.Type.OTHER;
         Object identity = Objects.requireNonNullElse(found.fileKey(), path);
         return new FileStatus(type, found.size(), identity, List.of(identity, found.size(), found.lastModifiedTime()));
+    }
+
+    @Override
+    public boolean isWriteProtected() {
+        PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+        try {
+            return view != null && !view.readAttributes().permissions().contains(PosixFilePermission.OWNER_WRITE);
+        } catch (IOException e) {
+            throw failure("examine", path, e);
+        }
     }
 
     @Override
@@ -187,8 +204,15 @@ final class FileSystemPath implements StoragePath {
         }
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
             channel.force(true);
+        } catch (AccessDeniedException e) {
+            // A folder can be writable and not readable. Nothing can sync it then.
         } catch (IOException e) {
-            throw failure("sync", path, e);
+            // Some network and FUSE file systems cannot sync a folder. Java tells that from an I/O error only by the
+            // text.
+            if (!List.of("Invalid argument", "Operation not supported", "Function not implemented")
+                    .contains(String.valueOf(e.getMessage()))) {
+                throw failure("sync", path, e);
+            }
         }
     }
 

@@ -70,6 +70,11 @@ public abstract class ForwardingPath implements StoragePath {
     }
 
     @Override
+    public boolean isWriteProtected() {
+        return target.isWriteProtected();
+    }
+
+    @Override
     public boolean hasHardLinks() {
         return target.hasHardLinks();
     }

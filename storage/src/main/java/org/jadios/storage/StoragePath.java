@@ -76,6 +76,11 @@ public interface StoragePath {
         return status == null ? new Object() : status.identity();
     }
 
+    /** Returns whether this file, which must exist, has been made read-only for its owner. */
+    default boolean isWriteProtected() {
+        return false;
+    }
+
     /** Returns whether the file exists and has a second name, as in a backup made with {@code cp -al}. */
     default boolean hasHardLinks() {
         return false;

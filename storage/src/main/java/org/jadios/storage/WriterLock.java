@@ -80,6 +80,11 @@ public final class WriterLock implements AutoCloseable {
                 predecessorMayReturn = verdict == Verdict.SILENT;
             }
         }
+        if (foundUnclosed && held != null && lockFile.hasHardLinks()) {
+            // A hard-linked copy of the dataset would share this lock.
+            held.deleteAndRelease();
+            held = await(lockFile, READER_WAIT);
+        }
         heartbeat = Heartbeat.start(ownerFile, lease);
         if (predecessorMayReturn) {
             // Another rank's term can start as late as the end of rank 0's.

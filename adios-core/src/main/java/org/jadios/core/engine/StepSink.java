@@ -62,6 +62,12 @@ public interface StepSink extends AutoCloseable {
     /** On rank 0: notes that every rank has synced the given number of steps, for a reader after a power cut. */
     default void markSynced(long steps) {}
 
+    /**
+     * Tells the sink, just before {@link #close}, that a sync has failed on some rank. It must then leave the dataset as a crash
+     * would, so that readers test the steps after the last {@link #markSynced}. Another sync would succeed, and prove nothing.
+     */
+    default void syncFailed() {}
+
     /** Tells the sink that its dataset was a draft, and has just been moved to the given path. Open files stay open. */
     default void moved(StoragePath dataset) {}
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jadios.NotFoundException;
+import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.ForwardingPath;
 import org.jadios.storage.InputFile;
@@ -46,19 +47,26 @@ final class MovingPath extends ForwardingPath {
     @Override
     public @Nullable FileStatus status() {
         FileStatus moving = inEarlierPlaces(StoragePath::status);
-        return moving != null ? moving : target.status();
+        return moving != null || isMissingFromDraft() ? moving : target.status();
     }
 
     @Override
     public InputFile openInput() {
         InputFile moving = inEarlierPlaces(StoragePath::openInput);
-        return moving != null ? moving : target.openInput();
+        return moving != null ? moving : finalPlace().openInput();
     }
 
     @Override
     public byte[] readStart(int limit) {
         byte[] moving = inEarlierPlaces(file -> file.readStart(limit));
-        return moving != null ? moving : target.readStart(limit);
+        return moving != null ? moving : finalPlace().readStart(limit);
+    }
+
+    private StoragePath finalPlace() {
+        if (isMissingFromDraft()) {
+            throw new NotFoundException(target + " is missing");
+        }
+        return target;
     }
 
     @Override
@@ -74,11 +82,16 @@ final class MovingPath extends ForwardingPath {
             if (answer != null) {
                 return answer;
             }
-            if (passed.get() == i && !place.exists()) {
+            if (!place.exists()) {
                 passed.compareAndSet(i, i + 1);
             }
         }
         return null;
+    }
+
+    /** While a draft exists it has all of the new run's files, and one of the same name in the dataset is the old run's. */
+    private boolean isMissingFromDraft() {
+        return entry != null && earlierPlaces.size() > 1 && passed.get() == 0 && !entry.equals(LockFiles.IN_FOLDER);
     }
 
     private static <T> @Nullable T unlessMissing(Function<StoragePath, @Nullable T> request, StoragePath file) {

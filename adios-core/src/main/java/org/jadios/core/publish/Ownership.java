@@ -3,6 +3,7 @@ package org.jadios.core.publish;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.AdiosException;
+import org.jadios.UsageException;
 import org.jadios.core.engine.FolderLayout;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.Lease;
@@ -48,7 +49,9 @@ public final class Ownership {
         }
     }
 
-    private static boolean createFolder(DatasetPaths paths, boolean durably) {
+    private static boolean createFolder(DatasetPaths named, boolean durably) {
+        // A symbolic link stays, and the folder is created where it points.
+        DatasetPaths paths = new DatasetPaths(named.dataset().realPath(), named.layout());
         FileStatus status = paths.dataset().status();
         if (status != null && (status.type() == FileStatus.Type.FOLDER) == (paths.layout() != null)) {
             return false;
@@ -140,6 +143,9 @@ public final class Ownership {
 
     /** Creates an empty draft, in which the engine is to write the new dataset. */
     public void stage() {
+        if (hasDataset() && paths.mainFile().isWriteProtected()) {
+            throw new UsageException(paths.mainFile() + " is write-protected, so the dataset is left as it is");
+        }
         StoragePath created = paths.draft(token());
         draft = created;
         if (paths.layout() != null) {
@@ -229,7 +235,7 @@ public final class Ownership {
             }
         }
         if (unpublished != null && createdFolder && unguarded.dataset().list().isEmpty()) {
-            unguarded.dataset().delete();
+            unguarded.dataset().realPath().delete();
         }
     }
 

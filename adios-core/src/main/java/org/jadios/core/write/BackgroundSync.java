@@ -20,6 +20,9 @@ final class BackgroundSync implements Runnable {
     /** Rounds start at least this far apart, so that many small steps share one. */
     private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** What a rank whose sync failed gives for its number of steps. */
+    private static final long FAILED = -1;
+
     private final Communicator comm;
     private final StepSink sink;
     private long committed;
@@ -28,6 +31,8 @@ final class BackgroundSync implements Runnable {
     private boolean running;
     private boolean awaited;
     private boolean stopped;
+    private volatile boolean lostData;
+    private volatile boolean reported;
     private volatile @Nullable Throwable failure;
 
     /** Prepares to sync through a communicator that nothing else uses. */
@@ -51,8 +56,7 @@ final class BackgroundSync implements Runnable {
     public void run() {
         try {
             for (long steps = awaitRound(); steps >= 0; steps = awaitRound()) {
-                sink.sync();
-                long everywhere = comm.allReduce(steps, Reduction.MIN);
+                long everywhere = syncTogether(steps);
                 if (comm.rank() == 0) {
                     sink.markSynced(everywhere);
                 }
@@ -65,6 +69,33 @@ final class BackgroundSync implements Runnable {
             comm.abandon(e);
             end();
         }
+    }
+
+    /** Syncs this rank's files, and returns how many steps all ranks have on disk. */
+    private long syncTogether(long steps) {
+        try {
+            sink.sync();
+        } catch (RuntimeException e) {
+            lostData = true;
+            try {
+                long unused = comm.allReduce(FAILED, Reduction.MIN);
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+        long everywhere = comm.allReduce(steps, Reduction.MIN);
+        if (everywhere == FAILED) {
+            lostData = true;
+            // Ends with the reason, which the rank that failed is about to announce.
+            comm.barrier();
+        }
+        return everywhere;
+    }
+
+    /** Returns whether a sync has failed on any rank, as opposed to the rounds having been ended by another failure. */
+    boolean hasLostData() {
+        return lostData;
     }
 
     /** Returns the number of steps that the next round is to sync, or -1 if the thread is to end. */
@@ -90,9 +121,17 @@ final class BackgroundSync implements Runnable {
     void check() {
         Throwable thrown = failure;
         if (thrown != null) {
+            reported = true;
             throw Failures.within(
                     "finished steps did not reach the disk",
                     thrown instanceof AdiosException known ? known : new AdiosException(thrown.toString(), thrown));
+        }
+    }
+
+    /** Throws a failed sync that {@link #check} has not thrown yet. */
+    void checkUnreported() {
+        if (lostData && !reported) {
+            check();
         }
     }
 

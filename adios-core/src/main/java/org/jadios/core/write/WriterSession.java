@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Communicator;
+import org.jadios.RankFailedException;
 import org.jadios.aggregation.RankGroups;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
@@ -53,8 +54,24 @@ final class WriterSession {
             session.open();
             return session;
         } catch (RuntimeException | Error e) {
+            // Announced before the draft goes, whose absence the other ranks would report in place of the cause.
+            writers.abandon(e);
             session.closeAfterFailedOpen(e);
+            if (session.staged && session.ownership == null) {
+                throwEarlierFailure(writers, e);
+            }
             throw e;
+        }
+    }
+
+    private static void throwEarlierFailure(Communicator abandoned, Throwable own) {
+        try {
+            abandoned.barrier();
+        } catch (RankFailedException first) {
+            if (first.rank() != Communicator.Internal.inRun(abandoned, abandoned.rank())) {
+                first.addSuppressed(own);
+                throw first;
+            }
         }
     }
 
@@ -229,6 +246,10 @@ final class WriterSession {
         if (sync != null) {
             sync.stop();
         }
+        boolean lostData = sync != null && sync.hasLostData();
+        if (lostData) {
+            sink().syncFailed();
+        }
         try (StepSink closing = sink()) {
             // While the files are open, no other file can get their identity.
             if (ownership != null) {
@@ -242,7 +263,10 @@ final class WriterSession {
             }
             throw e;
         }
-        release(true);
+        release(!lostData);
+        if (sync != null) {
+            sync.checkUnreported();
+        }
     }
 
     /** Closes after a failure, to which it adds its own, and returns that failure. */

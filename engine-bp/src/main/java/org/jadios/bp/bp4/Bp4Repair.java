@@ -89,10 +89,10 @@ public record Bp4Repair(
     public List<String> actions() {
         List<String> actions = new ArrayList<>();
         if (indexEnd < indexSize) {
-            actions.add("cut md.idx from " + indexSize + " to " + indexEnd + " bytes");
+            actions.add("truncate md.idx from " + indexSize + " to " + indexEnd + " bytes");
         }
         if (metadataEnd < metadataSize) {
-            actions.add("cut md.0 from " + metadataSize + " to " + metadataEnd + " bytes");
+            actions.add("truncate md.0 from " + metadataSize + " to " + metadataEnd + " bytes");
         }
         if (active) {
             actions.add("mark the dataset as closed");

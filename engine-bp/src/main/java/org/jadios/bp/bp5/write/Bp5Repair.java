@@ -56,10 +56,10 @@ public final class Bp5Repair implements RepairPlan {
         if (findings.kept.index() == 0) {
             actions.add("write the header of md.idx");
         } else {
-            addCut(actions, "md.idx", findings.found.index(), findings.kept.index());
+            addTruncation(actions, "md.idx", findings.found.index(), findings.kept.index());
         }
-        addCut(actions, "md.0", findings.found.metadata(), findings.kept.metadata());
-        addCut(actions, "mmd.0", findings.found.formats(), findings.kept.formats());
+        addTruncation(actions, "md.0", findings.found.metadata(), findings.kept.metadata());
+        addTruncation(actions, "mmd.0", findings.found.formats(), findings.kept.formats());
         if (findings.active) {
             actions.add("mark the dataset as closed");
         }
@@ -69,9 +69,9 @@ public final class Bp5Repair implements RepairPlan {
         return actions;
     }
 
-    private static void addCut(List<String> actions, String file, long from, long to) {
+    private static void addTruncation(List<String> actions, String file, long from, long to) {
         if (to < from) {
-            actions.add("cut %s from %s to %s bytes".formatted(file, from, to));
+            actions.add("truncate %s from %s to %s bytes".formatted(file, from, to));
         }
     }
 

@@ -197,6 +197,13 @@ public final class Bp5Sink implements StepSink {
     }
 
     @Override
+    public void syncFailed() {
+        if (log != null) {
+            log.leaveUnclosed();
+        }
+    }
+
+    @Override
     public void moved(StoragePath dataset) {
         if (log != null) {
             log.moved(dataset);
@@ -213,7 +220,12 @@ public final class Bp5Sink implements StepSink {
                 subfile;
                 data) {
             if (settings.durability() == Settings.Durability.CLOSE) {
-                subfile.sync();
+                try {
+                    subfile.sync();
+                } catch (RuntimeException e) {
+                    syncFailed();
+                    throw e;
+                }
             }
         }
     }

@@ -40,6 +40,7 @@ final class CommitLog implements AutoCloseable {
     private @Nullable SyncMarkWriter syncMark;
     private int firstSubfile;
     private boolean committed;
+    private boolean syncFailed;
     private @Nullable KeptSteps kept;
     private @Nullable MetadataFiles files;
     private boolean started;
@@ -124,6 +125,10 @@ final class CommitLog implements AutoCloseable {
         }
     }
 
+    void leaveUnclosed() {
+        syncFailed = true;
+    }
+
     void moved(StoragePath dataset) {
         folder = new Bp5Folder(dataset);
     }
@@ -191,6 +196,9 @@ final class CommitLog implements AutoCloseable {
                 MetadataFiles out = files;
                 SyncMarkWriter mark = syncMark) {
             if (out == null || !started) {
+                return;
+            }
+            if (syncFailed) {
                 return;
             }
             out.finish(isDurable());
