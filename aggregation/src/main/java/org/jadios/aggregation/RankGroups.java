@@ -28,8 +28,9 @@ public final class RankGroups {
      * @param index the group's number
      * @param count the number of groups
      * @param onOneNode whether every group lies within a node
+     * @param jobOnOneNode whether all groups together do
      */
-    public record Group(Communicator comm, int index, int count, boolean onOneNode) {}
+    public record Group(Communicator comm, int index, int count, boolean onOneNode, boolean jobOnOneNode) {}
 
     private RankGroups(Communicator all, int[] nodeSizes, int node, int rankOnNode) {
         this.all = all;
@@ -51,6 +52,11 @@ public final class RankGroups {
             facts = node.broadcast(DataType.INT32, facts, 0);
             return new RankGroups(all, Arrays.copyOfRange(facts, 1, facts.length), facts[0], node.rank());
         }
+    }
+
+    /** Returns the number of nodes. */
+    public int nodeCount() {
+        return nodeSizes.length;
     }
 
     /** Returns the number of ranks on this rank's node. */
@@ -93,7 +99,7 @@ public final class RankGroups {
     }
 
     private Group join(int index, int count) {
-        return new Group(all.split(index, 0), index, count, count >= nodeSizes.length);
+        return new Group(all.split(index, 0), index, count, count >= nodeSizes.length, nodeSizes.length == 1);
     }
 
     /** Returns the group of a node's member, where node n has {@code members[n]} of them. */

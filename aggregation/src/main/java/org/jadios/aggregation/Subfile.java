@@ -21,9 +21,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A range is found in one of two ways. {@link #writeTogether} lays the ranks' parts end to end. {@link #reserve} needs no messages: a
  * rank that alone writes the file counts by itself, and ranks of one node use the file's length as their shared
  * counter, which they advance under a lock.
+ *
+ * <p>A network file system writes whole pages of its cache back, so two nodes that change one page can undo each other's
+ * bytes. Where nodes share the file, every rank's part therefore starts a new page.
  */
 public final class Subfile implements ReservableSpace, AutoCloseable {
     private static final int TAG = 2;
+    private static final int CACHE_PAGE = 4096;
 
     private final StoragePath path;
     private final Communicator sharing;
@@ -34,6 +38,10 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
     private final boolean exclusive;
     private final List<Long> reservations = new ArrayList<>();
     private final boolean onOneNode;
+
+    /** Null in a job on one node, where more writes cost less than another copy of the bytes. */
+    private final @Nullable PartBuffer partBuffer;
+
     private boolean counted;
     private long end;
 
@@ -53,6 +61,7 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         exclusive = writes
                 && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
         onOneNode = sharing.onOneNode();
+        partBuffer = sharing.jobOnOneNode() ? null : new PartBuffer();
         file = this.sharing.rank() == 0 ? path.openOutput() : null;
     }
 
@@ -78,6 +87,11 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
     /** Returns whether {@link #reserve} and {@link #write} work on this rank. */
     public boolean canReserve() {
         return exclusive || counted;
+    }
+
+    /** Returns up to what size {@link #writeTogether} stores a part in one write, however it is produced. May be 0. */
+    public int singleWriteLimit() {
+        return partBuffer == null ? 0 : PartBuffer.LIMIT;
     }
 
     /** Returns whether successive reservations adjoin each other. */
@@ -121,7 +135,11 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
             WriteRelay.send(Objects.requireNonNull(relay), target -> producer.accept(target, position));
             return;
         }
-        producer.accept(file, position);
+        if (partBuffer != null && size > 0 && size <= PartBuffer.LIMIT) {
+            partBuffer.write((int) size, producer, file, position);
+        } else {
+            producer.accept(file, position);
+        }
         if (relay != null && relay.size() > 1) {
             WriteRelay.receive(relay, file);
         }
@@ -144,8 +162,10 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         passReservations(all);
         long[] positions = new long[all.size()];
         for (int rank = 0; rank < positions.length; rank++) {
-            positions[rank] = ReservableSpace.align(end, alignmentFor(all.get(rank)[0]));
-            end = Math.addExact(positions[rank], all.get(rank)[0]);
+            long length = all.get(rank)[0];
+            long inStripe = ReservableSpace.align(end, alignmentFor(length));
+            positions[rank] = ReservableSpace.align(inStripe, onOneNode || exclusive || length == 0 ? 1 : CACHE_PAGE);
+            end = Math.addExact(positions[rank], length);
         }
         for (int rank = 1; rank < positions.length; rank++) {
             sharing.send(DataType.INT64, new long[] {positions[rank], end}, rank, TAG);

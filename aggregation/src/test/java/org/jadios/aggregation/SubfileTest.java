@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jadios.Communicator;
 import org.jadios.ThreadRanks;
 import org.jadios.storage.OutputFile;
@@ -107,6 +109,24 @@ class SubfileTest {
                 assertThat(subfile.canReserve()).isFalse();
             }
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void ranksOfSeveralNodesNeverShareAPage(int aggregators) throws InterruptedException, IOException {
+        int[] sizes = {1, 4097, 0, 5};
+        RankGroupsTest.onNodes(new int[] {0, 1, 1, 0}, comm -> {
+            try (Subfile subfile = open(comm, aggregators)) {
+                writeTogether(subfile, comm, sizes[comm.rank()]);
+                writeTogether(subfile, comm, 2);
+            }
+        });
+        String content = content();
+        List<String> pages = IntStream.iterate(0, at -> at < content.length(), at -> at + 4096)
+                .mapToObj(at -> content.substring(at, Math.min(content.length(), at + 4096))
+                        .replace(".", ""))
+                .toList();
+        assertThat(pages).containsExactly("old", "a", "b".repeat(4096), "b", "ddddd", "aa", "bb", "cc", "dd");
     }
 
     @Test

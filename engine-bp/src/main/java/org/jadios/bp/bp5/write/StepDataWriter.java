@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A large block goes there at once wherever the rank can reserve room by itself. Small blocks are staged, so that
  * many make one write, and so is everything on a rank that must wait for the others to learn its place. Deferred blocks
- * are never staged unless they are compressed: they are read when their place is known.
+ * are never staged unless they are compressed: they are read when their place is known. A job on several nodes also
+ * stages as much as its subfile takes in one write, to spare the shared file system.
  */
 final class StepDataWriter implements AutoCloseable {
     private static final int SMALL = 64 * 1024;
@@ -81,7 +82,8 @@ final class StepDataWriter implements AutoCloseable {
             return;
         }
         long footprint = pass.footprint(size);
-        boolean prefersStage = size < SMALL || (async && footprint <= staging.room());
+        boolean prefersStage = size < SMALL
+                || ((async || footprint <= subfile.singleWriteLimit() - staging.size()) && footprint <= staging.room());
         if (!prefersStage && compression == null && subfile.canReserve()) {
             long position = subfile.reserve(footprint, subfile.alignmentFor(size));
             pass.write(data, subfile, position);
@@ -95,7 +97,8 @@ final class StepDataWriter implements AutoCloseable {
                     pass.compress(data, describe(variable, block), compression, subfile));
         } else {
             if (subfile.canReserve()
-                    && (footprint > staging.room() || (!async && staging.size() >= BufferPool.PIECE))) {
+                    && (footprint > staging.room()
+                            || (!async && staging.size() >= Math.max(BufferPool.PIECE, subfile.singleWriteLimit())))) {
                 drain();
             }
             long offset = staging.size();
