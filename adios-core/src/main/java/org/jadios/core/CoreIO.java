@@ -153,6 +153,7 @@ final class CoreIO implements AdiosIO {
                     ? (mode == Mode.DRAFT ? " as a draft" : "")
                     : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
             checkSame(comm, () -> "opens " + dataset + how + " with " + layoutOf(settings));
+            HostCaches.refresh(comm, dataset);
             Format format = Formats.named(fromRoot(comm, () -> {
                 StoragePath present = DatasetView.published(dataset).path(dataset);
                 if (needed > 0) {
@@ -212,6 +213,7 @@ final class CoreIO implements AdiosIO {
         return open("read ", dataset, comm -> {
             Settings settings = readSettings();
             checkSame(comm, () -> "reads " + dataset);
+            HostCaches.refresh(comm, dataset);
             FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.published(dataset));
             return CoreReader.open(found.format(), path, found.pathOf(dataset), settings, comm);
         });
@@ -223,6 +225,7 @@ final class CoreIO implements AdiosIO {
         return open("follow ", dataset, comm -> {
             Settings settings = readSettings();
             checkSame(comm, () -> "follows " + dataset);
+            HostCaches.refresh(comm, dataset);
             FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.newestRun(dataset, settings));
             return CoreStream.follow(found.format(), path, found.pathOf(dataset), settings, comm);
         });

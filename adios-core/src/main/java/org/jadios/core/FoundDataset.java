@@ -27,7 +27,8 @@ record FoundDataset(Format format, DatasetView view) {
 
     /** Finds the run for a stream to follow, which is that of the latest writer. Waits up to {@code OpenTimeoutSecs} for one. */
     static FoundDataset newestRun(StoragePath dataset, Settings settings) {
-        PollDeadline deadline = new PollDeadline(settings.openTimeout(), settings.pollInterval());
+        PollDeadline deadline =
+                new PollDeadline(settings.openTimeout(), settings.pollInterval().orElse(null), System.nanoTime());
         boolean waiting = true;
         while (waiting
                 && Formats.find(DatasetView.published(dataset).path(dataset)).isEmpty()) {

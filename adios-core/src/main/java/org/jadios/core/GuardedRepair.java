@@ -66,7 +66,7 @@ final class GuardedRepair implements Repair {
         }
         RepairPlan current = plan;
         if (!preparations.isEmpty() || paths.hasHardLinks()) {
-            Ownership ownership = Ownership.take(paths, true);
+            Ownership ownership = Ownership.take(paths, true, 1);
             try {
                 ownership.unshare();
             } finally {

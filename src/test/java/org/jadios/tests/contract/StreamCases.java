@@ -49,15 +49,17 @@ class StreamCases extends Cases {
         WriteEngine out = io.openWriter(path);
         try (out) {
             steps(out, o -> o.put(v, new int[] {rank}));
+            // Across hosts, a step shows once it is synced.
+            Duration patience = comm.splitByNode().size() == comm.size() ? Duration.ZERO : Duration.ofSeconds(60);
             try (StreamEngine in = newIO(comm).openStream(path)) {
-                assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+                assertThat(in.beginStep(patience)).isEqualTo(StepStatus.OK);
                 out.beginStep();
                 out.put(v, new int[] {10 + rank});
                 out.flush();
                 Duration onlyRankZeroCounts = rank == 0 ? Duration.ofMillis(20) : Duration.ofDays(1);
                 assertThat(in.beginStep(onlyRankZeroCounts)).isEqualTo(StepStatus.NOT_READY);
                 out.endStep();
-                assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+                assertThat(in.beginStep(patience)).isEqualTo(StepStatus.OK);
                 assertThat(in.get(v, Selection.all())).isEqualTo(count(10, comm.size()));
                 assertThat(in.get(v, at(0))).isEqualTo(count(0, comm.size()));
                 out.close();

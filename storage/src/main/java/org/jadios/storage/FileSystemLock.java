@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class FileSystemLock implements HeldLock {
     /** The locked files by identity, since a hard link or a second mount gives one file several paths. */
     private static final Set<Object> HELD = new HashSet<>();
+
+    private static final Duration STALE_NAME_RETRY = Duration.ofMillis(100);
 
     private final Path file;
     private final Object identity;
@@ -44,17 +47,21 @@ final class FileSystemLock implements HeldLock {
         return new FileSystemPath(file).identity();
     }
 
-    /** Takes the lock in a file whose folder exists, or returns null if it is taken. */
+    /** Takes the lock in a file whose folder exists, or returns null if it is taken . */
     static @Nullable HeldLock tryAcquire(Path given) {
         Path file = given.toAbsolutePath();
-        synchronized (HELD) {
-            if (HELD.contains(identityOf(file))) {
-                return null;
-            }
+        for (long start = System.nanoTime(); ; WriterLock.pause(STALE_NAME_RETRY)) {
             try {
-                return openAndLock(file);
+                synchronized (HELD) {
+                    return HELD.contains(identityOf(file)) ? null : openAndLock(file);
+                }
             } catch (IOException e) {
-                throw failure("lock", given, e);
+                // The last writer, on another host, may just have deleted a file whose name is still in this host's
+                // cache.
+                Duration limit = Host.of(new FileSystemPath(file)).cacheDelay();
+                if (!FileSystemStorage.isStale(e) || System.nanoTime() - start > limit.toNanos()) {
+                    throw failure("lock", given, e);
+                }
             }
         }
     }
@@ -83,7 +90,11 @@ final class FileSystemLock implements HeldLock {
             if (channel.tryLock() == null) {
                 return null;
             }
-        } catch (IOException noLocksHere) {
+        } catch (IOException e) {
+            if (FileSystemStorage.isStale(e)) {
+                throw e;
+            }
+            // There are no locks here.
             return channel.isOpen() ? channel : null;
         }
         return reopenIfLocked(file);

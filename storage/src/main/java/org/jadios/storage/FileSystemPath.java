@@ -98,7 +98,7 @@ final class FileSystemPath implements StoragePath {
         } catch (IOException e) {
             // The JDK has no exception of its own for a path that leads through a file.
             StoragePath parent = parent();
-            if (parent != null && !parent.isFolder()) {
+            if (FileSystemStorage.isStale(e) || (parent != null && !parent.isFolder())) {
                 return null;
             }
             throw failure("examine", path, e);
@@ -146,12 +146,23 @@ final class FileSystemPath implements StoragePath {
     /** Reads as a stream, so that a configuration can come through a pipe. */
     @Override
     public byte[] readStart(int limit) {
+        return readStart(limit, false);
+    }
+
+    private byte[] readStart(int limit, boolean again) {
         try (InputStream in = Files.newInputStream(path)) {
             return in.readNBytes(limit);
         } catch (NoSuchFileException e) {
             throw new NotFoundException(path + " is missing", e);
         } catch (IOException e) {
-            throw failure("read", path, e);
+            if (!FileSystemStorage.isStale(e)) {
+                throw failure("read", path, e);
+            }
+            if (again) {
+                throw new NotFoundException(path + " is missing", e);
+            }
+            // The name may lead to a new file by now.
+            return readStart(limit, true);
         }
     }
 

@@ -40,6 +40,14 @@ final class FileSystemStorage implements Storage {
         return new FileSystemPath(Path.of(location));
     }
 
+    /**
+     * Returns whether a network file system has answered that a name in this host's cache leads to a file that another host has
+     * deleted. The JDK has no exception of its own for that.
+     */
+    static boolean isStale(IOException e) {
+        return String.valueOf(e.getMessage()).endsWith("Stale file handle");
+    }
+
     /** Returns the failure of an action, such as {@code "write"}, on a file. */
     static AdiosException failure(String action, Path file, IOException cause) {
         String reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();

@@ -1,24 +1,28 @@
 package org.jadios.storage;
 
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jadios.AdiosException;
 
 /** A thread that writes the time into a writer's owner file every second, so that other hosts see that it is alive. */
 final class Heartbeat implements Runnable, AutoCloseable {
-    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private final OutputFile ownerFile;
     private final Lease lease;
+    private final Duration interval;
     private boolean stopped;
 
-    private Heartbeat(OutputFile ownerFile, Lease lease) {
+    private Heartbeat(OutputFile ownerFile, Lease lease, Duration interval) {
+        this.interval = interval;
         this.ownerFile = ownerFile;
         this.lease = lease;
     }
 
     /** Starts to beat. The file stays open, so that no beat can land in a successor's owner file of the same name. */
     static Heartbeat start(StoragePath ownerFile, Lease lease) {
-        Heartbeat heartbeat = new Heartbeat(ownerFile.openOutput(), lease);
+        Heartbeat heartbeat =
+                new Heartbeat(ownerFile.openOutput(), lease, Host.of(ownerFile).scaled(INTERVAL));
         Thread thread = new Thread(heartbeat, "jadios-heartbeat");
         thread.setDaemon(true);
         thread.start();
@@ -29,7 +33,7 @@ final class Heartbeat implements Runnable, AutoCloseable {
     public synchronized void run() {
         try {
             while (!stopped) {
-                TimeUnit.NANOSECONDS.timedWait(this, INTERVAL_NANOS);
+                TimeUnit.NANOSECONDS.timedWait(this, interval.toNanos());
                 if (!stopped) {
                     beat();
                 }

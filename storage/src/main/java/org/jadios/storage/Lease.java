@@ -11,23 +11,24 @@ import org.jadios.AdiosException;
 public final class Lease {
     static final Duration TERM = Duration.ofSeconds(2);
 
-    private static final long TERM_NANOS = TERM.toNanos();
-
     private final StoragePath ownerFile;
     private final StoragePath dataset;
     private final String token;
-    private volatile long confirmedAt = System.nanoTime() - 2 * TERM_NANOS;
+    private final long termNanos;
+    private volatile long confirmedAt;
 
     /** Creates a lease, not yet confirmed, for the writer that holds a lock file under the given token. */
     public Lease(StoragePath lockFile, StoragePath dataset, String token) {
         this.ownerFile = OwnerRecord.fileFor(lockFile);
         this.dataset = dataset;
         this.token = token;
+        termNanos = Host.of(lockFile).scaled(TERM).toNanos();
+        confirmedAt = System.nanoTime() - 2 * termNanos;
     }
 
     /** Fails if the dataset is no longer this writer's. Makes no request within the term. */
     public void check() {
-        if (System.nanoTime() - confirmedAt > TERM_NANOS) {
+        if (System.nanoTime() - confirmedAt > termNanos) {
             confirm();
         }
     }
@@ -37,7 +38,7 @@ public final class Lease {
         long start = System.nanoTime();
         OwnerRecord owner = OwnerRecord.read(ownerFile);
         if (owner == null || !owner.token().equals(token)) {
-            confirmedAt = start - 2 * TERM_NANOS;
+            confirmedAt = start - 2 * termNanos;
             throw new AdiosException(dataset + " was removed, moved, or taken over by another writer"
                     + (owner == null ? "" : " on host '" + owner.host() + "'") + " while this one had it open");
         }

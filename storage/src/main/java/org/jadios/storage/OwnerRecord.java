@@ -1,26 +1,24 @@
 package org.jadios.storage;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import org.jadios.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The content of a dataset's owner file, which says who is writing the dataset and when it last gave a sign of life. It is
- * five lines of text, of which only the second is ever rewritten.
+ * six lines of text, of which only the second is ever rewritten.
  *
  * @param token 16 hex digits that tell this writer from all others
  * @param heartbeat the writer's clock in milliseconds since 1970, as 20 digits
  * @param pid the writer's process on its host
  * @param lockIdentity that of the lock file on the writer's host, which tells the dataset from a copy of it
+ * @param hosts the number of hosts on which the writer has ranks
  */
-record OwnerRecord(String token, long heartbeat, long pid, String host, String lockIdentity) {
+record OwnerRecord(String token, long heartbeat, long pid, String host, String lockIdentity, int hosts) {
     /** An owner file that is empty or garbled: its writer is just starting, or crashed at that moment. */
-    static final OwnerRecord UNKNOWN = new OwnerRecord("unknown", 0, 0, "?", "");
+    static final OwnerRecord UNKNOWN = new OwnerRecord("unknown", 0, 0, "?", "", 1);
 
     static final int HEARTBEAT_OFFSET = 17;
 
@@ -28,22 +26,14 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
     private static final int HEARTBEAT_DIGITS = 20;
 
     /** Returns the record of a writer in this process. */
-    static OwnerRecord ofThisProcess(String token, StoragePath lockFile) {
+    static OwnerRecord ofThisProcess(String token, StoragePath lockFile, int hosts) {
         return new OwnerRecord(
                 token,
                 System.currentTimeMillis(),
                 ProcessHandle.current().pid(),
-                thisHost(),
-                lockFile.identity().toString());
-    }
-
-    /** Returns the name of this host without asking a name server, or nothing outside Linux. */
-    static String thisHost() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException notLinux) {
-            return "";
-        }
+                Host.of(lockFile).name(),
+                lockFile.identity().toString(),
+                hosts);
     }
 
     /** Returns the owner file that goes with a lock file. */
@@ -60,13 +50,14 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
             return null;
         }
         try {
-            return lines.length == 6 && lines[0].length() == HEARTBEAT_OFFSET - 1
+            return lines.length == 7 && lines[0].length() == HEARTBEAT_OFFSET - 1
                     ? new OwnerRecord(
                             HexFormat.of().toHexDigits(Long.parseUnsignedLong(lines[0], 16)),
                             Long.parseLong(lines[1]),
                             Long.parseLong(lines[2]),
                             lines[3],
-                            lines[4])
+                            lines[4],
+                            Integer.parseInt(lines[5]))
                     : UNKNOWN;
         } catch (NumberFormatException e) {
             return UNKNOWN;
@@ -74,8 +65,8 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
     }
 
     ByteBuffer toBytes() {
-        return StandardCharsets.UTF_8.encode(
-                token + "\n" + digits(heartbeat) + "\n" + pid + "\n" + host + "\n" + lockIdentity + "\n");
+        return StandardCharsets.UTF_8.encode(token + "\n" + digits(heartbeat) + "\n" + pid + "\n" + host + "\n"
+                + lockIdentity + "\n" + hosts + "\n");
     }
 
     /** Returns the bytes that go at {@link #HEARTBEAT_OFFSET}. */
@@ -88,8 +79,13 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
         return "0".repeat(HEARTBEAT_DIGITS - text.length()) + text;
     }
 
-    boolean isOnThisHost() {
-        return host.equals(thisHost());
+    boolean isOn(Host other) {
+        return host.equals(other.name());
+    }
+
+    /** Returns whether all of the writer's ranks are on the given host. */
+    boolean isOnlyOn(Host other) {
+        return hosts == 1 && isOn(other);
     }
 
     /** Returns whether the other record shows the same writer, which has given no sign of life since. */

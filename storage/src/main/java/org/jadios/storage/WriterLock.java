@@ -21,7 +21,7 @@ public final class WriterLock implements AutoCloseable {
     private static final Duration READER_WAIT = Duration.ofMillis(200);
 
     private static final Duration RETRY = Duration.ofMillis(10);
-    private static final Duration WATCH_INTERVAL = Duration.ofMillis(100);
+    private static final Duration WATCH_INTERVAL = Duration.ofMillis(250);
 
     private final StoragePath lockFile;
     private final StoragePath ownerFile;
@@ -29,13 +29,17 @@ public final class WriterLock implements AutoCloseable {
     private final String token =
             HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong() ^ System.nanoTime());
     private final Lease lease;
+    private final Host host;
+    private final int hosts;
     private @Nullable HeldLock held;
     private @Nullable Heartbeat heartbeat;
     private boolean owning;
     private boolean foundUnclosed;
     private boolean predecessorMayReturn;
 
-    private WriterLock(StoragePath lockFile, StoragePath dataset) {
+    private WriterLock(StoragePath lockFile, StoragePath dataset, int hosts) {
+        this.hosts = hosts;
+        host = Host.of(lockFile);
         this.lockFile = lockFile;
         this.ownerFile = OwnerRecord.fileFor(lockFile);
         this.dataset = dataset;
@@ -47,7 +51,12 @@ public final class WriterLock implements AutoCloseable {
      * whether a writer on another host is alive. The lock file's folder must exist.
      */
     public static WriterLock acquire(StoragePath lockFile, StoragePath dataset) {
-        WriterLock lock = new WriterLock(lockFile, dataset);
+        return acquire(lockFile, dataset, 1);
+    }
+
+    /** Like {@link #acquire(StoragePath, StoragePath)}, for a writer that has ranks on the given number of hosts. */
+    public static WriterLock acquire(StoragePath lockFile, StoragePath dataset, int hosts) {
+        WriterLock lock = new WriterLock(lockFile, dataset, hosts);
         WriterWatch.OPEN_HERE.add(lock.token);
         try {
             lock.acquire();
@@ -73,7 +82,7 @@ public final class WriterLock implements AutoCloseable {
             if (verdict == Verdict.ALIVE) {
                 throw busy(owner);
             } else if (verdict == Verdict.UNDECIDED) {
-                pause(WATCH_INTERVAL);
+                pause(host.scaled(WATCH_INTERVAL));
             } else if (owner == null) {
                 claim();
             } else if (takeOver(owner, attempt++)) {
@@ -88,7 +97,7 @@ public final class WriterLock implements AutoCloseable {
         heartbeat = Heartbeat.start(ownerFile, lease);
         if (predecessorMayReturn) {
             // Another rank's term can start as late as the end of rank 0's.
-            pause(Lease.TERM.multipliedBy(2));
+            pause(host.scaled(Lease.TERM.multipliedBy(2)));
             lease.confirm();
         }
     }
@@ -97,13 +106,13 @@ public final class WriterLock implements AutoCloseable {
     private void claim() {
         long start = System.nanoTime();
         // Closing the file sends it to the server of a network file system.
-        try (OutputFile file = ownerFile.createNew()) {
+        try (OutputFile file = createOwnerFile()) {
             if (file == null) {
                 foundUnclosed = true;
                 throw busy(OwnerRecord.read(ownerFile));
             }
             try {
-                file.write(0, OwnerRecord.ofThisProcess(token, lockFile).toBytes());
+                file.write(0, OwnerRecord.ofThisProcess(token, lockFile, hosts).toBytes());
             } catch (RuntimeException e) {
                 ownerFile.delete();
                 throw e;
@@ -111,6 +120,19 @@ public final class WriterLock implements AutoCloseable {
         }
         owning = true;
         lease.renew(start);
+    }
+
+    /** Returns null if the file exists. A name that leads to no file is only left in this host's cache, and is waited out. */
+    private @Nullable OutputFile createOwnerFile() {
+        long start = System.nanoTime();
+        OutputFile file = ownerFile.createNew();
+        while (file == null
+                && OwnerRecord.read(ownerFile) == null
+                && System.nanoTime() - start < host.cacheDelay().toNanos()) {
+            pause(host.scaled(WATCH_INTERVAL));
+            file = ownerFile.createNew();
+        }
+        return file;
     }
 
     /**
@@ -121,7 +143,7 @@ public final class WriterLock implements AutoCloseable {
         StoragePath right = ownerFile.resolveSibling(ownerFile.name() + "-" + old.token() + "-" + attempt);
         try (OutputFile created = right.createNew()) {
             if (created == null) {
-                pause(WriterWatch.SILENCE_UNLOCKED);
+                pause(host.scaled(WriterWatch.SILENCE_UNLOCKED));
                 return false;
             }
         }
@@ -149,7 +171,7 @@ public final class WriterLock implements AutoCloseable {
                 + ". Ranks that write together give Adios.create their communicator");
     }
 
-    private static void pause(Duration time) {
+    static void pause(Duration time) {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
@@ -201,9 +223,20 @@ public final class WriterLock implements AutoCloseable {
         }
     }
 
-    /** Returns whether a writer has left the dataset without closing it, as far as that can be told at once. */
+    /**
+     * Returns whether a writer has left the dataset without closing it. Waits, for up to half a minute, only to find out whether
+     * a writer on another host is alive.
+     */
     public static boolean abandoned(StoragePath lockFile) {
-        return new WriterWatch(lockFile).hasDied();
+        WriterWatch watch = new WriterWatch(lockFile);
+        while (lockFile.exists()) {
+            Verdict verdict = watch.judge(OwnerRecord.read(OwnerRecord.fileFor(lockFile)), lockFile.isUnlocked());
+            if (verdict != Verdict.UNDECIDED) {
+                return verdict != Verdict.ALIVE && lockFile.exists();
+            }
+            pause(Host.of(lockFile).scaled(WATCH_INTERVAL));
+        }
+        return false;
     }
 
     /** Gives the dataset up, and leaves the lock file, which tells readers that it was never closed. */

@@ -27,7 +27,8 @@ public final class WriterWatch {
     private final StoragePath lockFile;
     private @Nullable OwnerRecord seen;
     private long seenSince;
-    private boolean seenBeating;
+    private int beatsSeen;
+    private boolean seenElsewhere;
 
     /** What is known of the writer. */
     enum Verdict {
@@ -47,25 +48,40 @@ public final class WriterWatch {
 
     /** Returns whether a writer has left the dataset without closing it. False as long as that cannot be told. */
     public boolean hasDied() {
-        if (!lockFile.exists()) {
+        OwnerRecord owner = readOwner();
+        if (owner == null ? !lockFile.exists() : !owner.isOn(host()) && !isSilent(owner, true)) {
             return false;
         }
-        boolean unlocked = lockFile.isUnlocked();
-        Verdict verdict = judge(OwnerRecord.read(OwnerRecord.fileFor(lockFile)), unlocked);
+        Verdict verdict = judge(owner, lockFile.isUnlocked());
         // A writer that closed in the meantime has left neither file.
         return (verdict == Verdict.DEAD || verdict == Verdict.SILENT) && lockFile.exists();
     }
 
     /** Returns the {@link WriterLock#token} of the writer, unless there is none or it has died. */
     public Optional<String> liveToken() {
-        OwnerRecord owner = lockFile.exists() ? OwnerRecord.read(OwnerRecord.fileFor(lockFile)) : null;
+        OwnerRecord owner = lockFile.exists() ? readOwner() : null;
         return owner == null || hasDied() ? Optional.empty() : Optional.of(owner.token());
     }
 
-    /** Returns whether the writer of the given token is alive on this host, so that all it wrote can be read here. */
+    /** Returns whether the writer of the given token is alive and all on this host, so that all it wrote can be read here. */
     public boolean isRunningHere(String token) {
+        OwnerRecord owner = readOwner();
+        return owner != null && owner.token().equals(token) && owner.isOnlyOn(host()) && !hasDied();
+    }
+
+    /** Returns whether any call so far has found a writer with ranks on another host, whose bytes can show here late. */
+    public boolean hasSeenWriterElsewhere() {
+        return seenElsewhere;
+    }
+
+    private @Nullable OwnerRecord readOwner() {
         OwnerRecord owner = OwnerRecord.read(OwnerRecord.fileFor(lockFile));
-        return owner != null && owner.token().equals(token) && owner.isOnThisHost() && !hasDied();
+        seenElsewhere |= owner != null && owner.pid() != 0 && !owner.isOnlyOn(host());
+        return owner;
+    }
+
+    private Host host() {
+        return Host.of(lockFile);
     }
 
     /** Judges the writer by its owner file as just read, and by whether its lock is free. */
@@ -73,7 +89,7 @@ public final class WriterWatch {
         if (owner == null) {
             return unlocked ? Verdict.DEAD : Verdict.ALIVE;
         }
-        if (owner.isOnThisHost()) {
+        if (owner.isOn(host())) {
             if (!unlocked) {
                 return Verdict.ALIVE;
             }
@@ -81,9 +97,18 @@ public final class WriterWatch {
                 return Verdict.DEAD;
             }
         }
+        if (isSilent(owner, unlocked)) {
+            return Verdict.SILENT;
+        }
+        // The first change may be the last beat of a dead writer, which this host's cache had hidden.
+        return beatsSeen > 1 ? Verdict.ALIVE : Verdict.UNDECIDED;
+    }
+
+    /** Notes the writer's heartbeat, and returns whether it has stood still for too long. */
+    private boolean isSilent(OwnerRecord owner, boolean unlocked) {
         long now = System.nanoTime();
         if (!owner.isSameBeat(seen)) {
-            seenBeating = seen != null;
+            beatsSeen = seen == null ? 0 : Math.min(2, beatsSeen + 1);
             seen = owner;
             seenSince = now;
         }
@@ -91,10 +116,7 @@ public final class WriterWatch {
         boolean longAgo = owner.heartbeat() > 0
                 && System.currentTimeMillis() - owner.heartbeat()
                         > CLOCK_SKEW.plus(limit).toMillis();
-        if (now - seenSince > limit.toNanos() || (longAgo && !seenBeating && unlocked)) {
-            return Verdict.SILENT;
-        }
-        return seenBeating ? Verdict.ALIVE : Verdict.UNDECIDED;
+        return now - seenSince > host().scaled(limit).toNanos() || (longAgo && beatsSeen == 0 && unlocked);
     }
 
     private static boolean isRunning(OwnerRecord owner) {

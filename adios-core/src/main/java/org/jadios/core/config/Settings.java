@@ -20,8 +20,6 @@ public final class Settings {
     /** Ends the message about damage that {@link #salvage} reads past. */
     public static final String HOW_TO_SALVAGE = "set the parameter Salvage=On, or give a command --salvage";
 
-    private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
-
     /** How a rank's bytes reach a file. */
     public enum Strategy {
         /** Every rank writes its own bytes. */
@@ -154,9 +152,9 @@ public final class Settings {
         return (Duration) values.getOrDefault(Parameter.OPEN_TIMEOUT, Duration.ZERO);
     }
 
-    /** Returns {@code BeginStepPollingFrequencySecs}. */
-    public Duration pollInterval() {
-        return (Duration) values.getOrDefault(Parameter.POLL_INTERVAL, POLL_INTERVAL);
+    /** Returns {@code BeginStepPollingFrequencySecs}, if it is set. */
+    public Optional<Duration> pollInterval() {
+        return Optional.ofNullable((Duration) values.get(Parameter.POLL_INTERVAL));
     }
 
     /** Returns {@code Checksums}: whether a writer stores checksums of array data. */

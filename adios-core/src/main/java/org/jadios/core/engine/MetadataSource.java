@@ -71,6 +71,11 @@ public interface MetadataSource extends AutoCloseable {
      */
     Writer refresh();
 
+    /** Returns whether a writer has been seen with ranks on another host, whose bytes can show here late. Makes no request. */
+    default boolean isWrittenElsewhere() {
+        return false;
+    }
+
     /**
      * Reads a step again and returns a digest of how it is stored <em>now</em>. The core compares two digests of one
      * step to notice that the dataset was overwritten under a stream, or between one rank's open and another's.

@@ -36,10 +36,12 @@ public final class Ownership {
      * replacement.
      *
      * @param durably whether new folders must survive a power cut
+     * @param hosts the number of hosts on which the writer has ranks
      */
-    public static Ownership take(DatasetPaths paths, boolean durably) {
+    public static Ownership take(DatasetPaths paths, boolean durably, int hosts) {
         boolean created = createFolder(paths, durably);
-        Ownership ownership = new Ownership(paths, WriterLock.acquire(paths.lockFile(), paths.dataset()), created);
+        Ownership ownership =
+                new Ownership(paths, WriterLock.acquire(paths.lockFile(), paths.dataset(), hosts), created);
         try {
             ownership.clearUp();
             return ownership;

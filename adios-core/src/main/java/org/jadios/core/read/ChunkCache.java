@@ -5,6 +5,7 @@ import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoredBytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens chunks in this rank's own files, and keeps those that were used last, with their tables or decoded bytes.
@@ -14,11 +15,18 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
     private static final int MOST_CHUNKS = 256;
 
     private final DataSource data;
+    private final @Nullable LateWrites late;
     private final RecentChunks<Key> chunks = new RecentChunks<>(MOST_CHUNKS);
 
     private record Key(String variable, long step, long chunk) {}
 
     ChunkCache(DataSource data) {
+        this(data, null);
+    }
+
+    /** For a stream, whose reads wait for the bytes of a writer on another host. */
+    ChunkCache(DataSource data, @Nullable LateWrites late) {
+        this.late = late;
         this.data = data;
     }
 
@@ -28,25 +36,39 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
                 && !stored.compressed()
                 && stored.grid() == null) {
             // An uncompressed block has no tables or decoded bytes to keep.
-            return data.open(variable, chunk);
+            return openStored(variable, chunk);
         }
         Key key = new Key(variable.spec().name(), step, chunk);
         StoredBytes cached = chunks.find(key);
-        return cached != null ? cached : chunks.add(key, data.open(variable, chunk));
+        return cached != null ? cached : chunks.add(key, openStored(variable, chunk));
+    }
+
+    private StoredBytes openStored(StoredVariable variable, long chunk) {
+        return late != null && late.areExpected()
+                ? late.awaitChunk(() -> data.open(variable, chunk))
+                : data.open(variable, chunk);
     }
 
     Set<String> operators(StoredVariable variable) {
-        return data.operators(variable);
+        return late != null ? late.await(() -> data.operators(variable)) : data.operators(variable);
     }
 
     @Override
     public void checkStored(StoredVariable variable, long chunk) {
-        data.checkStored(variable, chunk);
+        if (late != null && late.areExpected()) {
+            late.awaitCheck(() -> data.checkStored(variable, chunk));
+        } else {
+            data.checkStored(variable, chunk);
+        }
     }
 
     @Override
     public void checkUnchanged(StoredVariable variable) {
-        data.checkUnchanged(variable);
+        if (late != null) {
+            late.awaitCheck(() -> data.checkUnchanged(variable));
+        } else {
+            data.checkUnchanged(variable);
+        }
     }
 
     @Override

@@ -64,7 +64,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream {
 
     /** Opens a dataset for random access, on a communicator that the reader then owns. Collective. */
     public static ReadEngine open(Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
-        return new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, false));
+        return new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, null));
     }
 
     @Override

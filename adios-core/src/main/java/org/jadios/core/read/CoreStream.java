@@ -13,25 +13,41 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The implementation of {@link StreamEngine} for all formats: a reader that goes from step to step while a writer may
  * still add some. Rank 0 polls for each step and tells the other ranks.
  */
 public final class CoreStream extends CoreReader implements StreamEngine {
-    private final Duration pollInterval;
+    private final @Nullable Duration pollInterval;
+    private final LateWrites late;
+    private final StepPoller poller;
     private final boolean flattened;
 
-    private CoreStream(OpenDataset dataset, Settings settings) {
+    /** The step that the last call waited for, and the {@link System#nanoTime} of the first such call. */
+    private long awaitedStep = -1;
+
+    private long awaitedSince;
+
+    private CoreStream(OpenDataset dataset, Settings settings, LateWrites late, boolean onSeveralNodes) {
         super(dataset);
-        pollInterval = settings.pollInterval();
+        this.late = late;
+        pollInterval = settings.pollInterval().orElse(null);
         flattened = dataset.info().flattened() && !settings.ignoreFlatten();
+        poller = new StepPoller(late, onSeveralNodes, dataset.info().unclosed());
     }
 
     /** Opens a dataset to follow, on a communicator that the stream then owns. Collective. */
     public static StreamEngine follow(
             Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
-        return new CoreStream(OpenDataset.open(format, path, dataset, settings, comm, true), settings);
+        boolean onSeveralNodes;
+        try (Communicator node = comm.splitByNode()) {
+            onSeveralNodes = node.size() < comm.size();
+        }
+        LateWrites late = new LateWrites(dataset);
+        return new CoreStream(
+                OpenDataset.open(format, path, late.dataset(), settings, comm, late), settings, late, onSeveralNodes);
     }
 
     @Override
@@ -45,7 +61,12 @@ public final class CoreStream extends CoreReader implements StreamEngine {
             RankMessage.In found = new RankMessage.In(Failures.fromRoot(dataset.comm(), () -> poll(next, timeout)));
             StepStatus status = StepStatus.valueOf(found.getString());
             if (status == StepStatus.OK) {
-                enter(new Catalog.StepFingerprint(next, found.getLong()));
+                long fingerprint = found.getLong();
+                late.expectWithin(found.getLong());
+                if (late.areExpected()) {
+                    late.revalidate();
+                }
+                enter(new Catalog.StepFingerprint(next, fingerprint));
             }
             return status;
         } catch (RuntimeException e) {
@@ -72,38 +93,43 @@ public final class CoreStream extends CoreReader implements StreamEngine {
     }
 
     private byte[] poll(long next, Duration timeout) {
-        PollDeadline deadline = new PollDeadline(timeout, pollInterval);
-        byte[] answer = pollOnce(next, false);
+        if (awaitedStep != next) {
+            awaitedStep = next;
+            awaitedSince = System.nanoTime();
+        }
+        PollDeadline deadline = new PollDeadline(timeout, pollInterval, awaitedSince);
+        byte[] answer = pollOnce(next, deadline.hasPassed());
         while (answer.length == 0) {
-            answer = pollOnce(next, !deadline.pause());
+            answer = pollOnce(next, !deadline.pause() || deadline.hasPassed());
         }
         return answer;
     }
 
     /**
-     * Returns a message with the status and, for a new step, its fingerprint. It is empty if the caller should poll
+     * Returns a message with the status and, for a new step, its fingerprint and how long its bytes may take to arrive. It is empty if the caller should poll
      * again.
      */
     private byte[] pollOnce(long next, boolean last) {
         Catalog catalog = dataset.catalog();
         synchronized (catalog) {
             MetadataSource source = catalog.source();
-            boolean known = next < source.stepCount() && !flattened;
-            MetadataSource.Writer writer = known ? MetadataSource.Writer.RUNNING : source.refresh();
+            boolean known = next < poller.stepCount(source) && !flattened;
+            MetadataSource.Writer writer = known ? MetadataSource.Writer.RUNNING : poller.refresh(source);
             // Flattened steps are shown as one step, which is complete only when the writer has ended.
-            boolean ready = next < source.stepCount() && !(flattened && writer == MetadataSource.Writer.RUNNING);
+            boolean ready = next < poller.stepCount(source) && !(flattened && writer == MetadataSource.Writer.RUNNING);
             if (ready) {
-                long fingerprint = source.fingerprint(next);
-                catalog.checkUnchanged();
+                long fingerprint = late.await(() -> source.fingerprint(next));
+                late.awaitCheck(catalog::checkUnchanged);
                 return new RankMessage.Out()
                         .putString(StepStatus.OK.name())
                         .putLong(fingerprint)
+                        .putLong(late.timeLeft())
                         .toArray();
             }
             if (writer == MetadataSource.Writer.RUNNING && !last) {
                 return new byte[0];
             }
-            catalog.checkUnchanged();
+            late.awaitCheck(catalog::checkUnchanged);
             StepStatus status = switch (writer) {
                 case RUNNING -> StepStatus.NOT_READY;
                 case CLOSED -> StepStatus.END_OF_STREAM;

@@ -14,10 +14,13 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one rank holds open to read a dataset: its metadata, its data files, worker threads and a communicator.
  * Closing this closes them.
+ *
+ * @param late null unless this is a stream
  */
 record OpenDataset(
         DatasetInfo info,
@@ -27,7 +30,7 @@ record OpenDataset(
         ChunkCache chunks,
         Workers workers,
         long mergeGap,
-        boolean stream)
+        @Nullable LateWrites late)
         implements AutoCloseable {
 
     private record Info(
@@ -43,8 +46,20 @@ record OpenDataset(
 
     /** Has rank 0 open the metadata and tell the others what it found. Collective. */
     static OpenDataset open(
-            Format format, Path path, StoragePath dataset, Settings settings, Communicator comm, boolean stream) {
-
+            Format format,
+            Path path,
+            StoragePath dataset,
+            Settings settings,
+            Communicator comm,
+            @Nullable LateWrites late) {
+        boolean stream = late != null;
+        Workers workers;
+        try (Communicator node = comm.splitByNode()) {
+            workers = Workers.of(settings.threads(), node.size());
+            if (node.size() < comm.size()) {
+                forgetCachedName(format, dataset, node);
+            }
+        }
         DataSource data = format.openData(dataset, settings);
         Catalog catalog = new Catalog(
                 dataset,
@@ -66,26 +81,32 @@ record OpenDataset(
                     found.getBoolean(),
                     found.getBoolean(),
                     List.copyOf(found.getList(found::getString)));
-            Workers workers;
-            try (Communicator node = comm.splitByNode()) {
-                workers = Workers.of(settings.threads(), node.size());
-            }
-
             return new OpenDataset(
                     info,
                     comm,
                     catalog,
                     new CatalogLookup(dataset, comm, catalog, stream),
-                    new ChunkCache(data),
+                    new ChunkCache(data, late),
                     workers,
                     dataset.storage().costs().mergeGap(),
-                    stream);
+                    late);
         } catch (RuntimeException | Error e) {
             try (data) {
                 catalog.close();
             }
             throw e;
         }
+    }
+
+    /**
+     * Has one rank of a node open the dataset's main file. Until then, a network file system can answer questions about that
+     * name from what the node has cached of a dataset that was overwritten since.
+     */
+    private static void forgetCachedName(Format format, StoragePath dataset, Communicator node) {
+        if (node.rank() == 0) {
+            boolean unused = format.recognizes(dataset);
+        }
+        node.barrier();
     }
 
     private static byte[] describeForAllRanks(
@@ -121,9 +142,13 @@ record OpenDataset(
      * run's.
      */
     void checkNotOverwritten(boolean unchecked) {
-        if (stream && unchecked) {
-            catalog.checkUnchanged();
+        if (late != null && unchecked) {
+            late.awaitCheck(catalog::checkUnchanged);
         }
+    }
+
+    boolean stream() {
+        return late != null;
     }
 
     @Override

@@ -54,6 +54,11 @@ final class SelectedSteps implements MetadataSource {
     }
 
     @Override
+    public boolean isWrittenElsewhere() {
+        return stored.isWrittenElsewhere();
+    }
+
+    @Override
     public Summary summary() {
         return stored.summary();
     }

@@ -1,6 +1,6 @@
 package org.jadios.core.write;
 
-import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.Communicator;
@@ -14,7 +14,9 @@ import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.Ownership;
 import org.jadios.core.write.WriterOpening.Mode;
+import org.jadios.storage.Host;
 import org.jadios.storage.Lease;
+import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * round it what is the same for all engines: ownership, publishing a replacement, and bringing steps to disk.
  */
 final class WriterSession {
-    /** A network file system can take this long to show one host a name that another has created. */
-    private static final Duration NAME_DELAY = Duration.ofSeconds(10);
 
     private final WriterOpening opening;
     private final Communicator comm;
@@ -78,7 +78,7 @@ final class WriterSession {
     private void open() {
         RankGroups groups = RankGroups.of(comm);
         long askedAt = System.nanoTime();
-        RankMessage.In plan = new RankMessage.In(Failures.fromRoot(comm, this::takeOwnership));
+        RankMessage.In plan = new RankMessage.In(Failures.fromRoot(comm, () -> takeOwnership(groups.nodeCount())));
         String token = plan.getString();
         boolean predecessorMayReturn = plan.getBoolean();
         staged = plan.getBoolean();
@@ -117,8 +117,8 @@ final class WriterSession {
         return System.getProperty("user.dir");
     }
 
-    private byte[] takeOwnership() {
-        Ownership owner = Ownership.take(paths, durable || opening.mode() == Mode.DRAFT);
+    private byte[] takeOwnership(int hosts) {
+        Ownership owner = Ownership.take(paths, durable || opening.mode() == Mode.DRAFT, hosts);
         ownership = owner;
         boolean found = owner.hasDataset();
         CutBack cut = found && opening.mode() == Mode.APPEND ? CutBack.plan(opening) : CutBack.NONE;
@@ -143,12 +143,17 @@ final class WriterSession {
     /** Fails unless this rank sees the owner file that rank 0 has written. If it does not, its data would lie elsewhere. */
     private void awaitSharedFolder(Lease mine) {
         long start = System.nanoTime();
-        while (true) {
+        for (boolean again = false; ; again = true) {
             try {
+                if (again) {
+                    // NFS remembers that a name was missing until it notices that the folder has changed.
+                    List<StoragePath> unused = paths.folder().list();
+                }
                 mine.confirm();
                 return;
             } catch (AdiosException e) {
-                if (System.nanoTime() - start > NAME_DELAY.toNanos()) {
+                if (System.nanoTime() - start
+                        > Host.of(paths.dataset()).nameDelay().toNanos()) {
                     throw new AdiosException(
                             "rank %s does not see the files that rank 0 has created in %s. All ranks must share that folder"
                                     .formatted(comm.rank(), paths.folder()),
@@ -156,7 +161,7 @@ final class WriterSession {
                 }
             }
             try {
-                Thread.sleep(100);
+                Thread.sleep(250);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new AdiosException("the thread was interrupted", e);

@@ -32,7 +32,7 @@ class SettingsTest {
         assertThat(settings.checksums()).isTrue();
         assertThat(settings.verifyChecksums()).isTrue();
         assertThat(settings.openTimeout()).isZero();
-        assertThat(settings.pollInterval()).hasMillis(10);
+        assertThat(settings.pollInterval()).isEmpty();
         assertThat(settings.keptSteps(7)).isEqualTo(7);
         assertThat(settings.aggregators(8)).isZero();
         assertThat(settings.selectedSteps()).isEmpty();
@@ -58,7 +58,7 @@ class SettingsTest {
         assertThat(set("OpenTimeoutSecs", "9", "OpenTimeoutSecs", "-1").openTimeout())
                 .isZero();
         assertThat(set("OpenTimeoutSecs", "3.4e38").openTimeout()).isEqualTo(Duration.ofDays(36500));
-        assertThat(set("BeginStepPollingFrequencySecs", "0").pollInterval()).hasMillis(1);
+        assertThat(set("BeginStepPollingFrequencySecs", "0").pollInterval()).contains(Duration.ofMillis(1));
         assertThat(set("Checksums", "OFF").checksums()).isFalse();
         assertThat(set("VerifyChecksums", "no").verifyChecksums()).isFalse();
         assertThat(set("Durability", "step").durability()).isEqualTo(Durability.STEP);

@@ -14,7 +14,7 @@ import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
-import org.jadios.storage.WriterLock;
+import org.jadios.storage.WriterWatch;
 
 /** Gives the core the steps and attributes of an HDF5 file, and follows a writer that adds to it. */
 public final class Hdf5Metadata implements MetadataSource {
@@ -23,6 +23,8 @@ public final class Hdf5Metadata implements MetadataSource {
     private final boolean salvage;
     private final FilePool pool = new FilePool(1);
     private final Hdf5Data data;
+    private final StoragePath lock;
+    private final WriterWatch writer;
     private final Summary summary;
 
     /** What is read, as of the open or the last refresh. */
@@ -43,7 +45,9 @@ public final class Hdf5Metadata implements MetadataSource {
         this.verify = verify;
         data = new Hdf5Data(path, pool);
         try {
-            boolean locked = LockFiles.beside(path).exists();
+            lock = LockFiles.beside(path);
+            writer = new WriterWatch(lock);
+            boolean locked = lock.exists();
             shown = Recovery.of(new Hdf5File(pool, path), data, verify, salvage);
             newest = shown;
             summary = summarize(locked);
@@ -108,8 +112,7 @@ public final class Hdf5Metadata implements MetadataSource {
     @Override
     public Writer refresh() {
         // The lock comes first, so that a writer which has gone by then has made all its commits.
-        StoragePath lock = LockFiles.beside(path);
-        boolean died = WriterLock.abandoned(lock);
+        boolean died = writer.hasDied();
         boolean running = !died && lock.exists();
         if (pool.replaced(path)) {
             throw new AdiosException(path + " was replaced while it was being read");
@@ -123,6 +126,11 @@ public final class Hdf5Metadata implements MetadataSource {
         }
         // A writer that has just opened the file has its lock by now.
         return !died && !isMarkedOpen() ? Writer.CLOSED : died || !lock.exists() ? Writer.DIED : Writer.RUNNING;
+    }
+
+    @Override
+    public boolean isWrittenElsewhere() {
+        return writer.hasSeenWriterElsewhere();
     }
 
     private Recovery examine() {

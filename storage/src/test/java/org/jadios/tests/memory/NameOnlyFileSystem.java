@@ -17,27 +17,30 @@ import java.nio.file.spi.FileSystemProvider;
 import java.util.Arrays;
 import java.util.Set;
 
-/** A file system whose paths are only names with the scheme of {@link InMemoryStorage}. Any file access through them fails. */
-final class NameOnlyFileSystem extends FileSystem {
-    static final NameOnlyFileSystem INSTANCE = new NameOnlyFileSystem();
+/** A file system whose paths are only names with the scheme of a test's storage. Any file access through them fails. */
+public final class NameOnlyFileSystem extends FileSystem {
+    static final NameOnlyFileSystem INSTANCE = new NameOnlyFileSystem(InMemoryStorage.SCHEME);
 
-    private final FileSystemProvider provider = new RefusingProvider();
+    private final FileSystemProvider provider;
 
-    private NameOnlyFileSystem() {}
+    public NameOnlyFileSystem(String scheme) {
+        provider = new RefusingProvider(scheme);
+    }
 
     /** Returns a path of this file system that is spelt like an ordinary one. */
-    Path wrap(Path name) {
-        return (Path) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Path.class}, new Name(name));
+    public Path wrap(Path name) {
+        return (Path)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Path.class}, new Name(this, name));
     }
 
     /** Has an ordinary path do the work on names. */
-    private record Name(Path spelling) implements InvocationHandler {
+    private record Name(NameOnlyFileSystem names, Path spelling) implements InvocationHandler {
         @Override
         public Object invoke(Object path, Method method, Object[] arguments)
                 throws ReflectiveOperationException, URISyntaxException {
             return switch (method.getName()) {
-                case "getFileSystem" -> INSTANCE;
-                case "toUri" -> new URI(InMemoryStorage.SCHEME, null, spelling.toString(), null);
+                case "getFileSystem" -> names;
+                case "toUri" -> new URI(names.provider.getScheme(), null, spelling.toString(), null);
                 case "toFile", "toRealPath", "register", "iterator" -> throw refusal();
                 default -> {
                     Object result = method.invoke(
@@ -45,7 +48,7 @@ final class NameOnlyFileSystem extends FileSystem {
                             arguments == null
                                     ? null
                                     : Arrays.stream(arguments).map(Name::unwrap).toArray());
-                    yield result instanceof Path name ? INSTANCE.wrap(name) : result;
+                    yield result instanceof Path name ? names.wrap(name) : result;
                 }
             };
         }

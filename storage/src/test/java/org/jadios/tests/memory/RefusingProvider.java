@@ -20,13 +20,19 @@ import java.util.Set;
 
 /** The provider of {@link NameOnlyFileSystem}. It fails the test at any file access, with an error that the library does not catch. */
 final class RefusingProvider extends FileSystemProvider {
+    private final String scheme;
+
+    RefusingProvider(String scheme) {
+        this.scheme = scheme;
+    }
+
     static AssertionError refusal() {
         return new AssertionError("A file call bypassed the storage interface");
     }
 
     @Override
     public String getScheme() {
-        return InMemoryStorage.SCHEME;
+        return scheme;
     }
 
     @Override

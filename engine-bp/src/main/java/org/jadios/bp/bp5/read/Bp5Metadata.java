@@ -67,7 +67,7 @@ public final class Bp5Metadata implements MetadataSource {
         index = new Bp5StepIndex(folder, files, reader ? writer : null);
         fingerprints = new OverwriteDetector(folder, files, index);
 
-        unsynced = new UnsyncedSteps(folder, index, writer, step -> new Bp5Step(read(step), formats()));
+        unsynced = new UnsyncedSteps(folder, index, writer, step -> new Bp5Step(read(step), formats()), reader);
         try {
             index.scan();
             unsynced.hideIncomplete(false);
@@ -302,10 +302,15 @@ public final class Bp5Metadata implements MetadataSource {
             throw new DamagedException(damage);
         }
         refreshed = true;
-        if (damage != null || (isActive() && !died)) {
+        if (damage != null || (isActive() && !died) || unsynced.areOnTheirWay()) {
             return Writer.RUNNING;
         }
         return isActive() ? Writer.DIED : Writer.CLOSED;
+    }
+
+    @Override
+    public boolean isWrittenElsewhere() {
+        return writer.hasSeenWriterElsewhere();
     }
 
     private boolean isActive() {

@@ -1,6 +1,7 @@
 package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
@@ -12,27 +13,41 @@ import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.Host;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.WriterWatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hides the last steps of an open BP5 dataset if their bytes are not all there. Steps after the writer's {@link SyncMark}
  * can be in the index before their bytes are on disk: for a while if the writer runs on another host, and for good after a
- * power cut. Such a step, and every later one, counts as unfinished. Steps before the mark are never hidden, so a fault in
+ * power cut. Such a step, and every later one, counts as unfinished. Steps before the mark are on disk, so a fault in
  * one of those is damage.
+ *
+ * <p>With or without a mark, this host can show a step of a writer on another host in the index before it shows the step's
+ * other bytes. A reader is shown such a step once its metadata is whole and its data files are long enough, or once those
+ * bytes are overdue.
  */
 final class UnsyncedSteps {
     private final Bp5Folder folder;
     private final Bp5StepIndex index;
     private final WriterWatch writer;
     private final LongFunction<StoredStep> steps;
+    private final boolean reader;
 
     /** The number of steps that have been shown, and so stay. */
     private int shown;
 
     private int hidden;
 
-    UnsyncedSteps(Bp5Folder folder, Bp5StepIndex index, WriterWatch writer, LongFunction<StoredStep> steps) {
+    /** The first step whose bytes this host does not show yet, or -1, and the {@link System#nanoTime} when that was noticed. */
+    private int lateStep = -1;
+
+    private long lateSince;
+
+    UnsyncedSteps(
+            Bp5Folder folder, Bp5StepIndex index, WriterWatch writer, LongFunction<StoredStep> steps, boolean reader) {
+        this.reader = reader;
         this.folder = folder;
         this.index = index;
         this.writer = writer;
@@ -52,7 +67,47 @@ final class UnsyncedSteps {
         if (mark != null && !writer.isRunningHere(mark.token())) {
             hide(mark, canWait);
         }
+        if (reader && index.count() > shown && mayBeLate(canWait)) {
+            hideLate();
+        } else {
+            lateStep = -1;
+        }
         shown = index.count();
+    }
+
+    private boolean mayBeLate(boolean canWait) {
+        // A caller that will ask again has just looked for the writer.
+        boolean died = !canWait && Objects.requireNonNull(index.header()).active() && writer.hasDied();
+        return !died && writer.hasSeenWriterElsewhere();
+    }
+
+    private void hideLate() {
+        int whole = index.count();
+        try (Bp5Data data = new Bp5Data(folder, 0)) {
+            // The files only grow, so usually the last step answers for all.
+            if (!isComplete(whole - 1, data, false)) {
+                int last = whole - 1;
+                whole = shown;
+                while (whole < last && isComplete(whole, data, false)) {
+                    whole++;
+                }
+            }
+        }
+        if (whole != lateStep) {
+            lateSince = System.nanoTime();
+        }
+        boolean overdue = System.nanoTime() - lateSince
+                > Host.of(folder.path()).writeDelay().toNanos();
+        lateStep = whole == index.count() || overdue ? -1 : whole;
+        if (lateStep >= 0) {
+            hidden += index.count() - whole;
+            index.endAfter(whole);
+        }
+    }
+
+    /** Returns whether the last call hid steps that this host can be expected to show soon. */
+    boolean areOnTheirWay() {
+        return lateStep >= 0;
     }
 
     private void hide(SyncMark mark, boolean canWait) {
@@ -69,7 +124,7 @@ final class UnsyncedSteps {
         int whole = (int) Math.max(mark.steps(), shown);
         if (!canWait || writer.liveToken().filter(mark.token()::equals).isEmpty()) {
             try (Bp5Data data = new Bp5Data(folder, 0)) {
-                while (whole < index.count() && isComplete(whole, data)) {
+                while (whole < index.count() && isComplete(whole, data, true)) {
                     whole++;
                 }
             }
@@ -83,13 +138,14 @@ final class UnsyncedSteps {
         return hidden;
     }
 
-    private boolean isComplete(long number, Bp5Data data) {
+    /** Returns whether a step's metadata is whole and its data files are long enough, and if asked, whether its data is whole. */
+    private boolean isComplete(long number, Bp5Data data, boolean readData) {
         ByteBuffer piece = BufferPool.take();
         try {
             StoredStep step = steps.apply(number);
             for (VariableSpec<?> spec : step.variables()) {
                 if (!spec.kind().isValue() && spec.unreadable() == null) {
-                    readAll(step.variable(spec.name()), data, piece);
+                    check(step.variable(spec.name()), data, readData ? piece : null);
                 }
             }
             return true;
@@ -102,12 +158,14 @@ final class UnsyncedSteps {
         }
     }
 
-    private static void readAll(StoredVariable variable, Bp5Data data, ByteBuffer piece) {
+    private static void check(StoredVariable variable, Bp5Data data, @Nullable ByteBuffer piece) {
         BlockLayout layout = BlockLayout.of(variable);
         for (int block = 0; block < layout.size(); block++) {
             long size = layout.box(block).elementCount() * variable.spec().elementSize();
             if (size > 0) {
                 data.checkStored(variable, block);
+            }
+            if (size > 0 && piece != null) {
                 StoredBytes bytes = data.open(variable, block);
                 for (long at = 0; at < size; at += BufferPool.PIECE) {
                     bytes.read(at, piece.clear().limit((int) Math.min(BufferPool.PIECE, size - at)));

@@ -62,22 +62,48 @@ public final class Bp5Sink implements StepSink {
         nextStep = keptSteps;
         int firstSubfile = start.getInt();
         records = new RecordWriter(InheritedFields.read(start).fieldsOf(comm.rank(), folder));
+
         group = request.groups().split(request.aggregators());
         sharing = settings.subfiles() > 0 ? request.groups().merge(group, settings.subfiles()) : group;
         leaders = comm.split(group.comm().rank() == 0 ? 0 : 1, 0);
         boolean relayed = settings.strategy() == Settings.Strategy.RELAYED;
         subfileNumber = firstSubfile + sharing.index();
-        subfile = new Subfile(folder.subfile(subfileNumber), sharing, relayed ? group : null, settings.stripeSize());
-        opened.push(subfile);
-        if (sharing.comm().rank() == 0 && keptSteps > 0 && subfile.isEmpty()) {
-            folder.subfile(subfileNumber).copyPermissionsFrom(folder.index());
+
+        if (request.append() && request.groups().nodeCount() > 1) {
+            showSubfilesToAllNodes(folder, firstSubfile, request.groups());
         }
-        if (sharing.comm().rank() == 0 && settings.durability() != Settings.Durability.NONE) {
-            folder.path().syncFolder();
+        try {
+            subfile =
+                    new Subfile(folder.subfile(subfileNumber), sharing, relayed ? group : null, settings.stripeSize());
+            opened.push(subfile);
+            if (sharing.comm().rank() == 0 && keptSteps > 0 && subfile.isEmpty()) {
+                folder.subfile(subfileNumber).copyPermissionsFrom(folder.index());
+            }
+            if (sharing.comm().rank() == 0 && settings.durability() != Settings.Durability.NONE) {
+                folder.path().syncFolder();
+            }
+        } finally {
+            // After a failure rank 0 removes a draft, in which no rank may then still be creating its file.
+            comm.barrier();
         }
         subfile.agreeOnEnd();
         base = subfile.end();
         data = new StepDataWriter(subfile, request.newStaging(), request.workers(), settings.asyncWrite());
+    }
+
+    /**
+     * Before an append, has rank 0 create the missing subfiles, and then each node list them. A node's cache could otherwise hold
+     * the name of one that was just deleted, or a length from before another node's last writes.
+     */
+    private void showSubfilesToAllNodes(Bp5Folder folder, int first, RankGroups groups) {
+        if (comm.rank() == 0) {
+            new SubfileSet(folder).createMissing(first, sharing.count());
+        }
+        comm.barrier();
+        if (groups.leadsNode()) {
+            List<StoragePath> unused = folder.entries();
+        }
+        comm.barrier();
     }
 
     /** Creates or continues a dataset. Collective. */

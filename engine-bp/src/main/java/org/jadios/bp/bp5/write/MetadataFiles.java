@@ -122,9 +122,10 @@ final class MetadataFiles implements AutoCloseable {
 
     @Override
     public void close() {
-        try (formats;
+        // A network file system sends a file when it is closed, and the index must not arrive first.
+        try (index;
                 metadata) {
-            index.close();
+            formats.close();
         }
     }
 }

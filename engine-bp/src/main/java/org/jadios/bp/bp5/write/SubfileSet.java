@@ -58,6 +58,15 @@ final class SubfileSet {
         });
     }
 
+    /** Creates, empty, those of some consecutive subfiles that do not exist. */
+    void createMissing(int first, int count) {
+        for (int number = first; number < first + count; number++) {
+            if (numbers.add(number)) {
+                folder.subfile(number).openOutput().close();
+            }
+        }
+    }
+
     void deleteAll() {
         numbers.forEach(number -> folder.subfile(number).delete());
     }
