@@ -57,6 +57,10 @@ class CrashTest {
     private final Set<Object> seen = new HashSet<>();
     private Workload workload;
     private Start start;
+
+    /** The name of an HDF5 file in the recorded folder, or nothing if that folder is a BP5 dataset. */
+    private String file = "";
+
     private Journal journal;
 
     private void record(Start from, int ranks, String options) {
@@ -64,10 +68,10 @@ class CrashTest {
         workload = Workload.PLAIN.with("StripeSize=64 " + options);
         Path dataset = dir.resolve("run.bp");
         if (start.found > 0) {
-            workload.write(dataset, 2, OLD, start.found);
+            workload.write(dataset.resolve(file), 2, OLD, start.found);
         }
         journal = new Journal(dataset);
-        Path watched = new FaultyDisk().listen(journal).wrap(dataset);
+        Path watched = new FaultyDisk().listen(journal).wrap(dataset.resolve(file));
         ThreadRanks.run(ranks, comm -> {
             AdiosIO io = workload.with("AppendAfterSteps=" + start.kept).io(comm);
             try (WriteEngine out = start.kept > 0 ? io.openAppender(watched) : io.openWriter(watched)) {
@@ -165,6 +169,23 @@ class CrashTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"1,''", "3,Compress=zlib", "2,Durability=Step"})
+    void overwritingHdf5LeavesTheOldFileOrAPrefixOfTheNew(int ranks, String options) {
+        file = "run.h5";
+        record(Start.OVERWRITE, ranks, options);
+        try (Cases cases = new Cases()) {
+            for (int n = 0; n <= journal.size(); n++) {
+                int whole = promised(n);
+                visit(cases, "kill", n, journal.afterKill(n, Fate.KEPT), whole, path -> assertWhole(path, whole));
+            }
+        }
+        seen.clear();
+        journal.keepSectorsWhole();
+        cutPowerEverywhere(n -> path -> assertWhole(
+                path, n >= returned.get(STEPS) || options.contains("Step") ? promised(n) : Math.min(1, promised(n))));
+    }
+
+    @ParameterizedTest
     @CsvSource({"NOTHING,2,''", "APPEND,2,Compress=zstd"})
     void withoutDurabilityAPowerCutGivesRightValuesOrErrors(Start from, int ranks, String options) {
         record(from, ranks, "Durability=None " + options);
@@ -185,7 +206,7 @@ class CrashTest {
                     visit(cases, "power cut " + i, n, state, promised(n), expectation.after(n));
                 }
             }
-            assertThat(cases.count()).isGreaterThan(20);
+            assertThat(cases.count()).isGreaterThan(file.isEmpty() ? 20 : 10);
         }
     }
 
@@ -205,7 +226,8 @@ class CrashTest {
             state.ifPresentOrElse(files -> Folders.restore(dataset, files), () -> Folders.delete(dataset));
             StringBuilder sizes = new StringBuilder();
             state.ifPresent(files -> files.forEach((name, bytes) -> sizes.append(" " + name + "=" + bytes.limit())));
-            cases.run(crash + " " + journal.describe(n) + ", leaving" + sizes, () -> check.accept(dataset));
+            cases.run(
+                    crash + " " + journal.describe(n) + ", leaving" + sizes, () -> check.accept(dataset.resolve(file)));
         }
     }
 
@@ -227,9 +249,10 @@ class CrashTest {
         runs.addAll(List.of(RESUMED, RESUMED));
         assertThat(workload.runs(dataset)).as("after an append").isEqualTo(runs);
         assertThat(workload.io().verify(dataset).damage()).isEmpty();
-        assertThat(Folders.content(dataset).keySet())
+        assertThat(Folders.content(file.isEmpty() ? dataset : dataset.getParent())
+                        .keySet())
                 .as("what the append left")
-                .noneMatch(name -> name.startsWith("jadios."));
+                .noneMatch(name -> name.startsWith("jadios.") || name.startsWith("."));
     }
 
     private boolean opens(Path dataset) {

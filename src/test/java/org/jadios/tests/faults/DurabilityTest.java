@@ -30,9 +30,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** By default steps go to disk in the background, and every rank hears if they do not. */
 @ParameterizedClass
-@ValueSource(strings = {"run.bp"})
+@ValueSource(strings = {"run.bp", "run.h5"})
+@Tag("slow")
 class DurabilityTest {
-    private static final Workload WORKLOAD = Workload.PLAIN;
+    /** Large enough for every rank to write to the file, also in HDF5. */
+    private static final Workload WORKLOAD = new Workload(40_000, List.of());
+
     private static final String IO_ERROR = "Input/output error";
 
     @Parameter
@@ -132,7 +135,6 @@ class DurabilityTest {
 
     /** Slower than the five seconds for which a rank waits for the others to call {@code close}. */
     @Test
-    @Tag("slow")
     void everyRankLearnsOfASlowRanksFailure() {
         List<String> cases = List.of("Close:SYNC", "Close:CLOSE", "None:CLOSE", "Close:late");
         ThreadRanks.run(3 * cases.size(), world -> {
@@ -169,7 +171,6 @@ class DurabilityTest {
     }
 
     @Test
-    @Tag("slow")
     void aRankThatUnwindsAnExceptionHangsNobodyAndLosesNoStep() {
         Path dataset = dir.resolve(name);
         assertThatThrownBy(() -> ThreadRanks.run(3, comm -> {

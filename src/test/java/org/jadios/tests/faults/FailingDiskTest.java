@@ -33,6 +33,9 @@ class FailingDiskTest {
     private static final long OLD_RUN = 7;
 
     private Map<String, ByteBuffer> old = Map.of();
+    /** The name of an HDF5 file in the folder that is written, or nothing if that folder is a BP5 dataset. */
+    private String file = "";
+
     private volatile boolean faultCame = true;
 
     @TempDir
@@ -51,7 +54,8 @@ class FailingDiskTest {
     void eachWriteFailsInTurn(int ranks, String options, boolean overwrite) {
         Workload workload = Workload.PLAIN.with(options);
         if (overwrite) {
-            old = Folders.content(workload.write(dir.resolve("clean.bp"), 2, OLD_RUN, 2));
+            workload.write(dir.resolve("clean.bp").resolve(file), 2, OLD_RUN, 2);
+            old = Folders.content(dir.resolve("clean.bp"));
         }
         List<Action> clean = new ArrayList<>();
         FaultyDisk counting = new FaultyDisk().listen(event -> {
@@ -59,7 +63,7 @@ class FailingDiskTest {
                 clean.add(event.action());
             }
         });
-        workload.write(counting.wrap(dir.resolve("clean.bp")), ranks, 1, STEPS);
+        workload.write(counting.wrap(dir.resolve("clean.bp").resolve(file)), ranks, 1, STEPS);
         assertThat(clean).hasSizeGreaterThan(15);
         try (Cases cases = new Cases()) {
             for (int n = 0; n < clean.size(); n++) {
@@ -75,6 +79,13 @@ class FailingDiskTest {
     @Test
     void eachWriteOfOneRankFailsInTurn() {
         eachWriteFailsInTurn(1, "", false);
+    }
+
+    @Test
+    @Tag("slow")
+    void eachWriteOfAnHdf5OverwriteFailsInTurn() {
+        file = "run.h5";
+        eachWriteFailsInTurn(2, "", true);
     }
 
     private Runnable failing(Workload workload, int ranks, int n, boolean tear) {
@@ -109,7 +120,7 @@ class FailingDiskTest {
         FaultyDisk counting = new FaultyDisk()
                 .listen(event ->
                         needed.addAndGet(isChange(event) ? event.bytes().remaining() : 0));
-        workload.write(counting.wrap(dir.resolve("clean.bp")), ranks, 1, STEPS);
+        workload.write(counting.wrap(dir.resolve("clean.bp").resolve(file)), ranks, 1, STEPS);
         try (Cases cases = new Cases()) {
             for (int part = 0; part < 25; part++) {
                 long room = needed.get() * part / 25;
@@ -125,10 +136,11 @@ class FailingDiskTest {
     }
 
     private void assertFailsCleanly(Workload workload, int ranks, FaultyDisk disk) {
-        Path dataset = dir.resolve("failing.bp");
-        Folders.delete(dataset);
+        Path folder = dir.resolve("failing.bp");
+        Path dataset = folder.resolve(file);
+        Folders.delete(folder);
         if (!old.isEmpty()) {
-            Folders.restore(dataset, old);
+            Folders.restore(folder, old);
         }
         Map<Integer, AdiosException> errors = new ConcurrentHashMap<>();
         int[] ended = new int[ranks];

@@ -48,6 +48,7 @@ final class Journal implements FaultyDisk.Listener {
     private record Change(Action action, Path file, int inode, Link from, Link to, int position, byte[] bytes) {}
 
     private final Path root;
+    private boolean wholeSectors;
     private final Map<Link, Integer> initialLinks = new HashMap<>();
     private final Map<Integer, byte[]> initialFiles = new HashMap<>();
     private final List<Boolean> isFolder = new ArrayList<>(List.of(true));
@@ -102,6 +103,11 @@ final class Journal implements FaultyDisk.Listener {
             });
         }
         changes.add(new Change(action, file, inode, from, to, Math.toIntExact(event.position()), bytes));
+    }
+
+    /** Makes a write within one sector of 512 bytes arrive whole or not at all. HDF5's commit relies on that; BP5's does not. */
+    void keepSectorsWhole() {
+        wholeSectors = true;
     }
 
     /** Returns the number of changes so far. */
@@ -175,8 +181,9 @@ final class Journal implements FaultyDisk.Listener {
         return content;
     }
 
-    private static byte[] written(byte[] old, Change write, Fate fate) {
-        int length = fate == Fate.TORN ? write.bytes.length / 2 : write.bytes.length;
+    private byte[] written(byte[] old, Change write, Fate fate) {
+        boolean whole = wholeSectors && write.position % 512 + write.bytes.length <= 512;
+        int length = (fate == Fate.TORN && !whole) ? write.bytes.length / 2 : write.bytes.length;
         byte[] bytes = Arrays.copyOf(old, Math.max(old.length, write.position + length));
         if (fate != Fate.ZEROED) {
             System.arraycopy(write.bytes, 0, bytes, write.position, length);

@@ -234,8 +234,6 @@ class ReplacementTest {
             unclosed = Folders.content(dir);
         }
         Folders.restore(dir, unclosed);
-
-        assumeTrue(name.endsWith(".bp"));
         ThreadRanks.run(2, comm -> {
             AdiosIO io = WORKLOAD.with("Durability=Step").io(comm);
             WriteEngine out = io.openWriter(dataset);

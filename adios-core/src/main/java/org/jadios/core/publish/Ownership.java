@@ -153,6 +153,8 @@ public final class Ownership {
         if (paths.layout() != null) {
             created.createFolder();
         } else {
+            // Drafts beside a file are looked for only where a lock file is left, so that must outlast them.
+            paths.folder().syncFolder();
             created.openOutput().close();
         }
     }
@@ -227,6 +229,7 @@ public final class Ownership {
         try {
             if (unpublished != null) {
                 deleteDraft(unpublished);
+                paths.folder().syncFolder();
             }
             clean = unpublished == null ? closed : !lock.foundUnclosed();
         } finally {
