@@ -1,6 +1,7 @@
 package org.jadios.tests.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -13,13 +14,21 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.Communicator;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.SyncMark;
+import org.jadios.storage.Host;
+import org.jadios.storage.StoragePath;
 import org.jadios.tests.faults.Journal.Fate;
+import org.jadios.tests.support.Log;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -224,11 +233,62 @@ class CrashTest {
         if (seen.add(List.of(state, promised))) {
             Path dataset = dir.resolve("crashed.bp");
             state.ifPresentOrElse(files -> Folders.restore(dataset, files), () -> Folders.delete(dataset));
+            if (crash.startsWith("power cut") && state.isPresent()) {
+                reboot(dataset);
+            }
             StringBuilder sizes = new StringBuilder();
             state.ifPresent(files -> files.forEach((name, bytes) -> sizes.append(" " + name + "=" + bytes.limit())));
             cases.run(
                     crash + " " + journal.describe(n) + ", leaving" + sizes, () -> check.accept(dataset.resolve(file)));
         }
+    }
+
+    /** After a power cut the host has another boot id than the one in the sync mark. */
+    private static void reboot(Path dataset) {
+        SyncMark mark = SyncMark.read(new Bp5Folder(StoragePath.of(dataset)));
+        if (mark != null) {
+            byte[] slots = new byte[2 * SyncMark.SLOT];
+            new SyncMark(mark.steps(), mark.token(), mark.bootId() + 1)
+                    .toBytes(2)
+                    .get(slots);
+            Folders.replace(dataset.resolve("jadios.synced"), slots);
+        }
+    }
+
+    /** Without a power cut nothing was lost on the way to the disk, so a bad byte must not pass for a step that never got there. */
+    @Test
+    void afterAKillAFaultInAnUnsyncedStepIsDamage() {
+        assumeTrue(Host.of(StoragePath.of(dir)).bootId() != 0, "the host has no boot id");
+        Path dataset = dir.resolve("run.bp");
+        FaultyDisk disk = new FaultyDisk();
+        CompletableFuture<Void> killed = new CompletableFuture<>();
+        AdiosIO io = Workload.PLAIN.io();
+        SortedMap<String, ByteBuffer> left;
+        try (WriteEngine out = io.openWriter(disk.wrap(dataset))) {
+            disk.delaySyncs(killed::join);
+            for (int step = 0; step < 5; step++) {
+                Workload.PLAIN.step(io, out, Communicator.self(), NEW);
+            }
+            left = Folders.content(dataset);
+            killed.complete(null);
+        }
+        ByteBuffer data = left.get("data.0");
+        data.put(data.limit() / 2, (byte) ~data.get(data.limit() / 2));
+
+        Folders.restore(dataset, left);
+        assertThat(io.verify(dataset).damage()).singleElement().asString().contains("step 2");
+        try (WriteEngine out = io.openAppender(dataset)) {
+            assertThat(Workload.PLAIN.step(io, out, Communicator.self(), RESUMED))
+                    .isEqualTo(5);
+        }
+
+        reboot(Folders.restore(dataset, left));
+        assertThat(io.planRepair(dataset).droppedSteps()).isEqualTo(3);
+        try (Log log = new Log()) {
+            Workload.PLAIN.append(dataset, RESUMED, 1);
+            assertThat(log.lines()).singleElement().asString().contains("dropping the last 3 step(s)");
+        }
+        assertThat(Workload.PLAIN.runs(dataset)).containsExactly(NEW, NEW, RESUMED);
     }
 
     private void assertWhole(Path dataset, int promised) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.UUID;
 
 /**
  * The machine on which this process runs, as one of several that share a file system: its name, and how long it allows
@@ -24,11 +25,15 @@ public final class Host {
 
         /** Returns the name without asking a name server, or nothing outside Linux. */
         private static String readName() {
-            try {
-                return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-            } catch (IOException notLinux) {
-                return "";
-            }
+            return readKernel("hostname");
+        }
+    }
+
+    private static String readKernel(String entry) {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel", entry)).strip();
+        } catch (IOException notLinux) {
+            return "";
         }
     }
 
@@ -41,6 +46,14 @@ public final class Host {
     /** Returns the host from which a path is reached. */
     public static Host of(StoragePath path) {
         return path.storage() instanceof Simulation simulation ? simulation.host() : Real.HOST;
+    }
+
+    /** Returns a number that differs on other hosts and after each restart of this one, or 0 if that cannot be told. */
+    public long bootId() {
+        String id = readKernel("random/boot_id");
+        return id.isEmpty() || !name.equals(Real.HOST.name)
+                ? 0
+                : UUID.fromString(id).getLeastSignificantBits() ^ name.hashCode();
     }
 
     String name() {

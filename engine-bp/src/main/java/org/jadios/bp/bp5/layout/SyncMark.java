@@ -15,16 +15,17 @@ import org.jspecify.annotations.Nullable;
  * offset  size  field, little-endian
  *      0     8  the number of steps
  *      8     8  the writer's token
- *     16     4  CRC32C of those
+ *     16     8  the boot id of the host, if all ranks run on it and no sync has failed; else 0
+ *     24     4  CRC32C of those
  * </pre>
  *
  * The file has two such slots, which are written in turn, so that a torn write leaves one. The greater number counts.
  */
-public record SyncMark(long steps, String token) {
+public record SyncMark(long steps, String token, long bootId) {
     /** The bytes of one slot. */
-    public static final int SLOT = 20;
+    public static final int SLOT = 28;
 
-    private static final int CHECKED = 16;
+    private static final int CHECKED = 24;
 
     /** Reads a dataset's mark, or returns null if it has none. */
     public static @Nullable SyncMark read(Bp5Folder folder) {
@@ -37,7 +38,8 @@ public record SyncMark(long steps, String token) {
         SyncMark best = null;
         for (int at = 0; at + SLOT <= slots.limit(); at += SLOT) {
             if (slots.getInt(at + CHECKED) == checksum(slots, at) && (best == null || slots.getLong(at) > best.steps)) {
-                best = new SyncMark(slots.getLong(at), HexFormat.of().toHexDigits(slots.getLong(at + 8)));
+                best = new SyncMark(
+                        slots.getLong(at), HexFormat.of().toHexDigits(slots.getLong(at + 8)), slots.getLong(at + 16));
             }
         }
         return best;
@@ -47,7 +49,7 @@ public record SyncMark(long steps, String token) {
     public ByteBuffer toBytes(int slots) {
         ByteBuffer bytes = ByteBuffer.allocate(slots * SLOT).order(ByteOrder.LITTLE_ENDIAN);
         for (int at = 0; bytes.hasRemaining(); at += SLOT) {
-            bytes.putLong(steps).putLong(HexFormat.fromHexDigitsToLong(token));
+            bytes.putLong(steps).putLong(HexFormat.fromHexDigitsToLong(token)).putLong(bootId);
             bytes.putInt(checksum(bytes, at));
         }
         return bytes.flip();

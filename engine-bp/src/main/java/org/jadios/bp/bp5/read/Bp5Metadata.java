@@ -134,6 +134,11 @@ public final class Bp5Metadata implements MetadataSource {
         return index;
     }
 
+    /** Returns how many steps of the index are left out, because a crash came before they were on disk. */
+    public int incompleteSteps() {
+        return unsynced.hidden();
+    }
+
     /** Returns the formats of a dataset that has steps. */
     public FormatTable formats() {
         if (formats == null) {

@@ -121,6 +121,11 @@ final class UnsyncedSteps {
             }
             return;
         }
+        if (mark.bootId() != 0 && mark.bootId() == Host.of(folder.path()).bootId()) {
+            // The writer was only killed. All that it wrote is on this host's disk or in its cache, so a fault is
+            // damage.
+            return;
+        }
         int whole = (int) Math.max(mark.steps(), shown);
         if (!canWait || writer.liveToken().filter(mark.token()::equals).isEmpty()) {
             try (Bp5Data data = new Bp5Data(folder, 0)) {

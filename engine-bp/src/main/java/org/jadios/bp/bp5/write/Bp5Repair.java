@@ -41,7 +41,7 @@ public final class Bp5Repair implements RepairPlan {
                 steps--;
             }
             MetadataFileLengths found = new MetadataFileLengths(
-                    survey.index.count() + survey.index.hiddenSteps(),
+                    survey.index.count() + survey.index.hiddenSteps() + survey.metadata.incompleteSteps(),
                     files.size(folder.index()),
                     folder.metadata().exists() ? files.size(folder.metadata()) : 0,
                     folder.formats().exists() ? files.size(folder.formats()) : 0);

@@ -20,6 +20,7 @@ import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.storage.ByteBuilder;
+import org.jadios.storage.Host;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -104,7 +105,9 @@ final class CommitLog implements AutoCloseable {
     /** With {@code Durability=Step} the index is never ahead of the disk, and with {@code None} nothing is known. */
     private void startSyncMark(long steps) {
         if (settings.durability() == Settings.Durability.CLOSE) {
-            syncMark = new SyncMarkWriter(folder, request.token(), steps);
+            long bootId =
+                    request.groups().nodeCount() == 1 ? Host.of(folder.path()).bootId() : 0;
+            syncMark = new SyncMarkWriter(folder, request.token(), bootId, steps);
         } else {
             folder.syncMark().delete();
         }
@@ -199,6 +202,7 @@ final class CommitLog implements AutoCloseable {
                 return;
             }
             if (syncFailed) {
+                Objects.requireNonNull(mark).recordFailedSync();
                 return;
             }
             out.finish(isDurable());

@@ -52,6 +52,11 @@ final class KeptSteps implements AutoCloseable {
             if (damage != null && settings.keptSteps(Integer.MAX_VALUE) != count) {
                 throw refusal(damage);
             }
+            if (survey.metadata.incompleteSteps() > 0) {
+                Failures.warn(
+                        "%s: dropping the last %s step(s), which had not all reached the disk when their writer crashed"
+                                .formatted(folder.path(), survey.metadata.incompleteSteps()));
+            }
             if (count > 0) {
                 check(survey, count);
                 return new KeptSteps(survey, count);

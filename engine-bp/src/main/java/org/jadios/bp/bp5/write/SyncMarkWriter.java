@@ -8,14 +8,18 @@ import org.jadios.storage.OutputFile;
 final class SyncMarkWriter implements AutoCloseable {
     private final OutputFile file;
     private final String token;
+    private final long bootId;
+    private long steps;
     private int nextSlot;
 
     /** Starts with the steps that the writer keeps, which must be on disk. */
-    SyncMarkWriter(Bp5Folder folder, String token, long keptSteps) {
+    SyncMarkWriter(Bp5Folder folder, String token, long bootId, long keptSteps) {
+        this.bootId = bootId;
+        steps = keptSteps;
         this.token = token;
         file = folder.syncMark().openOutput();
         try {
-            file.write(0, new SyncMark(keptSteps, token).toBytes(2));
+            file.write(0, new SyncMark(keptSteps, token, bootId).toBytes(2));
             file.sync();
         } catch (RuntimeException e) {
             file.close();
@@ -23,10 +27,16 @@ final class SyncMarkWriter implements AutoCloseable {
         }
     }
 
-    void advance(long steps) {
-        file.write((long) nextSlot * SyncMark.SLOT, new SyncMark(steps, token).toBytes(1));
+    void advance(long synced) {
+        steps = synced;
+        file.write((long) nextSlot * SyncMark.SLOT, new SyncMark(steps, token, bootId).toBytes(1));
         file.sync();
         nextSlot = 1 - nextSlot;
+    }
+
+    /** Records that the later steps may be incomplete although the host has not crashed. */
+    void recordFailedSync() {
+        file.write(0, new SyncMark(steps, token, 0).toBytes(2));
     }
 
     @Override
