@@ -40,11 +40,16 @@ class ResourceParametersTest {
 
     @Test
     void oneThreadMeansTheCallersAlone() {
-        Workload workload = new Workload(50_000, List.of("Threads=1"));
+        // Syncs in the background and the heartbeat have threads of their own, which move no data.
+        Workload workload = new Workload(50_000, List.of("Threads=1", "Durability=Step"));
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         Path dataset = workload.write(dir.resolve("d.bp"), 1, 1, 1);
         Path watched = new FaultyDisk()
-                .listen(event -> threads.add(Thread.currentThread()))
+                .listen(event -> {
+                    if (!event.name().endsWith("lock-owner")) {
+                        threads.add(Thread.currentThread());
+                    }
+                })
                 .wrap(dataset);
         workload.append(watched, 2, 1);
         assertThat(workload.runs(watched)).containsExactly(1L, 2L);
