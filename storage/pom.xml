@@ -45,6 +45,7 @@
                   <skip>false</skip>
                   <includes>
                     <include>org/jadios/tests/memory/**</include>
+                    <include>org/jadios/storage/SimulatedHost*</include>
                     <include>META-INF/services/*</include>
                   </includes>
                 </configuration>
