@@ -35,7 +35,7 @@ def encode(values):
     return TYPES.get(values.dtype.str[1:], values.dtype.name + "_t"), values.tobytes()
 
 
-def describe(path, unreadable=(), skipped=("DIMENSION_LIST", "REFERENCE_LIST", "ADIOSName", "NumSteps")):
+def describe(path, unreadable=(), skipped=("REFERENCE_LIST", "ADIOSName", "NumSteps")):
     lines = []
 
     def add(kind, name, step, type_name, shape, data):
@@ -46,6 +46,8 @@ def describe(path, unreadable=(), skipped=("DIMENSION_LIST", "REFERENCE_LIST", "
             if name not in skipped:
                 values = owner.attrs[name]
                 values = np.empty(0, values.dtype) if isinstance(values, h5py.Empty) else values
+                if name == "DIMENSION_LIST":
+                    values = np.array([dimension[0].name.encode() if len(dimension) else b"" for dimension in owner.dims])
                 type_name, data = encode(values)
                 add("attribute", prefix + name, "-", type_name, np.size(values), data)
 

@@ -14,8 +14,9 @@ public interface AdiosIO {
     String name();
 
     /**
-     * Chooses the format to write: {@code BP5} or {@code HDF5}. By default names ending in {@code .h5} or {@code .hdf5}
-     * are HDF5 and all others BP5. Readers tell the format from the content. Local.
+     * Chooses the format to write: {@code BP5} or {@code HDF5}. By default names ending in {@code .h5}, {@code .hdf5},
+     * {@code .hdf}, {@code .vtkhdf}, {@code .nc} or {@code .nc4} are HDF5, and all others BP5.
+     * Readers tell the format from the content. Local.
      */
     void setEngine(String engine);
 

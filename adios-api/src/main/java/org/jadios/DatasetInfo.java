@@ -14,6 +14,14 @@ public interface DatasetInfo {
     /** Returns the version of the format, such as {@code 5.2}, or an empty string. */
     String formatVersion();
 
+    /**
+     * Returns how an HDF5 file is arranged: {@code Steps}, {@code Plain} or {@code NetCDF}. Another program's file is
+     * {@code Plain} unless it has ADIOS2's groups for steps. For other formats it is an empty string.
+     */
+    default String layout() {
+        return "";
+    }
+
     /** Returns the writing library as the dataset names it, such as {@code ADIOS-BP v2.9.2}, or an empty string. */
     String producer();
 

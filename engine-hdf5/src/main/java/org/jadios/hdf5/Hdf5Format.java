@@ -2,6 +2,7 @@ package org.jadios.hdf5;
 
 import java.util.List;
 import java.util.Set;
+import org.jadios.core.config.EngineParameter;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
@@ -9,6 +10,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.parse.SuperblockSearch;
 import org.jadios.hdf5.read.Hdf5Data;
 import org.jadios.hdf5.read.Hdf5Metadata;
@@ -28,7 +30,12 @@ public final class Hdf5Format implements Format {
 
     @Override
     public List<String> fileEndings() {
-        return List.of(".h5", ".hdf5");
+        return List.of(".h5", ".hdf5", ".hdf", ".vtkhdf", ".nc", ".nc4");
+    }
+
+    @Override
+    public List<EngineParameter<?>> parameters() {
+        return List.of(Hdf5Layout.PARAMETER);
     }
 
     @Override

@@ -104,7 +104,10 @@ public final class Example {
 
     @Command(name = "heat", description = "Simulates 2-D heat flow, writes its steps, reads them back and checks them.")
     static final class HeatCommand extends OnRanks {
-        @Option(names = "--out", paramLabel = "PATH", description = "The dataset. A name ending in .h5 gives HDF5.")
+        @Option(
+                names = "--out",
+                paramLabel = "PATH",
+                description = "The dataset. A name ending in .h5 gives HDF5, and in .nc netCDF-4.")
         Path out = Path.of("heat.bp");
 
         @Option(names = "--rows", paramLabel = "N", converter = Positive.class, description = "Rows of the plate.")

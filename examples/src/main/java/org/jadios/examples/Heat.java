@@ -29,6 +29,7 @@ final class Heat {
         Variable<double[]> temperature = io.defineVariable("T", DataType.FLOAT64, Shape.global(plate.shape()));
         Value<Long> iteration = io.defineValue("iteration", DataType.INT64);
         io.defineAttribute("T/unit", "K");
+        io.defineArrayAttribute("T/_ARRAY_DIMENSIONS", DataType.STRING, new String[] {"y", "x"});
         long[] fingerprints = new long[steps];
 
         // Time everything from open to close except the simulation itself.

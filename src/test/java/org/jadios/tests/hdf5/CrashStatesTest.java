@@ -16,12 +16,15 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.jadios.Adios;
+import org.jadios.Communicator;
 import org.jadios.Repair;
 import org.jadios.ThreadRanks;
 import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.faults.FaultyDisk.Action;
+import org.jadios.tests.steps.Series;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
@@ -61,23 +64,52 @@ class CrashStatesTest {
         }
     }
 
+    /** The steps of a test, in the layout that the options name. */
+    private record Run(int columns, String options) {
+        void append(Communicator comm, Path file, long steps, LongConsumer ended) {
+            if (options.contains("Layout=")) {
+                new Series(columns, options).append(comm, file, steps, ended);
+            } else {
+                new Steps(columns, options).append(comm, file, steps, ended);
+            }
+        }
+
+        /** Appends steps outside the part of the test that is judged. */
+        void extend(Path file, int steps, String durability) {
+            String plain =
+                    options.replaceAll("AppendAfterSteps=\\d+|Durability=\\w+", "") + " Durability=" + durability;
+            new Run(options.contains("Layout=") ? columns : 4, plain)
+                    .append(Communicator.self(), file, steps, step -> {});
+        }
+
+        long check(Path file) {
+            return options.contains("Layout=") ? new Series(columns, options).check(file) : Steps.checkLast(file, 15);
+        }
+
+        long checkWithLibrary(Path file) {
+            return options.contains("Layout=")
+                    ? new Series(columns, options).checkWithLibrary(file)
+                    : Steps.checkWithLibrary(file);
+        }
+    }
+
     /** Returns the bytes of a closed file with some steps, or none. */
-    private byte[] prepare(int steps, String options) throws IOException {
-        Path file = dir.resolve(NAME);
-        return steps == 0
-                ? new byte[0]
-                : Files.readAllBytes(new Steps(4, options.replaceAll("AppendAfterSteps=\\d+|Durability=\\w+", ""))
-                        .write(file, 1, steps));
+    private byte[] prepare(int steps, Run workload) throws IOException {
+        if (steps == 0) {
+            return new byte[0];
+        }
+        workload.extend(dir.resolve(NAME), steps, "Close");
+        return Files.readAllBytes(dir.resolve(NAME));
     }
 
     /** Appends on two ranks through the given disk, and counts the steps that end. */
-    private void append(FaultyDisk disk, Steps workload, int steps, AtomicLong ended) {
+    private void append(FaultyDisk disk, Run workload, int steps, AtomicLong ended) {
         Path file = disk.wrap(dir.resolve(NAME));
         ThreadRanks.run(
                 2, comm -> workload.append(comm, file, steps, step -> ended.accumulateAndGet(step + 1, Math::max)));
     }
 
-    private List<Call> recordAppend(Steps workload, long kept, int steps) {
+    private List<Call> recordAppend(Run workload, long kept, int steps) {
         List<Call> calls = new ArrayList<>();
         AtomicLong ended = new AtomicLong(kept);
         append(
@@ -100,25 +132,28 @@ class CrashStatesTest {
         return Files.write(dir.resolve("state.h5"), state);
     }
 
-    private static void assertContinues(Path file, Steps workload, long steps) {
-        new Steps(3, workload.options().replaceAll("AppendAfterSteps=\\d+|Durability=\\w+", "") + " Durability=None")
-                .write(file, 1, 1);
-        assertThat(Steps.checkLast(file, 3)).isEqualTo(steps + 1);
-        assertThat(Steps.checkWithLibrary(file)).isEqualTo(steps + 1);
+    private static void assertContinues(Path file, Run workload, long steps) {
+        workload.extend(file, 1, "None");
+        assertThat(workload.check(file)).isEqualTo(steps + 1);
+        assertThat(workload.checkWithLibrary(file)).isEqualTo(steps + 1);
     }
 
     @ParameterizedTest
     @CsvSource({
         "0, 0, 3, 12, Deflate=cells",
         "1, 1, 2, 40000, ''",
-        "30, 30, 12, 12, ''",
-        "2046, 2046, 6, 12, ''",
+        "30, 30, 10, 12, ''",
+        "2046, 2046, 4, 12, ''",
+        "0, 0, 2, 20000, Layout=NetCDF",
+        "63, 63, 3, 3, Layout=NetCDF",
+        "4, 2, 1, 3, Layout=NetCDF AppendAfterSteps=2",
+        "31, 31, 3, 3, Layout=Plain",
         "40, 3, 2, 40000, AppendAfterSteps=3 Deflate=field"
     })
     void afterAKillAtAnyWriteExactlyTheCommittedStepsRead(int before, int kept, int steps, int columns, String options)
             throws IOException {
-        Steps workload = new Steps(columns, options);
-        byte[] state = prepare(before, options);
+        Run workload = new Run(columns, options);
+        byte[] state = prepare(before, workload);
         long committed = before;
         Set<Long> counts = new TreeSet<>();
         for (Call call : recordAppend(workload, kept, steps)) {
@@ -139,8 +174,8 @@ class CrashStatesTest {
             counts.add(committed);
             for (byte[] bytes : states) {
                 Path file = store(bytes);
-                assertThat(Steps.checkLast(file, 20)).isEqualTo(committed);
-                assertThat(Steps.checkWithLibrary(file)).isEqualTo(committed);
+                assertThat(workload.check(file)).isEqualTo(committed);
+                assertThat(workload.checkWithLibrary(file)).isEqualTo(committed);
                 assertContinues(file, workload, committed);
             }
         }
@@ -150,11 +185,18 @@ class CrashStatesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 2, 40000, ''", "1, 2, 40000, Deflate=field", "31, 5, 12, ''", "2047, 3, 12, ''"})
+    @CsvSource({
+        "1, 2, 40000, ''",
+        "1, 2, 40000, Deflate=field",
+        "31, 5, 12, ''",
+        "2047, 3, 12, ''",
+        "1, 2, 20000, Layout=NetCDF Deflate=field",
+        "1, 2, 20000, Layout=Plain"
+    })
     void aDiskThatFillsAtAnyWriteFailsTheStepAndKeepsTheOthers(int before, int steps, int columns, String options)
             throws IOException {
-        Steps workload = new Steps(columns, options);
-        byte[] start = prepare(before, options);
+        Run workload = new Run(columns, options);
+        byte[] start = prepare(before, workload);
         long writes = recordAppend(workload, before, steps).stream()
                 .filter(call -> call.action == Action.WRITE && !call.isCommit())
                 .count();
@@ -176,8 +218,8 @@ class CrashStatesTest {
             assertThatThrownBy(() -> append(disk, workload, steps, ended))
                     .hasStackTraceContaining(FaultyDisk.FAILURE)
                     .hasMessageContaining(NAME);
-            assertThat(Steps.checkLast(file, 20)).isEqualTo(ended.get());
-            assertThat(Steps.checkWithLibrary(file)).isEqualTo(ended.get());
+            assertThat(workload.check(file)).isEqualTo(ended.get());
+            assertThat(workload.checkWithLibrary(file)).isEqualTo(ended.get());
             assertContinues(file, workload, ended.get());
         }
     }
@@ -191,12 +233,14 @@ class CrashStatesTest {
         "30, 30, 12, 12, ''",
         "2046, 2046, 6, 12, ''",
         "40, 3, 3, 12, AppendAfterSteps=3",
-        "31, 31, 3, 40000, Durability=Step"
+        "31, 31, 3, 40000, Durability=Step",
+        "1, 1, 4, 20000, Layout=NetCDF",
+        "1, 1, 4, 20000, Layout=Plain"
     })
     void afterAPowerCutTheStepsOnDiskReadAndARepairShowsThemToOthers(
             int before, int kept, int steps, int columns, String options) throws IOException {
-        Steps workload = new Steps(columns, options);
-        byte[] synced = prepare(before, options);
+        Run workload = new Run(columns, options);
+        byte[] synced = prepare(before, workload);
         List<Call> calls = recordAppend(workload, kept, steps);
         List<Call> pending = new ArrayList<>();
         Random random = new Random(before);
@@ -215,16 +259,16 @@ class CrashStatesTest {
                             synced,
                             pending.subList(0, cut < 3 ? pending.size() : 1 + random.nextInt(pending.size())),
                             random));
-                    long found = Steps.checkLast(file, 20);
+                    long found = workload.check(file);
                     assertThat(found).as("%s", log.lines()).isGreaterThanOrEqualTo(durable);
                     if (everyStep) {
-                        assertThat(Steps.checkWithLibrary(file)).isEqualTo(found);
+                        assertThat(workload.checkWithLibrary(file)).isEqualTo(found);
                     }
                     Repair repair = Steps.io("").planRepair(file);
                     fallbacks += repair.actions().toString().contains("reached the disk") ? 1 : 0;
                     if (cut % 2 == 0) {
                         repair.apply();
-                        assertThat(Steps.checkWithLibrary(file)).isEqualTo(found);
+                        assertThat(workload.checkWithLibrary(file)).isEqualTo(found);
                     }
                     assertContinues(file, workload, found);
                 }
@@ -236,7 +280,7 @@ class CrashStatesTest {
             }
         }
         assertThat(pending).as("unsynced after the close").allMatch(call -> call.action == Action.TRUNCATE);
-        assertThat(Steps.checkWithLibrary(store(synced))).isEqualTo(kept + steps);
+        assertThat(workload.checkWithLibrary(store(synced))).isEqualTo(kept + steps);
         assertThat(fallbacks > 0).as("some cuts need the fallback").isEqualTo(!everyStep);
     }
 

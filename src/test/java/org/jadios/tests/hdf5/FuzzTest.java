@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jadios.tests.steps.Series;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Fuzzer;
 import org.junit.jupiter.api.Tag;
@@ -26,6 +27,8 @@ class FuzzTest {
         Hdf5.python("write_foreign.py", dir, "small");
         Steps.SMALL.write(dir.resolve("ours.h5"), 2, 2);
         Steps.SMALL.with("Deflate=field,cells").write(dir.resolve("ours-deflated.h5"), 2, 2);
+        new Series(5, "Deflate=field").write(dir.resolve("ours.nc"), 2, 2);
+        new Series(5, "Layout=Plain").write(dir.resolve("ours-plain.h5"), 2, 2);
         List<Path> samples;
         try (Stream<Path> files = Files.list(dir)) {
             samples = files.filter(file -> file.toString().matches(".*\\.(h5|nc)"))

@@ -109,7 +109,6 @@ class ModulePathTest {
                 "-XX:TieredStopAtLevel=1",
                 "-p",
                 modulePath + File.pathSeparator + dir.resolve("classes"),
-                "--add-reads=org.bytedeco.hdf5=org.slf4j", // as docs/releasing.md asks for writing HDF5
                 "-m",
                 "example/example.Consumer");
     }

@@ -25,6 +25,10 @@ import org.jadios.WriteEngine;
  */
 public final class Fixture {
     static final List<String> NAMES = List.of("fixture.bp", "fixture.h5");
+
+    /** The files in the other layouts of HDF5, which releases from 2.0.0 on have. */
+    static final Map<String, String> LAYOUTS = Map.of("plain.h5", "Plain", "series.nc", "NetCDF");
+
     static final int STEPS = 3;
     static final int COLUMNS = 300;
     static final int ROWS = 6;
@@ -48,6 +52,25 @@ public final class Fixture {
             write(Path.of(args[0], name), 2, STEPS - 1, STEPS);
         }
         writeIndexed(Path.of(args[0], INDEXED));
+        LAYOUTS.forEach((name, layout) -> appendInLayout(Path.of(args[0], name), layout, 2));
+    }
+
+    /** Appends steps to an HDF5 file in one of the {@link #LAYOUTS}. Each has an array, a value and an attribute. */
+    static void appendInLayout(Path file, String layout, int steps) {
+        for (int i = 0; i < steps; i++) {
+            AdiosIO io = Adios.create().declareIO("fixture");
+            io.setParameter("Layout", layout);
+            try (WriteEngine out = io.openAppender(file)) {
+                int step = (int) out.beginStep();
+                String group = layout.equals("Plain") ? step + "/" : "";
+                io.defineAttribute("progress", DataType.INT32, step);
+                out.put(
+                        io.defineVariable(group + "field", DataType.FLOAT64, Shape.global(2, COLUMNS)),
+                        field(step, 0, 2));
+                out.put(io.defineValue(group + "label", DataType.STRING), "stép " + step);
+                out.endStep();
+            }
+        }
     }
 
     /** Returns the 4.4 MB of each block in {@link #INDEXED}. They compress well, and differ from chunk to chunk. */

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What any release stored opens, whole, in this one. The datasets in {@code resources/releases} are never rewritten. */
 class ReleasedDatasetsTest {
@@ -114,6 +115,30 @@ class ReleasedDatasetsTest {
         }
         Fixture.write(copy, 2, Fixture.STEPS, Fixture.STEPS + 1);
         assertHolds(copy, Fixture.STEPS + 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain.h5", "series.nc"})
+    void theOtherLayoutsOfHdf5ReadAndGoOn(String name) throws IOException {
+        String layout = Fixture.LAYOUTS.get(name);
+        for (Path release : releases().subList(1, releases().size())) {
+            Path copy = Files.copy(release.resolve(name), dir.resolve(release.getFileName() + name));
+            Fixture.appendInLayout(copy, layout, 1);
+            try (ReadEngine in = Adios.open(copy)) {
+                assertThat(in.stepCount()).isEqualTo(3);
+                for (int step = 0; step < 3; step++) {
+                    String group = layout.equals("Plain") ? step + "/" : "";
+                    assertThat(in.get(
+                                    in.variable(group + "field", DataType.FLOAT64),
+                                    Selection.all().atStep(step)))
+                            .isEqualTo(Fixture.field(step, 0, 2));
+                    assertThat(in.get(in.value(group + "label", DataType.STRING), step))
+                            .isEqualTo("stép " + step);
+                    assertThat(in.attributes(step).values())
+                            .containsExactly(Attribute.of("progress", DataType.INT32, step));
+                }
+            }
+        }
     }
 
     private static void assertHolds(Path dataset, int steps) {

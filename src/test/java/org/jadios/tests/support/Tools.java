@@ -43,10 +43,15 @@ public final class Tools {
 
     /** Returns a program, such as {@code bpls} or {@code python}, of the installation of an ADIOS2 release. */
     public static Path adios2(String release, String program) {
+        return installed("adios2-" + release, program);
+    }
+
+    /** Returns a program of one of the environments that {@code .ci/install} creates. */
+    public static Path installed(String environment, String program) {
         String tools = Objects.requireNonNullElse(
                 System.getenv("JADIOS_TOOLS"), System.getProperty("user.home") + "/.cache/jadios-tools");
-        Path path = Path.of(tools, "adios2-" + release, "bin", program);
-        require(Files.isExecutable(path), "ADIOS2 " + release + " is not installed (.ci/install does it): no " + path);
+        Path path = Path.of(tools, environment, "bin", program);
+        require(Files.isExecutable(path), environment + " is not installed (.ci/install does it): no " + path);
         return path;
     }
 

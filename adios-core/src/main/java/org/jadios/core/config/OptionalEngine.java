@@ -26,7 +26,7 @@ public enum OptionalEngine implements EngineDeclaration {
 
     @Override
     public List<String> fileEndings() {
-        return this == HDF5 ? List.of(".h5", ".hdf5") : List.of();
+        return this == HDF5 ? List.of(".h5", ".hdf5", ".hdf", ".vtkhdf", ".nc", ".nc4") : List.of();
     }
 
     @Override

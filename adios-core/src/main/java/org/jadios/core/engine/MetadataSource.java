@@ -36,6 +36,11 @@ public interface MetadataSource extends AutoCloseable {
     /** Returns the facts as of the open. */
     Summary summary();
 
+    /** Returns {@link org.jadios.DatasetInfo#layout}. */
+    default String layout() {
+        return "";
+    }
+
     /** Returns faults that the open found and that hide nothing from a reader, which only verification calls damage. */
     default List<String> harmlessDamage() {
         return List.of();

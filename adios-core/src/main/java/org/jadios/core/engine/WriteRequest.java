@@ -13,6 +13,7 @@ import org.jadios.storage.Workers;
  *
  * @param dataset where to write. Unless this is an append, it holds no finished step: it may be a draft, which the core
  *     moves to its final name later. Changes through this path fail once another writer has taken the dataset over.
+ * @param name the last part of the dataset's final path
  * @param append whether existing steps stay
  * @param comm the engine's own communicator, which the core closes with all that were made from it
  * @param groups the nodes of those ranks
@@ -23,6 +24,7 @@ import org.jadios.storage.Workers;
  */
 public record WriteRequest(
         StoragePath dataset,
+        String name,
         boolean append,
         Settings settings,
         Communicator comm,

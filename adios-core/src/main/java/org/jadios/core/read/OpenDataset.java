@@ -37,6 +37,7 @@ record OpenDataset(
             Path path,
             String format,
             String formatVersion,
+            String layout,
             String producer,
             boolean columnMajor,
             boolean flattened,
@@ -75,6 +76,7 @@ record OpenDataset(
             Info info = new Info(
                     path,
                     format.name(),
+                    found.getString(),
                     found.getString(),
                     found.getString(),
                     found.getBoolean(),
@@ -126,7 +128,7 @@ record OpenDataset(
         if (marked) {
             out.putLong(source.fingerprint(stepCount - 1));
         }
-        out.putString(summary.formatVersion()).putString(summary.producer());
+        out.putString(summary.formatVersion()).putString(source.layout()).putString(summary.producer());
         out.putBoolean(summary.columnMajor()).putBoolean(summary.flattened()).putBoolean(summary.unclosed());
         List<String> notices = new ArrayList<>(summary.damage());
         notices.addAll(source.harmlessDamage());

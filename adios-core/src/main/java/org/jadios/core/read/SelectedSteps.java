@@ -64,6 +64,11 @@ final class SelectedSteps implements MetadataSource {
     }
 
     @Override
+    public String layout() {
+        return stored.layout();
+    }
+
+    @Override
     public long stepCount() {
         return flatten ? Math.min(1, steps.length) : steps.length;
     }

@@ -97,6 +97,7 @@ final class WriterSession {
         sink = opening.format()
                 .openSink(new WriteRequest(
                         lease.guard(staged ? paths.draft(token) : opening.dataset()),
+                        opening.dataset().name(),
                         opening.mode() == Mode.APPEND && !staged,
                         settings,
                         comm,

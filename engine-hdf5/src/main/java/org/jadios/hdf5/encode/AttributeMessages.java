@@ -1,13 +1,19 @@
 package org.jadios.hdf5.encode;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jadios.Attribute;
 import org.jadios.DataType;
+import org.jadios.aggregation.ReservableSpace;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
+import org.jadios.hdf5.layout.NetcdfNames;
 import org.jadios.storage.ByteBuilder;
 
 /** Encodes attributes, and stores those of one object in its header or, if they are many or large, beside it. */
@@ -31,6 +37,48 @@ public final class AttributeMessages {
                 : Datatypes.of(attribute.type(), elements.size());
         return encode(
                 name, datatype, attribute.isArray() ? new long[] {attribute.length()} : new long[0], elements.bytes());
+    }
+
+    /**
+     * Like {@link #encode(String, Attribute)}, but tags ASCII text as that. The HDF5 library does not convert UTF-8 for programs
+     * that ask for ASCII, as VTK does. It also needs the names of dimension scales to end with a zero.
+     */
+    public static byte[] encodeForOtherPrograms(String name, Attribute attribute) {
+        ElementBytes elements = ElementBytes.of(attribute);
+        byte[] bytes = elements.bytes();
+        if (attribute.type() != DataType.STRING
+                || IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] < 0)) {
+            return encode(name, attribute);
+        }
+        if (attribute.isArray()) {
+            return encode(name, Datatypes.paddedAscii(elements.size()), new long[] {attribute.length()}, bytes);
+        }
+        return name.equals(NetcdfNames.CLASS) || name.equals(NetcdfNames.NAME)
+                ? encode(
+                        name,
+                        Datatypes.terminatedAscii(bytes.length + 1),
+                        new long[0],
+                        Arrays.copyOf(bytes, bytes.length + 1))
+                : encode(name, Datatypes.paddedAscii(bytes.length), new long[0], bytes);
+    }
+
+    /** Returns an encoded attribute of any version under another name. */
+    public static byte[] renamed(byte[] message, String name) {
+        int version = message[0];
+        int nameAt = version == VERSION ? 9 : 8;
+        int alignment = version == 1 ? 8 : 1;
+        int rest = nameAt
+                + (int) ReservableSpace.align(ElementArray.littleEndian(message).getChar(2), alignment);
+        byte[] nameBytes = name.getBytes(StandardCharsets.UTF_8);
+        ByteBuilder renamed = new ByteBuilder()
+                .put(message, 2)
+                .putShort(nameBytes.length + 1)
+                .put(ByteBuffer.wrap(message, 4, nameAt - 4));
+        return renamed.put(nameBytes)
+                .putByte(0)
+                .pad(alignment)
+                .put(ByteBuffer.wrap(message, rest, message.length - rest))
+                .toArray();
     }
 
     /** Encodes an attribute of any datatype (HDF5 File Format Specification, IV.A.2.m). A scalar has no extents. */

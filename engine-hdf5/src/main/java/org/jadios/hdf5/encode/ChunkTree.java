@@ -2,7 +2,6 @@ package org.jadios.hdf5.encode;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.TreeNode;
 import org.jadios.storage.ByteBuilder;
@@ -80,9 +79,8 @@ public final class ChunkTree {
         return tree;
     }
 
-    /** Adds a chunk that follows all others in row-major order. */
-    public void add(MetadataBuffer out, ChunkGrid grid, StoredChunk chunk) {
-        long[] start = grid.box(chunk.number()).start();
+    /** Adds a chunk, whose first element has the given index and follows those of all others in row-major order. */
+    public void add(MetadataBuffer out, long[] start, StoredChunk chunk) {
         ByteBuilder key = new ByteBuilder().putInt(chunk.length()).putInt(chunk.skippedFilters());
         add(out, 0, key.putLongs(start, start.length).putLong(0).toArray(), chunk.address());
         key.clear().putLong(0);

@@ -67,12 +67,24 @@ public final class DatasetMessages {
      */
     public static List<HeaderMessage> chunked(
             byte[] datatype, ChunkGrid grid, long[] maxExtents, byte[] fill, long index) {
-        ByteBuilder layout = layout(CHUNKED).putByte(maxExtents.length + 1).putLong(index);
-        for (long extent : grid.chunkShape()) {
+        byte[] layout =
+                chunkedLayout(grid.chunkShape(), elementSize(datatype), index).content();
+        return describe(datatype, dataspace(grid.extents(), maxExtents), fill, new ByteBuilder().put(layout));
+    }
+
+    /** Returns the message that says where a chunked dataset's index is. */
+    public static HeaderMessage chunkedLayout(long[] chunkShape, int elementSize, long index) {
+        ByteBuilder layout = layout(CHUNKED).putByte(chunkShape.length + 1).putLong(index);
+        for (long extent : chunkShape) {
             layout.putInt(Math.toIntExact(extent));
         }
-        layout.putInt(elementSize(datatype));
-        return describe(datatype, dataspace(grid.extents(), maxExtents), fill, layout);
+        return new HeaderMessage(
+                HeaderMessage.LAYOUT, layout.putInt(elementSize).toArray());
+    }
+
+    /** Returns the message with a dataset's extents. */
+    public static HeaderMessage dataspaceMessage(long[] extents, long[] maxExtents) {
+        return new HeaderMessage(HeaderMessage.DATASPACE, dataspace(extents, maxExtents));
     }
 
     /** Returns the bytes per element of an encoded datatype. */

@@ -18,6 +18,7 @@ public final class Datatypes {
     private static final int BIG_ENDIAN = 0x01;
     private static final int SIGNED = 0x08;
     private static final int IMPLIED_LEADING_ONE = 0x20;
+    private static final int ZERO_PADDED = 0x01;
     private static final int ZERO_PADDED_UTF8 = 0x11;
     private static final int VARIABLE_UTF8_STRING = 0x101;
 
@@ -56,8 +57,13 @@ public final class Datatypes {
     }
 
     /** Returns the datatype of an ASCII string that ends with a zero, which the size includes. */
-    public static byte[] terminatedString(int size) {
+    static byte[] terminatedAscii(int size) {
         return begin(STRING, 0, size).toArray();
+    }
+
+    /** Returns the datatype of an ASCII string that is padded with zeros. */
+    static byte[] paddedAscii(int size) {
+        return begin(STRING, ZERO_PADDED, size).toArray();
     }
 
     /** Returns the datatype of UTF-8 strings of any length, which lie in a global heap. */

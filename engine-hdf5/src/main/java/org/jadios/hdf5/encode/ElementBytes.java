@@ -36,15 +36,20 @@ public record ElementBytes(DataType<?, ?> type, int size, byte[] bytes) {
         return new ElementBytes(type, size, bytes);
     }
 
-    /** Returns the elements of a value's dataset. That of a local value has zeros for the ranks that put nothing. */
+    /** Returns the elements of a value's dataset. */
     public static ElementBytes of(StoredVariable value) {
+        return of(value.spec().type(), elementsOf(value));
+    }
+
+    /** Returns a value's elements by their index. Those of the ranks that put nothing of a local value are empty. */
+    public static List<byte[]> elementsOf(StoredVariable value) {
         List<byte[]> stored = ((StoredVariable.Values) value.content()).elements();
         List<byte[]> elements = new ArrayList<>(
                 Collections.nCopies(value.shape().length == 0 ? 1 : (int) value.shape()[0], new byte[0]));
         for (int i = 0; i < stored.size(); i++) {
             elements.set(value.blocks().writers()[i], stored.get(i));
         }
-        return of(value.spec().type(), elements);
+        return elements;
     }
 
     /** Returns the elements of an attribute. */

@@ -4,14 +4,17 @@ import static org.jadios.hdf5.parse.AddressSpace.number;
 import static org.jadios.hdf5.parse.AddressSpace.skip;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 
+import io.jhdf.checksum.ChecksumUtils;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jadios.DamagedException;
 import org.jadios.hdf5.layout.HeaderMessage;
 
@@ -34,6 +37,8 @@ final class DenseStorage {
     private final long rootBlock;
     private final Map<Long, ByteBuffer> hugeObjects = new HashMap<>();
     private final boolean rootIsDirect;
+    private final boolean blocksHaveChecksums;
+    private final Set<Long> verifiedBlocks = new HashSet<>();
 
     private DenseStorage(AddressSpace space, long address) {
         this.space = space;
@@ -42,6 +47,7 @@ final class DenseStorage {
         ByteBuffer header =
                 ObjectHeader.withoutChecksum(space.withSignature(address, 26 + 12L * lengths + 3L * offsets, "FRHP"));
         idLength = (int) number(header.position(5), 2);
+        blocksHaveChecksums = (header.get(9) & 2) != 0;
         long maxManaged = number(header.position(10), 4);
         skip(header, lengths);
         hugeTree = space.address(header);
@@ -83,7 +89,7 @@ final class DenseStorage {
         switch (flags >> 4) {
             case 0 -> {
                 long offset = number(id, offsetBytes);
-                address = rootIsDirect ? rootBlock + offset : locate(rootBlock, offset);
+                address = rootIsDirect ? verified(rootBlock, firstBlockSize) + offset : locate(rootBlock, offset);
                 length = number(id, lengthBytes);
             }
             case 1 -> {
@@ -101,6 +107,19 @@ final class DenseStorage {
         return new ObjectHeader.Message(type, 0, address, space.map(address, length));
     }
 
+    /** Returns the address of a direct block, after comparing the block with its checksum once. */
+    private long verified(long block, long size) {
+        if (blocksHaveChecksums && verifiedBlocks.add(block)) {
+            ByteBuffer bytes = space.withSignature(block, size, "FHDB");
+            int at = 5 + space.getSizeOfOffsets() + offsetBytes;
+            int stored = bytes.getInt(at);
+            if (ChecksumUtils.checksum(bytes.putInt(at, 0).rewind()) != stored) {
+                throw new DamagedException("the heap block at address " + block + " differs from its checksum");
+            }
+        }
+        return block;
+    }
+
     /** Returns the address of an offset within an indirect block, whose rows of children double in size. */
     private long locate(long block, long offset) {
         long rest = offset;
@@ -114,7 +133,7 @@ final class DenseStorage {
         int offsets = space.getSizeOfOffsets();
         long entry = block + 5 + offsets + offsetBytes + (child + rest / size) * offsets;
         long address = space.address(space.map(entry, offsets));
-        return size <= maxDirectSize ? address + rest % size : locate(address, rest % size);
+        return size <= maxDirectSize ? verified(address, size) + rest % size : locate(address, rest % size);
     }
 
     private static List<ByteBuffer> records(AddressSpace space, long address) {

@@ -17,6 +17,8 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * The decoded header of an HDF5 dataset: its type, extents and filters. It finds the stored elements on demand.
  */
 public final class Hdf5Dataset {
+    private static final int CHUNKED = 2;
     private static final int VIRTUAL = 3;
     private static final int NATIVE_CHUNK_BYTES = 1 << 20;
 
@@ -111,6 +114,32 @@ public final class Hdf5Dataset {
     /** Decodes elements of this dataset, which holds strings. */
     public List<String> strings(ByteBuffer elements) {
         return file.parse(what(), space -> element.strings(space, elements, false));
+    }
+
+    /** Returns the shape of a chunk without reading their index, or no extents if the dataset is not chunked. */
+    public long[] chunkShape() {
+        return file.parse(what(), space -> {
+            ByteBuffer message = header.require(space, HeaderMessage.LAYOUT);
+            if (message.get(0) < 3 || message.get(1) != CHUNKED) {
+                return new long[0];
+            }
+            // Version 3 has the index's address before the extents, and later versions the width of an extent.
+            int width = message.get(0) == 3 ? Integer.BYTES : message.get(4);
+            message.position(message.get(0) == 3 ? 3 + space.getSizeOfOffsets() : 5);
+            return LongStream.range(0, extents.length)
+                    .map(d -> AddressSpace.number(message, width))
+                    .toArray();
+        });
+    }
+
+    /** Returns the address of the index of chunks, which is -1 without chunks, if that is a version 1 B-tree. */
+    public OptionalLong chunkTreeAddress() {
+        return file.parse(what(), space -> {
+            ByteBuffer message = header.require(space, HeaderMessage.LAYOUT);
+            return message.get(0) == 3 && message.get(1) == CHUNKED
+                    ? OptionalLong.of(space.address(message.position(3)))
+                    : OptionalLong.empty();
+        });
     }
 
     /** Finds the elements, which for chunks means reading their whole index. */

@@ -3,6 +3,7 @@ package org.jadios.hdf5.parse;
 import static org.jadios.hdf5.parse.AddressSpace.number;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 
+import io.jhdf.GlobalHeap;
 import io.jhdf.object.message.DataSpace;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,14 +21,15 @@ import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
+import org.jadios.hdf5.layout.NetcdfNames;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group, dataset or named datatype in an HDF5 file. Decodes its links and attributes on demand.
  */
 public final class Hdf5Object {
-    /** The references by which netCDF-4 ties variables to dimensions, which are no loss to a reader. */
-    private static final Set<String> DIMENSION_SCALES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
+    /** The references by which netCDF-4 ties variables to dimensions, which are no attributes of any type of ours. */
+    private static final Set<String> DIMENSION_SCALES = Set.of(NetcdfNames.DIMENSION_LIST, NetcdfNames.REFERENCE_LIST);
 
     private static final Set<Integer> REBUILT_MESSAGES = Set.of(
             HeaderMessage.LINK_INFO,
@@ -116,6 +118,41 @@ public final class Hdf5Object {
                 .toList();
     }
 
+    /** Returns, for each dimension of a dataset, the addresses of its dimension scales. Empty if it has none. */
+    public List<List<Long>> dimensionScales() {
+        byte[] message = isDataset() ? attributes().messages().get(NetcdfNames.DIMENSION_LIST) : null;
+        if (message == null) {
+            return List.of();
+        }
+        return file.parse("the dimensions of the dataset at address " + address(), space -> {
+            ByteBuffer bytes = ElementArray.littleEndian(message);
+            AttributeParts parts = AttributeParts.take(bytes);
+            List<List<Long>> dimensions = new ArrayList<>();
+            // The datatype's class is that of sequences, and the class of their items that of references.
+            boolean references =
+                    (parts.flags & 3) == 0 && (parts.type.get(0) & 15) == 9 && (parts.type.get(8) & 15) == 7;
+            for (long left = references
+                            ? DataSpace.readDataSpace(parts.space, space.getSuperblock())
+                                    .getTotalLength()
+                            : 0;
+                    left > 0;
+                    left--) {
+                int count = bytes.getInt();
+                long heap = space.address(bytes);
+                int index = bytes.getInt();
+                List<Long> scales = new ArrayList<>();
+                ByteBuffer items = count == 0
+                        ? bytes
+                        : new GlobalHeap(space, heap).getObjectData(index).order(ByteOrder.LITTLE_ENDIAN);
+                for (int i = 0; i < count; i++) {
+                    scales.add(space.address(items));
+                }
+                dimensions.add(scales);
+            }
+            return dimensions;
+        });
+    }
+
     /** Decodes a dataset's type and extents. */
     public Hdf5Dataset dataset() {
         return file.parse("the dataset at address " + address(), space -> new Hdf5Dataset(file, space, header));
@@ -144,29 +181,42 @@ public final class Hdf5Object {
         });
     }
 
+    /** What precedes the elements in an attribute message. The datatype and the dataspace are still encoded. */
+    private record AttributeParts(int flags, String name, ByteBuffer type, ByteBuffer space) {
+        /** Takes the parts, and leaves the buffer at the elements. */
+        static AttributeParts take(ByteBuffer bytes) {
+            int version = bytes.get();
+            int flags = version == 1 ? 0 : bytes.get();
+            long alignment = version == 1 ? 8 : 1;
+            long nameSize = ReservableSpace.align(number(bytes.position(2), 2), alignment);
+            long typeSize = ReservableSpace.align(number(bytes, 2), alignment);
+            long spaceSize = ReservableSpace.align(number(bytes, 2), alignment);
+            String name = AddressSpace.text(AddressSpace.take(bytes.position(version == 3 ? 9 : 8), nameSize));
+            return new AttributeParts(
+                    flags, name, AddressSpace.take(bytes, typeSize), AddressSpace.take(bytes, spaceSize));
+        }
+    }
+
     private void decode(AddressSpace space, ObjectHeader.Message message, AttributeSet into) {
         ByteBuffer bytes = message.bytes();
-        int version = bytes.get();
-        int flags = version == 1 ? 0 : bytes.get();
-        long alignment = version == 1 ? 8 : 1;
-        long nameSize = ReservableSpace.align(number(bytes.position(2), 2), alignment);
-        long typeSize = ReservableSpace.align(number(bytes, 2), alignment);
-        long spaceSize = ReservableSpace.align(number(bytes, 2), alignment);
-        String name = AddressSpace.text(take(bytes.position(version == 3 ? 9 : 8), nameSize));
-        ByteBuffer typeBytes = take(bytes, typeSize);
-        ByteBuffer spaceBytes = take(bytes, spaceSize);
+        AttributeParts parts = AttributeParts.take(bytes);
+        String name = parts.name;
         into.messages.put(name, ElementArray.decode(DataType.INT8, message.bytes()));
         if (DIMENSION_SCALES.contains(name) && isDataset()) {
             return;
         }
         try {
             ElementType element = ElementType.decode(
-                    (flags & 1) != 0 ? ObjectHeader.resolve(space, typeBytes, HeaderMessage.DATATYPE) : typeBytes);
+                    (parts.flags & 1) != 0
+                            ? ObjectHeader.resolve(space, parts.type, HeaderMessage.DATATYPE)
+                            : parts.type);
             if (element.type() == DataType.STRUCT) {
                 throw new UnsupportedException("jadios has no such type of attribute");
             }
             DataSpace extents = DataSpace.readDataSpace(
-                    (flags & 2) != 0 ? ObjectHeader.resolve(space, spaceBytes, HeaderMessage.DATASPACE) : spaceBytes,
+                    (parts.flags & 2) != 0
+                            ? ObjectHeader.resolve(space, parts.space, HeaderMessage.DATASPACE)
+                            : parts.space,
                     space.getSuperblock());
             boolean array = extents.getDimensionsAsLong().length > 0 || extents.getTotalLength() == 0;
             into.offsets.put(name, file.base() + message.address() + bytes.position());

@@ -13,14 +13,13 @@ import org.jadios.storage.StoredBytes;
 /**
  * The bytes of a contiguous dataset or an unfiltered chunk. They are read straight into the caller's buffer, or, if
  * there are checksums, piece by piece through a buffer in which each page is verified.
- *
- * @param checksumsAt the offset of the pages' checksums, or -1 to read without them
  */
-record FileBytes(FilePool pool, StoragePath file, long start, long length, long checksumsAt, ByteOrder byteOrder)
+record FileBytes(
+        FilePool pool, StoragePath file, long start, long length, StoredArray.Checks checks, ByteOrder byteOrder)
         implements StoredBytes {
     @Override
     public void read(long offset, ByteBuffer into) {
-        if (checksumsAt == -1) {
+        if (!checks.hasChecksums()) {
             pool.read(file, start + offset, into);
             return;
         }
@@ -42,11 +41,16 @@ record FileBytes(FilePool pool, StoragePath file, long start, long length, long 
 
     private void readPages(long offset, ByteBuffer piece) {
         pool.read(file, start + offset, piece);
-        ByteBuffer checksums =
-                ElementArray.littleEndian(new byte[(int) Hdf5Checksums.pages(piece.limit()) * Integer.BYTES]);
-        pool.read(file, checksumsAt + offset / Hdf5Checksums.PAGE * Integer.BYTES, checksums);
-        for (int at = 0; at < piece.limit(); at += Hdf5Checksums.PAGE) {
-            if (Hdf5Checksums.ofPage(piece, at) != checksums.getInt(at / Hdf5Checksums.PAGE * Integer.BYTES)) {
+        long firstPage = offset / Hdf5Checksums.PAGE;
+        long[] known = checks.checksums();
+        ByteBuffer stored = ElementArray.littleEndian(
+                new byte[known != null ? 0 : (int) Hdf5Checksums.pages(piece.limit()) * Integer.BYTES]);
+        if (known == null) {
+            pool.read(file, checks.checksumsAt() + firstPage * Integer.BYTES, stored);
+        }
+        for (int at = 0, page = 0; at < piece.limit(); at += Hdf5Checksums.PAGE, page++) {
+            int expected = known != null ? (int) known[(int) firstPage + page] : stored.getInt(page * Integer.BYTES);
+            if (Hdf5Checksums.ofPage(piece, at) != expected) {
                 throw Hdf5Checksums.mismatch("the page at offset " + (start + offset + at), file);
             }
         }
@@ -54,7 +58,7 @@ record FileBytes(FilePool pool, StoragePath file, long start, long length, long 
 
     @Override
     public int readAlignment() {
-        return checksumsAt == -1 ? 1 : Hdf5Checksums.PAGE;
+        return checks.hasChecksums() ? Hdf5Checksums.PAGE : 1;
     }
 
     @Override

@@ -4,11 +4,15 @@ import java.util.List;
 import java.util.Map;
 import org.jadios.Attribute;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.hdf5.layout.Hdf5Layout;
 
 /** The steps of an HDF5 file at one moment, in whichever layout it has. */
 public interface FileSteps {
     /** Returns the root group that these steps were found in. */
     RootGroup root();
+
+    /** Returns the layout, which for another program's file without step groups is Plain. */
+    Hdf5Layout layout();
 
     /** Returns the number of finished steps. */
     long stepCount();

@@ -17,6 +17,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.NetcdfNames;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,8 @@ final class GroupTree {
     private final Map<Long, Map<String, GroupLink>> groups = new HashMap<>();
     private final Set<Long> entered = new HashSet<>();
     private final Deque<Long> ancestors = new ArrayDeque<>();
+    private final Map<Long, String> datasetPaths = new HashMap<>();
+    private final Map<String, Hdf5Object> withDimensions = new TreeMap<>();
     private int repeats;
     private int softLinksLeft;
 
@@ -56,6 +59,22 @@ final class GroupTree {
         this.prefix = prefix;
         this.ours = ours;
         walk(group, prefix);
+        withDimensions.forEach(this::addDimensionList);
+    }
+
+    /** Shows the references to a dataset's dimension scales as their paths, which a copy of the file can carry. */
+    private void addDimensionList(String variable, Hdf5Object dataset) {
+        try {
+            String[] paths = dataset.dimensionScales().stream()
+                    .map(scales -> scales.isEmpty() ? "" : datasetPaths.getOrDefault(scales.get(0), ""))
+                    .toArray(String[]::new);
+            String name = variable + "/" + NetcdfNames.DIMENSION_LIST;
+            if (paths.length > 0) {
+                attributes.put(name, Attribute.ofArray(name, DataType.STRING, paths));
+            }
+        } catch (DamagedException | UnsupportedException e) {
+            notices.add(variable + ": its dimensions are left out: " + Failures.describe(e));
+        }
     }
 
     private void walk(Hdf5Object group, String groupPath) {
@@ -96,6 +115,12 @@ final class GroupTree {
             members.put(member.spec().name(), member);
             specs.put(member.spec().name(), member.spec());
             addAttributes(member.spec().name(), member.attributes());
+            if (prefix.isEmpty()) {
+                datasetPaths.putIfAbsent(object.address(), path);
+                if (member.attributes().messages().containsKey(NetcdfNames.DIMENSION_LIST)) {
+                    withDimensions.put(member.spec().name(), object);
+                }
+            }
         }
     }
 
@@ -112,7 +137,7 @@ final class GroupTree {
         set.skipped().forEach(line -> notices.add(owner + ": " + line));
     }
 
-    private static <A, V> Attribute renamed(Attribute attribute, DataType<A, V> type, String name) {
+    static <A, V> Attribute renamed(Attribute attribute, DataType<A, V> type, String name) {
         return attribute.isArray()
                 ? Attribute.ofArray(name, type, attribute.array(type))
                 : Attribute.of(name, type, attribute.value(type));

@@ -129,7 +129,7 @@ public final class Hdf5Data implements DataSource {
         long[] checksums = array.checks().checksums();
         long size = array.grid().size() * array.size();
         if (array.location() instanceof DataLayout.Contiguous run) {
-            return new FileBytes(pool, file, run.offset(), size, checksums == null ? -1 : checksums[0], array.order());
+            return new FileBytes(pool, file, run.offset(), size, array.checks(), array.order());
         }
         if (array.location() instanceof DataLayout.Unwritten unwritten) {
             return filled(unwritten.fill(), array.order());
@@ -149,7 +149,7 @@ public final class Hdf5Data implements DataSource {
         long offset = chunked.places()[3 * index];
         long stored = chunked.places()[3 * index + 1];
         if (chunked.filters().isEmpty() && checksums == null && stored == size) {
-            return new FileBytes(pool, file, offset, size, -1, array.order());
+            return new FileBytes(pool, file, offset, size, StoredArray.Checks.NONE, array.order());
         }
         return DecodedChunk.ofArray(size, array.order(), () -> {
             checkInside(offset, stored);
@@ -259,10 +259,9 @@ public final class Hdf5Data implements DataSource {
             StoredArray array = arrayOf(variable);
             if (array.location() instanceof DataLayout.Contiguous run) {
                 checkInside(run.offset(), array.bytes());
-                long[] checksums = array.checks().checksums();
-                checkInside(
-                        checksums == null ? 0 : checksums[0],
-                        checksums == null ? 0 : Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
+                if (array.checks().checksumsAt() != -1) {
+                    checkInside(array.checks().checksumsAt(), Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
+                }
             } else if (array.location() instanceof DataLayout.Chunked chunked) {
                 for (int i = 0; i < chunked.places().length; i += 3) {
                     checkInside(chunked.places()[i], chunked.places()[i + 1]);

@@ -95,6 +95,11 @@ public final class Hdf5Metadata implements MetadataSource {
     }
 
     @Override
+    public String layout() {
+        return shown.steps().layout().toString();
+    }
+
+    @Override
     public long stepCount() {
         return shown.steps().stepCount();
     }

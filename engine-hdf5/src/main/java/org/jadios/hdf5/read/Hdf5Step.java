@@ -42,7 +42,7 @@ final class Hdf5Step implements StoredStep {
         mark = stored == null ? null : StepMark.of(stored, number);
         long nonceAt = mark == null ? -1 : attributes.offsets().getOrDefault(StepMark.NAME, 0L) + StepMark.NONCE_OFFSET;
         decoder = new Hdf5VariableDecoder(
-                root.file(), data, verify, new StoredArray.Checks(null, nonceAt, mark == null ? 0 : mark.nonce()));
+                root.file(), data, verify, new StoredArray.Checks(null, -1, nonceAt, mark == null ? 0 : mark.nonce()));
     }
 
     long number() {

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.DamagedException;
@@ -26,7 +27,6 @@ import org.jadios.hdf5.parse.Hdf5Dataset;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.hdf5.read.StoredArray.Checks;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Describes an HDF5 dataset and its block table as a variable for the core. A dataset without a table is a single
@@ -75,7 +75,13 @@ final class Hdf5VariableDecoder {
                         spec, extents, member.dataset().isCompressed(), new Hdf5ChunkLocations(described, NONE));
             }
             BlockTable blocks = blocks(member, extents);
-            return spec.kind().isValue() ? value(member, extents, blocks) : array(member, extents, blocks);
+            if (!spec.kind().isValue()) {
+                return array(member, extents, blocks);
+            }
+            if (extents.length != (spec.kind() == Kind.LOCAL_VALUE ? 1 : 0)) {
+                throw mismatch(extents);
+            }
+            return value(spec, member.dataset(), blocks, extents, readAll(member.path(), member.dataset()));
         });
     }
 
@@ -91,19 +97,19 @@ final class Hdf5VariableDecoder {
         return BlockInfo.blocks(member.spec(), table.extents()[1], readAll("", table));
     }
 
-    private StoredVariable value(VariableDataset member, long[] extents, BlockTable blocks) {
-        VariableSpec<?> spec = member.spec();
-        if (extents.length != (spec.kind() == Kind.LOCAL_VALUE ? 1 : 0) || blocks.size() == 0) {
+    /** Makes a value of all the elements that a dataset has for it. */
+    static StoredVariable value(
+            VariableSpec<?> spec, Hdf5Dataset dataset, BlockTable blocks, long[] extents, ByteBuffer all) {
+        if (blocks.size() == 0) {
             throw mismatch(extents);
         }
-        ByteBuffer all = readAll(member.path(), member.dataset());
         int size = (int) (all.remaining() / Box.ofCount(extents).elementCount());
         List<byte[]> elements = new ArrayList<>();
         for (int writer : blocks.writers()) {
             ByteBuffer element =
                     all.slice(Math.multiplyExact(writer, size), size).order(all.order());
             if (spec.type() == DataType.STRING) {
-                elements.add(member.dataset().strings(element).get(0).getBytes(StandardCharsets.UTF_8));
+                elements.add(dataset.strings(element).get(0).getBytes(StandardCharsets.UTF_8));
             } else {
                 elements.add(
                         all.order().equals(ByteOrder.LITTLE_ENDIAN)
@@ -115,11 +121,28 @@ final class Hdf5VariableDecoder {
     }
 
     private StoredVariable array(VariableDataset member, long[] extents, BlockTable blocks) {
-        VariableSpec<?> spec = member.spec();
-        BlockInfo info = member.info();
+        Hdf5Dataset dataset = member.dataset();
+        DataLayout location = locate(dataset);
+        Checks checks = verify && member.checksums() != -1
+                ? checks(dataset, location, file.object(member.checksums()).dataset())
+                : ofStep;
+        BlockInfo info = Objects.requireNonNullElse(
+                member.info(), new BlockInfo(member.spec().kind(), -1, dataset.isCompressed(), false));
+        return array(
+                member.spec(), info, blocks, extents, StoredArray.of(member.path(), dataset, location, checks), verify);
+    }
+
+    /** Makes an array of its blocks and its stored elements, and fails unless the two fit. */
+    static StoredVariable array(
+            VariableSpec<?> spec,
+            BlockInfo info,
+            BlockTable blocks,
+            long[] extents,
+            StoredArray stored,
+            boolean verify) {
         boolean local = spec.kind() == Kind.LOCAL_ARRAY;
         long[] shape = local ? NONE : extents;
-        int joined = info == null ? -1 : info.joinedDimension();
+        int joined = info.joinedDimension();
 
         BlockLayout layout =
                 BlockLayout.of(new StoredVariable(spec, shape, joined, blocks, new StoredVariable.Values(List.of())));
@@ -129,15 +152,6 @@ final class Hdf5VariableDecoder {
                                 .anyMatch(block -> !layout.box(block).fitsIn(extents)))) {
             throw mismatch(extents);
         }
-        DataLayout location = locate(member.dataset());
-        long[] checksums = verify && member.checksums() != -1
-                ? checksums(
-                        member.dataset(),
-                        location,
-                        file.object(member.checksums()).dataset())
-                : null;
-        StoredArray stored = StoredArray.of(
-                member.path(), member.dataset(), location, new Checks(checksums, ofStep.nonceAt(), ofStep.nonce()));
         ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.grid();
         return new StoredVariable(
                 spec,
@@ -146,17 +160,18 @@ final class Hdf5VariableDecoder {
                 blocks,
                 new StoredVariable.Chunks(
                         local ? null : grid,
-                        info != null ? info.compressed() : member.dataset().isCompressed(),
-                        checksums != null || (verify && stored.bytes() == 0),
+                        info.compressed(),
+                        stored.checks().hasChecksums() || (verify && stored.bytes() == 0),
                         new Hdf5ChunkLocations(stored, local ? BlockInfo.offsets(layout) : NONE)));
     }
 
-    /** Sums that were made for another form of storage, before a tool such as h5repack changed it, check nothing. */
-    private long @Nullable [] checksums(Hdf5Dataset dataset, DataLayout location, Hdf5Dataset checksums) {
+    /** Finds the checksums. Those made for another form of storage, before a tool such as h5repack changed it, check nothing. */
+    private Checks checks(Hdf5Dataset dataset, DataLayout location, Hdf5Dataset checksums) {
         long[] extents = checksums.extents();
         ElementType element = dataset.element();
         boolean intact = element.order().equals(ByteOrder.LITTLE_ENDIAN) && element.conversion() == null;
         long[] found = null;
+        long foundAt = -1;
         if (location instanceof DataLayout.Chunked chunked && extents.length == 2) {
             long[] rows = ElementArray.decode(DataType.INT64, readAll("", checksums));
             long[] numbers = IntStream.range(0, rows.length / 2)
@@ -171,12 +186,12 @@ final class Hdf5VariableDecoder {
                 && checksums.locate() instanceof DataLayout.Contiguous place) {
             intact &= extents[0]
                     == Hdf5Checksums.pages(Box.ofCount(dataset.extents()).elementCount() * element.size());
-            found = new long[] {place.offset()};
+            foundAt = place.offset();
         }
         if (!intact) {
             throw new DamagedException("its storage is not what its checksums were made for");
         }
-        return found;
+        return new Checks(found, foundAt, ofStep.nonceAt(), ofStep.nonce());
     }
 
     private ByteBuffer readAll(String path, Hdf5Dataset dataset) {

@@ -54,7 +54,7 @@ public record Recovery(
     private static Recovery ofDamagedRoot(Hdf5File file, Hdf5Data data, boolean verify, boolean salvage, String fault) {
         if (salvage) {
             try {
-                return new Recovery(read(RootGroup.salvage(file), data, verify), false, fault);
+                return new Recovery(read(RootGroup.salvage(file), data, verify, true), false, fault);
             } catch (DamagedException e) {
                 // The damage is not only in the attributes.
                 return lastWholeState(file, data, verify, fault);
@@ -75,9 +75,10 @@ public record Recovery(
 
     /** Returns the number of steps from the first on that the file holds whole. */
     public long wholeSteps() {
-        return steps.root().file().isTruncated() && steps instanceof StepGroups groups
-                ? groups.wholeSteps()
-                : steps.stepCount();
+        if (!steps.root().file().isTruncated()) {
+            return steps.stepCount();
+        }
+        return steps instanceof StepGroups groups ? groups.wholeSteps() : 0;
     }
 
     private static String truncation(Hdf5File file) {
@@ -85,11 +86,23 @@ public record Recovery(
     }
 
     private static FileSteps read(Hdf5File file, Hdf5Data data, boolean verify) {
-        return read(RootGroup.read(file), data, verify);
+        return read(RootGroup.read(file), data, verify, false);
     }
 
-    private static FileSteps read(RootGroup root, Hdf5Data data, boolean verify) {
-        return new StepGroups(root, data, verify);
+    private static FileSteps read(RootGroup root, Hdf5Data data, boolean verify, boolean salvage) {
+        if (root.journal() == null) {
+            return new StepGroups(root, data, verify, null);
+        }
+        JournalSteps steps = new JournalSteps(root, data, verify, salvage);
+        String reshaped = steps.findReshaped();
+        return reshaped == null
+                ? steps
+                : new StepGroups(
+                        root,
+                        data,
+                        verify,
+                        "another program has changed the type, shape or chunks of %s in %s, so the file is read as one step, without checksums"
+                                .formatted(reshaped, root.file().path()));
     }
 
     /** Checks the commits that were not synced. Returns the last before any that is not whole, or null if none is synced. */

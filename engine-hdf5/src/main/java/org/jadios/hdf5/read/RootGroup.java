@@ -6,16 +6,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.JournalEntry;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the root group of an HDF5 file: whether the file has step groups, how many are finished, and where they are. */
 public final class RootGroup {
@@ -26,6 +29,7 @@ public final class RootGroup {
     private final Hdf5Object.AttributeSet attributes;
     private final Map<String, GroupLink> links;
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
+    private final @Nullable Hdf5Object journal;
     private final boolean stepped;
     private final boolean counted;
     private final boolean ofJadios1;
@@ -41,12 +45,16 @@ public final class RootGroup {
         return root;
     }
 
-    /** Reads only the links of a root whose header is damaged. They lead to objects that have checksums of their own. */
+    /** Reads the root, or if its header is damaged only its links. They lead to objects that have checksums of their own. */
     static RootGroup salvage(Hdf5File file) {
-        return new RootGroup(
-                file,
-                file.unverifiedRoot(),
-                new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of()));
+        try {
+            return read(file);
+        } catch (DamagedException e) {
+            return new RootGroup(
+                    file,
+                    file.unverifiedRoot(),
+                    new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of()));
+        }
     }
 
     private RootGroup(Hdf5File file, Hdf5Object group, Hdf5Object.AttributeSet attributes) {
@@ -60,13 +68,18 @@ public final class RootGroup {
         counted = recorded >= 0;
         ofJadios1 = file.nodeWidths().equals(NodeWidths.OF_JADIOS_1);
         links = readLinks(recorded);
-        boolean ours = ofJadios1 || file.stamp() != null;
+        journal = findJournal();
+        boolean ours = journal == null && (ofJadios1 || file.stamp() != null);
 
         links.forEach((name, link) -> steps.put(Hdf5Names.stepOf(name), link.address()));
         steps.remove(-1L);
-        stepped = ours
-                || (recorded == 0 && links.isEmpty())
-                || (steps.containsKey(0L) && (counted || file.object(address(0)).isGroup()));
+        stepped = journal == null
+                && (ours
+                        || (recorded == 0 && links.isEmpty())
+                        || (steps.containsKey(0L)
+                                && (counted
+                                        || file.object(Objects.requireNonNull(steps.get(0L)))
+                                                .isGroup())));
         stepCount = !stepped
                 ? 1
                 : counted
@@ -81,6 +94,19 @@ public final class RootGroup {
         if (stepped) {
             attributes.byName().remove(Hdf5Names.STEP_COUNT);
         }
+    }
+
+    private @Nullable Hdf5Object findJournal() {
+        GroupLink link = links.get(JournalEntry.GROUP);
+        Hdf5Object side = link == null || link.address() == -1 ? null : file.object(link.address());
+        GroupLink dataset = side != null && side.isGroup() ? side.links().get(JournalEntry.DATASET) : null;
+        return dataset == null ? null : file.object(dataset.address());
+    }
+
+    /** Returns the journal of a file in the Plain or NetCDF layout, or null. */
+    @Nullable
+    Hdf5Object journal() {
+        return journal;
     }
 
     private Map<String, GroupLink> readLinks(long recorded) {

@@ -14,6 +14,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.layout.StepMark;
@@ -24,11 +25,14 @@ public final class StepGroups implements FileSteps {
     private final RootGroup root;
     private final Hdf5Data data;
     private final boolean verify;
+    private final @Nullable String notice;
     private @Nullable Hdf5Step recent;
     private long attributesStep = -1;
     private AttributesInForce attributes = new AttributesInForce();
 
-    StepGroups(RootGroup root, Hdf5Data data, boolean verify) {
+    /** The notice, if there is one, says why a file of ours is read as a plain one. */
+    StepGroups(RootGroup root, Hdf5Data data, boolean verify, @Nullable String notice) {
+        this.notice = notice;
         this.root = root;
         this.data = data;
         this.verify = verify;
@@ -37,6 +41,11 @@ public final class StepGroups implements FileSteps {
     @Override
     public RootGroup root() {
         return root;
+    }
+
+    @Override
+    public Hdf5Layout layout() {
+        return root.isStepped() ? Hdf5Layout.STEPS : Hdf5Layout.PLAIN;
     }
 
     @Override
@@ -160,6 +169,9 @@ public final class StepGroups implements FileSteps {
     @Override
     public List<String> notices() {
         List<String> notices = new ArrayList<>(root.attributes().skipped());
+        if (notice != null) {
+            notices.add(notice);
+        }
         List<Long> unfinished = root.groupsFrom(stepCount());
         if (!unfinished.isEmpty()) {
             notices.add("%s has the group %s beyond its %s finished steps, which is left out"

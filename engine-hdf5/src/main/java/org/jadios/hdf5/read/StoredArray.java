@@ -33,21 +33,31 @@ record StoredArray(
     /**
      * What a read compares the file with, to notice damage or an overwrite.
      *
-     * @param checksums null where reads are not verified; otherwise each stored chunk's checksum, or the offset of the pages' checksums
-     * @param nonceAt the offset of the nonce of the step's mark, or -1
+     * @param checksums those of the stored chunks or of the pages, or null
+     * @param checksumsAt the offset of the pages' checksums if they are read from the file as needed, otherwise -1
+     * @param nonceAt the offset of the nonce of the step, or -1
      */
-    record Checks(long @Nullable [] checksums, long nonceAt, long nonce) {
-        static final Checks NONE = new Checks(null, -1, 0);
+    record Checks(long @Nullable [] checksums, long checksumsAt, long nonceAt, long nonce) {
+        static final Checks NONE = new Checks(null, -1, -1, 0);
+
+        boolean hasChecksums() {
+            return checksums != null || checksumsAt != -1;
+        }
     }
 
     static StoredArray of(String path, Hdf5Dataset dataset, DataLayout location, Checks checks) {
+        return of(path, dataset, dataset.extents(), location, checks);
+    }
+
+    /** Describes a part of a dataset, which has extents and a location of its own. */
+    static StoredArray of(String path, Hdf5Dataset dataset, long[] extents, DataLayout location, Checks checks) {
         ElementType element = dataset.element();
         return new StoredArray(
                 path,
                 element.size(),
                 element.order(),
                 element.conversion(),
-                dataset.extents(),
+                extents,
                 dataset.filterNames(),
                 location,
                 checks);
@@ -97,7 +107,7 @@ record StoredArray(
         if (checks.checksums != null) {
             out.putLongs(checks.checksums);
         }
-        out.putLong(checks.nonceAt).putLong(checks.nonce);
+        out.putLong(checks.checksumsAt).putLong(checks.nonceAt).putLong(checks.nonce);
     }
 
     static StoredArray readFrom(RankMessage.In in) {
@@ -109,6 +119,6 @@ record StoredArray(
                 in.getLongs(),
                 in.getList(in::getString),
                 DataLayout.get(in),
-                new Checks(in.getBoolean() ? in.getLongs() : null, in.getLong(), in.getLong()));
+                new Checks(in.getBoolean() ? in.getLongs() : null, in.getLong(), in.getLong(), in.getLong()));
     }
 }

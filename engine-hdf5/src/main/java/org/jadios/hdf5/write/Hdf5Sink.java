@@ -235,7 +235,7 @@ public final class Hdf5Sink implements StepSink {
             if (!variable.replacedCodec().isEmpty() && !warnedOfDeflate) {
                 warnedOfDeflate = true;
                 Failures.warn("%s is compressed with deflate in place of %s, so that any HDF5 tool reads it"
-                        .formatted(dataset, variable.replacedCodec()));
+                        .formatted(request.name(), variable.replacedCodec()));
             }
         }
         structure().commits().beginData();

@@ -64,7 +64,7 @@ final class Namespace {
                 .mapToObj(i -> path.substring(0, i));
     }
 
-    private static void checkName(String variable) {
+    static void checkName(String variable) {
         checkLength(variable);
         String[] parts = Hdf5Names.path(variable).split("/", -1);
         if (parts.length > Hdf5Names.MAX_DEPTH) {
@@ -89,13 +89,13 @@ final class Namespace {
         }
     }
 
-    private static void checkLength(String name) {
+    static void checkLength(String name) {
         if (name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
             throw refusal(name.substring(0, 40) + "...", "it has more than " + MAX_NAME_BYTES + " bytes");
         }
     }
 
-    private static UnsupportedException refusal(String name, String reason) {
+    static UnsupportedException refusal(String name, String reason) {
         return new UnsupportedException("HDF5 cannot store the name '" + name + "': " + reason);
     }
 }

@@ -1,13 +1,18 @@
 package org.jadios.hdf5.write;
 
+import java.util.Optional;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.hdf5.encode.MetadataBuffer;
+import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.hdf5.read.FileSteps;
 import org.jadios.hdf5.read.Hdf5Metadata;
+import org.jadios.hdf5.read.JournalSteps;
 import org.jadios.hdf5.read.Recovery;
 import org.jadios.hdf5.read.RootGroup;
 import org.jadios.hdf5.read.StepGroups;
@@ -35,22 +40,37 @@ public final class StructureWriter {
         StoragePath path = request.dataset();
         Settings settings = request.settings();
         FileStatus status = path.status();
+        Optional<Hdf5Layout> asked = settings.get(Hdf5Layout.PARAMETER);
         if (!request.append() || status == null || status.size() == 0) {
-            return start(path, new StepsLayoutWriter(NodeWidths.DEFAULT), NodeWidths.DEFAULT, settings, null, 0);
+            LayoutWriter layout = switch (asked.orElse(Hdf5Layout.forFileName(request.name()))) {
+                case STEPS -> new StepsLayoutWriter(NodeWidths.DEFAULT);
+                case PLAIN -> new PlainLayoutWriter(NodeWidths.DEFAULT, null, 0);
+                case NETCDF -> new NetcdfLayoutWriter(NodeWidths.DEFAULT, null, 0);
+            };
+            return start(path, layout, NodeWidths.DEFAULT, settings, null, 0);
         }
         try (Hdf5Metadata stored = new Hdf5Metadata(path, false)) {
             Recovery found = stored.state();
-            RootGroup root = found.steps().root();
-            if (!(found.steps() instanceof StepGroups steps) || !root.isStepped()) {
+            FileSteps steps = found.steps();
+            if (steps instanceof StepGroups && !steps.root().isStepped()) {
                 throw new UnsupportedException(path + " is a plain HDF5 file, which has no steps to append to");
             }
-            checkWritable(root.file());
+            if (asked.isPresent() && asked.get() != steps.layout()) {
+                throw new UsageException("it has the %s layout, not %s. jadios convert makes a copy in another"
+                        .formatted(steps.layout(), asked.get()));
+            }
+            checkWritable(steps.root().file());
             long kept = settings.keptSteps(found.recordedSteps());
             if (kept > found.wholeSteps()) {
                 throw new DamagedException(found.damage() + ". Repair it first");
             }
-            NodeWidths widths = SteppedRoot.widthsFor(root, kept);
-            return start(path, new StepsLayoutWriter(widths, steps, kept), widths, settings, found, kept);
+            NodeWidths widths = SteppedRoot.widthsFor(steps.root(), kept);
+            LayoutWriter layout = switch (steps.layout()) {
+                case STEPS -> new StepsLayoutWriter(widths, (StepGroups) steps, kept);
+                case PLAIN -> new PlainLayoutWriter(widths, (JournalSteps) steps, kept);
+                case NETCDF -> new NetcdfLayoutWriter(widths, (JournalSteps) steps, kept);
+            };
+            return start(path, layout, widths, settings, found, kept);
         }
     }
 

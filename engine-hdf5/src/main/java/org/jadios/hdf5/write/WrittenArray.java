@@ -111,7 +111,7 @@ record WrittenArray(
             return DatasetMessages.contiguous(datatype, plan.extents, address, plan.elements * plan.size);
         }
         ChunkTree index = new ChunkTree(grid.chunkShape(), plan.size);
-        chunks.forEach(chunk -> index.add(out, grid, chunk));
+        chunks.forEach(chunk -> index.add(out, grid.box(chunk.number()).start(), chunk));
         List<HeaderMessage> messages =
                 DatasetMessages.chunked(datatype, grid, plan.extents, new byte[0], index.write(out));
         Deflation deflation = plan.storage.deflation();

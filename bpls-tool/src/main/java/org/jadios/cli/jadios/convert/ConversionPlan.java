@@ -29,6 +29,7 @@ final class ConversionPlan {
     private static final long VARYING = -1;
 
     private final Path input;
+    private final boolean plain;
     private final List<Long> steps;
     private final NameOptions.Chosen chosen;
     private final Set<String> finerThanDouble = new TreeSet<>();
@@ -47,6 +48,7 @@ final class ConversionPlan {
                 ? List.of(CopyInstructions.NO_STEP)
                 : Arrays.stream(steps).boxed().toList();
         this.chosen = chosen;
+        plain = in.info().layout().equals("Plain");
     }
 
     static ConversionPlan of(ReadEngine in, long[] steps, NameOptions.Chosen chosen) {
@@ -121,7 +123,7 @@ final class ConversionPlan {
                     || writers.getOrDefault(name, VARYING) == size;
             (staysValue ? values : arrays).add(name);
         });
-        return new CopyInstructions(steps, arrays, values, chosen::hasAttribute);
+        return new CopyInstructions(steps, arrays, values, chosen::hasAttribute, plain);
     }
 
     /** Returns a warning for each unexpected way in which the output will differ from the input. */

@@ -47,7 +47,10 @@ public final class ConvertCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "INPUT", description = "A BP5, BP4, BP3 or HDF5 dataset.")
     private Path input = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "OUTPUT", description = "HDF5 if it ends in .h5 or .hdf5, otherwise BP5.")
+    @Parameters(
+            index = "1",
+            paramLabel = "OUTPUT",
+            description = "HDF5 if it ends in .h5, .hdf5, .hdf or .vtkhdf, netCDF-4 if in .nc or .nc4, otherwise BP5.")
     private Path output = Path.of("");
 
     @Mixin
@@ -144,7 +147,7 @@ public final class ConvertCommand implements Callable<Integer> {
     }
 
     private void copy(Communicator comm, CopyInstructions instructions) {
-        AdiosIO io = target.io(comm, instructions.arrays());
+        AdiosIO io = target.io(comm, instructions);
         try (StopSignal stop = new StopSignal();
                 ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);

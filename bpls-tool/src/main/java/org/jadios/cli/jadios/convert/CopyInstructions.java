@@ -16,8 +16,10 @@ import org.jadios.DataType;
  * @param arrays the variables that are written as arrays
  * @param values the variables that are written as values
  * @param attributes the attributes that this rank defines
+ * @param plain whether the input is an HDF5 file in the Plain layout
  */
-record CopyInstructions(List<Long> steps, Set<String> arrays, Set<String> values, Predicate<String> attributes) {
+record CopyInstructions(
+        List<Long> steps, Set<String> arrays, Set<String> values, Predicate<String> attributes, boolean plain) {
     /** Stands for an empty output step, which stores the attributes of an input that has no steps. */
     static final long NO_STEP = -1;
 
@@ -26,6 +28,7 @@ record CopyInstructions(List<Long> steps, Set<String> arrays, Set<String> values
         comm.broadcast(DataType.INT64, steps.stream().mapToLong(Long::longValue).toArray(), 0);
         comm.broadcast(DataType.STRING, arrays.toArray(String[]::new), 0);
         comm.broadcast(DataType.STRING, values.toArray(String[]::new), 0);
+        comm.broadcast(DataType.INT32, new int[] {plain ? 1 : 0}, 0);
         return this;
     }
 
@@ -34,6 +37,7 @@ record CopyInstructions(List<Long> steps, Set<String> arrays, Set<String> values
                 Arrays.stream(comm.broadcast(DataType.INT64, null, 0)).boxed().toList(),
                 Set.of(comm.broadcast(DataType.STRING, null, 0)),
                 Set.of(comm.broadcast(DataType.STRING, null, 0)),
-                name -> false);
+                name -> false,
+                comm.broadcast(DataType.INT32, null, 0)[0] == 1);
     }
 }

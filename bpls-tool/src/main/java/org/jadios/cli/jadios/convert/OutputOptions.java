@@ -1,7 +1,6 @@
 package org.jadios.cli.jadios.convert;
 
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -90,7 +89,7 @@ final class OutputOptions {
         }
     }
 
-    AdiosIO io(Communicator comm, Collection<String> arrays) {
+    AdiosIO io(Communicator comm, CopyInstructions instructions) {
         AdiosIO io = Adios.create(comm).declareIO("output");
         if (engine != null) {
             io.setEngine(engine.name());
@@ -99,6 +98,10 @@ final class OutputOptions {
             io.setParameter("NumAggregators", subfiles.toString());
             io.setParameter("NumSubFiles", subfiles.toString());
         }
+        if (instructions.plain()) {
+            // The datasets stay at the paths where other programs look for them, unless -W names another layout.
+            io.setParameter("Layout", "Plain");
+        }
         parameters.forEach(io::setParameter);
         if (codec != null) {
             Map<String, String> settings = new HashMap<>();
@@ -106,7 +109,7 @@ final class OutputOptions {
             if (level != null) {
                 settings.put("clevel", level.toString());
             }
-            arrays.forEach(name -> io.addOperation(name, "blosc", settings));
+            instructions.arrays().forEach(name -> io.addOperation(name, "blosc", settings));
         }
         return io;
     }
