@@ -39,7 +39,7 @@ final class SymbolTree {
         final int level;
         final List<Node> children;
 
-        /** Of a link. */
+        /** A link's name, or that of the last link below a node. */
         byte[] name = {};
 
         int nameOffset;
@@ -53,12 +53,15 @@ final class SymbolTree {
         Node(int level, List<Node> children) {
             this.level = level;
             this.children = children;
+            takeLastName();
         }
 
-        Node lastLink() {
-            return level == ENTRY_LEVEL
-                    ? this
-                    : children.get(children.size() - 1).lastLink();
+        void takeLastName() {
+            if (!children.isEmpty()) {
+                Node last = children.get(children.size() - 1);
+                name = last.name;
+                nameOffset = last.nameOffset;
+            }
         }
     }
 
@@ -97,6 +100,7 @@ final class SymbolTree {
             link.address = entry.link().address();
             node.children.add(link);
         }
+        node.takeLastName();
         return node;
     }
 
@@ -151,9 +155,13 @@ final class SymbolTree {
         } else {
             children.add(at, link);
         }
-        if (children.size() <= capacity(node)) {
-            return null;
-        }
+        Node upperHalf = children.size() > capacity(node) ? split(node) : null;
+        node.takeLastName();
+        return upperHalf;
+    }
+
+    private static Node split(Node node) {
+        List<Node> children = node.children;
         List<Node> upper = children.subList(children.size() / 2, children.size());
         Node half = new Node(node.level, new ArrayList<>(upper));
         upper.clear();
@@ -165,9 +173,7 @@ final class SymbolTree {
         int low = 0;
         for (int high = nodes.size(); low < high; ) {
             int middle = (low + high) >>> 1;
-            Node node = nodes.get(middle);
-            boolean empty = node.level != ENTRY_LEVEL && node.children.isEmpty();
-            if (empty || Arrays.compareUnsigned(node.lastLink().name, name) < 0) {
+            if (Arrays.compareUnsigned(nodes.get(middle).name, name) < 0) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -218,7 +224,7 @@ final class SymbolTree {
         node.address = beginTreeNode(out, 0, node.level, node.children.size());
         bytes.putLong(0);
         for (Node child : node.children) {
-            bytes.putLong(child.address).putLong(child.lastLink().nameOffset);
+            bytes.putLong(child.address).putLong(child.nameOffset);
         }
         bytes.zeros(2L * Long.BYTES * (capacity(node) - node.children.size()));
         // jhdf reads this many bytes of a node, and refuses a file that ends before.

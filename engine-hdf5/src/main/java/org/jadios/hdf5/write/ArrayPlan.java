@@ -1,7 +1,6 @@
 package org.jadios.hdf5.write;
 
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.UnsupportedException;
@@ -86,9 +85,10 @@ final class ArrayPlan {
             Box box = layout.box(block);
             if (box.elementCount() > 0) {
                 Box place = offsets == null ? box : Box.of(offsets[block], box.elementCount());
-                long first = IntStream.range(0, strides.length)
-                        .mapToLong(d -> place.start(d) * strides[d])
-                        .sum();
+                long first = 0;
+                for (int d = 0; d < strides.length; d++) {
+                    first += place.start(d) * strides[d];
+                }
                 walks[block] = new BoxWalk(place.count(), first, strides, 0, BoxWalk.strides(place.count()));
             }
         }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.Communicator;
 import org.jadios.core.kernel.BoxWalk;
@@ -58,14 +57,18 @@ final class PieceAssembly {
         this.comm = comm;
         this.sources = sources;
         int rank = comm.rank();
-        firstBlock = (int) IntStream.range(0, plan.blockCount())
-                .takeWhile(block -> plan.writer(block) < rank)
-                .count();
+        int below = 0;
+        while (below < plan.blockCount() && plan.writer(below) < rank) {
+            below++;
+        }
+        firstBlock = below;
         LongStream.Builder mine = LongStream.builder();
         blocksByPiece(writer -> writer == rank || owners[writer] == rank).forEach((number, blocks) -> {
             int owner = owners[plan.writer(blocks.get((int) ((number + turn) % blocks.size())))];
-            long own =
-                    blocks.stream().filter(block -> plan.writer(block) == rank).count();
+            int own = 0;
+            for (int block : blocks) {
+                own += plan.writer(block) == rank ? 1 : 0;
+            }
             if (owner == rank) {
                 mine.add(number);
             }
@@ -79,19 +82,21 @@ final class PieceAssembly {
     /** Returns the pieces that the chosen writers touch, each with all writers' blocks in it. */
     private Map<Long, List<Integer>> blocksByPiece(IntPredicate chosen) {
         NavigableMap<Long, List<Integer>> pieces = new TreeMap<>();
-        int[] blocks = IntStream.range(0, plan.blockCount())
-                .filter(block -> !plan.isEmpty(block))
-                .toArray();
-        for (int block : blocks) {
+        for (int block = 0; block < plan.blockCount(); block++) {
             for (long element = 0;
-                    chosen.test(plan.writer(block))
+                    !plan.isEmpty(block)
+                            && chosen.test(plan.writer(block))
                             && element < plan.walk(block).total(); ) {
                 long piece = plan.pieceOf(block, element);
                 pieces.computeIfAbsent(piece, unused -> new ArrayList<>(1));
                 element = plan.to(block, piece);
             }
         }
-        for (int block : blocks) {
+        for (int number = 0; number < plan.blockCount(); number++) {
+            int block = number;
+            if (plan.isEmpty(block)) {
+                continue;
+            }
             long last = plan.pieceOf(block, plan.walk(block).total() - 1);
             pieces.subMap(plan.pieceOf(block, 0), true, last, true).forEach((piece, members) -> {
                 if (plan.from(block, piece) < plan.to(block, piece)) {

@@ -49,6 +49,9 @@ final class StepsLayoutWriter implements LayoutWriter {
     /** For each variable, the encoded attributes of its dataset by their names there. */
     private final Map<String, Map<String, byte[]>> datasetAttributes = new HashMap<>();
 
+    /** The encoded attributes of each kind of block table. */
+    private final Map<BlockInfo, Map<String, byte[]>> tableAttributes = new HashMap<>();
+
     private final List<Attribute> stepAttributes = new ArrayList<>();
     private long attributeDigest;
 
@@ -198,14 +201,19 @@ final class StepsLayoutWriter implements LayoutWriter {
                 BlockInfo.columns(variable.spec(), variable.blocks().ndim())
             };
             List<HeaderMessage> table = DatasetMessages.withElements(out, extents, ElementBytes.of(rows));
-            Map<String, byte[]> encoded = new LinkedHashMap<>();
-            for (Attribute attribute : info.toAttributes()) {
-                encoded.put(attribute.name(), AttributeMessages.encode(attribute.name(), attribute));
-            }
-            table.addAll(AttributeMessages.store(out, encoded));
+            table.addAll(AttributeMessages.store(
+                    out, tableAttributes.computeIfAbsent(info, StepsLayoutWriter::encodeAttributes)));
             link(out, group, Hdf5Names.sibling(name, Hdf5Names.TABLE_PREFIX), table);
         }
         return StepMark.digest(variable, rows);
+    }
+
+    private static Map<String, byte[]> encodeAttributes(BlockInfo info) {
+        Map<String, byte[]> encoded = new LinkedHashMap<>();
+        info.toAttributes()
+                .forEach(attribute ->
+                        encoded.put(attribute.name(), AttributeMessages.encode(attribute.name(), attribute)));
+        return encoded;
     }
 
     private void writeChecksums(MetadataBuffer out, ObjectNode group, WrittenArray array) {
