@@ -2,12 +2,24 @@ package org.jadios.hdf5;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jadios.DataType.CHAR;
 import static org.jadios.DataType.COMPLEX64;
+import static org.jadios.DataType.FLOAT32;
 import static org.jadios.DataType.FLOAT64;
+import static org.jadios.DataType.INT16;
 import static org.jadios.DataType.INT32;
+import static org.jadios.DataType.INT64;
+import static org.jadios.DataType.INT8;
 import static org.jadios.DataType.STRING;
+import static org.jadios.DataType.UINT16;
+import static org.jadios.DataType.UINT32;
+import static org.jadios.DataType.UINT64;
+import static org.jadios.DataType.UINT8;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,12 +28,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.Memory;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
@@ -114,6 +130,33 @@ class NetcdfLayoutTest {
                     .containsExactly(1, 1);
             assertThat(in.attributes(2)).isEmpty();
             assertThat(judge.read("e/ids")).containsExactly(1, 2, 2, 0, 1, 1, 0, 0, 2);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Layout=NetCDF", "Layout=Plain"})
+    void everyRealTypeReadsBackAsItself(String options) {
+        List<DataType<?, ?>> types =
+                List.of(INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, CHAR, FLOAT32, FLOAT64);
+        Path file = dir.resolve("types.h5");
+        Function<DataType<?, ?>, ByteBuffer> elements =
+                type -> ByteBuffer.wrap("sixteen letters.".getBytes(StandardCharsets.US_ASCII), 0, 2 * type.size())
+                        .slice()
+                        .order(ByteOrder.LITTLE_ENDIAN);
+        step(file, options, (io, out) -> {
+            types.forEach(type -> out.putPieces(
+                    io.defineVariable(type.name(), type, Shape.global(2)),
+                    Box.of(0, 2),
+                    (piece, bytes) -> bytes.put(elements.apply(type))));
+            out.put(io.defineValue("letter", CHAR), (byte) 'q');
+        });
+        try (ReadEngine in = Adios.open(file)) {
+            for (DataType<?, ?> type : types) {
+                ByteBuffer read = ByteBuffer.allocate(2 * type.size()).order(ByteOrder.LITTLE_ENDIAN);
+                in.get(in.variable(type.name(), type), Selection.all(), Memory.ofBytes(read));
+                assertThat(read).as("%s", type).isEqualTo(elements.apply(type));
+            }
+            assertThat(in.get(in.value("letter", CHAR), 0)).isEqualTo((byte) 'q');
         }
     }
 

@@ -179,6 +179,7 @@ class LayoutsTest {
                 series.close()
                 square = numpy.arange(4.0).reshape(2, 2)
                 grid = xarray.Dataset({"T": (("y", "x"), square, {"units": "K"}), "U": (("x", "y"), square)}, {"x": [1, 2]})
+                grid["label"] = ("x", numpy.array([b"ab", b"cd"]))
                 grid.to_netcdf(sys.argv[2], engine="netcdf4")
                 """, dir.resolve("pmd.h5"), dir.resolve("grid.nc"));
         jadios("convert", dir.resolve("pmd.h5"), dir.resolve("pmd-copy.h5"), "--compress", "zlib");

@@ -34,8 +34,11 @@ public final class DatasetMessages {
 
     /** Describes a dataset whose elements are at hand. Those that do not fit in the header go into the buffer. */
     public static List<HeaderMessage> withElements(MetadataBuffer out, long[] extents, ElementBytes elements) {
-        byte[] datatype = Datatypes.of(elements.type(), elements.size());
-        byte[] bytes = elements.bytes();
+        return withElements(out, Datatypes.of(elements.type(), elements.size()), extents, elements.bytes());
+    }
+
+    /** The same, for elements of any datatype. */
+    public static List<HeaderMessage> withElements(MetadataBuffer out, byte[] datatype, long[] extents, byte[] bytes) {
         if (bytes.length == 0 || bytes.length > COMPACT_BYTES) {
             return contiguous(
                     datatype,

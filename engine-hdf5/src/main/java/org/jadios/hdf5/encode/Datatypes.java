@@ -51,6 +51,11 @@ public final class Datatypes {
         return integer(size, type.isUnsigned() || type == DataType.CHAR ? 0 : SIGNED);
     }
 
+    /** Like {@link #of}, but a {@code char} is a string of one letter, as in netCDF. */
+    public static byte[] forOtherPrograms(DataType<?, ?> type, int size) {
+        return type == DataType.CHAR ? paddedAscii(1) : of(type, size);
+    }
+
     /** Returns the datatype of a {@code char} in an attribute, which being big-endian tells from uint8. */
     static byte[] attributeChar() {
         return integer(1, BIG_ENDIAN);

@@ -73,7 +73,9 @@ final class JournalDecoder {
     /** Returns whether a dataset has the type, extents and chunks that the journal describes. */
     boolean fits(Described variable, Hdf5Dataset dataset) {
         ElementType element = dataset.element();
-        boolean sameType = element.type() == (variable.type() == DataType.CHAR ? DataType.UINT8 : variable.type())
+        boolean sameType = element.type() == (variable.type() == DataType.CHAR ? DataType.STRING : variable.type())
+                && (variable.type() == DataType.STRING
+                        || element.size() == variable.type().size())
                 && element.order().equals(ByteOrder.LITTLE_ENDIAN)
                 && element.conversion() == null;
         if (!variable.rowPerStep()) {

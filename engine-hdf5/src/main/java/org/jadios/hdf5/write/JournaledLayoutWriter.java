@@ -164,6 +164,12 @@ abstract class JournaledLayoutWriter implements LayoutWriter {
     /** Does the same for a value. */
     abstract Described writeValue(MetadataBuffer out, long step, StoredVariable value);
 
+    /** Makes a node the dataset of one array alone. */
+    static void store(MetadataBuffer out, ObjectNode node, WrittenArray array) {
+        node.describe(array.describe(
+                out, Datatypes.forOtherPrograms(array.variable().spec().type(), array.plan().size)));
+    }
+
     static Described describe(WrittenArray array, boolean rowPerStep) {
         ChunkGrid chunks = array.plan().chunks;
         int[] known = array.checksums();

@@ -223,7 +223,8 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
             throw refusal(variable.name(), "something else has that path, or another program has removed its dataset");
         }
         DataType<?, ?> type = variable.variable().spec().type();
-        byte[] datatype = type == DataType.STRING ? Datatypes.heapString() : Datatypes.of(type, type.size());
+        byte[] datatype =
+                type == DataType.STRING ? Datatypes.heapString() : Datatypes.forOtherPrograms(type, type.size());
         ChunkGrid chunks =
                 variable.isArray() ? ArrayPlan.defaultChunks(extents, type.size()) : new ChunkGrid(extents, extents);
         series.put(
@@ -267,7 +268,7 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
         }
         Described first = coordinates.putIfAbsent(path, described);
         if (first == null) {
-            Objects.requireNonNull(tree.find(path)).describe(array.describe(out));
+            store(out, Objects.requireNonNull(tree.find(path)), array);
         } else if (!Arrays.equals(first.checksums(), described.checksums())) {
             throw refusal(
                     described.name(),

@@ -10,6 +10,7 @@ import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.hdf5.encode.DatasetMessages;
+import org.jadios.hdf5.encode.Datatypes;
 import org.jadios.hdf5.encode.ElementBytes;
 import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.hdf5.layout.Hdf5Layout;
@@ -82,14 +83,16 @@ final class PlainLayoutWriter extends JournaledLayoutWriter {
 
     @Override
     Described writeArray(MetadataBuffer out, long step, WrittenArray array) {
-        tree.createDataset(Hdf5Names.path(array.plan().name())).describe(array.describe(out));
+        store(out, tree.createDataset(Hdf5Names.path(array.plan().name())), array);
         return describe(array, false);
     }
 
     @Override
     Described writeValue(MetadataBuffer out, long step, StoredVariable value) {
+        ElementBytes elements = ElementBytes.of(value);
+        byte[] datatype = Datatypes.forOtherPrograms(elements.type(), elements.size());
         tree.createDataset(Hdf5Names.path(value.spec().name()))
-                .describe(DatasetMessages.withElements(out, value.shape(), ElementBytes.of(value)));
+                .describe(DatasetMessages.withElements(out, datatype, value.shape(), elements.bytes()));
         return describe(value, false);
     }
 }

@@ -14,6 +14,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.encode.AttributeMessages;
 import org.jadios.hdf5.encode.DatasetMessages;
+import org.jadios.hdf5.encode.Datatypes;
 import org.jadios.hdf5.encode.ElementBytes;
 import org.jadios.hdf5.encode.GroupEncoder;
 import org.jadios.hdf5.encode.HeaderEncoder;
@@ -161,7 +162,8 @@ final class StepsLayoutWriter implements LayoutWriter {
         int written = 0;
         boolean news = !stepAttributes.isEmpty();
         for (WrittenArray array : arrays) {
-            digests[written++] = writeVariable(out, group, array.variable(), array.describe(out));
+            byte[] datatype = Datatypes.of(array.variable().spec().type(), array.plan().size);
+            digests[written++] = writeVariable(out, group, array.variable(), array.describe(out, datatype));
             writeChecksums(out, group, array);
             news |= namespace.add(array.variable().spec().name());
         }

@@ -10,7 +10,6 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.hdf5.encode.ChunkTree;
 import org.jadios.hdf5.encode.DatasetMessages;
-import org.jadios.hdf5.encode.Datatypes;
 import org.jadios.hdf5.encode.Deflation;
 import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.hdf5.encode.StoredChunk;
@@ -104,8 +103,7 @@ record WrittenArray(
     }
 
     /** Writes the index of a chunked array, and returns the messages that describe a dataset of this array alone. */
-    List<HeaderMessage> describe(MetadataBuffer out) {
-        byte[] datatype = Datatypes.of(variable.spec().type(), plan.size);
+    List<HeaderMessage> describe(MetadataBuffer out, byte[] datatype) {
         ChunkGrid grid = plan.chunks;
         if (grid == null) {
             return DatasetMessages.contiguous(datatype, plan.extents, address, plan.elements * plan.size);
