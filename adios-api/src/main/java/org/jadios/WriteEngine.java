@@ -3,9 +3,9 @@ package org.jadios;
 /**
  * Writes a dataset step by step: {@link #beginStep}, puts, {@link #endStep}. Used by one thread at a time.
  *
- * <p>Puts are local. If a put fails, {@code endStep} fails on every rank and stores nothing of that step. After a step
- * that was refused for that reason, or because the ranks disagreed, the next can begin. After a failure of the storage
- * in a collective call, the engine can only be closed.
+ * <p>A put involves no other rank. If one fails, {@code endStep} fails on every rank and stores nothing of that step. After a step
+ * that was refused for that reason, or because the ranks disagreed on a variable's type or shape, the next can begin.
+ * After a failure of the storage in a collective call, the engine can only be closed.
  */
 public interface WriteEngine extends AutoCloseable {
     /** Begins the next step and returns its number. Collective. */

@@ -12,7 +12,8 @@ import org.jadios.AdiosException;
  * JNA bindings of the MPI library's C functions: {@code commRank} is {@code MPI_Comm_rank}.
  *
  * <p>Addresses and handles are all passed as {@code long}. An MPICH handle is a C {@code int}, but 64-bit Linux gives
- * every argument a whole register or stack slot, so one signature serves all three interfaces.
+ * every argument a whole register or stack slot, so one signature serves the binary interfaces of MPICH, of Open MPI and
+ * of the MPI standard.
  */
 final class MpiFunctions {
     private static final int MAX_ERROR_LENGTH = 1024;

@@ -7,13 +7,15 @@ import org.jadios.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content of a dataset's owner file, which says who is writing the dataset and when it last gave a sign of life. It is
- * six lines of text, of which only the second is ever rewritten.
+ * The content of a dataset's owner file, which says who is writing the dataset and when it last gave a sign of life. Each
+ * field is a line of text, and only the heartbeat is ever rewritten.
  *
  * @param token 16 hex digits that tell this writer from all others
  * @param heartbeat the writer's clock in milliseconds since 1970, as 20 digits
- * @param pid the writer's process on its host
- * @param lockIdentity that of the lock file on the writer's host, which tells the dataset from a copy of it
+ * @param pid the id of rank 0's process
+ * @param host the name of its host
+ * @param lockIdentity the lock file's device and inode on that host. A copy of the dataset has the same owner file, but
+ *     another lock file.
  * @param hosts the number of hosts on which the writer has ranks
  */
 record OwnerRecord(String token, long heartbeat, long pid, String host, String lockIdentity, int hosts) {

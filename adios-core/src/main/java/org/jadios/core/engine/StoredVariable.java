@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What an engine's metadata says about one variable in one step: its shape, its blocks and where their elements are. It
  * holds all that {@link DataSource#open} needs, and can be sent to another rank. {@link BlockLayout} checks it.
  *
- * @param shape the extents of a global or joined array, where the extent along a joined dimension is ignored. For a local
- *     value, the length of the array that the ranks' values form. Otherwise empty.
+ * @param shape for a global or joined array, its extents, of which a joined one is ignored. For a local value, which has
+ *     one element on each rank, the number of ranks. For other kinds, empty.
  * @param joinedDimension the dimension along which a joined array's blocks follow each other, otherwise -1
  */
 @SuppressWarnings("ArrayRecordComponent")

@@ -2,8 +2,9 @@ package org.jadios.core.kernel;
 
 /**
  * Plans the copy of a box from one flat row-major memory to another, as runs of elements that are contiguous in both.
- * The box's elements are numbered in row-major order, and source offsets rise with that number. All offsets count
- * elements, not bytes. Immutable.
+ *
+ * <p>A caller can copy part of the box by giving a range of element numbers, which count from 0 in the box's row-major
+ * order. All offsets count elements, not bytes. Immutable.
  */
 public final class BoxWalk {
     private final long[] count;

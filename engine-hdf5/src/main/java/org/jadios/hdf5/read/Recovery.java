@@ -13,12 +13,13 @@ import org.jadios.hdf5.parse.Hdf5File;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which state of an HDF5 file is read. That is what its superblock says, unless a power cut has taken some of the
- * last commits or the file is damaged. Then it is the last whole commit, which is still there because nothing is overwritten.
+ * Decides which version of an HDF5 file is read. jadios appends a new version of the file's structure with each step, and
+ * overwrites no earlier one. Normally the newest is read, to which the superblock points. If a power cut or damage has left
+ * that one incomplete, the newest complete one is.
  *
- * @param steps those of the chosen state
- * @param fellBack whether that is an earlier state than the superblock's, so that other programs cannot read the file
- * @param damage what is wrong with the file, or null if a crash explains all
+ * @param steps the steps of the chosen version
+ * @param fellBack whether it is an earlier one than the superblock's, so that other programs cannot read the file
+ * @param damage what is wrong with the file; null if nothing is, or if a crash only cost it unsynced steps
  */
 public record Recovery(
         FileSteps steps, boolean fellBack, @Nullable String damage) {

@@ -1,6 +1,9 @@
 package org.jadios.bp.bp5.record;
 
-/** Finds the format that a record names, wherever an engine keeps its formats. */
+/**
+ * Gives BP5's metadata decoders the field layout of a metadata record. A record holds only the id of its layout, which BP5
+ * calls its <em>format</em>. A dataset on disk keeps the formats in {@code mmd.0}.
+ */
 public interface FormatLookup {
     /**
      * Returns the format of a record, or fails if it is not known.

@@ -9,9 +9,11 @@ import org.jadios.storage.FilePool;
 import org.jadios.storage.WriterLock;
 
 /**
- * Repairs a BP5 dataset: it truncates the metadata files after the last step that is whole, and marks the dataset as
- * closed. Data files keep their spare bytes, which harm no reader. A live jadios writer is noticed by its lock. ADIOS2
- * takes none, so its writer is noticed only if the dataset has changed since the plan.
+ * Plans and carries out the repair of a BP5 dataset: it truncates the metadata files after the last whole step, and marks
+ * the dataset as closed. Data files keep their spare bytes, which harm no reader.
+ *
+ * <p>It refuses while a jadios writer holds the dataset's lock. An ADIOS2 writer uses no lock, and is noticed only if the
+ * dataset changes between planning and carrying out.
  */
 public final class Bp5Repair implements RepairPlan {
     private final Bp5Folder folder;

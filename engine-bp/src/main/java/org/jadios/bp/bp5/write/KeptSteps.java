@@ -25,8 +25,9 @@ import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of a BP5 dataset that an append keeps, with the variables, attributes and record formats that the new steps
- * must match. Used on rank 0.
+ * The existing steps of a BP5 dataset that an append continues from: all of them, unless it was asked to go back to an
+ * earlier one. It tells rank 0 which variables and attributes they have, and how their metadata is laid out, since the new
+ * steps must match.
  */
 final class KeptSteps implements AutoCloseable {
     private final ExistingDataset survey;

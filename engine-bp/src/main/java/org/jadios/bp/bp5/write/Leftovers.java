@@ -7,7 +7,10 @@ import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.StoragePath;
 
-/** Recognizes what a BP5 writer leaves if it dies while it opens: no dataset yet, and nothing that could be lost. */
+/**
+ * Tells whether a folder holds only the remains of a BP5 writer that died before it had created its dataset: lock files, a
+ * draft, empty files and part of an index header. A new writer may use such a folder, since nothing in it can be lost.
+ */
 public final class Leftovers {
     private Leftovers() {}
 

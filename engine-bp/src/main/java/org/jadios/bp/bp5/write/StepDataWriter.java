@@ -26,10 +26,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the array blocks that one rank puts in a step to its BP5 data file, and records where they went.
  *
- * <p>A large block goes there at once wherever the rank can reserve room by itself. Small blocks are staged, so that
- * many make one write, and so is everything on a rank that must wait for the others to learn its place. Deferred blocks
- * are never staged unless they are compressed: they are read when their place is known. A job on several nodes also
- * stages as much as its subfile takes in one write, to spare the shared file system.
+ * <ul>
+ *   <li>A large block is written at once, if the rank can reserve a range of the file by itself.
+ *   <li>Other blocks are copied to a staging buffer, and written together later. In a job on several nodes, so are all that
+ *       fit into one write of {@link Subfile}, since each call is costly on a shared file system.
+ *   <li>A deferred block stays in the program's array until the ranks have agreed on its position, and is written from
+ *       there. Only a compressed one is staged.
+ * </ul>
  */
 final class StepDataWriter implements AutoCloseable {
     private static final int SMALL = 64 * 1024;
