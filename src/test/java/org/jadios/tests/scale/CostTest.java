@@ -144,6 +144,7 @@ class CostTest {
     /** Prints how many threads were started beside those of 64 ranks, each of which asks for eight. */
     static final class ManyRanks {
         private static final int RANKS = 64;
+        private static final int HEARTBEATS = 1;
 
         private ManyRanks() {}
 
@@ -151,6 +152,8 @@ class CostTest {
             long before = THREADS.getTotalStartedThreadCount();
             ThreadRanks.run(RANKS, comm -> {
                 AdiosIO io = Jadios.io(comm, "Threads=8");
+                // The default would add a thread on each rank that waits for the disk.
+                io.setParameter("Durability", "Step");
                 Variable<long[]> v = io.defineVariable("v", INT64, Shape.joinedRows());
                 try (WriteEngine out = io.openWriter(Path.of(args[0]))) {
                     out.beginStep();
@@ -161,7 +164,7 @@ class CostTest {
                     }
                     comm.barrier();
                     if (comm.rank() == 0) {
-                        System.out.println(THREADS.getTotalStartedThreadCount() - before - RANKS);
+                        System.out.println(THREADS.getTotalStartedThreadCount() - before - RANKS - HEARTBEATS);
                     }
                     comm.barrier();
                 }
