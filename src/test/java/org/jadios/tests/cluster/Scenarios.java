@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,10 +16,15 @@ import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jadios.AdiosIO;
+import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.DataType;
 import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Shape;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
+import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.mpi.Mpi;
 import org.jadios.tests.faults.Workload;
@@ -116,6 +122,29 @@ public final class Scenarios {
         }
         comm.barrier();
         assertRuns(comm, 0, 3L, 3L, 4L, 5L, 5L);
+        comm.barrier();
+        overwriteWithRanksThatStartLate();
+    }
+
+    /** The other hosts write nothing before the new dataset has taken the name, which they have cached for the old one. */
+    private void overwriteWithRanksThatStartLate() {
+        int length = 150_000;
+        int[] mine = new int[length];
+        Arrays.fill(mine, comm.rank() + 1);
+        Box box = Box.of((long) comm.rank() * length, length);
+        AdiosIO io = workload.io(comm);
+        Variable<int[]> late = io.defineVariable("late", DataType.INT32, Shape.global((long) comm.size() * length));
+        try (WriteEngine out = io.openWriter(dataset)) {
+            out.beginStep();
+            out.endStep();
+            out.beginStep();
+            out.put(late, box, mine);
+            out.endStep();
+        }
+        try (ReadEngine in = io.openReader(dataset)) {
+            assertThat(in.get(in.variable("late", DataType.INT32), Selection.box(box)))
+                    .isEqualTo(mine);
+        }
     }
 
     /** The first two hosts write. The third host follows together with the first, or with {@code Threads=1} alone. */

@@ -45,7 +45,7 @@ public final class Fixture {
 
     private Fixture() {}
 
-    /** Writes the datasets into the folder that the argument names. */
+    /** Writes the datasets into the folder that the argument names, which must be new or empty. */
     public static void main(String[] args) {
         for (String name : NAMES) {
             write(Path.of(args[0], name), 3, 0, STEPS - 1);

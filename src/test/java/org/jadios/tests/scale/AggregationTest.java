@@ -278,13 +278,16 @@ class AggregationTest {
 
     private long collectivesPerStep(String type, int ranks, int variables) throws InterruptedException {
         AtomicLong most = new AtomicLong();
+        Path dataset = folder.resolve("collectives-" + ranks + "-" + variables + ".bp");
         assertThat(new ThreadNetwork(ranks, rank -> rank / 8)
                         .run(endpoint -> Communicator.Internal.run(endpoint, comm -> {
                             AdiosIO io = Jadios.io(comm, "AggregationType=" + type);
+                            // The default's rounds of syncs come by the clock, and not with each step.
+                            io.setParameter("Durability", "None");
                             List<Variable<int[]>> all = IntStream.range(0, variables)
                                     .mapToObj(i -> io.defineVariable("v" + i, INT32, Shape.joinedRows()))
                                     .toList();
-                            try (WriteEngine out = io.openWriter(folder.resolve("collectives.bp"))) {
+                            try (WriteEngine out = io.openWriter(dataset)) {
                                 for (int step = 0; step < 3; step++) {
                                     long before = endpoint.collectiveCount();
                                     out.beginStep();

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 final class ResultTables {
     static final String LEGEND = """
             Times are medians from open to close, after warm-up, with the contestants taking turns.
+            Unless a row says that it syncs, no contestant does, and jadios has Durability=None in place of its default.
             Bare calls are pwrite or pread of exactly the wanted bytes between native memory and a raw file per writer,
             with no metadata, min/max or checksums, on one thread or on all of a rank's cores, whichever is faster.
             For planes and boxes that is a call per row, which a reader that merges near rows can beat.

@@ -126,6 +126,7 @@ final class JadiosDriver extends HeapArrayDriver {
     private AdiosIO output() {
         AdiosIO io = io();
         io.setParameter("Durability", job.put() == BenchmarkJob.Put.DURABLE ? "Close" : "None");
+        job.parameters().forEach(io::setParameter);
         Shape shape = joined() ? Shape.joinedRows(block.count(1)) : Shape.global(dataset.extents());
         variables.clear();
         for (int i = 0; i < dataset.variables(); i++) {

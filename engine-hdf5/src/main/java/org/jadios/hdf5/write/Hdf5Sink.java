@@ -104,6 +104,10 @@ public final class Hdf5Sink implements StepSink {
         chunks = request.newStaging();
         try {
             keptSteps = new RankMessage.In(Failures.fromRoot(comm, this::openOnRoot)).getLong();
+            if (request.groups().nodeCount() > 1 && aggregators[comm.rank()] == comm.rank()) {
+                // Once a draft has replaced an old file, this host's cache can still lead from the name to the old one.
+                OutputFile unused = openFile();
+            }
         } catch (RuntimeException e) {
             try {
                 close();
@@ -331,7 +335,7 @@ public final class Hdf5Sink implements StepSink {
         openFile().write(position, bytes);
     }
 
-    /** A rank that has nothing to write never opens the file. */
+    /** On one node, a rank that has nothing to write never opens the file. */
     private synchronized OutputFile openFile() {
         if (file == null) {
             file = dataset.openOutput();

@@ -5,6 +5,7 @@ import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.hdf5.layout.Hdf5Layout;
@@ -63,6 +64,11 @@ public final class StructureWriter {
             long kept = settings.keptSteps(found.recordedSteps());
             if (kept > found.wholeSteps()) {
                 throw new DamagedException(found.damage() + ". Repair it first");
+            }
+            if (found.fellBack() && found.damage() == null) {
+                Failures.warn(
+                        "%s: dropping the steps after the first %s, which had not all reached the disk when their writer crashed"
+                                .formatted(path, found.wholeSteps()));
             }
             NodeWidths widths = SteppedRoot.widthsFor(steps.root(), kept);
             LayoutWriter layout = switch (steps.layout()) {
