@@ -1,8 +1,8 @@
 package org.jadios.core;
 
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jadios.AdiosException;
 import org.jadios.Communicator;
 import org.jadios.Reduction;
@@ -16,8 +16,8 @@ import org.jadios.storage.StoragePath;
 final class HostCaches {
     private static final int REMEMBERED = 256;
 
-    /** The latest datasets that this process has opened together with other hosts. */
-    private static final Set<StoragePath> OPENED = new LinkedHashSet<>();
+    /** The latest datasets that this process has opened, and whether it ever did so together with other hosts. */
+    private static final Map<StoragePath, Boolean> OPENED = new LinkedHashMap<>();
 
     private HostCaches() {}
 
@@ -39,12 +39,15 @@ final class HostCaches {
         }
     }
 
-    private static synchronized boolean wasOpened(StoragePath dataset, boolean remember) {
-        boolean opened = !OPENED.isEmpty() && OPENED.contains(dataset);
-        if (remember && OPENED.add(dataset) && OPENED.size() > REMEMBERED) {
-            OPENED.remove(OPENED.iterator().next());
+    /** Notes this open, and returns whether there was an earlier one, and either involves other hosts. */
+    private static synchronized boolean wasOpened(StoragePath dataset, boolean withOtherHosts) {
+        Boolean earlier = OPENED.get(dataset);
+        boolean shared = withOtherHosts || Boolean.TRUE.equals(earlier);
+        OPENED.put(dataset, shared);
+        if (OPENED.size() > REMEMBERED) {
+            OPENED.remove(OPENED.keySet().iterator().next());
         }
-        return opened;
+        return earlier != null && shared;
     }
 
     private static void list(StoragePath dataset) {

@@ -1,5 +1,6 @@
 package org.jadios.core.read;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,6 +40,7 @@ final class Catalog implements AutoCloseable {
     private final Supplier<MetadataSource> opener;
     private final DataSource data;
     private final boolean salvage;
+    private final Duration cacheDelay;
     private final Set<String> warnings = new HashSet<>();
     private final Map<Long, Step> recent = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Long, Step> loaded = new LinkedHashMap<>();
@@ -62,7 +64,14 @@ final class Catalog implements AutoCloseable {
         }
     }
 
-    Catalog(StoragePath dataset, Supplier<MetadataSource> opener, DataSource data, boolean salvage) {
+    /** The delay is how long this rank may see an older state of the files than rank 0 does: zero on one host. */
+    Catalog(
+            StoragePath dataset,
+            Supplier<MetadataSource> opener,
+            DataSource data,
+            boolean salvage,
+            Duration cacheDelay) {
+        this.cacheDelay = cacheDelay;
         this.data = data;
         this.salvage = salvage;
         this.dataset = dataset;
@@ -80,6 +89,22 @@ final class Catalog implements AutoCloseable {
 
     /** Returns the engine's metadata, after checking that it has the step and is still the dataset that rank 0 saw. */
     private MetadataSource sourceWith(long step) {
+        if (source != null || cacheDelay.isZero()) {
+            return checkedSource(step);
+        }
+        PollDeadline deadline = new PollDeadline(cacheDelay, null, System.nanoTime());
+        while (true) {
+            try {
+                return checkedSource(step);
+            } catch (AdiosException e) {
+                if (!deadline.pause()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private MetadataSource checkedSource(long step) {
         boolean fresh = source == null;
         MetadataSource opened = source();
         try {

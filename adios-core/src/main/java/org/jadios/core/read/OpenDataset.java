@@ -1,6 +1,7 @@
 package org.jadios.core.read;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jadios.Communicator;
@@ -12,6 +13,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.storage.Host;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +57,12 @@ record OpenDataset(
             @Nullable LateWrites late) {
         boolean stream = late != null;
         Workers workers;
+        Duration cacheDelay = Duration.ZERO;
         try (Communicator node = comm.splitByNode()) {
             workers = Workers.of(settings.threads(), node.size());
             if (node.size() < comm.size()) {
                 forgetCachedName(format, dataset, node);
+                cacheDelay = Host.of(dataset).cacheDelay();
             }
         }
         DataSource data = format.openData(dataset, settings);
@@ -66,7 +70,8 @@ record OpenDataset(
                 dataset,
                 () -> SelectedSteps.of(format.openMetadata(dataset, settings), settings),
                 data,
-                settings.salvage());
+                settings.salvage(),
+                cacheDelay);
         try {
             RankMessage.In found = new RankMessage.In(
                     Failures.fromRoot(comm, () -> describeForAllRanks(catalog.source(), settings, comm, stream)));
