@@ -175,8 +175,7 @@ public final class WriterLock implements AutoCloseable {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AdiosException("the thread was interrupted", e);
+            throw Interrupts.failure(e);
         }
     }
 

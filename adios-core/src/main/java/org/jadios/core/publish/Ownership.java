@@ -183,10 +183,8 @@ public final class Ownership {
     }
 
     /** Remembers which file the dataset's name leads to, for {@link #checkStillOurs}. */
-    public void watchMainFile() {
-        if (draft == null) {
-            mainFileIdentity = paths.mainFile().identity();
-        }
+    private void watchMainFile() {
+        mainFileIdentity = paths.mainFile().identity();
     }
 
     /** Fails if what the writer stores would not be found under the dataset's name. */

@@ -2,7 +2,7 @@ package org.jadios.core.read;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import org.jadios.AdiosException;
+import org.jadios.storage.Interrupts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +43,7 @@ public final class PollDeadline {
         try {
             TimeUnit.NANOSECONDS.sleep(Math.min(left, pauseAt(now)));
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AdiosException("the thread was interrupted", e);
+            throw Interrupts.failure(e);
         }
         return true;
     }

@@ -6,6 +6,7 @@ import org.jadios.Communicator;
 import org.jadios.Reduction;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StepSink;
+import org.jadios.storage.Interrupts;
 import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
@@ -144,8 +145,7 @@ final class BackgroundSync implements Runnable {
                 wait();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AdiosException("the thread was interrupted", e);
+            throw Interrupts.failure(e);
         } finally {
             awaited = false;
         }

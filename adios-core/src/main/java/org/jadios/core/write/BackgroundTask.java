@@ -1,6 +1,6 @@
 package org.jadios.core.write;
 
-import org.jadios.AdiosException;
+import org.jadios.storage.Interrupts;
 import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,7 @@ final class BackgroundTask {
         try {
             thread.join();
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AdiosException("the thread was interrupted", e);
+            throw Interrupts.failure(e);
         }
         if (failure instanceof Error error) {
             throw error;

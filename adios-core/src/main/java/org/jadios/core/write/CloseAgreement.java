@@ -10,6 +10,7 @@ import org.jadios.Communicator;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.write.StepProposal.Ground;
 import org.jadios.core.write.StepProposal.Objection;
+import org.jadios.storage.Interrupts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,8 +77,7 @@ final class CloseAgreement {
                 rounds.await();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AdiosException("the thread was interrupted", e);
+            throw Interrupts.failure(e);
         }
         return objection;
     }

@@ -15,6 +15,7 @@ import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.Ownership;
 import org.jadios.core.write.WriterOpening.Mode;
 import org.jadios.storage.Host;
+import org.jadios.storage.Interrupts;
 import org.jadios.storage.Lease;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
@@ -164,8 +165,7 @@ final class WriterSession {
             try {
                 Thread.sleep(250);
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new AdiosException("the thread was interrupted", e);
+                throw Interrupts.failure(e);
             }
         }
     }
@@ -213,9 +213,7 @@ final class WriterSession {
             ownership.checkStillOurs();
         }
         sink().commit(step);
-        if (ownership != null && steps == 0) {
-            ownership.watchMainFile();
-        }
+
         steps++;
         if (staged && opening.mode() != Mode.DRAFT) {
             publish();
