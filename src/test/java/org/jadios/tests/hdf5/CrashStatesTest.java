@@ -2,6 +2,7 @@ package org.jadios.tests.hdf5;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -22,6 +23,9 @@ import org.jadios.Adios;
 import org.jadios.Communicator;
 import org.jadios.Repair;
 import org.jadios.ThreadRanks;
+import org.jadios.hdf5.layout.CommitRecord;
+import org.jadios.hdf5.layout.StampedSuperblock;
+import org.jadios.storage.StoragePath;
 import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.faults.FaultyDisk.Action;
 import org.jadios.tests.steps.Series;
@@ -305,7 +309,67 @@ class CrashStatesTest {
         byte[] superblock =
                 superblocks.get(random.nextInt(3) > 0 ? superblocks.size() - 1 : random.nextInt(superblocks.size()));
         System.arraycopy(superblock, 0, state, 0, SUPERBLOCK_BYTES);
+        reboot(state);
         return random.nextInt(4) == 0 ? Arrays.copyOf(state, lossFrom) : state;
+    }
+
+    /** After a power cut the host has another boot id than the one in the last synced record. */
+    private static void reboot(byte[] state) {
+        ByteBuffer file = ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN);
+        int at = (int) StampedSuperblock.decode(file).syncedRecord();
+        CommitRecord synced = CommitRecord.decode(file, at, at);
+        CommitRecord ofAnotherBoot = new CommitRecord(
+                at,
+                synced.stepCount(),
+                synced.boot() + 1,
+                synced.root(),
+                synced.addedGroup(),
+                synced.metadataStart(),
+                synced.end(),
+                synced.metadataChecksum());
+        file.put(at, ofAnotherBoot.encode(), 0, CommitRecord.BYTES);
+    }
+
+    /** Without a power cut nothing was lost on the way to the disk, so a bad byte must not pass for a step that never got there. */
+    @Test
+    void afterAKillAFaultInAnUnsyncedStepIsDamage() throws IOException {
+        assumeTrue(CommitRecord.bootOf(StoragePath.of(dir)) != 0, "the host has no boot id");
+        Run workload = new Run(40000, "");
+        byte[] state = prepare(1, workload);
+        byte[] opening = null;
+        for (Call call : recordAppend(workload, 1, 5)) {
+            state = call.action == Action.SYNC ? state : call.applyTo(state);
+            opening = opening == null && call.isCommit() ? call.bytes : opening;
+        }
+        // The superblock of a writer that was killed after five steps, before any of them was synced.
+        ByteBuffer file = ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN);
+        StampedSuperblock first =
+                StampedSuperblock.decode(ByteBuffer.wrap(opening).order(ByteOrder.LITTLE_ENDIAN));
+        StampedSuperblock last = StampedSuperblock.decode(file);
+        file.put(
+                0,
+                new StampedSuperblock(
+                                last.widths(),
+                                last.end(),
+                                last.root(),
+                                last.stepCount(),
+                                first.syncedRecord(),
+                                first.state())
+                        .encode(),
+                0,
+                SUPERBLOCK_BYTES);
+        state[(int) (first.end() + last.end()) / 2] ^= 1;
+
+        Path killed = store(state);
+        assertThat(Steps.io("").verify(killed).damage())
+                .singleElement()
+                .asString()
+                .contains("step 3");
+        workload.extend(killed, 1, "Close");
+        assertThat(Steps.checkLast(killed, 3)).isEqualTo(7);
+
+        reboot(state);
+        assertThat(Steps.check(store(state))).isEqualTo(3);
     }
 
     /** Nothing is promised of scratch data, but what an earlier close made durable can be saved. */

@@ -42,7 +42,12 @@ public record StampedSuperblock(
         /** The writer syncs them soon. Until then a power cut can take any of their bytes, so readers check them. */
         SYNCING,
         /** The writer never syncs them. Checking them could mean reading the whole file, so readers trust them. */
-        UNSYNCED
+        UNSYNCED,
+        /**
+         * Like {@link #SYNCING}, but the writer runs on the host that the synced record names, and no sync has failed. Until
+         * that host restarts, it has all their bytes, so anything wrong with them is damage.
+         */
+        SYNCING_ON_ONE_HOST
     }
 
     /** Returns whether the first bytes of a file bear the stamp, whole or damaged. */

@@ -31,9 +31,7 @@ public record Recovery(
     static Recovery of(Hdf5File file, Hdf5Data data, boolean verify, boolean salvage) {
         StampedSuperblock stamp = file.stamp();
         try {
-            CommitRecord last = stamp != null && stamp.state() == StampedSuperblock.State.SYNCING
-                    ? lastOnDisk(file, stamp, data)
-                    : null;
+            CommitRecord last = stamp != null && mayLackBytes(file, stamp) ? lastOnDisk(file, stamp, data) : null;
             if (last != null) {
                 return new Recovery(read(file.after(last), data, verify), last.end() != file.recordedSize(), null);
             }
@@ -104,6 +102,15 @@ public record Recovery(
                         verify,
                         "another program has changed the type, shape or chunks of %s in %s, so the file is read as one step, without checksums"
                                 .formatted(reshaped, root.file().path()));
+    }
+
+    /** Returns whether a power cut or a failed sync may have taken bytes from the commits after the synced one. */
+    private static boolean mayLackBytes(Hdf5File file, StampedSuperblock stamp) {
+        if (stamp.state() != StampedSuperblock.State.SYNCING_ON_ONE_HOST) {
+            return stamp.state() == StampedSuperblock.State.SYNCING;
+        }
+        CommitRecord synced = new CommitChain(file).recordAt(stamp.syncedRecord());
+        return synced == null || synced.boot() != CommitRecord.bootOf(file.path());
     }
 
     /** Checks the commits that were not synced. Returns the last before any that is not whole, or null if none is synced. */

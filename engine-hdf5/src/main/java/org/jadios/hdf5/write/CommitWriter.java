@@ -38,11 +38,18 @@ final class CommitWriter {
 
     private @Nullable CommitRecord last;
     private long end;
+    private int boot;
     private long syncedRecord;
     private boolean unfinished;
 
-    /** Prepares to write a new file, or to continue one from the given state. Writes nothing. */
-    CommitWriter(OutputFile file, NodeWidths widths, Settings.Durability durability, @Nullable Recovery found) {
+    /**
+     * Prepares to write a new file, or to continue one from the given state. Writes nothing.
+     *
+     * @param boot see {@link CommitRecord#boot}
+     */
+    CommitWriter(
+            OutputFile file, NodeWidths widths, Settings.Durability durability, int boot, @Nullable Recovery found) {
+        this.boot = boot;
         this.file = file;
         this.widths = widths;
         this.durability = durability;
@@ -144,6 +151,7 @@ final class CommitWriter {
         CommitRecord commit = new CommitRecord(
                 /* address= */ end,
                 stepCount,
+                boot,
                 root,
                 addedGroup,
                 metadataStart,
@@ -167,7 +175,10 @@ final class CommitWriter {
     }
 
     private State openState() {
-        return durability == Settings.Durability.NONE ? State.UNSYNCED : State.SYNCING;
+        if (durability == Settings.Durability.NONE) {
+            return State.UNSYNCED;
+        }
+        return boot == 0 ? State.SYNCING : State.SYNCING_ON_ONE_HOST;
     }
 
     private ByteBuffer superblock(CommitRecord commit, State state) {
@@ -184,6 +195,11 @@ final class CommitWriter {
         if (syncedRecord != before) {
             file.write(0, superblock(Objects.requireNonNull(last), openState()));
         }
+    }
+
+    /** Has {@link #close} tell readers that the unsynced steps may be incomplete, although the host has not crashed. */
+    synchronized void syncFailed() {
+        boot = 0;
     }
 
     /** Removes what a failed step left, and marks the file as closed unless some steps have yet to reach the disk. */

@@ -369,6 +369,13 @@ public final class Hdf5Sink implements StepSink {
     }
 
     @Override
+    public void syncFailed() {
+        if (structure != null) {
+            structure.commits().syncFailed();
+        }
+    }
+
+    @Override
     public synchronized void moved(StoragePath path) {
         dataset = path;
     }

@@ -8,6 +8,7 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.hdf5.encode.MetadataBuffer;
+import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.Hdf5File;
@@ -48,7 +49,7 @@ public final class StructureWriter {
                 case PLAIN -> new PlainLayoutWriter(NodeWidths.DEFAULT, null, 0);
                 case NETCDF -> new NetcdfLayoutWriter(NodeWidths.DEFAULT, null, 0);
             };
-            return start(path, layout, NodeWidths.DEFAULT, settings, null, 0);
+            return start(request, layout, NodeWidths.DEFAULT, null, 0);
         }
         try (Hdf5Metadata stored = new Hdf5Metadata(path, false)) {
             Recovery found = stored.state();
@@ -76,20 +77,18 @@ public final class StructureWriter {
                 case PLAIN -> new PlainLayoutWriter(widths, (JournalSteps) steps, kept);
                 case NETCDF -> new NetcdfLayoutWriter(widths, (JournalSteps) steps, kept);
             };
-            return start(path, layout, widths, settings, found, kept);
+            return start(request, layout, widths, found, kept);
         }
     }
 
     private static StructureWriter start(
-            StoragePath path,
-            LayoutWriter layout,
-            NodeWidths widths,
-            Settings settings,
-            @Nullable Recovery found,
-            long kept) {
-        OutputFile file = path.openOutput();
+            WriteRequest request, LayoutWriter layout, NodeWidths widths, @Nullable Recovery found, long kept) {
+        Settings.Durability durability = request.settings().durability();
+        boolean oneHost = request.groups().nodeCount() == 1;
+        int boot = oneHost && durability != Settings.Durability.NONE ? CommitRecord.bootOf(request.dataset()) : 0;
+        OutputFile file = request.dataset().openOutput();
         try {
-            CommitWriter commits = new CommitWriter(file, widths, settings.durability(), found);
+            CommitWriter commits = new CommitWriter(file, widths, durability, boot, found);
             commits.commitOpening(layout.writeRoot(commits.beginMetadata(commits.dataStart()), kept), kept);
             return new StructureWriter(file, layout, commits, kept);
         } catch (RuntimeException e) {
@@ -118,7 +117,7 @@ public final class StructureWriter {
         boolean stamped = root.file().stamp() != null;
         NodeWidths widths = SteppedRoot.widthsFor(root, keptSteps);
         try (OutputFile file = root.file().path().openOutput()) {
-            CommitWriter commits = new CommitWriter(file, widths, Settings.Durability.CLOSE, found);
+            CommitWriter commits = new CommitWriter(file, widths, Settings.Durability.CLOSE, /* boot= */ 0, found);
             MetadataBuffer out = commits.beginMetadata(commits.dataStart());
             commits.commitOpening(
                     stamped
