@@ -46,6 +46,11 @@ public final class Tools {
         return installed("adios2-" + release, program);
     }
 
+    /** Returns a program of the installation of HDF5 2, whose {@code python} has h5py and hdf5plugin. */
+    public static Path hdf5(String program) {
+        return installed("hdf5-2", program);
+    }
+
     /** Returns a program of one of the environments that {@code .ci/install} creates. */
     public static Path installed(String environment, String program) {
         String tools = Objects.requireNonNullElse(
