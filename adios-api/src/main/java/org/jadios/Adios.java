@@ -2,6 +2,7 @@ package org.jadios;
 
 import java.lang.reflect.Array;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -83,10 +84,13 @@ public interface Adios {
     AdiosIO io(String name);
 
     private static Provider provider() {
-        return ServiceLoader.load(Provider.class, Adios.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new UnsupportedException(
-                        "No jadios engine is on the class path: add org.jadios:engine-bp or org.jadios:engine-hdf5"));
+        Iterator<Provider> found =
+                ServiceLoader.load(Provider.class, Adios.class.getClassLoader()).iterator();
+        if (!found.hasNext()) {
+            throw new UnsupportedException(
+                    "No jadios engine is on the class path: add org.jadios:engine-bp or org.jadios:engine-hdf5");
+        }
+        return found.next();
     }
 
     /** Internal: the service that the core implements. Not covered by the compatibility promise. */

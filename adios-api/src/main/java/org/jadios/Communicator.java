@@ -33,8 +33,8 @@ public final class Communicator implements AutoCloseable {
 
     /** Returns a new communicator of this rank alone. It needs no closing. */
     public static Communicator self() {
-        return new Communicator(UntypedCommunicator.world(
-                new ThreadNetwork(1, rank -> 0).endpoint(0), CommunicatorExceptions.INSTANCE));
+        return new Communicator(
+                UntypedCommunicator.world(new ThreadNetwork(1).endpoint(0), CommunicatorExceptions.INSTANCE));
     }
 
     /** Returns this rank's number, from 0. */

@@ -79,12 +79,14 @@ public final class Memory<A> {
 
         /** Returns a view of the bytes, unless the memory is an array. */
         public static Optional<ByteBuffer> buffer(Memory<?> of) {
-            return Optional.ofNullable(of.buffer).map(bytes -> bytes.duplicate().order(bytes.order()));
+            return of.buffer == null
+                    ? Optional.empty()
+                    : Optional.of(of.buffer.duplicate().order(of.buffer.order()));
         }
 
         /** Returns the shape that {@link Memory#region} was given. */
         public static Optional<long[]> shape(Memory<?> of) {
-            return Optional.ofNullable(of.whole).map(Box::count);
+            return of.whole == null ? Optional.empty() : Optional.of(of.whole.count());
         }
 
         /** Returns the box of a region, or the 1-D box of a range. */

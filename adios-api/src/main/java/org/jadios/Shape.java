@@ -71,7 +71,7 @@ public final class Shape {
 
     /** Returns a copy of the extents, where they are fixed. That of a joined dimension is 0. */
     public Optional<long[]> extents() {
-        return Optional.ofNullable(extents).map(long[]::clone);
+        return extents == null ? Optional.empty() : Optional.of(extents.clone());
     }
 
     /** Returns the dimension along which a joined array grows. */

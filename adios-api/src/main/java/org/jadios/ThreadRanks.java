@@ -27,7 +27,7 @@ public final class ThreadRanks {
         }
         List<Throwable> failures;
         try {
-            failures = new ThreadNetwork(ranks, rank -> 0).run(rank -> Communicator.Internal.run(rank, body));
+            failures = new ThreadNetwork(ranks).run(rank -> Communicator.Internal.run(rank, body));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new AdiosException("Interrupted while waiting for " + ranks + " thread ranks", e);

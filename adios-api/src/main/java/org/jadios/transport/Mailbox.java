@@ -167,13 +167,17 @@ final class Mailbox {
         List<Mailbox> formerChildren;
         synchronized (this) {
             closed = true;
-            queues.values().forEach(dropped::addAll);
+            for (Deque<Message> queue : queues.values()) {
+                dropped.addAll(queue);
+            }
             queues.clear();
             formerChildren = List.copyOf(children);
             children.clear();
         }
         wake();
-        dropped.forEach(Message::discard);
+        for (Message message : dropped) {
+            message.discard();
+        }
         return formerChildren;
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -22,9 +22,17 @@ public final class ThreadNetwork {
     private static final long WAIT_AFTER_FAILURE = TimeUnit.SECONDS.toNanos(5);
 
     private final RankEndpoint[] endpoints;
-    private final LongAdder messages = new LongAdder();
+    private final AtomicLong messages = new AtomicLong();
 
     private record Outcome(@Nullable Throwable failure) {}
+
+    /** Creates ranks that are all on one node. */
+    public ThreadNetwork(int size) {
+        endpoints = new RankEndpoint[size];
+        for (int rank = 0; rank < size; rank++) {
+            endpoints[rank] = new RankEndpoint(new ThreadTransport(rank, 0));
+        }
+    }
 
     /** Creates ranks that report the given node numbers, so that tests can simulate several nodes. */
     public ThreadNetwork(int size, IntUnaryOperator nodeOfRank) {
@@ -39,7 +47,7 @@ public final class ThreadNetwork {
 
     /** Returns the number of messages that all ranks have sent, not counting probes and their answers. */
     public long messageCount() {
-        return messages.sum();
+        return messages.get();
     }
 
     /**
@@ -120,7 +128,7 @@ public final class ThreadNetwork {
         @Override
         public void send(int destination, Message message) {
             if (message.payload() != null || message.kind().spreadsFailure()) {
-                messages.increment();
+                messages.incrementAndGet();
             }
             endpoints[destination].deliver(message);
         }

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jadios.AdiosIO;
 import org.jadios.Attribute;
@@ -79,7 +78,7 @@ final class CoreIO implements AdiosIO {
     @Override
     public void addOperation(String variable, String operator, Map<String, String> parameters) {
         config.addOperation(variable, operator, parameters);
-        writers.removeIf(CoreWriter::isClosed);
+        forgetClosedWriters();
         if (!writers.isEmpty() && ranks.rank() == 0) {
             Failures.warn(
                     "IO '%s': the operation on %s has no effect on the writer that is open. Add it before the open"
@@ -138,38 +137,61 @@ final class CoreIO implements AdiosIO {
     }
 
     private CoreWriter openWriter(StoragePath dataset, Mode mode, OptionalLong keptSteps) {
+        String action = mode == Mode.APPEND ? "append to " : "write ";
+        Communicator comm = duplicateRanks(action, dataset);
+        try {
+            return openWriter(comm, dataset, mode, keptSteps);
+        } catch (RuntimeException | Error e) {
+            throw failedOpen(action, dataset, comm, e);
+        }
+    }
+
+    private CoreWriter openWriter(Communicator comm, StoragePath dataset, Mode mode, OptionalLong keptSteps) {
         boolean append = mode == Mode.APPEND;
-        return open(append ? "append to " : "write ", dataset, comm -> {
-            long needed = keptSteps.orElse(0);
-            if (needed < 0) {
-                throw new UsageException("it cannot keep " + needed + " steps");
-            }
-            Settings given = config.settings();
-            boolean byParameter = append && keptSteps.isEmpty() && given.dropsSteps();
-            boolean cutsBack = byParameter && !wasCutBack(dataset);
-            Settings settings = cutsBack ? given : given.keeping(keptSteps.orElse(-1));
-            var operations = config.operations();
+        long needed = keptSteps.orElse(0);
+        if (needed < 0) {
+            throw new UsageException("it cannot keep " + needed + " steps");
+        }
+        Settings given = config.settings();
+        boolean byParameter = append && keptSteps.isEmpty() && given.dropsSteps();
+        boolean cutsBack = byParameter && !wasCutBack(dataset);
+        Settings settings = cutsBack ? given : given.keeping(keptSteps.orElse(-1));
+        var operations = config.operations();
+        if (comm.size() > 1) {
             String how = !append
                     ? (mode == Mode.DRAFT ? " as a draft" : "")
                     : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
-            checkSame(comm, () -> "opens " + dataset + how + " with " + layoutOf(settings));
-            HostCaches.refresh(comm, dataset);
-            Format format = Formats.named(fromRoot(comm, () -> {
-                StoragePath present = DatasetView.published(dataset).path(dataset);
-                if (needed > 0) {
-                    Formats.of(present);
-                }
-                return Formats.toWrite(present, config.engine(), append).name();
-            }));
-            CoreWriter writer = CoreWriter.open(
-                    new WriterOpening(format, dataset, mode, needed, settings, definitions, operations), comm);
-            writers.removeIf(CoreWriter::isClosed);
-            writers.add(writer);
-            if (cutsBack) {
-                cutBacks.put(dataset.realPath(), writer);
+            checkSame(comm, "opens " + dataset + how + " with " + layoutOf(settings));
+        }
+        HostCaches.refresh(comm, dataset);
+        Format format = comm.size() == 1
+                ? formatToWrite(dataset, append, needed)
+                : Formats.named(fromRoot(
+                        comm, () -> formatToWrite(dataset, append, needed).name()));
+        CoreWriter writer = CoreWriter.open(
+                new WriterOpening(format, dataset, mode, needed, settings, definitions, operations), comm);
+        forgetClosedWriters();
+        writers.add(writer);
+        if (cutsBack) {
+            cutBacks.put(dataset.realPath(), writer);
+        }
+        return writer;
+    }
+
+    private Format formatToWrite(StoragePath dataset, boolean append, long neededSteps) {
+        StoragePath present = DatasetView.published(dataset).path(dataset);
+        if (neededSteps > 0) {
+            Formats.of(present);
+        }
+        return Formats.toWrite(present, config.engine(), append);
+    }
+
+    private void forgetClosedWriters() {
+        for (int i = writers.size() - 1; i >= 0; i--) {
+            if (writers.get(i).isClosed()) {
+                writers.remove(i);
             }
-            return writer;
-        });
+        }
     }
 
     /** A loop that opens, appends and closes would otherwise drop its own steps in every turn. */
@@ -193,11 +215,11 @@ final class CoreIO implements AdiosIO {
     }
 
     /** Ranks that named different datasets would use one's metadata with another's data. */
-    private static void checkSame(Communicator comm, Supplier<String> intent) {
+    private static void checkSame(Communicator comm, String mine) {
         if (comm.size() == 1) {
             return;
         }
-        String mine = intent.get();
+
         String first = fromRoot(comm, () -> mine);
         if (!first.equals(mine)) {
             throw new UsageException(("rank %s %s, but rank 0 %s. An open is collective; for one that a rank makes"
@@ -210,25 +232,31 @@ final class CoreIO implements AdiosIO {
     @Override
     public ReadEngine openReader(Path path) {
         StoragePath dataset = StoragePath.of(path);
-        return open("read ", dataset, comm -> {
+        Communicator comm = duplicateRanks("read ", dataset);
+        try {
             Settings settings = readSettings();
-            checkSame(comm, () -> "reads " + dataset);
+            checkSame(comm, "reads " + dataset);
             HostCaches.refresh(comm, dataset);
-            FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.published(dataset));
+            FoundDataset found = FoundDataset.published(comm, dataset);
             return CoreReader.open(found.format(), path, found.pathOf(dataset), settings, comm);
-        });
+        } catch (RuntimeException | Error e) {
+            throw failedOpen("read ", dataset, comm, e);
+        }
     }
 
     @Override
     public StreamEngine openStream(Path path) {
         StoragePath dataset = StoragePath.of(path);
-        return open("follow ", dataset, comm -> {
+        Communicator comm = duplicateRanks("follow ", dataset);
+        try {
             Settings settings = readSettings();
-            checkSame(comm, () -> "follows " + dataset);
+            checkSame(comm, "follows " + dataset);
             HostCaches.refresh(comm, dataset);
             FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.newestRun(dataset, settings));
             return CoreStream.follow(found.format(), path, found.pathOf(dataset), settings, comm);
-        });
+        } catch (RuntimeException | Error e) {
+            throw failedOpen("follow ", dataset, comm, e);
+        }
     }
 
     /** The content tells the format, but an IO that asks for an engine we lack, such as SST, means no file. */
@@ -238,17 +266,26 @@ final class CoreIO implements AdiosIO {
     }
 
     /** Gives the engine a communicator of its own, through which one rank's failure to open reaches all. */
-    private <T> T open(String action, StoragePath dataset, Function<Communicator, T> opener) {
-        return attempt(action, dataset, () -> {
-            Communicator comm = ranks.duplicate();
-            try {
-                return opener.apply(comm);
-            } catch (RuntimeException | Error e) {
-                comm.abandon(e);
-                comm.close();
-                throw e;
-            }
-        });
+    private Communicator duplicateRanks(String action, StoragePath dataset) {
+        try {
+            return ranks.duplicate();
+        } catch (RuntimeException e) {
+            throw failed(action, dataset, e);
+        }
+    }
+
+    /** Tells the other ranks that an open has failed here, and returns the exception to throw. */
+    private RuntimeException failedOpen(String action, StoragePath dataset, Communicator comm, Throwable failure) {
+        comm.abandon(failure);
+        comm.close();
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failed(action, dataset, (RuntimeException) failure);
+    }
+
+    private RuntimeException failed(String action, StoragePath dataset, RuntimeException failure) {
+        return Failures.within("Cannot " + action + dataset + Failures.onRank(ranks), failure);
     }
 
     private static String fromRoot(Communicator comm, Supplier<String> text) {
@@ -275,7 +312,7 @@ final class CoreIO implements AdiosIO {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            throw Failures.within("Cannot " + action + dataset + Failures.onRank(ranks), e);
+            throw failed(action, dataset, e);
         }
     }
 }

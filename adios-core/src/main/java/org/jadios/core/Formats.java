@@ -24,7 +24,9 @@ final class Formats {
 
     private static List<Format> load() {
         List<Format> formats = new ArrayList<>();
-        ServiceLoader.load(Format.class, Formats.class.getClassLoader()).forEach(formats::add);
+        for (Format format : ServiceLoader.load(Format.class, Formats.class.getClassLoader())) {
+            formats.add(format);
+        }
         return List.copyOf(formats);
     }
 
@@ -54,20 +56,26 @@ final class Formats {
 
     /** Returns the format of a dataset that must be there. */
     static Format of(StoragePath dataset) {
-        return find(dataset).orElseThrow(() -> {
-            if (!dataset.exists()) {
-                return new NotFoundException("there is no such file or folder");
-            }
+        Optional<Format> found = find(dataset);
+        if (found.isEmpty()) {
+            throw notADataset(dataset);
+        }
+        return found.get();
+    }
 
-            if (dataset.isFolder() && holdsOnlyADraft(dataset)) {
-                return new NotFoundException("its writer has not published it");
-            }
-            return new UnsupportedException("it is not a dataset in a format on the class path, which has "
-                    + ALL.stream().map(Format::name).toList()
-                    + (ALL.stream().anyMatch(format -> format.name().equals("HDF5"))
-                            ? ""
-                            : ". HDF5 needs " + OptionalEngine.HDF5.artifact()));
-        });
+    private static RuntimeException notADataset(StoragePath dataset) {
+        if (!dataset.exists()) {
+            return new NotFoundException("there is no such file or folder");
+        }
+
+        if (dataset.isFolder() && holdsOnlyADraft(dataset)) {
+            return new NotFoundException("its writer has not published it");
+        }
+        return new UnsupportedException("it is not a dataset in a format on the class path, which has "
+                + ALL.stream().map(Format::name).toList()
+                + (ALL.stream().anyMatch(format -> format.name().equals("HDF5"))
+                        ? ""
+                        : ". HDF5 needs " + OptionalEngine.HDF5.artifact()));
     }
 
     /**
@@ -75,13 +83,18 @@ final class Formats {
      * file name chooses. Fails if the storage cannot hold it, or if writing would destroy something else.
      */
     static Format toWrite(StoragePath dataset, Optional<String> engine, boolean append) {
-        Format format = engine.map(Formats::named)
-                .or(() -> append ? find(dataset) : Optional.empty())
-                .orElseGet(() -> forFileName(dataset.name().toLowerCase(Locale.ROOT)));
+        Optional<Format> present = find(dataset);
+        Format format;
+        if (engine.isPresent()) {
+            format = named(engine.get());
+        } else if (append && present.isPresent()) {
+            format = present.get();
+        } else {
+            format = forFileName(dataset.name().toLowerCase(Locale.ROOT));
+        }
         for (Storage.Capability capability : format.capabilitiesForWriting()) {
             dataset.require(capability);
         }
-        Optional<Format> present = find(dataset);
         if (present.isPresent() && !present.get().equals(format)) {
             if (append || !format.canReplace(dataset)) {
                 throw new UsageException("it holds a %s dataset, not %s. Remove it, convert it, or choose another name"
@@ -141,11 +154,11 @@ final class Formats {
     /** Returns whether a path holds nothing that writing there would destroy. */
     private static boolean isFree(StoragePath path) {
         FileStatus status = path.status();
-        return status == null
-                || switch (status.type()) {
-                    case FILE -> status.size() == 0;
-                    case FOLDER -> path.list().isEmpty();
-                    case OTHER -> false;
-                };
+        if (status == null) {
+            return true;
+        }
+        return status.type() == FileStatus.Type.FILE
+                ? status.size() == 0
+                : status.type() == FileStatus.Type.FOLDER && path.list().isEmpty();
     }
 }

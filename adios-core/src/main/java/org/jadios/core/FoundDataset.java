@@ -57,6 +57,11 @@ record FoundDataset(Format format, DatasetView view) {
         return published(dataset);
     }
 
+    /** Like {@link #published(StoragePath)}, on rank 0 for all ranks. Collective. */
+    static FoundDataset published(Communicator comm, StoragePath dataset) {
+        return comm.size() == 1 ? published(dataset) : onRoot(comm, () -> published(dataset));
+    }
+
     /** Has rank 0 search, and returns its result on every rank. Collective. */
     static FoundDataset onRoot(Communicator comm, Supplier<FoundDataset> search) {
         if (comm.size() == 1) {

@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -19,14 +20,21 @@ import org.jadios.UsageException;
  * @param origin where they were given, such as a file and line; every message begins with it
  */
 public record ConfigEntry(String key, String value, String origin) {
-    /** The lengths are bounded so that no value takes long to convert. */
-    private static final Pattern QUANTITY =
-            Pattern.compile("([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:e[+-]?\\d{1,2})?) *([a-z]*)");
-
-    private static final Pattern BYTE_UNIT = Pattern.compile("|b|bytes?|[kmgt](?:i?b)?");
     private static final int MOST_THREADS = 1024;
-    private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
-    private static final BigDecimal CENTURY_IN_SECONDS = BigDecimal.valueOf(100L * 365 * 24 * 3600);
+
+    /** The most digits of a number that is sure to fit a long. */
+    private static final int SAFE_DIGITS = 18;
+
+    /** Loaded with the first number that is more than plain digits, not with the first open. */
+    private static final class Numbers {
+        /** The lengths are bounded so that no value takes long to convert. */
+        static final Pattern QUANTITY =
+                Pattern.compile("([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:e[+-]?\\d{1,2})?) *([a-z]*)");
+
+        static final Pattern BYTE_UNIT = Pattern.compile("|b|bytes?|[kmgt](?:i?b)?");
+        static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
+        static final BigDecimal CENTURY_IN_SECONDS = BigDecimal.valueOf(100L * 365 * 24 * 3600);
+    }
 
     /** Returns the value {@linkplain Spelling#normalize normalized}, for comparing it with a word. */
     public String normalizedValue() {
@@ -44,23 +52,27 @@ public record ConfigEntry(String key, String value, String origin) {
 
     /** Returns what the value stands for among the given words. If it is none of them, the error lists them in order. */
     public <T> T choice(List<Map.Entry<String, T>> choices) {
-        return choices.stream()
-                .filter(choice -> Spelling.normalize(choice.getKey()).equals(normalizedValue()))
-                .findFirst()
-                .orElseThrow(() -> invalid("one of "
-                        + String.join(
-                                ", ", choices.stream().map(Map.Entry::getKey).toList())))
-                .getValue();
+        List<String> words = new ArrayList<>();
+        for (Map.Entry<String, T> choice : choices) {
+            if (Spelling.normalize(choice.getKey()).equals(normalizedValue())) {
+                return choice.getValue();
+            }
+            words.add(choice.getKey());
+        }
+        throw invalid("one of " + String.join(", ", words));
     }
 
     /** Returns a whole number. One beyond 64 bits, which C programs use for "no limit", gives the nearest long. */
     public long integer(String expected) {
+        if (isPlainDigits()) {
+            return Long.parseLong(value);
+        }
         Matcher parts = quantity(expected);
         BigDecimal number = new BigDecimal(parts.group(1));
         if (!parts.group(2).isEmpty() || number.stripTrailingZeros().scale() > 0) {
             throw invalid(expected);
         }
-        return number.min(LARGEST).max(LARGEST.negate()).longValueExact();
+        return number.min(Numbers.LARGEST).max(Numbers.LARGEST.negate()).longValueExact();
     }
 
     /** Returns a whole number between two bounds, both included. */
@@ -96,10 +108,10 @@ public record ConfigEntry(String key, String value, String origin) {
         int power = unit.isEmpty() ? 0 : "kmgt".indexOf(unit.charAt(0)) + 1;
         BigDecimal size = new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(1L << (10 * power)));
         boolean partOfAByte = power == 0 && size.stripTrailingZeros().scale() > 0;
-        if (!BYTE_UNIT.matcher(unit).matches() || size.signum() < 0 || partOfAByte) {
+        if (!Numbers.BYTE_UNIT.matcher(unit).matches() || size.signum() < 0 || partOfAByte) {
             throw invalid(expected);
         }
-        long bytes = size.min(LARGEST).setScale(0, RoundingMode.DOWN).longValueExact();
+        long bytes = size.min(Numbers.LARGEST).setScale(0, RoundingMode.DOWN).longValueExact();
         if (bytes > most) {
             throw invalid("at most " + most + " bytes");
         }
@@ -114,7 +126,7 @@ public record ConfigEntry(String key, String value, String origin) {
             throw invalid(expected);
         }
         BigDecimal seconds =
-                new BigDecimal(parts.group(1)).min(CENTURY_IN_SECONDS).max(CENTURY_IN_SECONDS.negate());
+                new BigDecimal(parts.group(1)).min(Numbers.CENTURY_IN_SECONDS).max(Numbers.CENTURY_IN_SECONDS.negate());
         return Duration.ofNanos(
                 seconds.movePointRight(9).setScale(0, RoundingMode.UP).longValueExact());
     }
@@ -128,8 +140,17 @@ public record ConfigEntry(String key, String value, String origin) {
         }
     }
 
+    private boolean isPlainDigits() {
+        for (int i = 0; i < value.length(); i++) {
+            if (value.charAt(i) < '0' || value.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !value.isEmpty() && value.length() <= SAFE_DIGITS;
+    }
+
     private Matcher quantity(String expected) {
-        Matcher parts = QUANTITY.matcher(normalizedValue());
+        Matcher parts = Numbers.QUANTITY.matcher(normalizedValue());
         if (!parts.matches()) {
             throw invalid(expected);
         }

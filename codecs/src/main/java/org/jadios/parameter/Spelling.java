@@ -15,7 +15,18 @@ public final class Spelling {
      * Returns a name in lower case without outer blanks. Full-width letters and no-break spaces become ordinary ones.
      */
     public static String normalize(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
+        // Loading Unicode's tables takes milliseconds, and they leave ASCII as it is.
+        String plain = isAscii(name) ? name : Normalizer.normalize(name, Normalizer.Form.NFKC);
+        return plain.strip().toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= 0x80) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns the name that the user most likely meant, if one is near enough. */

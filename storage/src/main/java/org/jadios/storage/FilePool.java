@@ -6,7 +6,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.ToLongFunction;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
@@ -79,16 +78,31 @@ public final class FilePool implements AutoCloseable {
     /** Reads until the buffer is full or the file ends, and returns the number of bytes read. */
     public int readUpTo(StoragePath file, long position, ByteBuffer into) {
         int first = into.position();
-        call(file, input -> {
-            input.read(position + into.position() - first, into);
-            return 0;
-        });
-        return into.position() - first;
+        while (true) {
+            Handle handle = acquire(file);
+            try {
+                handle.input.read(position + into.position() - first, into);
+                return into.position() - first;
+            } catch (AdiosException e) {
+                rethrowUnlessClosed(handle, e);
+            } finally {
+                endUse(handle);
+            }
+        }
     }
 
     /** Returns a file's present length. */
     public long size(StoragePath file) {
-        return call(file, InputFile::size);
+        while (true) {
+            Handle handle = acquire(file);
+            try {
+                return handle.input.size();
+            } catch (AdiosException e) {
+                rethrowUnlessClosed(handle, e);
+            } finally {
+                endUse(handle);
+            }
+        }
     }
 
     /** Returns whether the path of a file that this pool has read now names another file, or none. */
@@ -97,22 +111,15 @@ public final class FilePool implements AutoCloseable {
         return first != null && !first.equals(file.identity());
     }
 
-    private long call(StoragePath file, ToLongFunction<InputFile> call) {
-        while (true) {
-            Handle handle = acquire(file);
-            try {
-                return call.applyAsLong(handle.input);
-            } catch (AdiosException e) {
-                if (handle.input.isOpen() || Thread.currentThread().isInterrupted()) {
-                    throw e;
-                }
-                // The file was closed by another thread's interrupt, or by close(). The next acquire tells which.
-            } finally {
-                synchronized (this) {
-                    handle.users--;
-                }
-            }
+    /** Returns if the file was closed by another thread's interrupt, or by {@link #close}. The next acquire tells which. */
+    private static void rethrowUnlessClosed(Handle handle, AdiosException failure) {
+        if (handle.input.isOpen() || Thread.currentThread().isInterrupted()) {
+            throw failure;
         }
+    }
+
+    private synchronized void endUse(Handle handle) {
+        handle.users--;
     }
 
     private synchronized Handle acquire(StoragePath file) {
@@ -146,7 +153,8 @@ public final class FilePool implements AutoCloseable {
         try {
             checkAnchor();
             Object identity = file.identity();
-            if (!identities.computeIfAbsent(file, unused -> identity).equals(identity)) {
+            Object first = identities.putIfAbsent(file, identity);
+            if (first != null && !first.equals(identity)) {
                 throw new AdiosException(file + " was replaced while it was being read");
             }
         } catch (AdiosException e) {
@@ -180,7 +188,9 @@ public final class FilePool implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        open.values().forEach(FilePool::release);
+        for (Handle handle : open.values()) {
+            release(handle);
+        }
         open.clear();
     }
 }

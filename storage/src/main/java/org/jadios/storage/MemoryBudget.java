@@ -50,8 +50,7 @@ public enum MemoryBudget {
         try {
             return allocation.get();
         } catch (OutOfMemoryError e) {
-            throw new UnsupportedException(
-                    what + " needs " + size + " bytes of memory, which are not free: raise -Xmx", e);
+            throw notFree(size, what, e);
         }
     }
 
@@ -61,6 +60,16 @@ public enum MemoryBudget {
             throw new UnsupportedException(
                     what + " has " + Long.toUnsignedString(size) + " bytes, which is past the limit of 2 GiB");
         }
-        return ONE_ALLOCATION.allocate(size, what, () -> new byte[(int) size]);
+        ONE_ALLOCATION.admit(size, what);
+        try {
+            return new byte[(int) size];
+        } catch (OutOfMemoryError e) {
+            throw notFree(size, what, e);
+        }
+    }
+
+    private static UnsupportedException notFree(long size, String what, OutOfMemoryError cause) {
+        return new UnsupportedException(
+                what + " needs " + size + " bytes of memory, which are not free: raise -Xmx", cause);
     }
 }

@@ -1,6 +1,7 @@
 package org.jadios.storage;
 
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,20 +14,30 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers {
     /** The calling thread alone. */
-    public static final Workers NONE = new Workers(1);
+    public static final Workers NONE = new Workers(1, false);
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
-    private static final ThreadPoolExecutor POOL = newPool();
+
+    private static final int MOST_REQUESTS = 64;
 
     private final int threads;
 
-    private Workers(int threads) {
+    /** Whether the threads mostly wait for a server, so that there may be more of them than cores. */
+    private final boolean waiting;
+
+    private Workers(int threads, boolean waiting) {
         this.threads = threads;
+        this.waiting = waiting;
     }
 
     /** Returns the requested number of threads or, for 0, an equal share of the cores among the node's ranks. */
     public static Workers of(int requested, int ranksOnNode) {
-        return new Workers(requested > 0 ? Math.min(requested, CORES + 1) : Math.max(1, CORES / ranksOnNode));
+        return new Workers(requested > 0 ? Math.min(requested, CORES + 1) : Math.max(1, CORES / ranksOnNode), false);
+    }
+
+    /** Returns workers that keep up to the given number of requests to a server under way, on threads of a second pool. */
+    public static Workers forRequests(int requests) {
+        return new Workers(Math.max(1, Math.min(requests, MOST_REQUESTS)), true);
     }
 
     /** Returns how many threads run tasks, the caller's included. */
@@ -48,21 +59,30 @@ public final class Workers {
         Job job = new Job(count, task);
         long helpers = Math.min(threads, count) - 1;
         for (long i = 0; i < helpers; i++) {
-            POOL.execute(job);
+            (waiting ? Pools.WAITING : Pools.COMPUTING).execute(job);
         }
         job.run();
         job.finish();
     }
 
-    private static ThreadPoolExecutor newPool() {
-        ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(CORES, CORES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
-                    Thread thread = new Thread(work, "jadios-worker");
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+    /** Holds the pools, so that a program which never shares work does not load them. */
+    private static final class Pools implements ThreadFactory {
+        static final ThreadPoolExecutor COMPUTING = newPool(CORES);
+        static final ThreadPoolExecutor WAITING = newPool(MOST_REQUESTS);
+
+        private static ThreadPoolExecutor newPool(int threads) {
+            ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                    threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new Pools());
+            pool.allowCoreThreadTimeOut(true);
+            return pool;
+        }
+
+        @Override
+        public Thread newThread(Runnable work) {
+            Thread thread = new Thread(work, "jadios-worker");
+            thread.setDaemon(true);
+            return thread;
+        }
     }
 
     private static final class Job implements Runnable {
@@ -102,7 +122,17 @@ public final class Workers {
 
         /** Waits through interrupts, because a running task still holds the caller's array. */
         synchronized void finish() {
-            Uninterruptible.waitWhile(() -> running > 0, this::wait);
+            boolean interrupted = false;
+            while (running > 0) {
+                try {
+                    wait();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
             if (failure instanceof Error error) {
                 throw error;
             }

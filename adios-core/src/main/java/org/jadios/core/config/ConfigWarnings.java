@@ -2,16 +2,23 @@ package org.jadios.core.config;
 
 import java.util.function.Consumer;
 
-/** Logs warnings about parameters and configuration files, on rank 0 only. */
-final class ConfigWarnings {
-    private ConfigWarnings() {}
+/** Logs warnings about parameters and configuration files, on rank 0 only, since all ranks would log the same. */
+final class ConfigWarnings implements Consumer<String> {
+    private final int rank;
 
-    /** Returns a consumer that logs on rank 0 and does nothing on other ranks, which would all log the same. */
-    static Consumer<String> forRank(int rank) {
-        return rank == 0 ? ConfigWarnings::warn : text -> {};
+    private ConfigWarnings(int rank) {
+        this.rank = rank;
     }
 
-    private static void warn(String text) {
-        System.getLogger("org.jadios.config").log(System.Logger.Level.WARNING, text);
+    /** Returns a consumer that logs on rank 0 and does nothing on other ranks. */
+    static Consumer<String> forRank(int rank) {
+        return new ConfigWarnings(rank);
+    }
+
+    @Override
+    public void accept(String text) {
+        if (rank == 0) {
+            System.getLogger("org.jadios.config").log(System.Logger.Level.WARNING, text);
+        }
     }
 }

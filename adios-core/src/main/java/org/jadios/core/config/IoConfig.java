@@ -95,18 +95,21 @@ public final class IoConfig {
 
     private void set(ConfigEntry entry) {
         Optional<Parameter> common = Parameter.named(entry.key());
+        if (common.isPresent()) {
+            // An engine may declare the same name. Asking for that here would load every engine's parameters.
+            settings = settings.with(common.get(), entry).withEngineParameter(entry);
+            return;
+        }
         List<EngineParameter<?>> declared = engineParameters(entry.key());
-        Settings changed = common.isPresent() ? settings.with(common.get(), entry) : settings;
         if (!declared.isEmpty()) {
             requireValid(entry, declared);
-            changed = changed.withEngineParameter(entry);
+            settings = settings.withEngineParameter(entry);
         } else if (Adios2OnlyParameters.known(entry.key())) {
             Adios2OnlyParameters.checkForWriter(entry);
-        } else if (common.isEmpty()) {
+        } else {
             warnings.accept(entry.message("ignoring the unknown parameter " + Spelling.quote(entry.key())
                     + Spelling.hint(entry.key(), parameterNames())));
         }
-        settings = changed;
     }
 
     /** Returns the engines' own parameters of the given name. */
@@ -163,7 +166,9 @@ public final class IoConfig {
         } else {
             operations.put(variable, Codecs.encoder(operation, warnings));
         }
-        uncheckedOperations.removeIf(other -> other.variable().equals(variable));
+        if (!uncheckedOperations.isEmpty()) {
+            uncheckedOperations.removeIf(other -> other.variable().equals(variable));
+        }
     }
 
     /** Returns the {@linkplain EngineDeclaration#name name} of the engine that the user chose, if any. */
@@ -218,7 +223,9 @@ public final class IoConfig {
 
     /** Returns the operations by variable name. Called when a writer opens. */
     public Map<String, Encoder> operations() {
-        adios2Only.values().forEach(Adios2OnlyParameters::checkForWriter);
+        for (ConfigEntry entry : adios2Only.values()) {
+            Adios2OnlyParameters.checkForWriter(entry);
+        }
         Map<String, OperationEntry> byVariable = new LinkedHashMap<>();
         for (OperationEntry operation : uncheckedOperations) {
             OperationEntry earlier = byVariable.put(operation.variable(), operation);
@@ -231,7 +238,9 @@ public final class IoConfig {
                                         earlier.operator().origin())));
             }
         }
-        byVariable.values().forEach(this::checkAndAdd);
+        for (OperationEntry operation : byVariable.values()) {
+            checkAndAdd(operation);
+        }
         return Map.copyOf(operations);
     }
 }

@@ -2,7 +2,6 @@ package org.jadios.core.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -47,10 +46,12 @@ public final class Settings {
 
     /** Returns these settings with one common parameter set, or fails on a bad value. */
     Settings with(Parameter parameter, ConfigEntry entry) {
-        Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
-        changed.putAll(values);
+        Map<Parameter, Object> changed = new HashMap<>(values);
         changed.remove(parameter);
-        parameter.read(entry).ifPresent(value -> changed.put(parameter, value));
+        Optional<?> value = parameter.read(entry);
+        if (value.isPresent()) {
+            changed.put(parameter, value.get());
+        }
         return new Settings(changed, engineEntries);
     }
 
@@ -109,8 +110,7 @@ public final class Settings {
     }
 
     private Settings replacing(Parameter parameter, Object value) {
-        Map<Parameter, Object> changed = new EnumMap<>(Parameter.class);
-        changed.putAll(values);
+        Map<Parameter, Object> changed = new HashMap<>(values);
         changed.put(parameter, value);
         return new Settings(changed, engineEntries);
     }

@@ -3,7 +3,6 @@ package org.jadios.core.engine;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -139,7 +138,8 @@ public final class RankMessage {
 
         public long[] getLongs() {
             long[] values = new long[getInt()];
-            Arrays.setAll(values, i -> getLong());
+            bytes.asLongBuffer().get(values);
+            bytes.position(bytes.position() + values.length * Long.BYTES);
             return values;
         }
 
