@@ -41,8 +41,14 @@ public interface Storage {
      *
      * @param requestTime the time of a request that moves almost no bytes
      * @param bytesPerSecond the rate of one request after that
+     * @param concurrentRequests how many requests to keep under way, or 0 if the processor is the limit, as for cached files
      */
-    record Costs(Duration requestTime, long bytesPerSecond) {
+    record Costs(Duration requestTime, long bytesPerSecond, int concurrentRequests) {
+        /** Describes a storage whose reads are limited by the processor. */
+        public Costs(Duration requestTime, long bytesPerSecond) {
+            this(requestTime, bytesPerSecond, 0);
+        }
+
         /** Returns the largest gap between two ranges that is cheaper to read than to skip with a second request. */
         public long mergeGap() {
             return Math.round(requestTime.toNanos() / 1e9 * bytesPerSecond);

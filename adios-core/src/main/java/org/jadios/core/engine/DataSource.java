@@ -1,6 +1,7 @@
 package org.jadios.core.engine;
 
 import java.util.Set;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,23 @@ public interface DataSource extends AutoCloseable {
      * the chunks that it used last, so the result may hold on to tables or decoded bytes.
      */
     StoredBytes open(StoredVariable variable, long chunk);
+
+    /**
+     * Tells where a chunk that is not empty lies, if its elements are stored as they are in one range of a file. The core then
+     * reads and verifies it in place of {@link #open}, and merges the ranges of all chunks, steps and gets into few requests.
+     * It is asked for every chunk of a get, so it should neither allocate nor read.
+     *
+     * @param size the number of bytes of the chunk's elements
+     * @return false if the chunk must be opened
+     */
+    default boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
+        return false;
+    }
+
+    /** Returns what a read of array data costs, or null if that is what the dataset's storage says. */
+    default Storage.@Nullable Costs costs() {
+        return null;
+    }
 
     /** Takes from a message what {@link ChunkLocations#writeTo} added to it. Opens no file. */
     ChunkLocations readLocations(RankMessage.In message);

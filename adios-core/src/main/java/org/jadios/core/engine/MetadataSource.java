@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An engine's access to the metadata of one dataset, for the core's readers: how many steps there are, and each step's
@@ -63,6 +64,15 @@ public interface MetadataSource extends AutoCloseable {
             report.accept(e);
             return Map.of();
         }
+    }
+
+    /**
+     * Returns the attributes that the steps after {@code earlier}, up to and including {@code step}, define or change, at a cost
+     * that does not grow with the older ones. It may include some that were defined again unchanged. Returns null if the engine
+     * cannot tell, or if an attribute has gone: the core then asks for {@link #attributes}.
+     */
+    default @Nullable Map<String, Attribute> attributesAfter(long earlier, long step) {
+        return null;
     }
 
     /** Returns false if the engine can tell cheaply that no step has the variable, and otherwise true. */
