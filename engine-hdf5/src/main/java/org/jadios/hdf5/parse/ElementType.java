@@ -19,8 +19,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
+import org.jadios.core.engine.NumberWidening;
+import org.jadios.core.engine.NumberWidening.Bits;
 import org.jadios.core.kernel.ElementArray;
-import org.jadios.hdf5.parse.NumberWidening.Bits;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -19,6 +19,7 @@ import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.engine.Attributes;
+import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jadios.hdf5.layout.NetcdfNames;

@@ -4,12 +4,12 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.jadios.Box;
+import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.ElementType;
 import org.jadios.hdf5.parse.Hdf5Dataset;
-import org.jadios.hdf5.parse.NumberWidening;
 import org.jspecify.annotations.Nullable;
 
 /**

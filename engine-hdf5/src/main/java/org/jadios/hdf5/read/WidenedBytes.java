@@ -1,7 +1,7 @@
 package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
-import org.jadios.hdf5.parse.NumberWidening;
+import org.jadios.core.engine.NumberWidening;
 import org.jadios.storage.StoredBytes;
 
 /**

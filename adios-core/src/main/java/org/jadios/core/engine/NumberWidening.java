@@ -1,9 +1,8 @@
-package org.jadios.hdf5.parse;
+package org.jadios.core.engine;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.DamagedException;
-import org.jadios.core.engine.RankMessage;
 
 /**
  * Converts stored numbers for which Java has no type, such as half precision or 12-bit integers, to the next wider
@@ -20,8 +19,8 @@ public record NumberWidening(int size, Bits digits, Bits exponent, Bits sign, in
     private static final int KEPT_MANTISSA = 62;
 
     /** Some bits of an element, counted from the least significant. */
-    record Bits(int first, int count) {
-        static final Bits NONE = new Bits(0, 0);
+    public record Bits(int first, int count) {
+        public static final Bits NONE = new Bits(0, 0);
     }
 
     /** Checks that the fields lie inside the element. */
