@@ -1,6 +1,5 @@
 package org.jadios.tests.hdf5;
 
-import io.jhdf.checksum.ChecksumUtils;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +16,7 @@ import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
+import org.jadios.hdf5.layout.Lookup3;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Fuzzer;
 
@@ -59,7 +59,7 @@ final class Hdf5Fuzzer extends Fuzzer {
     }
 
     private static int checksum(byte[] bytes, int from, int to) {
-        return ChecksumUtils.checksum(Arrays.copyOfRange(bytes, from, to));
+        return Lookup3.of(bytes, from, to - from);
     }
 
     /** Checksums are made right again, or the mutations would not reach the parsers behind them. */

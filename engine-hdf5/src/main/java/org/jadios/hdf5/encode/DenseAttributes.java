@@ -1,6 +1,5 @@
 package org.jadios.hdf5.encode;
 
-import io.jhdf.checksum.ChecksumUtils;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +9,7 @@ import java.util.Map;
 import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
+import org.jadios.hdf5.layout.Lookup3;
 import org.jadios.storage.ByteBuilder;
 
 /**
@@ -84,7 +84,7 @@ public final class DenseAttributes {
     /** A record of the index is the ID, the message's flags, its creation order, and the hash. */
     private static Listed list(String name, long id) {
         byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
-        int hash = ChecksumUtils.checksum(bytes);
+        int hash = Lookup3.of(bytes, 0, bytes.length);
         return new Listed(
                 hash,
                 bytes,

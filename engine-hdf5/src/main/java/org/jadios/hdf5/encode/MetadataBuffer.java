@@ -1,8 +1,8 @@
 package org.jadios.hdf5.encode;
 
-import io.jhdf.checksum.ChecksumUtils;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import org.jadios.hdf5.layout.Lookup3;
 import org.jadios.storage.ByteBuilder;
 
 /** Collects the HDF5 structures of one commit in memory, each at the address that it will have in the file. */
@@ -53,7 +53,7 @@ public final class MetadataBuffer {
 
     /** Returns HDF5's checksum, Jenkins's lookup3, of the bytes from an address on. */
     int checksumFrom(long address) {
-        return ChecksumUtils.checksum(bytes.view().slice((int) (address - start), (int) (address() - address)));
+        return Lookup3.of(bytes.view().slice((int) (address - start), (int) (address() - address)));
     }
 
     /** Ends the structure that starts at an address with its checksum. */

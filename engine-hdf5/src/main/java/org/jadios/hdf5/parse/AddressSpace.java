@@ -1,19 +1,20 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.Superblock;
-import io.jhdf.Utils;
 import io.jhdf.storage.HdfBackingStorage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.MemoryBudget;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the bytes of an HDF5 file by address, for jhdf's decoders and ours, while one structure is decoded. It checks
+ * Reads the bytes of an HDF5 file by address, while one structure is decoded. It checks
  * every length before allocating, and limits the total that is read, so that a damaged tree with a loop comes to an
  * end.
  */
@@ -21,32 +22,86 @@ final class AddressSpace implements HdfBackingStorage {
     /** The largest single piece of metadata, unless the heap is too small even for that. */
     static final long MAX_STRUCTURE_BYTES = Math.min(1 << 30, MemoryBudget.ONE_ALLOCATION.bytes());
 
+    /** Most structures are read in two or three short parts, which one read of this length serves. */
+    private static final int READ_AHEAD = 1024;
+
+    /** A structure can differ from its checksum for a moment while a SWMR writer replaces it. */
+    private static final int SWMR_READS = 100;
+
     private final Hdf5File file;
-    private long budget;
+    private long spent;
+    private long decoded;
+    private byte[] ahead = {};
+    private long aheadOffset;
+    private @Nullable Map<Integer, FractalHeap> sharedHeaps;
 
     AddressSpace(Hdf5File file) {
         this.file = file;
-        budget = 4 * file.size() + (1 << 20);
+    }
+
+    Hdf5File file() {
+        return file;
     }
 
     @Override
     public ByteBuffer mapNoOffset(long offset, long length) {
-        if (offset < 0 || length < 0 || length > file.size() - offset) {
+        if (!file.holds(offset, length)) {
             throw new DamagedException("the file has %s bytes, but %s are needed at offset %s"
                     .formatted(file.size(), length, Long.toUnsignedString(offset)));
         }
-        if (length > MAX_STRUCTURE_BYTES) {
-            throw new UnsupportedException(
-                    "%s bytes of metadata at offset %s pass the limit of %s, an eighth of the heap"
-                            .formatted(length, offset, MAX_STRUCTURE_BYTES));
-        }
-        budget -= length + 1;
-        if (budget < 0) {
-            throw new DamagedException("its parts refer to each other in a loop");
-        }
+        checkLimit(length);
+        spend(length + 1);
         ByteBuffer bytes = ElementArray.littleEndian(new byte[(int) length]);
+        if (!isAhead(offset, length) && length < READ_AHEAD && offset < file.size()) {
+            ByteBuffer more = ByteBuffer.allocate((int) Math.min(READ_AHEAD, file.size() - offset));
+            boolean whole = file.pool.readUpTo(file.path(), offset, more) == more.capacity();
+            ahead = whole ? more.array() : new byte[0];
+            aheadOffset = offset;
+        }
+        if (isAhead(offset, length)) {
+            return bytes.put(0, ahead, (int) (offset - aheadOffset), (int) length);
+        }
         file.pool.read(file.path(), offset, bytes);
         return bytes.flip();
+    }
+
+    private boolean isAhead(long offset, long length) {
+        return offset >= aheadOffset && offset + length <= aheadOffset + ahead.length;
+    }
+
+    private static void checkLimit(long length) {
+        if (length < 0 || length > MAX_STRUCTURE_BYTES) {
+            throw new UnsupportedException("%s bytes of metadata pass the limit of %s, an eighth of the heap"
+                    .formatted(Long.toUnsignedString(length), MAX_STRUCTURE_BYTES));
+        }
+    }
+
+    /** Counts bytes as read. A sound structure takes no more than a few times the file's length. */
+    void spend(long bytes) {
+        spent += bytes;
+        if (spent > 4 * file.longestSize() + (1 << 20)) {
+            throw new DamagedException("its parts refer to each other in a loop");
+        }
+    }
+
+    /** Fails unless there is room for so many more bytes of decompressed metadata. */
+    void admitDecoded(long bytes) {
+        checkLimit(bytes);
+        decoded += bytes;
+        checkLimit(decoded);
+    }
+
+    /** Returns the heap of the messages of a type that the file's objects share. */
+    FractalHeap sharedHeap(int type) {
+        if (sharedHeaps == null) {
+            sharedHeaps = new HashMap<>();
+        }
+        FractalHeap heap = sharedHeaps.get(type);
+        if (heap == null) {
+            heap = new SuperblockExtension(this, file.superblock.extension()).sharedHeap(type);
+            sharedHeaps.put(type, heap);
+        }
+        return heap;
     }
 
     @Override
@@ -62,17 +117,47 @@ final class AddressSpace implements HdfBackingStorage {
     /** Reads a structure that starts with a signature, and positions the buffer after that. */
     ByteBuffer withSignature(long address, long length, String signature) {
         ByteBuffer bytes = map(address, length);
-        if (!StandardCharsets.ISO_8859_1.decode(take(bytes, 4)).toString().equals(signature)) {
-            throw new DamagedException("there is no " + signature + " signature at address " + address);
-        }
+        checkSignature(bytes, address, signature);
         return bytes;
+    }
+
+    static void checkSignature(ByteBuffer bytes, long address, String signature) {
+        for (int i = 0; i < signature.length(); i++) {
+            if (bytes.get() != signature.charAt(i)) {
+                throw new DamagedException("there is no " + signature + " signature at address " + address);
+            }
+        }
+    }
+
+    /**
+     * Reads a structure that starts with a signature, which may be empty, and ends with a checksum. Verifies both, and returns
+     * the bytes before the checksum.
+     */
+    ByteBuffer checksummed(long address, long length, String signature) {
+        ByteBuffer bytes = withSignature(address, length, signature);
+        for (int reads = 1; !ObjectHeader.hasRightChecksum(bytes); reads++) {
+            if (!file.superblock.swmr() || reads == SWMR_READS) {
+                throw new DamagedException("the checksum of the structure at address " + address + " is wrong");
+            }
+            file.pool.read(file.path(), file.base() + address, bytes.clear());
+        }
+        return ObjectHeader.ignoringChecksum(bytes);
     }
 
     /** Takes an address, which is -1 if it is undefined. */
     long address(ByteBuffer bytes) {
-        int width = getSizeOfOffsets();
-        long address = number(bytes, width);
-        return width < Long.BYTES && address == (1L << (8 * width)) - 1 ? -1 : address;
+        return numberOrUndefined(bytes, getSizeOfOffsets());
+    }
+
+    /** Takes an unsigned number, or returns -1 if all its bits are set. */
+    static long numberOrUndefined(ByteBuffer bytes, int width) {
+        long number = number(bytes, width);
+        return width < Long.BYTES && number == (1L << (8 * width)) - 1 ? -1 : number;
+    }
+
+    /** Returns how many bytes HDF5 uses for numbers up to the given one. */
+    static int bytesFor(long most) {
+        return (63 - Long.numberOfLeadingZeros(most)) / 8 + 1;
     }
 
     /** Takes a length. */
@@ -80,9 +165,14 @@ final class AddressSpace implements HdfBackingStorage {
         return number(bytes, getSizeOfLengths());
     }
 
-    /** Takes an unsigned number of the given number of bytes. */
+    /** Takes an unsigned number of the given number of bytes. Like HDF5, it ignores those after the eighth. */
     static long number(ByteBuffer bytes, int width) {
-        return Utils.readBytesAsUnsignedLong(bytes, width);
+        long number = 0;
+        for (int i = 0; i < width; i++) {
+            long part = bytes.get() & 0xffL;
+            number |= i < Long.BYTES ? part << (8 * i) : 0;
+        }
+        return number;
     }
 
     /** Takes the next bytes as a buffer of their own. */
@@ -102,7 +192,9 @@ final class AddressSpace implements HdfBackingStorage {
         while (end < bytes.limit() && bytes.get(end) != 0) {
             end++;
         }
-        return StandardCharsets.UTF_8.decode(bytes.duplicate().limit(end)).toString();
+        byte[] text = new byte[end - bytes.position()];
+        bytes.get(bytes.position(), text);
+        return new String(text, StandardCharsets.UTF_8);
     }
 
     @Override
@@ -111,8 +203,9 @@ final class AddressSpace implements HdfBackingStorage {
     }
 
     @Override
-    public Superblock getSuperblock() {
-        return file.superblock;
+    public io.jhdf.Superblock getSuperblock() {
+        return io.jhdf.Superblock.readSuperblock(
+                file.readUpTo(file.base(), ElementArray.littleEndian(new byte[Superblock.MOST_BYTES])));
     }
 
     @Override
@@ -122,12 +215,12 @@ final class AddressSpace implements HdfBackingStorage {
 
     @Override
     public int getSizeOfOffsets() {
-        return file.superblock.getSizeOfOffsets();
+        return file.superblock.addressBytes();
     }
 
     @Override
     public int getSizeOfLengths() {
-        return file.superblock.getSizeOfLengths();
+        return file.superblock.lengthBytes();
     }
 
     @Override

@@ -1,15 +1,12 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.Superblock;
-import io.jhdf.Superblock.SuperblockV0V1;
-import io.jhdf.Superblock.SuperblockV2V3;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.ElementArray;
@@ -22,13 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An HDF5 file as one reading of its superblock describes it. Reads the file's objects by their addresses.
- *
- * <p>jhdf decodes the structures, but its {@code HdfFile} is not used: that gives up a whole group for one object,
- * maps the file, trusts stored lengths and logs every open.
  */
 public final class Hdf5File {
-    private static final int SUPERBLOCK_BYTES = 128;
-
     /** A read that meets a writer's commit can return a part of each superblock. */
     private static final int SUPERBLOCK_READS = 3;
 
@@ -39,20 +31,22 @@ public final class Hdf5File {
     final Superblock superblock;
     private final StoragePath path;
     private final ByteBuffer start;
+    private final long base;
     private final long size;
     private final long recordedSize;
     private final long rootAddress;
     private final @Nullable StampedSuperblock stamp;
+    private volatile long longestSize;
 
     /** Reads the superblock. The pool stays the caller's. */
     public Hdf5File(FilePool pool, StoragePath path) {
         this.pool = pool;
         this.path = path;
-        long base = SuperblockSearch.find(pool, path);
+        base = SuperblockSearch.find(pool, path);
         if (base < 0) {
             throw new DamagedException(path + " has no HDF5 signature");
         }
-        start = ElementArray.littleEndian(new byte[SUPERBLOCK_BYTES]);
+        start = ElementArray.littleEndian(new byte[Superblock.MOST_BYTES]);
         int reads = 0;
         do {
             pool.readUpTo(path, base, start.clear());
@@ -63,14 +57,24 @@ public final class Hdf5File {
         stamp = StampedSuperblock.decode(start);
         // Taken after the superblock, so that the file has all that a live writer had committed by then.
         size = pool.size(path);
-        superblock = guard(
-                "the superblock",
-                () -> Superblock.readSuperblock(start.duplicate().order(ByteOrder.LITTLE_ENDIAN)));
-        if (superblock.getBaseAddressByte() != base) {
-            throw new DamagedException(path + ": the superblock at offset " + base + " gives another base address");
+        longestSize = size;
+        try {
+            superblock = Superblock.decode(start);
+            recordedSize = base + superblock.length();
+            rootAddress = superblock.root();
+            checkIsOneFile();
+        } catch (RuntimeException e) {
+            throw failure("the superblock", e);
         }
-        recordedSize = superblock.getEndOfFileAddress();
-        rootAddress = guard("the superblock", this::decodeRootAddress);
+    }
+
+    private void checkIsOneFile() {
+        boolean namesDriver = superblock.driverBlock() != -1
+                || (superblock.extension() != -1
+                        && new SuperblockExtension(new AddressSpace(this), superblock.extension()).namesDriver());
+        if (namesDriver && stamp == null && !hasDamagedStamp() && (isTruncated() || rootAddress >= size)) {
+            throw new UnsupportedException("HDF5's family or multi driver has spread it over several files");
+        }
     }
 
     private Hdf5File(Hdf5File stored, CommitRecord commit) {
@@ -78,21 +82,12 @@ public final class Hdf5File {
         superblock = stored.superblock;
         path = stored.path;
         start = stored.start;
+        base = stored.base;
         size = stored.size;
+        longestSize = stored.longestSize;
         stamp = stored.stamp;
         recordedSize = commit.end();
         rootAddress = commit.root();
-    }
-
-    private long decodeRootAddress() {
-        if (superblock instanceof SuperblockV2V3 recent) {
-            return recent.getRootGroupObjectHeaderAddress();
-        }
-        // The root's symbol table entry follows four addresses, and has the address of the header second.
-        int width = superblock.getSizeOfOffsets();
-        int at = (superblock.getVersionOfSuperblock() == 0 ? 24 : 28) + 5 * width;
-        return AddressSpace.number(
-                start.duplicate().order(ByteOrder.LITTLE_ENDIAN).position(at), width);
     }
 
     /** Returns the file as it was after one of jadios's commits. */
@@ -117,13 +112,13 @@ public final class Hdf5File {
 
     /** Returns whether a {@link StampedSuperblock} can take the place of the superblock, provided that the root is written anew. */
     public boolean canTakeStamp() {
-        if (base() != 0 || superblock.getSizeOfOffsets() != Long.BYTES || superblock.getSizeOfLengths() != Long.BYTES) {
+        if (base() != 0 || superblock.addressBytes() != Long.BYTES || superblock.lengthBytes() != Long.BYTES) {
             return false;
         }
         // The newer kind is shorter, so ours overwrites the start of what follows it. That must be the old root.
-        return superblock instanceof SuperblockV2V3 recent
-                ? recent.getSuperblockExtensionAddress() == -1 && rootAddress == NEWER_SUPERBLOCK_END
-                : superblock.getVersionOfSuperblock() == 0 && start.getLong(48) == -1;
+        return superblock.version() >= 2
+                ? superblock.extension() == -1 && rootAddress == NEWER_SUPERBLOCK_END
+                : superblock.version() == 0 && superblock.driverBlock() == -1;
     }
 
     /** Returns the file's path. */
@@ -133,12 +128,27 @@ public final class Hdf5File {
 
     /** Returns the offset of the superblock, from which all addresses count. */
     public long base() {
-        return superblock.getBaseAddressByte();
+        return base;
     }
 
     /** Returns the file's length when it was opened. */
     public long size() {
         return size;
+    }
+
+    /** Returns the greatest length that the file was seen to have. */
+    long longestSize() {
+        return longestSize;
+    }
+
+    /** Returns whether the file has a range of bytes, which a writer may have added since it was opened. */
+    boolean holds(long offset, long length) {
+        if (offset < 0 || length < 0) {
+            return false;
+        } else if (length > longestSize - offset) {
+            longestSize = Math.max(size, pool.size(path));
+        }
+        return length <= longestSize - offset;
     }
 
     /** Returns the length that the superblock records. */
@@ -148,14 +158,13 @@ public final class Hdf5File {
 
     /** Returns whether the file is shorter than its superblock says, for which HDF5 itself refuses it. */
     public boolean isTruncated() {
-        return size < recordedSize;
+        // A SWMR writer records space before it writes there.
+        return size < recordedSize && !superblock.swmr();
     }
 
     /** Returns the widths of the nodes of symbol tables. */
     public NodeWidths nodeWidths() {
-        return superblock instanceof SuperblockV0V1 old
-                ? new NodeWidths(old.getGroupLeafNodeK(), old.getGroupInternalNodeK())
-                : NodeWidths.DEFAULT;
+        return superblock.widths();
     }
 
     /** Returns the address of the root group. */
@@ -170,9 +179,7 @@ public final class Hdf5File {
 
     /** Reads the root group without verifying the checksum of its header, for salvage. */
     public Hdf5Object unverifiedRoot() {
-        return parse(
-                "the root group",
-                space -> new Hdf5Object(this, ObjectHeader.read(space, rootAddress, ObjectHeader::ignoringChecksum)));
+        return parse("the root group", space -> new Hdf5Object(this, ObjectHeader.readUnverified(space, rootAddress)));
     }
 
     /** Reads a node of a version 1 B-tree whose keys have the given length. */
@@ -188,8 +195,11 @@ public final class Hdf5File {
 
     /** Reads the header of the object at an address. */
     public Hdf5Object object(long address) {
-        return parse(
-                "the object at address " + address, space -> new Hdf5Object(this, ObjectHeader.read(space, address)));
+        try {
+            return new Hdf5Object(this, ObjectHeader.read(new AddressSpace(this), address));
+        } catch (RuntimeException e) {
+            throw failure("the object at address " + address, e);
+        }
     }
 
     <T> T parse(String what, Function<AddressSpace, T> parser) {
@@ -201,16 +211,21 @@ public final class Hdf5File {
         try {
             return decoder.get();
         } catch (RuntimeException | StackOverflowError e) {
-            Throwable cause = e;
-            while (!(cause instanceof AdiosException) && cause.getCause() != null) {
-                cause = cause.getCause();
-            }
-            String context = "%s in %s".formatted(what, path);
-            if (cause instanceof AdiosException ours && !(ours instanceof UsageException)) {
-                throw Failures.within(context, ours);
-            }
-            throw new DamagedException(
-                    context + " is damaged: " + Objects.requireNonNullElse(cause.getMessage(), cause.toString()), e);
+            throw failure(what, e);
         }
+    }
+
+    /** Returns what to throw when decoding something has failed: damage, unless the failure says otherwise. */
+    public RuntimeException failure(String what, Throwable failure) {
+        Throwable cause = failure;
+        while (!(cause instanceof AdiosException) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        String context = what + " in " + path;
+        if (cause instanceof AdiosException ours && !(ours instanceof UsageException)) {
+            return Failures.within(context, ours);
+        }
+        return new DamagedException(
+                context + " is damaged: " + Objects.requireNonNullElse(cause.getMessage(), cause.toString()), failure);
     }
 }

@@ -162,21 +162,11 @@ public final class Hdf5Object {
     /** Decodes the attributes. One of several dimensions is flattened. */
     public AttributeSet attributes() {
         return file.parse("an attribute of the object at address " + address(), space -> {
-            List<ObjectHeader.Message> messages = new ArrayList<>(header.all(HeaderMessage.ATTRIBUTE));
-            if (header.find(HeaderMessage.ATTRIBUTE_INFO) != null) {
-                ByteBuffer info = header.require(space, HeaderMessage.ATTRIBUTE_INFO);
-                info.position((info.get(1) & 1) != 0 ? 4 : 2);
-                messages.addAll(DenseStorage.messages(space, info, HeaderMessage.ATTRIBUTE));
-            }
             AttributeSet set =
                     new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new LinkedHashMap<>());
-            for (ObjectHeader.Message message : messages) {
-                if (message.shared()) {
-                    set.skipped.add("an attribute is left out: it lies in the file's table of shared messages");
-                } else {
-                    // Strings can bring in a whole heap each, so each attribute has a limit of its own.
-                    decode(new AddressSpace(file), message, set);
-                }
+            for (ObjectHeader.Message message : header.attributeMessages(space)) {
+                // Strings can bring in a whole heap each, so each attribute has a limit of its own.
+                decode(new AddressSpace(file), message, set);
             }
             return set;
         });

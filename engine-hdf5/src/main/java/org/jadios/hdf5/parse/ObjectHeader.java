@@ -4,17 +4,15 @@ import static org.jadios.hdf5.parse.AddressSpace.number;
 import static org.jadios.hdf5.parse.AddressSpace.skip;
 import static org.jadios.hdf5.parse.AddressSpace.take;
 
-import io.jhdf.checksum.ChecksumUtils;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jadios.DamagedException;
-import org.jadios.UnsupportedException;
 import org.jadios.hdf5.layout.HeaderMessage;
+import org.jadios.hdf5.layout.Lookup3;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +38,15 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
     }
 
     static ObjectHeader read(AddressSpace space, long address) {
-        return read(space, address, ObjectHeader::withoutChecksum);
+        return read(space, address, true);
     }
 
-    /** Reads a header, and has the given function take the checksum off each part of it. */
-    static ObjectHeader read(AddressSpace space, long address, UnaryOperator<ByteBuffer> strip) {
+    /** Reads a header without verifying its checksums, for salvage. */
+    static ObjectHeader readUnverified(AddressSpace space, long address) {
+        return read(space, address, false);
+    }
+
+    private static ObjectHeader read(AddressSpace space, long address, boolean verify) {
         ByteBuffer prefix = space.map(address, 16);
         ObjectHeader header = new ObjectHeader(address, prefix.get(0) != 1, new ArrayList<>());
         int flags = prefix.get(5);
@@ -53,7 +55,8 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
             int width = 1 << (flags & 3);
             int start = 6 + ((flags & 32) != 0 ? 16 : 0) + ((flags & 16) != 0 ? 4 : 0) + width;
             long length = number(space.withSignature(address, start, "OHDR").position(start - width), width);
-            header.split(strip.apply(space.map(address, start + length + 4)).position(start), address, messageHeader);
+            header.split(
+                    part(space, address, start + length + 4, "OHDR", verify).position(start), address, messageHeader);
         } else {
             header.split(space.map(address + 16, prefix.getInt(8)), address + 16, messageHeader);
         }
@@ -67,7 +70,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
                     throw new DamagedException("its header continues without end");
                 }
                 ByteBuffer chunk = header.checksummed
-                        ? strip.apply(space.withSignature(at, length, "OCHK")).position(4)
+                        ? part(space, at, length, "OCHK", verify).position(4)
                         : space.map(at, length);
                 header.split(chunk, at, messageHeader);
             }
@@ -75,9 +78,23 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         return header;
     }
 
+    private static ByteBuffer part(AddressSpace space, long address, long length, String signature, boolean verify) {
+        return verify
+                ? space.checksummed(address, length, signature)
+                : ignoringChecksum(space.withSignature(address, length, signature));
+    }
+
+    /** Returns whether the last four bytes are the checksum of all before them. */
+    static boolean hasRightChecksum(ByteBuffer bytes) {
+        int length = bytes.limit() - Integer.BYTES;
+        return Lookup3.of(bytes.slice(0, length)) == bytes.getInt(length);
+    }
+
     /** Verifies the checksum in the last four bytes, and returns the bytes before it. */
     static ByteBuffer withoutChecksum(ByteBuffer bytes) {
-        ChecksumUtils.validateChecksum(bytes.rewind());
+        if (!hasRightChecksum(bytes)) {
+            throw new DamagedException("its checksum is wrong");
+        }
         return ignoringChecksum(bytes);
     }
 
@@ -99,7 +116,27 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
     }
 
     List<Message> all(int type) {
-        return messages.stream().filter(message -> message.type == type).toList();
+        List<Message> found = new ArrayList<>();
+        for (Message message : messages) {
+            if (message.type == type) {
+                found.add(message);
+            }
+        }
+        return found;
+    }
+
+    /** Returns the object's attribute messages, from the header, from dense storage and from the shared ones. */
+    List<Message> attributeMessages(AddressSpace space) {
+        List<Message> found = new ArrayList<>();
+        for (Message message : all(HeaderMessage.ATTRIBUTE)) {
+            found.add(message.shared() ? sharedMessage(space, message.bytes(), message.type) : message);
+        }
+        if (find(HeaderMessage.ATTRIBUTE_INFO) != null) {
+            ByteBuffer info = require(space, HeaderMessage.ATTRIBUTE_INFO);
+            info.position((info.get(1) & 1) != 0 ? 4 : 2);
+            found.addAll(DenseStorage.messages(space, info, HeaderMessage.ATTRIBUTE));
+        }
+        return found;
     }
 
     @Nullable
@@ -121,17 +158,21 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         return message.shared() ? resolve(space, message.bytes(), type) : message.bytes();
     }
 
-    /** Follows the reference to a message in another header, as that of a named datatype is. */
+    /** Follows the reference to a message in another header, as that of a named datatype is, or among the shared ones. */
     static ByteBuffer resolve(AddressSpace space, ByteBuffer reference, int type) {
+        return sharedMessage(space, reference, type).bytes();
+    }
+
+    private static Message sharedMessage(AddressSpace space, ByteBuffer reference, int type) {
         int version = reference.get();
         if (reference.get() == 1 && version == 3) {
-            throw new UnsupportedException("it is described in the file's table of shared messages");
+            return space.sharedHeap(type).message(take(reference, Long.BYTES), type);
         }
         skip(reference, version == 1 ? 6 + space.getSizeOfLengths() : 0);
         Message message = read(space, space.address(reference)).find(type);
         if (message == null || message.shared()) {
             throw new DamagedException("it refers to a shared message that does not exist");
         }
-        return message.bytes();
+        return message;
     }
 }
