@@ -16,7 +16,10 @@ public interface AdiosIO {
     /**
      * Chooses the format to write: {@code BP5} or {@code HDF5}. By default names ending in {@code .h5}, {@code .hdf5},
      * {@code .hdf}, {@code .vtkhdf}, {@code .nc} or {@code .nc4} are HDF5, and all others BP5.
-     * Readers tell the format from the content. Local.
+     * Readers tell the format from the content.
+     *
+     * <p>{@code SST} streams from {@link #openWriter} to {@link #openStream} over the network, and both sides must name it.
+     * {@code Null} drops all output. Local.
      */
     void setEngine(String engine);
 

@@ -74,6 +74,11 @@ public interface WriteEngine extends AutoCloseable {
      */
     void endStep();
 
+    /** Returns whether the steps can be opened afterwards. False for the engines {@code SST} and {@code Null}. Local. */
+    default boolean storesSteps() {
+        return true;
+    }
+
     /**
      * Closes the dataset, and returns when all ranks have all steps on disk, unless {@code Durability} is {@code None}.
      * Inside a step it drops that step and throws. Closing again does nothing.

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jadios.AdiosIO;
@@ -28,9 +29,11 @@ import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
+import org.jadios.core.engine.Staging;
 import org.jadios.core.publish.DatasetView;
 import org.jadios.core.read.CoreReader;
 import org.jadios.core.read.CoreStream;
+import org.jadios.core.read.StagingStream;
 import org.jadios.core.read.Verifier;
 import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
@@ -179,6 +182,10 @@ final class CoreIO implements AdiosIO {
     }
 
     private Format formatToWrite(StoragePath dataset, boolean append, long neededSteps) {
+        Format staging = Formats.staging(config.engine());
+        if (staging != null) {
+            return staging;
+        }
         StoragePath present = DatasetView.published(dataset).path(dataset);
         if (neededSteps > 0) {
             Formats.of(present);
@@ -235,6 +242,10 @@ final class CoreIO implements AdiosIO {
         Communicator comm = duplicateRanks("read ", dataset);
         try {
             Settings settings = readSettings();
+            Format staging = Formats.staging(config.engine());
+            if (staging != null) {
+                throw Staging.noFiles(staging.name());
+            }
             checkSame(comm, "reads " + dataset);
             HostCaches.refresh(comm, dataset);
             FoundDataset found = FoundDataset.published(comm, dataset);
@@ -250,7 +261,12 @@ final class CoreIO implements AdiosIO {
         Communicator comm = duplicateRanks("follow ", dataset);
         try {
             Settings settings = readSettings();
-            checkSame(comm, "follows " + dataset);
+            Format staging = Formats.staging(config.engine());
+            checkSame(comm, "follows " + dataset + (staging == null ? "" : " with " + staging.name()));
+            if (staging != null) {
+                return StagingStream.attach(
+                        staging.name(), Objects.requireNonNull(staging.staging()), path, dataset, settings, comm);
+            }
             HostCaches.refresh(comm, dataset);
             FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.newestRun(dataset, settings));
             return CoreStream.follow(found.format(), path, found.pathOf(dataset), settings, comm);
@@ -259,7 +275,7 @@ final class CoreIO implements AdiosIO {
         }
     }
 
-    /** The content tells the format, but an IO that asks for an engine we lack, such as SST, means no file. */
+    /** The content tells the format, but an IO that asks for an engine we lack, such as DataMan, means no file. */
     private Settings readSettings() {
         config.checkEngine();
         return config.settings();

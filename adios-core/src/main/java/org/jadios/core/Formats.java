@@ -9,12 +9,14 @@ import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.config.EngineDeclaration;
+import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.OptionalEngine;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the engines on the class path, and chooses the one that reads or writes a dataset. */
 final class Formats {
@@ -41,7 +43,26 @@ final class Formats {
                 return format;
             }
         }
+        if (name.equals(IoConfig.NULL_ENGINE)) {
+            return NullFormat.create();
+        }
         throw OptionalEngine.valueOf(name).missing();
+    }
+
+    /** Returns the named engine if it stores nothing, and otherwise null. */
+    static @Nullable Format staging(Optional<String> engine) {
+        if (engine.isEmpty()) {
+            return null;
+        }
+        String name = engine.get();
+        for (Format format : ALL) {
+            if (format.name().equals(name)) {
+                return format.staging() != null ? format : null;
+            }
+        }
+        // A reader tells a file's format from its content, so it can do without a file engine that is named but
+        // missing.
+        return name.equals(IoConfig.NULL_ENGINE) || name.equals(OptionalEngine.SST.name()) ? named(name) : null;
     }
 
     /** Returns the format of the content at a path, if there is a dataset. */

@@ -2,12 +2,12 @@ package org.jadios.bp;
 
 import java.util.List;
 import java.util.Set;
-import org.jadios.DataType;
 import org.jadios.bp.bp4.Bp4Metadata;
 import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.Bp5FolderLayout;
 import org.jadios.bp.bp5.read.Bp5Data;
 import org.jadios.bp.bp5.read.Bp5Metadata;
+import org.jadios.bp.bp5.record.Bp5Types;
 import org.jadios.bp.bp5.write.Bp5Repair;
 import org.jadios.bp.bp5.write.Bp5Sink;
 import org.jadios.bp.bp5.write.Leftovers;
@@ -65,12 +65,9 @@ public final class Bp5Format implements Format {
         return new Bp5FolderLayout();
     }
 
-    /** BP5 stores a char value as an int8. */
     @Override
     public Declaration asStored(Declaration declaration) {
-        return declaration.kind().isValue() && declaration.type() == DataType.CHAR
-                ? new Declaration(declaration.name(), DataType.INT8, declaration.kind(), 0, -1, false)
-                : declaration;
+        return Bp5Types.asStored(declaration);
     }
 
     @Override

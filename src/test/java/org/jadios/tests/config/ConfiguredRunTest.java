@@ -72,7 +72,7 @@ class ConfiguredRunTest {
             }
             assertThatThrownBy(() -> adios.io("viz").openWriter(dataset))
                     .isInstanceOf(AdiosException.class)
-                    .hasMessageContainingAll("sample." + form + ", line ", "'SST'");
+                    .hasMessageContainingAll("sample." + form + ", line ", "'SSC'");
         });
         assertThat(disk.opened()).containsExactly("sample." + form);
         assertThat(dataset.resolve("data.1")).exists();

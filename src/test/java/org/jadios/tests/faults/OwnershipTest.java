@@ -156,7 +156,7 @@ class OwnershipTest {
     @Test
     void aWriterThatCannotStartLeavesTheOldDataset() {
         Path dataset = WORKLOAD.write(dir.resolve("run.bp"), 1, 1, 2);
-        for (String engine : List.of("SST", "BP4")) {
+        for (String engine : List.of("SSC", "BP4")) {
             AdiosIO io = WORKLOAD.io();
             io.setEngine(engine);
             assertThatThrownBy(() -> io.openWriter(dataset)).hasMessageContaining("BP5");

@@ -56,7 +56,8 @@ public final class Host {
                 : UUID.fromString(id).getLeastSignificantBits() ^ name.hashCode();
     }
 
-    String name() {
+    /** Returns the name, or nothing outside Linux. */
+    public String name() {
         return name;
     }
 

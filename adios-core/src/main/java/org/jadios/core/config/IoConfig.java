@@ -26,6 +26,9 @@ import org.jadios.parameter.Spelling;
  * when it opens a writer.
  */
 public final class IoConfig {
+    /** The name of the engine that switches output off, which is part of the core. */
+    public static final String NULL_ENGINE = "Null";
+
     private final List<? extends EngineDeclaration> engines;
     private final String origin;
     private final Consumer<String> warnings;
@@ -178,6 +181,9 @@ public final class IoConfig {
         if (List.of("", "file", "bpfile", "bp").contains(typed)) {
             return Optional.empty();
         }
+        if (typed.equals("null") || typed.equals("nullcore")) {
+            return Optional.of(NULL_ENGINE);
+        }
         List<EngineDeclaration> known = new ArrayList<>(engines);
         known.addAll(List.of(OptionalEngine.values()));
         for (EngineDeclaration candidate : known) {
@@ -192,8 +198,8 @@ public final class IoConfig {
                 .sorted()
                 .toList();
         throw new UnsupportedException(
-                engine.message("the engine %s is not supported: use %s. A stream can follow a BP5 writer"
-                        .formatted(Spelling.quote(engine.value()), String.join(" or ", writers))));
+                engine.message("the engine %s is not supported: use %s, or Null to switch output off"
+                        .formatted(Spelling.quote(engine.value()), String.join(", ", writers))));
     }
 
     private static boolean isNamed(EngineDeclaration candidate, String typed) {

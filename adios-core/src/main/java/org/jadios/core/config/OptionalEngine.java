@@ -11,7 +11,8 @@ public enum OptionalEngine implements EngineDeclaration {
     BP5("engine-bp"),
     BP4("engine-bp"),
     BP3("engine-bp"),
-    HDF5("engine-hdf5");
+    HDF5("engine-hdf5"),
+    SST("engine-sst");
 
     private final String module;
 
@@ -31,7 +32,7 @@ public enum OptionalEngine implements EngineDeclaration {
 
     @Override
     public boolean canWrite() {
-        return this == BP5 || this == HDF5;
+        return this != BP4 && this != BP3;
     }
 
     /** Returns the Maven group and artifact that hold the engine. */

@@ -152,6 +152,11 @@ public final class Settings {
         return (Duration) values.getOrDefault(Parameter.OPEN_TIMEOUT, Duration.ZERO);
     }
 
+    /** Returns {@code OpenTimeoutSecs}, for an engine with a default of its own. */
+    public Duration openTimeoutOr(Duration unlessSet) {
+        return (Duration) values.getOrDefault(Parameter.OPEN_TIMEOUT, unlessSet);
+    }
+
     /** Returns {@code BeginStepPollingFrequencySecs}, if it is set. */
     public Optional<Duration> pollInterval() {
         return Optional.ofNullable((Duration) values.get(Parameter.POLL_INTERVAL));

@@ -24,7 +24,9 @@ public interface Format extends EngineDeclaration {
     }
 
     /** Returns whether the content at the path is of this format. False for a path that does not exist. */
-    boolean recognizes(StoragePath dataset);
+    default boolean recognizes(StoragePath dataset) {
+        return false;
+    }
 
     /**
      * Returns whether a new dataset may take the place of what is at the path although it is not {@linkplain #recognizes
@@ -44,15 +46,28 @@ public interface Format extends EngineDeclaration {
         return declaration;
     }
 
+    /** Returns the entry point of an engine that stores nothing, or null. Such an engine overrides no method below. */
+    default @Nullable Staging staging() {
+        return null;
+    }
+
     /** Opens the metadata. A rank other than 0 does so only if it needs a step that was not loaded for it. */
-    MetadataSource openMetadata(StoragePath dataset, Settings settings);
+    default MetadataSource openMetadata(StoragePath dataset, Settings settings) {
+        throw Staging.noFiles(name());
+    }
 
     /** Prepares to read array data, and opens no file yet. */
-    DataSource openData(StoragePath dataset, Settings settings);
+    default DataSource openData(StoragePath dataset, Settings settings) {
+        throw Staging.noFiles(name());
+    }
 
     /** Creates or continues a dataset. Collective; a rank that fails just throws, and the core tells the others. */
-    StepSink openSink(WriteRequest request);
+    default StepSink openSink(WriteRequest request) {
+        throw Staging.noFiles(name());
+    }
 
     /** Works out how to close a dead writer's dataset and drop its torn tail. */
-    RepairPlan planRepair(StoragePath dataset);
+    default RepairPlan planRepair(StoragePath dataset) {
+        throw Staging.noFiles(name());
+    }
 }

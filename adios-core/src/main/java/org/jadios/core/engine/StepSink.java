@@ -68,6 +68,12 @@ public interface StepSink extends AutoCloseable {
      */
     default void syncFailed() {}
 
+    /**
+     * Tells the sink of a {@link Staging} engine, just before {@link #close}, that the writer ends in good order. Returns
+     * when the readers no longer need this call to wait. Without it, they take the close for the writer's death. Local.
+     */
+    default void drain() {}
+
     /** Tells the sink that its dataset was a draft, and has just been moved to the given path. Open files stay open. */
     default void moved(StoragePath dataset) {}
 

@@ -46,6 +46,7 @@ final class Catalog implements AutoCloseable {
     private final Map<Long, Step> loaded = new LinkedHashMap<>();
     private @Nullable MetadataSource source;
     private long stepCount;
+    private long firstStep;
     private @Nullable StepFingerprint lastStep;
     private @Nullable AttributesAt lastAttributes;
     private boolean closed;
@@ -149,6 +150,26 @@ final class Catalog implements AutoCloseable {
         lastStep = fingerprint;
     }
 
+    /** Forgets the steps before the given one, which a staging engine's writer no longer keeps for this reader. */
+    synchronized void releaseBefore(long step) {
+        firstStep = step;
+        recent.clear();
+        loaded.clear();
+    }
+
+    /** Returns the first step that has not been released. */
+    synchronized long firstStep() {
+        return firstStep;
+    }
+
+    private void checkHeld(long step) {
+        if (step >= 0 && step < firstStep) {
+            throw new UsageException(
+                    "step " + step
+                            + " has been released: this engine keeps only the current step, until releaseStep or the next beginStep");
+        }
+    }
+
     synchronized long stepCount() {
         return stepCount;
     }
@@ -161,6 +182,7 @@ final class Catalog implements AutoCloseable {
 
     synchronized void checkStep(long step) {
         checkOpen();
+        checkHeld(step);
         if (step < 0 || step >= stepCount) {
             throw new UsageException("there is no step %s: %s"
                     .formatted(
@@ -263,6 +285,7 @@ final class Catalog implements AutoCloseable {
 
     synchronized SortedMap<String, Attribute> attributes(long step) {
         checkOpen();
+        checkHeld(step);
         if (lastAttributes == null || lastAttributes.step != step) {
             lastAttributes = new AttributesAt(step, readAttributes(step));
         }

@@ -122,6 +122,9 @@ final class CatalogLookup {
         catalog.checkOpen();
         Presence known =
                 Objects.requireNonNullElseGet(presence, () -> new Presence(0, new HashMap<>(), new HashMap<>()));
+        if (catalog.firstStep() > 0) {
+            known = new Presence(catalog.firstStep(), new HashMap<>(), new HashMap<>());
+        }
         for (long step = known.stepCount; step < catalog.stepCount(); step++) {
             for (VariableSpec<?> spec : catalog.listedVariables(step)) {
                 known.specs.putIfAbsent(spec.name(), spec);
@@ -150,7 +153,7 @@ final class CatalogLookup {
     }
 
     private long lastStep(String name) {
-        for (long step = catalog.stepCount() - 1; step >= 0; step--) {
+        for (long step = catalog.stepCount() - 1; step >= catalog.firstStep(); step--) {
             if (catalog.spec(name, step) != null) {
                 return step;
             }

@@ -44,7 +44,7 @@ import org.jadios.storage.StoragePath;
  * The implementation of {@link ReadEngine} for all formats: random access to the steps, variables and attributes of a
  * dataset.
  */
-public sealed class CoreReader implements ReadEngine permits CoreStream {
+public sealed class CoreReader implements ReadEngine permits CoreStream, StagingStream {
     final OpenDataset dataset;
     private final CatalogLookup lookup;
     private final Catalog catalog;

@@ -13,6 +13,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.Subscription;
 import org.jadios.storage.Host;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
@@ -103,6 +104,42 @@ record OpenDataset(
             }
             throw e;
         }
+    }
+
+    /** Takes over a staging engine's subscription, of which every rank knows the summary. Collective. */
+    static OpenDataset of(
+            Subscription subscription,
+            String engine,
+            Path path,
+            StoragePath name,
+            Settings settings,
+            Communicator comm) {
+        Workers workers;
+        try (Communicator node = comm.splitByNode()) {
+            workers = Workers.of(settings.threads(), node.size());
+        }
+        DataSource data = subscription.data();
+        Catalog catalog = new Catalog(name, () -> subscription, data, false, Duration.ZERO);
+        MetadataSource.Summary summary = subscription.summary();
+        Info info = new Info(
+                path,
+                engine,
+                summary.formatVersion(),
+                "",
+                summary.producer(),
+                summary.columnMajor(),
+                false,
+                summary.unclosed(),
+                List.of());
+        return new OpenDataset(
+                info,
+                comm,
+                catalog,
+                new CatalogLookup(name, comm, catalog, true),
+                new ChunkCache(data),
+                workers,
+                name.storage().costs().mergeGap(),
+                null);
     }
 
     /**

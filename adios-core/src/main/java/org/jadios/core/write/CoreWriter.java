@@ -32,6 +32,7 @@ public final class CoreWriter implements DraftEngine {
     private final boolean minMax;
     private final boolean mayBorrow;
     private final boolean leads;
+    private final boolean storesSteps;
     private List<StepSink.Deferred> deferred = new ArrayList<>();
 
     private CoreWriter(WriterOpening opening, Communicator comm, WriterSession session) {
@@ -44,6 +45,7 @@ public final class CoreWriter implements DraftEngine {
         mayBorrow = !opening.settings().asyncWrite();
         replacesAtFirstStep = opening.mode() != WriterOpening.Mode.DRAFT;
         leads = comm.rank() == 0;
+        storesSteps = opening.format().staging() == null;
     }
 
     /** Opens a dataset on a communicator that the writer then owns. Collective; the caller announces a failure. */
@@ -67,6 +69,11 @@ public final class CoreWriter implements DraftEngine {
     /** Returns whether the dataset that was at the path is still there, untouched. */
     public boolean leftOldDataset() {
         return session.isStaged();
+    }
+
+    @Override
+    public boolean storesSteps() {
+        return storesSteps;
     }
 
     @Override

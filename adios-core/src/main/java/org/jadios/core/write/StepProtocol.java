@@ -330,6 +330,7 @@ final class StepProtocol {
     private void syncAndClose() {
         try {
             session.awaitSyncs();
+            sink.drain();
         } catch (RuntimeException e) {
             throw session.closeAfter(e);
         }

@@ -9,6 +9,7 @@ import org.jadios.aggregation.RankGroups;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.Staging;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.publish.DatasetPaths;
@@ -30,6 +31,9 @@ final class WriterSession {
     private final WriterOpening opening;
     private final Communicator comm;
     private final DatasetPaths paths;
+    /** Null if the engine stores files. */
+    private final @Nullable Staging staging;
+
     private final boolean durable;
 
     /** On rank 0 alone. */
@@ -45,6 +49,7 @@ final class WriterSession {
         this.opening = opening;
         this.comm = comm;
         paths = DatasetPaths.of(opening.format(), opening.dataset());
+        staging = opening.format().staging();
         durable = opening.settings().durability() != Settings.Durability.NONE;
     }
 
@@ -76,7 +81,19 @@ final class WriterSession {
         }
     }
 
+    /** Opens an engine that stores nothing, and so needs no lock, draft or sync. */
+    private void openStaging(Staging engine) {
+        if (opening.mode() == Mode.DRAFT && engine.showsSteps()) {
+            throw Staging.noFiles(opening.format().name());
+        }
+        sink = engine.openSink(opening.dataset(), opening.neededSteps(), opening.settings(), comm);
+    }
+
     private void open() {
+        if (staging != null) {
+            openStaging(staging);
+            return;
+        }
         RankGroups groups = RankGroups.of(comm);
         long askedAt = System.nanoTime();
         RankMessage.In plan = new RankMessage.In(Failures.fromRoot(comm, () -> takeOwnership(groups.nodeCount())));
@@ -199,12 +216,16 @@ final class WriterSession {
 
     /** On rank 0, in each collective call: fails if another writer has taken the dataset over. */
     void checkLease() {
-        owner().lease().check();
+        if (staging == null) {
+            owner().lease().check();
+        }
     }
 
     /** On the other ranks: notes that rank 0 has checked its lease since the given {@link System#nanoTime}. */
     void renewLease(long askedAt) {
-        Objects.requireNonNull(lease).renew(askedAt);
+        if (lease != null) {
+            lease.renew(askedAt);
+        }
     }
 
     /** Commits a step, and with the first one replaces the old dataset. Collective. */

@@ -52,7 +52,7 @@ class ConfigFileTest {
                     .isEqualTo(Map.of(
                             "température", new BloscEncoder(Compressor.ZSTD, 7, Shuffle.BYTE, 0, 128, 0),
                             "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
-            assertThatThrownBy(file.io("viz", List.of())::engine).hasMessageContaining("'SST' is not supported");
+            assertThatThrownBy(file.io("viz", List.of())::engine).hasMessageContaining("'SSC' is not supported");
             assertThat(file.io("other", List.of()).engine()).isEmpty();
         });
         assertThat(warnings).isEmpty();

@@ -28,10 +28,10 @@ class IoConfigTest {
 
     @Test
     void anUnsupportedEngineFailsOnlyWhenAskedFor() {
-        config.setEngine("SST");
+        config.setEngine("DataMan");
         assertThatThrownBy(config::engine)
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("IO 'sim': the engine 'SST' is not supported");
+                .hasMessageContaining("IO 'sim': the engine 'DataMan' is not supported");
     }
 
     @Test

@@ -27,6 +27,6 @@
     </variable>
   </io>
   <io name="viz">
-    <engine type="SST"/>
+    <engine type="SSC"/>
   </io>
 </adios-config>

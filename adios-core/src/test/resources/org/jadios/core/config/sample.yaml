@@ -22,4 +22,4 @@
         - {Type: zstd}
 - IO: viz
   Engine:
-    Type: SST
+    Type: SSC

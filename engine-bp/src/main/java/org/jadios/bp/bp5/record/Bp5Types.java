@@ -3,6 +3,7 @@ package org.jadios.bp.bp5.record;
 import java.nio.ByteOrder;
 import java.util.List;
 import org.jadios.DataType;
+import org.jadios.core.engine.Declaration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,13 @@ public final class Bp5Types {
             DataType.STRUCT);
 
     private Bp5Types() {}
+
+    /** Returns the declaration that a reader sees: BP5 stores a char value as an int8. */
+    public static Declaration asStored(Declaration declaration) {
+        return declaration.kind().isValue() && declaration.type() == DataType.CHAR
+                ? new Declaration(declaration.name(), DataType.INT8, declaration.kind(), 0, -1, false)
+                : declaration;
+    }
 
     /** Returns a type's code, from 1. */
     public static int code(DataType<?, ?> type) {

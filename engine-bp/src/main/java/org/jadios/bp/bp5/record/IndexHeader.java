@@ -65,6 +65,13 @@ public final class IndexHeader {
         return version == 5 || (version != 4 && START.startsWith(text) && hasFormats);
     }
 
+    /** Returns this header as a column-major writer would have it. */
+    IndexHeader asColumnMajor() {
+        byte[] changed = bytes.clone();
+        changed[COLUMN_MAJOR] = 'y';
+        return new IndexHeader(changed);
+    }
+
     /** Returns the stored form. */
     public ByteBuffer bytes() {
         return ByteBuffer.wrap(bytes);
