@@ -33,11 +33,13 @@ import picocli.CommandLine.Parameters;
             "       bench kernels [OPTIONS] [REGEX...]"
         },
         description =
-                "Measures jadios beside ADIOS2 and bare file calls, on Linux. Prints Markdown, and its progress on the"
+                "Measures jadios beside ADIOS2 and a plain Java loop, on Linux. Prints Markdown, and its progress on the"
                         + " standard error. The exit status is 1 if a run failed or read wrong values; a missed target is no failure.",
         footer = {
             "Examples:",
             "  bench write-deferred read-field",
+            "  bench write-blocks --first-only --alone",
+            "  bench read-field --warm-up 1 --rounds 3 --first-calls 0",
             "  bench write-deferred -p Checksums=off",
             "  bench read-boxes -J-XX:StartFlightRecording=filename=boxes.jfr",
             "  bench scaling blocks ranks",
@@ -58,6 +60,25 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "N",
             description = "Measure N rounds; by default 3 to 101, by their length.")
     private int rounds;
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "Warm each contestant up for at most this long; by default ${DEFAULT-VALUE}.")
+    private double warmUp = 5;
+
+    @Option(
+            names = "--first-calls",
+            paramLabel = "N",
+            description =
+                    "Time the first call in N new processes, in the rows that have a target for it; by default 5.")
+    private int firstCalls = -1;
+
+    @Option(names = "--first-only", description = "Measure nothing but those first calls.")
+    private boolean firstOnly;
+
+    @Option(names = "--alone", description = "Measure only jadios.")
+    private boolean alone;
 
     @Option(names = "--dir", paramLabel = "FOLDER", description = "Where to write; by default ${DEFAULT-VALUE}.")
     private Path folder = Path.of(System.getProperty("java.io.tmpdir"));
@@ -125,7 +146,15 @@ public final class Bench implements Callable<Integer> {
     private boolean run(String suite, List<String> chosen) throws IOException, InterruptedException, RunnerException {
         Path scratch = Files.createTempDirectory(folder.toAbsolutePath(), "jadios-bench");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch)));
-        BenchmarkSettings setup = new BenchmarkSettings(scratch, quick, rounds, parameters, jvmOptions);
+        BenchmarkSettings setup = new BenchmarkSettings(
+                scratch,
+                quick,
+                rounds,
+                firstCalls >= 0 ? firstCalls : quick ? 1 : 5,
+                firstOnly ? -1 : Math.max(0, warmUp),
+                alone,
+                parameters,
+                jvmOptions);
         System.out.println(MachineDescription.describe(setup));
         switch (suite) {
             case "scaling" -> {

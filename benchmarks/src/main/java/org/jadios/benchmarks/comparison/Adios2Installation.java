@@ -3,17 +3,12 @@ package org.jadios.benchmarks.comparison;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jadios.benchmarks.workload.ArrayTransfer;
-import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** Finds a release of ADIOS2 that {@code .ci/install} installed, and builds the C++ benchmark driver against it. */
@@ -22,7 +17,7 @@ record Adios2Installation(String release) {
     static final Adios2Installation WITH_BLOSC = new Adios2Installation("2.11.0");
 
     static Adios2Installation writing(DatasetSpec dataset) {
-        return dataset.format() == DatasetSpec.Format.ZSTD ? WITH_BLOSC : LATEST;
+        return dataset.format().operation().equals("blosc") ? WITH_BLOSC : LATEST;
     }
 
     /** Returns the launcher for all contestants: that of ADIOS2's MPI, or else the system's MPICH. */
@@ -81,29 +76,15 @@ record Adios2Installation(String release) {
         return driver;
     }
 
-    /** Writes one rank's part of a job in the text format that the C++ driver reads. */
-    static void writePlan(BenchmarkJob job, int rank, Path file) throws IOException {
-        DatasetSpec dataset = job.dataset();
-        List<ArrayTransfer> transfers = job.transfers(rank);
-        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
-            Stream.of(dataset.format(), dataset.split(), job.put(), dataset.variables(), dataset.steps())
-                    .forEach(out::println);
-            Stream.of(dataset.shape().size(), job.parameters().size(), transfers.size())
-                    .forEach(out::println);
-            dataset.shape().forEach(out::println);
-            job.parameters().forEach((key, value) -> out.println(key + " " + value));
-            for (ArrayTransfer transfer : transfers) {
-                out.println(transfer.variable() + " " + transfer.step() + " " + transfer.stepCount());
-                Arrays.stream(transfer.box().start()).forEach(out::println);
-                Arrays.stream(transfer.box().count()).forEach(out::println);
-            }
-        }
+    /** Returns the folder in which {@code .ci/install} puts its tools. */
+    static Path tools() {
+        return Path.of(Objects.requireNonNullElse(
+                        System.getenv("JADIOS_TOOLS"), System.getProperty("user.home") + "/.cache/jadios-tools"))
+                .toAbsolutePath();
     }
 
     private Path prefix() {
-        String tools = Objects.requireNonNullElse(
-                System.getenv("JADIOS_TOOLS"), System.getProperty("user.home") + "/.cache/jadios-tools");
-        return Path.of(tools, "adios2-" + release).toAbsolutePath();
+        return tools().resolve("adios2-" + release);
     }
 
     private static Optional<Path> onPath(String program) {

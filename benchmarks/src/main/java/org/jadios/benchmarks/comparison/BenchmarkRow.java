@@ -14,6 +14,11 @@ public record BenchmarkRow(
         BenchmarkJob job,
         List<Implementation> peers,
         List<PerformanceTarget> targets) {
+    /** Returns whether the first call of a new process is measured too, which it is where it has a target. */
+    boolean timesFirstCalls() {
+        return targets.stream().anyMatch(target -> target.figure() == PerformanceTarget.Figure.FIRST_SPEED);
+    }
+
     /** What the clock measures. */
     public enum Timed {
         WRITE,

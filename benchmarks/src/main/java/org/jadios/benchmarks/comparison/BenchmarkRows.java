@@ -1,8 +1,9 @@
 package org.jadios.benchmarks.comparison;
 
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.CALLS_PER_RUN;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.FIRST_SPEED;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.MEDIAN;
-import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.OVER_BARE;
+import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.OVER_LOOP;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.PER_STEP;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SIZE;
 import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SLOWEST;
@@ -19,9 +20,12 @@ import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.DatasetSpec.Format;
 import org.jadios.benchmarks.workload.DatasetSpec.Split;
 
-/** Lists all the benchmarks that compare jadios with other implementations, with their workloads and targets. */
+/**
+ * Lists all the benchmarks that compare jadios with other implementations, with their workloads and targets. A row
+ * with a target for {@code FIRST_SPEED} is also measured in new processes.
+ */
 public final class BenchmarkRows {
-    private static final List<Implementation> BOTH = List.of(Implementation.ADIOS2, Implementation.BARE);
+    private static final List<Implementation> BOTH = List.of(Implementation.ADIOS2, Implementation.PLAIN_LOOP);
     private static final List<Implementation> ADIOS2 = List.of(Implementation.ADIOS2);
 
     private final List<BenchmarkRow> rows = new ArrayList<>();
@@ -35,6 +39,7 @@ public final class BenchmarkRows {
     public static List<BenchmarkRow> all(boolean quick) {
         BenchmarkRows table = new BenchmarkRows(quick);
         table.fields();
+        table.smallBlocks();
         table.smallArrays();
         table.compression();
         table.restart();
@@ -50,33 +55,84 @@ public final class BenchmarkRows {
 
     private void fields() {
         DatasetSpec field = field(Format.BP5, 1);
-        PerformanceTarget[] writing = {SPEED.bounded(2), OVER_BARE.bounded(1.2)};
-        write("write-deferred", "Write the field, deferred puts", field, Put.DEFERRED, writing);
-        write("write-put", "Write the field, immediate puts", field, Put.IMMEDIATE, writing);
+        PerformanceTarget nearLoop = OVER_LOOP.bounded(1.15);
+        write(
+                "write-deferred",
+                "Write the field, deferred puts",
+                field,
+                Put.DEFERRED,
+                SPEED.bounded(2),
+                FIRST_SPEED.bounded(1.5),
+                nearLoop);
+        write("write-put", "Write the field, immediate puts", field, Put.IMMEDIATE, SPEED.bounded(2), nearLoop);
         write(
                 "write-mpi",
                 "Write the field, 2 MPI ranks",
                 field(Format.BP5, 2),
                 Put.DEFERRED,
                 SPEED.bounded(2),
-                OVER_BARE.bounded(1.3));
-        write("write-durable", "Write the field and sync it to the disk", field, Put.DURABLE);
+                nearLoop);
+        write(
+                "write-durable",
+                "Write the field with the defaults, beside ADIOS2 plus `fsync`",
+                field,
+                Put.DURABLE,
+                SPEED.bounded(1.2),
+                FIRST_SPEED.bounded(1.1));
+        add(
+                "write-defaults",
+                "The same beside an ADIOS2 that does not sync",
+                Timed.WRITE,
+                BenchmarkJob.writing(field, Put.DEFAULTS),
+                ADIOS2);
         read(
                 "read-field",
                 "Read the field into existing arrays",
                 field,
                 AccessPattern.OWN_BLOCKS,
-                SPEED.bounded(6),
-                OVER_BARE.bounded(1.5));
-        add("read-cold", "Read the field from a cold cache", Timed.COLD_READ, whole(field), BOTH);
-        read("read-planes", "Read 8 planes `[all, j, all]` per step", field, AccessPattern.PLANES_J, SPEED.bounded(30));
+                SPEED.bounded(5),
+                FIRST_SPEED.bounded(3),
+                nearLoop);
+        add("read-cold", "Read the field from a cold cache", Timed.COLD_READ, whole(field), BOTH, SPEED.bounded(1.2));
+        read(
+                "read-planes",
+                "Read 8 planes `[all, j, all]` per step",
+                field,
+                AccessPattern.PLANES_J,
+                SPEED.bounded(120),
+                FIRST_SPEED.bounded(20));
         add(
                 "read-planes-k",
                 "Read 8 planes `[all, all, k]` per step",
                 Timed.READ,
                 BenchmarkJob.reading(field, AccessPattern.PLANES_K, 1),
                 ADIOS2);
-        read("read-boxes", "Read 16 boxes of 32x32x32 per step", field, AccessPattern.BOXES, SPEED.bounded(3));
+        read(
+                "read-boxes",
+                "Read 16 boxes of 32x32x32 per step",
+                field,
+                AccessPattern.BOXES,
+                SPEED.bounded(8),
+                FIRST_SPEED.bounded(2));
+    }
+
+    private void smallBlocks() {
+        int blocks = quick ? 256 : 32_768;
+        DatasetSpec array = new DatasetSpec(Format.BP5, Split.FIRST_DIMENSION, List.of(512L * blocks), 1, 1, 1, blocks);
+        write(
+                "write-blocks",
+                "Write one array as " + count(blocks) + " blocks of 512 doubles",
+                array,
+                Put.DEFERRED,
+                SPEED.bounded(3),
+                FIRST_SPEED.bounded(0.7));
+        read(
+                "read-blocks",
+                "Read that array",
+                array,
+                AccessPattern.WHOLE_ARRAYS,
+                SPEED.bounded(1.2),
+                FIRST_SPEED.bounded(0.4));
     }
 
     private void smallArrays() {
@@ -86,13 +142,15 @@ public final class BenchmarkRows {
                 "Write " + count(series.steps()) + " steps of 200 arrays of 16 doubles",
                 series,
                 Put.DEFERRED,
-                SPEED.bounded(2));
+                SPEED.bounded(3.3),
+                FIRST_SPEED.bounded(1));
         read(
                 "read-last-step",
                 "Open those, read one array of the last step",
                 series,
                 AccessPattern.LAST_STEP,
-                SPEED.bounded(20));
+                SPEED.bounded(30),
+                FIRST_SPEED.bounded(2));
         read(
                 "read-all-steps",
                 "Open those, read one array over all steps",
@@ -108,10 +166,18 @@ public final class BenchmarkRows {
                 "Write the field with zstd",
                 Timed.WRITE,
                 BenchmarkJob.writing(field, Put.DEFERRED),
-                ADIOS2,
+                BOTH,
                 SPEED.bounded(1.3),
+                FIRST_SPEED.bounded(1),
                 SIZE.bounded(1.1));
-        add("zstd-read", "Read all of it", Timed.READ, whole(field), ADIOS2, SPEED.bounded(2));
+        add(
+                "zstd-read",
+                "Read all of it",
+                Timed.READ,
+                whole(field),
+                BOTH,
+                SPEED.bounded(2.3),
+                FIRST_SPEED.bounded(1.3));
         add(
                 "zstd-boxes",
                 "Read 16 boxes of 32x32x32 per step of it",
@@ -131,13 +197,15 @@ public final class BenchmarkRows {
                 Timed.READ,
                 BenchmarkJob.reading(particles, AccessPattern.SHARES, 2),
                 BOTH,
-                SPEED.bounded(3));
+                SPEED.bounded(2),
+                FIRST_SPEED.bounded(1.2));
     }
 
     private void hdf5() {
         DatasetSpec field = field(Format.HDF5, 1);
-        write("hdf5-write", "Write the field as HDF5", field, Put.DEFERRED, SPEED.bounded(1));
-        read("hdf5-read", "Read it", field, AccessPattern.OWN_BLOCKS, SPEED.bounded(1));
+        write("hdf5-write", "Write the field as HDF5", field, Put.DEFERRED, SPEED.bounded(1.1), FIRST_SPEED.bounded(1));
+        read("hdf5-read", "Read it", field, AccessPattern.OWN_BLOCKS, SPEED.bounded(1.1), FIRST_SPEED.bounded(0.6));
+        add("hdf5-h5py", "Read it, beside h5py", Timed.READ, whole(field), List.of(Implementation.H5PY));
         add("hdf5-jhdf", "Read it, beside jhdf", Timed.READ, whole(field), List.of(Implementation.JHDF));
         write("hdf5-write-mpi", "Write it on 2 MPI ranks", field(Format.HDF5, 2), Put.DEFERRED, SPEED.bounded(1));
         DatasetSpec columns = DatasetSpec.field(Format.HDF5, Split.LAST_DIMENSION, edge(quick), 2);
@@ -176,7 +244,7 @@ public final class BenchmarkRows {
                 Timed.LISTING,
                 whole(DatasetSpec.series(1000, 10, 10)),
                 ADIOS2,
-                MEDIAN.bounded(300));
+                MEDIAN.bounded(250));
         long doubles = quick ? 50_000 : 10_000_000;
         add(
                 "bpls-dump",

@@ -11,11 +11,21 @@ import java.util.Map;
  * @param folder an empty folder for the datasets
  * @param quick whether to use small sizes and hardly any warm-up, which checks the harness and measures nothing
  * @param rounds the measured rounds, or 0 to choose by their length
+ * @param firstCalls in how many new processes to measure the first call
+ * @param warmUp the longest warm-up of a contestant in seconds, or a negative number to measure only first calls
+ * @param alone whether to measure only jadios
  * @param parameters engine parameters for jadios
  * @param jvmOptions options for the JVMs of jadios that are measured
  */
 public record BenchmarkSettings(
-        Path folder, boolean quick, int rounds, Map<String, String> parameters, List<String> jvmOptions) {
+        Path folder,
+        boolean quick,
+        int rounds,
+        int firstCalls,
+        double warmUp,
+        boolean alone,
+        Map<String, String> parameters,
+        List<String> jvmOptions) {
     /** Returns the command line that runs a class of this class path in a new JVM of this JDK. */
     public static List<String> java(Class<?> main, List<String> options) {
         List<String> words = new ArrayList<>();

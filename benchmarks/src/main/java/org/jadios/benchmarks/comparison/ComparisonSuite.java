@@ -40,7 +40,7 @@ public final class ComparisonSuite {
         long edge = BenchmarkRows.edge(setup.quick());
         out.println("The field is 4 steps of %sx%sx%s doubles per rank.".formatted(edge, edge, edge));
         out.println(
-                "The peer is ADIOS2 %s from C++ (g++ -O3), or %s with Blosc (level 1, byte shuffle, 2 threads) for zstd.\n"
+                "Unless a row names another, the peer is ADIOS2 %s from C++ (g++ -O3), or %s with Blosc (level 1, byte shuffle, 2 threads) for zstd.\n"
                         .formatted(Adios2Installation.LATEST.release(), Adios2Installation.WITH_BLOSC.release()));
         out.println(ResultTables.summary(table.results));
         boolean complete = table.finish();
@@ -88,7 +88,8 @@ public final class ComparisonSuite {
             results.add(result);
             List<String> medians = result.scores().stream()
                     .map(score -> score.contestant().label() + " "
-                            + MarkdownTable.number(score.seconds().median() * 1000) + " ms")
+                            + MarkdownTable.number(score.seconds().median() * 1000) + " ms, first "
+                            + MarkdownTable.number(score.firstSeconds().median() * 1000))
                     .toList();
             System.err.println(
                     "  " + String.join("; ", medians) + " (in " + (System.nanoTime() - start) / 1_000_000_000 + " s)");
@@ -102,13 +103,11 @@ public final class ComparisonSuite {
         List<Contestant> contestants =
                 new ArrayList<>(List.of(new Contestant(Implementation.JADIOS, setup.parameters())));
         BenchmarkJob job = row.job();
-        for (Implementation implementation : row.peers()) {
-            Optional<String> whyUnavailable = implementation == Implementation.ADIOS2
-                    ? Adios2Installation.writing(job.dataset()).whyUnavailable()
-                    : Optional.empty();
+        for (Implementation implementation : setup.alone() ? List.<Implementation>of() : row.peers()) {
+            Optional<String> whyUnavailable = implementation.whyUnavailable(job.dataset());
             boolean aggregates = job.ranks() > 1
                     && row.timed() == BenchmarkRow.Timed.WRITE
-                    && job.dataset().format() == DatasetSpec.Format.BP5;
+                    && job.dataset().format().equals(DatasetSpec.Format.BP5);
             if (whyUnavailable.isPresent()) {
                 notes.add("Left out: " + whyUnavailable.get() + ".");
             } else if (implementation == Implementation.ADIOS2 && aggregates) {
@@ -118,7 +117,7 @@ public final class ComparisonSuite {
                 contestants.add(new Contestant(implementation, Map.of()));
             }
             int cores = Runtime.getRuntime().availableProcessors() / job.ranks();
-            if (implementation == Implementation.BARE && cores > 1) {
+            if (implementation == Implementation.PLAIN_LOOP && cores > 1) {
                 contestants.add(new Contestant(implementation, Map.of(), cores));
             }
         }

@@ -8,7 +8,7 @@ import java.util.TreeMap;
  * several, the fastest one counts.
  *
  * @param parameters engine parameters
- * @param threads how many threads of a rank make bare calls
+ * @param threads how many threads of a rank run the plain loop
  */
 record Contestant(Implementation implementation, Map<String, String> parameters, int threads) {
     Contestant(Implementation implementation, Map<String, String> parameters) {

@@ -1,4 +1,25 @@
 package org.jadios.benchmarks.comparison;
 
-/** One contestant's times and resource usage in a benchmark row: its first round, and the rounds after warm-up. */
-record ContestantResult(Contestant contestant, double firstSeconds, Measurements seconds, ResourceUsage usage) {}
+import java.util.List;
+
+/**
+ * One contestant's times and resource usage in a benchmark row. What was not measured has no values.
+ *
+ * @param seconds the rounds after warm-up
+ * @param firstSeconds the first open-to-close of each new process
+ * @param setupSeconds what each new process spent in the library before that open
+ */
+record ContestantResult(
+        Contestant contestant,
+        Measurements seconds,
+        ResourceUsage usage,
+        Measurements firstSeconds,
+        Measurements setupSeconds) {
+    ContestantResult(Contestant contestant, Measurements seconds, ResourceUsage usage) {
+        this(contestant, seconds, usage, Measurements.NONE, Measurements.NONE);
+    }
+
+    ContestantResult withFirstCalls(List<Double> first, List<Double> setup) {
+        return new ContestantResult(contestant, seconds, usage, new Measurements(first), new Measurements(setup));
+    }
+}

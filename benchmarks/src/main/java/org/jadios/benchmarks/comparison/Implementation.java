@@ -1,11 +1,33 @@
 package org.jadios.benchmarks.comparison;
 
-/** The I/O implementations that the benchmarks compare. */
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jadios.benchmarks.driver.DriverProcess;
+import org.jadios.benchmarks.workload.DatasetSpec;
+
+/**
+ * The I/O implementations that the benchmarks compare, and how each one's driver is started. To add one, write a
+ * driver that reads a {@link PlanFile} and runs the commands of {@code DriverCommand}, and name it here.
+ */
 public enum Implementation {
     JADIOS("jadios"),
     ADIOS2("ADIOS2"),
+    H5PY("h5py"),
     JHDF("jhdf"),
-    BARE("bare calls");
+    PLAIN_LOOP("plain loop");
+
+    /** The jars that only the benchmarks need. A search for services would open them. */
+    private static final List<String> HARNESS_JARS = List.of("jmh-", "jopt-simple-", "commons-math3-", "picocli-");
 
     private final String label;
 
@@ -15,5 +37,45 @@ public enum Implementation {
 
     String label() {
         return label;
+    }
+
+    /** Returns why this implementation cannot be benchmarked on a dataset, or nothing if it can. */
+    Optional<String> whyUnavailable(DatasetSpec dataset) {
+        if (this == H5PY && !Files.isExecutable(python())) {
+            return Optional.of("h5py, which needs " + python() + " (.ci/install puts it there)");
+        }
+        return this == ADIOS2 ? Adios2Installation.writing(dataset).whyUnavailable() : Optional.empty();
+    }
+
+    /** Returns the command line of the driver, up to the arguments that all drivers take. */
+    List<String> driver(DatasetSpec dataset, int threads, List<String> jvmOptions)
+            throws IOException, InterruptedException {
+        return switch (this) {
+            case JADIOS, JHDF -> java(label, jvmOptions);
+            case PLAIN_LOOP -> java(Integer.toString(threads), jvmOptions);
+            case ADIOS2 -> List.of(Adios2Installation.writing(dataset).driver().toString());
+            case H5PY -> {
+                try (InputStream in =
+                        Objects.requireNonNull(Implementation.class.getResourceAsStream("h5py_driver.py"))) {
+                    yield List.of(python().toString(), "-c", new String(in.readAllBytes(), StandardCharsets.UTF_8));
+                }
+            }
+        };
+    }
+
+    private static Path python() {
+        return Adios2Installation.tools().resolve("hdf5-2/bin/python");
+    }
+
+    /** The JVM has no flags but those that the user of {@code bin/bench} asked for. */
+    private static List<String> java(String driver, List<String> options) {
+        String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> HARNESS_JARS.stream().noneMatch(new File(entry).getName()::startsWith))
+                .collect(Collectors.joining(File.pathSeparator));
+        List<String> words = new ArrayList<>();
+        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        words.addAll(options);
+        words.addAll(List.of("-cp", classPath, DriverProcess.class.getName(), driver));
+        return words;
     }
 }

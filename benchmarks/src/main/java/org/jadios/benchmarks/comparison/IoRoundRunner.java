@@ -13,19 +13,19 @@ final class IoRoundRunner implements RoundRunner {
     private final RankProcesses processes;
     private final BenchmarkRow.Timed timed;
     private final Path dataset;
-    private final long[] digests;
+    private final ValueCheck check;
     private final double idleBytes;
     private final List<Double> cpuSeconds = new ArrayList<>();
     private final List<Double> calls = new ArrayList<>();
 
     IoRoundRunner(
-            Contestant contestant, RankProcesses processes, BenchmarkRow.Timed timed, Path dataset, long[] digests)
+            Contestant contestant, RankProcesses processes, BenchmarkRow.Timed timed, Path dataset, ValueCheck check)
             throws IOException {
         this.contestant = contestant;
         this.processes = processes;
         this.timed = timed;
         this.dataset = dataset;
-        this.digests = digests;
+        this.check = check;
         processes.ask(timed == BenchmarkRow.Timed.WRITE ? DriverCommand.LOAD : DriverCommand.CLEAR);
         this.idleBytes = processes.sum(LinuxCalls::residentBytes);
     }
@@ -77,7 +77,7 @@ final class IoRoundRunner implements RoundRunner {
             BenchmarkFiles.evict(dataset);
         }
         double seconds = time(DriverCommand.READ);
-        processes.check(digests);
+        check.verify(contestant, processes.ask(check.command()));
         return seconds;
     }
 

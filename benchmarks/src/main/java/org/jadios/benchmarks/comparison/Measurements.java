@@ -2,8 +2,11 @@ package org.jadios.benchmarks.comparison;
 
 import java.util.List;
 
-/** One or more repeated measurements of the same quantity, sorted, with their median and quantiles. */
+/** Repeated measurements of the same quantity, sorted, with their median and quantiles. */
 public record Measurements(List<Double> values) {
+    /** Stands for what was not measured. Its quantiles are NaN. */
+    static final Measurements NONE = new Measurements(List.of());
+
     /** Sorts the values. */
     public Measurements {
         values = values.stream().sorted().toList();
@@ -21,6 +24,9 @@ public record Measurements(List<Double> values) {
 
     /** Returns a quantile from 0 to 1, interpolated between the two nearest values. */
     double quantile(double fraction) {
+        if (values.isEmpty()) {
+            return Double.NaN;
+        }
         double place = fraction * (values.size() - 1);
         int below = (int) place;
         return values.get(below) + (place - below) * (values.get((int) Math.ceil(place)) - values.get(below));

@@ -1,16 +1,22 @@
 package org.jadios.benchmarks.comparison;
 
+import static org.jadios.benchmarks.comparison.RowResult.OURS;
+import static org.jadios.benchmarks.comparison.RowResult.PEER;
+import static org.jadios.benchmarks.comparison.RowResult.PLAIN_LOOP;
+
 import java.util.Optional;
 import org.jadios.Box;
 import org.jadios.benchmarks.workload.DatasetSpec;
 
 /** A goal for jadios in a benchmark row, such as twice the speed of ADIOS2, and the check of whether it is met. */
 public record PerformanceTarget(Figure figure, double bound) {
-    /** What a target applies to. Speed has a lower bound, and the others have an upper bound. */
+    /** What a target applies to. Speeds have a lower bound, and the others have an upper bound. */
     public enum Figure {
         SPEED("speed", "x"),
-        OVER_BARE("time over bare", "x"),
-        SIZE("size over ADIOS2's", "x"),
+        FIRST_SPEED("first speed", "x"),
+        OVER_LOOP("time over loop", "x"),
+        FIRST_OVER_LOOP("first time over loop", "x"),
+        SIZE("size over the peer's", "x"),
         CALLS_PER_RUN("calls per row of the array", ""),
         MEDIAN("median", " ms"),
         PER_STEP("time per step", " microseconds"),
@@ -31,24 +37,27 @@ public record PerformanceTarget(Figure figure, double bound) {
 
         /** Returns the figure, unless it needs a contestant that was left out. */
         Optional<Double> of(RowResult result) {
-            ContestantResult ours = result.best(Implementation.JADIOS).orElseThrow();
-            double median = ours.seconds().median();
+            Optional<ContestantResult> ours = result.best(OURS);
+            DatasetSpec dataset = result.row().job().dataset();
             return switch (this) {
-                case SPEED -> result.peer().map(peer -> peer.seconds().median() / median);
-                case OVER_BARE ->
-                    result.best(Implementation.BARE)
-                            .map(bare -> median / bare.seconds().median());
-                case SIZE ->
-                    result.peer()
-                            .map(peer -> peer.usage().storedBytes())
-                            .map(size -> ours.usage().storedBytes() / size);
-                case CALLS_PER_RUN ->
-                    Optional.of(ours.usage().calls() / runs(result.row().job().dataset()));
-                case MEDIAN -> Optional.of(median * 1000);
-                case PER_STEP ->
-                    Optional.of(median * 1e6 / result.row().job().dataset().steps());
-                case SLOWEST -> Optional.of(ours.seconds().quantile(1) * 1000);
+                case SPEED -> ratio(result.warm(PEER), result.warm(OURS));
+                case FIRST_SPEED -> ratio(result.first(PEER), result.first(OURS));
+                case OVER_LOOP -> ratio(result.warm(OURS), result.warm(PLAIN_LOOP));
+                case FIRST_OVER_LOOP -> ratio(result.first(OURS), result.first(PLAIN_LOOP));
+                case SIZE -> ratio(ours.map(Figure::size), result.best(PEER).map(Figure::size));
+                case CALLS_PER_RUN -> ours.map(score -> score.usage().calls() / runs(dataset));
+                case MEDIAN -> result.warm(OURS).map(seconds -> seconds * 1000);
+                case PER_STEP -> result.warm(OURS).map(seconds -> seconds * 1e6 / dataset.steps());
+                case SLOWEST -> ours.map(score -> score.seconds().quantile(1) * 1000);
             };
+        }
+
+        private static Optional<Double> ratio(Optional<Double> above, Optional<Double> below) {
+            return above.flatMap(numerator -> below.map(denominator -> numerator / denominator));
+        }
+
+        private static double size(ContestantResult score) {
+            return score.usage().storedBytes();
         }
 
         private static double runs(DatasetSpec dataset) {
@@ -62,7 +71,7 @@ public record PerformanceTarget(Figure figure, double bound) {
 
     /** Returns the target, the figure, and whether it is met. */
     String verdict(RowResult result) {
-        boolean atLeast = figure == Figure.SPEED;
+        boolean atLeast = figure == Figure.SPEED || figure == Figure.FIRST_SPEED;
         String target =
                 figure.label + (atLeast ? " at least " : " at most ") + MarkdownTable.number(bound) + figure.unit;
         return figure.of(result)

@@ -79,16 +79,6 @@ final class RankProcesses implements AutoCloseable {
         return answers;
     }
 
-    /** Fails unless each rank's arrays have the given digest. */
-    void check(long[] digests) throws IOException {
-        long[] found = ask(DriverCommand.DIGEST);
-        for (int rank = 0; rank < found.length; rank++) {
-            if (found[rank] != digests[rank]) {
-                throw new IOException(label + " read wrong values on rank " + rank);
-            }
-        }
-    }
-
     double sum(Counter counter) throws IOException {
         double sum = 0;
         for (Rank rank : ranks) {

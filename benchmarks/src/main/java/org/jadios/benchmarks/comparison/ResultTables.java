@@ -11,10 +11,12 @@ final class ResultTables {
     static final String LEGEND = """
             Times are medians from open to close, after warm-up, with the contestants taking turns.
             Unless a row says that it syncs, no contestant does, and jadios has Durability=None in place of its default.
-            Bare calls are pwrite or pread of exactly the wanted bytes between native memory and a raw file per writer,
-            with no metadata, min/max or checksums, on one thread or on all of a rank's cores, whichever is faster.
-            For planes and boxes that is a call per row, which a reader that merges near rows can beat.
-            Spread is the distance between the quartiles. First is the first round of a new process.
+            First is the first open-to-close of a new process, which for Java has no flags; it is the median of five.
+            Setup is what that process spent in the library before the open, to create an IO and define its variables.
+            The plain loop copies exactly the wanted bytes between the Java arrays and a raw file per writer, through a
+            direct buffer with CRC32C. It has no metadata, min/max or compression, and runs on one thread or on all of a
+            rank's cores, whichever is faster. For planes and boxes it makes a call per row, which merging can beat.
+            Spread is the distance between the quartiles.
             CPU and calls (those that read or write) are per round. Peak is resident memory, and added is its part
             beyond the idle process and its arrays. These four are summed over the ranks.
             """;
@@ -27,19 +29,29 @@ final class ResultTables {
                 "Workload",
                 "jadios, ms",
                 "Peer, ms",
-                "Bare, ms",
+                "Loop, ms",
                 "Speed over peer",
-                "Time over bare",
+                "Time over loop",
+                "First: jadios",
+                "Peer",
+                "Loop",
+                "Speed over peer",
+                "Time over loop",
                 "Targets"));
         for (RowResult result : results) {
             table.add(List.of(
                     result.row().name(),
                     result.row().title(),
-                    median(result.best(Implementation.JADIOS)),
-                    median(result.peer()),
-                    median(result.best(Implementation.BARE)),
+                    millis(result.warm(RowResult.OURS)),
+                    millis(result.warm(RowResult.PEER)),
+                    millis(result.warm(RowResult.PLAIN_LOOP)),
                     ratio(PerformanceTarget.Figure.SPEED.of(result)),
-                    ratio(PerformanceTarget.Figure.OVER_BARE.of(result)),
+                    ratio(PerformanceTarget.Figure.OVER_LOOP.of(result)),
+                    millis(result.first(RowResult.OURS)),
+                    millis(result.first(RowResult.PEER)),
+                    millis(result.first(RowResult.PLAIN_LOOP)),
+                    ratio(PerformanceTarget.Figure.FIRST_SPEED.of(result)),
+                    ratio(PerformanceTarget.Figure.FIRST_OVER_LOOP.of(result)),
                     result.row().targets().stream()
                             .map(target -> target.verdict(result))
                             .collect(Collectors.joining("; "))));
@@ -55,6 +67,7 @@ final class ResultTables {
                 "Median, ms",
                 "Spread",
                 "First, ms",
+                "Setup, ms",
                 "CPU, ms",
                 "Calls",
                 "Peak, MB",
@@ -68,8 +81,11 @@ final class ResultTables {
                         score.contestant().label(),
                         Integer.toString(score.seconds().values().size()),
                         number(score.seconds().median() * 1000),
-                        Math.round(score.seconds().spread() * 100) + "%",
-                        number(score.firstSeconds() * 1000),
+                        score.seconds().values().isEmpty()
+                                ? ""
+                                : Math.round(score.seconds().spread() * 100) + "%",
+                        number(score.firstSeconds().median() * 1000),
+                        number(score.setupSeconds().median() * 1000),
                         number(usage.cpuSeconds() * 1000),
                         number(usage.calls()),
                         number(Math.rint(usage.peakBytes() / 1e6)),
@@ -80,8 +96,8 @@ final class ResultTables {
         return table;
     }
 
-    private static String median(Optional<ContestantResult> score) {
-        return score.map(present -> number(present.seconds().median() * 1000)).orElse("");
+    private static String millis(Optional<Double> seconds) {
+        return seconds.map(value -> number(value * 1000)).orElse("");
     }
 
     private static String ratio(Optional<Double> ratio) {

@@ -7,7 +7,6 @@ import java.util.List;
 /** Warms up the contestants of a benchmark row, then times them in alternating rounds until it has enough. */
 final class RoundScheduler {
     private static final double SLICE_SECONDS = 0.4;
-    private static final double LONGEST_WARM_UP_SECONDS = 8;
 
     /** Warm-up ends when the JIT compiler worked for less than this fraction of a time slice. */
     private static final double QUIET_JIT = 0.03;
@@ -34,7 +33,7 @@ final class RoundScheduler {
         for (int i = 0; i < first.length; i++) {
             first[i] = runners.get(i).round();
             if (!setup.quick()) {
-                warmUp(runners.get(i), first[i]);
+                warmUp(runners.get(i), first[i], setup.warmUp());
             }
             seconds.add(new ArrayList<>());
         }
@@ -52,8 +51,7 @@ final class RoundScheduler {
         List<ContestantResult> scores = new ArrayList<>();
         for (int i = 0; i < first.length; i++) {
             ResourceUsage usage = runners.get(i).finish(seconds.get(i).size());
-            scores.add(new ContestantResult(
-                    runners.get(i).contestant(), first[i], new Measurements(seconds.get(i)), usage));
+            scores.add(new ContestantResult(runners.get(i).contestant(), new Measurements(seconds.get(i)), usage));
         }
         return scores;
     }
@@ -67,12 +65,13 @@ final class RoundScheduler {
                 || (done.size() < 7 && new Measurements(done).median() < LONG_ROUND_SECONDS);
     }
 
-    private static void warmUp(RoundRunner runner, double firstSeconds) throws IOException, InterruptedException {
+    private static void warmUp(RoundRunner runner, double firstSeconds, double longest)
+            throws IOException, InterruptedException {
         double compiled = runner.compiledSeconds();
         boolean hasJit = compiled > 0;
         boolean warm = !hasJit && firstSeconds > LONG_ROUND_SECONDS;
         long start = System.nanoTime();
-        while (!warm && since(start) < LONGEST_WARM_UP_SECONDS) {
+        while (!warm && since(start) < longest) {
             long slice = System.nanoTime();
             double seconds;
             do {

@@ -3,18 +3,36 @@ package org.jadios.benchmarks.comparison;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** The results of all contestants in one benchmark row. */
+/** The results of all contestants in one benchmark row. Of several that fit a question, the fastest counts. */
 record RowResult(BenchmarkRow row, List<ContestantResult> scores) {
-    /** Returns the result with the lowest median among an implementation's contestants. */
-    Optional<ContestantResult> best(Implementation implementation) {
-        return scores.stream()
-                .filter(score -> score.contestant().implementation() == implementation)
-                .min(Comparator.comparingDouble(score -> score.seconds().median()));
+    static final Predicate<Implementation> OURS = Implementation.JADIOS::equals;
+    static final Predicate<Implementation> PLAIN_LOOP = Implementation.PLAIN_LOOP::equals;
+    static final Predicate<Implementation> PEER = OURS.or(PLAIN_LOOP).negate();
+
+    /** Returns the result with the lowest median after warm-up. */
+    Optional<ContestantResult> best(Predicate<Implementation> side) {
+        return best(side, ContestantResult::seconds);
     }
 
-    /** Returns the best result of the library that jadios is compared with. */
-    Optional<ContestantResult> peer() {
-        return best(Implementation.ADIOS2).or(() -> best(Implementation.JHDF));
+    /** Returns the lowest median after warm-up, in seconds. */
+    Optional<Double> warm(Predicate<Implementation> side) {
+        return best(side).map(score -> score.seconds().median());
+    }
+
+    /** Returns the lowest median of first calls, in seconds. */
+    Optional<Double> first(Predicate<Implementation> side) {
+        return best(side, ContestantResult::firstSeconds)
+                .map(score -> score.firstSeconds().median());
+    }
+
+    private Optional<ContestantResult> best(
+            Predicate<Implementation> side, Function<ContestantResult, Measurements> times) {
+        return scores.stream()
+                .filter(score -> side.test(score.contestant().implementation()))
+                .filter(score -> !times.apply(score).values().isEmpty())
+                .min(Comparator.comparingDouble(score -> times.apply(score).median()));
     }
 }

@@ -3,11 +3,11 @@ package org.jadios.benchmarks.comparison;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jadios.benchmarks.driver.DriverCommand;
 import org.jadios.benchmarks.workload.BenchmarkJob;
-import org.jadios.benchmarks.workload.ValueDigest;
 
 /** Runs one benchmark row: prepares its data, starts its contestants and collects their results. */
 final class RowRunner {
@@ -17,16 +17,13 @@ final class RowRunner {
     private final BenchmarkRow row;
     private final BenchmarkSettings setup;
     private final RowWorkspace workspace;
-    private final long[] digests;
+    private final ValueCheck check;
 
     private RowRunner(BenchmarkRow row, BenchmarkSettings setup, RowWorkspace workspace) {
         this.row = row;
         this.setup = setup;
         this.workspace = workspace;
-        this.digests = IntStream.range(0, row.job().ranks())
-                .parallel()
-                .mapToLong(rank -> ValueDigest.expected(row.job().transfers(rank)))
-                .toArray();
+        this.check = new ValueCheck(row.job());
     }
 
     static RowResult run(BenchmarkRow row, List<Contestant> contestants, BenchmarkSettings setup)
@@ -44,17 +41,26 @@ final class RowRunner {
             }
             return scores;
         }
-        boolean reading = row.timed() != BenchmarkRow.Timed.WRITE;
-        List<RoundRunner> runners = new ArrayList<>();
         for (Contestant contestant : contestants) {
-            if (reading
-                    && (contestant.implementation() == Implementation.JADIOS
-                            || contestant.implementation() == Implementation.ADIOS2)) {
+            if (reading() && workspace.writesItsOwn(contestant.implementation())) {
                 workspace.prepare(contestant);
             }
-            Path dataset = reading && contestant.implementation() == Implementation.BARE
-                    ? workspace.raw()
-                    : workspace.dataset(contestant.implementation());
+        }
+        LinuxCalls.syncFileSystem(setup.folder());
+        List<ContestantResult> scores = new ArrayList<>();
+        if (setup.warmUp() >= 0) {
+            scores.addAll(warmRounds(contestants));
+        } else {
+            contestants.forEach(
+                    each -> scores.add(new ContestantResult(each, Measurements.NONE, ResourceUsage.UNKNOWN)));
+        }
+        return row.timesFirstCalls() ? withFirstCalls(scores) : scores;
+    }
+
+    private List<ContestantResult> warmRounds(List<Contestant> contestants) throws IOException, InterruptedException {
+        List<RoundRunner> runners = new ArrayList<>();
+        for (Contestant contestant : contestants) {
+            Path dataset = dataset(contestant);
             runners.add(
                     row.timed() == BenchmarkRow.Timed.LISTING || row.timed() == BenchmarkRow.Timed.DUMP
                             ? new BplsRoundRunner(contestant, row, dataset)
@@ -63,24 +69,77 @@ final class RowRunner {
                                     workspace.start(contestant, row.job(), dataset),
                                     row.timed(),
                                     dataset,
-                                    digests));
+                                    check));
         }
-        if (!reading || !row.peers().contains(Implementation.BARE)) {
-            BenchmarkFiles.delete(workspace.raw());
-        }
-        LinuxCalls.syncFileSystem(setup.folder());
-        return RoundScheduler.measure(runners, setup);
+        List<ContestantResult> scores = RoundScheduler.measure(runners, setup);
+        workspace.stopProcesses();
+        return scores;
     }
 
-    /** Measures the time from endStep to a reader. The first step's time includes opening the stream. */
+    /** Times the first call of new processes, with the contestants taking turns. */
+    private List<ContestantResult> withFirstCalls(List<ContestantResult> scores)
+            throws IOException, InterruptedException {
+        List<List<double[]>> times =
+                scores.stream().<List<double[]>>map(score -> new ArrayList<>()).toList();
+        for (int round = 0; round < setup.firstCalls(); round++) {
+            for (int i = 0; i < scores.size(); i++) {
+                times.get(i).add(firstCall(scores.get(i).contestant(), round == 0));
+            }
+        }
+        return IntStream.range(0, scores.size())
+                .mapToObj(i -> scores.get(i)
+                        .withFirstCalls(
+                                times.get(i).stream().map(pair -> pair[0]).toList(),
+                                times.get(i).stream().map(pair -> pair[1]).toList()))
+                .toList();
+    }
+
+    /** Returns the seconds from open to close, and those before the open. Every read is checked. */
+    private double[] firstCall(Contestant contestant, boolean readsBack) throws IOException, InterruptedException {
+        Path dataset = dataset(contestant);
+        List<DriverCommand> commands = new ArrayList<>(
+                reading()
+                        ? List.of(DriverCommand.CLEAR, DriverCommand.READ, DriverCommand.SETUP_TIME, check.command())
+                        : List.of(DriverCommand.LOAD, DriverCommand.WRITE, DriverCommand.SETUP_TIME));
+        if (!reading() && readsBack) {
+            commands.addAll(List.of(DriverCommand.CLEAR, DriverCommand.READ, check.command()));
+        }
+        if (row.timed() == BenchmarkRow.Timed.COLD_READ) {
+            BenchmarkFiles.evict(dataset);
+        }
+        long[][] answers = workspace.runOnce(contestant, row.job(), dataset, commands);
+        if (commands.contains(check.command())) {
+            check.verify(contestant, answers[answers.length - 1]);
+        }
+        if (!reading()) {
+            BenchmarkFiles.delete(dataset);
+        }
+        return new double[] {slowest(answers[1]), slowest(answers[2])};
+    }
+
+    private static double slowest(long[] nanos) {
+        return (double) Arrays.stream(nanos).max().orElseThrow() / 1e9;
+    }
+
+    private boolean reading() {
+        return row.timed() != BenchmarkRow.Timed.WRITE;
+    }
+
+    private Path dataset(Contestant contestant) {
+        return reading() && contestant.implementation() == Implementation.PLAIN_LOOP
+                ? workspace.raw()
+                : workspace.dataset(contestant.implementation());
+    }
+
+    /** Measures the time from endStep to a reader. The first step, which includes opening the stream, is left out. */
     private ContestantResult latency(Contestant contestant) throws IOException, InterruptedException {
         BenchmarkJob job = row.job();
         RankProcesses writer = workspace.start(contestant, job, workspace.dataset(contestant.implementation()));
         RankProcesses reader = workspace.start(contestant, job, workspace.dataset(contestant.implementation()));
         writer.ask(DriverCommand.LOAD);
-        long firstSent = writer.ask(DriverCommand.EMIT)[0];
+        writer.ask(DriverCommand.EMIT);
         reader.send(DriverCommand.FOLLOW);
-        double first = (double) (reader.answers()[0] - firstSent) / 1e9;
+        reader.answers();
         long[] sent = new long[job.dataset().steps() - 1];
         for (int i = 0; i < sent.length; i++) {
             Thread.sleep(MILLIS_BETWEEN_STEPS);
@@ -90,7 +149,7 @@ final class RowRunner {
         for (long clock : sent) {
             seconds.add((double) (reader.answers()[0] - clock) / 1e9);
         }
-        reader.check(digests);
-        return new ContestantResult(contestant, first, new Measurements(seconds), ResourceUsage.UNKNOWN);
+        check.verify(contestant, reader.ask(check.command()));
+        return new ContestantResult(contestant, new Measurements(seconds), ResourceUsage.UNKNOWN);
     }
 }

@@ -1,14 +1,14 @@
 package org.jadios.benchmarks.comparison;
 
 import java.io.IOException;
-import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jadios.benchmarks.driver.DriverCommand;
-import org.jadios.benchmarks.driver.DriverProcess;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.SyntheticField;
@@ -19,6 +19,7 @@ final class RowWorkspace implements AutoCloseable {
     private final Path folder;
     private final DatasetSpec dataset;
     private final List<RankProcesses> started = new ArrayList<>();
+    private final Map<List<Object>, Path> plans = new HashMap<>();
 
     /** Generates the raw files, from which all contestants load the same values. */
     RowWorkspace(BenchmarkSettings setup, DatasetSpec dataset) throws IOException {
@@ -31,7 +32,7 @@ final class RowWorkspace implements AutoCloseable {
         }
     }
 
-    /** Returns the folder of raw files, which is also the dataset that bare calls read. */
+    /** Returns the folder of raw files, which is also the dataset that the plain loop reads. */
     Path raw() {
         return folder.resolve("raw");
     }
@@ -41,38 +42,73 @@ final class RowWorkspace implements AutoCloseable {
         String name = (implementation == Implementation.JHDF ? Implementation.JADIOS : implementation)
                 .name()
                 .toLowerCase(Locale.ROOT);
-        return folder.resolve(name + (dataset.format() == DatasetSpec.Format.HDF5 ? ".h5" : ".bp"));
+        return folder.resolve(name + (dataset.format().engine().equals("HDF5") ? ".h5" : ".bp"));
+    }
+
+    /** Returns whether an implementation reads a dataset that it wrote itself. */
+    boolean writesItsOwn(Implementation implementation) {
+        return implementation != Implementation.JHDF && implementation != Implementation.PLAIN_LOOP;
     }
 
     /** Has a contestant write the dataset in separate processes, so that its readers start with no warm-up. */
     void prepare(Contestant contestant) throws IOException, InterruptedException {
         BenchmarkJob job = BenchmarkJob.writing(dataset, BenchmarkJob.Put.DEFERRED);
-        try (RankProcesses writers = launch(contestant, job, dataset(contestant.implementation()), List.of())) {
-            writers.ask(DriverCommand.LOAD);
-            writers.ask(DriverCommand.WRITE);
-        }
+        List<DriverCommand> commands = List.of(DriverCommand.LOAD, DriverCommand.WRITE);
+        runOnce(command(contestant, job, List.of()), job, dataset(contestant.implementation()), commands);
     }
 
-    /** Starts a contestant's ranks. */
+    /** Starts a contestant's ranks, which then wait for commands. */
     RankProcesses start(Contestant contestant, BenchmarkJob job, Path path) throws IOException, InterruptedException {
-        RankProcesses processes = launch(
-                contestant,
-                job,
-                path,
-                contestant.implementation() == Implementation.JADIOS ? setup.jvmOptions() : List.of());
+        List<String> words = command(contestant, job, jvmOptions(contestant));
+        RankProcesses processes = new RankProcesses(contestant.label(), job.ranks(), socket -> {
+            words.addAll(List.of(socket.toString(), raw().toString(), path.toString()));
+            return new ProcessBuilder(words);
+        });
         started.add(processes);
         return processes;
     }
 
-    @Override
-    public void close() throws IOException {
+    /** Runs commands in new processes, and returns the answers by command and rank. */
+    long[][] runOnce(Contestant contestant, BenchmarkJob job, Path path, List<DriverCommand> commands)
+            throws IOException, InterruptedException {
+        return runOnce(command(contestant, job, jvmOptions(contestant)), job, path, commands);
+    }
+
+    void stopProcesses() throws IOException {
         for (RankProcesses processes : started) {
             processes.close();
         }
+        started.clear();
+    }
+
+    @Override
+    public void close() throws IOException {
+        stopProcesses();
         BenchmarkFiles.delete(folder);
     }
 
-    private RankProcesses launch(Contestant contestant, BenchmarkJob job, Path path, List<String> jvmOptions)
+    private long[][] runOnce(List<String> words, BenchmarkJob job, Path path, List<DriverCommand> commands)
+            throws IOException, InterruptedException {
+        String answerFiles = folder.resolve("answers.").toString();
+        words.addAll(List.of(answerFiles, raw().toString(), path.toString()));
+        commands.forEach(command -> words.add(command.name()));
+        ChildProcesses.run(new ProcessBuilder(words));
+        long[][] answers = new long[commands.size()][job.ranks()];
+        for (int rank = 0; rank < job.ranks(); rank++) {
+            List<String> lines = Files.readAllLines(Path.of(answerFiles + rank));
+            for (int i = 0; i < answers.length; i++) {
+                answers[i][rank] = Long.parseLong(lines.get(i));
+            }
+        }
+        return answers;
+    }
+
+    private List<String> jvmOptions(Contestant contestant) {
+        return contestant.implementation() == Implementation.JADIOS ? setup.jvmOptions() : List.of();
+    }
+
+    /** Returns the command line of a contestant's ranks, up to their plans. */
+    private List<String> command(Contestant contestant, BenchmarkJob job, List<String> jvmOptions)
             throws IOException, InterruptedException {
         List<String> words = new ArrayList<>();
         if (job.ranks() > 1) {
@@ -80,34 +116,22 @@ final class RowWorkspace implements AutoCloseable {
             words.addAll(List.of(
                     Adios2Installation.mpiexec().orElseThrow().toString(), "-n", Integer.toString(job.ranks())));
         }
-        words.addAll(driver(contestant, job.with(contestant.parameters()), jvmOptions));
-        return new RankProcesses(contestant.label(), job.ranks(), socket -> {
-            words.addAll(List.of(socket.toString(), raw().toString(), path.toString()));
-            return new ProcessBuilder(words);
-        });
+        words.addAll(contestant.implementation().driver(dataset, contestant.threads(), jvmOptions));
+        words.add(Integer.toString(job.ranks()));
+        words.add(plans(contestant.implementation(), job.with(contestant.parameters()))
+                .toString());
+        return words;
     }
 
-    private List<String> driver(Contestant contestant, BenchmarkJob job, List<String> jvmOptions)
-            throws IOException, InterruptedException {
-        Path plan = Files.createTempFile(folder, "plan", ".");
-        if (contestant.implementation() == Implementation.ADIOS2) {
+    private Path plans(Implementation reader, BenchmarkJob job) throws IOException {
+        Path plan = plans.get(List.of(reader, job));
+        if (plan == null) {
+            plan = Files.createTempFile(folder, "plan", ".");
             for (int rank = 0; rank < job.ranks(); rank++) {
-                Adios2Installation.writePlan(job, rank, Path.of(plan.toString() + rank));
+                PlanFile.write(job, rank, reader, Path.of(plan.toString() + rank));
             }
-            return List.of(
-                    Adios2Installation.writing(dataset).driver().toString(),
-                    Integer.toString(job.ranks()),
-                    plan.toString());
+            plans.put(List.of(reader, job), plan);
         }
-        try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(plan))) {
-            out.writeObject(job);
-        }
-        List<String> words = BenchmarkSettings.java(DriverProcess.class, jvmOptions);
-        words.add(
-                contestant.implementation() == Implementation.BARE
-                        ? Integer.toString(contestant.threads())
-                        : contestant.implementation().label());
-        words.add(plan.toString());
-        return words;
+        return plan;
     }
 }

@@ -3,80 +3,89 @@ package org.jadios.benchmarks.driver;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.BufferedReader;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.PrintWriter;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jadios.Communicator;
-import org.jadios.benchmarks.workload.BenchmarkJob;
-import org.jadios.benchmarks.workload.DatasetSpec;
-import org.jadios.benchmarks.workload.ValueDigest;
 import org.jadios.mpi.Mpi;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The main class of a JVM that {@code bin/bench} measures: one rank, which runs the {@link DriverCommand}s from its
- * socket until that closes.
- */
+/** The main class of a JVM that {@code bin/bench} measures: one rank, which runs {@link DriverCommand}s. */
 public final class DriverProcess {
-    private DriverProcess() {}
+    private static final int FIRST_COMMAND = 6;
+
+    private final IoDriver driver;
+    private final String rawFile;
+    private final Path dataset;
+
+    private DriverProcess(String[] args, @Nullable Communicator comm, int rank) throws IOException {
+        DriverPlan plan = new DriverPlan(args[2] + rank);
+        this.driver = switch (args[0]) {
+            case "jadios" -> new JadiosDriver(plan, comm);
+            case "jhdf" -> new JhdfDriver(plan);
+            default -> new PlainLoopDriver(plan, comm, Integer.parseInt(args[0]));
+        };
+        this.rawFile = args[4] + "/raw." + rank;
+        this.dataset = Path.of(args[5]);
+    }
 
     /**
-     * Takes the driver ({@code jadios}, {@code jhdf}, or the number of threads for bare calls), the file with the job,
-     * the socket, the folder of raw files, and the dataset.
+     * Takes the driver ({@code jadios}, {@code jhdf}, or the number of threads of the plain loop), and then the
+     * arguments of every driver, which {@link DriverCommand} lists.
      */
-    public static void main(String[] args) throws IOException, ClassNotFoundException {
-        BenchmarkJob job;
-        try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(Path.of(args[1])))) {
-            job = (BenchmarkJob) in.readObject();
-        }
-        if (job.ranks() == 1) {
-            runCommands(job, Communicator.self(), args);
+    public static void main(String[] args) throws IOException, InterruptedException {
+        if (args[1].equals("1")) {
+            run(args, null, 0);
         } else {
-            Mpi.run(comm -> runCommands(job, comm, args));
+            Mpi.run(comm -> run(args, comm, comm.rank()));
         }
     }
 
-    private static void runCommands(BenchmarkJob job, Communicator comm, String[] args) throws IOException {
-        IoDriver driver = switch (args[0]) {
-            case "jadios" -> new JadiosDriver(job, comm);
-            case "jhdf" -> new JhdfDriver(job);
-            default -> new BareCallsDriver(job, comm, Integer.parseInt(args[0]));
-        };
-        Path rawFile = DatasetSpec.rawFile(Path.of(args[3]), comm.rank());
-        Path dataset = Path.of(args[4]);
-        try (SocketChannel socket = SocketChannel.open(UnixDomainSocketAddress.of(args[2]))) {
-            BufferedReader commands = new BufferedReader(Channels.newReader(socket, US_ASCII));
-            PrintWriter answers = new PrintWriter(Channels.newWriter(socket, US_ASCII), true);
-            answers.println(comm.rank());
-            answers.println(ProcessHandle.current().pid());
-            for (String line = commands.readLine(); line != null; line = commands.readLine()) {
-                switch (DriverCommand.valueOf(line)) {
-                    case LOAD -> {
-                        driver.load(rawFile);
-                        answers.println(0);
-                    }
-                    case CLEAR -> {
-                        driver.clear();
-                        answers.println(0);
-                    }
-                    case DIGEST -> {
-                        ValueDigest digest = new ValueDigest();
-                        driver.values(digest);
-                        answers.println(digest.value());
-                    }
-                    case WRITE -> answers.println(driver.write(dataset));
-                    case READ -> answers.println(driver.read(dataset));
-                    case COMPILED ->
-                        answers.println(ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
-                    case EMIT -> answers.println(driver.emit(dataset));
-                    case FOLLOW -> driver.follow(dataset, answers::println);
+    private static void run(String[] args, @Nullable Communicator comm, int rank)
+            throws IOException, InterruptedException {
+        DriverProcess process = new DriverProcess(args, comm, rank);
+        if (args.length > FIRST_COMMAND) {
+            try (PrintStream answers = new PrintStream(new FileOutputStream(args[3] + rank), true, US_ASCII)) {
+                for (int i = FIRST_COMMAND; i < args.length; i++) {
+                    process.perform(args[i], answers);
                 }
             }
+            return;
         }
+        try (SocketChannel socket = SocketChannel.open(UnixDomainSocketAddress.of(args[3]))) {
+            BufferedReader commands = new BufferedReader(Channels.newReader(socket, US_ASCII));
+            PrintStream answers = new PrintStream(Channels.newOutputStream(socket), true, US_ASCII);
+            answers.print(rank + "\n" + ProcessHandle.current().pid() + "\n");
+            for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+                process.perform(line, answers);
+            }
+        }
+    }
+
+    /** Takes the command by its name, since {@code Enum.valueOf} would start up reflection before a first call. */
+    private void perform(String command, PrintStream answers) throws IOException, InterruptedException {
+        long answer = 0;
+        switch (command) {
+            case "LOAD" -> driver.load(rawFile);
+            case "CLEAR" -> driver.clear();
+            case "DIGEST" -> answer = driver.digest();
+            case "LARGEST_ERROR" -> answer = Double.doubleToLongBits(driver.largestError(rawFile));
+            case "WRITE" -> answer = driver.write(dataset);
+            case "READ" -> answer = driver.read(dataset);
+            case "SETUP_TIME" -> answer = driver.setupNanos;
+            case "COMPILED" -> answer = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+            case "EMIT" -> answer = driver.emit(dataset);
+            case "FOLLOW" -> {
+                driver.follow(dataset, clock -> answers.print(clock + "\n"));
+                return;
+            }
+            default -> throw new IllegalArgumentException("There is no command " + command);
+        }
+        answers.print(answer + "\n");
     }
 }

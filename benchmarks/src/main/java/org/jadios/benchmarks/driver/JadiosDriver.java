@@ -19,37 +19,30 @@ import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import org.jadios.benchmarks.workload.AccessPattern;
-import org.jadios.benchmarks.workload.ArrayTransfer;
-import org.jadios.benchmarks.workload.BenchmarkJob;
-import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a benchmark job with the public API of jadios. Every round declares a new IO before the timing starts. */
-final class JadiosDriver extends HeapArrayDriver {
-    private final BenchmarkJob job;
-    private final DatasetSpec dataset;
-    private final Communicator comm;
-    private final Box block;
+final class JadiosDriver extends IoDriver {
     private final List<Variable<double[]>> variables = new ArrayList<>();
+    private final boolean joined = plan.split.equals("JOINED_ROWS");
+    private final boolean immediate = plan.put.equals("IMMEDIATE");
+    private final int putsPerStep = arrays.length / plan.steps;
+
+    /** The box of every put, where a rank has one block of each array. Otherwise each put makes its own. */
+    private @Nullable Box onlyBlock;
+
     private @Nullable WriteEngine emitter;
 
-    JadiosDriver(BenchmarkJob job, Communicator comm) {
-        super(job.transfers(comm.rank()));
-        this.job = job;
-        this.dataset = job.dataset();
-        this.comm = comm;
-        Box mine = dataset.block(comm.rank());
-        this.block = joined() ? Box.ofCount(mine.count()) : mine;
+    JadiosDriver(DriverPlan plan, @Nullable Communicator comm) {
+        super(plan, comm);
     }
 
     @Override
-    public long write(Path path) {
+    long write(Path path) {
         AdiosIO io = output();
-        comm.barrier();
-        long start = System.nanoTime();
+        long start = startTogether();
         try (WriteEngine out = io.openWriter(path)) {
-            for (int step = 0; step < dataset.steps(); step++) {
+            for (int step = 0; step < plan.steps; step++) {
                 beginAndPut(out);
                 out.endStep();
             }
@@ -58,18 +51,23 @@ final class JadiosDriver extends HeapArrayDriver {
     }
 
     @Override
-    public long read(Path path) {
+    long read(Path path) {
         AdiosIO io = io();
-        comm.barrier();
-        long start = System.nanoTime();
+        Communicator sharers = plan.access.equals("SHARES") ? comm : null;
+        long start = startTogether();
         try (ReadEngine in = io.openReader(path)) {
-            if (job.access() == AccessPattern.SHARES) {
+            if (sharers != null) {
                 in.loadStep(0);
             }
             ReadBatch batch = in.batch();
             for (int i = 0; i < arrays.length; i++) {
-                ArrayTransfer get = transfers.get(i);
-                batch.add(in.variable(DatasetSpec.name(get.variable()), DataType.FLOAT64), selection(get), arrays[i]);
+                DriverPlan.Transfer get = plan.transfers[i];
+                Selection part =
+                        sharers != null ? Selection.share(sharers) : Selection.box(Box.of(get.start, get.count));
+                batch.add(
+                        in.variable(names[get.variable], DataType.FLOAT64),
+                        part.overSteps(get.step, get.stepCount),
+                        arrays[i]);
             }
             batch.run();
         }
@@ -77,23 +75,24 @@ final class JadiosDriver extends HeapArrayDriver {
     }
 
     @Override
-    public long emit(Path path) {
+    long emit(Path path) {
         WriteEngine out = emitter == null ? output().openWriter(path) : emitter;
         emitter = out;
         int step = beginAndPut(out);
         long clock = System.nanoTime();
         out.endStep();
-        if (step == dataset.steps() - 1) {
+        if (step == plan.steps - 1) {
             out.close();
+            emitter = null;
         }
         return clock;
     }
 
     @Override
-    public void follow(Path path, LongConsumer arrival) {
+    void follow(Path path, LongConsumer arrival) {
         try (StreamEngine in = io().openStream(path)) {
             for (int step = 0; in.beginStep(Duration.ofMinutes(1)) == StepStatus.OK; step++) {
-                in.get(in.variable(DatasetSpec.name(0), DataType.FLOAT64), Selection.all(), arrays[step]);
+                in.get(in.variable(names[0], DataType.FLOAT64), Selection.all(), arrays[step]);
                 arrival.accept(System.nanoTime());
             }
         }
@@ -101,47 +100,50 @@ final class JadiosDriver extends HeapArrayDriver {
 
     private int beginAndPut(WriteEngine out) {
         int step = (int) out.beginStep();
-        int next = step * variables.size();
-        for (Variable<double[]> variable : variables) {
-            if (job.put() == BenchmarkJob.Put.IMMEDIATE) {
-                out.put(variable, block, arrays[next++]);
+        for (int i = step * putsPerStep; i < (step + 1) * putsPerStep; i++) {
+            DriverPlan.Transfer put = plan.transfers[i];
+            Box block = onlyBlock != null ? onlyBlock : box(put);
+            if (immediate) {
+                out.put(variables.get(put.variable), block, arrays[i]);
             } else {
-                out.putDeferred(variable, block, arrays[next++]);
+                out.putDeferred(variables.get(put.variable), block, arrays[i]);
             }
         }
         return step;
     }
 
-    private Selection selection(ArrayTransfer get) {
-        Selection part = job.access() == AccessPattern.SHARES ? Selection.share(comm) : Selection.box(get.box());
-        return part.overSteps(get.step(), get.stepCount());
+    private Box box(DriverPlan.Transfer put) {
+        return joined ? Box.ofCount(put.count) : Box.of(put.start, put.count);
     }
 
     private AdiosIO io() {
-        AdiosIO io = Adios.create(comm).declareIO("bench");
-        job.parameters().forEach(io::setParameter);
+        long start = System.nanoTime();
+        AdiosIO io = (comm == null ? Adios.create() : Adios.create(comm)).declareIO("bench");
+        io.setEngine(plan.engine);
+        for (Map.Entry<String, String> parameter : plan.parameters.entrySet()) {
+            io.setParameter(parameter.getKey(), parameter.getValue());
+        }
+        setupNanos = System.nanoTime() - start;
         return io;
     }
 
     private AdiosIO output() {
+        long start = System.nanoTime();
         AdiosIO io = io();
-        io.setParameter("Durability", job.put() == BenchmarkJob.Put.DURABLE ? "Close" : "None");
-        job.parameters().forEach(io::setParameter);
-        Shape shape = joined() ? Shape.joinedRows(block.count(1)) : Shape.global(dataset.extents());
+        boolean syncs = plan.put.equals("DURABLE") || plan.put.equals("DEFAULTS");
+        if (!syncs && !plan.parameters.containsKey("Durability")) {
+            io.setParameter("Durability", "None");
+        }
+        Shape shape = joined ? Shape.joinedRows(plan.shape[1]) : Shape.global(plan.shape);
         variables.clear();
-        for (int i = 0; i < dataset.variables(); i++) {
-            variables.add(io.defineVariable(DatasetSpec.name(i), DataType.FLOAT64, shape));
-            if (dataset.format() == DatasetSpec.Format.ZSTD) {
-                io.addOperation(
-                        DatasetSpec.name(i),
-                        "blosc",
-                        Map.of("compressor", "zstd", "clevel", "1", "doshuffle", "BLOSC_SHUFFLE"));
+        for (String name : names) {
+            variables.add(io.defineVariable(name, DataType.FLOAT64, shape));
+            if (!plan.operation.equals("none")) {
+                io.addOperation(name, plan.operation, plan.operationParameters);
             }
         }
+        onlyBlock = putsPerStep == names.length ? box(plan.transfers[0]) : null;
+        setupNanos = System.nanoTime() - start;
         return io;
-    }
-
-    private boolean joined() {
-        return dataset.split() == DatasetSpec.Split.JOINED_ROWS;
     }
 }

@@ -11,6 +11,8 @@ import org.jadios.Partition;
 public enum AccessPattern {
     /** The blocks of the writer with this rank. */
     OWN_BLOCKS,
+    /** Every array of every step, each in one get. */
+    WHOLE_ARRAYS,
     /** 8 planes {@code [all, j, all]} per step. */
     PLANES_J,
     /** 8 planes {@code [all, all, k]} per step. */
@@ -31,6 +33,7 @@ public enum AccessPattern {
         Random random = new Random(1);
         return switch (this) {
             case OWN_BLOCKS -> dataset.puts(rank);
+            case WHOLE_ARRAYS -> inEachStep(dataset, () -> List.of(whole));
             case PLANES_J -> inEachStep(dataset, () -> planes(whole, 1));
             case PLANES_K -> inEachStep(dataset, () -> planes(whole, 2));
             case BOXES -> inEachStep(dataset, () -> cubes(whole, random));

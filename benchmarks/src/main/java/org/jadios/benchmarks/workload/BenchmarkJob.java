@@ -1,20 +1,20 @@
 package org.jadios.benchmarks.workload;
 
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 
 /** Describes what a contestant's ranks write or read in one round of a benchmark, and with which engine parameters. */
 public record BenchmarkJob(
-        DatasetSpec dataset, AccessPattern access, int ranks, Put put, Map<String, String> parameters)
-        implements Serializable {
+        DatasetSpec dataset, AccessPattern access, int ranks, Put put, Map<String, String> parameters) {
     /** How a writer hands over its arrays. */
     public enum Put {
         DEFERRED,
         /** A put after which the array can be reused at once. */
         IMMEDIATE,
         /** Deferred, and on the disk when the round ends. */
-        DURABLE
+        DURABLE,
+        /** Deferred, with each library's defaults: jadios syncs, and the others do not. */
+        DEFAULTS
     }
 
     /** Returns the job of writing a dataset. */

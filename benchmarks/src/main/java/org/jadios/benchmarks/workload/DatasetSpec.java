@@ -1,22 +1,32 @@
 package org.jadios.benchmarks.workload;
 
-import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jadios.Box;
 
 /**
- * Describes a benchmark's dataset: arrays of doubles, all of one shape, of which each writer puts one block per step.
+ * Describes a benchmark's dataset: arrays of doubles, all of one shape.
+ *
+ * @param blocks in how many equal blocks a writer puts its part of an array, divided along the first dimension
  */
-public record DatasetSpec(Format format, Split split, List<Long> shape, int writers, int variables, int steps)
-        implements Serializable {
-    /** How the arrays are stored. */
-    public enum Format {
-        BP5,
+public record DatasetSpec(
+        Format format, Split split, List<Long> shape, int writers, int variables, int steps, int blocks) {
+    /**
+     * How the arrays are stored, in the words that jadios and ADIOS2 share.
+     *
+     * @param operation the compression, or {@code none}
+     * @param largestError by how much a value may change, which is 0 unless the operation is lossy
+     */
+    public record Format(
+            String engine, String operation, Map<String, String> operationParameters, double largestError) {
+        public static final Format BP5 = new Format("BP5", "none", Map.of(), 0);
+        public static final Format HDF5 = new Format("HDF5", "none", Map.of(), 0);
+
         /** BP5 through Blosc, with zstd at level 1 and byte shuffle. */
-        ZSTD,
-        HDF5
+        public static final Format ZSTD = new Format(
+                "BP5", "blosc", Map.of("compressor", "zstd", "clevel", "1", "doshuffle", "BLOSC_SHUFFLE"), 0);
     }
 
     /** How the writers divide an array. */
@@ -25,6 +35,11 @@ public record DatasetSpec(Format format, Split split, List<Long> shape, int writ
         LAST_DIMENSION,
         /** Unequal numbers of rows of a joined array. */
         JOINED_ROWS
+    }
+
+    /** Describes a dataset in which a writer puts one block of each array. */
+    public DatasetSpec(Format format, Split split, List<Long> shape, int writers, int variables, int steps) {
+        this(format, split, shape, writers, variables, steps, 1);
     }
 
     /** Returns 4 steps of a field of which each writer has a cube. */
@@ -65,13 +80,21 @@ public record DatasetSpec(Format format, Split split, List<Long> shape, int writ
         return Box.of(start, count);
     }
 
-    /** Returns a writer's puts, by step and then by variable. */
+    /** Returns a writer's puts, by step, then by variable and then by block. */
     public List<ArrayTransfer> puts(int writer) {
-        Box block = block(writer);
+        List<Box> boxes = new ArrayList<>();
+        long[] start = block(writer).start();
+        long[] count = block(writer).count();
+        count[0] /= blocks;
+        for (int i = 0; i < blocks; i++, start[0] += count[0]) {
+            boxes.add(Box.of(start, count));
+        }
         List<ArrayTransfer> puts = new ArrayList<>();
         for (int step = 0; step < steps; step++) {
             for (int variable = 0; variable < variables; variable++) {
-                puts.add(new ArrayTransfer(variable, step, 1, block));
+                for (Box box : boxes) {
+                    puts.add(new ArrayTransfer(variable, step, 1, box));
+                }
             }
         }
         return puts;

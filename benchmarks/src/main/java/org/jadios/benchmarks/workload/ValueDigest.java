@@ -4,11 +4,14 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 
 /**
- * A hash of a sequence of doubles, with which the benchmarks check that a contestant read the right values. Each update
- * is a bijection, so one wrong value always changes it. {@code adios2_driver.cpp} computes the same hash.
+ * A hash of a sequence of doubles, with which the benchmarks check that a contestant read the right values. It adds
+ * up a bijection of each value, so one wrong value always changes it. The C++ and Python drivers compute the same hash.
  */
 public final class ValueDigest implements DoubleConsumer {
+    private static final long ODD = 0x9E3779B97F4A7C15L;
+
     private long value;
+    private long index;
 
     /** Returns the digest of the right values. */
     public static long expected(List<ArrayTransfer> transfers) {
@@ -19,7 +22,8 @@ public final class ValueDigest implements DoubleConsumer {
 
     @Override
     public void accept(double element) {
-        value = Long.rotateLeft((value + Double.doubleToRawLongBits(element)) * 0x9E3779B97F4A7C15L, 29);
+        long mixed = Double.doubleToRawLongBits(element) + index++ * ODD;
+        value += (mixed ^ (mixed >>> 32)) * ODD;
     }
 
     /** Returns the hash of the values so far. */

@@ -1,5 +1,4 @@
-// One rank of the ADIOS2 driver. It runs the commands that DriverCommand.java describes, until its socket closes.
-// Arguments: the number of ranks, the plans' path without the rank, the socket, the folder of raw files, the dataset.
+// One rank of the ADIOS2 driver. It runs the commands that DriverCommand.java describes, with the arguments there.
 #include <adios2.h>
 #include <mpi.h>
 
@@ -17,6 +16,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <optional>
 #include <stdexcept>
 
 namespace {
@@ -44,6 +44,17 @@ adios2::Dims dims(std::istream &in, size_t ndim) {
     return result;
 }
 
+adios2::Params pairs(std::istream &in) {
+    adios2::Params result;
+    size_t count;
+    in >> count;
+    for (std::string key; count > 0; count--) {
+        in >> key;
+        in >> result[key];
+    }
+    return result;
+}
+
 void syncToDisk(const std::filesystem::path &path) {
     int file = open(path.c_str(), O_RDONLY);
     require(file >= 0 && fsync(file) == 0 && close(file) == 0, "sync " + path.string());
@@ -51,16 +62,16 @@ void syncToDisk(const std::filesystem::path &path) {
 
 class Driver {
 public:
-    // Adios2Installation.java writes the plan.
-    Driver(std::istream &plan, std::string dataset, bool parallel)
-        : adios(parallel ? adios2::ADIOS(MPI_COMM_WORLD) : adios2::ADIOS()), dataset(dataset), parallel(parallel) {
-        size_t ndim, parameterCount, transferCount;
-        plan >> format >> split >> put >> variableCount >> steps >> ndim >> parameterCount >> transferCount;
+    // PlanFile.java describes the plan.
+    Driver(std::istream &plan, std::string dataset, bool parallel) : dataset(dataset), parallel(parallel) {
+        size_t ranks, ndim, transferCount;
+        std::string access;
+        plan >> ranks >> engine >> operation >> split >> access >> put >> variableCount >> steps >> ndim;
         shape = dims(plan, ndim);
-        for (std::string key; parameterCount > 0; parameterCount--) {
-            plan >> key;
-            plan >> parameters[key];
-        }
+        parameters = pairs(plan);
+        operationParameters = pairs(plan);
+        if (operation == "blosc") operationParameters["nthreads"] = "2";
+        plan >> transferCount;
         transfers.resize(transferCount);
         for (Transfer &t : transfers) {
             plan >> t.variable >> t.step >> t.stepCount;
@@ -86,15 +97,32 @@ public:
 
     // The same hash as ValueDigest.java.
     int64_t digest() const {
-        uint64_t hash = 0, bits;
+        uint64_t hash = 0, index = 0, bits;
         for (const Transfer &t : transfers) {
             for (double value : t.data) {
                 std::memcpy(&bits, &value, sizeof bits);
-                hash = (hash + bits) * 0x9E3779B97F4A7C15u;
-                hash = hash << 29 | hash >> 35;
+                bits += index++ * 0x9E3779B97F4A7C15u;
+                hash += (bits ^ bits >> 32) * 0x9E3779B97F4A7C15u;
             }
         }
         return int64_t(hash);
+    }
+
+    int64_t largestError(const std::string &rawFile) const {
+        std::ifstream in(rawFile, std::ios::binary);
+        double largest = 0;
+        for (const Transfer &t : transfers) {
+            std::vector<double> original(t.data.size());
+            in.read(reinterpret_cast<char *>(original.data()), original.size() * sizeof(double));
+            for (size_t i = 0; i < original.size(); i++) {
+                double error = std::abs(t.data[i] - original[i]);
+                if (error > largest || std::isnan(error)) largest = error;
+            }
+        }
+        require(bool(in), "read " + rawFile);
+        int64_t bits;
+        std::memcpy(&bits, &largest, sizeof bits);
+        return bits;
     }
 
     int64_t write() {
@@ -120,7 +148,7 @@ public:
         adios2::Engine in = io.Open(dataset, adios2::Mode::ReadRandomAccess);
         for (Transfer &t : transfers) {
             adios2::Variable<double> variable = io.InquireVariable<double>(name(t.variable));
-            if (format == "ZSTD" && &t == &transfers[0]) {
+            if (operation == "blosc" && &t == &transfers[0]) {
                 // Blosc decodes on one thread unless the reader replaces the operation that it found.
                 variable.RemoveOperations();
                 variable.AddOperation("blosc", {{"nthreads", "2"}});
@@ -128,7 +156,7 @@ public:
             variable.SetStepSelection({t.step, t.stepCount});
             variable.SetSelection({t.start, t.count});
             // The HDF5 engine would apply a variable's last selection to all its deferred gets.
-            in.Get(variable, t.data.data(), format == "HDF5" ? adios2::Mode::Sync : adios2::Mode::Deferred);
+            in.Get(variable, t.data.data(), engine == "HDF5" ? adios2::Mode::Sync : adios2::Mode::Deferred);
         }
         in.PerformGets();
         in.Close();
@@ -140,7 +168,7 @@ public:
         beginAndPut(emitter, emitted++);
         int64_t clock = now();
         emitter.EndStep();
-        if (emitted == steps) emitter.Close();
+        if (emitted == steps) emitter.Close(), emitted = 0;
         return clock;
     }
 
@@ -155,16 +183,22 @@ public:
         in.Close();
     }
 
+    int64_t setupTime = 0;
+
 private:
     adios2::IO newIo() {
-        adios.RemoveAllIOs();
-        adios2::IO io = adios.DeclareIO("bench");
-        io.SetEngine(format == "HDF5" ? "HDF5" : "BP5");
+        int64_t start = now();
+        if (!adios) adios = parallel ? adios2::ADIOS(MPI_COMM_WORLD) : adios2::ADIOS();
+        adios->RemoveAllIOs();
+        adios2::IO io = adios->DeclareIO("bench");
+        io.SetEngine(engine);
         io.SetParameters(parameters);
+        setupTime = now() - start;
         return io;
     }
 
     adios2::IO output() {
+        int64_t begun = now();
         adios2::IO io = newIo();
         adios2::Dims whole = shape, start = transfers[0].start;
         if (split == "JOINED_ROWS") {
@@ -174,18 +208,19 @@ private:
         variables.clear();
         for (size_t i = 0; i < variableCount; i++) {
             variables.push_back(io.DefineVariable<double>(name(i), whole, start, transfers[0].count));
-            if (format == "ZSTD") {
-                variables[i].AddOperation("blosc", {{"compressor", "zstd"}, {"clevel", "1"},
-                                                    {"doshuffle", "BLOSC_SHUFFLE"}, {"nthreads", "2"}});
-            }
+            if (operation != "none") variables[i].AddOperation(operation, operationParameters);
         }
+        setupTime = now() - begun;
         return io;
     }
 
     void beginAndPut(adios2::Engine &out, size_t step) {
         out.BeginStep();
-        for (size_t i = 0; i < variableCount; i++) {
-            out.Put(variables[i], transfers[step * variableCount + i].data.data(), mode);
+        size_t puts = transfers.size() / steps;
+        for (size_t i = step * puts; i < (step + 1) * puts; i++) {
+            Transfer &t = transfers[i];
+            if (puts > variableCount) variables[t.variable].SetSelection({t.start, t.count});
+            out.Put(variables[t.variable], t.data.data(), mode);
         }
     }
 
@@ -194,44 +229,51 @@ private:
         return now();
     }
 
-    adios2::ADIOS adios;
-    std::string dataset, format, split, put;
+    std::optional<adios2::ADIOS> adios;
+    std::string dataset, engine, operation, split, put;
     bool parallel;
     size_t variableCount, steps, emitted = 0;
     adios2::Dims shape;
     adios2::Mode mode;
-    adios2::Params parameters;
+    adios2::Params parameters, operationParameters;
     std::vector<Transfer> transfers;
     std::vector<adios2::Variable<double>> variables;
     adios2::Engine emitter;
 };
 
-void play(char **args, bool parallel, int rank) {
+void perform(const std::string &command, Driver &driver, const std::string &rawFile, int answers) {
+    auto answer = [answers](int64_t number) { dprintf(answers, "%lld\n", static_cast<long long>(number)); };
+    if (command == "LOAD") driver.load(rawFile), answer(0);
+    else if (command == "CLEAR") driver.clear(), answer(0);
+    else if (command == "DIGEST") answer(driver.digest());
+    else if (command == "LARGEST_ERROR") answer(driver.largestError(rawFile));
+    else if (command == "SETUP_TIME") answer(driver.setupTime);
+    else if (command == "WRITE") answer(driver.write());
+    else if (command == "READ") answer(driver.read());
+    else if (command == "COMPILED") answer(0);
+    else if (command == "EMIT") answer(driver.emit());
+    else if (command == "FOLLOW") driver.follow(answer);
+    else require(false, "run " + command);
+}
+
+void run(char **args, bool parallel, int rank) {
     std::ifstream plan(args[2] + std::to_string(rank));
     Driver driver(plan, args[5], parallel);
+    std::string rawFile = args[4] + ("/raw." + std::to_string(rank));
+    if (args[6]) {
+        int answers = creat((args[3] + std::to_string(rank)).c_str(), 0644);
+        for (char **command = args + 6; *command; command++) perform(*command, driver, rawFile, answers);
+        return;
+    }
 
     sockaddr_un address{};
     address.sun_family = AF_UNIX;
     std::strncpy(address.sun_path, args[3], sizeof address.sun_path - 1);
     int line = socket(AF_UNIX, SOCK_STREAM, 0);
     require(connect(line, reinterpret_cast<sockaddr *>(&address), sizeof address) == 0, "reach the benchmark");
-    auto answer = [line](int64_t number) { dprintf(line, "%lld\n", static_cast<long long>(number)); };
-    answer(rank);
-    answer(getpid());
-
+    dprintf(line, "%d\n%d\n", rank, getpid());
     FILE *commands = fdopen(line, "r");
-    for (char word[16]; std::fscanf(commands, "%15s", word) == 1;) {
-        std::string command = word;
-        if (command == "LOAD") driver.load(args[4] + ("/raw." + std::to_string(rank))), answer(0);
-        else if (command == "CLEAR") driver.clear(), answer(0);
-        else if (command == "DIGEST") answer(driver.digest());
-        else if (command == "WRITE") answer(driver.write());
-        else if (command == "READ") answer(driver.read());
-        else if (command == "COMPILED") answer(0);
-        else if (command == "EMIT") answer(driver.emit());
-        else if (command == "FOLLOW") driver.follow(answer);
-        else require(false, "run " + command);
-    }
+    for (char word[16]; std::fscanf(commands, "%15s", word) == 1;) perform(word, driver, rawFile, line);
 }
 
 } // namespace
@@ -244,7 +286,7 @@ int main(int count, char **args) {
         MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     }
     try {
-        play(args, parallel, rank);
+        run(args, parallel, rank);
     } catch (const std::exception &failure) {
         std::cerr << "ADIOS2, rank " << rank << ": " << failure.what() << '\n';
         return 1;

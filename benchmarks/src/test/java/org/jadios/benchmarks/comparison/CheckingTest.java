@@ -14,7 +14,6 @@ import org.jadios.benchmarks.workload.AccessPattern;
 import org.jadios.benchmarks.workload.BenchmarkJob;
 import org.jadios.benchmarks.workload.DatasetSpec;
 import org.jadios.benchmarks.workload.SyntheticField;
-import org.jadios.benchmarks.workload.ValueDigest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -26,16 +25,15 @@ class CheckingTest {
     void aRoundFailsWhenOneBitWasReadWrong(@TempDir Path folder) throws Exception {
         DatasetSpec dataset = DatasetSpec.field(DatasetSpec.Format.BP5, DatasetSpec.Split.LAST_DIMENSION, 16, 2);
         BenchmarkJob job = BenchmarkJob.reading(dataset, AccessPattern.PLANES_J, 1);
-        Contestant bare = new Contestant(Implementation.BARE, Map.of(), 2);
+        Contestant loop = new Contestant(Implementation.PLAIN_LOOP, Map.of(), 2);
         try (RowWorkspace workspace =
-                new RowWorkspace(new BenchmarkSettings(folder, true, 1, Map.of(), List.of()), dataset)) {
-            long[] digests = {ValueDigest.expected(job.transfers(0))};
+                new RowWorkspace(new BenchmarkSettings(folder, true, 1, 1, 0, false, Map.of(), List.of()), dataset)) {
             RoundRunner runner = new IoRoundRunner(
-                    bare,
-                    workspace.start(bare, job, workspace.raw()),
+                    loop,
+                    workspace.start(loop, job, workspace.raw()),
                     BenchmarkRow.Timed.READ,
                     workspace.raw(),
-                    digests);
+                    new ValueCheck(job));
             assertThat(runner.round()).isPositive();
 
             Path file = DatasetSpec.rawFile(workspace.raw(), 1);
@@ -44,7 +42,7 @@ class CheckingTest {
             Files.write(file, bytes);
             assertThatThrownBy(runner::round)
                     .isInstanceOf(IOException.class)
-                    .hasMessage("bare calls, 2 threads read wrong values on rank 0");
+                    .hasMessage("plain loop, 2 threads read wrong values on rank 0");
         }
         assertThat(folder).isEmptyDirectory();
     }

@@ -1,0 +1,56 @@
+package org.jadios.benchmarks.comparison;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jadios.benchmarks.workload.ArrayTransfer;
+import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.DatasetSpec;
+
+/**
+ * Writes one rank's part of a benchmark job as the text that the drivers of all languages read. Each word is followed
+ * by one space or line end, and each list begins with its length.
+ *
+ * <pre>
+ * ranks  engine  operation  split  access  put  variables  steps
+ * list of the shape's extents
+ * list of the engine's parameters: key value
+ * list of the operation's parameters: key value
+ * list of the transfers: variable  step  stepCount  start...  count...
+ * for the plain loop alone, the calls that PlainLoopPlan describes
+ * </pre>
+ */
+final class PlanFile {
+    private PlanFile() {}
+
+    static void write(BenchmarkJob job, int rank, Implementation reader, Path file) throws IOException {
+        DatasetSpec dataset = job.dataset();
+        DatasetSpec.Format format = dataset.format();
+        List<ArrayTransfer> transfers = job.transfers(rank);
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
+            Stream.of(job.ranks(), format.engine(), format.operation(), dataset.split(), job.access(), job.put())
+                    .forEach(out::println);
+            Stream.of(dataset.variables(), dataset.steps(), dataset.shape().size())
+                    .forEach(out::println);
+            dataset.shape().forEach(out::println);
+            for (Map<String, String> parameters : List.of(job.parameters(), format.operationParameters())) {
+                out.println(parameters.size());
+                parameters.forEach((key, value) -> out.println(key + " " + value));
+            }
+            out.println(transfers.size());
+            for (ArrayTransfer transfer : transfers) {
+                out.println(transfer.variable() + " " + transfer.step() + " " + transfer.stepCount());
+                Arrays.stream(transfer.box().start()).forEach(out::println);
+                Arrays.stream(transfer.box().count()).forEach(out::println);
+            }
+            if (reader == Implementation.PLAIN_LOOP) {
+                new PlainLoopPlan(dataset, transfers).print(out);
+            }
+        }
+    }
+}

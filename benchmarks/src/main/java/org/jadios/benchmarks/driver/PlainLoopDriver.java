@@ -1,0 +1,174 @@
+package org.jadios.benchmarks.driver;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.CRC32C;
+import org.jadios.Communicator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The benchmarks' baseline, which uses no I/O library. It moves exactly the wanted bytes between the Java arrays and
+ * one raw file per writer, through a direct buffer in which it computes their CRC32C. It has no metadata, min/max or
+ * compression, and its system calls were planned by {@code PlainLoopPlan} before the process started.
+ */
+final class PlainLoopDriver extends IoDriver {
+    private final int[] writer;
+    private final long[] position;
+    private final int[] bytes;
+
+    /** For each call, three numbers for each part of an array that it moves: the array, an offset and a length. */
+    private final int[][] parts;
+
+    private final int longestCall;
+    private final ByteBuffer[] buffers;
+    private final FileChannel[] files;
+
+    PlainLoopDriver(DriverPlan plan, @Nullable Communicator comm, int threads) {
+        super(plan, comm);
+        buffers = new ByteBuffer[threads];
+        files = new FileChannel[plan.nextInt()];
+        int calls = plan.nextInt();
+        writer = new int[calls];
+        position = new long[calls];
+        bytes = new int[calls];
+        parts = new int[calls][];
+        int longest = 0;
+        for (int call = 0; call < calls; call++) {
+            writer[call] = plan.nextInt();
+            position[call] = plan.nextLong();
+            bytes[call] = plan.nextInt();
+            parts[call] = new int[plan.nextInt()];
+            for (int i = 0; i < parts[call].length; i++) {
+                parts[call][i] = plan.nextInt();
+            }
+            longest = Math.max(longest, bytes[call]);
+        }
+        longestCall = longest;
+    }
+
+    @Override
+    long write(Path dataset) throws IOException, InterruptedException {
+        long start = startTogether();
+        Files.createDirectories(dataset);
+        try (FileChannel file = FileChannel.open(dataset.resolve("raw." + writer[0]), CREATE_NEW, WRITE)) {
+            files[writer[0]] = file;
+            run(true);
+            if (plan.put.equals("DURABLE")) {
+                file.force(true);
+            }
+        }
+        return System.nanoTime() - start;
+    }
+
+    @Override
+    long read(Path dataset) throws IOException, InterruptedException {
+        boolean[] needed = new boolean[files.length];
+        for (int file : writer) {
+            needed[file] = true;
+        }
+        long start = startTogether();
+        for (int file = 0; file < files.length; file++) {
+            if (needed[file]) {
+                files[file] = FileChannel.open(dataset.resolve("raw." + file));
+            }
+        }
+        run(false);
+        for (int file = 0; file < files.length; file++) {
+            if (needed[file]) {
+                files[file].close();
+            }
+        }
+        return System.nanoTime() - start;
+    }
+
+    private void run(boolean writing) throws IOException, InterruptedException {
+        AtomicInteger next = new AtomicInteger();
+        Mover[] movers = new Mover[buffers.length];
+        for (int i = movers.length - 1; i >= 0; i--) {
+            movers[i] = new Mover(i, next, writing);
+            if (i > 0) {
+                movers[i].start();
+            }
+        }
+        movers[0].move();
+        for (int i = 1; i < movers.length; i++) {
+            movers[i].join();
+            if (movers[i].failure != null) {
+                throw movers[i].failure;
+            }
+        }
+    }
+
+    private final class Mover extends Thread {
+        private final int number;
+        private final AtomicInteger next;
+        private final boolean writing;
+        private @Nullable IOException failure;
+
+        Mover(int number, AtomicInteger next, boolean writing) {
+            this.number = number;
+            this.next = next;
+            this.writing = writing;
+        }
+
+        @Override
+        public void run() {
+            try {
+                move();
+            } catch (IOException e) {
+                failure = e;
+            }
+        }
+
+        void move() throws IOException {
+            if (buffers[number] == null) {
+                buffers[number] = ByteBuffer.allocateDirect(longestCall).order(ByteOrder.nativeOrder());
+            }
+            ByteBuffer buffer = buffers[number].clear();
+            DoubleBuffer doubles = buffer.asDoubleBuffer();
+            CRC32C checksum = new CRC32C();
+            for (int call = next.getAndIncrement(); call < parts.length; call = next.getAndIncrement()) {
+                buffer.clear().limit(bytes[call]);
+                if (writing) {
+                    copy(parts[call], doubles);
+                    checksum.update(buffer);
+                    transfer(call, buffer.flip());
+                } else {
+                    transfer(call, buffer);
+                    checksum.update(buffer.flip());
+                    copy(parts[call], doubles);
+                }
+            }
+        }
+
+        private void copy(int[] part, DoubleBuffer doubles) {
+            for (int i = 0, at = 0; i < part.length; at += part[i + 2], i += 3) {
+                if (writing) {
+                    doubles.put(at, arrays[part[i]], part[i + 1], part[i + 2]);
+                } else {
+                    doubles.get(at, arrays[part[i]], part[i + 1], part[i + 2]);
+                }
+            }
+        }
+
+        private void transfer(int call, ByteBuffer buffer) throws IOException {
+            FileChannel file = files[writer[call]];
+            while (buffer.hasRemaining()) {
+                long at = position[call] + buffer.position();
+                if ((writing ? file.write(buffer, at) : file.read(buffer, at)) < 0) {
+                    throw new EOFException("The raw file ends before byte " + at);
+                }
+            }
+        }
+    }
+}
