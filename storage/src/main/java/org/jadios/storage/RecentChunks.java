@@ -15,11 +15,19 @@ import org.jspecify.annotations.Nullable;
 public final class RecentChunks<K> {
     private static final long MOST_BYTES = Math.min(256L << 20, MemoryBudget.CHUNK_CACHE.bytes());
 
+    /** What a chunk is taken to hold at least, for its objects and its batch of checksums. */
+    private static final int LEAST_WEIGHT = 4096;
+
     private final int mostChunks;
     private final Map<K, Entry> chunks = new LinkedHashMap<>(16, 0.75f, true);
     private long weight;
 
     private record Entry(StoredBytes bytes, long weight) {}
+
+    /** Creates an empty cache that is bounded by bytes alone. */
+    public RecentChunks() {
+        this(Integer.MAX_VALUE);
+    }
 
     /** Creates an empty cache for at most the given number of chunks. */
     public RecentChunks(int mostChunks) {
@@ -34,7 +42,7 @@ public final class RecentChunks<K> {
 
     /** Caches a chunk and returns it, unless another thread was first: then it returns that thread's, to share it. */
     public synchronized StoredBytes add(K key, StoredBytes bytes) {
-        Entry entry = new Entry(bytes, bytes.weight());
+        Entry entry = new Entry(bytes, Math.max(LEAST_WEIGHT, bytes.weight()));
         Entry earlier = chunks.putIfAbsent(key, entry);
         if (earlier != null) {
             return earlier.bytes;

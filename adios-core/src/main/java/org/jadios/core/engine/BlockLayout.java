@@ -21,9 +21,14 @@ public final class BlockLayout {
     private final long[] shape;
     private final long[] starts;
     private final long[] counts;
+    private final long elementCount;
     private @Nullable BoxIndex index;
     private boolean searched;
     private boolean enlarged;
+    private boolean ordered = true;
+
+    /** The last block so far that is not empty, or -1. */
+    private int lastFilled = -1;
 
     private BlockLayout(StoredVariable stored) {
         this.stored = stored;
@@ -32,7 +37,10 @@ public final class BlockLayout {
         shape = stored.shape().clone();
         if (kind == Kind.LOCAL_VALUE) {
             ndim = 1;
-            starts = Arrays.stream(blocks.writers()).asLongStream().toArray();
+            starts = new long[blocks.size()];
+            for (int block = 0; block < starts.length; block++) {
+                starts[block] = blocks.writers()[block];
+            }
             counts = new long[starts.length];
             Arrays.fill(counts, 1);
         } else {
@@ -44,16 +52,17 @@ public final class BlockLayout {
         if (kind == Kind.JOINED_ARRAY) {
             shape[joined] = 0;
         }
-        for (int block = 0; block < size(); block++) {
-            if (kind == Kind.JOINED_ARRAY) {
-                starts[block * ndim + joined] = shape[joined];
-                shape[joined] += counts[block * ndim + joined];
-            }
-            Box box = box(block);
-            checkBytes(box);
-            includeInShape(box);
+        if (ndim > Box.MAX_DIMENSIONS) {
+            throw new UsageException("it has more than " + Box.MAX_DIMENSIONS + " dimensions");
+        }
+        // Half the range leaves room for rounding up to pages.
+        long mostElements = Long.MAX_VALUE / 2 / Math.max(1, stored.spec().elementSize());
+        int size = size();
+        for (int block = 0; block < size; block++) {
+            add(block, kind == Kind.JOINED_ARRAY ? joined : -1, mostElements);
         }
         Box whole = Box.ofCount(shape);
+        elementCount = whole.elementCount();
         if (kind != Kind.LOCAL_ARRAY && whole.ndim() != ndim) {
             throw new UsageException("the shape " + Arrays.toString(shape) + " has not " + ndim + " dimensions");
         }
@@ -68,21 +77,75 @@ public final class BlockLayout {
         }
     }
 
+    /** Places and checks a block, and makes a {@link Box} of it only if its numbers are suspiciously large or negative. */
+    private void add(int block, int joined, long mostElements) {
+        int at = block * ndim;
+        if (joined >= 0) {
+            starts[at + joined] = shape[joined];
+            shape[joined] += counts[at + joined];
+        }
+        long elements = 1;
+        long signs = 0;
+        long factors = 0;
+        for (int i = at; i < at + ndim; i++) {
+            signs |= starts[i] | (starts[i] + counts[i]);
+            factors |= elements | counts[i];
+            elements *= counts[i];
+        }
+        if (signs < 0 || factors >>> 31 != 0 || elements > mostElements) {
+            Box box = box(block);
+            elements = box.elementCount();
+            if (elements > mostElements) {
+                throw new UsageException("the size of a block of " + box + " does not fit in 64 bits");
+            }
+        }
+        if (elements > 0) {
+            includeInShape(at);
+            ordered = ordered && (lastFilled < 0 || BoxIndex.precedes(starts, counts, ndim, lastFilled, block));
+            lastFilled = block;
+        }
+    }
+
     /** ADIOS2 lets the ranks of one step give different shapes. The shape grows so that no stored element is out of reach. */
-    private void includeInShape(Box box) {
+    private void includeInShape(int at) {
         for (int d = 0; d < ndim && shape.length == ndim; d++) {
-            if (box.end(d) > shape[d] && box.elementCount() > 0) {
-                shape[d] = box.end(d);
+            if (starts[at + d] + counts[at + d] > shape[d]) {
+                shape[d] = starts[at + d] + counts[at + d];
                 enlarged = true;
             }
         }
     }
 
-    private void checkBytes(Box box) {
-        // Half the range leaves room for rounding up to pages.
-        if (box.elementCount() > Long.MAX_VALUE / 2 / Math.max(1, stored.spec().elementSize())) {
-            throw new UsageException("the size of a block of " + box + " does not fit in 64 bits");
+    /** Returns true if the blocks follow each other like the cells of a grid, and so cannot overlap. */
+    public boolean isOrdered() {
+        return ordered || stored.spec().kind() == Kind.JOINED_ARRAY;
+    }
+
+    /** Returns the number of dimensions of a block. */
+    public int ndim() {
+        return ndim;
+    }
+
+    /** Returns the starts of all blocks, one after another. The array is shared and must not be changed. */
+    public long[] starts() {
+        return starts;
+    }
+
+    /** Returns the extents of all blocks, likewise. */
+    public long[] counts() {
+        return counts;
+    }
+
+    /** Returns about how many bytes of heap this layout and its variable hold. */
+    public long weight() {
+        long weight = 512 + size() * (80L + 24L * ndim);
+        if (stored.content() instanceof StoredVariable.Chunks chunks) {
+            return weight + chunks.locations().weight();
         }
+        for (byte[] element : ((StoredVariable.Values) stored.content()).elements()) {
+            weight += element.length;
+        }
+        return weight;
     }
 
     /** Returns the variable as it is stored. */
@@ -118,18 +181,9 @@ public final class BlockLayout {
      * block. The second builds an index, which later ones use.
      */
     public int[] find(Box box) {
-        BoxIndex built = indexIfWorthwhile();
-        if (built != null) {
-            return built.find(box);
-        }
-        int[] blocks = new int[size()];
-        int found = 0;
-        for (int block = 0; block < blocks.length; block++) {
-            if (BoxIndex.meets(starts, counts, block, box)) {
-                blocks[found++] = block;
-            }
-        }
-        return Arrays.copyOf(blocks, found);
+        // An index is no help to a box that has a good part of all elements.
+        BoxIndex built = box.elementCount() > elementCount / 8 ? null : indexIfWorthwhile();
+        return built != null ? built.find(box) : BoxIndex.scan(size(), starts, counts, box);
     }
 
     private synchronized @Nullable BoxIndex indexIfWorthwhile() {

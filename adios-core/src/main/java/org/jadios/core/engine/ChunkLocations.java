@@ -20,6 +20,11 @@ public interface ChunkLocations {
         }
     };
 
+    /** Returns about how many bytes of heap these locations hold beyond a few numbers for each block, such as a table of chunks. */
+    default long weight() {
+        return 0;
+    }
+
     /** Adds these locations to a message, from which {@link DataSource#readLocations} takes them. */
     void writeTo(RankMessage.Out message);
 

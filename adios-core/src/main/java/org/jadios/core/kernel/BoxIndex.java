@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jspecify.annotations.Nullable;
 
@@ -23,26 +22,95 @@ public final class BoxIndex {
     private final long[] lows;
     private final long[] highs;
 
+    /** The highest number among each node's boxes. */
+    private final int[] lasts;
+
     /** Indexes {@code size} boxes, each given by {@code ndim} starts and counts. The arrays are kept, not copied. */
     public BoxIndex(int size, int ndim, long[] starts, long[] counts) {
         this.ndim = ndim;
         this.starts = starts;
         this.counts = counts;
         order = new int[size];
-        Arrays.setAll(order, i -> i);
+        for (int i = 0; i < size; i++) {
+            order[i] = i;
+        }
         int nodes = 4 * Integer.highestOneBit(Math.max(1, size / LEAF));
         lows = new long[nodes * ndim];
         highs = new long[nodes * ndim];
+        lasts = new int[nodes];
         build(1, 0, size);
     }
 
     /** Returns the numbers of the boxes that share an element with the given one, in rising order. */
     public int[] find(Box box) {
-        IntStream.Builder found = IntStream.builder();
+        Found found = new Found();
         find(1, 0, order.length, box, found);
-        int[] numbers = found.build().toArray();
+        int[] numbers = Arrays.copyOf(found.numbers, found.size);
         Arrays.sort(numbers);
         return numbers;
+    }
+
+    private static final class Found {
+        int[] numbers = new int[LEAF];
+        int size;
+
+        void add(int number) {
+            if (size == numbers.length) {
+                numbers = Arrays.copyOf(numbers, 2 * size);
+            }
+            numbers[size++] = number;
+        }
+    }
+
+    /** Returns the highest number of a box that shares an element with the given one, or {@code least} if none is higher. */
+    int findLast(long[] start, long[] count, int least) {
+        return findLast(1, 0, order.length, start, count, least);
+    }
+
+    private int findLast(int node, int from, int to, long[] start, long[] count, int least) {
+        if (lasts[node] <= least) {
+            return least;
+        }
+        for (int d = 0; d < ndim; d++) {
+            if (lows[node * ndim + d] >= start[d] + count[d] || highs[node * ndim + d] <= start[d]) {
+                return least;
+            }
+        }
+        int last = least;
+        if (to - from > LEAF) {
+            int middle = (from + to) >>> 1;
+            last = findLast(2 * node + 1, middle, to, start, count, last);
+            return findLast(2 * node, from, middle, start, count, last);
+        }
+        for (int i = from; i < to; i++) {
+            if (order[i] > last && meets(order[i], start, count)) {
+                last = order[i];
+            }
+        }
+        return last;
+    }
+
+    private boolean meets(int i, long[] start, long[] count) {
+        for (int d = 0, at = i * ndim; d < ndim; d++, at++) {
+            if (Math.max(starts[at], start[d]) >= Math.min(starts[at] + counts[at], start[d] + count[d])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /**
+     * Returns whether box {@code i} of the given arrays comes before box {@code j} as the cells of a row-major grid do: both
+     * have the same range along the first few dimensions, and along the next {@code i} ends before {@code j} begins. This order
+     * is transitive, so no two boxes overlap in a list where each precedes the next.
+     */
+    public static boolean precedes(long[] starts, long[] counts, int ndim, int i, int j) {
+        for (int a = i * ndim, b = j * ndim, end = a + ndim; a < end; a++, b++) {
+            if (starts[a] != starts[b] || counts[a] != counts[b]) {
+                return starts[a] + counts[a] <= starts[b];
+            }
+        }
+        return false;
     }
 
     /**
@@ -84,6 +152,18 @@ public final class BoxIndex {
         }
     }
 
+    /** Like {@link #find}, without an index: tries each of the boxes in the given arrays. */
+    public static int[] scan(int size, long[] starts, long[] counts, Box box) {
+        int[] numbers = new int[size];
+        int found = 0;
+        for (int i = 0; i < size; i++) {
+            if (meets(starts, counts, i, box)) {
+                numbers[found++] = i;
+            }
+        }
+        return found == size ? numbers : Arrays.copyOf(numbers, found);
+    }
+
     /** Returns whether box number {@code i} of the given arrays shares an element with a box. */
     public static boolean meets(long[] starts, long[] counts, int i, Box box) {
         int ndim = box.ndim();
@@ -96,7 +176,7 @@ public final class BoxIndex {
         return true;
     }
 
-    private void find(int node, int from, int to, Box box, IntStream.Builder found) {
+    private void find(int node, int from, int to, Box box, Found found) {
         for (int d = 0; d < ndim; d++) {
             if (lows[node * ndim + d] >= box.end(d) || highs[node * ndim + d] <= box.start(d)) {
                 return;
@@ -142,6 +222,11 @@ public final class BoxIndex {
             }
             build(2 * node, from, middle);
             build(2 * node + 1, middle, to);
+            lasts[node] = Math.max(lasts[2 * node], lasts[2 * node + 1]);
+        } else {
+            for (int i = from; i < to; i++) {
+                lasts[node] = Math.max(lasts[node], order[i]);
+            }
         }
     }
 

@@ -83,6 +83,16 @@ public final class ElementArray {
         return size;
     }
 
+    /** Returns how many entries of the array, or bytes of the buffer, one element takes. */
+    int entriesPerElement() {
+        return entriesPerElement;
+    }
+
+    /** Returns whether an array holds the elements in another form than the stored one. */
+    boolean isConverted() {
+        return type == DataType.LONG_DOUBLE;
+    }
+
     /** Returns the array or the buffer. */
     public Object memory() {
         return memory;

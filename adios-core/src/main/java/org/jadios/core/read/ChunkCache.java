@@ -2,6 +2,7 @@ package org.jadios.core.read;
 
 import java.util.Set;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoredBytes;
@@ -12,13 +13,23 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class ChunkCache implements ChunkSource, AutoCloseable {
-    private static final int MOST_CHUNKS = 256;
 
     private final DataSource data;
     private final @Nullable LateWrites late;
-    private final RecentChunks<Key> chunks = new RecentChunks<>(MOST_CHUNKS);
+    private final RecentChunks<Key> chunks = new RecentChunks<>();
 
-    private record Key(String variable, long step, long chunk) {}
+    /** Has its own equals and hashCode, because the generated ones are linked at first use, which would slow the first get. */
+    private record Key(String variable, long step, long chunk) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && step == key.step && chunk == key.chunk && variable.equals(key.variable);
+        }
+
+        @Override
+        public int hashCode() {
+            return (variable.hashCode() * 8191 + Long.hashCode(step)) * 8191 + Long.hashCode(chunk);
+        }
+    }
 
     ChunkCache(DataSource data) {
         this(data, null);
@@ -41,6 +52,12 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
         Key key = new Key(variable.spec().name(), step, chunk);
         StoredBytes cached = chunks.find(key);
         return cached != null ? cached : chunks.add(key, openStored(variable, chunk));
+    }
+
+    /** Bytes that may be late are read through an opened chunk, which waits for them. */
+    @Override
+    public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
+        return (late == null || !late.areExpected()) && data.locate(variable, chunk, size, into);
     }
 
     private StoredBytes openStored(StoredVariable variable, long chunk) {

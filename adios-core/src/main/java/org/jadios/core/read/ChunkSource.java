@@ -1,5 +1,6 @@
 package org.jadios.core.read;
 
+import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.StoredBytes;
 
@@ -7,6 +8,11 @@ import org.jadios.storage.StoredBytes;
 interface ChunkSource {
     /** Opens one chunk of a variable as it is in the given step. */
     StoredBytes open(StoredVariable variable, long step, long chunk);
+
+    /** Like {@link DataSource#locate}. */
+    default boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
+        return false;
+    }
 
     /** Fails if the chunk is known not to be stored in full. */
     default void checkStored(StoredVariable variable, long chunk) {}

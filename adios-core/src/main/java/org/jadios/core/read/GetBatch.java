@@ -17,6 +17,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.aggregation.RankGroups;
+import org.jadios.storage.Storage;
 import org.jadios.storage.Workers;
 
 /**
@@ -26,7 +27,6 @@ final class GetBatch implements ReadBatch {
     private final OpenDataset dataset;
     private final List<GetRequest<?>> gets = new ArrayList<>();
     private boolean started;
-    private boolean done;
 
     GetBatch(OpenDataset dataset) {
         this.dataset = dataset;
@@ -36,12 +36,7 @@ final class GetBatch implements ReadBatch {
     public <A> Supplier<A> add(Variable<A> variable, Selection selection) {
         GetRequest<A> get = new GetRequest<>(dataset.lookup(), variable, selection, null);
         add(get);
-        return () -> {
-            if (!done) {
-                throw new UsageException("'" + variable.name() + "' has not been read: run its batch first");
-            }
-            return get.array();
-        };
+        return get;
     }
 
     @Override
@@ -69,13 +64,19 @@ final class GetBatch implements ReadBatch {
     public void run() {
         checkFresh();
         started = true;
-        run(dataset.chunks(), dataset.workers());
+        run(dataset.chunks(), dataset.workers(), dataset.costs());
         dataset.checkNotOverwritten(isUnchecked());
-        done = true;
+        markDone();
     }
 
-    private void run(ChunkSource chunks, Workers workers) {
-        ChunkFetcher fetcher = new ChunkFetcher(workers, dataset.mergeGap());
+    private void markDone() {
+        for (GetRequest<?> get : gets) {
+            get.markDone();
+        }
+    }
+
+    private void run(ChunkSource chunks, Workers workers, Storage.Costs costs) {
+        ChunkFetcher fetcher = new ChunkFetcher(chunks, workers, costs);
         try {
             for (GetRequest<?> get : gets) {
                 get.plan(chunks, fetcher);
@@ -117,7 +118,7 @@ final class GetBatch implements ReadBatch {
                 throw e;
             }
         }
-        done = true;
+        markDone();
     }
 
     private void runAggregated(Communicator comm, int readers) {
@@ -133,10 +134,15 @@ final class GetBatch implements ReadBatch {
                 ReadRelay.serve(group, dataset.catalog(), dataset.chunks());
                 return group;
             });
-            run(dataset.chunks(), dataset.workers());
+            run(dataset.chunks(), dataset.workers(), dataset.costs());
         } else {
             ReadRelay leader = new ReadRelay(group);
-            run(leader, Workers.NONE);
+            // A communicator serves one thread, so the requests go one at a time.
+            run(
+                    leader,
+                    Workers.NONE,
+                    new Storage.Costs(
+                            dataset.costs().requestTime(), dataset.costs().bytesPerSecond()));
             leader.finish();
         }
         boolean unchecked = comm.allReduce(isUnchecked() ? 1 : 0, Reduction.MAX) == 1;

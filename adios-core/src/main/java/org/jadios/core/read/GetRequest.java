@@ -1,11 +1,9 @@
 package org.jadios.core.read;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Memory;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One call of {@code get}: a variable, a selection over one or more steps, and the memory to fill. It allocates that
  * memory if the user gave none, and has a {@link ReadPlanner} plan each step.
  */
-final class GetRequest<A> {
+final class GetRequest<A> implements Supplier<A> {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     /** An array up to this size is allocated without first comparing the stored lengths with the files. */
@@ -36,8 +34,12 @@ final class GetRequest<A> {
     private @Nullable Memory<A> memory;
     private boolean unchecked;
 
-    /** The arrays that were planned, one for each step from the first on. */
-    private final List<StoredVariable> planned = new ArrayList<>(1);
+    /** The array of the last step that was planned. */
+    private @Nullable StoredVariable lastPlanned;
+
+    private long lastPlannedStep;
+
+    private boolean done;
 
     /** Creates a get. With a null memory, it allocates an array. */
     GetRequest(CatalogLookup lookup, Variable<A> variable, Selection selection, @Nullable Memory<A> memory) {
@@ -55,8 +57,17 @@ final class GetRequest<A> {
         return lookup.firstStep(variable, selection);
     }
 
+    /** Records that the batch has run without a failure. */
+    void markDone() {
+        done = true;
+    }
+
     /** Returns the array that was filled. */
-    A array() {
+    @Override
+    public A get() {
+        if (!done) {
+            throw new UsageException("'" + variable.name() + "' has not been read: run its batch first");
+        }
         return Memory.Internal.array(Objects.requireNonNull(memory)).orElseThrow();
     }
 
@@ -72,7 +83,7 @@ final class GetRequest<A> {
         long[] extents = {};
         for (long i = 0; i < stepCount(); i++) {
             long step = first + i;
-            Context context = new Context(step);
+
             try {
                 ResolvedSelection resolved = ResolvedSelection.of(readable(step), selection);
                 if (all == null) {
@@ -83,22 +94,23 @@ final class GetRequest<A> {
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
                 }
                 MemoryPlacement target = stepCount() == 1 ? all : all.slice(i);
-                new ReadPlanner(chunks, fetcher, resolved, step, target, context).plan(selection);
+                new ReadPlanner(chunks, fetcher, resolved, step, target, this).plan(selection);
             } catch (RuntimeException e) {
                 // A fetch that ran during the planning may belong to another get or step.
-                throw fetcher.hasFailed() ? e : context.apply(e);
+                throw fetcher.hasFailed() ? e : failed(step, e);
             }
         }
     }
 
     /** Fails if any planned step has been dropped by a writer, so that its bytes may have been another run's. */
     void checkUnchanged(ChunkSource chunks) {
-        for (int i = 0; i < planned.size(); i++) {
-            try {
-                chunks.checkUnchanged(planned.get(i));
-            } catch (RuntimeException e) {
-                throw new Context(firstStep() + i).apply(e);
+        // A writer drops the last steps first, so the last answers for all.
+        try {
+            if (lastPlanned != null) {
+                chunks.checkUnchanged(lastPlanned);
             }
+        } catch (RuntimeException e) {
+            throw failed(lastPlannedStep, e);
         }
     }
 
@@ -106,7 +118,8 @@ final class GetRequest<A> {
         BlockLayout layout = lookup.readable(variable, step);
         if (layout.stored().content() instanceof StoredVariable.Chunks content) {
             unchecked |= !content.checked();
-            planned.add(layout.stored());
+            lastPlanned = layout.stored();
+            lastPlannedStep = step;
         }
         return layout;
     }
@@ -115,7 +128,8 @@ final class GetRequest<A> {
         Box box = resolved.box();
         if (stepCount() > 1) {
             long[] extents = new long[box.ndim() + 1];
-            Arrays.setAll(extents, d -> d == 0 ? stepCount() : resolved.box().count(d - 1));
+            extents[0] = stepCount();
+            System.arraycopy(box.count(), 0, extents, 1, box.ndim());
             box = Box.ofCount(extents);
         }
         VariableSpec<?> spec = resolved.layout().stored().spec();
@@ -137,7 +151,9 @@ final class GetRequest<A> {
             if (elements * size > TRUSTED_BYTES
                     && stored.content() instanceof StoredVariable.Chunks where
                     && where.grid() == null) {
-                resolved.hits().forEach(hit -> chunks.checkStored(stored, hit.block()));
+                for (int block : resolved.blocks()) {
+                    chunks.checkStored(stored, block);
+                }
             }
             try {
                 return ElementArray.newArray(variable.type(), (int) elements * entries);
@@ -151,17 +167,8 @@ final class GetRequest<A> {
                 "its %s elements do not fit in one Java array: read smaller boxes".formatted(elements));
     }
 
-    /** Adds this get's variable and a step to the message of a failure. */
-    private final class Context implements UnaryOperator<RuntimeException> {
-        private final long step;
-
-        Context(long step) {
-            this.step = step;
-        }
-
-        @Override
-        public RuntimeException apply(RuntimeException failure) {
-            return lookup.failed("read '%s' at step %s".formatted(variable.name(), step), failure);
-        }
+    /** Returns a failure with this get's variable and a step in front of its message. */
+    RuntimeException failed(long step, RuntimeException failure) {
+        return lookup.failed("read '%s' at step %s".formatted(variable.name(), step), failure);
     }
 }

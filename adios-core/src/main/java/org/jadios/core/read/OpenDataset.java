@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.DatasetInfo;
@@ -15,6 +16,7 @@ import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.Subscription;
 import org.jadios.storage.Host;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,7 @@ record OpenDataset(
         CatalogLookup lookup,
         ChunkCache chunks,
         Workers workers,
-        long mergeGap,
+        Storage.Costs costs,
         @Nullable LateWrites late)
         implements AutoCloseable {
 
@@ -96,7 +98,7 @@ record OpenDataset(
                     new CatalogLookup(dataset, comm, catalog, stream),
                     new ChunkCache(data, late),
                     workers,
-                    dataset.storage().costs().mergeGap(),
+                    Objects.requireNonNullElse(data.costs(), dataset.storage().costs()),
                     late);
         } catch (RuntimeException | Error e) {
             try (data) {
@@ -138,7 +140,7 @@ record OpenDataset(
                 new CatalogLookup(name, comm, catalog, true),
                 new ChunkCache(data),
                 workers,
-                name.storage().costs().mergeGap(),
+                Objects.requireNonNullElse(data.costs(), name.storage().costs()),
                 null);
     }
 

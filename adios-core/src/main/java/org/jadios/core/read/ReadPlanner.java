@@ -1,25 +1,20 @@
 package org.jadios.core.read;
 
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jadios.Box;
-import org.jadios.DataType;
 import org.jadios.Selection;
-import org.jadios.UsageException;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
-import org.jadios.core.read.ResolvedSelection.Hit;
+import org.jadios.core.kernel.VisibleParts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans one step of one get. It fills the parts of the selection that no block covers, and queues the rest on a {@link
- * ChunkFetcher}, chunk by chunk.
+ * ChunkFetcher}, chunk by chunk. It makes no object for a block, unless that is copied in another pattern than the one before.
  */
 final class ReadPlanner {
     private final ChunkSource chunks;
@@ -28,7 +23,24 @@ final class ReadPlanner {
     private final StoredVariable stored;
     private final long step;
     private final MemoryPlacement target;
-    private final UnaryOperator<RuntimeException> context;
+    private final GetRequest<?> get;
+    private final int ndim;
+    private final int elementSize;
+    private final long[] boxStart;
+    private final long[] boxCount;
+    private final long[] targetStrides;
+
+    /** The part that is being planned, and the strides of its chunk. */
+    private final long[] start;
+
+    private final long[] count;
+    private final long[] chunkStrides;
+
+    /** The last pattern of a copy that was not contiguous, and the extents and strides that it was made for. */
+    private @Nullable BoxWalk walk;
+
+    private long[] walkCount;
+    private long[] walkStrides;
 
     ReadPlanner(
             ChunkSource chunks,
@@ -36,117 +48,163 @@ final class ReadPlanner {
             ResolvedSelection resolved,
             long step,
             MemoryPlacement target,
-            UnaryOperator<RuntimeException> context) {
+            GetRequest<?> get) {
         this.chunks = chunks;
         this.fetcher = fetcher;
         this.resolved = resolved;
-        this.stored = resolved.layout().stored();
         this.step = step;
         this.target = target;
-        this.context = context;
+        this.get = get;
+        stored = resolved.layout().stored();
+        ndim = resolved.box().ndim();
+        elementSize = stored.spec().elementSize();
+        boxStart = resolved.box().start();
+        boxCount = resolved.box().count();
+        targetStrides = target.strides();
+        start = new long[ndim];
+        count = new long[ndim];
+        chunkStrides = new long[ndim];
+        walkCount = count;
+        walkStrides = chunkStrides;
+    }
+
+    /** Returns the memory that this step is read into. */
+    ElementArray target() {
+        return target.elements();
+    }
+
+    /** Returns a failure with this get's variable and this step in front of its message. */
+    RuntimeException failed(RuntimeException failure) {
+        return get.failed(step, failure);
     }
 
     /** Fills the holes, and queues the rest on the fetcher. */
     void plan(Selection selection) {
         Box box = resolved.box();
-        Object fill = fillOf(stored.spec(), selection);
+        // A fill value of the wrong type is refused whether or not there are holes.
+        HoleFiller filler = Selection.Internal.fillValue(selection).isPresent()
+                ? new HoleFiller(stored.spec(), selection, target())
+                : null;
         if (box.elementCount() == 0) {
             return;
         }
-        List<Hit> hits = resolved.hits();
-        SelectionCoverage coverage = new SelectionCoverage(box, hits);
-        boolean exact = coverage.isExact();
-        if (!exact) {
-            Box hole = Selection.Internal.failsOnHoles(selection) ? coverage.findHole() : null;
-            if (hole != null) {
-                throw new UsageException("the selection has a hole: no block covers " + hole);
+        int[] blocks = resolved.blocks();
+        long[] starts = resolved.starts();
+        long[] counts = resolved.layout().counts();
+        VisibleParts visible = resolved.mayOverlap() ? VisibleParts.of(blocks, starts, counts, box) : null;
+        int parts = visible == null ? blocks.length : visible.size();
+        long covered = 0;
+        for (int i = 0; i < parts; i++) {
+            covered +=
+                    visible == null ? select(starts, counts, blocks[i]) : select(visible.starts(), visible.counts(), i);
+        }
+        if (covered < box.elementCount()) {
+            if (Selection.Internal.failsOnHoles(selection)) {
+                throw HoleFiller.refusal(resolved);
             }
-            fill(fill);
-        }
-        if (stored.content() instanceof StoredVariable.Values values) {
-            hits.forEach(hit -> copyValue(values.elements().get(hit.block()), hit.part()));
+            (filler != null ? filler : new HoleFiller(stored.spec(), selection, target())).fill(box, target);
+        } else if (stored.content() instanceof StoredVariable.Chunks content && content.grid() != null) {
+            select(boxStart, boxCount, 0);
+            queueFromGrid(content.grid());
             return;
         }
-        ChunkGrid grid = stored.chunks().grid();
-        if (grid != null && exact) {
-            fetchFromGrid(grid, box);
-            return;
-        }
-        for (Hit hit : hits) {
-            if (grid != null) {
-                fetchFromGrid(grid, hit.part());
+        fetcher.expect(parts);
+        for (int i = 0; i < parts; i++) {
+            if (visible == null) {
+                queue(blocks[i], starts, counts, blocks[i]);
             } else {
-                fetch(hit.block(), hit.place(), hit.part());
-            }
-            if (coverage.overlaps()) {
-                // Where blocks overlap the later one wins, so this block must be complete before the next is fetched.
-                fetcher.finish();
+                queue(visible.block(i), visible.starts(), visible.counts(), i);
             }
         }
     }
 
-    /** Returns the element that fills holes: a string, or little-endian bytes. */
-    private static Object fillOf(VariableSpec<?> spec, Selection selection) {
-        Object value = Selection.Internal.fillValue(selection).orElse(null);
-        if (value == null) {
-            return spec.type() == DataType.STRING ? "" : new byte[spec.elementSize()];
+    /** Makes what box number {@code i} of the given arrays has of the selection the current part, and returns its number of elements. */
+    private long select(long[] starts, long[] counts, int i) {
+        long elements = 1;
+        for (int d = 0, at = i * ndim; d < ndim; d++, at++) {
+            start[d] = Math.max(starts[at], boxStart[d]);
+            count[d] = Math.min(starts[at] + counts[at], boxStart[d] + boxCount[d]) - start[d];
+            elements *= count[d];
         }
-        if (spec.type() == DataType.STRUCT || !spec.type().valueClass().isInstance(value)) {
-            throw new UsageException("the fill value %s is a %s, which does not fit type %s: give a %s"
-                    .formatted(
-                            value,
-                            value.getClass().getSimpleName(),
-                            spec.type(),
-                            spec.type().valueClass().getSimpleName()));
-        }
-        return spec.type() == DataType.STRING ? value : encode(spec.type(), value);
+        return elements;
     }
 
-    private static <V> byte[] encode(DataType<?, V> type, Object value) {
-        return ElementArray.encode(type, type.arrayOf(type.valueClass().cast(value)));
-    }
-
-    private void fill(Object element) {
-        long[] extents = resolved.box().count();
-        BoxWalk walk = new BoxWalk(extents, 0, BoxWalk.strides(extents), target.base(), target.strides());
-        ElementArray elements = target.elements();
-        if (elements.memory() instanceof String[] strings) {
-            walk.forEach(
-                    0,
-                    walk.total(),
-                    (unused, at, length) -> Arrays.fill(strings, (int) at, (int) at + length, (String) element));
+    /** Queues a part of a block: box number {@code i} of the given arrays. */
+    private void queue(int block, long[] starts, long[] counts, int i) {
+        select(starts, counts, i);
+        if (!(stored.content() instanceof StoredVariable.Chunks content)) {
+            copyValue(((StoredVariable.Values) stored.content()).elements().get(block));
+        } else if (content.grid() != null) {
+            queueFromGrid(content.grid());
         } else {
-            ByteBuffer bytes = ElementArray.littleEndian((byte[]) element);
-            walk.forEach(0, walk.total(), (unused, at, length) -> elements.fill((int) at, length, bytes));
+            queueChunk(block, resolved.starts(), resolved.layout().counts(), block * ndim);
         }
     }
 
-    private void copyValue(byte[] element, Box part) {
-        int index = (int) target.indexOf(part, resolved.box());
-        if (target.elements().memory() instanceof String[] strings) {
+    private void copyValue(byte[] element) {
+        int index = (int) (target.base() + (ndim == 0 ? 0 : (start[0] - boxStart[0]) * targetStrides[0]));
+        if (target().memory() instanceof String[] strings) {
             strings[index] = new String(element, StandardCharsets.UTF_8);
         } else {
-            target.elements().copyIn(ElementArray.littleEndian(element), 0, index, 1);
+            target().copyIn(ElementArray.littleEndian(element), 0, index, 1);
         }
     }
 
-    private void fetchFromGrid(ChunkGrid grid, Box box) {
-        grid.forEachIn(
-                box,
-                (number, place) -> fetch(number, place, place.intersection(box).orElseThrow()));
+    /** Splits the current part among the chunks of a grid. */
+    private void queueFromGrid(ChunkGrid grid) {
+        long[] shape = grid.chunkShape();
+        long[] low = start.clone();
+        long[] high = new long[ndim];
+        long[] corner = new long[ndim];
+        for (int d = 0; d < ndim; d++) {
+            high[d] = start[d] + count[d];
+            corner[d] = low[d] / shape[d] * shape[d];
+        }
+        while (true) {
+            for (int d = 0; d < ndim; d++) {
+                start[d] = Math.max(corner[d], low[d]);
+                count[d] = Math.min(shape[d], high[d] - corner[d]) - (start[d] - corner[d]);
+            }
+            queueChunk(grid.numberOf(corner), corner, shape, 0);
+            int d = ndim - 1;
+            for (; d >= 0 && shape[d] >= high[d] - corner[d]; d--) {
+                corner[d] = low[d] / shape[d] * shape[d];
+            }
+            if (d < 0) {
+                return;
+            }
+            corner[d] += shape[d];
+        }
     }
 
-    private void fetch(long chunk, Box place, Box part) {
-        long[] strides = BoxWalk.strides(place.count());
-        long first = 0;
-        for (int d = 0; d < strides.length; d++) {
-            first += (part.start(d) - place.start(d)) * strides[d];
+    /** Queues the current part, which lies in a chunk whose start and extents are at an index of the given arrays. */
+    private void queueChunk(long chunk, long[] starts, long[] counts, int at) {
+        long source = 0;
+        long index = target.base();
+        long elements = 1;
+        long stride = 1;
+        boolean contiguous = true;
+        for (int d = ndim - 1; d >= 0; d--) {
+            source += (start[d] - starts[at + d]) * stride;
+            index += (start[d] - boxStart[d]) * targetStrides[d];
+            contiguous &= count[d] == 1 || (stride == elements && targetStrides[d] == elements);
+            chunkStrides[d] = stride;
+            elements *= count[d];
+            stride *= counts[at + d];
         }
-        fetcher.add(new ChunkFetcher.Transfer(
-                chunks.open(stored, step, chunk),
-                place.elementCount() * stored.spec().elementSize(),
-                new BoxWalk(part.count(), first, strides, target.indexOf(part, resolved.box()), target.strides()),
-                target.elements(),
-                context));
+        long size = stride * elementSize;
+        if (!fetcher.locate(stored, chunk, size)) {
+            fetcher.use(chunks.open(stored, step, chunk));
+        }
+        fetcher.add(this, size, source, index, elements, contiguous ? null : walk());
+    }
+
+    private BoxWalk walk() {
+        if (walk == null || !Arrays.equals(count, walkCount) || !Arrays.equals(chunkStrides, walkStrides)) {
+            walk = new BoxWalk(count, 0, chunkStrides, 0, targetStrides);
+            walkCount = count.clone();
+            walkStrides = chunkStrides.clone();
+        }
+        return walk;
     }
 }

@@ -1,8 +1,6 @@
 package org.jadios.core.read;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.Partition;
@@ -11,15 +9,18 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.kernel.BoxIndex;
 
 /**
  * A user's selection applied to one step: the box that it covers, and the blocks that hold parts of it, in block order.
  *
  * @param box in the array's coordinates; for a local array, in the block's or in those of the blocks laid end to end
+ * @param starts where each block of the layout begins in those coordinates
+ * @param blocks the numbers of the blocks that meet the box
+ * @param mayOverlap false if those blocks are known not to overlap
  */
-record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
-    /** A block that the selection touches: its number, its whole box, and the selected part of that box. */
-    record Hit(int block, Box place, Box part) {}
+@SuppressWarnings("ArrayRecordComponent")
+record ResolvedSelection(BlockLayout layout, Box box, long[] starts, int[] blocks, boolean mayOverlap) {
 
     static ResolvedSelection of(BlockLayout layout, Selection selection) {
         String unreadable = layout.stored().spec().unreadable();
@@ -31,6 +32,7 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
         }
         Kind kind = layout.stored().spec().kind();
         Selection.Internal.Share share = Selection.Internal.share(selection).orElse(null);
+        Box given = Selection.Internal.box(selection).orElse(null);
         if (kind == Kind.LOCAL_ARRAY) {
             if (share == null) {
                 throw new UsageException(("it is a local array, which has no shape. Use Selection.block, with a number"
@@ -41,10 +43,7 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
             return ofLocalShare(layout, share);
         }
         if (kind == Kind.GLOBAL_VALUE) {
-            if (share != null
-                    || Selection.Internal.box(selection)
-                            .filter(box -> box.ndim() > 0)
-                            .isPresent()) {
+            if (share != null || (given != null && given.ndim() > 0)) {
                 throw new UsageException(
                         "it is a global value, which has no parts. Use Selection.all; boxes and shares fit arrays");
             }
@@ -53,12 +52,9 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
         long[] shape = layout.shape();
         Box box = share != null
                 ? shareOf(shape, Math.max(0, layout.stored().joinedDimension()), share)
-                : inside(Selection.Internal.box(selection).orElseGet(() -> Box.ofCount(shape)), shape, "shape");
-        List<Hit> hits = new ArrayList<>();
-        for (int block : layout.find(box)) {
-            addHit(hits, block, layout.box(block), box);
-        }
-        return new ResolvedSelection(layout, box, hits);
+                : inside(given != null ? given : Box.ofCount(shape), shape, "shape");
+        int[] blocks = layout.find(box);
+        return new ResolvedSelection(layout, box, layout.starts(), blocks, blocks.length > 1 && !layout.isOrdered());
     }
 
     private static ResolvedSelection ofBlock(BlockLayout layout, int block, Selection selection) {
@@ -71,7 +67,9 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
         if (Selection.Internal.box(selection).isPresent()) {
             Box within = inside(Selection.Internal.box(selection).get(), place.count(), "the block's count");
             long[] start = within.start();
-            Arrays.setAll(start, d -> start[d] + place.start(d));
+            for (int d = 0; d < start.length; d++) {
+                start[d] += place.start(d);
+            }
             box = Box.of(start, within.count());
         }
         if (layout.stored().content() instanceof StoredVariable.Chunks chunks && chunks.grid() != null) {
@@ -82,36 +80,37 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
                         .formatted(block, sharing[sharing.length - 1]));
             }
         }
-        List<Hit> hits = new ArrayList<>();
-        addHit(hits, block, place, box);
-        return new ResolvedSelection(layout, box, hits);
+        return new ResolvedSelection(
+                layout, box, layout.starts(), box.elementCount() == 0 ? new int[0] : new int[] {block}, false);
     }
 
     private static ResolvedSelection ofLocalShare(BlockLayout layout, Selection.Internal.Share share) {
-        List<Box> places = new ArrayList<>();
-        long[] shape = layout.box(0).count();
+        int ndim = layout.ndim();
+        long[] counts = layout.counts();
+        long[] starts = new long[counts.length];
+        int model = 0;
         long rows = 0;
-        for (int block = 0; block < layout.size(); block++) {
-            long[] count = layout.box(block).count();
-            long[] start = new long[count.length];
-            start[0] = rows;
-            places.add(Box.of(start, count));
+        for (int block = 0, at = 0; block < layout.size(); block++, at += ndim) {
+            starts[at] = rows;
             if (rows == 0) {
-                shape = count;
-            } else if (count[0] > 0 && !Arrays.equals(count, 1, count.length, shape, 1, shape.length)) {
+                model = block;
+            } else if (counts[at] > 0
+                    && !Arrays.equals(counts, at + 1, at + ndim, counts, model * ndim + 1, (model + 1) * ndim)) {
                 throw new UsageException("its blocks cannot be shared out by rows, because counts %s and %s differ"
-                                .formatted(Arrays.toString(shape), Arrays.toString(count))
+                                .formatted(
+                                        Arrays.toString(layout.box(model).count()),
+                                        Arrays.toString(layout.box(block).count()))
                         + " beyond the first dimension. Use Selection.block");
             }
-            rows += count[0];
+            rows += counts[at];
+            if (rows < 0) {
+                throw new UsageException("the number of rows of its blocks does not fit in 64 bits");
+            }
         }
+        long[] shape = layout.box(model).count();
         shape[0] = rows;
         Box box = shareOf(shape, 0, share);
-        List<Hit> hits = new ArrayList<>();
-        for (int block = 0; block < places.size(); block++) {
-            addHit(hits, block, places.get(block), box);
-        }
-        return new ResolvedSelection(layout, box, hits);
+        return new ResolvedSelection(layout, box, starts, BoxIndex.scan(layout.size(), starts, counts, box), false);
     }
 
     private static Box shareOf(long[] shape, int dimension, Selection.Internal.Share share) {
@@ -121,10 +120,6 @@ record ResolvedSelection(BlockLayout layout, Box box, List<Hit> hits) {
         start[dimension] = rows.offset();
         count[dimension] = rows.count();
         return Box.of(start, count);
-    }
-
-    private static void addHit(List<Hit> hits, int block, Box place, Box box) {
-        place.intersection(box).ifPresent(part -> hits.add(new Hit(block, place, part)));
     }
 
     private static Box inside(Box box, long[] extents, String what) {

@@ -1,8 +1,11 @@
 package org.jadios.bp.bp5.read;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jadios.DamagedException;
@@ -14,14 +17,17 @@ import org.jadios.bp.bp5.record.MetaArrayLayout;
 import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Operators;
+import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the array data of a BP5 dataset, verifying checksums and decompressing. Each data file is opened when it is
@@ -33,8 +39,43 @@ public final class Bp5Data implements DataSource {
 
     private final Bp5Folder folder;
     private final FilePool files;
-    private final Map<Long, StoragePath> paths = new ConcurrentHashMap<>();
-    private final Map<StoragePath, Long> knownSizes = new ConcurrentHashMap<>();
+    private final Map<Long, DataFile> dataFiles = new ConcurrentHashMap<>();
+
+    /** The file of the block that was located last, which is most often that of the next one too. */
+    private volatile @Nullable DataFile recent;
+
+    /** All the bytes of one data file. */
+    private static final class DataFile implements StoredBytes {
+        final long number;
+        final StoragePath path;
+        private final FilePool files;
+        private final ByteOrder order;
+
+        /** A length that the file is known to have reached. */
+        volatile long knownSize;
+
+        DataFile(long number, StoragePath path, FilePool files, ByteOrder order) {
+            this.number = number;
+            this.path = path;
+            this.files = files;
+            this.order = order;
+        }
+
+        @Override
+        public void read(long offset, ByteBuffer into) {
+            files.read(path, offset, into);
+        }
+
+        @Override
+        public ByteOrder order() {
+            return order;
+        }
+
+        @Override
+        public String toString() {
+            return path.toString();
+        }
+    }
 
     /** Prepares to read with at most the given number of open files, or for 0 the default. */
     public Bp5Data(Bp5Folder folder, int maxOpenFiles) {
@@ -57,28 +98,76 @@ public final class Bp5Data implements DataSource {
     }
 
     private static long decodedSize(StoredVariable variable, long chunk) {
+        BlockTable blocks = variable.blocks();
         long size = variable.spec().elementSize();
-        for (long extent : count(variable, chunk)) {
-            size *= extent;
+        for (int d = 0; d < blocks.ndim(); d++) {
+            size *= blocks.counts()[(int) chunk * blocks.ndim() + d];
         }
         return size;
     }
 
-    private StoredBlock locate(StoredVariable variable, long chunk) {
-        Bp5ChunkLocations locations = locations(variable);
-        long position = locations.positions()[(int) chunk];
-        long compressedSize = locations.compressedSizes()[(int) chunk];
+    private DataFile fileOf(Bp5ChunkLocations locations, int block) {
+        long number = locations.subfiles()[block];
+        DataFile file = recent;
+        if (file == null || file.number != number) {
+            file = dataFiles.get(number);
+            if (file == null) {
+                DataFile created = new DataFile(
+                        number,
+                        folder.subfile(number),
+                        files,
+                        locations.header().order());
+                file = Objects.requireNonNullElse(dataFiles.putIfAbsent(number, created), created);
+            }
+            recent = file;
+        }
+        return file;
+    }
+
+    /** Returns where a block of the given stored size begins, after checking that a file can hold it there. */
+    private long positionOf(Bp5ChunkLocations locations, int block, long size) {
+        long position = locations.positions()[block];
         if (position == MetaArrayLayout.NO_DATA) {
             throw new UnsupportedException("only its statistics are stored, and no data");
         }
-        long size = compressedSize == Bp5ChunkLocations.PLAIN ? decodedSize(variable, chunk) : compressedSize;
-        StoragePath file = paths.computeIfAbsent(locations.subfiles()[(int) chunk], folder::subfile);
         if (position < 0 || size > Long.MAX_VALUE / 2 - position) {
-            throw new DamagedException(
-                    "%s cannot have %s bytes at offset %s".formatted(file, size, Long.toUnsignedString(position)));
+            throw new DamagedException("%s cannot have %s bytes at offset %s"
+                    .formatted(fileOf(locations, block), size, Long.toUnsignedString(position)));
         }
+        return position;
+    }
+
+    private static long storedSize(StoredVariable variable, long chunk) {
+        long compressedSize = locations(variable).compressedSizes()[(int) chunk];
+        return compressedSize == Bp5ChunkLocations.PLAIN ? decodedSize(variable, chunk) : compressedSize;
+    }
+
+    private StoredBlock locate(StoredVariable variable, long chunk) {
+        Bp5ChunkLocations locations = locations(variable);
+        long size = storedSize(variable, chunk);
+        long position = positionOf(locations, (int) chunk, size);
         return new StoredBlock(
-                files, file, position, size, locations(variable).header().order());
+                files,
+                fileOf(locations, (int) chunk).path,
+                position,
+                size,
+                locations.header().order());
+    }
+
+    @Override
+    public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
+        StoredVariable.Chunks content = variable.chunks();
+        Bp5ChunkLocations locations = (Bp5ChunkLocations) content.locations();
+        int block = (int) chunk;
+        if (locations.compressedSizes()[block] != Bp5ChunkLocations.PLAIN) {
+            return false;
+        }
+        long position = positionOf(locations, block, size);
+        into.set(fileOf(locations, block), position);
+        if (content.checked()) {
+            into.setChecksums(PageChecksums.KIND, position + size, locations.checksumKeys()[block]);
+        }
+        return true;
     }
 
     private static StoredBytes verified(StoredVariable variable, StoredBlock block, long chunk) {
@@ -96,7 +185,7 @@ public final class Bp5Data implements DataSource {
             return verified(variable, block, chunk);
         }
         // A decoder bounds its allocations by the compressed size, so check first that the file has that many bytes.
-        checkLength(variable, block);
+        checkLength(variable, chunk, block.size());
         IndexHeader header = locations(variable).header();
         long[] count = count(variable, chunk);
         if (header.columnMajor()) {
@@ -111,25 +200,26 @@ public final class Bp5Data implements DataSource {
 
     @Override
     public void checkStored(StoredVariable variable, long chunk) {
-        StoredBlock block = locate(variable, chunk);
-        checkLength(variable, block);
-        if ((decodedSize(variable, chunk) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > block.size()) {
+        long size = storedSize(variable, chunk);
+        checkLength(variable, chunk, size);
+        if ((decodedSize(variable, chunk) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > size) {
             // The counts claim an implausible compression ratio. Have the operator confirm them before the caller
             // allocates an array.
             open(variable, chunk);
         }
     }
 
-    private void checkLength(StoredVariable variable, StoredBlock block) {
-        long length = block.size() + (variable.chunks().checked() ? PageChecksums.sizeFor(block.size()) : 0);
-        long end = block.position() + length;
-        if (end > knownSizes.getOrDefault(block.file(), 0L)) {
-            long size = files.size(block.file());
-            if (end > size) {
-                throw new DamagedException("%s has %s bytes, but %s are needed at offset %s"
-                        .formatted(block.file(), size, length, block.position()));
+    private void checkLength(StoredVariable variable, long chunk, long storedSize) {
+        long position = positionOf(locations(variable), (int) chunk, storedSize);
+        DataFile file = fileOf(locations(variable), (int) chunk);
+        long length = storedSize + (variable.chunks().checked() ? PageChecksums.sizeFor(storedSize) : 0);
+        if (position + length > file.knownSize) {
+            long size = files.size(file.path);
+            if (position + length > size) {
+                throw new DamagedException(
+                        "%s has %s bytes, but %s are needed at offset %s".formatted(file, size, length, position));
             }
-            knownSizes.put(block.file(), size);
+            file.knownSize = size;
         }
     }
 

@@ -2,6 +2,7 @@ package org.jadios.bp.bp5.record;
 
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import org.jadios.core.engine.StoredRange;
 
 /**
  * Computes and verifies the checksums that jadios stores after each block in a data file: a little-endian u32 for each
@@ -23,6 +24,25 @@ public record PageChecksums(long key) {
 
     private static final long G = 0x9E3779B97F4A7C15L;
 
+    /** Computes these checksums for the read planner, which verifies the pages that it reads. */
+    public static final StoredRange.PageChecksum KIND = new StoredRange.PageChecksum() {
+        @Override
+        public int pageSize() {
+            return PAGE;
+        }
+
+        @Override
+        public int of(ByteBuffer bytes, CRC32C crc, long key, long page) {
+            crc.reset();
+            crc.update(bytes);
+            return (int) crc.getValue() ^ mask(key, page);
+        }
+    };
+
+    private static int mask(long key, long page) {
+        return (int) (((key + page) * G) >>> 32);
+    }
+
     /** Returns the checksums of one writer's blocks in one step. */
     public static PageChecksums of(long salt, long step, int writer) {
         return new PageChecksums(((salt + step) * G + writer) * G);
@@ -35,7 +55,7 @@ public record PageChecksums(long key) {
 
     /** Returns the checksum of a page whose bytes the CRC has been given, and resets the CRC. */
     public int finish(CRC32C crc, long page) {
-        int checksum = (int) crc.getValue() ^ (int) (((key + page) * G) >>> 32);
+        int checksum = (int) crc.getValue() ^ mask(key, page);
         crc.reset();
         return checksum;
     }

@@ -1,0 +1,191 @@
+package org.jadios.core.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import java.util.zip.CRC32C;
+import org.jadios.DamagedException;
+import org.jadios.core.engine.StoredRange;
+import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ElementArray;
+import org.jadios.core.kernel.RunCopier;
+import org.jadios.storage.BufferPool;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread of a {@link FetchRound}. It reads a request into its buffer, verifies the pages of each range, and copies their
+ * elements into the user's memory. Memory outside the heap is read into directly where that needs no other bytes.
+ */
+@SuppressWarnings("ReferenceEquality") // Tables and byte orders are told apart by identity.
+final class RequestReader implements AutoCloseable {
+    private final ChunkFetcher plan;
+    private final FetchRound round;
+    private final ByteBuffer keptChecksums;
+    private final ByteBuffer pooled = BufferPool.take();
+    private final CRC32C crc = new CRC32C();
+    private ByteBuffer buffer = pooled;
+
+    /** The same bytes as the buffer, whose position and limit move from page to page. */
+    private ByteBuffer pages = pooled.duplicate();
+
+    private @Nullable RunCopier copier;
+
+    /** The chunk of the last range of this request, and how far its pages are verified. Ranges of several gets may share pages. */
+    private long verifiedChunk;
+
+    private long verifiedKey;
+    private long verifiedEnd;
+
+    RequestReader(ChunkFetcher plan, FetchRound round, byte[] keptChecksums) {
+        this.plan = plan;
+        this.round = round;
+        this.keptChecksums = ElementArray.littleEndian(keptChecksums);
+    }
+
+    /** Carries out one request of either of the plan's tables. */
+    void read(RangeTable table, int request) {
+        int from = table.firstOf(request);
+        int to = table.firstOf(request + 1);
+        if (!read(table, from, to, table.endOf(request))) {
+            // One range at a time, the failure names the variable and step whose bytes are missing.
+            for (int place = from; place < to; place++) {
+                read(table, place, place + 1, table.cells()[table.cellOf(place) + RangeTable.END]);
+            }
+        }
+    }
+
+    /** Reads some rows at once. Returns false if there are several, and some of their bytes are damaged or missing. */
+    private boolean read(RangeTable table, int from, int to, long end) {
+        long[] cells = table.cells();
+        int at = table.cellOf(from);
+        RangeTable.Source source = plan.sources.get((int) cells[at + RangeTable.SOURCE]);
+        long position = cells[at + RangeTable.POSITION];
+        verifiedChunk = -1;
+        try {
+            if (to - from == 1 && table == plan.ranges && readDirectly(source, cells, at)) {
+                return true;
+            }
+            try {
+                source.bytes().read(position, bufferFor(Math.toIntExact(end - position)));
+            } catch (DamagedException e) {
+                if (to - from == 1) {
+                    throw e;
+                }
+                return false;
+            }
+            if (table == plan.ranges && !round.awaitChecksums()) {
+                return true;
+            }
+            for (int place = from; place < to; place++) {
+                at = table.cellOf(place);
+                if (table == plan.ranges) {
+                    deliver(source, cells, at, position);
+                } else {
+                    keepChecksums(cells, at, position);
+                }
+            }
+            return true;
+        } catch (RuntimeException e) {
+            throw plan.planners.get((int) cells[at + RangeTable.PLANNER]).failed(e);
+        }
+    }
+
+    private ByteBuffer bufferFor(int length) {
+        if (length > buffer.capacity()) {
+            buffer = ByteBuffer.allocate(length + BufferPool.SPARE);
+            pages = buffer.duplicate();
+            copier = null;
+        }
+        return buffer.clear().limit(length).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Reads a range straight into the user's buffer, if it is just the elements that are wanted, in the byte order that is wanted. */
+    private boolean readDirectly(RangeTable.Source source, long[] cells, int at) {
+        ElementArray target =
+                plan.planners.get((int) cells[at + RangeTable.PLANNER]).target();
+        if (!(target.memory() instanceof ByteBuffer memory)
+                || !memory.isDirect()
+                || memory.order() != source.bytes().order()
+                || plan.walks[at / ChunkFetcher.WIDTH] != null) {
+            return false;
+        }
+        long position = cells[at + RangeTable.POSITION];
+        long length = (cells[at + ChunkFetcher.TO] - cells[at + ChunkFetcher.FROM]) * target.elementSize();
+        if (length != cells[at + RangeTable.END] - position) {
+            return false;
+        }
+        long index = (cells[at + ChunkFetcher.TARGET] + cells[at + ChunkFetcher.FROM]) * target.elementSize();
+        ByteBuffer into = memory.slice((int) index, (int) length).order(ByteOrder.LITTLE_ENDIAN);
+        source.bytes().read(position, into);
+        if (source.checksum() != null && round.awaitChecksums()) {
+            verify(source, cells, at, into, position);
+        }
+        return true;
+    }
+
+    private void keepChecksums(long[] cells, int at, long origin) {
+        long position = cells[at + RangeTable.POSITION];
+        keptChecksums.put((int) cells[at + ChunkFetcher.KEPT_AT], buffer, (int) (position - origin), (int)
+                (cells[at + RangeTable.END] - position));
+    }
+
+    /** Verifies and copies one range, given the position in the file of the buffer's first byte. */
+    private void deliver(RangeTable.Source source, long[] cells, int at, long origin) {
+        if (source.checksum() != null) {
+            verify(source, cells, at, pages, origin);
+        }
+        ElementArray target =
+                plan.planners.get((int) cells[at + RangeTable.PLANNER]).target();
+        if (copier == null) {
+            copier = new RunCopier(buffer, target);
+        }
+        copier.aim(source.bytes().order(), target);
+        copier.setOrigins(cells[at + ChunkFetcher.FIRST_ELEMENT] - origin, cells[at + ChunkFetcher.TARGET]);
+        long from = cells[at + ChunkFetcher.FROM];
+        long to = cells[at + ChunkFetcher.TO];
+        BoxWalk walk = plan.walks[at / ChunkFetcher.WIDTH];
+        if (walk == null) {
+            copier.accept(from, from, (int) (to - from));
+        } else {
+            walk.forEach(from, to, copier);
+        }
+    }
+
+    private void verify(RangeTable.Source source, long[] cells, int at, ByteBuffer bytes, long origin) {
+        StoredRange.PageChecksum kind = Objects.requireNonNull(source.checksum());
+        int pageSize = source.alignment();
+        long chunk = cells[at + ChunkFetcher.CHUNK];
+        long key = cells[at + ChunkFetcher.KEY];
+        long position = cells[at + RangeTable.POSITION];
+        long end = cells[at + ChunkFetcher.PAGES_END];
+        long checksum = cells[at + ChunkFetcher.CHECKSUM];
+        ByteBuffer stored = checksum < 0 ? keptChecksums : buffer;
+        int index = (int) (checksum < 0 ? ~checksum : checksum - origin);
+        if (chunk != verifiedChunk || key != verifiedKey) {
+            verifiedChunk = chunk;
+            verifiedKey = key;
+            verifiedEnd = position;
+        }
+        long page = (position - chunk) >>> Integer.numberOfTrailingZeros(pageSize);
+        for (; position < end; position += pageSize, page++, index += Integer.BYTES) {
+            if (position >= verifiedEnd) {
+                int length = (int) Math.min(pageSize, end - position);
+                int first = (int) (position - origin);
+                if (kind.of(bytes.limit(first + length).position(first), crc, key, page) != stored.getInt(index)) {
+                    throw mismatch(source, position, length);
+                }
+            }
+        }
+        verifiedEnd = Math.max(verifiedEnd, end);
+    }
+
+    private static DamagedException mismatch(RangeTable.Source source, long position, int length) {
+        return new DamagedException(
+                "%s, offset %s: %s bytes do not match their checksum".formatted(source.bytes(), position, length));
+    }
+
+    @Override
+    public void close() {
+        BufferPool.give(pooled);
+    }
+}
