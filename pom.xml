@@ -25,6 +25,7 @@
     <module>adios-core</module>
     <module>engine-bp</module>
     <module>engine-hdf5</module>
+    <module>engine-sst</module>
     <module>bpls-tool</module>
     <module>examples</module>
     <module>benchmarks</module>

@@ -60,6 +60,11 @@
       </dependency>
       <dependency>
         <groupId>org.jadios</groupId>
+        <artifactId>engine-sst</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jadios</groupId>
         <artifactId>bpls-tool</artifactId>
         <version>${project.version}</version>
       </dependency>

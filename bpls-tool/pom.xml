@@ -38,6 +38,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.jadios</groupId>
+      <artifactId>engine-sst</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

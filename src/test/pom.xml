@@ -46,6 +46,12 @@
     </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
+      <artifactId>engine-sst</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
       <artifactId>engine-hdf5</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

@@ -1,0 +1,257 @@
+package org.jadios.sst.write;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+import org.jadios.Attribute;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.bp.bp5.record.BlockLocations;
+import org.jadios.bp.bp5.record.FfsFormat;
+import org.jadios.bp.bp5.record.FieldList;
+import org.jadios.bp.bp5.record.FormatId;
+import org.jadios.bp.bp5.record.RecordWriter;
+import org.jadios.codec.BlockDescription;
+import org.jadios.codec.Encoder;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.BlockScan;
+import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.PutData;
+import org.jadios.core.engine.PutVariable;
+import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.StepSink;
+import org.jadios.sst.net.ContactFile;
+import org.jadios.sst.net.SstNode;
+import org.jadios.sst.net.SstParameters;
+import org.jadios.sst.wire.ControlMessages;
+import org.jadios.sst.wire.NodeAddress;
+import org.jadios.sst.wire.RecordFormat;
+import org.jadios.sst.wire.WriterResponse;
+import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's SST writer. It copies each block into memory, where readers fetch it from this rank. At a commit the ranks'
+ * records are gathered on rank 0, which announces the step and answers with the steps that all ranks can now free.
+ */
+public final class SstSink implements StepSink {
+    private final Communicator comm;
+    private final long firstStep;
+    private final boolean minMax;
+    private final long memoryLimit;
+    private final Duration peerTimeout;
+    private final Workers workers;
+    private final DataServer server = new DataServer();
+    private final @Nullable StepPublisher publisher;
+    private final SstNode node;
+
+    private final Set<String> withoutMinMax = new HashSet<>();
+    private final RecordWriter records = new RecordWriter(new FieldList(null, withoutMinMax));
+    private final BlockLocations places = new BlockLocations();
+
+    /** On rank 0, the steps that the other ranks have yet to free. */
+    private final Queue<Long> freed = new ConcurrentLinkedQueue<>();
+
+    private StepBuffer data = server.newBuffer();
+    private @Nullable FormatId sentFormat;
+    private String rootContact = "";
+    private long streamHandle;
+    private boolean servesOn;
+
+    private SstSink(ContactFile file, long firstStep, Settings settings, Communicator comm, int ranksOnHost) {
+        this.comm = comm;
+        this.firstStep = firstStep;
+        minMax = settings.minMax();
+        memoryLimit = Math.max(1, settings.maxBufferSize().orElse(MemoryBudget.STAGING.bytes() / ranksOnHost));
+        peerTimeout = settings.get(SstParameters.PEER_TIMEOUT);
+        workers = Workers.of(settings.threads(), ranksOnHost);
+        publisher = comm.rank() == 0 ? new StepPublisher(file, new StepQueue(settings, this::free), memoryLimit) : null;
+        node = new SstNode(peerTimeout);
+    }
+
+    /** Starts a stream, and waits for {@code RendezvousReaderCount} readers. Collective. */
+    public static StepSink open(ContactFile file, long firstStep, Settings settings, Communicator comm) {
+        int ranksOnHost;
+        try (Communicator host = comm.splitByNode()) {
+            ranksOnHost = host.size();
+        }
+        InetAddress address = ListenAddress.of(settings.get(SstParameters.INTERFACE), ranksOnHost < comm.size());
+        SstSink sink = new SstSink(file, firstStep, settings, comm, ranksOnHost);
+        try {
+            sink.start(address, settings.get(SstParameters.RENDEZVOUS_READERS));
+            return sink;
+        } catch (RuntimeException | Error e) {
+            try (sink) {
+                throw e;
+            }
+        }
+    }
+
+    private void start(InetAddress address, int readers) {
+        String contact = node.listen(address, () -> new ReaderSession(server, publisher));
+        List<WriterResponse.Rank> ranks = new ArrayList<>();
+        byte[] mine = new RankMessage.Out().putString(contact).putLong(server.handle()).toArray();
+        for (byte[] message : comm.gather(DataType.INT8, mine, 0)) {
+            RankMessage.In in = new RankMessage.In(message);
+            ranks.add(new WriterResponse.Rank(in.getString(), in.getLong()));
+        }
+        RankMessage.In root = new RankMessage.In(Failures.fromRoot(comm, () -> {
+            Objects.requireNonNull(publisher).advertise(node, ranks);
+            publisher.queue().awaitReaders(readers);
+            return new RankMessage.Out().putString(contact).putLong(publisher.streamHandle()).toArray();
+        }));
+        rootContact = root.getString();
+        streamHandle = root.getLong();
+    }
+
+    private void free(long step) {
+        server.free(step);
+        if (comm.size() > 1) {
+            freed.add(step);
+        }
+    }
+
+    @Override
+    public long keptSteps() {
+        return firstStep;
+    }
+
+    @Override
+    public @Nullable Declaration keptDeclaration(String name) {
+        return null;
+    }
+
+    @Override
+    public Map<String, Attribute> keptAttributes() {
+        return Map.of();
+    }
+
+    
+
+    @Override
+    public void beginStep() {
+        if (data.size() > 0) {
+            data.release();
+            data = server.newBuffer();
+        }
+        places.clear();
+    }
+
+    @Override
+    public void put(PutVariable variable, int block, PutData source) {
+        BlockScan scan = new BlockScan(source);
+        long offset = data.alignEnd();
+        Encoder compression = variable.compression();
+        if (compression == null) {
+            data.append(scan, workers);
+        } else {
+            Declaration declared = variable.declaration();
+            long[] count = Arrays.copyOfRange(variable.counts(), block * declared.ndim(), (block + 1) * declared.ndim());
+            BlockDescription facts = new BlockDescription(declared.type(), declared.type().size(), count, ByteOrder.LITTLE_ENDIAN, -1);
+            compression.encode(scan, facts, workers, data::append);
+        }
+        places.set(variable, block, offset, data.size() - offset);
+        places.setMinMax(variable, block, scan);
+    }
+
+    @Override
+    public void commit(Step step) {
+        flush(step.deferred());
+        if (!minMax) {
+            step.variables().forEach(variable -> withoutMinMax.add(variable.declaration().name()));
+        }
+        ByteBuffer encoded = records.encode(step.variables(), places, data.size());
+        byte[] record = new byte[encoded.remaining()];
+        encoded.get(record);
+        FfsFormat.Entry format = records.format();
+        StepPublisher.Share mine = new StepPublisher.Share(
+                record, format.id().equals(sentFormat) ? null : RecordFormat.of(format), (double) data.footprint() / memoryLimit);
+        sentFormat = format.id();
+        server.add(step.number(), data);
+        data = server.newBuffer();
+
+        List<StepPublisher.Share> shares = comm.size() == 1 ? List.of(mine) : gather(mine);
+        if (publisher != null) {
+            publisher.publish(step.number(), shares, step.attributes());
+        }
+        if (comm.size() > 1) {
+            long[] done = Stream.generate(freed::poll).takeWhile(Objects::nonNull).mapToLong(Long::longValue).toArray();
+            for (long number : comm.broadcast(DataType.INT64, done, 0)) {
+                server.free(number);
+            }
+        }
+    }
+
+    private List<StepPublisher.Share> gather(StepPublisher.Share mine) {
+        RecordFormat format = mine.format();
+        RankMessage.Out out = new RankMessage.Out().putBytes(mine.record()).putBytes(format == null ? new byte[0] : format.description());
+        List<StepPublisher.Share> shares = new ArrayList<>();
+        for (byte[] message : comm.gather(DataType.INT8, out.putLong(Double.doubleToLongBits(mine.load())).toArray(), 0)) {
+            RankMessage.In in = new RankMessage.In(message);
+            byte[] record = in.getBytes();
+            byte[] description = in.getBytes();
+            shares.add(new StepPublisher.Share(
+                    record,
+                    description.length == 0 ? null : new RecordFormat(FormatId.read(ByteBuffer.wrap(record), 0), description),
+                    Double.longBitsToDouble(in.getLong())));
+        }
+        return shares;
+    }
+
+    @Override
+    public void sync() {}
+
+    /**
+     * Rank 0 waits for the readers. Another rank must not wait for rank 0, which may be waiting for it elsewhere. So it goes
+     * on serving in the background, until a connection to rank 0 ends.
+     */
+    @Override
+    public void drain() {
+        if (publisher != null) {
+            publisher.queue().drain();
+        } else if (!server.isEmpty()) {
+            CompletableFuture<Boolean> rootLeft = new CompletableFuture<>();
+            try {
+                node.connect(NodeAddress.parse(rootContact), "rank 0", peerTimeout, new EndWatcher(() -> rootLeft.complete(true)))
+                        .send(ControlMessages.query(streamHandle));
+                servesOn = true;
+                CompletableFuture<Void> unused = rootLeft.thenRun(this::stopServing);
+            } catch (IOException rootHasLeft) {
+                // No reader holds a step any more.
+            }
+        }
+    }
+
+    private void stopServing() {
+        node.close();
+        server.clear();
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (publisher != null) {
+                publisher.close();
+            }
+        } finally {
+            if (!servesOn) {
+                stopServing();
+            }
+        }
+    }
+}
