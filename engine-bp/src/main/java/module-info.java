@@ -4,7 +4,8 @@ module org.jadios.bp {
     requires org.jadios.core;
     requires static org.jspecify;
 
-    exports org.jadios.bp.bp5.record to org.jadios.sst;
+    exports org.jadios.bp.bp5.record to
+            org.jadios.sst;
 
     provides org.jadios.core.engine.Format with
             org.jadios.bp.Bp5Format,

@@ -8,6 +8,8 @@ import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.Subscription;
 import org.jadios.sst.net.ContactFile;
 import org.jadios.sst.net.SstParameters;
+import org.jadios.sst.read.SstSubscription;
+import org.jadios.sst.write.SstSink;
 import org.jadios.storage.StoragePath;
 
 /** Opens SST's writers and readers. It is apart from {@link SstFormat}, which every first open of a file loads. */

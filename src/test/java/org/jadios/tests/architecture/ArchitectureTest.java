@@ -33,7 +33,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The layers of the modules, and the line between the public API and the rest. */
 class ArchitectureTest {
     private static final List<String> LIBRARY = List.of(
-            "adios-api", "comm-mpi", "storage", "codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5");
+            "adios-api",
+            "comm-mpi",
+            "storage",
+            "codecs",
+            "aggregation",
+            "adios-core",
+            "engine-bp",
+            "engine-hdf5",
+            "engine-sst");
     private static final List<String> PROGRAMS = List.of("bpls-tool", "examples");
     private static final String[] PUBLIC = {"org.jadios", "org.jadios.mpi"};
 
@@ -79,6 +87,7 @@ class ArchitectureTest {
         "adios-core, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
         "engine-bp, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
         "engine-hdf5, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
+        "engine-sst, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp.bp5.record org.jadios.sst..",
         "bpls-tool, org.jadios org.jadios.mpi org.jadios.cli..",
         "examples, org.jadios org.jadios.mpi org.jadios.examples.."
     })
@@ -127,7 +136,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.jadios.core", "org.jadios.core.read..", "org.jadios.core.write..")
-                .check(of(List.of("engine-bp", "engine-hdf5")));
+                .check(of(List.of("engine-bp", "engine-hdf5", "engine-sst")));
     }
 
     @Test
@@ -148,7 +157,8 @@ class ArchitectureTest {
     /** A {@link Path} is only a name, as long as nothing asks its file system about it. */
     @Test
     void onlyStorageTouchesFiles() {
-        JavaClasses aboveStorage = of(List.of("codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5"));
+        JavaClasses aboveStorage =
+                of(List.of("codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5", "engine-sst"));
         assertThat(fileCalls(aboveStorage))
                 .as("jhdf's HdfBackingStorage has this method, and ours only throws")
                 .singleElement(STRING)

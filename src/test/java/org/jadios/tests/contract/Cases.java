@@ -51,6 +51,9 @@ abstract class Cases {
 
     final AdiosIO newIO(Communicator ranks) {
         AdiosIO fresh = Adios.create(ranks).declareIO("contract");
+        if (setup.isStaging()) {
+            fresh.setEngine(setup.format);
+        }
         setup.parameters.forEach(fresh::setParameter);
         return fresh;
     }

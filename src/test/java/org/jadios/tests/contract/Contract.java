@@ -31,6 +31,9 @@ final class Contract {
             StreamCases.class,
             TypeCases.class);
 
+    /** The streaming part of the contract, which is all that an engine can keep that stores nothing. */
+    private static final List<Class<? extends Cases>> STREAMING = List.of(StagingCases.class, StreamCases.class);
+
     private Contract() {}
 
     /** A case with one setup. */
@@ -66,13 +69,14 @@ final class Contract {
         Pattern wanted = Pattern.compile(System.getProperty(FILTER, ""));
         List<Entry> entries = new ArrayList<>();
         for (Setup setup : setups) {
-            CLASSES.stream()
-                    .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
-                    .filter(method -> method.isAnnotationPresent(Case.class))
-                    .map(method -> new Entry(setup, method))
-                    .filter(entry -> wanted.matcher(entry.name()).find())
-                    .sorted(Comparator.comparing(Entry::name))
-                    .forEach(entries::add);
+            (setup.isStaging() ? STREAMING : CLASSES)
+                    .stream()
+                            .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+                            .filter(method -> method.isAnnotationPresent(Case.class))
+                            .map(method -> new Entry(setup, method))
+                            .filter(entry -> wanted.matcher(entry.name()).find())
+                            .sorted(Comparator.comparing(Entry::name))
+                            .forEach(entries::add);
         }
         return entries;
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What every engine must do, on thread ranks. An engine inherits this class, and lists its ways in {@link Setup}. */
 abstract class EngineContract {
     /** The setups of a plain {@code mvn verify}. */
-    private static final Set<Setup> QUICK = Set.of(Setup.BP5, Setup.BP5_RELAYED_LZ4, Setup.HDF5);
+    private static final Set<Setup> QUICK = Set.of(Setup.BP5, Setup.BP5_RELAYED_LZ4, Setup.HDF5, Setup.SST);
 
     /** Returns the format, as {@code DatasetInfo.format()} names it. */
     abstract String format();

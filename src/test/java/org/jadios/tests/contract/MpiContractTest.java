@@ -32,14 +32,19 @@ class MpiContractTest {
 
     @TestFactory
     Stream<DynamicTest> underMpich() {
-        return launch("mpich", List.of(Setup.BP5, Setup.BP5_RELAYED_LZ4, Setup.HDF5));
+        return launch("mpich", List.of(Setup.BP5, Setup.BP5_RELAYED_LZ4, Setup.HDF5, Setup.SST));
     }
 
     @TestFactory
     Stream<DynamicTest> underOpenMpi() {
         return launch(
                 "openmpi",
-                List.of(Setup.BP5_ONE_SUBFILE_ZSTD, Setup.BP5_RELAYED, Setup.HDF5_RELAYED, Setup.HDF5_DEFLATE));
+                List.of(
+                        Setup.BP5_ONE_SUBFILE_ZSTD,
+                        Setup.BP5_RELAYED,
+                        Setup.HDF5_RELAYED,
+                        Setup.HDF5_DEFLATE,
+                        Setup.SST_ASYNC_ZSTD));
     }
 
     private Stream<DynamicTest> launch(String mpi, List<Setup> setups) {

@@ -18,7 +18,9 @@ enum Setup {
     HDF5_RELAYED("HDF5", Map.of("AggregationType", "TwoLevelShm", "NumAggregators", "2"), Map.of()),
     HDF5_DEFLATE("HDF5", Map.of(), Map.of("compressor", "zlib")),
     /** With a codec that only the tests' class path has. */
-    BP5_OUTSIDE_CODEC("BP5", Map.of(), "delta", Map.of("lag", "2"));
+    BP5_OUTSIDE_CODEC("BP5", Map.of(), "delta", Map.of("lag", "2")),
+    SST("SST", Map.of(), Map.of()),
+    SST_ASYNC_ZSTD("SST", Map.of("AsyncWrite", "true"), Map.of("compressor", "zstd"));
 
     final String format;
 
@@ -58,12 +60,17 @@ enum Setup {
         return format.equals("HDF5");
     }
 
+    /** Returns whether steps pass from writer to reader without being stored. */
+    boolean isStaging() {
+        return format.equals("SST");
+    }
+
     boolean compresses() {
         return !operation.isEmpty();
     }
 
     /** Returns the ending of a file name that chooses the format. */
     String suffix() {
-        return isHdf5() ? ".h5" : ".bp";
+        return isHdf5() ? ".h5" : isStaging() ? "" : ".bp";
     }
 }

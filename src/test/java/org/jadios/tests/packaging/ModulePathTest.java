@@ -75,7 +75,8 @@ class ModulePathTest {
                 "aggregation",
                 "adios-core",
                 "engine-bp",
-                "engine-hdf5")) {
+                "engine-hdf5",
+                "engine-sst")) {
             Path module = Tools.root().resolve(folder);
             Path services = module.resolve("src/main/resources/META-INF/services");
             Map<String, List<String>> provided = ModuleFinder.of(module.resolve("target/classes")).findAll().stream()

@@ -28,16 +28,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReleaseTest {
     private static final Path CONSUMER = Tools.root().resolve("src/test/resources/packaging/consumer");
     private static final Map<String, String> MODULE_NAMES = Map.of(
-            "adios-api", "org.jadios",
-            "comm-mpi", "org.jadios.mpi",
-            "storage", "org.jadios.storage",
-            "codecs", "org.jadios.codec",
-            "aggregation", "org.jadios.aggregation",
-            "adios-core", "org.jadios.core",
-            "engine-bp", "org.jadios.bp",
-            "engine-hdf5", "org.jadios.hdf5",
-            "bpls-tool", "org.jadios.cli",
-            "examples", "org.jadios.examples");
+            "adios-api",
+            "org.jadios",
+            "comm-mpi",
+            "org.jadios.mpi",
+            "storage",
+            "org.jadios.storage",
+            "codecs",
+            "org.jadios.codec",
+            "aggregation",
+            "org.jadios.aggregation",
+            "adios-core",
+            "org.jadios.core",
+            "engine-bp",
+            "org.jadios.bp",
+            "engine-hdf5",
+            "org.jadios.hdf5",
+            "engine-sst",
+            "org.jadios.sst",
+            "bpls-tool",
+            "org.jadios.cli",
+            "examples",
+            "org.jadios.examples");
 
     @TempDir
     static Path dir;

@@ -71,7 +71,10 @@ public final class ContactFile {
 
     private List<String> lines() {
         try {
-            return new String(file.readStart(LONGEST), StandardCharsets.UTF_8).lines().map(String::strip).toList();
+            return new String(file.readStart(LONGEST), StandardCharsets.UTF_8)
+                    .lines()
+                    .map(String::strip)
+                    .toList();
         } catch (NotFoundException e) {
             return List.of();
         }

@@ -1,6 +1,5 @@
 package org.jadios.sst.net;
 
-import java.util.EnumSet;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -11,6 +10,7 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -256,7 +256,8 @@ public final class SstConnection {
     /** Fails if nothing has come for the peer timeout. For {@link Handler#onTick}. */
     public void checkSilence() {
         if (silentNanos >= node.peerTimeout().toNanos()) {
-            throw new AdiosException("%s has not answered for %s s (PeerTimeoutSecs)".formatted(peer, node.peerTimeout().toMillis() / 1000.0));
+            throw new AdiosException("%s has not answered for %s s (PeerTimeoutSecs)"
+                    .formatted(peer, node.peerTimeout().toMillis() / 1000.0));
         }
     }
 

@@ -117,12 +117,14 @@ public final class SstNode implements AutoCloseable {
      * @param role what the node is, such as {@code the writer}
      * @throws IOException if nothing answers there, or another node does
      */
-    public SstConnection connect(NodeAddress address, String role, Duration limit, SstConnection.Handler handler) throws IOException {
+    public SstConnection connect(NodeAddress address, String role, Duration limit, SstConnection.Handler handler)
+            throws IOException {
         long start = System.nanoTime();
         SocketChannel channel = SocketChannel.open(StandardProtocolFamily.INET);
         SstConnection connection = new SstConnection(this, channel, role + " at " + address, false, handler);
         try {
-            channel.socket().connect(new InetSocketAddress(address.host(), address.port()), (int) Math.min(Integer.MAX_VALUE, limit.toMillis()));
+            channel.socket().connect(new InetSocketAddress(address.host(), address.port()), (int)
+                    Math.min(Integer.MAX_VALUE, limit.toMillis()));
             adopt(connection);
         } catch (IOException | RuntimeException e) {
             closeQuietly(channel);
@@ -130,7 +132,8 @@ public final class SstNode implements AutoCloseable {
         }
 
         try {
-            int answered = connection.peerNodeId().get(limit.toNanos() - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+            int answered =
+                    connection.peerNodeId().get(limit.toNanos() - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
             if (address.nodeId() != 0 && answered != address.nodeId()) {
                 throw new IOException("another program listens there");
             }
@@ -216,7 +219,10 @@ public final class SstNode implements AutoCloseable {
             end(connection, null);
         }
         SelectionKey port = listener;
-        if (port != null && (due || strangers.isEmpty()) && port.interestOps() == 0 && connections.size() < MOST_CONNECTIONS) {
+        if (port != null
+                && (due || strangers.isEmpty())
+                && port.interestOps() == 0
+                && connections.size() < MOST_CONNECTIONS) {
             port.interestOps(SelectionKey.OP_ACCEPT);
         }
         return due ? now : lastTick;
@@ -264,7 +270,12 @@ public final class SstNode implements AutoCloseable {
             if (channel != null) {
                 InetSocketAddress from = (InetSocketAddress) channel.getRemoteAddress();
                 String peer = "the reader at " + from.getAddress().getHostAddress() + ":" + from.getPort();
-                SstConnection connection = new SstConnection(this, channel, peer, true, Objects.requireNonNull(handlers).get());
+                SstConnection connection = new SstConnection(
+                        this,
+                        channel,
+                        peer,
+                        true,
+                        Objects.requireNonNull(handlers).get());
                 adopt(connection);
                 strangers.add(connection);
             }

@@ -54,14 +54,17 @@ final class ControlLink extends WriterLink {
         opened.send(ControlMessages.query(streamHandle));
         String plane = await(dataPlane);
         if (!plane.equals(ControlMessages.TCP_DATA_PLANE)) {
-            throw new UnsupportedException("its writer offers its data only over '%s', and jadios needs TCP: set DataTransport=WAN on the writer".formatted(plane));
+            throw new UnsupportedException(
+                    "its writer offers its data only over '%s', and jadios needs TCP: set DataTransport=WAN on the writer"
+                            .formatted(plane));
         }
 
         opened.send(ControlMessages.register(streamHandle, readerHandle, contacts));
         WriterResponse admitted = await(response);
         if (!admitted.bp5() || !admitted.throughRankZero()) {
             leave();
-            throw new UnsupportedException("its writer has a setting that jadios does not support: set %s on the writer".formatted(admitted.bp5() ? "CPCommPattern=Min" : "MarshalMethod=BP5"));
+            throw new UnsupportedException("its writer has a setting that jadios does not support: set %s on the writer"
+                    .formatted(admitted.bp5() ? "CPCommPattern=Min" : "MarshalMethod=BP5"));
         }
         return admitted;
     }
@@ -91,7 +94,9 @@ final class ControlLink extends WriterLink {
     }
 
     private void sendToWriter(MessageType type) {
-        connection().send(ControlMessages.toWriter(type, Objects.requireNonNull(writer).controlHandle()));
+        connection()
+                .send(ControlMessages.toWriter(
+                        type, Objects.requireNonNull(writer).controlHandle()));
     }
 
     @Override
@@ -107,7 +112,10 @@ final class ControlLink extends WriterLink {
             sendToWriter(MessageType.READER_ACTIVATE);
             response.complete(admitted);
         } else if (type == MessageType.STEP_METADATA && admitted != null) {
-            long skipped = admitted.bp5() ? inbox.add(StepAnnouncement.decode(message, admitted.ranks().size())) : -1;
+            long skipped = admitted.bp5()
+                    ? inbox.add(
+                            StepAnnouncement.decode(message, admitted.ranks().size()))
+                    : -1;
             if (skipped >= 0) {
                 release(skipped);
             }

@@ -49,7 +49,13 @@ final class SstData implements DataSource {
     private volatile boolean lostWriter;
 
     /** Prepares to read. On rank 0, the control link also serves for the data of the writer's rank 0. */
-    SstData(SstNode node, Duration peerTimeout, long readerHandle, int readerRank, List<WriterResponse.Rank> ranks, @Nullable ControlLink control) {
+    SstData(
+            SstNode node,
+            Duration peerTimeout,
+            long readerHandle,
+            int readerRank,
+            List<WriterResponse.Rank> ranks,
+            @Nullable ControlLink control) {
         this.node = node;
         this.peerTimeout = peerTimeout;
         this.readerHandle = readerHandle;
@@ -92,7 +98,8 @@ final class SstData implements DataSource {
     public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
         SstChunkLocations locations = SstChunkLocations.of(variable);
         long offset = locations.blocks().positions()[(int) chunk];
-        if (locations.blocks().compressedSizes()[(int) chunk] != Bp5ChunkLocations.PLAIN || offset == MetaArrayLayout.NO_DATA) {
+        if (locations.blocks().compressedSizes()[(int) chunk] != Bp5ChunkLocations.PLAIN
+                || offset == MetaArrayLayout.NO_DATA) {
             return false;
         }
         into.set(writers.get(variable.blocks().writers()[(int) chunk]).dataOf(locations.step()), offset);
@@ -122,7 +129,8 @@ final class SstData implements DataSource {
             Arrays.setAll(count, d -> rowMajor[count.length - 1 - d]);
         }
         VariableSpec<?> spec = variable.spec();
-        BlockDescription facts = new BlockDescription(spec.type(), spec.elementSize(), count, ByteOrder.LITTLE_ENDIAN, -1);
+        BlockDescription facts =
+                new BlockDescription(spec.type(), spec.elementSize(), count, ByteOrder.LITTLE_ENDIAN, -1);
         return Operators.open(stored(variable, (int) chunk), compressedSize, facts);
     }
 
@@ -130,7 +138,8 @@ final class SstData implements DataSource {
     @Override
     public void checkStored(StoredVariable variable, long chunk) {
         long compressedSize = SstChunkLocations.of(variable).blocks().compressedSizes()[(int) chunk];
-        if (compressedSize != Bp5ChunkLocations.PLAIN && (plainSize(variable, (int) chunk) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > compressedSize) {
+        if (compressedSize != Bp5ChunkLocations.PLAIN
+                && (plainSize(variable, (int) chunk) - HARMLESS_BYTES) / PLAUSIBLE_RATIO > compressedSize) {
             open(variable, chunk);
         }
     }
@@ -186,8 +195,13 @@ final class SstData implements DataSource {
                 }
             }
             if (connection == null) {
-                throw new AdiosException("%s at %s was lost, or cannot be reached: %s"
-                        .formatted(this, NodeAddress.parse(rank.contact()), Objects.requireNonNull(unreachable).getMessage()), unreachable);
+                throw new AdiosException(
+                        "%s at %s was lost, or cannot be reached: %s"
+                                .formatted(
+                                        this,
+                                        NodeAddress.parse(rank.contact()),
+                                        Objects.requireNonNull(unreachable).getMessage()),
+                        unreachable);
             }
             return connection;
         }
@@ -195,7 +209,11 @@ final class SstData implements DataSource {
         void read(long step, long offset, ByteBuffer into) {
             int length = into.remaining();
             try {
-                link.read(connection(), into, condition -> new ReadRequest(step, offset, length, rank.dataHandle(), readerHandle, readerRank, condition));
+                link.read(
+                        connection(),
+                        into,
+                        condition -> new ReadRequest(
+                                step, offset, length, rank.dataHandle(), readerHandle, readerRank, condition));
             } catch (AdiosException e) {
                 lostWriter = true;
                 throw e;

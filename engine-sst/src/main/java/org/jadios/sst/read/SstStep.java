@@ -43,7 +43,10 @@ record SstStep(long number, StoredStep decoded, List<MetadataBytes> records) imp
             checkRange(variable, blocks, block);
         }
         return new StoredVariable(
-                variable.spec(), variable.shape(), variable.joinedDimension(), variable.blocks(),
+                variable.spec(),
+                variable.shape(),
+                variable.joinedDimension(),
+                variable.blocks(),
                 new StoredVariable.Chunks(null, chunks.compressed(), false, new SstChunkLocations(number, blocks)));
     }
 
@@ -52,8 +55,12 @@ record SstStep(long number, StoredStep decoded, List<MetadataBytes> records) imp
         long available = record.unsigned(DATA_SIZE, 8);
         long offset = blocks.positions()[block];
         long size = SstData.storedSize(variable, blocks, block);
-        if (size > 0 && offset != MetaArrayLayout.NO_DATA && (offset < 0 || available < 0 || available > Long.MAX_VALUE / 4 || size > available - offset)) {
-            throw record.damaged(DATA_SIZE, "a block of %s bytes at %s lies outside its writer's %s bytes".formatted(size, offset, available));
+        if (size > 0
+                && offset != MetaArrayLayout.NO_DATA
+                && (offset < 0 || available < 0 || available > Long.MAX_VALUE / 4 || size > available - offset)) {
+            throw record.damaged(
+                    DATA_SIZE,
+                    "a block of %s bytes at %s lies outside its writer's %s bytes".formatted(size, offset, available));
         }
     }
 

@@ -42,12 +42,19 @@ public final class SstSubscription implements Subscription {
     private volatile long stepCount;
     private boolean requested;
 
-    private SstSubscription(SstNode node, Settings settings, long handle, int rank, RankMessage.In writer, @Nullable ControlLink control) {
+    private SstSubscription(
+            SstNode node,
+            Settings settings,
+            long handle,
+            int rank,
+            RankMessage.In writer,
+            @Nullable ControlLink control) {
         this.node = node;
         this.control = control;
         columnMajor = writer.getBoolean();
         onDemand = writer.getBoolean();
-        List<WriterResponse.Rank> ranks = writer.getList(() -> new WriterResponse.Rank(writer.getString(), writer.getLong()));
+        List<WriterResponse.Rank> ranks =
+                writer.getList(() -> new WriterResponse.Rank(writer.getString(), writer.getLong()));
         decoder = new StreamedSteps(ranks.size(), columnMajor);
         data = new SstData(node, settings.get(SstParameters.PEER_TIMEOUT), handle, rank, ranks, control);
     }
@@ -68,8 +75,13 @@ public final class SstSubscription implements Subscription {
             byte[] writer = Failures.fromRoot(comm, () -> {
                 WriterSearch.Joined joined = new WriterSearch(file, node, settings).join(handle, contacts, spansHosts);
                 control.set(joined.link());
-                RankMessage.Out out = new RankMessage.Out().putBoolean(!joined.writer().rowMajor()).putBoolean(joined.writer().onDemand());
-                return out.putList(joined.writer().ranks(), rank -> out.putString(rank.contact()).putLong(rank.dataHandle())).toArray();
+                RankMessage.Out out = new RankMessage.Out()
+                        .putBoolean(!joined.writer().rowMajor())
+                        .putBoolean(joined.writer().onDemand());
+                return out.putList(
+                                joined.writer().ranks(),
+                                rank -> out.putString(rank.contact()).putLong(rank.dataHandle()))
+                        .toArray();
             });
             return new SstSubscription(node, settings, handle, comm.rank(), new RankMessage.In(writer), control.get());
         } catch (RuntimeException | Error e) {

@@ -70,7 +70,9 @@ final class StepInbox {
         }
         queuedBytes += bytes;
         if (queuedBytes > MemoryBudget.STAGING.bytes()) {
-            throw new UnsupportedException("the metadata of the %s steps by which the writer is ahead does not fit in memory: set QueueLimit on the writer, or raise -Xmx".formatted(steps.size()));
+            throw new UnsupportedException(
+                    "the metadata of the %s steps by which the writer is ahead does not fit in memory: set QueueLimit on the writer, or raise -Xmx"
+                            .formatted(steps.size()));
         }
         steps.add(new Announced(lastStep, step.variables(), attributes, bytes));
         notifyAll();
@@ -83,7 +85,8 @@ final class StepInbox {
         for (int rank = records.size() - 1; rank >= 0; rank--) {
             MetadataBytes record = records.get(rank);
             bytes += record.size();
-            if (undecodedAttributes.isEmpty() || !record.buffer().equals(undecodedAttributes.getLast().buffer())) {
+            if (undecodedAttributes.isEmpty()
+                    || !record.buffer().equals(undecodedAttributes.getLast().buffer())) {
                 undecodedAttributes.add(record);
             }
         }
@@ -91,7 +94,8 @@ final class StepInbox {
             Map<String, Attribute> merged = new HashMap<>(attributes);
             while (!undecodedAttributes.isEmpty()) {
                 MetadataBytes record = undecodedAttributes.remove();
-                for (Attribute attribute : AttributeRecord.decode(formats.of(record, false).description(), record)) {
+                for (Attribute attribute :
+                        AttributeRecord.decode(formats.of(record, false).description(), record)) {
                     merged.put(attribute.name(), attribute);
                 }
             }
@@ -119,14 +123,14 @@ final class StepInbox {
         notifyAll();
     }
 
-    
-
     /** Waits for a step, and returns the status that the stream then has. After {@code OK}, {@link #take} it. */
     synchronized StepStatus await(Duration timeout) {
         long start = System.nanoTime();
         long limit = TimeUnit.NANOSECONDS.convert(timeout);
         try {
-            for (long left = limit; steps.isEmpty() && !writerClosed && !disconnected && left > 0; left = limit - (System.nanoTime() - start)) {
+            for (long left = limit;
+                    steps.isEmpty() && !writerClosed && !disconnected && left > 0;
+                    left = limit - (System.nanoTime() - start)) {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {

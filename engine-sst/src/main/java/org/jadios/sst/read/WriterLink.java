@@ -59,7 +59,8 @@ class WriterLink implements SstConnection.Handler {
         }
         if (!read.done) {
             Throwable cause = failure;
-            throw new AdiosException(connection + " was lost" + (cause == null ? "" : ": " + cause.getMessage()), cause);
+            throw new AdiosException(
+                    connection + " was lost" + (cause == null ? "" : ": " + cause.getMessage()), cause);
         }
     }
 

@@ -30,7 +30,8 @@ final class WriterSearch {
     private static final long SHORTEST_PAUSE_MILLIS = 5;
     private static final long LONGEST_PAUSE_MILLIS = 1000;
 
-    private static final String NAME_AN_INTERFACE = "set NetworkInterface on the writer to an interface that this reader can reach";
+    private static final String NAME_AN_INTERFACE =
+            "set NetworkInterface on the writer to an interface that this reader can reach";
 
     private final ContactFile file;
     private final SstNode node;
@@ -64,7 +65,8 @@ final class WriterSearch {
             }
             long waited = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
             if (waited >= timeout.toMillis()) {
-                throw new NotFoundException("no writer came within OpenTimeoutSecs = %s: %s".formatted(timeout.toMillis() / 1000.0, obstacle));
+                throw new NotFoundException("no writer came within OpenTimeoutSecs = %s: %s"
+                        .formatted(timeout.toMillis() / 1000.0, obstacle));
             }
             pause(Math.min(timeout.toMillis() - waited, Math.max(SHORTEST_PAUSE_MILLIS, waited / 8)));
         }
@@ -81,21 +83,28 @@ final class WriterSearch {
         }
     }
 
-    private @Nullable Joined tryJoin(ContactFile.Contact contact, long readerHandle, List<String> contacts, boolean spansHosts) {
+    private @Nullable Joined tryJoin(
+            ContactFile.Contact contact, long readerHandle, List<String> contacts, boolean spansHosts) {
         NodeAddress address = contact.address();
-        ControlLink link = new ControlLink(contact.handle(), readerHandle, settings.get(SstParameters.LATEST_STEP_ONLY));
+        ControlLink link =
+                new ControlLink(contact.handle(), readerHandle, settings.get(SstParameters.LATEST_STEP_ONLY));
         try {
             SstConnection connection = node.connect(address, "the writer", ATTEMPT, link);
             if (spansHosts && address.isLoopback()) {
-                throw new UsageException("this job runs on several hosts, but its writer listens only on loopback: " + NAME_AN_INTERFACE);
+                throw new UsageException("this job runs on several hosts, but its writer listens only on loopback: "
+                        + NAME_AN_INTERFACE);
             }
             return new Joined(link, link.join(connection, contacts));
         } catch (IOException e) {
-            if (!address.isLoopback() || contact.host().isEmpty() || contact.host().equals(file.localHost())) {
-                obstacle = "%s names a writer at %s, which does not answer (%s)".formatted(file, address, e.getMessage());
+            if (!address.isLoopback()
+                    || contact.host().isEmpty()
+                    || contact.host().equals(file.localHost())) {
+                obstacle =
+                        "%s names a writer at %s, which does not answer (%s)".formatted(file, address, e.getMessage());
                 return null;
             }
-            obstacle = "%s names a writer that listens only on the loopback of another host, %s: %s".formatted(file, contact.host(), NAME_AN_INTERFACE);
+            obstacle = "%s names a writer that listens only on the loopback of another host, %s: %s"
+                    .formatted(file, contact.host(), NAME_AN_INTERFACE);
             if (!warned) {
                 warned = true;
                 Failures.warn("waiting for a new writer, because " + obstacle);

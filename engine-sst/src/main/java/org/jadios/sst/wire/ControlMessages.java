@@ -20,16 +20,25 @@ public final class ControlMessages {
     /** Returns the answer to that question. */
     public static OutgoingMessage queryResponse(ReceivedStruct query) {
         OutgoingMessage response = new OutgoingMessage(MessageType.QUERY_RESPONSE);
-        response.top().set("writer_response_condition", query.integer("writer_response_condition")).setText("writer_data_plane", TCP_DATA_PLANE);
+        response.top()
+                .set("writer_response_condition", query.integer("writer_response_condition"))
+                .setText("writer_data_plane", TCP_DATA_PLANE);
         return response;
     }
 
     /** Returns the registration of a reading job that has the given {@linkplain NodeAddress contact strings}, by rank. */
     public static OutgoingMessage register(long streamHandle, long readerHandle, List<String> contacts) {
         OutgoingMessage message = new OutgoingMessage(MessageType.READER_REGISTER);
-        OutgoingMessage.Struct top = message.top().set("writer_ID", streamHandle).set("ReaderCohortSize", contacts.size());
-        top.addEach("CP_ReaderInfo", contacts, (info, contact) -> info.setText("ContactInfo", contact).set("reader_ID", readerHandle));
-        top.addEach("DP_ReaderInfo", contacts, (info, contact) -> info.setText("ContactString", contact).set("reader_ID", readerHandle));
+        OutgoingMessage.Struct top =
+                message.top().set("writer_ID", streamHandle).set("ReaderCohortSize", contacts.size());
+        top.addEach(
+                "CP_ReaderInfo",
+                contacts,
+                (info, contact) -> info.setText("ContactInfo", contact).set("reader_ID", readerHandle));
+        top.addEach(
+                "DP_ReaderInfo",
+                contacts,
+                (info, contact) -> info.setText("ContactString", contact).set("reader_ID", readerHandle));
         return message;
     }
 
@@ -50,6 +59,8 @@ public final class ControlMessages {
 
     /** Returns the message that no more steps will be announced. */
     public static OutgoingMessage writerClose(long readerHandle, long lastStep) {
-        return new OutgoingMessage(MessageType.WRITER_CLOSE).set("RS_Stream", readerHandle).set("FinalTimestep", lastStep);
+        return new OutgoingMessage(MessageType.WRITER_CLOSE)
+                .set("RS_Stream", readerHandle)
+                .set("FinalTimestep", lastStep);
     }
 }

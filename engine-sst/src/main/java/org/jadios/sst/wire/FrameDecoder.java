@@ -62,7 +62,8 @@ public final class FrameDecoder {
     private final Listener listener;
     private final boolean accepted;
     private final Map<FormatId, Described> formats = new HashMap<>();
-    private final ByteBuffer header = ByteBuffer.allocate(FfsRecordFrame.FLAT_BODY).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer header =
+            ByteBuffer.allocate(FfsRecordFrame.FLAT_BODY).order(ByteOrder.LITTLE_ENDIAN);
 
     private Part part = Part.HEADER;
     private ByteBuffer collected = header;
@@ -125,7 +126,8 @@ public final class FrameDecoder {
 
     private void collect(Part next, int length) {
         part = next;
-        collected = ByteBuffer.wrap(MemoryBudget.newBytes(length, "An SST message")).order(ByteOrder.LITTLE_ENDIAN);
+        collected =
+                ByteBuffer.wrap(MemoryBudget.newBytes(length, "An SST message")).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private void decodeHeader() {
@@ -155,7 +157,9 @@ public final class FrameDecoder {
 
     private void decodeFormat() {
         int length = collected.limit() - Frames.FORMAT_PREFIX;
-        if (collected.getInt(0) != Frames.FORMAT_VERSION || collected.getInt(8) != FormatId.SIZE || collected.getInt(12) != length) {
+        if (collected.getInt(0) != Frames.FORMAT_VERSION
+                || collected.getInt(8) != FormatId.SIZE
+                || collected.getInt(12) != length) {
             throw bad("a format frame with wrong lengths");
         }
         FfsFormat format = FfsFormat.decode(new MetadataBytes(collected.slice(Frames.FORMAT_PREFIX, length), peer, 0));
@@ -166,7 +170,9 @@ public final class FrameDecoder {
         if (size < 1 || size > LARGEST_STRUCT || formats.size() == MOST_FORMATS) {
             throw bad("too many formats, or one that is too large");
         }
-        formats.put(FormatId.read(collected, 16), new Described(format, MessageType.named(format.top().name()), MessageType.bodyOffset(format)));
+        formats.put(
+                FormatId.read(collected, 16),
+                new Described(format, MessageType.named(format.top().name()), MessageType.bodyOffset(format)));
         expect(Part.HEADER, Frames.HEADER);
     }
 
@@ -192,7 +198,9 @@ public final class FrameDecoder {
 
     private ReceivedStruct fields() {
         Described layout = Objects.requireNonNull(described);
-        ByteBuffer body = collected.slice(layout.bodyOffset, collected.limit() - layout.bodyOffset).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer body = collected
+                .slice(layout.bodyOffset, collected.limit() - layout.bodyOffset)
+                .order(ByteOrder.LITTLE_ENDIAN);
         return new ReceivedStruct(layout.format, new MetadataBytes(body, peer, 0), layout.format.top(), 0);
     }
 

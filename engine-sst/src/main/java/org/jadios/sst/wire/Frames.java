@@ -41,7 +41,12 @@ public final class Frames {
     }
 
     private static ByteBuffer handshake(ByteBuilder out, int id) {
-        return out.putInt(HANDSHAKE).putInt(HANDSHAKE_VERSION).putInt(-1).putInt(id).putInt(0).view();
+        return out.putInt(HANDSHAKE)
+                .putInt(HANDSHAKE_VERSION)
+                .putInt(-1)
+                .putInt(id)
+                .putInt(0)
+                .view();
     }
 
     /** Returns the frame that describes a message's layout. */

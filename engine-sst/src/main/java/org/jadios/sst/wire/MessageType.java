@@ -4,9 +4,9 @@ import java.util.List;
 import org.jadios.bp.bp5.record.FfsFormat;
 import org.jadios.bp.bp5.record.FfsRecordFrame;
 import org.jadios.bp.bp5.record.FfsStruct;
+import org.jadios.bp.bp5.record.FfsStruct.Field;
 import org.jadios.bp.bp5.record.FormatId;
 import org.jspecify.annotations.Nullable;
-import org.jadios.bp.bp5.record.FfsStruct.Field;
 
 /**
  * The messages of SST that jadios sends or acts on, with the layouts that ADIOS2 2.11 and 2.12 give them. ADIOS2 drops a
@@ -21,7 +21,9 @@ public enum MessageType {
     QUERY(struct("DPQuery", 16, i8("writer_ID", 0), i4("writer_response_condition", 8))),
     QUERY_RESPONSE(struct("DPQueryResponse", 16, i4("writer_response_condition", 0), text("writer_data_plane", 8))),
     READER_REGISTER(
-            struct("ReaderRegister", 40,
+            struct(
+                    "ReaderRegister",
+                    40,
                     i8("writer_ID", 0),
                     i4("writer_response_condition", 8),
                     i4("ReaderCohortSize", 12),
@@ -31,7 +33,9 @@ public enum MessageType {
             struct("cp_reader", 16, text("ContactInfo", 0), i8("reader_ID", 8)),
             struct("EvpathReaderContactInfo", 24, text("ContactString", 0), i8("reader_ID", 16))),
     WRITER_RESPONSE(
-            struct("WriterResponse", 40,
+            struct(
+                    "WriterResponse",
+                    40,
                     i4("WriterResponseCondition", 0),
                     i4("WriterCohortSize", 4),
                     new Field("WriterConfigParams", "*SstParams", 168, 8),
@@ -44,7 +48,9 @@ public enum MessageType {
     READER_ACTIVATE(struct("ReaderActivate", 8, i8("WSR_Stream", 0))),
     REQUEST_STEP(struct("ReaderRequestStep", 8, i8("WSR_Stream", 0))),
     STEP_METADATA(
-            struct("timestepMetadata", 56,
+            struct(
+                    "timestepMetadata",
+                    56,
                     i8("RS_Stream", 0),
                     i8("timestep", 8),
                     i4("cohort_size", 16),
@@ -53,7 +59,9 @@ public enum MessageType {
                     new Field("metadata", "SstBlock[cohort_size]", 16, 32),
                     new Field("attribute_data", "SstBlock[cohort_size]", 16, 40)),
             struct("SstBlock", 16, i8("BlockSize", 0), bytes("BlockData", "BlockSize", 8)),
-            struct("FFSFormatBlock", 40,
+            struct(
+                    "FFSFormatBlock",
+                    40,
                     bytes("FormatServerRep", "FormatServerRepLen", 0),
                     i8("FormatServerRepLen", 8),
                     bytes("FormatIDRep", "FormatIDRepLen", 16),
@@ -62,7 +70,9 @@ public enum MessageType {
     RELEASE_STEP(struct("ReleaseTimestep", 16, i8("WSR_Stream", 0), i8("Timestep", 8))),
     WRITER_CLOSE(struct("WriterClose", 16, i8("RS_Stream", 0), i8("FinalTimestep", 8))),
     READER_CLOSE(struct("ReaderClose", 8, i8("WSR_Stream", 0))),
-    READ_REQUEST(struct("EvpathReadRequest", 48,
+    READ_REQUEST(struct(
+            "EvpathReadRequest",
+            48,
             i8("Timestep", 0),
             i8("Offset", 8),
             i8("Length", 16),
@@ -70,7 +80,9 @@ public enum MessageType {
             i8("RS_Stream", 32),
             i4("RequestingRank", 40),
             i4("NotifyCondition", 44))),
-    READ_REPLY(struct("EvpathReadReply", 40,
+    READ_REPLY(struct(
+            "EvpathReadReply",
+            40,
             i8("Timestep", 0),
             i8("DataLength", 8),
             i8("RS_Stream", 16),
@@ -122,16 +134,36 @@ public enum MessageType {
     }
 
     private static FfsStruct writerParameters() {
-        return struct("SstParams", 168,
-                i8("MarshalMethod", 0), i4("verbose", 8), i8("RegistrationMethod", 16), i8("StepDistributionMode", 24),
-                text("DataTransport", 32), text("WANDataTransport", 40), i4("OpenTimeoutSecs", 48),
-                i4("RendezvousReaderCount", 52), i4("QueueLimit", 56), i4("ReserveQueueLimit", 60),
-                i8("QueueFullPolicy", 64), i4("IsRowMajor", 72), i4("FirstTimestepPrecious", 76),
-                text("ControlTransport", 80), text("NetworkInterface", 88), text("ControlInterface", 96),
-                text("DataInterface", 104), i8("CPCommPattern", 112), i8("CompressionMethod", 120),
-                i4("AlwaysProvideLatestTimestep", 128), i4("SpeculativePreloadMode", 132),
-                i4("SpecAutoNodeThreshold", 136), i4("ReaderShortCircuitReads", 140), i4("StatsLevel", 144),
-                i4("UseOneTimeAttributes", 148), text("RemoteGroup", 152), text("ControlModule", 160));
+        return struct(
+                "SstParams",
+                168,
+                i8("MarshalMethod", 0),
+                i4("verbose", 8),
+                i8("RegistrationMethod", 16),
+                i8("StepDistributionMode", 24),
+                text("DataTransport", 32),
+                text("WANDataTransport", 40),
+                i4("OpenTimeoutSecs", 48),
+                i4("RendezvousReaderCount", 52),
+                i4("QueueLimit", 56),
+                i4("ReserveQueueLimit", 60),
+                i8("QueueFullPolicy", 64),
+                i4("IsRowMajor", 72),
+                i4("FirstTimestepPrecious", 76),
+                text("ControlTransport", 80),
+                text("NetworkInterface", 88),
+                text("ControlInterface", 96),
+                text("DataInterface", 104),
+                i8("CPCommPattern", 112),
+                i8("CompressionMethod", 120),
+                i4("AlwaysProvideLatestTimestep", 128),
+                i4("SpeculativePreloadMode", 132),
+                i4("SpecAutoNodeThreshold", 136),
+                i4("ReaderShortCircuitReads", 140),
+                i4("StatsLevel", 144),
+                i4("UseOneTimeAttributes", 148),
+                text("RemoteGroup", 152),
+                text("ControlModule", 160));
     }
 
     private static FfsStruct struct(String name, int size, Field... fields) {

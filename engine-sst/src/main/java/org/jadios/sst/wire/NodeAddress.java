@@ -37,13 +37,20 @@ public record NodeAddress(String host, int port, int nodeId) {
     /** Returns the contact string of a node that listens on an IPv4 address. */
     public static String contactString(InetSocketAddress listener, int nodeId) {
         ByteBuilder list = new ByteBuilder().putInt(3 << 8).putInt(PORT).putInt(listener.getPort());
-        list.putInt(ADDRESS).putInt(ByteBuffer.wrap(listener.getAddress().getAddress()).getInt());
-        return Base64.getEncoder().encodeToString(list.putInt(NODE_ID).putInt(nodeId).toArray());
+        list.putInt(ADDRESS)
+                .putInt(ByteBuffer.wrap(listener.getAddress().getAddress()).getInt());
+        return Base64.getEncoder()
+                .encodeToString(list.putInt(NODE_ID).putInt(nodeId).toArray());
     }
 
     /** Returns the contact string of a node that does not listen. ADIOS2 finds its open connection by the ID. */
     public static String contactString(int nodeId) {
-        return Base64.getEncoder().encodeToString(new ByteBuilder().putInt(1 << 8).putInt(NODE_ID).putInt(nodeId).toArray());
+        return Base64.getEncoder()
+                .encodeToString(new ByteBuilder()
+                        .putInt(1 << 8)
+                        .putInt(NODE_ID)
+                        .putInt(nodeId)
+                        .toArray());
     }
 
     /** Decodes the contact string of a node that listens on TCP. */
@@ -57,7 +64,8 @@ public record NodeAddress(String host, int port, int nodeId) {
             int value = (int) list.unsigned(at + 4, 4);
             switch ((int) list.unsigned(at, 4)) {
                 case PORT -> port = value;
-                case ADDRESS -> host = (value >>> 24) + "." + (value >> 16 & 255) + "." + (value >> 8 & 255) + "." + (value & 255);
+                case ADDRESS ->
+                    host = (value >>> 24) + "." + (value >> 16 & 255) + "." + (value >> 8 & 255) + "." + (value & 255);
                 case NODE_ID -> nodeId = value;
                 default -> {}
             }
@@ -66,12 +74,16 @@ public record NodeAddress(String host, int port, int nodeId) {
             int key = (int) list.unsigned(at, 4);
             long type = list.unsigned(at + 4, 4);
             if (key == TRANSPORT || key == TUNNEL) {
-                throw new UnsupportedException("its writer does not listen on plain TCP: set ControlTransport=sockets on the writer");
+                throw new UnsupportedException(
+                        "its writer does not listen on plain TCP: set ControlTransport=sockets on the writer");
             }
             if (key == HOST && type == STRING) {
                 host = list.string(at + 10);
             }
-            at += 8 + (type == STRING || type == OPAQUE ? (2 + list.unsigned(at + 8, 2) + 3) / 4 * 4 : type == 2 || type == 8 ? 8 : 4);
+            at += 8
+                    + (type == STRING || type == OPAQUE
+                            ? (2 + list.unsigned(at + 8, 2) + 3) / 4 * 4
+                            : type == 2 || type == 8 ? 8 : 4);
         }
         if (list.unsigned(0, 1) != 0 || host.isEmpty() || port < 1 || port > 0xffff) {
             throw new DamagedException("an SST contact string names no host and port");

@@ -7,9 +7,9 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jadios.bp.bp5.record.FfsRecordFrame;
 import org.jadios.bp.bp5.record.FfsStruct;
+import org.jadios.bp.bp5.record.FfsStruct.Field;
 import org.jadios.bp.bp5.record.FormatId;
 import org.jadios.storage.ByteBuilder;
-import org.jadios.bp.bp5.record.FfsStruct.Field;
 
 /**
  * Builds the frame of one message, field by field. What a field points to is appended when the field is set, so set such
@@ -92,7 +92,9 @@ public final class OutgoingMessage {
         }
 
         Struct setText(String name, String text) {
-            point(at + field(name).offset()).put(text.getBytes(StandardCharsets.UTF_8)).putByte(0);
+            point(at + field(name).offset())
+                    .put(text.getBytes(StandardCharsets.UTF_8))
+                    .putByte(0);
             return this;
         }
 

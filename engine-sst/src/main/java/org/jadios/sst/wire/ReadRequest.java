@@ -1,6 +1,5 @@
 package org.jadios.sst.wire;
 
-
 /**
  * The message that asks one writing rank for a range of its data in a step.
  *
@@ -8,7 +7,8 @@ package org.jadios.sst.wire;
  * @param readerHandle any number, which the reply repeats
  * @param condition tells the reply from those to other requests
  */
-public record ReadRequest(long step, long offset, long length, long writerHandle, long readerHandle, int readerRank, int condition) {
+public record ReadRequest(
+        long step, long offset, long length, long writerHandle, long readerHandle, int readerRank, int condition) {
     /** The most bytes that one reply can hold. */
     public static final int LONGEST = Integer.MAX_VALUE - 128;
 

@@ -4,9 +4,9 @@ import java.nio.ByteOrder;
 import org.jadios.DamagedException;
 import org.jadios.bp.bp5.record.FfsFormat;
 import org.jadios.bp.bp5.record.FfsStruct;
+import org.jadios.bp.bp5.record.FfsStruct.Field;
 import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jspecify.annotations.Nullable;
-import org.jadios.bp.bp5.record.FfsStruct.Field;
 
 /**
  * Reads the fields of a received message, or of a structure within it, by the layout that its sender described. Every
@@ -44,7 +44,8 @@ public final class ReceivedStruct {
 
     /** Returns the failure for a message that breaks the protocol. */
     public DamagedException damaged(String what) {
-        return new DamagedException(body.source() + " sent a bad " + format.top().name() + ": " + what);
+        return new DamagedException(
+                body.source() + " sent a bad " + format.top().name() + ": " + what);
     }
 
     /** Returns an integer field, with its sign. */
@@ -89,7 +90,8 @@ public final class ReceivedStruct {
 
     /** Returns an item of a field of type {@code S[N]}. */
     ReceivedStruct element(String name, int index) {
-        return part(name, required(pointer(name), name) + (long) index * field(name).size());
+        return part(
+                name, required(pointer(name), name) + (long) index * field(name).size());
     }
 
     /** Returns an item of a field of type {@code (*S)[N]}. */

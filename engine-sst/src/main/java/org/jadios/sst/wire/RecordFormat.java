@@ -12,7 +12,9 @@ public record RecordFormat(FormatId id, byte[] description) {
     /** Returns the format that an entry for a BP5 dataset's {@code mmd.0} holds. */
     public static RecordFormat of(FfsFormat.Entry entry) {
         int start = FfsFormat.ENTRY_PREFIX;
-        return new RecordFormat(entry.id(), Arrays.copyOfRange(entry.bytes(), start, start + entry.id().length()));
+        return new RecordFormat(
+                entry.id(),
+                Arrays.copyOfRange(entry.bytes(), start, start + entry.id().length()));
     }
 
     /** Returns the description, for decoding. */

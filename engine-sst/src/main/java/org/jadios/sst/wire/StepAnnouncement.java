@@ -15,16 +15,23 @@ import org.jadios.storage.ByteBuilder;
  * @param variables one record from each writing rank, or none if the message only says that the step was dropped
  * @param attributes any records of attributes, by rank
  */
-public record StepAnnouncement(long step, List<RecordFormat> formats, List<MetadataBytes> variables, List<MetadataBytes> attributes) {
+public record StepAnnouncement(
+        long step, List<RecordFormat> formats, List<MetadataBytes> variables, List<MetadataBytes> attributes) {
     /** Returns the message for the reader of the given handle. */
     public OutgoingMessage encode(long readerHandle) {
         OutgoingMessage message = new OutgoingMessage(MessageType.STEP_METADATA);
-        OutgoingMessage.Struct top = message.top().set("RS_Stream", readerHandle).set("timestep", step).set("cohort_size", variables.size());
+        OutgoingMessage.Struct top = message.top()
+                .set("RS_Stream", readerHandle)
+                .set("timestep", step)
+                .set("cohort_size", variables.size());
         OutgoingMessage.Struct last = null;
         for (RecordFormat format : formats) {
             last = last == null ? top.addStruct("formats") : last.addStruct("Next");
             last.setBytes("FormatServerRep", "FormatServerRepLen", ByteBuffer.wrap(format.description()));
-            last.setBytes("FormatIDRep", "FormatIDRepLen", format.id().appendTo(new ByteBuilder()).view());
+            last.setBytes(
+                    "FormatIDRep",
+                    "FormatIDRepLen",
+                    format.id().appendTo(new ByteBuilder()).view());
         }
         addRecords(top.addArray("metadata", variables.size()), variables);
         addRecords(top.addArray("attribute_data", variables.size()), attributes);
@@ -33,7 +40,8 @@ public record StepAnnouncement(long step, List<RecordFormat> formats, List<Metad
 
     private static void addRecords(OutgoingMessage.Struct first, List<MetadataBytes> records) {
         for (int rank = 0; rank < records.size(); rank++) {
-            first.sibling(rank).setBytes("BlockData", "BlockSize", records.get(rank).buffer());
+            first.sibling(rank)
+                    .setBytes("BlockData", "BlockSize", records.get(rank).buffer());
         }
     }
 

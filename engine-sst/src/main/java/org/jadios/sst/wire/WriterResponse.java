@@ -11,7 +11,13 @@ import java.util.List;
  * @param throughRankZero whether control messages pass between the two ranks 0 only ({@code CPCommPattern=Min})
  * @param onDemand whether the reader must ask for each step
  */
-public record WriterResponse(long controlHandle, List<Rank> ranks, boolean bp5, boolean throughRankZero, boolean rowMajor, boolean onDemand) {
+public record WriterResponse(
+        long controlHandle,
+        List<Rank> ranks,
+        boolean bp5,
+        boolean throughRankZero,
+        boolean rowMajor,
+        boolean onDemand) {
     private static final int MARSHAL_BP5 = 2;
     private static final int ON_DEMAND = 2;
 
@@ -26,7 +32,8 @@ public record WriterResponse(long controlHandle, List<Rank> ranks, boolean bp5, 
     /** Returns the answer to the registration that had the given condition. */
     public OutgoingMessage encode(long condition) {
         OutgoingMessage message = new OutgoingMessage(MessageType.WRITER_RESPONSE);
-        OutgoingMessage.Struct top = message.top().set("WriterResponseCondition", condition).set("WriterCohortSize", ranks.size());
+        OutgoingMessage.Struct top =
+                message.top().set("WriterResponseCondition", condition).set("WriterCohortSize", ranks.size());
         top.addStruct("WriterConfigParams")
                 .set("MarshalMethod", bp5 ? MARSHAL_BP5 : 0)
                 .set("StepDistributionMode", onDemand ? ON_DEMAND : 0)
@@ -34,8 +41,14 @@ public record WriterResponse(long controlHandle, List<Rank> ranks, boolean bp5, 
                 .set("CPCommPattern", throughRankZero ? 0 : 1)
                 .setText("DataTransport", ControlMessages.TCP_DATA_PLANE)
                 .setText("ControlTransport", "sockets");
-        top.addEach("cp_WriterInfo", ranks, (info, rank) -> info.setText("ContactInfo", rank.contact).set("WriterID", controlHandle));
-        top.addEach("dp_WriterInfo", ranks, (info, rank) -> info.setText("ContactString", "").set("writer_ID", rank.dataHandle));
+        top.addEach(
+                "cp_WriterInfo",
+                ranks,
+                (info, rank) -> info.setText("ContactInfo", rank.contact).set("WriterID", controlHandle));
+        top.addEach(
+                "dp_WriterInfo",
+                ranks,
+                (info, rank) -> info.setText("ContactString", "").set("writer_ID", rank.dataHandle));
         return message;
     }
 

@@ -63,7 +63,12 @@ final class AttachedReader {
         boolean changed = attributes != sentAttributes;
         sentAttributes = attributes;
         heldSteps.add(step.number());
-        send(new StepAnnouncement(step.number(), formats, step.variables(), changed && attributes != null ? List.of(attributes) : List.of()).encode(handle));
+        send(new StepAnnouncement(
+                        step.number(),
+                        formats,
+                        step.variables(),
+                        changed && attributes != null ? List.of(attributes) : List.of())
+                .encode(handle));
     }
 
     void announceEnd(long lastStep) {

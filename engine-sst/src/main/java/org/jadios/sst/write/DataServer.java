@@ -1,10 +1,10 @@
 package org.jadios.sst.write;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.nio.ByteBuffer;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jadios.AdiosException;
 import org.jadios.sst.net.SstConnection;
 import org.jadios.sst.net.SstNode;
@@ -59,10 +59,14 @@ final class DataServer {
             throw new AdiosException(reader + " asked for step " + request.step() + ", which is not held");
         }
         long length = request.length();
-        if (request.offset() < 0 || length < 0 || length > data.size() - request.offset() || length > ReadRequest.LONGEST) {
+        if (request.offset() < 0
+                || length < 0
+                || length > data.size() - request.offset()
+                || length > ReadRequest.LONGEST) {
             data.release();
-            throw new AdiosException("%s asked for %s bytes at %s of step %s, which has %s. One request can get less than 2 GiB"
-                    .formatted(reader, length, request.offset(), request.step(), data.size()));
+            throw new AdiosException(
+                    "%s asked for %s bytes at %s of step %s, which has %s. One request can get less than 2 GiB"
+                            .formatted(reader, length, request.offset(), request.step(), data.size()));
         }
         reader.send(request.replyHeader(), data.range(request.offset(), length), data::release);
     }

@@ -27,7 +27,9 @@ final class ListenAddress {
                 if (!(address instanceof Inet4Address)) {
                     continue;
                 }
-                boolean matches = wanted.isEmpty() ? address.isLoopbackAddress() : wanted.equals(device.getName()) || wanted.equals(address.getHostAddress());
+                boolean matches = wanted.isEmpty()
+                        ? address.isLoopbackAddress()
+                        : wanted.equals(device.getName()) || wanted.equals(address.getHostAddress());
                 if (matches && found == null) {
                     found = address;
                 }
@@ -38,11 +40,13 @@ final class ListenAddress {
         }
         String hint = "This host has " + (choices.isEmpty() ? "none" : String.join(", ", choices));
         if (found == null) {
-            throw new UsageException("NetworkInterface is '%s', but must name an interface with an IPv4 address. %s".formatted(wanted, hint));
+            throw new UsageException("NetworkInterface is '%s', but must name an interface with an IPv4 address. %s"
+                    .formatted(wanted, hint));
         }
         if (spansHosts && found.isLoopbackAddress()) {
-            throw new UsageException("the job runs on several hosts, and SST listens only on loopback: set NetworkInterface to an"
-                    + " interface that the readers can reach, on a network that you trust. " + hint);
+            throw new UsageException(
+                    "the job runs on several hosts, and SST listens only on loopback: set NetworkInterface to an"
+                            + " interface that the readers can reach, on a network that you trust. " + hint);
         }
         return found;
     }

@@ -105,7 +105,10 @@ public final class SstSink implements StepSink {
     private void start(InetAddress address, int readers) {
         String contact = node.listen(address, () -> new ReaderSession(server, publisher));
         List<WriterResponse.Rank> ranks = new ArrayList<>();
-        byte[] mine = new RankMessage.Out().putString(contact).putLong(server.handle()).toArray();
+        byte[] mine = new RankMessage.Out()
+                .putString(contact)
+                .putLong(server.handle())
+                .toArray();
         for (byte[] message : comm.gather(DataType.INT8, mine, 0)) {
             RankMessage.In in = new RankMessage.In(message);
             ranks.add(new WriterResponse.Rank(in.getString(), in.getLong()));
@@ -113,7 +116,10 @@ public final class SstSink implements StepSink {
         RankMessage.In root = new RankMessage.In(Failures.fromRoot(comm, () -> {
             Objects.requireNonNull(publisher).advertise(node, ranks);
             publisher.queue().awaitReaders(readers);
-            return new RankMessage.Out().putString(contact).putLong(publisher.streamHandle()).toArray();
+            return new RankMessage.Out()
+                    .putString(contact)
+                    .putLong(publisher.streamHandle())
+                    .toArray();
         }));
         rootContact = root.getString();
         streamHandle = root.getLong();
@@ -141,8 +147,6 @@ public final class SstSink implements StepSink {
         return Map.of();
     }
 
-    
-
     @Override
     public void beginStep() {
         if (data.size() > 0) {
@@ -161,8 +165,10 @@ public final class SstSink implements StepSink {
             data.append(scan, workers);
         } else {
             Declaration declared = variable.declaration();
-            long[] count = Arrays.copyOfRange(variable.counts(), block * declared.ndim(), (block + 1) * declared.ndim());
-            BlockDescription facts = new BlockDescription(declared.type(), declared.type().size(), count, ByteOrder.LITTLE_ENDIAN, -1);
+            long[] count =
+                    Arrays.copyOfRange(variable.counts(), block * declared.ndim(), (block + 1) * declared.ndim());
+            BlockDescription facts =
+                    new BlockDescription(declared.type(), declared.type().size(), count, ByteOrder.LITTLE_ENDIAN, -1);
             compression.encode(scan, facts, workers, data::append);
         }
         places.set(variable, block, offset, data.size() - offset);
@@ -173,14 +179,18 @@ public final class SstSink implements StepSink {
     public void commit(Step step) {
         flush(step.deferred());
         if (!minMax) {
-            step.variables().forEach(variable -> withoutMinMax.add(variable.declaration().name()));
+            step.variables()
+                    .forEach(
+                            variable -> withoutMinMax.add(variable.declaration().name()));
         }
         ByteBuffer encoded = records.encode(step.variables(), places, data.size());
         byte[] record = new byte[encoded.remaining()];
         encoded.get(record);
         FfsFormat.Entry format = records.format();
         StepPublisher.Share mine = new StepPublisher.Share(
-                record, format.id().equals(sentFormat) ? null : RecordFormat.of(format), (double) data.footprint() / memoryLimit);
+                record,
+                format.id().equals(sentFormat) ? null : RecordFormat.of(format),
+                (double) data.footprint() / memoryLimit);
         sentFormat = format.id();
         server.add(step.number(), data);
         data = server.newBuffer();
@@ -190,7 +200,10 @@ public final class SstSink implements StepSink {
             publisher.publish(step.number(), shares, step.attributes());
         }
         if (comm.size() > 1) {
-            long[] done = Stream.generate(freed::poll).takeWhile(Objects::nonNull).mapToLong(Long::longValue).toArray();
+            long[] done = Stream.generate(freed::poll)
+                    .takeWhile(Objects::nonNull)
+                    .mapToLong(Long::longValue)
+                    .toArray();
             for (long number : comm.broadcast(DataType.INT64, done, 0)) {
                 server.free(number);
             }
@@ -199,15 +212,20 @@ public final class SstSink implements StepSink {
 
     private List<StepPublisher.Share> gather(StepPublisher.Share mine) {
         RecordFormat format = mine.format();
-        RankMessage.Out out = new RankMessage.Out().putBytes(mine.record()).putBytes(format == null ? new byte[0] : format.description());
+        RankMessage.Out out = new RankMessage.Out()
+                .putBytes(mine.record())
+                .putBytes(format == null ? new byte[0] : format.description());
         List<StepPublisher.Share> shares = new ArrayList<>();
-        for (byte[] message : comm.gather(DataType.INT8, out.putLong(Double.doubleToLongBits(mine.load())).toArray(), 0)) {
+        for (byte[] message : comm.gather(
+                DataType.INT8, out.putLong(Double.doubleToLongBits(mine.load())).toArray(), 0)) {
             RankMessage.In in = new RankMessage.In(message);
             byte[] record = in.getBytes();
             byte[] description = in.getBytes();
             shares.add(new StepPublisher.Share(
                     record,
-                    description.length == 0 ? null : new RecordFormat(FormatId.read(ByteBuffer.wrap(record), 0), description),
+                    description.length == 0
+                            ? null
+                            : new RecordFormat(FormatId.read(ByteBuffer.wrap(record), 0), description),
                     Double.longBitsToDouble(in.getLong())));
         }
         return shares;
@@ -227,7 +245,11 @@ public final class SstSink implements StepSink {
         } else if (!server.isEmpty()) {
             CompletableFuture<Boolean> rootLeft = new CompletableFuture<>();
             try {
-                node.connect(NodeAddress.parse(rootContact), "rank 0", peerTimeout, new EndWatcher(() -> rootLeft.complete(true)))
+                node.connect(
+                                NodeAddress.parse(rootContact),
+                                "rank 0",
+                                peerTimeout,
+                                new EndWatcher(() -> rootLeft.complete(true)))
                         .send(ControlMessages.query(streamHandle));
                 servesOn = true;
                 CompletableFuture<Void> unused = rootLeft.thenRun(this::stopServing);

@@ -61,7 +61,9 @@ final class StepBuffer {
             return;
         }
         (block.concurrent() && block.size() > PIECE ? workers : Workers.NONE)
-                .forEach(parts.size(), i -> block.read(i == 0 ? 0 : endOfPart(offset) - offset + (i - 1) * PIECE, parts.get((int) i)));
+                .forEach(
+                        parts.size(),
+                        i -> block.read(i == 0 ? 0 : endOfPart(offset) - offset + (i - 1) * PIECE, parts.get((int) i)));
     }
 
     /** Appends a buffer's remaining bytes. */
@@ -94,7 +96,9 @@ final class StepBuffer {
             return piece != null ? piece : ByteBuffer.allocateDirect(PIECE);
         } catch (OutOfMemoryError e) {
             throw new UnsupportedException(
-                    "the step's %s bytes do not fit in memory beside the steps that readers still hold: raise -Xmx".formatted(needed), e);
+                    "the step's %s bytes do not fit in memory beside the steps that readers still hold: raise -Xmx"
+                            .formatted(needed),
+                    e);
         }
     }
 

@@ -13,4 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param attributes a record of all attributes, which is the same object until one changes; null if there are none
  * @param load the share of its memory for queued steps that this one takes, on the rank where that is largest
  */
-record StepContent(long number, List<MetadataBytes> variables, List<RecordFormat> formats, @Nullable MetadataBytes attributes, double load) {}
+record StepContent(
+        long number,
+        List<MetadataBytes> variables,
+        List<RecordFormat> formats,
+        @Nullable MetadataBytes attributes,
+        double load) {}

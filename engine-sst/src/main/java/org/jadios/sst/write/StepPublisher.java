@@ -79,7 +79,8 @@ final class StepPublisher {
 
     private static boolean answers(SstNode node, NodeAddress address) {
         try {
-            node.connect(address, "an earlier writer", PREDECESSOR_WAIT, new EndWatcher(() -> {})).abort(new AdiosException("no longer needed"));
+            node.connect(address, "an earlier writer", PREDECESSOR_WAIT, new EndWatcher(() -> {}))
+                    .abort(new AdiosException("no longer needed"));
             return true;
         } catch (IOException dead) {
             return false;
@@ -93,11 +94,12 @@ final class StepPublisher {
     /** Goes on without a reader whose connection has ended. */
     void lose(AttachedReader reader, @Nullable Throwable failure) {
         if (!closed) {
-            Failures.warn("%s: the stream goes on without %s, which %s%s".formatted(
-                    file,
-                    reader.connection,
-                    reader.isActive() ? "was lost" : "did not finish joining (ADIOS2 must be 2.11 or 2.12)",
-                    failure == null ? "" : ": " + failure.getMessage()));
+            Failures.warn("%s: the stream goes on without %s, which %s%s"
+                    .formatted(
+                            file,
+                            reader.connection,
+                            reader.isActive() ? "was lost" : "did not finish joining (ADIOS2 must be 2.11 or 2.12)",
+                            failure == null ? "" : ": " + failure.getMessage()));
         }
         queue.detach(reader);
     }

@@ -11,8 +11,8 @@ import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import org.jadios.core.config.Settings;
 import org.jadios.sst.net.SstParameters;
-import org.jadios.storage.Interrupts;
 import org.jadios.sst.net.SstParameters.Distribution;
+import org.jadios.storage.Interrupts;
 
 /**
  * Decides, on the writer's rank 0, which reader gets which step, how long each step is kept, and when the writer must wait.

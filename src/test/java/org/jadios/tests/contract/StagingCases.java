@@ -1,0 +1,137 @@
+package org.jadios.tests.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.DataType.INT32;
+
+import java.time.Duration;
+import org.jadios.AdiosException;
+import org.jadios.AdiosIO;
+import org.jadios.Box;
+import org.jadios.Communicator;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.UsageException;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.tests.contract.model.Checker;
+import org.jadios.tests.contract.model.Plan;
+import org.jadios.tests.contract.model.Plans;
+import org.jadios.tests.contract.model.Player;
+import org.jadios.tests.support.Tools;
+
+/** Jobs that run at the same time, and pass steps through an engine that stores nothing. The ranks split into those jobs. */
+class StagingCases extends Cases {
+    private static final int SEEDS = Integer.getInteger("seeds", Tools.repeats(4, 40));
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    @Case(ranks = 5)
+    void anyNumberOfRanksAndReadersMatchesTheModel() {
+        for (int i = 0; i < SEEDS; i++) {
+            long seed = 1_000_000L * setup.seed() + i;
+            try {
+                trySeed(seed);
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError("Seed " + seed + " on rank " + rank + ": " + e.getMessage(), e);
+            }
+        }
+    }
+
+    /** The first ranks write. With an even seed, the last rank is a second reader. */
+    private void trySeed(long seed) {
+        int writers = 1 + (int) (seed % (comm.size() - 1));
+        boolean twoReaders = seed % 2 == 0 && comm.size() - writers > 1;
+        Plan plan = Plans.random(seed, writers, writers, writers);
+        try (Communicator job = comm.split(rank < writers ? 0 : twoReaders && rank == comm.size() - 1 ? 2 : 1, rank)) {
+            AdiosIO own = newIO(job);
+            own.setParameter("RendezvousReaderCount", twoReaders ? "2" : "1");
+            own.setParameter("QueueLimit", Long.toString(seed % 3));
+            own.setParameter("Threads", Long.toString(1 + seed % 3));
+            if (rank < writers) {
+                new Player(plan, own, rank, seed, setup.operator, setup.operation).play(own.openWriter(path), 0, 3);
+            } else {
+                try (StreamEngine in = own.openStream(path)) {
+                    new Checker(plan, in, seed + rank)
+                            .aggregated((int) (seed / 2 % 3))
+                            .check();
+                }
+            }
+        }
+        comm.barrier();
+    }
+
+    @Case(ranks = 4)
+    void aRefusedStepIsNeverSeenAndAReleasedOneIsGone() {
+        try (Communicator job = comm.split(rank % 2, rank)) {
+            io = newIO(job);
+            if (rank % 2 == 0) {
+                writeAroundARefusedStep(job);
+                return;
+            }
+            try (StreamEngine in = io.openStream(path)) {
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                Variable<int[]> v = in.variable("v", INT32);
+                assertThat(in.currentStep()).isZero();
+                assertThat(in.get(v, Selection.all())).containsExactly(10, 11);
+                assertThat(in.steps(v)).containsExactly(0);
+                in.releaseStep();
+                refused(UsageException.class, () -> in.get(v, Selection.all()), "'v'", "step 0", "released");
+                refused(UsageException.class, in::attributes, "released");
+                refused(UsageException.class, in::variables, "released");
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.END_OF_STREAM);
+            }
+        }
+    }
+
+    private void writeAroundARefusedStep(Communicator job) {
+        Variable<int[]> v = define("v", INT32, Shape.global(2));
+        try (WriteEngine out = io.openWriter(path)) {
+            out.beginStep();
+            out.put(v, Box.of(job.rank(), 1), new int[] {-1});
+            if (job.rank() == 1) {
+                refused(UsageException.class, () -> out.put(v, Box.of(2, 1), new int[1]), "'v'");
+            }
+            refused(AdiosException.class, out::endStep, "dropped");
+            steps(out, o -> o.put(v, Box.of(job.rank(), 1), new int[] {10 + job.rank()}));
+        }
+    }
+
+    /** Rank 0 of each job leaves first, as it may with a file. */
+    @Case(ranks = 4)
+    void aRankStillReadsAfterRankZeroHasCalledClose() throws InterruptedException {
+        try (Communicator job = comm.split(rank % 2, rank)) {
+            io = newIO(job);
+            if (rank % 2 == 0) {
+                Variable<int[]> v = define("v", INT32, Shape.joinedRows());
+                write(out -> out.put(v, new int[] {job.rank()}));
+                return;
+            }
+            try (StreamEngine in = io.openStream(path)) {
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                if (job.rank() == 1) {
+                    Thread.sleep(200);
+                    assertThat(in.get(in.variable("v", INT32), Selection.all())).containsExactly(0, 1);
+                }
+            }
+        }
+    }
+
+    @Case(ranks = 4)
+    void aWriterThatFailsHasDiedOnAllRanks() {
+        try (Communicator job = comm.split(rank % 2, rank)) {
+            io = newIO(job);
+            if (rank % 2 == 0) {
+                WriteEngine out = io.openWriter(path);
+                out.beginStep();
+                comm.barrier();
+                refused(AdiosException.class, out::close, "dropped");
+                return;
+            }
+            try (StreamEngine in = io.openStream(path)) {
+                comm.barrier();
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.WRITER_DIED);
+            }
+        }
+    }
+}
