@@ -12,7 +12,7 @@ from urllib.parse import quote
 import h5py
 import hdf5plugin  # Registers the filters.
 import numpy as np
-from h5py import h5r, h5s
+from h5py import h5r, h5s, h5t
 
 COMPLEX = {("r", "i"), ("re", "im"), ("real", "imag"), ("freal", "fimg"), ("dreal", "dimg")}
 REALS = {2: ("float", "<f4"), 4: ("float", "<f4"), 8: ("double", "<f8"), 16: ("long double", "<f8")}
@@ -55,13 +55,18 @@ def fields(file, name, array, dtype):
     elif dtype.kind == "S" or items in (str, bytes):
         yield name, "string", array.shape, strings(array.flat)
     elif items is not None:
-        yield name + "/lengths", "int64_t", array.shape, np.array([len(s) for s in array.flat], "<i8").tobytes()
-        filled = [s for s in array.flat if len(s)]
+        yield name + "/lengths", "uint32_t", array.shape, np.array([len(s) for s in array.flat], "<u4").tobytes()
+        # h5py labels big-endian items as native without swapping them; h5dump shows the true values.
+        swapped = np.dtype(items).byteorder == ">"
+        filled = [s.view(items) if swapped else s for s in array.flat if len(s)]
         yield from fields(file, name + "/items", np.concatenate(filled) if filled else np.empty(0, items), np.dtype(items))
     elif dtype.kind in "VMm":
         yield name + "/bytes", "uint8_t", array.shape + (dtype.itemsize,), array.tobytes()
     elif dtype.kind == "f":
         yield name, REALS[dtype.itemsize][0], array.shape, array.astype(REALS[dtype.itemsize][1]).tobytes()
+    elif dtype.kind == "c" and dtype.itemsize == 32:
+        yield from fields(file, name + "/r", array.real, array.real.dtype)
+        yield from fields(file, name + "/i", array.imag, array.real.dtype)
     elif dtype.kind == "c":
         yield name, REALS[dtype.itemsize // 2][0] + " complex", array.shape, array.astype(f"<c{dtype.itemsize}").tobytes()
     else:
@@ -74,6 +79,9 @@ def describe(out, file, what, name, stored, read):
         dtype = stored.dtype
         if stored.shape is None:
             array = np.empty(0, dtype)
+        elif stored.get_type().get_class() == h5t.OPAQUE:  # Its tag can name a NumPy type, which only h5py knows.
+            dtype = np.dtype(f"V{dtype.itemsize}")
+            array = np.asarray(read()).view(dtype)
         elif stored.shape == () and dtype.kind == "O":
             array = np.empty((), dtype)
             array[()] = read()

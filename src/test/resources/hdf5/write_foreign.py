@@ -60,6 +60,10 @@ def describe(path, unreadable=(), skipped=("REFERENCE_LIST", "ADIOSName", "NumSt
                 walk(child, name + "/", step, ancestors + [child])
             elif isinstance(child, h5py.Dataset):
                 add_attributes(child, name + "/")
+                members = {"FALSE": 0, "TRUE": 1} if child.dtype == bool else h5py.check_enum_dtype(child.dtype)
+                if members:
+                    add("attribute", name + "/enum_names", "-", "string", len(members), "\0".join(members).encode())
+                    add("attribute", name + "/enum_values", "-", "int64_t", len(members), np.array(list(members.values()), "<i8").tobytes())
                 if name in unreadable:
                     lines.append(f"unreadable\t{name}\t{step}\n")
                     continue
@@ -204,9 +208,6 @@ describe("virtual.h5")
 
 with h5py.File("unreadable.h5", "w") as h5:
     h5["g/before"] = field(3)
-    h5.create_dataset("g/ragged", (2,), h5py.vlen_dtype("i4"))[0] = [1, 2]
-    h5["g/references"] = [h5["g/before"].ref]
-    h5["g/names"] = ["a", "bc"]
     h5.create_dataset("g/szip", data=field(64, 64), compression="szip")
     # HDF5 reserves the filter ids 256 to 511 for testing.
     unknown = h5.create_dataset("g/unknown", (4,), "f8", compression=311, allow_unknown_filter=True)
@@ -214,8 +215,11 @@ with h5py.File("unreadable.h5", "w") as h5:
     unknown.attrs["unit"] = "K"
     h5.create_dataset("g/outside", data=field(3), external="outside.bin")
     h5["g/then"] = field(3)
-    h5["g"].attrs["reference"] = h5["g/before"].ref
-describe("unreadable.h5", ["/g/" + name for name in "ragged references names szip unknown outside".split()], ["reference"])
+    deep = np.dtype("i1")
+    for _ in range(40):
+        deep = np.dtype([("inner", deep)])
+    h5["g"].attrs["too deep"] = np.zeros(1, deep)
+describe("unreadable.h5", ["/g/" + name for name in "szip unknown outside".split()], ["too deep"])
 
 for name, flavour in ("climate.nc", "NETCDF4"), ("classic.nc", "NETCDF4_CLASSIC"):
     with netCDF4.Dataset(name, "w", format=flavour) as nc:

@@ -1,6 +1,7 @@
 package org.jadios;
 
 import java.lang.reflect.Array;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -16,8 +17,12 @@ public final class Attribute {
     private final DataType<?, ?> type;
     private final Object elements;
     private final boolean array;
+    /** The bytes of strings of which some are not UTF-8, and otherwise null. */
+    private final byte @Nullable [][] undecodable;
 
-    private Attribute(String name, DataType<?, ?> type, Object elements, boolean array) {
+    private Attribute(
+            String name, DataType<?, ?> type, Object elements, boolean array, byte @Nullable [][] undecodable) {
+        this.undecodable = undecodable;
         this.name = name;
         this.type = type;
         this.elements = elements;
@@ -30,14 +35,37 @@ public final class Attribute {
         }
     }
 
+    private static Attribute create(String name, DataType<?, ?> type, Object elements, boolean array) {
+        if (!(elements instanceof byte[][] bytes)) {
+            return new Attribute(name, type, elements, array, null);
+        }
+        String[] strings = new String[bytes.length];
+        boolean exact = true;
+        for (int i = 0; i < bytes.length; i++) {
+            strings[i] = new String(bytes[i], StandardCharsets.UTF_8);
+            exact &= Arrays.equals(strings[i].getBytes(StandardCharsets.UTF_8), bytes[i]);
+        }
+        return new Attribute(name, DataType.STRING, strings, array, exact ? null : deepCopy(bytes));
+    }
+
     /** Returns an attribute that holds a single value. */
     public static <V> Attribute of(String name, DataType<?, V> type, V value) {
-        return new Attribute(name, type, type.arrayOf(value), false);
+        return create(name, type, type.arrayOf(value), false);
     }
 
     /** Returns an attribute that holds a copy of the given array, which may be empty. */
     public static <A> Attribute ofArray(String name, DataType<A, ?> type, A elements) {
-        return new Attribute(name, type, copy(elements), true);
+        return create(name, type, copy(elements), true);
+    }
+
+    /** Returns the same elements under another name. */
+    public Attribute withName(String other) {
+        return new Attribute(other, type, elements, array, undecodable);
+    }
+
+    /** Returns false if this holds a string whose stored bytes are not UTF-8. {@link DataType#STRING_BYTES} gives those. */
+    public boolean isUtf8() {
+        return undecodable == null;
     }
 
     /** Returns the full name. */
@@ -66,13 +94,33 @@ public final class Attribute {
         if (length() != 1) {
             throw new UsageException("Attribute '" + name + "' has " + length() + " elements: use array()");
         }
-        return expected.valueClass().cast(element(type, 0));
+        return expected.valueClass().cast(expected == DataType.STRING_BYTES ? stringBytes()[0] : element(type, 0));
     }
 
     /** Returns a copy of the elements, which must be of the given type. */
     public <A> A array(DataType<A, ?> expected) {
         checkType(expected);
-        return expected.arrayClass().cast(copy(elements));
+        return expected.arrayClass().cast(expected == DataType.STRING_BYTES ? stringBytes() : copy(elements));
+    }
+
+    private byte[][] stringBytes() {
+        if (undecodable != null) {
+            return deepCopy(undecodable);
+        }
+        String[] strings = (String[]) elements;
+        byte[][] bytes = new byte[strings.length][];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = strings[i].getBytes(StandardCharsets.UTF_8);
+        }
+        return bytes;
+    }
+
+    private static byte[][] deepCopy(byte[][] strings) {
+        byte[][] copy = new byte[strings.length][];
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = strings[i].clone();
+        }
+        return copy;
     }
 
     /** Returns the elements as objects of the type's {@link DataType#valueClass()}, whatever the type. */
@@ -85,7 +133,7 @@ public final class Attribute {
     }
 
     private void checkType(DataType<?, ?> expected) {
-        if (expected != type) {
+        if (expected != type && !(expected == DataType.STRING_BYTES && type == DataType.STRING)) {
             throw new UsageException("Attribute '" + name + "' is of type " + type + ", not " + expected);
         }
     }
@@ -103,7 +151,8 @@ public final class Attribute {
                 && name.equals(that.name)
                 && type == that.type
                 && array == that.array
-                && Objects.deepEquals(elements, that.elements);
+                && Objects.deepEquals(elements, that.elements)
+                && Arrays.deepEquals(undecodable, that.undecodable);
     }
 
     @Override

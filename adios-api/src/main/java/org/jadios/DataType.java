@@ -45,11 +45,20 @@ public final class DataType<A, V> {
     /** Pairs of doubles. */
     public static final DataType<double[], Complex> COMPLEX128 =
             new DataType<>("double complex", 16, double[].class, Complex.class);
-    /** UTF-8 text without U+0000, for values and attributes. There are no array variables of strings. */
+    /** UTF-8 text without U+0000. Stored bytes that are not UTF-8 read as U+FFFD: see {@link #STRING_BYTES}. */
     public static final DataType<String[], String> STRING = new DataType<>("string", 0, String[].class, String.class);
+    /**
+     * The stored bytes of strings, whatever their encoding. Any variable or attribute of type {@link #STRING} can be looked up
+     * and read as this type, and what is defined with it is stored as strings. So it is not among {@link #all}.
+     */
+    public static final DataType<byte[][], byte[]> STRING_BYTES =
+            new DataType<>("string bytes", 0, byte[][].class, byte[].class);
     /** C's {@code char}. BP5 stores a single value of this type as {@link #INT8}. */
     public static final DataType<byte[], Byte> CHAR = new DataType<>("char", 1, byte[].class, Byte.class);
-    /** Structures that another program wrote, read as {@link Variable#elementSize()} opaque bytes each. */
+    /**
+     * Compounds, sequences and opaque elements that another program wrote. Read their {@link Variable#fields()}. Read as a
+     * whole, each is its {@link Variable#elementSize()} stored bytes.
+     */
     public static final DataType<byte[], Byte> STRUCT = new DataType<>("struct", 0, byte[].class, Byte.class);
 
     private static final List<DataType<?, ?>> ALL = List.of(
@@ -82,7 +91,7 @@ public final class DataType<A, V> {
         this.valueClass = valueClass;
     }
 
-    /** Returns all types, in the order of their constants. */
+    /** Returns all types that are stored, in the order of their constants. */
     public static List<DataType<?, ?>> all() {
         return ALL;
     }

@@ -1,5 +1,6 @@
 package org.jadios;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -26,4 +27,16 @@ public interface Variable<A> {
 
     /** Returns why a listed variable cannot be read, for instance that it is derived and has no stored data. */
     Optional<String> unreadableReason();
+
+    /**
+     * Returns the fields of a {@link DataType#STRUCT}, in their stored order, and for other types none. Each is a variable
+     * that can be read by itself, or be looked up by its name, such as {@code table/mass}. It has the struct's shape, followed
+     * by its own dimensions if it is an array, and may have fields of its own.
+     *
+     * <p>An array of sequences has the field {@code lengths}, and the 1-D field {@code items} with all its sequences end to end.
+     * An opaque element has the field {@code bytes}.
+     */
+    default List<Variable<?>> fields() {
+        return List.of();
+    }
 }

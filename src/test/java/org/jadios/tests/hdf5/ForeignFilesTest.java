@@ -158,7 +158,7 @@ class ForeignFilesTest {
             assertThat(unknown.unreadableReason().orElseThrow()).contains("filter 311");
             assertThat(in.operators(unknown, 0)).containsExactly("311");
             assertThat(in.operators(in.variable("/g/szip", FLOAT64), 0)).containsExactly("szip");
-            assertThat(log.lines()).singleElement().asString().contains("/g", "'reference'");
+            assertThat(log.lines()).singleElement().asString().contains("/g", "'too deep'", "nested more than 32");
         }
         try (Log log = new Log();
                 ReadEngine in = Adios.open(dir.resolve("links-earliest.h5"))) {

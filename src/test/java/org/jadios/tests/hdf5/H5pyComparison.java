@@ -122,7 +122,12 @@ final class H5pyComparison {
         if (!shape.equals(field.shape) && (variable.kind().isValue() || !shape.equals(("1 " + field.shape).trim()))) {
             return "has the shape [" + shape + "], not [" + field.shape + "]";
         }
-        return fault(field, variable.type(), in.get(variable, Selection.all().atStep(0)));
+        return fault(
+                field,
+                variable.type(),
+                in.get(
+                        in.variable(variable.name(), exact(variable.type())),
+                        Selection.all().atStep(0)));
     }
 
     private static String attributeFault(ReadEngine in, Expected field) {
@@ -132,9 +137,9 @@ final class H5pyComparison {
             return field.field.endsWith("/lengths")
                     ? fault(
                             field,
-                            DataType.INT64,
+                            DataType.UINT32,
                             Arrays.stream(paths)
-                                    .mapToLong(path -> path.isEmpty() ? 0 : 1)
+                                    .mapToInt(path -> path.isEmpty() ? 0 : 1)
                                     .toArray())
                     : fault(
                             field,
@@ -151,7 +156,11 @@ final class H5pyComparison {
                             .findFirst()
                             .orElse(""));
         }
-        return fault(field, attribute.type(), attribute.array(attribute.type()));
+        return fault(field, attribute.type(), attribute.array(exact(attribute.type())));
+    }
+
+    private static DataType<?, ?> exact(DataType<?, ?> type) {
+        return type == STRING ? DataType.STRING_BYTES : type;
     }
 
     private static String fault(Expected field, DataType<?, ?> type, Object elements) {
@@ -163,8 +172,9 @@ final class H5pyComparison {
                     all.putInt(letter == 0 ? 0 : 1).put(new byte[] {letter}, letter == 0 ? 0 : 1);
                 }
             } else {
-                for (String text : (String[]) elements) {
-                    all.putInt(text.getBytes(UTF_8).length).put(text.getBytes(UTF_8));
+                for (Object text : (Object[]) elements) {
+                    byte[] encoded = text instanceof String path ? path.getBytes(UTF_8) : (byte[]) text;
+                    all.putInt(encoded.length).put(encoded);
                 }
             }
             bytes = all.toArray();

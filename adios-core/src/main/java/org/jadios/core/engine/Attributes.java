@@ -21,13 +21,19 @@ public final class Attributes {
         return array ? Attribute.ofArray(name, type, elements) : Attribute.of(name, type, type.element(elements, 0));
     }
 
-    /** Returns an attribute of strings. */
-    public static Attribute ofStrings(String name, boolean array, List<String> strings) {
+    /** Returns an attribute of strings, from their stored bytes. */
+    public static Attribute ofStrings(String name, boolean array, List<byte[]> strings) {
         if (!array && strings.size() != 1) {
             throw new DamagedException("attribute '%s' is one string, but has %s".formatted(name, strings.size()));
         }
         return array
-                ? Attribute.ofArray(name, DataType.STRING, strings.toArray(String[]::new))
-                : Attribute.of(name, DataType.STRING, strings.get(0));
+                ? Attribute.ofArray(name, DataType.STRING_BYTES, strings.toArray(new byte[0][]))
+                : Attribute.of(name, DataType.STRING_BYTES, strings.get(0));
+    }
+
+    /** Returns the notice that a {@code variable} or an {@code attribute} holds text that is not UTF-8. */
+    public static String notUtf8(String what, String name) {
+        return what + " '" + name
+                + "' holds text that is not UTF-8. It reads with U+FFFD for the odd bytes, and DataType.STRING_BYTES gives them";
     }
 }

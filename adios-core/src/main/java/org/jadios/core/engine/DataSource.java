@@ -52,6 +52,11 @@ public interface DataSource extends AutoCloseable {
         return Set.of();
     }
 
+    /** Returns what the elements of an array refer to, if its {@link StoredType} says that they do. */
+    default ElementHeap heapOf(StoredVariable variable) {
+        return ElementHeap.NONE;
+    }
+
     @Override
     void close();
 }

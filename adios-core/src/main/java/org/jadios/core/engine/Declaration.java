@@ -16,7 +16,7 @@ public record Declaration(
     public static Declaration of(StoredVariable stored) {
         return new Declaration(
                 stored.spec().name(),
-                stored.spec().type(),
+                stored.spec().declaredType(),
                 stored.spec().kind(),
                 stored.blocks().ndim(),
                 stored.joinedDimension(),

@@ -75,12 +75,17 @@ public final class RankMessage {
         public Out putAttribute(Attribute attribute) {
             putString(attribute.name()).putType(attribute.type()).putBoolean(attribute.isArray());
             return attribute.type() == DataType.STRING
-                    ? putList(List.of(attribute.array(DataType.STRING)), this::putString)
+                    ? putList(List.of(attribute.array(DataType.STRING_BYTES)), this::putBytes)
                     : putBytes(ElementArray.encode(attribute.type(), attribute.array(attribute.type())));
         }
 
         public Out putSpec(VariableSpec<?> spec) {
             putString(spec.name()).putType(spec.type()).putInt(KINDS.indexOf(spec.kind()));
+            StoredType stored = spec.storedType();
+            putBoolean(stored != null);
+            if (stored != null) {
+                stored.writeTo(this);
+            }
             return putInt(spec.elementSize()).putString(spec.unreadableReason().orElse(""));
         }
 
@@ -105,7 +110,7 @@ public final class RankMessage {
             return putBoolean(false).putList(((StoredVariable.Values) variable.content()).elements(), this::putBytes);
         }
 
-        private Out putType(DataType<?, ?> type) {
+        Out putType(DataType<?, ?> type) {
             return putInt(DataType.all().indexOf(type));
         }
     }
@@ -164,7 +169,7 @@ public final class RankMessage {
             DataType<?, ?> type = getType();
             boolean array = getBoolean();
             return type == DataType.STRING
-                    ? Attributes.ofStrings(name, array, getList(this::getString))
+                    ? Attributes.ofStrings(name, array, getList(this::getBytes))
                     : Attributes.ofBytes(name, type, array, ElementArray.littleEndian(getBytes()));
         }
 
@@ -172,9 +177,10 @@ public final class RankMessage {
             String name = getString();
             DataType<?, ?> type = getType();
             Kind kind = KINDS.get(getInt());
+            StoredType stored = getBoolean() ? StoredType.readFrom(this) : null;
             int elementSize = getInt();
             String unreadable = getString();
-            return new VariableSpec<>(name, type, kind, elementSize, unreadable.isEmpty() ? null : unreadable);
+            return new VariableSpec<>(name, type, kind, elementSize, unreadable.isEmpty() ? null : unreadable, stored);
         }
 
         /** Takes a variable that has no locations: a value, or an array that is not stored yet. */
@@ -209,7 +215,7 @@ public final class RankMessage {
                             : Objects.requireNonNull(engine).readLocations(this));
         }
 
-        private DataType<?, ?> getType() {
+        DataType<?, ?> getType() {
             return DataType.all().get(getInt());
         }
     }

@@ -11,13 +11,33 @@ import org.jspecify.annotations.Nullable;
  * reader hands to the user.
  *
  * @param unreadable why its data cannot be read, or null
+ * @param storedType for an array of type {@code STRUCT}, what its elements hold. The core shows it to users as that: as an
+ *     array of strings, with more dimensions, or with fields. Otherwise null.
  */
 public record VariableSpec<A>(
         String name,
         DataType<A, ?> type,
         Kind kind,
         int elementSize,
-        @Nullable String unreadable) implements Variable<A> {
+        @Nullable String unreadable,
+        @Nullable StoredType storedType)
+        implements Variable<A> {
+
+    /** Describes a variable whose elements need no decoding. */
+    public VariableSpec(String name, DataType<A, ?> type, Kind kind, int elementSize, @Nullable String unreadable) {
+        this(name, type, kind, elementSize, unreadable, null);
+    }
+
+    /** Returns an array whose elements the core decodes. */
+    public static VariableSpec<byte[]> encoded(String name, Kind kind, StoredType stored, @Nullable String unreadable) {
+        return new VariableSpec<>(name, DataType.STRUCT, kind, stored.size(), unreadable, stored);
+    }
+
+    /** Returns the type by which a writer declares the variable, which differs for an array of strings. */
+    public DataType<?, ?> declaredType() {
+        return storedType == null ? type : storedType.type();
+    }
+
     /** Returns a readable variable of a type of fixed size, or a string. */
     public static <A> VariableSpec<A> of(String name, DataType<A, ?> type, Kind kind) {
         return new VariableSpec<>(name, type, kind, type.size(), null);

@@ -2,6 +2,7 @@ package org.jadios.core.read;
 
 import java.util.Set;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.RecentChunks;
@@ -92,5 +93,9 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
     public synchronized void close() {
         chunks.clear();
         data.close();
+    }
+
+    ElementHeap heapOf(StoredVariable variable) {
+        return data.heapOf(variable);
     }
 }

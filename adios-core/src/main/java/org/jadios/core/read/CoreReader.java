@@ -35,8 +35,10 @@ import org.jadios.Variable;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
+import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.StoragePath;
 
@@ -64,7 +66,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     /** Opens a dataset for random access, on a communicator that the reader then owns. Collective. */
     public static ReadEngine open(Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
-        return new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, null));
+        return new DecodingReader(new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, null)));
     }
 
     @Override
@@ -296,6 +298,23 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
     @Override
     public ReadBatch batch() {
         return new GetBatch(dataset);
+    }
+
+    /** Returns one step of a variable as it is stored. */
+    StoredVariable stored(Variable<?> variable, long step) {
+        return lookup.layout(variable, step).stored();
+    }
+
+    ElementHeap heapOf(StoredVariable variable) {
+        return dataset.chunks().heapOf(variable);
+    }
+
+    long firstStep(Variable<?> variable, Selection selection) {
+        return lookup.firstStep(variable, selection);
+    }
+
+    RuntimeException failed(String action, RuntimeException failure) {
+        return lookup.failed(action, failure);
     }
 
     @Override

@@ -46,8 +46,8 @@ public final class CoreStream extends CoreReader implements StreamEngine {
             onSeveralNodes = node.size() < comm.size();
         }
         LateWrites late = new LateWrites(dataset);
-        return new CoreStream(
-                OpenDataset.open(format, path, late.dataset(), settings, comm, late), settings, late, onSeveralNodes);
+        return new DecodingStream(new CoreStream(
+                OpenDataset.open(format, path, late.dataset(), settings, comm, late), settings, late, onSeveralNodes));
     }
 
     @Override

@@ -44,7 +44,8 @@ public final class StagingStream extends CoreReader implements StreamEngine {
         }
         Subscription subscription = staging.subscribe(name, settings, comm);
         try {
-            return new StagingStream(OpenDataset.of(subscription, engine, path, name, settings, comm), subscription);
+            return new DecodingStream(
+                    new StagingStream(OpenDataset.of(subscription, engine, path, name, settings, comm), subscription));
         } catch (RuntimeException | Error e) {
             subscription.close();
             throw e;

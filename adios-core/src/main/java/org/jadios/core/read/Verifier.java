@@ -1,5 +1,6 @@
 package org.jadios.core.read;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,14 +20,17 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredType;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.MisplacedBlocks;
+import org.jadios.storage.BufferPool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
@@ -179,7 +183,21 @@ public final class Verifier {
                 (size - 1) / pieceSize + 1,
                 i -> ChunkFetcher.withPiece(
                         bytes, i * pieceSize, (int) Math.min(pieceSize, size - i * pieceSize), unused -> {}));
+        StoredType type = variable.spec().storedType();
+        if (type != null && type.refersToFile()) {
+            checkReferred(type, bytes, size, data.heapOf(variable));
+        }
         checkedBytes += checked ? size : 0;
+    }
+
+    /** Follows what the elements of a chunk refer to, such as their strings. */
+    private static void checkReferred(StoredType type, StoredBytes bytes, long size, ElementHeap heap) {
+        long pieceSize = (long) Math.max(1, BufferPool.PIECE / type.size()) * type.size();
+        for (long at = 0; at < size; at += pieceSize) {
+            ByteBuffer piece = ByteBuffer.allocate((int) Math.min(pieceSize, size - at));
+            bytes.read(at, piece);
+            type.checkReferred(piece.flip(), heap);
+        }
     }
 
     private boolean attempt(String what, long step, Runnable check) {

@@ -10,6 +10,7 @@ import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
+import org.jadios.core.kernel.ElementArray;
 
 /**
  * The value of each BP4 or BP3 attribute at any step. These formats list an attribute in the step that defines or
@@ -63,11 +64,14 @@ final class AttributeHistory {
                     entry.name(), type, value.remaining() != type.size(), value.view(value.remaining()));
         }
         if (entry.typeCode() != IndexEntry.STRING_ARRAY) {
-            return Attribute.of(entry.name(), DataType.STRING, value.text(value.remaining()));
+            return Attribute.of(
+                    entry.name(),
+                    DataType.STRING_BYTES,
+                    ElementArray.decode(DataType.INT8, value.view(value.remaining())));
         }
-        List<String> strings = new ArrayList<>();
+        List<byte[]> strings = new ArrayList<>();
         while (value.remaining() > 0) {
-            strings.add(value.string());
+            strings.add(ElementArray.decode(DataType.INT8, value.view(value.u16())));
         }
         return Attributes.ofStrings(entry.name(), true, strings);
     }

@@ -1,8 +1,6 @@
 package org.jadios.hdf5.encode;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jadios.Attribute;
@@ -56,11 +54,7 @@ public record ElementBytes(DataType<?, ?> type, int size, byte[] bytes) {
     public static ElementBytes of(Attribute attribute) {
         DataType<?, ?> type = attribute.type();
         return type == DataType.STRING
-                ? of(
-                        type,
-                        Arrays.stream(attribute.array(DataType.STRING))
-                                .map(text -> text.getBytes(StandardCharsets.UTF_8))
-                                .toList())
+                ? of(type, List.of(attribute.array(DataType.STRING_BYTES)))
                 : new ElementBytes(type, type.size(), ElementArray.encode(type, attribute.array(type)));
     }
 }

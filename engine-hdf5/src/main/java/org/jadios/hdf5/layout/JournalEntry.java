@@ -122,7 +122,9 @@ public record JournalEntry(long nonce, long previous, List<Attribute> attributes
             bytes.putByte(attribute.isArray() ? 1 : 0);
             if (attribute.type() == DataType.STRING) {
                 bytes.putInt(attribute.length());
-                List.of(attribute.array(DataType.STRING)).forEach(text -> putText(bytes, text));
+                for (byte[] text : attribute.array(DataType.STRING_BYTES)) {
+                    bytes.putInt(text.length).put(text);
+                }
             } else {
                 byte[] elements = ElementArray.encode(attribute.type(), attribute.array(attribute.type()));
                 bytes.putInt(elements.length).put(elements);
@@ -184,7 +186,8 @@ public record JournalEntry(long nonce, long previous, List<Attribute> attributes
         DataType<?, ?> type = getType(bytes);
         boolean array = bytes.get() != 0;
         return type == DataType.STRING
-                ? Attributes.ofStrings(name, array, getList(bytes, () -> getText(bytes)))
+                ? Attributes.ofStrings(
+                        name, array, getList(bytes, () -> ElementArray.decode(DataType.INT8, getItems(bytes, 1))))
                 : Attributes.ofBytes(name, type, array, getItems(bytes, 1));
     }
 

@@ -2,7 +2,6 @@ package org.jadios.hdf5.layout;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
@@ -83,7 +82,7 @@ public record StepMark(long previous, long variables, long attributes, long nonc
     public static long digest(StoredVariable variable, long[] rows) {
         ByteBuilder bytes = new ByteBuilder();
         putText(bytes, variable.spec().name());
-        putText(bytes, variable.spec().type().name());
+        putText(bytes, variable.spec().declaredType().name());
         putText(bytes, BlockInfo.word(variable.spec().kind()));
         long[] shape = BlockLayout.of(variable).shape();
 
@@ -101,7 +100,9 @@ public record StepMark(long previous, long variables, long attributes, long nonc
         putText(bytes, attribute.type().name());
         bytes.putByte(attribute.isArray() ? 1 : 0);
         if (attribute.type() == DataType.STRING) {
-            List.of(attribute.array(DataType.STRING)).forEach(text -> putText(bytes, text));
+            for (byte[] text : attribute.array(DataType.STRING_BYTES)) {
+                bytes.put(text).putByte(0);
+            }
         } else {
             bytes.put(ElementArray.encode(attribute.type(), attribute.array(attribute.type())));
         }

@@ -1,6 +1,5 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.GlobalHeap;
 import io.jhdf.dataset.chunked.Chunk;
 import io.jhdf.object.message.DataLayoutMessage;
 import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessage;
@@ -23,6 +22,7 @@ import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
@@ -49,16 +49,13 @@ public final class Hdf5Dataset {
     Hdf5Dataset(Hdf5File file, AddressSpace space, ObjectHeader header) {
         this.file = file;
         this.header = header;
-        element = ElementType.decode(header.require(space, HeaderMessage.DATATYPE));
+        element = ElementType.decode(space, header.require(space, HeaderMessage.DATATYPE));
         DataSpace dataspace =
                 DataSpace.readDataSpace(header.require(space, HeaderMessage.DATASPACE), space.getSuperblock());
         extents = dataspace.getType() == 2 ? new long[] {0} : dataspace.getDimensionsAsLong();
         maxExtents = dataspace.getType() == 2 ? extents : dataspace.getMaxSizes();
         bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
-        if (element.size() > AddressSpace.MAX_STRUCTURE_BYTES) {
-            throw new UnsupportedException(
-                    "its elements of " + element.size() + " bytes pass the limit, an eighth of the heap");
-        }
+
         for (int d = 0; d < extents.length; d++) {
             if (maxExtents[d] >= 0 && extents[d] > maxExtents[d]) {
                 throw new DamagedException("its extents " + Arrays.toString(extents) + " pass their own maximum");
@@ -80,9 +77,6 @@ public final class Hdf5Dataset {
         }
         if (header.find(HeaderMessage.EXTERNAL_FILES) != null) {
             unreadable = "its elements lie in other files";
-        }
-        if (element.form() == ElementType.Form.INDIRECT) {
-            unreadable = "its elements hold references or sequences of variable length";
         }
     }
 
@@ -111,9 +105,10 @@ public final class Hdf5Dataset {
         return List.copyOf(filterNames);
     }
 
-    /** Decodes elements of this dataset, which holds strings. */
-    public List<String> strings(ByteBuffer elements) {
-        return file.parse(what(), space -> element.strings(space, elements, false));
+    /** Returns the bytes of the string that one element of this dataset holds. */
+    public byte[] string(ByteBuffer stored) {
+        return ElementType.beforeZero(
+                element.stored().text(stored, 0, element.refersToFile() ? file.heap() : ElementHeap.NONE));
     }
 
     /** Returns the shape of a chunk without reading their index, or no extents if the dataset is not chunked. */
@@ -159,7 +154,7 @@ public final class Hdf5Dataset {
             long heap = space.address(message.position(2));
             if (heap != -1) {
                 ObjectHeader.withoutChecksum(new GlobalHeap(space, heap)
-                        .getObjectData(message.getInt())
+                        .object(message.getInt())
                         .slice()
                         .order(ByteOrder.LITTLE_ENDIAN));
             }

@@ -36,6 +36,7 @@ public final class Hdf5File {
     private final long recordedSize;
     private final long rootAddress;
     private final @Nullable StampedSuperblock stamp;
+    private @Nullable Hdf5Heap heap;
     private volatile long longestSize;
 
     /** Reads the superblock. The pool stays the caller's. */
@@ -119,6 +120,14 @@ public final class Hdf5File {
         return superblock.version() >= 2
                 ? superblock.extension() == -1 && rootAddress == NEWER_SUPERBLOCK_END
                 : superblock.version() == 0 && superblock.driverBlock() == -1;
+    }
+
+    /** Returns what finds the strings, sequences and objects that elements refer to. */
+    public synchronized Hdf5Heap heap() {
+        if (heap == null) {
+            heap = new Hdf5Heap(this);
+        }
+        return heap;
     }
 
     /** Returns the file's path. */

@@ -1,12 +1,5 @@
 package org.jadios.hdf5.parse;
 
-import static org.jadios.hdf5.parse.AddressSpace.number;
-import static org.jadios.hdf5.parse.AddressSpace.take;
-
-import io.jhdf.GlobalHeap;
-import io.jhdf.object.message.DataSpace;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,12 +10,11 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
-import org.jadios.aggregation.ReservableSpace;
-import org.jadios.core.engine.Attributes;
-import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jadios.hdf5.layout.NetcdfNames;
+import org.jadios.hdf5.layout.StepMark;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Hdf5Object {
     /** The references by which netCDF-4 ties variables to dimensions, which are no attributes of any type of ours. */
     private static final Set<String> DIMENSION_SCALES = Set.of(NetcdfNames.DIMENSION_LIST, NetcdfNames.REFERENCE_LIST);
+
+    /** The attributes without which the steps of a file would be misread, or read unchecked. */
+    private static final Set<String> BOOKKEEPING = Set.of(Hdf5Names.STEP_COUNT, Hdf5Names.EXACT_NAME, StepMark.NAME);
 
     private static final Set<Integer> REBUILT_MESSAGES = Set.of(
             HeaderMessage.LINK_INFO,
@@ -50,7 +45,7 @@ public final class Hdf5Object {
      * An object's attributes.
      *
      * @param offsets where the elements of each lie in the file
-     * @param skipped a line for each attribute that jadios has no type for
+     * @param skipped a line for each attribute that cannot be decoded
      * @param messages all of them as they are stored, also the skipped ones
      */
     public record AttributeSet(
@@ -125,33 +120,9 @@ public final class Hdf5Object {
         if (message == null) {
             return List.of();
         }
-        return file.parse("the dimensions of the dataset at address " + address(), space -> {
-            ByteBuffer bytes = ElementArray.littleEndian(message);
-            AttributeParts parts = AttributeParts.take(bytes);
-            List<List<Long>> dimensions = new ArrayList<>();
-            // The datatype's class is that of sequences, and the class of their items that of references.
-            boolean references =
-                    (parts.flags & 3) == 0 && (parts.type.get(0) & 15) == 9 && (parts.type.get(8) & 15) == 7;
-            for (long left = references
-                            ? DataSpace.readDataSpace(parts.space, space.getSuperblock())
-                                    .getTotalLength()
-                            : 0;
-                    left > 0;
-                    left--) {
-                int count = bytes.getInt();
-                long heap = space.address(bytes);
-                int index = bytes.getInt();
-                List<Long> scales = new ArrayList<>();
-                ByteBuffer items = count == 0
-                        ? bytes
-                        : new GlobalHeap(space, heap).getObjectData(index).order(ByteOrder.LITTLE_ENDIAN);
-                for (int i = 0; i < count; i++) {
-                    scales.add(space.address(items));
-                }
-                dimensions.add(scales);
-            }
-            return dimensions;
-        });
+        return file.parse(
+                "the dimensions of the dataset at address " + address(),
+                space -> new AttributeMessage(ElementArray.littleEndian(message)).addressLists(space));
     }
 
     /** Decodes a dataset's type and extents. */
@@ -159,71 +130,40 @@ public final class Hdf5Object {
         return file.parse("the dataset at address " + address(), space -> new Hdf5Dataset(file, space, header));
     }
 
-    /** Decodes the attributes. One of several dimensions is flattened. */
+    /** Decodes the attributes. One that cannot be decoded costs no other. */
     public AttributeSet attributes() {
-        return file.parse("an attribute of the object at address " + address(), space -> {
-            AttributeSet set =
-                    new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new LinkedHashMap<>());
-            for (ObjectHeader.Message message : header.attributeMessages(space)) {
-                // Strings can bring in a whole heap each, so each attribute has a limit of its own.
-                decode(new AddressSpace(file), message, set);
+        AttributeSet set = new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new LinkedHashMap<>());
+        try {
+            for (ObjectHeader.Message message : header.attributeMessages(new AddressSpace(file))) {
+                decode(message, set);
             }
-            return set;
-        });
-    }
-
-    /** What precedes the elements in an attribute message. The datatype and the dataspace are still encoded. */
-    private record AttributeParts(int flags, String name, ByteBuffer type, ByteBuffer space) {
-        /** Takes the parts, and leaves the buffer at the elements. */
-        static AttributeParts take(ByteBuffer bytes) {
-            int version = bytes.get();
-            int flags = version == 1 ? 0 : bytes.get();
-            long alignment = version == 1 ? 8 : 1;
-            long nameSize = ReservableSpace.align(number(bytes.position(2), 2), alignment);
-            long typeSize = ReservableSpace.align(number(bytes, 2), alignment);
-            long spaceSize = ReservableSpace.align(number(bytes, 2), alignment);
-            String name = AddressSpace.text(AddressSpace.take(bytes.position(version == 3 ? 9 : 8), nameSize));
-            return new AttributeParts(
-                    flags, name, AddressSpace.take(bytes, typeSize), AddressSpace.take(bytes, spaceSize));
+        } catch (RuntimeException | StackOverflowError e) {
+            throw file.failure("an attribute of the object at address " + address(), e);
         }
+        return set;
     }
 
-    private void decode(AddressSpace space, ObjectHeader.Message message, AttributeSet into) {
-        ByteBuffer bytes = message.bytes();
-        AttributeParts parts = AttributeParts.take(bytes);
-        String name = parts.name;
+    private void decode(ObjectHeader.Message message, AttributeSet into) {
+        AttributeMessage attribute = new AttributeMessage(message.bytes());
+        String name = attribute.name;
         into.messages.put(name, ElementArray.decode(DataType.INT8, message.bytes()));
         if (DIMENSION_SCALES.contains(name) && isDataset()) {
             return;
         }
+        into.offsets.put(name, file.base() + message.address() + attribute.elementsAt);
         try {
-            ElementType element = ElementType.decode(
-                    (parts.flags & 1) != 0
-                            ? ObjectHeader.resolve(space, parts.type, HeaderMessage.DATATYPE)
-                            : parts.type);
-            if (element.type() == DataType.STRUCT) {
-                throw new UnsupportedException("jadios has no such type of attribute");
+            for (Attribute field : attribute.decode(new AddressSpace(file))) {
+                if (field.name().equals(name) || !into.byName.containsKey(field.name())) {
+                    into.byName.put(field.name(), field);
+                }
             }
-            DataSpace extents = DataSpace.readDataSpace(
-                    (parts.flags & 2) != 0
-                            ? ObjectHeader.resolve(space, parts.space, HeaderMessage.DATASPACE)
-                            : parts.space,
-                    space.getSuperblock());
-            boolean array = extents.getDimensionsAsLong().length > 0 || extents.getTotalLength() == 0;
-            into.offsets.put(name, file.base() + message.address() + bytes.position());
-            ByteBuffer data = take(bytes, Math.multiplyExact(extents.getTotalLength(), element.size()));
-            data.order(element.order());
-            NumberWidening conversion = element.conversion();
-            data = conversion == null ? data : conversion.widen(data);
-            boolean chars = element.type() == DataType.UINT8 && element.order().equals(ByteOrder.BIG_ENDIAN);
-            DataType<?, ?> type = chars ? DataType.CHAR : element.type();
-            into.byName.put(
-                    name,
-                    element.type() == DataType.STRING
-                            ? Attributes.ofStrings(name, array, element.strings(space, data, array))
-                            : Attributes.ofBytes(name, type, array, data));
-        } catch (UnsupportedException e) {
-            into.skipped.add("attribute '" + name + "' is left out: " + e.getMessage());
+        } catch (RuntimeException e) {
+            RuntimeException failure = file.failure("its description", e);
+            if (BOOKKEEPING.contains(name)
+                    || !(failure instanceof DamagedException || failure instanceof UnsupportedException)) {
+                throw e;
+            }
+            into.skipped.add("attribute '" + name + "' is left out: " + failure.getMessage());
         }
     }
 }

@@ -14,8 +14,10 @@ import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.hdf5.layout.EnumAttributes;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.NetcdfNames;
 import org.jadios.hdf5.parse.GroupLink;
@@ -110,10 +112,17 @@ final class GroupTree {
         } else if (object.isGroup()) {
             walk(object, path);
             addAttributes(name(path), object.attributes());
-        } else if (object.isDataset()) {
+        } else if (!object.isDataset()) {
+            // A named datatype.
+            addAttributes(name(path), object.attributes());
+        } else {
             VariableDataset member = VariableDataset.read(root.file(), object, path, name(path), siblings);
             members.put(member.spec().name(), member);
             specs.put(member.spec().name(), member.spec());
+            List<Attribute> enums = new ArrayList<>();
+            EnumAttributes.describe(
+                    member.spec().name(), member.dataset().element().stored(), enums);
+            enums.forEach(attribute -> attributes.put(attribute.name(), attribute));
             addAttributes(member.spec().name(), member.attributes());
             if (prefix.isEmpty()) {
                 datasetPaths.putIfAbsent(object.address(), path);
@@ -132,15 +141,12 @@ final class GroupTree {
     private void addAttributes(String owner, Hdf5Object.AttributeSet set) {
         set.byName().forEach((name, attribute) -> {
             String full = owner + "/" + name;
-            attributes.put(full, renamed(attribute, attribute.type(), full));
+            attributes.put(full, attribute.withName(full));
+            if (!attribute.isUtf8()) {
+                notices.add(Attributes.notUtf8("attribute", full));
+            }
         });
         set.skipped().forEach(line -> notices.add(owner + ": " + line));
-    }
-
-    static <A, V> Attribute renamed(Attribute attribute, DataType<A, V> type, String name) {
-        return attribute.isArray()
-                ? Attribute.ofArray(name, type, attribute.array(type))
-                : Attribute.of(name, type, attribute.value(type));
     }
 
     private @Nullable Hdf5Object follow(Hdf5Object group, @Nullable GroupLink link) {

@@ -10,6 +10,7 @@ import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
+import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.engine.RankMessage;
@@ -21,12 +22,14 @@ import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.lib.NativeReader;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.Filter;
+import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.DecodedChunk;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the elements of arrays from an HDF5 file, at the locations that the metadata gave, and verifies their
@@ -40,6 +43,8 @@ public final class Hdf5Data implements DataSource {
     private final FilePool pool;
 
     private final RecentChunks<ChunkKey> cache = new RecentChunks<>(CACHED_CHUNKS);
+
+    private @Nullable ElementHeap heap;
 
     private record ChunkKey(DataLayout location, long number) {}
 
@@ -89,6 +94,14 @@ public final class Hdf5Data implements DataSource {
                                         && arrayOf(variable).elements() > 0
                                 ? 1
                                 : 0];
+    }
+
+    @Override
+    public synchronized ElementHeap heapOf(StoredVariable variable) {
+        if (heap == null) {
+            heap = new Hdf5File(pool, file).heap();
+        }
+        return heap;
     }
 
     @Override

@@ -2,7 +2,6 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -109,7 +108,7 @@ final class Hdf5VariableDecoder {
             ByteBuffer element =
                     all.slice(Math.multiplyExact(writer, size), size).order(all.order());
             if (spec.type() == DataType.STRING) {
-                elements.add(dataset.strings(element).get(0).getBytes(StandardCharsets.UTF_8));
+                elements.add(dataset.string(element));
             } else {
                 elements.add(
                         all.order().equals(ByteOrder.LITTLE_ENDIAN)

@@ -204,7 +204,7 @@ public final class JournalSteps implements FileSteps {
             if (!attribute.equals(latest.get(name)) || isOnlyInJournal(name)) {
                 attributes.put(name, attribute);
             } else if (now != null) {
-                attributes.put(name, GroupTree.renamed(now, now.type(), name));
+                attributes.put(name, now.withName(name));
             }
         });
         return attributes;
@@ -226,7 +226,7 @@ public final class JournalSteps implements FileSteps {
             // An attribute of one of our variables takes that variable's form of name, with or without a leading slash.
             String owner = path.substring(0, Math.max(0, path.lastIndexOf('/')));
             String name = names.contains(owner) ? path : attribute.name();
-            attributes.put(name, GroupTree.renamed(attribute, attribute.type(), name));
+            attributes.put(name, attribute.withName(name));
         });
         return attributes;
     }
@@ -243,7 +243,6 @@ public final class JournalSteps implements FileSteps {
 
     @Override
     public List<String> notices() {
-        return Stream.concat(root.attributes().skipped().stream(), tree.notices.stream())
-                .toList();
+        return Stream.concat(root.notices().stream(), tree.notices.stream()).toList();
     }
 }

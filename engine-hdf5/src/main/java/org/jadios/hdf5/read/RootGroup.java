@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
+import org.jadios.core.engine.Attributes;
 import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.JournalEntry;
@@ -194,6 +195,17 @@ public final class RootGroup {
     /** Returns the root's attributes. In a file with step groups, the decoded ones leave out the count of steps. */
     public Hdf5Object.AttributeSet attributes() {
         return attributes;
+    }
+
+    /** Returns a line for each of the root's attributes that is left out, or holds text that is not UTF-8. */
+    List<String> notices() {
+        List<String> notices = new ArrayList<>(attributes.skipped());
+        for (Attribute attribute : attributes.byName().values()) {
+            if (!attribute.isUtf8()) {
+                notices.add(Attributes.notUtf8("attribute", attribute.name()));
+            }
+        }
+        return notices;
     }
 
     /** Returns the root group as of the open. */

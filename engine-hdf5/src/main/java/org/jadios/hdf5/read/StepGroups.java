@@ -168,7 +168,7 @@ public final class StepGroups implements FileSteps {
 
     @Override
     public List<String> notices() {
-        List<String> notices = new ArrayList<>(root.attributes().skipped());
+        List<String> notices = new ArrayList<>(root.notices());
         if (notice != null) {
             notices.add(notice);
         }

@@ -66,13 +66,14 @@ record VariableDataset(
         boolean scalar = dataset.extents().length == 0 && type != DataType.STRUCT;
         Kind kind = info != null ? info.kind() : scalar ? Kind.GLOBAL_VALUE : Kind.GLOBAL_ARRAY;
         String unreadable = dataset.unreadable();
-        if (type == DataType.STRING && !kind.isValue()) {
+        if (type == DataType.STRING && !kind.isValue() && element.size() == 1) {
             // Single letters are netCDF's chars.
-            type = element.size() == 1 ? DataType.CHAR : DataType.STRUCT;
-            unreadable = type == DataType.CHAR ? unreadable : "it is an array of strings";
+            type = DataType.CHAR;
+        } else if (type == DataType.STRUCT || (type == DataType.STRING && !kind.isValue())) {
+            return VariableSpec.encoded(name, kind, element.stored(), unreadable);
         } else if (type == DataType.UINT8 && info != null && info.chars()) {
             type = DataType.CHAR;
         }
-        return new VariableSpec<>(name, type, kind, type == DataType.STRUCT ? element.size() : type.size(), unreadable);
+        return new VariableSpec<>(name, type, kind, type.size(), unreadable);
     }
 }

@@ -91,10 +91,10 @@ public final class AttributeRecord {
             char tag = (char) ((attribute.isArray() ? ARRAY : SINGLE) + Bp5Types.code(attribute.type()));
             FfsRecordFrame.putString(FfsRecordFrame.point(out, item), tag + attribute.name());
             if (attribute.type() == DataType.STRING) {
-                String[] strings = attribute.array(DataType.STRING);
+                byte[][] strings = attribute.array(DataType.STRING_BYTES);
                 int pointers = putArray(out, item + 8, strings.length, 8);
                 for (int i = 0; i < strings.length; i++) {
-                    FfsRecordFrame.putString(FfsRecordFrame.point(out, pointers + 8 * i), strings[i]);
+                    FfsRecordFrame.point(out, pointers + 8 * i).put(strings[i]).putByte(0);
                 }
             } else {
                 byte[] bytes = ElementArray.encode(attribute.type(), attribute.array(attribute.type()));
@@ -181,12 +181,12 @@ public final class AttributeRecord {
     private void add(String name, DataType<?, ?> type, boolean array, long at, long length) {
         if (type == DataType.STRING) {
             body.check(at, length, format.pointerSize());
-            List<String> strings = new ArrayList<>();
+            List<byte[]> strings = new ArrayList<>();
             long text = 0;
             while (strings.size() < length) {
                 long string = pointer(at + (long) strings.size() * format.pointerSize());
-                strings.add(string == 0 ? "" : body.string(string));
-                text += strings.get(strings.size() - 1).length();
+                strings.add(string == 0 ? new byte[0] : body.terminated(string));
+                text += strings.get(strings.size() - 1).length;
                 body.check(0, text, 1);
             }
             attributes.add(Attributes.ofStrings(name, array, strings));
