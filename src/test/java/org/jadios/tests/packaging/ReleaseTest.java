@@ -27,29 +27,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class ReleaseTest {
     private static final Path CONSUMER = Tools.root().resolve("src/test/resources/packaging/consumer");
-    private static final Map<String, String> MODULE_NAMES = Map.of(
-            "adios-api",
-            "org.jadios",
-            "comm-mpi",
-            "org.jadios.mpi",
-            "storage",
-            "org.jadios.storage",
-            "codecs",
-            "org.jadios.codec",
-            "aggregation",
-            "org.jadios.aggregation",
-            "adios-core",
-            "org.jadios.core",
-            "engine-bp",
-            "org.jadios.bp",
-            "engine-hdf5",
-            "org.jadios.hdf5",
-            "engine-sst",
-            "org.jadios.sst",
-            "bpls-tool",
-            "org.jadios.cli",
-            "examples",
-            "org.jadios.examples");
+    private static final Map<String, String> MODULE_NAMES = Map.ofEntries(
+            Map.entry("adios-api", "org.jadios"),
+            Map.entry("comm-mpi", "org.jadios.mpi"),
+            Map.entry("storage", "org.jadios.storage"),
+            Map.entry("codecs", "org.jadios.codec"),
+            Map.entry("aggregation", "org.jadios.aggregation"),
+            Map.entry("adios-core", "org.jadios.core"),
+            Map.entry("engine-bp", "org.jadios.bp"),
+            Map.entry("engine-hdf5", "org.jadios.hdf5"),
+            Map.entry("engine-sst", "org.jadios.sst"),
+            Map.entry("bpls-tool", "org.jadios.cli"),
+            Map.entry("examples", "org.jadios.examples"));
 
     @TempDir
     static Path dir;
