@@ -73,6 +73,12 @@ public interface ReadEngine extends AutoCloseable {
     /** Returns the attributes as they were at one step, by name. Local. */
     SortedMap<String, Attribute> attributes(long step);
 
+    /**
+     * Returns the attributes of a step that an earlier step lacks or has with another value, by name. Step -1 has none. Going
+     * through the steps this way costs only as much as they change, however many attributes a run has collected. Local.
+     */
+    SortedMap<String, Attribute> changedAttributes(long earlier, long step);
+
     /** Returns the attribute of the given name from {@link #attributes()}, which must exist. Local. */
     Attribute attribute(String name);
 

@@ -19,7 +19,8 @@ class MemoryBudgetTest {
                                 MemoryBudget.STAGING,
                                 MemoryBudget.READS_IN_FLIGHT,
                                 MemoryBudget.CHUNK_CACHE,
-                                MemoryBudget.CODEC_BUFFERS)
+                                MemoryBudget.CODEC_BUFFERS,
+                                MemoryBudget.METADATA_CACHE)
                         .mapToLong(MemoryBudget::bytes)
                         .sum())
                 .isBetween(1L, Runtime.getRuntime().maxMemory() / 2);

@@ -60,6 +60,14 @@ public final class RankMessage {
             return putBytes(value.getBytes(StandardCharsets.UTF_8));
         }
 
+        public Out putStrings(List<String> values) {
+            putInt(values.size());
+            for (String value : values) {
+                putString(value);
+            }
+            return this;
+        }
+
         public <T> Out putList(Collection<T> items, Consumer<T> putItem) {
             putInt(items.size());
             items.forEach(putItem);
@@ -150,6 +158,14 @@ public final class RankMessage {
 
         public String getString() {
             return new String(getBytes(), StandardCharsets.UTF_8);
+        }
+
+        public List<String> getStrings() {
+            String[] values = new String[getInt()];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = getString();
+            }
+            return List.of(values);
         }
 
         public <T> List<T> getList(Supplier<T> getItem) {

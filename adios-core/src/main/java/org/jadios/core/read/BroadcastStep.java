@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One step's metadata as the other ranks receive it from rank 0, so that they need not open the metadata files. It
- * includes the attributes in force, unless rank 0 could not read them.
+ * includes the attributes that those ranks lack, unless rank 0 could not read them.
  */
 final class BroadcastStep implements StoredStep {
     private final Map<String, VariableSpec<?>> specs = new HashMap<>();
@@ -40,16 +40,26 @@ final class BroadcastStep implements StoredStep {
         checked = in.getBoolean();
         boolean known = in.getBoolean();
         Map<String, Attribute> sent = new HashMap<>();
-        in.getList(in::getAttribute).forEach(attribute -> sent.put(attribute.name(), attribute));
+        for (int left = in.getInt(); left > 0; left--) {
+            Attribute attribute = in.getAttribute();
+            sent.put(attribute.name(), attribute);
+        }
         attributes = known ? sent : null;
     }
 
     static byte[] write(StoredStep step, @Nullable List<Attribute> attributes) {
         RankMessage.Out out = new RankMessage.Out();
-        out.putList(step.variables(), spec -> out.putSpec(spec).putBytes(write(step, spec.name())));
-        out.putBoolean(step.checked()).putBoolean(attributes != null);
-        return out.putList(Objects.requireNonNullElse(attributes, List.of()), out::putAttribute)
-                .toArray();
+        Collection<VariableSpec<?>> specs = step.variables();
+        out.putInt(specs.size());
+        for (VariableSpec<?> spec : specs) {
+            out.putSpec(spec).putBytes(write(step, spec.name()));
+        }
+        List<Attribute> sent = Objects.requireNonNullElse(attributes, List.of());
+        out.putBoolean(step.checked()).putBoolean(attributes != null).putInt(sent.size());
+        for (Attribute attribute : sent) {
+            out.putAttribute(attribute);
+        }
+        return out.toArray();
     }
 
     /** Encodes one variable, or its failure, which the receiver then throws only if it asks for that variable. */

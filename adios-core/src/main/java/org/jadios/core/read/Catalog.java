@@ -4,14 +4,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
@@ -23,17 +21,20 @@ import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.read.StepCache.Step;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's cache of a dataset's metadata, from which a reader gets the variables and attributes of any step. It keeps
- * a few recent steps decoded. Rank 0 opens the metadata files at once. Another rank opens them only when it needs a
+ * recent steps decoded. Rank 0 opens the metadata files at once. Another rank opens them only when it needs a
  * step that rank 0 has not sent it. Thread-safe.
  */
 final class Catalog implements AutoCloseable {
+    /** How many steps stay of those that rank 0 sent, and of those that a stream has passed. */
     private static final int KEPT_STEPS = 8;
 
     private final StoragePath dataset;
@@ -42,28 +43,30 @@ final class Catalog implements AutoCloseable {
     private final boolean salvage;
     private final Duration cacheDelay;
     private final Set<String> warnings = new HashSet<>();
-    private final Map<Long, Step> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final StepCache recent = new StepCache();
     private final Map<Long, Step> loaded = new LinkedHashMap<>();
     private @Nullable MetadataSource source;
     private long stepCount;
     private long firstStep;
     private @Nullable StepFingerprint lastStep;
-    private @Nullable AttributesAt lastAttributes;
+
+    /** The attributes of the last step, and of the other step that was asked for last. Later steps are built on these. */
+    private @Nullable AttributesAt finalAttributes;
+
+    private @Nullable AttributesAt otherAttributes;
+
+    /** Those on which the newest of the two were built, for a caller that asks what has changed. */
+    private @Nullable AttributesAt previousAttributes;
+
+    /** The attributes that rank 0 sent last, of which it sends only the changes the next time. */
+    private @Nullable AttributesAt sentAttributes;
+
     private boolean closed;
 
     /** The {@link MetadataSource#fingerprint} of a step, as rank 0 saw it. */
     record StepFingerprint(long step, long digest) {}
 
-    private record AttributesAt(long step, SortedMap<String, Attribute> byName) {}
-
-    private static final class Step {
-        final StoredStep stored;
-        final Map<String, BlockLayout> layouts = new HashMap<>();
-
-        Step(StoredStep stored) {
-            this.stored = stored;
-        }
-    }
+    private record AttributesAt(long step, AttributeTree byName) {}
 
     /** The delay is how long this rank may see an older state of the files than rank 0 does: zero on one host. */
     Catalog(
@@ -153,7 +156,7 @@ final class Catalog implements AutoCloseable {
     /** Forgets the steps before the given one, which a staging engine's writer no longer keeps for this reader. */
     synchronized void releaseBefore(long step) {
         firstStep = step;
-        recent.clear();
+        recent.keepLatest(0);
         loaded.clear();
     }
 
@@ -168,6 +171,11 @@ final class Catalog implements AutoCloseable {
                     "step " + step
                             + " has been released: this engine keeps only the current step, until releaseStep or the next beginStep");
         }
+    }
+
+    /** Returns whether damaged steps are left out of lists. */
+    boolean salvages() {
+        return salvage;
     }
 
     synchronized long stepCount() {
@@ -195,16 +203,20 @@ final class Catalog implements AutoCloseable {
 
     private Step step(long number) {
         checkStep(number);
-        Step step = loaded.get(number);
+        Step step = loaded.isEmpty() ? null : loaded.get(number);
         if (step == null) {
-            step = recent.get(number);
+            step = recent.find(number);
         }
         if (step == null) {
-            step = new Step(sourceWith(number).step(number));
-            keepLast(recent, KEPT_STEPS - 1);
-            recent.put(number, step);
+            step = new Step(number, sourceWith(number).step(number));
+            recent.add(step);
         }
         return step;
+    }
+
+    /** Drops all but a few steps, for a stream, which seldom goes back and may run for weeks. */
+    synchronized void dropPassedSteps() {
+        recent.keepLatest(KEPT_STEPS);
     }
 
     private static void keepLast(Map<Long, Step> steps, int count) {
@@ -243,31 +255,33 @@ final class Catalog implements AutoCloseable {
         BlockLayout layout = step.layouts.get(name);
         if (layout == null && step.stored.spec(name) != null) {
             layout = BlockLayout.of(step.stored.variable(name));
-            step.layouts.put(name, layout);
+            recent.addLayout(step, name, layout);
         }
         return layout;
     }
 
     /**
-     * Finds a variable in any step, or returns null. It tries the cached steps, and then all steps from both ends
+     * Finds a variable in any step, or returns null. It tries the steps at hand, and then all steps from both ends
      * inwards, since most variables are in the first or the last. A damaged step fails the search only if no other step
      * has the variable.
      */
     synchronized @Nullable VariableSpec<?> find(String name) {
         checkOpen();
-        for (Map<Long, Step> cached : List.of(loaded, recent)) {
-            for (Step step : cached.values()) {
-                VariableSpec<?> spec = step.stored.spec(name);
-                if (spec != null) {
-                    return spec;
-                }
+        for (Step step : loaded.values()) {
+            VariableSpec<?> spec = step.stored.spec(name);
+            if (spec != null) {
+                return spec;
             }
         }
-        if (stepCount == 0 || !sourceWith(stepCount - 1).mayHave(name)) {
-            return null;
+        Step latest = recent.latest();
+        if (latest != null && latest.stored.spec(name) != null) {
+            return latest.stored.spec(name);
         }
         DamagedException damage = null;
         for (long i = 0; i < stepCount; i++) {
+            if (i == 1 && !sourceWith(stepCount - 1).mayHave(name)) {
+                return null;
+            }
             try {
                 VariableSpec<?> spec = spec(name, i % 2 == 0 ? stepCount - 1 - i / 2 : i / 2);
                 if (spec != null) {
@@ -286,18 +300,56 @@ final class Catalog implements AutoCloseable {
     synchronized SortedMap<String, Attribute> attributes(long step) {
         checkOpen();
         checkHeld(step);
-        if (lastAttributes == null || lastAttributes.step != step) {
-            lastAttributes = new AttributesAt(step, readAttributes(step));
-        }
-        return lastAttributes.byName;
+        return Collections.unmodifiableSortedMap(attributeTree(step));
     }
 
-    private SortedMap<String, Attribute> readAttributes(long step) {
-        Step cached = loaded.get(step);
-        Map<String, Attribute> sent =
-                cached != null && cached.stored instanceof BroadcastStep s ? s.attributes() : null;
-        return Collections.unmodifiableSortedMap(
-                new TreeMap<>(sent != null ? sent : storedAttributes(sourceWith(step), step)));
+    /** Returns the attributes of a step that an earlier one lacks, or has with another value. */
+    synchronized SortedMap<String, Attribute> changedAttributes(long earlier, long step) {
+        AttributeTree before = earlier < 0 ? AttributeTree.EMPTY : attributeTree(earlier);
+        return Collections.unmodifiableSortedMap(attributeTree(step).changedSince(before));
+    }
+
+    private AttributeTree attributeTree(long step) {
+        Step sent = loaded.get(step);
+        if (sent != null && sent.attributes != null) {
+            return sent.attributes;
+        }
+        AttributesAt base = finalAttributes != null && finalAttributes.step <= step ? finalAttributes : null;
+        if (otherAttributes != null
+                && otherAttributes.step <= step
+                && (base == null || otherAttributes.step > base.step)) {
+            base = otherAttributes;
+        }
+        if (base != null && base.step == step) {
+            return base.byName;
+        }
+        if (previousAttributes != null && previousAttributes.step == step) {
+            return previousAttributes.byName;
+        }
+        checkHeld(step);
+        AttributesAt found = new AttributesAt(step, readAttributes(base, step));
+        previousAttributes = base;
+        if (step == stepCount - 1) {
+            finalAttributes = found;
+        } else {
+            otherAttributes = found;
+        }
+        return found.byName;
+    }
+
+    private AttributeTree readAttributes(@Nullable AttributesAt base, long step) {
+        MetadataSource stored = sourceWith(step);
+        if (base != null) {
+            try {
+                Map<String, Attribute> changes = stored.attributesAfter(base.step, step);
+                if (changes != null) {
+                    return base.byName.with(changes);
+                }
+            } catch (DamagedException e) {
+                // Reading all of them reports the damage, or salvages the others.
+            }
+        }
+        return AttributeTree.EMPTY.with(storedAttributes(stored, step));
     }
 
     private Map<String, Attribute> storedAttributes(MetadataSource stored, long step) {
@@ -333,32 +385,57 @@ final class Catalog implements AutoCloseable {
             }
             byte[] message = Failures.fromRoot(comm, () -> pack(number));
             if (comm.rank() != 0) {
-                Step step = new Step(new BroadcastStep(message, data));
-                synchronized (this) {
-                    loaded.remove(number);
-                    loaded.put(number, step);
-                }
+                unpack(number, new RankMessage.In(message));
             }
         }
     }
 
+    /** Returns a message with a step, and the step whose attributes it only adds to, or -1. */
     private synchronized byte[] pack(long number) {
         StoredStep step = step(number).stored;
-        List<Attribute> attributes;
+        AttributesAt base = sentAttributes;
+        List<Attribute> attributes = null;
         try {
-            attributes = new ArrayList<>(storedAttributes(source(), number).values());
+            AttributeTree now = attributeTree(number);
+            Map<String, Attribute> changes = base == null ? now : now.changedSince(base.byName);
+            if (base != null && base.byName.with(changes).size() != now.size()) {
+                // Some have gone, as when the ranks return to an earlier step.
+                base = null;
+                changes = now;
+            }
+            attributes = new ArrayList<>(changes.values());
+            sentAttributes = new AttributesAt(number, now);
         } catch (DamagedException e) {
             // The damage lies in another step, so this one can still be sent. A rank that asks for the attributes reads
             // them itself, and then gets the error.
-            attributes = null;
         }
-        return BroadcastStep.write(step, attributes);
+        return new RankMessage.Out()
+                .putLong(base == null ? -1 : base.step)
+                .putBytes(BroadcastStep.write(step, attributes))
+                .toArray();
+    }
+
+    private synchronized void unpack(long number, RankMessage.In message) {
+        long baseStep = message.getLong();
+        BroadcastStep sent = new BroadcastStep(message.getBytes(), data);
+        Step step = new Step(number, sent);
+        // A rank that left a failed batch early lacks the base, and reads the attributes itself.
+        AttributeTree base = baseStep < 0
+                ? AttributeTree.EMPTY
+                : sentAttributes != null && sentAttributes.step == baseStep ? sentAttributes.byName : null;
+        Map<String, Attribute> changes = sent.attributes();
+        if (changes != null && base != null) {
+            step.attributes = base.with(changes);
+            sentAttributes = new AttributesAt(number, step.attributes);
+        }
+        loaded.remove(number);
+        loaded.put(number, step);
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        recent.clear();
+        recent.keepLatest(0);
         loaded.clear();
         if (source != null) {
             source.close();

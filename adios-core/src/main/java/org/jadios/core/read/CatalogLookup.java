@@ -1,11 +1,11 @@
 package org.jadios.core.read;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -34,13 +34,13 @@ final class CatalogLookup {
     private final Catalog catalog;
     private final boolean stream;
     private volatile long currentStep = -1;
-    private @Nullable Presence presence;
 
-    /** Which of the first {@code stepCount} steps have each variable. */
-    private record Presence(long stepCount, Map<String, VariableSpec<?>> specs, Map<String, StepSet> steps) {}
+    /** For each variable of the steps that have been examined, its description and which of them have it. */
+    private final Map<String, Presence> presence = new HashMap<>();
 
-    /** For each variable that was read without naming a step, the one step that has it. */
-    private final Map<String, Long> onlySteps = new ConcurrentHashMap<>();
+    private long examinedSteps;
+
+    private record Presence(VariableSpec<?> spec, StepSet steps) {}
 
     CatalogLookup(StoragePath dataset, Communicator comm, Catalog catalog, boolean stream) {
         this.dataset = dataset;
@@ -81,13 +81,30 @@ final class CatalogLookup {
     }
 
     List<VariableSpec<?>> variables() {
-        return List.copyOf(
-                stream ? catalog.variables(currentStep()) : presence().specs.values());
+        return stream ? List.copyOf(catalog.variables(currentStep())) : variablesOfAllSteps();
+    }
+
+    private synchronized List<VariableSpec<?>> variablesOfAllSteps() {
+        List<VariableSpec<?>> specs = new ArrayList<>();
+        for (Presence variable : presence().values()) {
+            specs.add(variable.spec);
+        }
+        return specs;
+    }
+
+    /** Returns a variable's steps if all steps have been examined already, and any has it. */
+    private synchronized @Nullable Presence knownPresence(String name) {
+        catalog.checkOpen();
+        return examinedSteps == catalog.stepCount() && catalog.firstStep() == 0 ? presence.get(name) : null;
     }
 
     @Nullable
     VariableSpec<?> find(String name) {
-        return stream ? catalog.spec(name, currentStep()) : catalog.find(name);
+        if (stream) {
+            return catalog.spec(name, currentStep());
+        }
+        Presence known = knownPresence(name);
+        return known != null ? known.spec : catalog.find(name);
     }
 
     VariableSpec<?> require(String name) {
@@ -112,47 +129,74 @@ final class CatalogLookup {
                         + (names.size() > LISTED ? " and " + (names.size() - LISTED) + " more" : "");
     }
 
-    long[] steps(String name) {
-        StepSet steps = presence().steps.get(name);
-        return steps == null ? new long[0] : steps.stream().toArray();
+    synchronized long[] steps(String name) {
+        Presence found = presence().get(name);
+        return found == null ? new long[0] : found.steps.toArray();
     }
 
     /** Returns which steps have each variable. Every step is examined once; a stream's new steps are added later. */
-    private synchronized Presence presence() {
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized Map<String, Presence> presence() {
         catalog.checkOpen();
-        Presence known =
-                Objects.requireNonNullElseGet(presence, () -> new Presence(0, new HashMap<>(), new HashMap<>()));
         if (catalog.firstStep() > 0) {
-            known = new Presence(catalog.firstStep(), new HashMap<>(), new HashMap<>());
+            presence.clear();
+            examinedSteps = catalog.firstStep();
         }
-        for (long step = known.stepCount; step < catalog.stepCount(); step++) {
-            for (VariableSpec<?> spec : catalog.listedVariables(step)) {
-                known.specs.putIfAbsent(spec.name(), spec);
-                known.steps.computeIfAbsent(spec.name(), name -> new StepSet()).add(step);
+        Collection<VariableSpec<?>> previous = null;
+        List<StepSet> sets = new ArrayList<>();
+        for (; examinedSteps < catalog.stepCount(); examinedSteps++) {
+            Collection<VariableSpec<?>> specs = catalog.listedVariables(examinedSteps);
+            // Most steps have the variables of the one before, and an engine may then return the same list.
+            if (specs != previous) {
+                previous = specs;
+                sets.clear();
+                for (VariableSpec<?> spec : specs) {
+                    sets.add(stepsOf(spec));
+                }
             }
-            known = new Presence(step + 1, known.specs, known.steps);
-            presence = known;
+            addToAll(sets, examinedSteps);
         }
-        return known;
+        return presence;
+    }
+
+    private StepSet stepsOf(VariableSpec<?> spec) {
+        Presence known = presence.get(spec.name());
+        if (known == null) {
+            known = new Presence(spec, new StepSet());
+            presence.put(spec.name(), known);
+        }
+        return known.steps;
+    }
+
+    private static void addToAll(List<StepSet> sets, long step) {
+        for (int i = 0; i < sets.size(); i++) {
+            sets.get(i).add(step);
+        }
     }
 
     /** Returns the first step of a selection, after checking that all its steps exist. */
     long firstStep(Variable<?> variable, Selection selection) {
-        return attempt(() -> "read '" + variable.name() + "'", () -> {
+        try {
             if (Selection.Internal.isAtLastStep(selection)) {
                 return lastStep(variable.name());
             }
             if (Selection.Internal.firstStep(selection).isEmpty()) {
-                return stream ? currentStep() : onlySteps.computeIfAbsent(variable.name(), this::onlyStep);
+                return stream ? currentStep() : onlyStep(variable.name());
             }
             long first = Selection.Internal.firstStep(selection).getAsLong();
             catalog.checkStep(first);
             catalog.checkStep(first + Selection.Internal.stepCount(selection) - 1);
             return first;
-        });
+        } catch (RuntimeException e) {
+            throw failed("read '" + variable.name() + "'", e);
+        }
     }
 
     private long lastStep(String name) {
+        Presence known = knownPresence(name);
+        if (known != null && !catalog.salvages()) {
+            return known.steps.last();
+        }
         for (long step = catalog.stepCount() - 1; step >= catalog.firstStep(); step--) {
             if (catalog.spec(name, step) != null) {
                 return step;

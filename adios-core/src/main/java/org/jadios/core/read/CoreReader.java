@@ -1,15 +1,15 @@
 package org.jadios.core.read;
 
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -96,28 +96,42 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     @Override
     public List<Variable<?>> variables() {
-        return byName(lookup.attempt(() -> "list the variables", lookup::variables));
+        try {
+            return byName(lookup.variables());
+        } catch (RuntimeException e) {
+            throw lookup.failed("list the variables", e);
+        }
     }
 
     @Override
     public List<Variable<?>> variables(long step) {
-        return byName(lookup.attempt(() -> "list the variables at step " + step, () -> catalog.variables(step)));
+        try {
+            return byName(catalog.variables(step));
+        } catch (RuntimeException e) {
+            throw lookup.failed("list the variables at step " + step, e);
+        }
     }
 
     private static List<Variable<?>> byName(Collection<VariableSpec<?>> specs) {
-        Variable<?>[] sorted = specs.toArray(new Variable<?>[0]);
-        Arrays.sort(sorted, Comparator.comparing(Variable::name));
-        return List.of(sorted);
+        Map<String, Variable<?>> sorted = new TreeMap<>();
+        for (VariableSpec<?> spec : specs) {
+            sorted.put(spec.name(), spec);
+        }
+        return List.copyOf(sorted.values());
     }
 
     @Override
     public Optional<Variable<?>> findVariable(String name) {
-        return lookup.attempt(() -> "look up '" + name + "'", () -> Optional.ofNullable(lookup.find(name)));
+        try {
+            return Optional.ofNullable(lookup.find(name));
+        } catch (RuntimeException e) {
+            throw lookup.failed("look up '" + name + "'", e);
+        }
     }
 
     @Override
     public <A> Variable<A> variable(String name, DataType<A, ?> type) {
-        return lookup.attempt(() -> "look up '" + name + "'", () -> {
+        try {
             VariableSpec<?> spec = lookup.require(name);
             if (spec.type() != type) {
                 throw new UsageException("it is of type %s, not %s".formatted(spec.type(), type)
@@ -126,7 +140,9 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
                                 .orElse(""));
             }
             return new VariableSpec<>(name, type, spec.kind(), spec.elementSize(), spec.unreadable());
-        });
+        } catch (RuntimeException e) {
+            throw lookup.failed("look up '" + name + "'", e);
+        }
     }
 
     @Override
@@ -141,23 +157,36 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     @Override
     public long[] steps(Variable<?> variable) {
-        return lookup.attempt(() -> "list the steps of '" + variable.name() + "'", () -> lookup.steps(variable.name()));
+        try {
+            return lookup.steps(variable.name());
+        } catch (RuntimeException e) {
+            throw lookup.failed("list the steps of '" + variable.name() + "'", e);
+        }
     }
 
     private <T> T describe(Variable<?> variable, long step, Function<BlockLayout, T> fact) {
-        return lookup.attempt(
-                () -> "describe '%s' at step %s".formatted(variable.name(), step),
-                () -> fact.apply(lookup.layout(variable, step)));
+        try {
+            return fact.apply(lookup.layout(variable, step));
+        } catch (RuntimeException e) {
+            throw cannotDescribe(variable, step, e);
+        }
+    }
+
+    private RuntimeException cannotDescribe(Variable<?> variable, long step, RuntimeException failure) {
+        return lookup.failed("describe '%s' at step %s".formatted(variable.name(), step), failure);
     }
 
     @Override
     public long[] shape(Variable<?> variable, long step) {
-        return describe(variable, step, layout -> {
+        try {
+            BlockLayout layout = lookup.layout(variable, step);
             if (layout.stored().spec().kind() == Kind.LOCAL_ARRAY) {
                 throw new UsageException("it is a local array, which has blocks() but no shape, unlike a global array");
             }
             return layout.shape();
-        });
+        } catch (RuntimeException e) {
+            throw cannotDescribe(variable, step, e);
+        }
     }
 
     @Override
@@ -182,20 +211,23 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     @Override
     public List<Block> blocks(Variable<?> variable, long step) {
-        return describe(variable, step, layout -> new BlockStatistics(layout, step, dataset.chunks()).blocks());
+        try {
+            return new BlockStatistics(lookup.layout(variable, step), step, dataset.chunks()).blocks();
+        } catch (RuntimeException e) {
+            throw cannotDescribe(variable, step, e);
+        }
     }
 
     @Override
     public Optional<MinMax> minMax(Variable<?> variable, long step) {
-        return describe(
-                variable,
-                step,
-                layout -> new BlockStatistics(layout, step, dataset.chunks())
-                        .minMax(
-                                0,
-                                layout.stored().spec().kind() == Kind.GLOBAL_VALUE
-                                        ? Math.min(1, layout.size())
-                                        : layout.size()));
+        try {
+            BlockLayout layout = lookup.layout(variable, step);
+            int blocks =
+                    layout.stored().spec().kind() == Kind.GLOBAL_VALUE ? Math.min(1, layout.size()) : layout.size();
+            return new BlockStatistics(layout, step, dataset.chunks()).minMax(0, blocks);
+        } catch (RuntimeException e) {
+            throw cannotDescribe(variable, step, e);
+        }
     }
 
     @Override
@@ -211,15 +243,34 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     @Override
     public SortedMap<String, Attribute> attributes() {
-        return lookup.attempt(() -> "read the attributes", () -> catalog.attributes(lookup.latestStep()));
+        try {
+            return catalog.attributes(lookup.latestStep());
+        } catch (RuntimeException e) {
+            throw lookup.failed("read the attributes", e);
+        }
     }
 
     @Override
     public SortedMap<String, Attribute> attributes(long step) {
-        return lookup.attempt(() -> "read the attributes at step " + step, () -> {
+        try {
             catalog.checkStep(step);
             return catalog.attributes(step);
-        });
+        } catch (RuntimeException e) {
+            throw lookup.failed("read the attributes at step " + step, e);
+        }
+    }
+
+    @Override
+    public SortedMap<String, Attribute> changedAttributes(long earlier, long step) {
+        try {
+            catalog.checkStep(step);
+            if (earlier < -1 || earlier > step) {
+                throw new UsageException("step " + earlier + " is not an earlier one");
+            }
+            return catalog.changedAttributes(earlier, step);
+        } catch (RuntimeException e) {
+            throw lookup.failed("read the attributes at step " + step, e);
+        }
     }
 
     @Override
@@ -237,10 +288,13 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     @Override
     public Box resolve(Variable<?> variable, Selection selection) {
-        return describe(
-                variable,
-                lookup.firstStep(variable, selection),
-                layout -> ResolvedSelection.of(layout, selection).box());
+        long step = lookup.firstStep(variable, selection);
+        try {
+            return ResolvedSelection.of(lookup.layout(variable, step), selection)
+                    .box();
+        } catch (RuntimeException e) {
+            throw cannotDescribe(variable, step, e);
+        }
     }
 
     @Override

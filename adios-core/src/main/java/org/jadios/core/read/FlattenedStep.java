@@ -63,6 +63,11 @@ record FlattenedStep(List<StoredStep> steps) implements StoredStep {
     }
 
     @Override
+    public long weight() {
+        return steps.stream().mapToLong(StoredStep::weight).sum();
+    }
+
+    @Override
     public boolean checked() {
         return steps.stream().allMatch(StoredStep::checked);
     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.DatasetInfo;
@@ -50,6 +51,14 @@ record OpenDataset(
             List<String> notices)
             implements DatasetInfo {}
 
+    private record MetadataOpener(Format format, StoragePath dataset, Settings settings)
+            implements Supplier<MetadataSource> {
+        @Override
+        public MetadataSource get() {
+            return SelectedSteps.of(format.openMetadata(dataset, settings), settings);
+        }
+    }
+
     /** Has rank 0 open the metadata and tell the others what it found. Collective. */
     static OpenDataset open(
             Format format,
@@ -70,14 +79,13 @@ record OpenDataset(
         }
         DataSource data = format.openData(dataset, settings);
         Catalog catalog = new Catalog(
-                dataset,
-                () -> SelectedSteps.of(format.openMetadata(dataset, settings), settings),
-                data,
-                settings.salvage(),
-                cacheDelay);
+                dataset, new MetadataOpener(format, dataset, settings), data, settings.salvage(), cacheDelay);
         try {
             RankMessage.In found = new RankMessage.In(
-                    Failures.fromRoot(comm, () -> describeForAllRanks(catalog.source(), settings, comm, stream)));
+                    comm.size() == 1
+                            ? describeForAllRanks(catalog.source(), settings, comm, stream)
+                            : Failures.fromRoot(
+                                    comm, () -> describeForAllRanks(catalog.source(), settings, comm, stream)));
             long stepCount = found.getLong();
             catalog.advance(
                     stepCount, found.getBoolean() ? new Catalog.StepFingerprint(stepCount - 1, found.getLong()) : null);
@@ -90,7 +98,7 @@ record OpenDataset(
                     found.getBoolean(),
                     found.getBoolean(),
                     found.getBoolean(),
-                    List.copyOf(found.getList(found::getString)));
+                    found.getStrings());
             return new OpenDataset(
                     info,
                     comm,
@@ -180,7 +188,7 @@ record OpenDataset(
             // A stream expects a running writer and an unfinished step, so it gets no notices about them.
             notices.addAll(summary.notices());
         }
-        return out.putList(notices, out::putString).toArray();
+        return out.putStrings(notices).toArray();
     }
 
     /**

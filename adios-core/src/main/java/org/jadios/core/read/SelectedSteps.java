@@ -1,15 +1,16 @@
 package org.jadios.core.read;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
-import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a reader only the steps that {@code SelectSteps} chooses, renumbered from 0, or all steps flattened into one.
@@ -19,6 +20,7 @@ final class SelectedSteps implements MetadataSource {
     private final LongPredicate selected;
     private final boolean flatten;
     private long[] steps = {};
+    private int count;
     private long examined;
 
     private SelectedSteps(MetadataSource stored, LongPredicate selected, boolean flatten) {
@@ -39,18 +41,19 @@ final class SelectedSteps implements MetadataSource {
     }
 
     private void select() {
-        if (examined < stored.stepCount()) {
-            steps = LongStream.concat(
-                            LongStream.of(steps),
-                            LongStream.range(examined, stored.stepCount()).filter(selected))
-                    .toArray();
-            examined = stored.stepCount();
+        for (; examined < stored.stepCount(); examined++) {
+            if (selected.test(examined)) {
+                if (count == steps.length) {
+                    steps = Arrays.copyOf(steps, 2 * count + 1);
+                }
+                steps[count++] = examined;
+            }
         }
     }
 
     /** Returns the stored step behind a shown one. For flattened steps, that is the last of them. */
     private long storedStep(long step) {
-        return step < 0 ? step : steps[flatten ? steps.length - 1 : (int) step];
+        return step < 0 ? step : steps[flatten ? count - 1 : (int) step];
     }
 
     @Override
@@ -70,19 +73,25 @@ final class SelectedSteps implements MetadataSource {
 
     @Override
     public long stepCount() {
-        return flatten ? Math.min(1, steps.length) : steps.length;
+        return flatten ? Math.min(1, count) : count;
     }
 
     @Override
     public StoredStep step(long step) {
         return flatten
-                ? new FlattenedStep(LongStream.of(steps).mapToObj(stored::step).toList())
+                ? new FlattenedStep(
+                        Arrays.stream(steps, 0, count).mapToObj(stored::step).toList())
                 : stored.step(storedStep(step));
     }
 
     @Override
     public Map<String, Attribute> attributes(long step) {
         return stored.attributes(storedStep(step));
+    }
+
+    @Override
+    public @Nullable Map<String, Attribute> attributesAfter(long earlier, long step) {
+        return flatten ? null : stored.attributesAfter(storedStep(earlier), storedStep(step));
     }
 
     @Override

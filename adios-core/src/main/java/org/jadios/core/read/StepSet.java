@@ -2,7 +2,6 @@ package org.jadios.core.read;
 
 import java.util.Arrays;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -35,10 +34,23 @@ final class StepSet {
         bounds[size - 1] = step;
     }
 
-    LongStream stream() {
-        return IntStream.range(0, size / 2)
-                .mapToObj(range -> LongStream.rangeClosed(bounds[2 * range], bounds[2 * range + 1]))
-                .flatMapToLong(range -> range);
+    /** Returns the highest step, of which there must be one. */
+    long last() {
+        return bounds[size - 1];
+    }
+
+    long[] toArray() {
+        long count = 0;
+        for (int i = 0; i < size; i += 2) {
+            count += bounds[i + 1] - bounds[i] + 1;
+        }
+        long[] steps = new long[Math.toIntExact(count)];
+        for (int i = 0, next = 0; i < size; i += 2) {
+            for (long step = bounds[i]; step <= bounds[i + 1]; step++) {
+                steps[next++] = step;
+            }
+        }
+        return steps;
     }
 
     @Override

@@ -80,7 +80,7 @@ public final class Verifier {
             attributesWhole &= attempt("metadata", step, () -> verifyStep(source.step(number), number));
             // A step's attributes include those of earlier steps. Stop at the first damage, so that it is reported
             // once.
-            attributesWhole = attributesWhole && attempt("attributes", step, () -> source.attributes(number));
+            attributesWhole = attributesWhole && attempt("attributes", step, () -> verifyAttributes(source, number));
             progress.advanced(step + 1, steps);
         }
         List<String> lines = new ArrayList<>();
@@ -88,6 +88,12 @@ public final class Verifier {
         List<String> notices = new ArrayList<>(source.summary().notices());
         oddities.values().forEach(oddity -> notices.add("step " + oddity.steps + ", " + oddity.first));
         return new Report(steps, checkedBytes, List.copyOf(damage), List.copyOf(lines), List.copyOf(notices));
+    }
+
+    private static void verifyAttributes(MetadataSource source, long step) {
+        if (step == 0 || source.attributesAfter(step - 1, step) == null) {
+            source.attributes(step);
+        }
     }
 
     private void verifyStep(StoredStep stored, long step) {

@@ -66,7 +66,7 @@ final class DatasetCopier {
                 copyAttributes(in.attributes());
             } else {
                 in.loadStep(step);
-                copyAttributes(in.attributes(step));
+                copyAttributes(in.changedAttributes(i == 0 || steps.get(i - 1) > step ? -1 : steps.get(i - 1), step));
                 List<BlockCopy> copies = new ArrayList<>();
                 for (Variable<?> variable : in.variables(step)) {
                     if (instructions.values().contains(variable.name())) {

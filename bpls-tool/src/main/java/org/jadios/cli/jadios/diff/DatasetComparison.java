@@ -41,6 +41,7 @@ final class DatasetComparison {
     private final Map<String, Differences> attributes = new TreeMap<>();
     private Map<String, Attribute> earlierA = Map.of();
     private Map<String, Attribute> earlierB = Map.of();
+    private long earlierStep = -1;
     private @Nullable String unreadable;
 
     DatasetComparison(ReadEngine a, ReadEngine b, Rules rules, ProgressBar progress) {
@@ -57,7 +58,8 @@ final class DatasetComparison {
     void compareStepCounts(long[] chosen) {
         long common = Math.min(a.stepCount(), b.stepCount());
         if (common == 0) {
-            compareAttributes(a.attributes(), b.attributes(), 0);
+            compareAttributes(
+                    union(a.attributes().keySet(), b.attributes().keySet()), a.attributes(), b.attributes(), 0);
         }
         boolean oneEmptyStep = a.stepCount() + b.stepCount() == 1
                 && a.variables().isEmpty()
@@ -73,7 +75,12 @@ final class DatasetComparison {
         if (step >= a.stepCount() || step >= b.stepCount()) {
             return;
         }
-        compareAttributes(a.attributes(step), b.attributes(step), step);
+        compareAttributes(
+                union(changedNames(a, earlierA, step), changedNames(b, earlierB, step)),
+                a.attributes(step),
+                b.attributes(step),
+                step);
+        earlierStep = step;
         Map<String, Variable<?>> inA = variablesOf(a, step);
         Map<String, Variable<?>> inB = variablesOf(b, step);
         List<Pair> pairs = new ArrayList<>();
@@ -174,9 +181,18 @@ final class DatasetComparison {
         return part.place() + (piece.ndim() == 0 ? "" : " " + Arrays.toString(BoxPieces.indexAt(piece, position)));
     }
 
+    /** Returns the attributes that have come, changed or gone since the step that was compared last. */
+    private Set<String> changedNames(ReadEngine in, Map<String, Attribute> earlier, long step) {
+        Set<String> changed = in.changedAttributes(earlierStep > step ? -1 : earlierStep, step)
+                .keySet();
+        long added = changed.stream().filter(name -> !earlier.containsKey(name)).count();
+        return earlier.size() + added == in.attributes(step).size() ? changed : union(changed, earlier.keySet());
+    }
+
     /** Compares an attribute only in the steps in which it changes in either dataset. */
-    private void compareAttributes(Map<String, Attribute> inA, Map<String, Attribute> inB, long step) {
-        for (String name : union(inA.keySet(), inB.keySet())) {
+    private void compareAttributes(
+            Set<String> names, Map<String, Attribute> inA, Map<String, Attribute> inB, long step) {
+        for (String name : names) {
             Attribute x = inA.get(name);
             Attribute y = inB.get(name);
             boolean unchanged = Objects.equals(x, earlierA.get(name)) && Objects.equals(y, earlierB.get(name));

@@ -38,6 +38,7 @@ public final class Bp5Metadata implements MetadataSource {
     private final boolean verify;
     private final FilePool files = new FilePool(3);
     private final Bp5StepIndex index;
+    private final ReadAheadBuffer records;
     private final OverwriteDetector fingerprints;
     private final WriterWatch writer;
     private final UnsyncedSteps unsynced;
@@ -46,6 +47,10 @@ public final class Bp5Metadata implements MetadataSource {
     private @Nullable CommittedStep recent;
     private List<String> harmlessDamage = List.of();
     private boolean refreshed;
+
+    /** How often the index and {@code md.0} had been read for steps when the dataset was last seen not to be cut back. */
+    private long checkedReads = -1;
+
     private long decodedLast = -1;
     private long attributesStep = -1;
     private Map<String, Attribute> attributes = Map.of();
@@ -65,9 +70,10 @@ public final class Bp5Metadata implements MetadataSource {
         this.verify = verify;
         writer = new WriterWatch(folder.lock());
         index = new Bp5StepIndex(folder, files, reader ? writer : null);
+        records = new ReadAheadBuffer(files, folder.metadata());
         fingerprints = new OverwriteDetector(folder, files, index);
 
-        unsynced = new UnsyncedSteps(folder, index, writer, step -> new Bp5Step(read(step), formats()), reader);
+        unsynced = new UnsyncedSteps(folder, index, writer, this, reader);
         try {
             index.scan();
             unsynced.hideIncomplete(false);
@@ -157,22 +163,48 @@ public final class Bp5Metadata implements MetadataSource {
         if (recent == null || recent.step() != step) {
             CommittedStep read;
             try {
-                read = read(step);
+                read = readAhead(step);
             } catch (DamagedException e) {
                 fingerprints.checkNotCutBack(null);
                 throw e;
             }
-            fingerprints.checkNotCutBack(read.block().trailer());
+            long reads = records.reads() + index.records().reads();
+            if (reads != checkedReads
+                    && fingerprints.checkNotCutBack(read.block().trailer())) {
+                checkedReads = reads;
+            }
             recent = read;
         }
         return recent;
     }
 
+    /** Like {@link #read}, from bytes that may have been read along with an earlier step's. */
+    private CommittedStep readAhead(long step) {
+        // Only a checksum would show that a running writer's bytes had not all arrived when they were read ahead.
+        boolean safe = !isActive() || (verify && index.map(step).isOurs());
+        try {
+            return read(step, safe ? index.metadataEnd() : 0);
+        } catch (DamagedException e) {
+            boolean hadMetadata = records.forget();
+            if (!index.records().forget() && !hadMetadata) {
+                throw e;
+            }
+            return read(step, 0);
+        }
+    }
+
+    /** Reads and verifies a step as the files have it now, which may be one that is not shown yet. */
+    StoredStep stepAsStored(long step) {
+        return new Bp5Step(read(step, 0), formats());
+    }
+
     /**
      * Reads and verifies a step. It counts as ADIOS2's, and so goes unchecked, only if it has no trailer <em>and</em>
      * its writer map counts aggregators. No single fault causes both.
+     *
+     * @param stableEnd how far {@code md.0} may be read ahead
      */
-    private CommittedStep read(long step) {
+    private CommittedStep read(long step, long stableEnd) {
         IndexHeader header = Objects.requireNonNull(index.header());
         WriterMap map = index.map(step);
         StepRecord record = index.record(step);
@@ -180,8 +212,7 @@ public final class Bp5Metadata implements MetadataSource {
             throw new DamagedException(
                     "%s, offset %s: the step's record is damaged".formatted(folder.index(), index.positionOf(step)));
         }
-        MetadataBytes bytes = MetadataReads.read(
-                files, folder.metadata(), record.metadataPosition(), record.metadataSize(), header.order());
+        MetadataBytes bytes = records.read(record.metadataPosition(), record.metadataSize(), stableEnd, header.order());
         StepMetadata block = StepMetadata.decode(bytes, map.writers());
         ChecksumTrailer trailer = block.trailer();
         boolean checked = verify && (trailer != null || map.isOurs());
@@ -222,12 +253,37 @@ public final class Bp5Metadata implements MetadataSource {
 
     @Override
     public Map<String, Attribute> attributes(long step) {
-        return salvageAttributes(step, damage -> {
+        return salvageAttributes(step, new Unsalvaged(verify));
+    }
+
+    /** Throws damage, unless checksums are ignored. */
+    private record Unsalvaged(boolean verify) implements Consumer<DamagedException> {
+        @Override
+        public void accept(DamagedException damage) {
             if (verify) {
                 throw damage;
             }
             Failures.warn("damaged attributes are left out: " + damage.getMessage());
-        });
+        }
+    }
+
+    @Override
+    public Map<String, Attribute> attributesAfter(long earlier, long step) {
+        return collectAttributes(earlier, step, new Unsalvaged(verify));
+    }
+
+    private Map<String, Attribute> collectAttributes(long earlier, long step, Consumer<DamagedException> report) {
+        Map<String, Attribute> found = new HashMap<>();
+        for (long at = step; at > earlier; ) {
+            at = addAttributes(at, found, report);
+        }
+        return found;
+    }
+
+    private static void addMissing(Map<String, Attribute> from, Map<String, Attribute> to) {
+        for (Attribute attribute : from.values()) {
+            to.putIfAbsent(attribute.name(), attribute);
+        }
     }
 
     /** Collects the attributes backwards from the step, as far as the step that was asked for last, whose result is kept. */
@@ -237,12 +293,9 @@ public final class Bp5Metadata implements MetadataSource {
             attributesStep = -1;
             attributes = Map.of();
         }
-        Map<String, Attribute> found = new HashMap<>();
-        for (long at = step; at > attributesStep; ) {
-            at = addAttributes(at, found, report);
-        }
+        Map<String, Attribute> found = collectAttributes(attributesStep, step, report);
         if (!found.isEmpty()) {
-            attributes.forEach(found::putIfAbsent);
+            addMissing(attributes, found);
             attributes = Collections.unmodifiableMap(found);
         }
         attributesStep = step;
@@ -260,7 +313,7 @@ public final class Bp5Metadata implements MetadataSource {
                     own.put(attribute.name(), attribute);
                 }
             }
-            own.forEach(found::putIfAbsent);
+            addMissing(own, found);
             return commit.earlierAttributes();
         } catch (DamagedException e) {
             report.accept(new DamagedException("in step " + step + ", " + e.getMessage(), e));
@@ -293,6 +346,7 @@ public final class Bp5Metadata implements MetadataSource {
     @Override
     public Writer refresh() {
         int known = index.count();
+        records.forget();
         fingerprints.checkNotReplaced();
         index.scan();
         boolean died = isActive() && hasDeadWriter();

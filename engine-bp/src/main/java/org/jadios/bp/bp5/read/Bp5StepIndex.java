@@ -27,6 +27,7 @@ public final class Bp5StepIndex {
     private final StoragePath metadata;
     private final StoragePath lock;
     private final FilePool files;
+    private final ReadAheadBuffer records;
     private final @Nullable WriterWatch writer;
     private @Nullable IndexHeader header;
     private long[] stepAt = new long[16];
@@ -48,6 +49,7 @@ public final class Bp5StepIndex {
         file = folder.index();
         metadata = folder.metadata();
         this.files = files;
+        records = new ReadAheadBuffer(files, file);
     }
 
     /** Returns the header as of the last scan, or null if the writer had not finished it. */
@@ -195,6 +197,7 @@ public final class Bp5StepIndex {
 
     /** Reads the header and then the new records, so that a header that says "closed" is followed by all of them. */
     private void scanIndex() {
+        records.forget();
         damage = null;
         hiddenSteps = 0;
         ByteBuffer start = ByteBuffer.allocate(IndexHeader.SIZE);
@@ -291,7 +294,24 @@ public final class Bp5StepIndex {
         if ((length - StepRecord.FIXED) % (16L * writers) != 8L * writers) {
             throw new AdiosException(file + " was overwritten while it was being read");
         }
-        return new StepRecord(read(stepAt[(int) step], length), writers);
+        return new StepRecord(
+                records.read(
+                                stepAt[(int) step],
+                                length,
+                                endOf(count),
+                                Objects.requireNonNull(header).order())
+                        .buffer(),
+                writers);
+    }
+
+    /** Returns the buffer through which {@link #record} reads. */
+    ReadAheadBuffer records() {
+        return records;
+    }
+
+    /** Returns where the metadata of the last step ends in {@code md.0}. */
+    long metadataEnd() {
+        return nextMetadata;
     }
 
     /** Returns the offset of a step's record. */

@@ -71,14 +71,16 @@ final class OverwriteDetector {
      * Fails if a step that was just read may be of a run that began after this reader found the step.
      *
      * @param read that step's trailer, if it has one. With the salt of the watched step, there is no need to read again.
+     * @return whether it did read, and so found all that was read before to be of the watched run
      */
-    void checkNotCutBack(@Nullable ChecksumTrailer read) {
+    boolean checkNotCutBack(@Nullable ChecksumTrailer read) {
         if (newest < 0 || (read != null && trailer != null && read.salt() == trailer.salt())) {
-            return;
+            return false;
         }
         if (ofNewest != null ? !isStored(ofNewest, folder, files) : files.size(folder.metadata()) != damagedSize) {
             throw cutBack(folder);
         }
+        return true;
     }
 
     /** Returns whether {@code md.0} still has the bytes of a sample. */

@@ -2,7 +2,6 @@ package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.function.LongFunction;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
@@ -32,7 +31,7 @@ final class UnsyncedSteps {
     private final Bp5Folder folder;
     private final Bp5StepIndex index;
     private final WriterWatch writer;
-    private final LongFunction<StoredStep> steps;
+    private final Bp5Metadata steps;
     private final boolean reader;
 
     /** The number of steps that have been shown, and so stay. */
@@ -45,8 +44,7 @@ final class UnsyncedSteps {
 
     private long lateSince;
 
-    UnsyncedSteps(
-            Bp5Folder folder, Bp5StepIndex index, WriterWatch writer, LongFunction<StoredStep> steps, boolean reader) {
+    UnsyncedSteps(Bp5Folder folder, Bp5StepIndex index, WriterWatch writer, Bp5Metadata steps, boolean reader) {
         this.reader = reader;
         this.folder = folder;
         this.index = index;
@@ -147,7 +145,7 @@ final class UnsyncedSteps {
     private boolean isComplete(long number, Bp5Data data, boolean readData) {
         ByteBuffer piece = BufferPool.take();
         try {
-            StoredStep step = steps.apply(number);
+            StoredStep step = steps.stepAsStored(number);
             for (VariableSpec<?> spec : step.variables()) {
                 if (!spec.kind().isValue() && spec.unreadable() == null) {
                     check(step.variable(spec.name()), data, readData ? piece : null);

@@ -144,13 +144,25 @@ final class Bp5ArrayDecoder {
                 ? 0
                 : PageChecksums.of(trailer.salt(), commit.step(), record.writer).key();
         int end = next + blocks;
-        Arrays.fill(locations.checksumKeys(), next, end, key);
-        Arrays.fill(locations.subfiles(), next, end, commit.map().subfile(record.writer));
-        for (; next < end; next++) {
-            if (positions[next] != MetaArrayLayout.NO_DATA) {
-                positions[next] = commit.record().position(record.writer, positions[next]);
-            }
-            sizes[next] = storedSizes == null ? Bp5ChunkLocations.PLAIN : Math.max(0, sizes[next]);
+        fill(locations.checksumKeys(), next, end, key);
+        fill(locations.subfiles(), next, end, commit.map().subfile(record.writer));
+        if (storedSizes == null) {
+            fill(sizes, next, end, Bp5ChunkLocations.PLAIN);
+        }
+        for (int block = next; storedSizes != null && block < end; block++) {
+            sizes[block] = Math.max(0, sizes[block]);
+        }
+        commit.record().toPositions(record.writer, positions, next, end);
+        next = end;
+    }
+
+    /** Fills by doubling, since the copies are fast even before the JIT has compiled anything. */
+    private static void fill(long[] array, int from, int to, long value) {
+        if (from < to) {
+            array[from] = value;
+        }
+        for (int done = 1; done < to - from; done *= 2) {
+            System.arraycopy(array, from, array, from + done, Math.min(done, to - from - done));
         }
     }
 

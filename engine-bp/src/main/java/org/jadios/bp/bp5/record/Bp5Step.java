@@ -3,7 +3,7 @@ package org.jadios.bp.bp5.record;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,12 @@ public final class Bp5Step implements StoredStep {
     private record SameFormat(List<VariableRecord> records, BitSet written) {}
 
     /** A variable in the record of a writer that put it. */
-    record Put(VariableRecord record, RecordSchema.Member member) {}
+    record Put(VariableRecord record, RecordSchema.Member member) implements Comparable<Put> {
+        @Override
+        public int compareTo(Put other) {
+            return Integer.compare(record.writer, other.record.writer);
+        }
+    }
 
     /** Finds the format of each writer's record, and which variables the record has. */
     public Bp5Step(CommittedStep commit, FormatLookup formats) {
@@ -42,8 +47,11 @@ public final class Bp5Step implements StoredStep {
         for (int writer = 0; writer < records.size(); writer++) {
             RecordSchema schema = formats.of(records.get(writer), commit.checked());
             VariableRecord record = new VariableRecord(writer, schema, records.get(writer));
-            SameFormat same =
-                    byFormat.computeIfAbsent(schema, unused -> new SameFormat(new ArrayList<>(), new BitSet()));
+            SameFormat same = byFormat.get(schema);
+            if (same == null) {
+                same = new SameFormat(new ArrayList<>(), new BitSet());
+                byFormat.put(schema, same);
+            }
             same.records.add(record);
             same.written.or(record.written);
         }
@@ -52,14 +60,23 @@ public final class Bp5Step implements StoredStep {
     @Override
     public Collection<VariableSpec<?>> variables() {
         Map<String, VariableSpec<?>> specs = new LinkedHashMap<>();
-        byFormat.forEach((schema, same) -> {
-            for (RecordSchema.Member member : schema.members()) {
-                if (same.written.get(member.bit())) {
-                    specs.putIfAbsent(member.spec().name(), member.spec());
-                }
+        for (Map.Entry<RecordSchema, SameFormat> entry : byFormat.entrySet()) {
+            Collection<VariableSpec<?>> written = entry.getKey().variables(entry.getValue().written);
+            if (byFormat.size() == 1) {
+                return written;
             }
-        });
+            for (VariableSpec<?> spec : written) {
+                specs.putIfAbsent(spec.name(), spec);
+            }
+        }
         return specs.values();
+    }
+
+    @Override
+    public long weight() {
+        return 1024
+                + commit.record().metadataSize()
+                + 320L * commit.block().variables().size();
     }
 
     @Override
@@ -77,16 +94,17 @@ public final class Bp5Step implements StoredStep {
     public StoredVariable variable(String name) {
         VariableSpec<?> spec = Objects.requireNonNull(spec(name));
         List<Put> puts = new ArrayList<>();
-        byFormat.forEach((schema, same) -> {
-            RecordSchema.Member member = schema.variable(name);
-            for (int i = 0; member != null && i < same.records.size(); i++) {
-                if (same.records.get(i).written.get(member.bit())) {
-                    puts.add(checked(new Put(same.records.get(i), member), spec));
+        for (Map.Entry<RecordSchema, SameFormat> entry : byFormat.entrySet()) {
+            RecordSchema.Member member = entry.getKey().variable(name);
+            List<VariableRecord> records = entry.getValue().records;
+            for (int i = 0; member != null && i < records.size(); i++) {
+                if (records.get(i).written.get(member.bit())) {
+                    puts.add(checked(new Put(records.get(i), member), spec));
                 }
             }
-        });
+        }
         if (byFormat.size() > 1) {
-            puts.sort(Comparator.comparingInt(put -> put.record.writer));
+            Collections.sort(puts);
         }
         return spec.kind().isValue() ? values(spec, puts) : new Bp5ArrayDecoder(commit, spec, puts).decode();
     }

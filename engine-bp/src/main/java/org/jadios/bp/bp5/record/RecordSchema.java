@@ -3,6 +3,7 @@ package org.jadios.bp.bp5.record;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jadios.DamagedException;
@@ -29,6 +30,11 @@ public final class RecordSchema {
     private final BitSet unknown = new BitSet();
     private final String source;
     private final long origin;
+
+    /** The last answer of {@link #variables}. Most steps have the variables of the one before. */
+    private BitSet lastWritten = new BitSet();
+
+    private List<VariableSpec<?>> lastVariables = List.of();
 
     /**
      * A variable's field.
@@ -87,6 +93,21 @@ public final class RecordSchema {
     /** Returns the variables, in the order of their fields. */
     public List<Member> members() {
         return members;
+    }
+
+    /** Returns the variables whose bits are set, each name once. The bits must not change afterwards. */
+    synchronized List<VariableSpec<?>> variables(BitSet written) {
+        if (!written.equals(lastWritten)) {
+            Map<String, VariableSpec<?>> specs = new LinkedHashMap<>();
+            for (Member member : members) {
+                if (written.get(member.bit)) {
+                    specs.putIfAbsent(member.spec.name(), member.spec);
+                }
+            }
+            lastWritten = written;
+            lastVariables = List.copyOf(specs.values());
+        }
+        return lastVariables;
     }
 
     /** Returns the variable of a name, or null. */

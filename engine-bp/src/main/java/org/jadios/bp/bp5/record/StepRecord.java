@@ -57,6 +57,17 @@ public record StepRecord(ByteBuffer bytes, int writers) {
         return bytes.getLong(PREFIX + 8);
     }
 
+    /** Replaces some offsets in a writer's logical stream by their {@link #position}. {@link MetaArrayLayout#NO_DATA} stays. */
+    void toPositions(int writer, long[] offsets, int from, int to) {
+        boolean oneSegment = bytes.limit() - FIXED == 8 * writers;
+        long base = bytes.getLong(FIXED + 8 * writer);
+        for (int i = from; i < to; i++) {
+            if (offsets[i] != MetaArrayLayout.NO_DATA) {
+                offsets[i] = oneSegment ? base + offsets[i] : position(writer, offsets[i]);
+            }
+        }
+    }
+
     /** Returns the position in a writer's subfile of an offset in its logical stream. */
     public long position(int writer, long offset) {
         int length = (bytes.limit() - FIXED) / writers;

@@ -7,8 +7,11 @@ import org.jadios.DataType;
 
 /** Reads the fields of one writer's variable record in one BP5 step, with every pointer and length checked. */
 final class VariableRecord {
+    /** Up to this many integers, a loop is faster than a bulk copy. */
+    private static final int FEW = 16;
+
     final int writer;
-    final BitSet written = new BitSet();
+    final BitSet written;
     private final MetadataBytes body;
     private final int pointerSize;
 
@@ -27,11 +30,13 @@ final class VariableRecord {
         long needed = (fields.size() - RecordSchema.FIXED_FIELDS + bitsPerWord - 1L) / bitsPerWord;
         long stored = integer(0, fields.get(0));
         long at = body.check(pointer(0, bits), stored, bits.size());
-        for (int word = 0; word < Math.min(needed, stored); word++) {
-            for (long rest = body.unsigned(at + (long) word * bits.size(), bits.size()); rest != 0; rest &= rest - 1) {
-                written.set(word * bitsPerWord + Long.numberOfTrailingZeros(rest));
-            }
+        int words = (int) Math.min(needed, stored);
+        long[] packed = new long[(int) (((long) words * bitsPerWord + 63) / 64)];
+        for (int word = 0; word < words; word++) {
+            long bit = (long) word * bitsPerWord;
+            packed[(int) (bit / 64)] |= body.unsigned(at + (long) word * bits.size(), bits.size()) << (bit % 64);
         }
+        written = BitSet.valueOf(packed);
         schema.checkKnown(written);
     }
 
@@ -62,6 +67,14 @@ final class VariableRecord {
     void integers(long instance, FfsStruct.Field field, int count, long[] into, int first) {
         int size = field.size();
         int at = array(instance, field, count, size);
+        if (size == Long.BYTES && count > FEW) {
+            body.buffer()
+                    .slice(at, count * size)
+                    .order(body.buffer().order())
+                    .asLongBuffer()
+                    .get(into, first, count);
+            return;
+        }
         for (int i = 0; i < count; i++) {
             long value = body.unsigned(at + (long) i * size, size);
             into[first + i] =
