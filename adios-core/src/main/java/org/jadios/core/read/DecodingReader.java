@@ -256,6 +256,11 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     }
 
     @Override
+    public SortedMap<String, Attribute> changedAttributes(long earlier, long step) {
+        return examined(stored.changedAttributes(earlier, step));
+    }
+
+    @Override
     public Attribute attribute(String name) {
         Attribute attribute = stored.attribute(name);
         if (!attribute.isUtf8()) {
