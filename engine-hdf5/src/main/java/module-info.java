@@ -3,18 +3,12 @@ module org.jadios.hdf5 {
     requires transitive org.jadios;
     requires org.jadios.core;
     requires io.jhdf;
-    requires org.bytedeco.hdf5;
     requires static org.jspecify;
 
     // jhdf needs these, and has no module descriptor to say so.
     requires com.ning.compress.lzf;
     requires org.apache.commons.lang3;
     requires org.slf4j;
-
-    // These hold the native library, which is found only in a module that something requires.
-    requires org.bytedeco.hdf5.linux.x86_64;
-    requires org.bytedeco.hdf5.macosx.x86_64;
-    requires org.bytedeco.hdf5.windows.x86_64;
 
     provides org.jadios.core.engine.Format with
             org.jadios.hdf5.Hdf5Format;

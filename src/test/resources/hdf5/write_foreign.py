@@ -213,13 +213,12 @@ with h5py.File("unreadable.h5", "w") as h5:
     unknown = h5.create_dataset("g/unknown", (4,), "f8", compression=311, allow_unknown_filter=True)
     unknown.id.write_direct_chunk((0,), b"not for us")
     unknown.attrs["unit"] = "K"
-    h5.create_dataset("g/outside", data=field(3), external="outside.bin")
     h5["g/then"] = field(3)
     deep = np.dtype("i1")
     for _ in range(40):
         deep = np.dtype([("inner", deep)])
     h5["g"].attrs["too deep"] = np.zeros(1, deep)
-describe("unreadable.h5", ["/g/" + name for name in "szip unknown outside".split()], ["too deep"])
+describe("unreadable.h5", ["/g/" + name for name in "szip unknown".split()], ["too deep"])
 
 for name, flavour in ("climate.nc", "NETCDF4"), ("classic.nc", "NETCDF4_CLASSIC"):
     with netCDF4.Dataset(name, "w", format=flavour) as nc:

@@ -11,6 +11,7 @@ import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.hdf5.layout.Hdf5Layout;
+import org.jadios.hdf5.parse.LinkedFiles;
 import org.jadios.hdf5.parse.SuperblockSearch;
 import org.jadios.hdf5.read.Hdf5Data;
 import org.jadios.hdf5.read.Hdf5Metadata;
@@ -35,7 +36,7 @@ public final class Hdf5Format implements Format {
 
     @Override
     public List<EngineParameter<?>> parameters() {
-        return List.of(Hdf5Layout.PARAMETER);
+        return List.of(Hdf5Layout.PARAMETER, LinkedFiles.FOLDER);
     }
 
     @Override
@@ -55,12 +56,12 @@ public final class Hdf5Format implements Format {
 
     @Override
     public MetadataSource openMetadata(StoragePath dataset, Settings settings) {
-        return new Hdf5Metadata(dataset, settings.verifyChecksums(), settings.salvage());
+        return new Hdf5Metadata(dataset, settings);
     }
 
     @Override
     public DataSource openData(StoragePath dataset, Settings settings) {
-        return new Hdf5Data(dataset, new FilePool(1, dataset));
+        return new Hdf5Data(dataset, new FilePool(Hdf5Metadata.OPEN_FILES, dataset), settings);
     }
 
     @Override

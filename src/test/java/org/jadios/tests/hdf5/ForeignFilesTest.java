@@ -11,7 +11,6 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -33,7 +32,6 @@ import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.tests.steps.Steps;
-import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Log;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -203,37 +201,5 @@ class ForeignFilesTest {
         Path plain = Files.copy(dir.resolve("climate.nc"), folder.resolve("plain.h5"));
         assertThatThrownBy(() -> io.openAppender(plain)).hasMessageContainingAll("plain.h5", "no steps");
         assertThat(plain).hasSameBinaryContentAs(dir.resolve("climate.nc"));
-    }
-
-    @Test
-    void onlyTheFallbackNeedsTheNativeLibrary() {
-        List<Path> files = new ArrayList<>(files().map(dir::resolve).toList());
-        files.add(Steps.SMALL.with("Deflate=field").write(dir.resolve("ours.h5"), 2, 2));
-        Command.Result result = Command.run(Hdf5.withoutNatives(ReadAll.class), files);
-        assertThat(result.checkedOut().lines())
-                .allSatisfy(line -> assertThat(line).contains("native HDF5 library does not load"))
-                .extracting(line -> line.substring(0, line.indexOf(':')))
-                .containsOnly("virtual.h5", "storage-latest.h5");
-    }
-
-    /** Reads all of some files, and prints each failure. */
-    static final class ReadAll {
-        private ReadAll() {}
-
-        public static void main(String[] args) {
-            for (String file : args) {
-                try (ReadEngine in = Adios.open(Path.of(file))) {
-                    for (Variable<?> variable : in.variables(0)) {
-                        try {
-                            if (variable.unreadableReason().isEmpty()) {
-                                in.get(variable, Selection.block(0).atStep(0));
-                            }
-                        } catch (UnsupportedException e) {
-                            System.out.println(Path.of(file).getFileName() + ": " + e.getMessage());
-                        }
-                    }
-                }
-            }
-        }
     }
 }

@@ -11,12 +11,13 @@ import java.util.stream.Stream;
 import org.jadios.tests.steps.Series;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Fuzzer;
+import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Damaged HDF5 files give only the library's own exceptions, and soon. The native library, whose parsers are not ours, is left out. */
+/** Damaged HDF5 files give only the library's own exceptions, and soon. */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
 @Tag("slow")
 class FuzzTest {
@@ -35,8 +36,7 @@ class FuzzTest {
                     .sorted()
                     .toList();
         }
-        List<Fuzzer.Outcome> outcomes =
-                Fuzzer.run(Hdf5.withoutNatives(Hdf5Fuzzer.class, Fuzzer.jvmOptions()), ROUNDS, samples);
+        List<Fuzzer.Outcome> outcomes = Fuzzer.run(Tools.java(Hdf5Fuzzer.class, Fuzzer.jvmOptions()), ROUNDS, samples);
         assertThat(outcomes).hasSameSizeAs(samples);
         // If nearly all mutants were refused, or nearly none, they would not be reaching the parsers.
         int few = samples.size() * ROUNDS / 10;

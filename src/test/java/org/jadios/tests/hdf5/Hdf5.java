@@ -19,11 +19,6 @@ final class Hdf5 {
         return tool("python", List.of("-B", "-X", "utf8", path), List.of(arguments));
     }
 
-    /** Returns the words that start a JVM as on a platform for which no native HDF5 library is bundled. */
-    static List<String> withoutNatives(Class<?> main, String... options) {
-        return without(".*hdf5-.*-x86_64.jar", main, options);
-    }
-
     /** Returns the words that start a JVM without the jars that match a pattern. */
     static List<String> without(String jars, Class<?> main, String... options) {
         List<String> words = new ArrayList<>(Tools.java(main, options));

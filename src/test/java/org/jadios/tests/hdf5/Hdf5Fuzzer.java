@@ -14,7 +14,6 @@ import org.jadios.Box;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
-import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.hdf5.layout.Lookup3;
 import org.jadios.tests.steps.Steps;
@@ -83,12 +82,6 @@ final class Hdf5Fuzzer extends Fuzzer {
 
     private int anyPlace() {
         return places[random.nextInt(places.length)];
-    }
-
-    @Override
-    protected boolean isLeftOut(Throwable cause) {
-        return cause instanceof UnsupportedException
-                && cause.getMessage().contains("native HDF5 library does not load");
     }
 
     @Override

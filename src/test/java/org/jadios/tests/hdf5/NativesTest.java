@@ -17,12 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Which libraries are loaded when, and that only some reads of other programs' files need the native one.
+ * Which libraries are loaded when.
  */
 @Tag("slow")
 class NativesTest {
-    private static final String LIBRARY_PROPERTY = "hdf.hdf5lib.H5.hdf5lib";
-
     @TempDir
     Path dir;
 
@@ -43,42 +41,6 @@ class NativesTest {
         Command.run(Hdf5.without(jars, Once.class), "repair", file).checkedOut();
         assertThat(Steps.check(file)).isEqualTo(3);
         assertThat(Steps.checkWithLibrary(file)).isEqualTo(3);
-    }
-
-    private Path virtualDataset() {
-        Path file = dir.resolve("virtual.h5");
-        Hdf5.tool("python", "-c", """
-        import h5py, sys
-        with h5py.File(sys.argv[1], "w") as h5:
-            h5["source"] = [1.0, 2.0]
-            layout = h5py.VirtualLayout((2,), "f8")
-            layout[:] = h5py.VirtualSource(".", "source", (2,))
-            h5.create_virtual_dataset("x", layout)
-        """, file);
-        return file;
-    }
-
-    @Test
-    void aLibraryThatTheUserNamesIsUsed() {
-        Path file = virtualDataset();
-        assertThat(Command.run(Hdf5.withoutNatives(Once.class), "read", file).err())
-                .contains("UnsupportedException", "native HDF5 library", "-D" + LIBRARY_PROPERTY);
-
-        // Reading unpacks the bundled library, which then stands in for the system's.
-        Once.main(new String[] {"read", file.toString()});
-        Path library = Path.of(System.getProperty(LIBRARY_PROPERTY));
-        List<String> search = List.of("env", "LD_LIBRARY_PATH=" + library.getParent());
-        Command.Result named = Command.run(
-                search, Hdf5.withoutNatives(Once.class, "-D" + LIBRARY_PROPERTY + "=" + library), "read", file);
-        assertThat(named.checkedOut() + named.err()).isEmpty();
-    }
-
-    @Test
-    void aWrongLibraryIsNamed() {
-        String named = "-D" + LIBRARY_PROPERTY + "=nowhere/libhdf5_java.so";
-        assertThat(Command.run(Hdf5.withoutNatives(Once.class, named), "read", virtualDataset())
-                        .err())
-                .contains("UnsupportedException", "nowhere/libhdf5_java.so");
     }
 
     private List<String> classesLoadedBy(String action, String name) throws IOException {

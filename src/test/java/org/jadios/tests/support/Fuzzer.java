@@ -204,20 +204,12 @@ public abstract class Fuzzer {
             call.run();
         } catch (AdiosException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (isLeftOut(cause)) {
-                    return;
-                }
                 if (cause instanceof Error) {
                     throw new AssertionError("The library wrapped an error", e);
                 }
             }
             refused = true;
         }
-    }
-
-    /** Returns whether a failure only says that the fuzzer runs without some library, and nothing about the file. */
-    protected boolean isLeftOut(Throwable cause) {
-        return false;
     }
 
     /** Returns how many mutants to make of one file of a sample. Zero leaves it out. */

@@ -6,6 +6,7 @@ public record HeaderMessage(int type, int flags, byte[] content) {
     public static final int DATASPACE = 1;
     public static final int LINK_INFO = 2;
     public static final int DATATYPE = 3;
+    public static final int OLD_FILL_VALUE = 4;
     public static final int FILL_VALUE = 5;
     public static final int LINK = 6;
     public static final int EXTERNAL_FILES = 7;

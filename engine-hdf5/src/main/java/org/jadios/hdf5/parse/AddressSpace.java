@@ -186,6 +186,15 @@ final class AddressSpace implements HdfBackingStorage {
         bytes.position(bytes.position() + length);
     }
 
+    /** Takes the bytes up to and including the first zero, and returns them as {@link #text} does. */
+    static String takeText(ByteBuffer bytes) {
+        String text = text(bytes);
+        while (bytes.get() != 0) {
+            // Only the position matters.
+        }
+        return text;
+    }
+
     /** Returns the remaining bytes up to the first zero, as UTF-8 whatever they are tagged as. */
     static String text(ByteBuffer bytes) {
         int end = bytes.position();

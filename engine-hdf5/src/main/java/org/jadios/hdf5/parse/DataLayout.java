@@ -4,8 +4,8 @@ import java.util.List;
 import org.jadios.core.engine.RankMessage;
 
 /**
- * Says where the elements of an HDF5 dataset are stored: contiguously, in chunks, or not at all. Offsets count from the
- * start of the file.
+ * Says where the elements of an HDF5 dataset are stored: contiguously, in chunks, elsewhere or not at all. Offsets count
+ * from the start of the file.
  */
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface DataLayout {
@@ -24,8 +24,39 @@ public sealed interface DataLayout {
     record Chunked(long[] chunkShape, List<Filter> filters, byte[] fill, long[] numbers, long[] places)
             implements DataLayout {}
 
-    /** Only the native library can find the elements. It is asked for one chunk of this shape at a time. */
-    record Native(long[] chunkShape) implements DataLayout {}
+    /** The elements lie in row-major order in ranges of other files. */
+    record External(List<ExternalSegment> segments) implements DataLayout {}
+
+    /**
+     * The elements are looked up when they are read, starting from the dataset's header: in an index of chunks that is too large
+     * to read whole, or in the sources of a virtual dataset. Two of these are equal only if they are the same object.
+     */
+    final class OnDemand implements DataLayout {
+        private final long header;
+        private final long[] chunkShape;
+        private final boolean virtual;
+
+        OnDemand(long header, long[] chunkShape, boolean virtual) {
+            this.header = header;
+            this.chunkShape = chunkShape;
+            this.virtual = virtual;
+        }
+
+        /** Returns the address of the dataset's header. */
+        public long header() {
+            return header;
+        }
+
+        /** Returns the shape of the stored chunks, or of the parts in which a virtual dataset is read. */
+        public long[] chunkShape() {
+            return chunkShape;
+        }
+
+        /** Returns whether the dataset is virtual. */
+        public boolean isVirtual() {
+            return virtual;
+        }
+    }
 
     /** Adds this to a message for another rank. */
     default void put(RankMessage.Out out) {
@@ -37,8 +68,13 @@ public sealed interface DataLayout {
             out.putInt(2).putLongs(chunked.chunkShape());
             out.putList(chunked.filters(), filter -> out.putInt(filter.id()).putLongs(filter.parameters()));
             out.putBytes(chunked.fill()).putLongs(chunked.numbers()).putLongs(chunked.places());
-        } else {
-            out.putInt(3).putLongs(((Native) this).chunkShape());
+        } else if (this instanceof External external) {
+            out.putInt(3);
+            out.putList(
+                    external.segments(),
+                    part -> out.putString(part.file()).putLong(part.offset()).putLong(part.length()));
+        } else if (this instanceof OnDemand later) {
+            out.putInt(4).putLong(later.header).putLongs(later.chunkShape).putBoolean(later.virtual);
         }
     }
 
@@ -54,7 +90,8 @@ public sealed interface DataLayout {
                         in.getBytes(),
                         in.getLongs(),
                         in.getLongs());
-            default -> new Native(in.getLongs());
+            case 3 -> new External(in.getList(() -> new ExternalSegment(in.getString(), in.getLong(), in.getLong())));
+            default -> new OnDemand(in.getLong(), in.getLongs(), in.getBoolean());
         };
     }
 }

@@ -7,6 +7,7 @@ import static org.jadios.hdf5.parse.AddressSpace.text;
 
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record GroupLink(
         long address, @Nullable String path, @Nullable External external) {
-    /** A link's type and value as they are stored, so that a writer can keep a link that jadios does not follow. */
+    /** A link's type and value as they are stored, which is how a writer keeps them. */
     @SuppressWarnings("ArrayRecordComponent")
     public record External(int type, byte[] value) {}
 
@@ -39,13 +40,15 @@ public record GroupLink(
         Map<String, GroupLink> links = new LinkedHashMap<>();
         ByteBuffer info = group.require(space, HeaderMessage.LINK_INFO);
         info.position((info.get(1) & 1) != 0 ? 10 : 2);
-        group.all(HeaderMessage.LINK).forEach(message -> readMessage(space, message.bytes(), links));
-        DenseStorage.messages(space, info, HeaderMessage.LINK)
-                .forEach(message -> readMessage(space, message.bytes(), links));
+        List<ObjectHeader.Message> messages = group.all(HeaderMessage.LINK);
+        messages.addAll(DenseStorage.messages(space, info, HeaderMessage.LINK));
+        for (ObjectHeader.Message message : messages) {
+            readMessage(space, message.bytes(), links);
+        }
         return links;
     }
 
-    /** jhdf's decoder would garble UTF-8 that is tagged as ASCII, as ADIOS2's and netCDF's names are. */
+    /** Names are read as UTF-8 even if they are tagged as ASCII, as ADIOS2's and netCDF's are. */
     private static void readMessage(AddressSpace space, ByteBuffer bytes, Map<String, GroupLink> links) {
         int flags = bytes.position(1).get();
         int type = (flags & 8) != 0 ? bytes.get() : 0;

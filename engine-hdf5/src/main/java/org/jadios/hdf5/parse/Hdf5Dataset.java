@@ -1,29 +1,16 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.dataset.chunked.Chunk;
-import io.jhdf.object.message.DataLayoutMessage;
-import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessage;
-import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessageV4;
-import io.jhdf.object.message.DataLayoutMessage.CompactDataLayoutMessage;
-import io.jhdf.object.message.DataLayoutMessage.ContiguousDataLayoutMessage;
-import io.jhdf.object.message.DataSpace;
-import io.jhdf.object.message.FilterPipelineMessage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.stream.LongStream;
+import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
-import org.jadios.UnsupportedException;
 import org.jadios.core.engine.ElementHeap;
-import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jspecify.annotations.Nullable;
@@ -32,51 +19,39 @@ import org.jspecify.annotations.Nullable;
  * The decoded header of an HDF5 dataset: its type, extents and filters. It finds the stored elements on demand.
  */
 public final class Hdf5Dataset {
-    private static final int CHUNKED = 2;
-    private static final int VIRTUAL = 3;
-    private static final int NATIVE_CHUNK_BYTES = 1 << 20;
+    /** An index with room for more chunks than this is searched as they are read, and not read whole beforehand. */
+    private static final int FEW_CHUNKS = 256;
 
     private final Hdf5File file;
     private final ObjectHeader header;
     private final ElementType element;
-    private final long[] extents;
-    private final long[] maxExtents;
+    private final ByteBuffer datatype;
+    private final Dataspace dataspace;
     private final long bytes;
     private final List<Filter> filters = new ArrayList<>();
     private final List<String> filterNames = new ArrayList<>();
+    private long[] extents;
+    private boolean sourcesExamined;
     private @Nullable String unreadable;
 
     Hdf5Dataset(Hdf5File file, AddressSpace space, ObjectHeader header) {
         this.file = file;
         this.header = header;
-        element = ElementType.decode(space, header.require(space, HeaderMessage.DATATYPE));
-        DataSpace dataspace =
-                DataSpace.readDataSpace(header.require(space, HeaderMessage.DATASPACE), space.getSuperblock());
-        extents = dataspace.getType() == 2 ? new long[] {0} : dataspace.getDimensionsAsLong();
-        maxExtents = dataspace.getType() == 2 ? extents : dataspace.getMaxSizes();
+        datatype = header.require(space, HeaderMessage.DATATYPE);
+        element = ElementType.decode(space, datatype.duplicate().order(ByteOrder.LITTLE_ENDIAN));
+        dataspace = Dataspace.decode(space, header.require(space, HeaderMessage.DATASPACE));
+        extents = dataspace.extents();
         bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
-
-        for (int d = 0; d < extents.length; d++) {
-            if (maxExtents[d] >= 0 && extents[d] > maxExtents[d]) {
-                throw new DamagedException("its extents " + Arrays.toString(extents) + " pass their own maximum");
-            }
-        }
         if (header.find(HeaderMessage.FILTERS) != null) {
-            for (var info : new FilterPipelineMessage(header.require(space, HeaderMessage.FILTERS), new BitSet())
-                    .getFilters()) {
-                Filter filter = new Filter(
-                        info.getId(),
-                        Arrays.stream(info.getData()).asLongStream().toArray());
+            FilterPipeline pipeline = FilterPipeline.decode(header.require(space, HeaderMessage.FILTERS));
+            for (Filter filter : pipeline.filters()) {
+                String name = filter.name(pipeline.storedNames().get(filters.size()));
                 filters.add(filter);
-                String name = filter.name(info.getName());
                 filterNames.add(name);
                 if (!filter.canDecode()) {
-                    unreadable = "it needs HDF5 filter " + info.getId() + " (" + name + ")";
+                    unreadable = "it needs HDF5 filter " + filter.id() + " (" + name + ")";
                 }
             }
-        }
-        if (header.find(HeaderMessage.EXTERNAL_FILES) != null) {
-            unreadable = "its elements lie in other files";
         }
     }
 
@@ -85,19 +60,64 @@ public final class Hdf5Dataset {
         return element;
     }
 
+    /** Returns the file that holds the dataset. */
+    public Hdf5File file() {
+        return file;
+    }
+
+    /** Returns whether another dataset stores its elements in the same way. */
+    public boolean hasDatatypeOf(Hdf5Dataset other) {
+        // A header of version 1 pads its messages.
+        int common = Math.min(datatype.remaining(), other.datatype.remaining());
+        return datatype.slice(0, common).equals(other.datatype.slice(0, common))
+                || (element.type() != DataType.STRUCT && element.equals(other.element));
+    }
+
     /** Returns the extents: none for a scalar, and a single 0 for a null dataspace. */
     public long[] extents() {
+        examineSources();
         return extents.clone();
+    }
+
+    /** Returns the extents in the header, which those of a virtual dataset may have outgrown. */
+    long[] storedExtents() {
+        return dataspace.extents().clone();
     }
 
     /** Returns why the elements cannot be read, or null. */
     public @Nullable String unreadable() {
+        examineSources();
         return unreadable;
+    }
+
+    /** Returns whether this is a virtual dataset that can grow with its sources. */
+    boolean followsItsSources() {
+        boolean unlimited = false;
+        for (long most : dataspace.maxExtents()) {
+            unlimited |= most == Dataspace.UNLIMITED;
+        }
+        return unlimited && layout().kind == LayoutMessage.VIRTUAL;
+    }
+
+    private void examineSources() {
+        if (!sourcesExamined && followsItsSources()) {
+            try {
+                extents = VirtualLayout.of(this).extents();
+            } catch (AdiosException e) {
+                unreadable = "its extents depend on its sources: " + e.getMessage();
+            }
+        }
+        sourcesExamined = true;
     }
 
     /** Returns whether a filter makes the data smaller. */
     public boolean isCompressed() {
-        return filters.stream().anyMatch(Filter::compresses);
+        for (Filter filter : filters) {
+            if (filter.compresses()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns the names of the filters, in the order in which a writer applies them. */
@@ -113,119 +133,130 @@ public final class Hdf5Dataset {
 
     /** Returns the shape of a chunk without reading their index, or no extents if the dataset is not chunked. */
     public long[] chunkShape() {
-        return file.parse(what(), space -> {
-            ByteBuffer message = header.require(space, HeaderMessage.LAYOUT);
-            if (message.get(0) < 3 || message.get(1) != CHUNKED) {
-                return new long[0];
-            }
-            // Version 3 has the index's address before the extents, and later versions the width of an extent.
-            int width = message.get(0) == 3 ? Integer.BYTES : message.get(4);
-            message.position(message.get(0) == 3 ? 3 + space.getSizeOfOffsets() : 5);
-            return LongStream.range(0, extents.length)
-                    .map(d -> AddressSpace.number(message, width))
-                    .toArray();
-        });
+        return layout().chunkShape;
     }
 
     /** Returns the address of the index of chunks, which is -1 without chunks, if that is a version 1 B-tree. */
     public OptionalLong chunkTreeAddress() {
-        return file.parse(what(), space -> {
-            ByteBuffer message = header.require(space, HeaderMessage.LAYOUT);
-            return message.get(0) == 3 && message.get(1) == CHUNKED
-                    ? OptionalLong.of(space.address(message.position(3)))
-                    : OptionalLong.empty();
-        });
+        LayoutMessage layout = layout();
+        return layout.version == 3 && layout.kind == LayoutMessage.CHUNKED
+                ? OptionalLong.of(layout.address)
+                : OptionalLong.empty();
     }
 
     /** Finds the elements, which for chunks means reading their whole index. */
     public DataLayout locate() {
-        return file.parse(what(), this::locate);
+        return locate(Long.MAX_VALUE);
     }
 
-    private String what() {
+    /** Finds the elements, but leaves a large index of chunks to be searched by whoever reads them. */
+    public DataLayout locateOnDemand() {
+        return locate(FEW_CHUNKS);
+    }
+
+    private DataLayout locate(long mostChunks) {
+        LayoutMessage layout = layout();
+        if (layout.kind == LayoutMessage.VIRTUAL) {
+            return new DataLayout.OnDemand(
+                    header.address(), VirtualLayout.of(this).chunkShape(), true);
+        } else if (layout.kind == LayoutMessage.CHUNKED) {
+            Hdf5ChunkIndex index = chunkIndex(extents);
+            return index.chunkCount() > mostChunks
+                    ? new DataLayout.OnDemand(header.address(), layout.chunkShape, false)
+                    : index.find(0, index.chunkCount());
+        }
+        try {
+            if (header.find(HeaderMessage.EXTERNAL_FILES) != null) {
+                AddressSpace space = new AddressSpace(file);
+                return new DataLayout.External(
+                        ExternalSegment.decodeAll(space, header.require(space, HeaderMessage.EXTERNAL_FILES), bytes));
+            } else if (layout.size != -1 && layout.size != bytes) {
+                throw new DamagedException("it has %s bytes, but its extents need %s".formatted(layout.size, bytes));
+            }
+        } catch (RuntimeException e) {
+            throw file.failure(what(), e);
+        }
+        return layout.address == -1
+                ? new DataLayout.Unwritten(fillValue())
+                : new DataLayout.Contiguous(layout.address < 0 ? layout.address : file.base() + layout.address);
+    }
+
+    /** Returns whether this dataset can be the one for which a location was made earlier. */
+    public boolean fits(DataLayout.OnDemand location, int ndim) {
+        return dataspace.extents().length == ndim
+                && (location.isVirtual()
+                        ? layout().kind == LayoutMessage.VIRTUAL
+                        : Arrays.equals(chunkShape(), location.chunkShape()));
+    }
+
+    /** Returns the index of a chunked dataset. It numbers the chunks by the given extents, which the dataset has or once had. */
+    public Hdf5ChunkIndex chunkIndex(long[] numberedExtents) {
+        LayoutMessage layout = layout();
+        long chunkBytes;
+        try {
+            chunkBytes = Math.multiplyExact(Box.ofCount(layout.chunkShape).elementCount(), element.size());
+            if (chunkBytes == 0 || layout.chunkShape.length != extents.length || extents.length == 0) {
+                throw new DamagedException("it cannot have chunks of " + Arrays.toString(layout.chunkShape));
+            }
+        } catch (RuntimeException e) {
+            throw file.failure(what(), e);
+        }
+        Dataspace numbered = new Dataspace(numberedExtents, dataspace.maxExtents());
+        return new Hdf5ChunkIndex(file, what(), layout, numbered, chunkBytes, filters, fillValue());
+    }
+
+    /** Returns the mappings of a virtual dataset. */
+    List<VirtualMapping> mappings() {
+        LayoutMessage layout = layout();
+        AddressSpace space = new AddressSpace(file);
+        return layout.address == -1
+                ? List.of()
+                : VirtualMapping.decodeAll(
+                        space,
+                        new GlobalHeap(space, layout.address)
+                                .object(layout.heapIndex)
+                                .slice()
+                                .order(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    String what() {
         return "the dataset at address " + header.address();
     }
 
-    private DataLayout locate(AddressSpace space) {
-        ByteBuffer message = header.require(space, HeaderMessage.LAYOUT);
-        int version = message.get(0);
-        if (version >= 4 && message.get(1) == VIRTUAL) {
-            // The native library decodes the mapping before it compares the checksum, and can crash on a damaged one.
-            long heap = space.address(message.position(2));
-            if (heap != -1) {
-                ObjectHeader.withoutChecksum(new GlobalHeap(space, heap)
-                        .object(message.getInt())
-                        .slice()
-                        .order(ByteOrder.LITTLE_ENDIAN));
+    private LayoutMessage layout() {
+        try {
+            ObjectHeader.Message message = header.find(HeaderMessage.LAYOUT);
+            if (message == null) {
+                throw new DamagedException("its header does not say where its elements are");
             }
-            return new DataLayout.Native(ChunkGrid.contiguous(extents, NATIVE_CHUNK_BYTES / element.size())
-                    .chunkShape());
-        }
-        // Version 5 only widens the sizes of filtered chunks, whose width jhdf works out from the index.
-        ByteBuffer known = ElementArray.littleEndian(new byte[message.remaining()])
-                .put(message)
-                .flip();
-        known.put(0, (byte) (version == 5 ? 4 : version));
-        DataLayoutMessage layout =
-                DataLayoutMessage.createDataLayoutMessage(known, space.getSuperblock(), new BitSet());
-        if (layout instanceof CompactDataLayoutMessage compact) {
-            checkSize(compact.getDataBuffer().remaining());
-            long end = Objects.requireNonNull(header.find(HeaderMessage.LAYOUT)).address() + known.position();
-            return new DataLayout.Contiguous(file.base() + end - bytes);
-        }
-        if (layout instanceof ContiguousDataLayoutMessage contiguous) {
-            checkSize(version < 3 ? bytes : contiguous.getSize());
-            return contiguous.getAddress() == -1
-                    ? new DataLayout.Unwritten(fill(space))
-                    : new DataLayout.Contiguous(file.base() + contiguous.getAddress());
-        }
-        return locateChunks(space, layout, (known.get(2) & 1) != 0);
-    }
-
-    private DataLayout locateChunks(AddressSpace space, DataLayoutMessage layout, boolean plainEdges) {
-        int[] stored = layout instanceof ChunkedDataLayoutMessage old
-                ? old.getChunkDimensions()
-                : ((ChunkedDataLayoutMessageV4) layout).getChunkDimensions();
-        ChunkGrid grid = new ChunkGrid(
-                extents, Arrays.stream(stored, 0, extents.length).asLongStream().toArray());
-        long chunkBytes = Math.multiplyExact(grid.size(), element.size());
-        if (chunkBytes == 0 || chunkBytes > Integer.MAX_VALUE - 64 || extents.length == 0) {
-            throw new UnsupportedException("chunks of " + chunkBytes + " bytes cannot be read");
-        }
-        Collection<Chunk> chunks;
-        if (layout instanceof ChunkedDataLayoutMessage old) {
-            chunks = Hdf5ChunkIndex.read(space, old);
-        } else if (!header.checksummed()) {
-            throw new DamagedException("its layout is newer than its header");
-        } else {
-            chunks = plainEdges
-                    ? null
-                    : Hdf5ChunkIndex.read(
-                            space, (ChunkedDataLayoutMessageV4) layout, grid, maxExtents, (int) chunkBytes);
-        }
-        return chunks == null
-                ? new DataLayout.Native(grid.chunkShape())
-                : Hdf5ChunkIndex.locate(file, chunks, grid, filters, fill(space));
-    }
-
-    private void checkSize(long stored) {
-        if (stored != bytes) {
-            throw new DamagedException("it has %s bytes, but its extents need %s".formatted(stored, bytes));
+            return new LayoutMessage(new AddressSpace(file), message);
+        } catch (RuntimeException e) {
+            throw file.failure(what(), e);
         }
     }
 
-    /** Returns the fill value: one element, or a single zero. */
-    private byte[] fill(AddressSpace space) {
+    /** Returns what an element that was never written reads as: one element, or a single zero. */
+    public byte[] fillValue() {
+        try {
+            ByteBuffer value = storedFillValue(new AddressSpace(file));
+            return value == null || value.getInt() != element.size()
+                    ? new byte[1]
+                    : ElementArray.decode(DataType.INT8, AddressSpace.take(value, element.size()));
+        } catch (RuntimeException e) {
+            throw file.failure("the fill value of " + what(), e);
+        }
+    }
+
+    /** Returns the fill value's size and bytes, or null if there is none. */
+    private @Nullable ByteBuffer storedFillValue(AddressSpace space) {
         if (header.find(HeaderMessage.FILL_VALUE) == null) {
-            return new byte[1];
+            return header.find(HeaderMessage.OLD_FILL_VALUE) == null
+                    ? null
+                    : header.require(space, HeaderMessage.OLD_FILL_VALUE);
         }
         ByteBuffer message = header.require(space, HeaderMessage.FILL_VALUE);
         boolean recent = message.get(0) == 3;
         boolean defined = recent ? (message.get(1) & 32) != 0 : message.get(3) != 0;
-        if (!defined || message.position(recent ? 2 : 4).getInt() != element.size()) {
-            return new byte[1];
-        }
-        ByteBuffer value = AddressSpace.take(message, element.size());
-        return ElementArray.decode(DataType.INT8, value);
+        return defined ? message.position(recent ? 2 : 4) : null;
     }
 }

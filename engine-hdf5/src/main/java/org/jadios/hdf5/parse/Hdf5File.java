@@ -1,6 +1,8 @@
 package org.jadios.hdf5.parse;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -8,6 +10,7 @@ import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
+import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.CommitRecord;
@@ -37,12 +40,41 @@ public final class Hdf5File {
     private final long rootAddress;
     private final @Nullable StampedSuperblock stamp;
     private @Nullable Hdf5Heap heap;
+    private final @Nullable Settings settings;
+    private final List<String> route;
     private volatile long longestSize;
+    private @Nullable LinkedFiles linkedFiles;
 
     /** Reads the superblock. The pool stays the caller's. */
     public Hdf5File(FilePool pool, StoragePath path) {
+        this(pool, path, null);
+    }
+
+    /** Likewise, with the settings of a reader, which say where the files that this one names may lie. */
+    public Hdf5File(FilePool pool, StoragePath path, @Nullable Settings settings) {
+        this(pool, path, settings, List.of());
+    }
+
+    /** Opens a file that another one names. */
+    Hdf5File(Hdf5File from, String name, StoragePath path) {
+        this(from.pool, path, from.settings, append(from.route, name));
+        linkedFiles = from.linkedFiles();
+        if (isTruncated()) {
+            throw new DamagedException("%s is truncated: it has %s of %s bytes".formatted(path, size, recordedSize));
+        }
+    }
+
+    private static List<String> append(List<String> route, String name) {
+        List<String> longer = new ArrayList<>(route);
+        longer.add(name);
+        return List.copyOf(longer);
+    }
+
+    private Hdf5File(FilePool pool, StoragePath path, @Nullable Settings settings, List<String> route) {
         this.pool = pool;
         this.path = path;
+        this.settings = settings;
+        this.route = route;
         base = SuperblockSearch.find(pool, path);
         if (base < 0) {
             throw new DamagedException(path + " has no HDF5 signature");
@@ -83,6 +115,8 @@ public final class Hdf5File {
         superblock = stored.superblock;
         path = stored.path;
         start = stored.start;
+        settings = stored.settings;
+        route = stored.route;
         base = stored.base;
         size = stored.size;
         longestSize = stored.longestSize;
@@ -133,6 +167,19 @@ public final class Hdf5File {
     /** Returns the file's path. */
     public StoragePath path() {
         return path;
+    }
+
+    /** Returns the names by which one file after another led here from the one that the user opened. Empty for that one. */
+    public List<String> route() {
+        return route;
+    }
+
+    /** Returns the way to the other files that this one names. */
+    public synchronized LinkedFiles linkedFiles() {
+        if (linkedFiles == null) {
+            linkedFiles = new LinkedFiles(this, settings);
+        }
+        return linkedFiles;
     }
 
     /** Returns the offset of the superblock, from which all addresses count. */

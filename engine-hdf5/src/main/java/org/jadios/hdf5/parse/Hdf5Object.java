@@ -78,6 +78,19 @@ public final class Hdf5Object {
         return header.address();
     }
 
+    /** Two objects are equal if they have the same address in the same file. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Hdf5Object object
+                && object.address() == address()
+                && object.file.path().equals(file.path());
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * file.path().hashCode() + Long.hashCode(address());
+    }
+
     /** Returns whether the header has a checksum. All that jadios writes do; by default those of h5py do not. */
     public boolean isChecksummed() {
         return header.checksummed();
@@ -95,7 +108,11 @@ public final class Hdf5Object {
 
     /** Returns a group's links by name. */
     public Map<String, GroupLink> links() {
-        return file.parse("the group at address " + address(), space -> GroupLink.allOf(space, header));
+        try {
+            return GroupLink.allOf(new AddressSpace(file), header);
+        } catch (RuntimeException e) {
+            throw file.failure("the group at address " + address(), e);
+        }
     }
 
     /** Reads a group's symbol table, or returns null if it keeps its links in another way. */
@@ -127,7 +144,11 @@ public final class Hdf5Object {
 
     /** Decodes a dataset's type and extents. */
     public Hdf5Dataset dataset() {
-        return file.parse("the dataset at address " + address(), space -> new Hdf5Dataset(file, space, header));
+        try {
+            return new Hdf5Dataset(file, new AddressSpace(file), header);
+        } catch (RuntimeException | StackOverflowError e) {
+            throw file.failure("the dataset at address " + address(), e);
+        }
     }
 
     /** Decodes the attributes. One that cannot be decoded costs no other. */

@@ -54,11 +54,9 @@ public final class SymbolTable {
         ByteBuffer message = group.require(space, HeaderMessage.SYMBOL_TABLE);
         long treeAddress = space.address(message);
         heapAddress = space.address(message);
-        ByteBuffer heap =
-                space.withSignature(heapAddress, 8 + 2L * space.getSizeOfLengths() + space.getSizeOfOffsets(), "HEAP");
-        long heapBytes = space.length(heap.position(8));
-        continuable = space.address(heap) == NO_FREE_SPACE;
-        names = space.map(space.address(heap), heapBytes);
+        LocalHeap heap = new LocalHeap(space, heapAddress);
+        continuable = !heap.hasFreeSpace();
+        names = heap.bytes();
         root = readTree(treeAddress, Integer.MAX_VALUE);
     }
 

@@ -1,4 +1,4 @@
-/** Internal, and outside the compatibility promise: HDF5's objects, read through jhdf with no native code. */
+/** Internal, and outside the compatibility promise: HDF5's objects, decoded from its file format. */
 @NullMarked
 package org.jadios.hdf5.parse;
 

@@ -11,8 +11,8 @@ import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
 /**
- * The bytes of a contiguous dataset or an unfiltered chunk. They are read straight into the caller's buffer, or, if
- * there are checksums, piece by piece through a buffer in which each page is verified.
+ * The bytes of a contiguous dataset or an unfiltered chunk. They are read straight into the caller's buffer, unless
+ * parts of pages are wanted that can only be verified whole.
  */
 record FileBytes(
         FilePool pool, StoragePath file, long start, long length, StoredArray.Checks checks, ByteOrder byteOrder)
@@ -21,6 +21,12 @@ record FileBytes(
     public void read(long offset, ByteBuffer into) {
         if (!checks.hasChecksums()) {
             pool.read(file, start + offset, into);
+            return;
+        }
+        long end = offset + into.remaining();
+        if (offset % Hdf5Checksums.PAGE == 0 && (end % Hdf5Checksums.PAGE == 0 || end == length)) {
+            readPages(offset, into.slice());
+            into.position(into.limit());
             return;
         }
         ByteBuffer piece = BufferPool.take();

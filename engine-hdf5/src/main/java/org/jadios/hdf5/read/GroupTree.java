@@ -13,6 +13,7 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
@@ -22,15 +23,13 @@ import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.NetcdfNames;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Object;
-import org.jspecify.annotations.Nullable;
+import org.jadios.hdf5.parse.LinkResolver;
 
 /**
  * Finds all variables and attributes below one group, which is a step's group or the root of a plain file. It follows
- * soft links.
+ * soft and external links.
  */
 final class GroupTree {
-    private static final int MAX_SOFT_LINKS = 16;
-
     /** Groups that are linked more than once can multiply a few objects into endless names. */
     private static final int MAX_REPEATS = 100_000;
 
@@ -39,16 +38,14 @@ final class GroupTree {
     final Map<String, Attribute> attributes = new HashMap<>();
     final List<String> notices = new ArrayList<>();
 
-    private final RootGroup root;
+    private final LinkResolver resolver;
     private final String prefix;
     private final boolean ours;
-    private final Map<Long, Map<String, GroupLink>> groups = new HashMap<>();
-    private final Set<Long> entered = new HashSet<>();
-    private final Deque<Long> ancestors = new ArrayDeque<>();
+    private final Set<Hdf5Object> entered = new HashSet<>();
+    private final Deque<Hdf5Object> ancestors = new ArrayDeque<>();
     private final Map<Long, String> datasetPaths = new HashMap<>();
     private final Map<String, Hdf5Object> withDimensions = new TreeMap<>();
     private int repeats;
-    private int softLinksLeft;
 
     /**
      * Walks a group.
@@ -57,7 +54,7 @@ final class GroupTree {
      * @param ours whether jadios wrote the step, so that a fault is damage to it rather than one odd object
      */
     GroupTree(RootGroup root, Hdf5Object group, String prefix, boolean ours) {
-        this.root = root;
+        resolver = new LinkResolver(root.group());
         this.prefix = prefix;
         this.ours = ours;
         walk(group, prefix);
@@ -80,20 +77,26 @@ final class GroupTree {
     }
 
     private void walk(Hdf5Object group, String groupPath) {
-        Map<String, GroupLink> links = linksOf(group);
-        repeats += entered.add(group.address()) ? 0 : links.size() + 1;
-        if (ancestors.contains(group.address()) || ancestors.size() > Hdf5Names.MAX_DEPTH || repeats > MAX_REPEATS) {
+        Map<String, GroupLink> links = resolver.linksOf(group);
+        repeats += entered.add(group) ? 0 : links.size() + 1;
+        if (ancestors.contains(group) || ancestors.size() > Hdf5Names.MAX_DEPTH || repeats > MAX_REPEATS) {
             notices.add("group " + groupPath + " is left out: it is linked in a loop, or nested too deeply");
             return;
         }
-        ancestors.push(group.address());
+        ancestors.push(group);
         for (Map.Entry<String, GroupLink> link : new TreeMap<>(links).entrySet()) {
             String path = groupPath + "/" + link.getKey();
             try {
                 if (!Hdf5Names.isHidden(link.getKey())) {
-                    softLinksLeft = MAX_SOFT_LINKS;
-                    visit(follow(group, link.getValue()), path, links);
+                    Hdf5Object object = resolver.follow(group, link.getValue());
+                    // A block table or checksums beside a link belong to no dataset of another file.
+                    visit(
+                            object,
+                            path,
+                            object.file().route().equals(group.file().route()) ? links : Map.of());
                 }
+            } catch (NotFoundException e) {
+                notices.add("link " + path + " is left out: " + e.getMessage());
             } catch (DamagedException | UnsupportedException e) {
                 if (ours && e instanceof DamagedException) {
                     throw Failures.within(path, e);
@@ -106,17 +109,15 @@ final class GroupTree {
         ancestors.pop();
     }
 
-    private void visit(@Nullable Hdf5Object object, String path, Map<String, GroupLink> siblings) {
-        if (object == null) {
-            notices.add("link " + path + " is left out: it leads to another file, or to nothing");
-        } else if (object.isGroup()) {
+    private void visit(Hdf5Object object, String path, Map<String, GroupLink> siblings) {
+        if (object.isGroup()) {
             walk(object, path);
             addAttributes(name(path), object.attributes());
         } else if (!object.isDataset()) {
             // A named datatype.
             addAttributes(name(path), object.attributes());
         } else {
-            VariableDataset member = VariableDataset.read(root.file(), object, path, name(path), siblings);
+            VariableDataset member = VariableDataset.read(object.file(), object, path, name(path), siblings);
             members.put(member.spec().name(), member);
             specs.put(member.spec().name(), member.spec());
             List<Attribute> enums = new ArrayList<>();
@@ -124,7 +125,7 @@ final class GroupTree {
                     member.spec().name(), member.dataset().element().stored(), enums);
             enums.forEach(attribute -> attributes.put(attribute.name(), attribute));
             addAttributes(member.spec().name(), member.attributes());
-            if (prefix.isEmpty()) {
+            if (prefix.isEmpty() && object.file().route().isEmpty()) {
                 datasetPaths.putIfAbsent(object.address(), path);
                 if (member.attributes().messages().containsKey(NetcdfNames.DIMENSION_LIST)) {
                     withDimensions.put(member.spec().name(), object);
@@ -147,26 +148,5 @@ final class GroupTree {
             }
         });
         set.skipped().forEach(line -> notices.add(owner + ": " + line));
-    }
-
-    private @Nullable Hdf5Object follow(Hdf5Object group, @Nullable GroupLink link) {
-        if (link == null || link.address() != -1) {
-            return link == null ? null : root.file().object(link.address());
-        }
-        String path = link.path();
-        if (path == null || softLinksLeft-- <= 0) {
-            return null;
-        }
-        Hdf5Object object = path.startsWith("/") ? root.group() : group;
-        for (String part : path.split("/", -1)) {
-            if (object != null && !part.isEmpty() && !part.equals(".")) {
-                object = object.isGroup() ? follow(object, linksOf(object).get(part)) : null;
-            }
-        }
-        return object;
-    }
-
-    private Map<String, GroupLink> linksOf(Hdf5Object group) {
-        return groups.computeIfAbsent(group.address(), unused -> group.links());
     }
 }

@@ -1,17 +1,16 @@
 package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
+import org.jadios.core.config.Settings;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.ElementHeap;
-import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
@@ -19,9 +18,7 @@ import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Checksums;
-import org.jadios.hdf5.lib.NativeReader;
 import org.jadios.hdf5.parse.DataLayout;
-import org.jadios.hdf5.parse.Filter;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.DecodedChunk;
@@ -36,42 +33,30 @@ import org.jspecify.annotations.Nullable;
  * checksums.
  */
 public final class Hdf5Data implements DataSource {
-    /** Neighbouring blocks of a local array share chunks, so the last few are cached. */
-    private static final int CACHED_CHUNKS = 8;
+    /** The limit that matters is the cache's own on bytes. */
+    private static final int CACHED_CHUNKS = 4096;
 
     private final StoragePath file;
     private final FilePool pool;
+    private final @Nullable Settings settings;
+    private @Nullable RecentChunks<RowMajorBytes.Key> cache;
+    private @Nullable OnDemandArrays onDemand;
 
-    private final RecentChunks<ChunkKey> cache = new RecentChunks<>(CACHED_CHUNKS);
-
-    private @Nullable ElementHeap heap;
-
-    private record ChunkKey(DataLayout location, long number) {}
-
-    /** Reads the file through a pool, which closes with this. */
-    public Hdf5Data(StoragePath file, FilePool pool) {
+    /** Reads the file through a pool, which closes with this. The settings say where linked files may lie. */
+    public Hdf5Data(StoragePath file, FilePool pool, @Nullable Settings settings) {
         this.file = file;
         this.pool = pool;
+        this.settings = settings;
     }
 
     @Override
     public StoredBytes open(StoredVariable variable, long chunk) {
-
         StoredArray array = arrayOf(variable);
-        checkNonce(array.checks());
         if (variable.chunks().grid() != null) {
             return chunk(array, chunk);
         }
-        long first = Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk] * array.deliveredSize();
-        long chunkBytes = array.grid().size() * array.deliveredSize();
-        return ordered(array.deliveredOrder(), (offset, into) -> {
-            for (long at = first + offset; into.hasRemaining(); ) {
-                int length = (int) Math.min(into.remaining(), chunkBytes - at % chunkBytes);
-                cachedChunk(array, at / chunkBytes).read(at % chunkBytes, into.slice(into.position(), length));
-                into.position(into.position() + length);
-                at += length;
-            }
-        });
+        return widened(
+                array, rowMajor(array, Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk] * array.size()));
     }
 
     @Override
@@ -86,22 +71,18 @@ public final class Hdf5Data implements DataSource {
 
     @Override
     public long[] storedChunks(StoredVariable variable) {
-        DataLayout location = arrayOf(variable).location();
-        return location instanceof DataLayout.Chunked chunked
+        StoredArray array = arrayOf(variable);
+        if (array.location() instanceof DataLayout.OnDemand later && !later.isVirtual()) {
+            return onDemand().index(array, later).find(0, Long.MAX_VALUE).numbers();
+        }
+        return array.location() instanceof DataLayout.Chunked chunked
                 ? chunked.numbers()
-                : new long
-                        [location instanceof DataLayout.Contiguous
-                                        && arrayOf(variable).elements() > 0
-                                ? 1
-                                : 0];
+                : new long[array.location() instanceof DataLayout.Contiguous && array.elements() > 0 ? 1 : 0];
     }
 
     @Override
-    public synchronized ElementHeap heapOf(StoredVariable variable) {
-        if (heap == null) {
-            heap = new Hdf5File(pool, file).heap();
-        }
-        return heap;
+    public ElementHeap heapOf(StoredVariable variable) {
+        return fileOf(arrayOf(variable)).heap();
     }
 
     @Override
@@ -122,98 +103,94 @@ public final class Hdf5Data implements DataSource {
         }
     }
 
-    private StoredBytes cachedChunk(StoredArray array, long number) {
-        ChunkKey key = new ChunkKey(array.location(), number);
-        StoredBytes cached = cache.find(key);
-        if (cached != null) {
-            return cached;
+    private synchronized OnDemandArrays onDemand() {
+        if (onDemand == null) {
+            onDemand = new OnDemandArrays(this, pool, file, settings);
         }
-        StoredBytes bytes = chunk(array, number);
-        return bytes.weight() > 0 ? cache.add(key, bytes) : bytes;
+        return onDemand;
+    }
+
+    /** Returns the file that holds an array, which an external link may have led to. */
+    Hdf5File fileOf(StoredArray array) {
+        return onDemand().file(array.route());
+    }
+
+    private StoragePath pathOf(StoredArray array) {
+        return array.route().isEmpty() ? file : fileOf(array).path();
+    }
+
+    VirtualArray virtual(StoredArray array) {
+        return onDemand().virtual(array, (DataLayout.OnDemand) array.location());
+    }
+
+    /** Returns an array's stored bytes in row-major order, from one of them on. */
+    synchronized StoredBytes rowMajor(StoredArray array, long first) {
+        if (cache == null) {
+            cache = new RecentChunks<>(CACHED_CHUNKS);
+        }
+        return new RowMajorBytes(this, cache, array, first);
     }
 
     private StoredBytes chunk(StoredArray array, long number) {
-        StoredBytes stored = storedChunk(array, number);
+        return widened(array, storedChunk(array, number));
+    }
+
+    private static StoredBytes widened(StoredArray array, StoredBytes stored) {
         NumberWidening conversion = array.conversion();
         return conversion == null ? stored : new WidenedBytes(stored, conversion);
     }
 
-    private StoredBytes storedChunk(StoredArray array, long number) {
-        long[] checksums = array.checks().checksums();
-        long size = array.grid().size() * array.size();
-        if (array.location() instanceof DataLayout.Contiguous run) {
-            return new FileBytes(pool, file, run.offset(), size, array.checks(), array.order());
+    StoredBytes storedChunk(StoredArray array, long number) {
+        DataLayout location = array.location();
+        if (location instanceof DataLayout.Contiguous run) {
+            if (array.checks().checksumsAt() != -1) {
+                // Another run's bytes would come with their own checksums.
+                checkNonce(array.checks());
+            }
+            return new FileBytes(pool, pathOf(array), run.offset(), array.bytes(), array.checks(), array.order());
+        } else if (location instanceof DataLayout.Unwritten unwritten) {
+            return new FillBytes(unwritten.fill(), array.order());
+        } else if (location instanceof DataLayout.External external) {
+            return new ExternalBytes(pool, fileOf(array), external.segments(), array.order());
+        } else if (location instanceof DataLayout.OnDemand later && later.isVirtual()) {
+            return virtual(array).chunk(number);
         }
-        if (array.location() instanceof DataLayout.Unwritten unwritten) {
-            return filled(unwritten.fill(), array.order());
-        }
-        if (!(array.location() instanceof DataLayout.Chunked chunked)) {
-            return DecodedChunk.ofArray(size, array.order(), () -> {
-                byte[] bytes = NativeReader.read(file, array.path(), array.size(), array.grid(), number);
-                // The library opens the file by its name, for each call.
-                pool.checkAnchor();
-                return bytes;
-            });
-        }
+        DataLayout.Chunked chunked = chunksAround(array, number);
         int index = Arrays.binarySearch(chunked.numbers(), number);
         if (index < 0) {
-            return filled(chunked.fill(), array.order());
+            return new FillBytes(chunked.fill(), array.order());
         }
-        long offset = chunked.places()[3 * index];
-        long stored = chunked.places()[3 * index + 1];
-        if (chunked.filters().isEmpty() && checksums == null && stored == size) {
-            return new FileBytes(pool, file, offset, size, StoredArray.Checks.NONE, array.order());
+        long size = array.grid().size() * array.size();
+        if (chunked.filters().isEmpty()
+                && array.checks().checksums() == null
+                && chunked.places()[3 * index + 1] == size) {
+            return new FileBytes(
+                    pool, pathOf(array), chunked.places()[3 * index], size, StoredArray.Checks.NONE, array.order());
         }
-        return DecodedChunk.ofArray(size, array.order(), () -> {
-            checkInside(offset, stored);
-            byte[] bytes = new byte[DecodedChunk.checkedSize(stored)];
-            pool.read(file, offset, ByteBuffer.wrap(bytes));
-            try {
-                bytes = Filter.decode(chunked.filters(), chunked.places()[3 * index + 2], bytes, (int) size);
-            } catch (DamagedException e) {
-                throw Failures.within("the chunk at offset " + offset + " of " + file + " is damaged", e);
-            }
-            if (checksums != null
-                    && Integer.toUnsignedLong(Hdf5Checksums.crc(ByteBuffer.wrap(bytes))) != checksums[index]) {
-                throw Hdf5Checksums.mismatch("the chunk at offset " + offset, file);
-            }
-            return bytes;
-        });
+        return DecodedChunk.ofArray(
+                size,
+                array.order(),
+                new FilteredChunk(pool, pathOf(array), chunked, index, (int) size, array.checks()));
     }
 
-    private static StoredBytes filled(byte[] element, ByteOrder order) {
-        return ordered(order, (offset, into) -> {
-            if (element.length == 1 && element[0] == 0) {
-                Hdf5Checksums.zero(into);
-                into.position(into.limit());
-            }
-            for (long at = offset; into.hasRemaining(); at++) {
-                into.put(element[(int) (at % element.length)]);
-            }
-        });
-    }
-
-    private static StoredBytes ordered(ByteOrder order, StoredBytes bytes) {
-        return new StoredBytes() {
-            @Override
-            public void read(long offset, ByteBuffer into) {
-                bytes.read(offset, into);
-            }
-
-            @Override
-            public ByteOrder order() {
-                return order;
-            }
-        };
+    /** Returns stored chunks of a chunked array, among which is the one with the given number if that is stored. */
+    private DataLayout.Chunked chunksAround(StoredArray array, long number) {
+        return array.location() instanceof DataLayout.OnDemand later
+                ? onDemand().index(array, later).find(number, number + 1)
+                : (DataLayout.Chunked) array.location();
     }
 
     /** Returns all of a small dataset, such as a value or a block table, in its byte order. */
     ByteBuffer readAll(StoredArray array) {
         int size = array.deliveredSize();
         if (array.location() instanceof DataLayout.Contiguous run) {
-            checkInside(run.offset(), array.bytes());
+            checkInside(pool, pathOf(array), run.offset(), array.bytes());
         }
         ByteBuffer all = ByteBuffer.allocate(DecodedChunk.checkedSize(Math.multiplyExact(array.elements(), size)));
+        if (array.location() instanceof DataLayout.Contiguous) {
+            chunk(array, 0).read(0, all);
+            return all.flip().order(array.deliveredOrder());
+        }
         ChunkGrid grid = array.grid();
         long[] strides = BoxWalk.strides(array.extents());
         for (long number = 0, done = 0; done < all.capacity(); number++) {
@@ -238,6 +215,8 @@ public final class Hdf5Data implements DataSource {
         StoredArray array = arrayOf(variable);
         if (array.location() instanceof DataLayout.Contiguous run) {
             checkInside(
+                    pool,
+                    pathOf(array),
                     run.offset(),
                     variable.chunks().grid() != null
                             ? array.bytes()
@@ -271,19 +250,27 @@ public final class Hdf5Data implements DataSource {
                 && chunks.locations() instanceof Hdf5ChunkLocations) {
             StoredArray array = arrayOf(variable);
             if (array.location() instanceof DataLayout.Contiguous run) {
-                checkInside(run.offset(), array.bytes());
+                checkInside(pool, pathOf(array), run.offset(), array.bytes());
                 if (array.checks().checksumsAt() != -1) {
-                    checkInside(array.checks().checksumsAt(), Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
+                    checkInside(
+                            pool,
+                            pathOf(array),
+                            array.checks().checksumsAt(),
+                            Hdf5Checksums.pages(array.bytes()) * Integer.BYTES);
                 }
-            } else if (array.location() instanceof DataLayout.Chunked chunked) {
+            }
+            DataLayout location = array.location() instanceof DataLayout.OnDemand later && !later.isVirtual()
+                    ? onDemand().index(array, later).find(0, Long.MAX_VALUE)
+                    : array.location();
+            if (location instanceof DataLayout.Chunked chunked) {
                 for (int i = 0; i < chunked.places().length; i += 3) {
-                    checkInside(chunked.places()[i], chunked.places()[i + 1]);
+                    checkInside(pool, pathOf(array), chunked.places()[i], chunked.places()[i + 1]);
                 }
             }
         }
     }
 
-    private void checkInside(long offset, long length) {
+    static void checkInside(FilePool pool, StoragePath file, long offset, long length) {
         long size = pool.size(file);
         if (offset < 0 || length < 0 || length > size - offset) {
             throw new DamagedException(

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
+import org.jadios.core.config.Settings;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
@@ -15,13 +16,18 @@ import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterWatch;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the core the steps and attributes of an HDF5 file, and follows a writer that adds to it. */
 public final class Hdf5Metadata implements MetadataSource {
+    /** How many files are open at a time, if the first one names others. */
+    public static final int OPEN_FILES = 16;
+
     private final StoragePath path;
     private final boolean verify;
     private final boolean salvage;
-    private final FilePool pool = new FilePool(1);
+    private final @Nullable Settings settings;
+    private final FilePool pool = new FilePool(OPEN_FILES);
     private final Hdf5Data data;
     private final StoragePath lock;
     private final WriterWatch writer;
@@ -35,20 +41,30 @@ public final class Hdf5Metadata implements MetadataSource {
 
     /** Opens a file, and compares what is read with its checksums if asked to. */
     public Hdf5Metadata(StoragePath path, boolean verify) {
-        this(path, verify, false);
+        this(path, verify, false, null);
     }
 
     /** With {@code salvage}, it also opens a file of jadios whose root group has a damaged header, and reports that damage. */
     public Hdf5Metadata(StoragePath path, boolean verify, boolean salvage) {
+        this(path, verify, salvage, null);
+    }
+
+    /** Opens a file for a reader. */
+    public Hdf5Metadata(StoragePath path, Settings settings) {
+        this(path, settings.verifyChecksums(), settings.salvage(), settings);
+    }
+
+    private Hdf5Metadata(StoragePath path, boolean verify, boolean salvage, @Nullable Settings settings) {
+        this.settings = settings;
         this.salvage = salvage;
         this.path = path;
         this.verify = verify;
-        data = new Hdf5Data(path, pool);
+        data = new Hdf5Data(path, pool, settings);
         try {
             lock = LockFiles.beside(path);
             writer = new WriterWatch(lock);
             boolean locked = lock.exists();
-            shown = Recovery.of(new Hdf5File(pool, path), data, verify, salvage);
+            shown = Recovery.of(new Hdf5File(pool, path, settings), data, verify, salvage);
             newest = shown;
             summary = summarize(locked);
         } catch (RuntimeException e) {
@@ -139,7 +155,7 @@ public final class Hdf5Metadata implements MetadataSource {
     }
 
     private Recovery examine() {
-        Hdf5File now = new Hdf5File(pool, path);
+        Hdf5File now = new Hdf5File(pool, path, settings);
         RootGroup root = newest.steps().root();
         if (!now.hasSameSuperblock(root.file()) && (newest.fellBack() || !root.advance(now))) {
             newest = Recovery.of(now, data, verify, salvage);

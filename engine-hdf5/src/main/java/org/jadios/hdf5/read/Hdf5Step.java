@@ -72,6 +72,9 @@ final class Hdf5Step implements StoredStep {
         long own = 0;
         long doubtful = 0;
         for (VariableDataset member : tree().members.values()) {
+            if (!member.dataset().file().route().isEmpty()) {
+                continue;
+            }
             boolean readable = member.spec().unreadable() == null;
             if (member.info() != null || member.headerChecksummed()) {
                 boolean complete = readable

@@ -121,9 +121,13 @@ final class Hdf5VariableDecoder {
 
     private StoredVariable array(VariableDataset member, long[] extents, BlockTable blocks) {
         Hdf5Dataset dataset = member.dataset();
-        DataLayout location = locate(dataset);
-        Checks checks = verify && member.checksums() != -1
-                ? checks(dataset, location, file.object(member.checksums()).dataset())
+        boolean checked = verify && member.checksums() != -1;
+        DataLayout location = checked ? dataset.locate() : dataset.locateOnDemand();
+        Checks checks = checked
+                ? checks(
+                        dataset,
+                        location,
+                        dataset.file().object(member.checksums()).dataset())
                 : ofStep;
         BlockInfo info = Objects.requireNonNullElse(
                 member.info(), new BlockInfo(member.spec().kind(), -1, dataset.isCompressed(), false));
@@ -194,16 +198,7 @@ final class Hdf5VariableDecoder {
     }
 
     private ByteBuffer readAll(String path, Hdf5Dataset dataset) {
-        return data.readAll(StoredArray.of(path, dataset, locate(dataset), Checks.NONE));
-    }
-
-    /** Damage must not lead from a step of ours into the native library, which trusts what it reads. */
-    private DataLayout locate(Hdf5Dataset dataset) {
-        DataLayout location = dataset.locate();
-        if (location instanceof DataLayout.Native && ofStep.nonceAt() != -1) {
-            throw new DamagedException("it has a kind of storage that jadios never writes");
-        }
-        return location;
+        return data.readAll(StoredArray.of(path, dataset, dataset.locate(), Checks.NONE));
     }
 
     private static DamagedException mismatch(long[] extents) {

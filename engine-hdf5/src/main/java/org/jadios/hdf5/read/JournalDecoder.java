@@ -106,7 +106,7 @@ final class JournalDecoder {
     /** Returns one step's row of a dataset as if it were a dataset of its own. A row of one number gets one dimension. */
     private DataLayout.Chunked row(Hdf5Dataset dataset, long step) {
         if (!(locate(dataset) instanceof DataLayout.Chunked all)) {
-            throw new UnsupportedException("another program has given it an index of chunks that jadios cannot follow");
+            throw new UnsupportedException("another program has replaced its chunks by another kind of storage");
         }
         ChunkGrid grid = new ChunkGrid(dataset.extents(), all.chunkShape());
         long perRow = IntStream.range(1, all.chunkShape().length)

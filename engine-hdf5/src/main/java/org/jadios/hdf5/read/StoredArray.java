@@ -1,7 +1,6 @@
 package org.jadios.hdf5.read;
 
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import org.jadios.Box;
 import org.jadios.core.engine.NumberWidening;
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Describes how a dataset's elements are stored, completely enough that any rank can read them without parsing the
  * file.
  *
+ * @param route the {@link org.jadios.hdf5.parse.Hdf5File#route} to the file that holds it
  * @param size the stored bytes per element
  * @param conversion null unless the elements are widened as they are read
  * @param filters the filters' names
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent")
 record StoredArray(
         String path,
+        List<String> route,
         int size,
         ByteOrder order,
         @Nullable NumberWidening conversion,
@@ -54,6 +55,7 @@ record StoredArray(
         ElementType element = dataset.element();
         return new StoredArray(
                 path,
+                dataset.file().route(),
                 element.size(),
                 element.order(),
                 element.conversion(),
@@ -87,17 +89,18 @@ record StoredArray(
         if (location instanceof DataLayout.Chunked chunked) {
             return new ChunkGrid(extents, chunked.chunkShape());
         }
-        return new ChunkGrid(
-                extents,
-                location instanceof DataLayout.Native library
-                        ? library.chunkShape()
-                        : Arrays.stream(extents)
-                                .map(extent -> Math.max(1, extent))
-                                .toArray());
+        if (location instanceof DataLayout.OnDemand later) {
+            return new ChunkGrid(extents, later.chunkShape());
+        }
+        long[] whole = extents.clone();
+        for (int d = 0; d < whole.length; d++) {
+            whole[d] = Math.max(1, whole[d]);
+        }
+        return new ChunkGrid(extents, whole);
     }
 
     void writeTo(RankMessage.Out out) {
-        out.putString(path).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
+        out.putString(path).putList(route, out::putString).putInt(size).putBoolean(order.equals(ByteOrder.BIG_ENDIAN));
         out.putBoolean(conversion != null);
         if (conversion != null) {
             conversion.put(out);
@@ -113,6 +116,7 @@ record StoredArray(
     static StoredArray readFrom(RankMessage.In in) {
         return new StoredArray(
                 in.getString(),
+                in.getList(in::getString),
                 in.getInt(),
                 in.getBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 in.getBoolean() ? NumberWidening.get(in) : null,

@@ -1,0 +1,141 @@
+package org.jadios.tests.hdf5;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jadios.DataType.INT32;
+import static org.jadios.DataType.STRING;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jadios.AdiosException;
+import org.jadios.Box;
+import org.jadios.NotFoundException;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.ThreadRanks;
+import org.jadios.UnsupportedException;
+import org.jadios.tests.steps.Steps;
+import org.jadios.tests.support.Log;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** External links, virtual datasets and external storage lead only where the user allows, and never to silent zeros. */
+@Tag("slow")
+class LinkedFilesTest {
+    private static final List<String> WAYS = List.of("/link/", "/virtual/", "/storage/");
+
+    @TempDir
+    static Path dir;
+
+    @BeforeAll
+    static void generate() {
+        Hdf5.python("write_linked.py", dir);
+    }
+
+    private static int[] read(String file, String parameters, String name, Selection selection) {
+        try (Log unused = new Log();
+                ReadEngine in = Steps.io(parameters).openReader(dir.resolve(file))) {
+            return (int[]) in.get(in.findVariable(name).orElseThrow(), selection);
+        }
+    }
+
+    private static int[] read(String file, String name) {
+        return read(file, "", name, Selection.all());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"below", "up and down", "absolute inside", "symlink inside", "moved"})
+    void aFileInTheFolderTreeIsRead(String name) {
+        for (String way : WAYS) {
+            assertThat(read("data/main.h5", way + name)).as(way).containsExactly(1, 2, 3, 4);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "up",
+                "down and up",
+                "longer name",
+                "absolute",
+                "symlink",
+                "symlinked folder",
+                "up from a symlink"
+            })
+    void aFileOutsideIsReadOnlyIfTheUserAllowsIt(String name) {
+        for (String way : WAYS) {
+            for (String file : List.of("data/main.h5", "private/shortcut.h5")) {
+                assertThatThrownBy(() -> read(file, way + name))
+                        .isInstanceOf(UnsupportedException.class)
+                        .hasMessageContainingAll(way + name, "outside the folder", "LinkFolder");
+            }
+            assertThat(read("data/main.h5", "LinkFolder=" + dir, way + name, Selection.all()))
+                    .containsExactly(1, 2, 3, 4);
+        }
+    }
+
+    @Test
+    void theLimitHoldsForLinkedFilesAndForTheAllowedFolder() {
+        assertThatThrownBy(() -> read("data/main.h5", "/second hand")).hasMessageContaining("outside the folder");
+        String allowed = "LinkFolder=" + dir.resolve("private");
+        assertThat(read("data/main.h5", allowed, "/second hand", Selection.all()))
+                .containsExactly(1, 2, 3, 4);
+        assertThatThrownBy(() -> read("data/main.h5", allowed, "/link/longer name", Selection.all()))
+                .hasMessageContaining("outside the folder");
+    }
+
+    @Test
+    void aLinkedGroupHasItsOwnFilesLinksAndAttributesOnEveryRank() {
+        ThreadRanks.run(2, comm -> {
+            try (ReadEngine in = Steps.io(comm, "").openReader(dir.resolve("data/main.h5"))) {
+                in.loadStep(0);
+                assertThat(in.attribute("/group/inner/unit").value(STRING)).isEqualTo("K");
+                for (String name : List.of("/group/inner", "/virtual/below", "/storage/below")) {
+                    assertThat(in.get(in.variable(name, INT32), Selection.all()))
+                            .containsExactly(1, 2, 3, 4);
+                }
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/half, moved-away.h5",
+        "/unlimited, moved-away.h5",
+        "/storage, moved-away.bin",
+        "/no dataset, no object w",
+        "/gap, even1",
+        "/no series, none0",
+        "/too short, [2]",
+        "/itself, their own sources"
+    })
+    void aSourceThatCannotGiveItsElementsIsNamed(String name, String reason) {
+        assertThatThrownBy(() -> read("data/missing.h5", name))
+                .isInstanceOf(AdiosException.class)
+                .hasMessageContainingAll(name, reason);
+    }
+
+    @Test
+    void aMissingSourceCostsOnlyItsOwnElements() {
+        assertThat(read("data/missing.h5", "", "/half", Selection.box(Box.ofCount(4))))
+                .containsExactly(1, 2, 3, 4);
+        assertThatThrownBy(() -> read("data/missing.h5", "/half")).isInstanceOf(NotFoundException.class);
+        assertThat(read("data/missing.h5", "", "/gap", Selection.box(Box.of(new long[] {12}, new long[] {4}))))
+                .containsExactly(1, 2, 3, 4);
+        try (Log log = new Log();
+                ReadEngine in = Steps.io("").openReader(dir.resolve("data/missing.h5"))) {
+            assertThat(in.findVariable("/link")).isEmpty();
+            assertThat(log.lines()).singleElement().asString().contains("/link", "moved-away.h5");
+        }
+    }
+
+    @Test
+    void aLimitedMappingTakesTheFirstRowsOfASourceThatHasGrown() {
+        assertThat(read("data/missing.h5", "/outgrown")).containsExactly(0, 1, 2, 3);
+    }
+}
