@@ -2,8 +2,10 @@ package org.jadios.core.read;
 
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -35,6 +37,7 @@ final class AttributeTree extends AbstractMap<String, Attribute> implements Sort
         final @Nullable Node right;
         final int size;
         final int height;
+        final boolean allUtf8;
 
         Node(String name, Attribute attribute, @Nullable Node left, @Nullable Node right) {
             this.name = name;
@@ -43,6 +46,7 @@ final class AttributeTree extends AbstractMap<String, Attribute> implements Sort
             this.right = right;
             size = 1 + sizeOf(left) + sizeOf(right);
             height = 1 + Math.max(heightOf(left), heightOf(right));
+            allUtf8 = attribute.isUtf8() && (left == null || left.allUtf8) && (right == null || right.allUtf8);
         }
 
         Node between(@Nullable Node newLeft, @Nullable Node newRight) {
@@ -118,6 +122,23 @@ final class AttributeTree extends AbstractMap<String, Attribute> implements Sort
             }
             addChanges(node.left, earlier, changed);
             addChanges(node.right, earlier, changed);
+        }
+    }
+
+    /** Returns the names of the attributes whose text is not UTF-8, without visiting the others. */
+    List<String> namesNotUtf8() {
+        List<String> names = new ArrayList<>();
+        addNotUtf8(root, names);
+        return names;
+    }
+
+    private static void addNotUtf8(@Nullable Node node, List<String> names) {
+        if (node != null && !node.allUtf8) {
+            addNotUtf8(node.left, names);
+            if (!node.attribute.isUtf8()) {
+                names.add(node.name);
+            }
+            addNotUtf8(node.right, names);
         }
     }
 

@@ -3,13 +3,11 @@ package org.jadios.core.read;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.function.Supplier;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
@@ -297,16 +295,16 @@ final class Catalog implements AutoCloseable {
         return null;
     }
 
-    synchronized SortedMap<String, Attribute> attributes(long step) {
+    synchronized AttributeTree attributes(long step) {
         checkOpen();
         checkHeld(step);
-        return Collections.unmodifiableSortedMap(attributeTree(step));
+        return attributeTree(step);
     }
 
     /** Returns the attributes of a step that an earlier one lacks, or has with another value. */
-    synchronized SortedMap<String, Attribute> changedAttributes(long earlier, long step) {
+    synchronized AttributeTree changedAttributes(long earlier, long step) {
         AttributeTree before = earlier < 0 ? AttributeTree.EMPTY : attributeTree(earlier);
-        return Collections.unmodifiableSortedMap(attributeTree(step).changedSince(before));
+        return AttributeTree.EMPTY.with(attributeTree(step).changedSince(before));
     }
 
     private AttributeTree attributeTree(long step) {

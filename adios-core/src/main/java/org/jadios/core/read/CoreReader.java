@@ -242,7 +242,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
     }
 
     @Override
-    public SortedMap<String, Attribute> attributes() {
+    public AttributeTree attributes() {
         try {
             return catalog.attributes(lookup.latestStep());
         } catch (RuntimeException e) {
@@ -251,7 +251,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
     }
 
     @Override
-    public SortedMap<String, Attribute> attributes(long step) {
+    public AttributeTree attributes(long step) {
         try {
             catalog.checkStep(step);
             return catalog.attributes(step);
@@ -261,7 +261,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
     }
 
     @Override
-    public SortedMap<String, Attribute> changedAttributes(long earlier, long step) {
+    public AttributeTree changedAttributes(long earlier, long step) {
         try {
             catalog.checkStep(step);
             if (earlier < -1 || earlier > step) {

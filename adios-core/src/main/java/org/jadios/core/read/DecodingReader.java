@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -42,7 +41,6 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     final CoreReader stored;
     private final Set<String> reported = new HashSet<>();
     private volatile @Nullable Recent recent;
-    private volatile @Nullable Map<String, Attribute> examinedAttributes;
 
     /** The array that was used last. That of a sequence's items is costly to make. */
     private record Recent(DecodedVariable<?> variable, long step, DecodedArray array) {}
@@ -269,15 +267,9 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
         return attribute;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private SortedMap<String, Attribute> examined(SortedMap<String, Attribute> attributes) {
-        if (attributes != examinedAttributes) {
-            for (Attribute attribute : attributes.values()) {
-                if (!attribute.isUtf8()) {
-                    noteNotUtf8("attribute", attribute.name());
-                }
-            }
-            examinedAttributes = attributes;
+    private SortedMap<String, Attribute> examined(AttributeTree attributes) {
+        for (String name : attributes.namesNotUtf8()) {
+            noteNotUtf8("attribute", name);
         }
         return attributes;
     }
