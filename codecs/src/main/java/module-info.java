@@ -7,20 +7,12 @@ module org.jadios.codec {
     requires static org.jspecify;
 
     exports org.jadios.codec;
+    exports org.jadios.codec.registry;
     exports org.jadios.parameter;
-    exports org.jadios.codec.deflate to
-            org.jadios.hdf5;
+    exports org.jadios.codec.plain to
+            org.jadios.core;
     exports org.jadios.codec.shuffle to
             org.jadios.hdf5;
 
     uses org.jadios.codec.Codec;
-
-    provides org.jadios.codec.Codec with
-            org.jadios.codec.blosc.BloscCodec,
-            org.jadios.codec.bzip2.Bzip2Codec,
-            org.jadios.codec.zfp.ZfpCodec,
-            org.jadios.codec.png.PngCodec,
-            org.jadios.codec.plain.NullCodec,
-            org.jadios.codec.deflate.DeflateCodec,
-            org.jadios.codec.zstd.ZstdCodec;
 }

@@ -2,21 +2,31 @@ package org.jadios.codec;
 
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import org.jadios.DataType;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.Workers;
 
 /** A codec with checked parameters, which an engine calls to compress the blocks of one array. Immutable. */
 public interface Encoder {
     /**
-     * How the HDF5 engine stores the array. It always writes the deflate filter, which every HDF5 reader has.
+     * How the HDF5 engine compresses the array.
      *
-     * @param level zlib's level, 0 to 9
+     * @param id that of a {@link FilterEncoder}
+     * @param parameters the filter's, for {@link FilterEncoder#parametersFor} to complete
      * @param shuffle whether HDF5's byte shuffle comes first
-     * @param replaced the compressor that the user asked for instead, for a warning; empty if that was deflate
+     * @param replaced what the user asked for and why deflate stands in for it, to end a warning; or empty
      */
-    record DeflateSettings(int level, boolean shuffle, String replaced) {}
+    @SuppressWarnings("ArrayRecordComponent")
+    record Hdf5Filter(int id, long[] parameters, boolean shuffle, String replaced) {
+        private static final int DEFLATE = 1;
 
-    /** Returns this encoder as plain text, from which {@link Codecs#encoder(Operation)} makes an equal one on any rank. */
+        /** Returns the deflate filter, which every HDF5 reader has, at one of zlib's levels from 0 to 9. */
+        public static Hdf5Filter deflate(int level, boolean shuffle, String replaced) {
+            return new Hdf5Filter(DEFLATE, new long[] {level}, shuffle, replaced);
+        }
+    }
+
+    /** Returns this encoder as plain text, from which {@code Codecs.encoder} makes an equal one on any rank. */
     Operation describe();
 
     /**
@@ -25,11 +35,21 @@ public interface Encoder {
      * soon as the call returns. The block can be empty, or larger than the heap.
      *
      * @param workers the threads that the encoder may use
+     * @return false if the encoder is {@linkplain #isLossy lossy} and declines the block
      */
-    void encode(BlockSource plain, BlockDescription block, Workers workers, Consumer<ByteBuffer> out);
+    boolean encode(BlockSource plain, BlockDescription block, Workers workers, Consumer<ByteBuffer> out);
 
-    /** Returns the settings of HDF5's deflate filter that come nearest to this encoder. */
-    default DeflateSettings asDeflate() {
-        return new DeflateSettings(1, true, describe().codec());
+    /**
+     * Returns whether values may change. Such an encoder is given only {@linkplain BlockSource#concurrent concurrent}
+     * blocks, and declines one for which it cannot keep its error bound. The core then drops what it has output so far,
+     * and stores the block exactly, so an engine never sees it decline.
+     */
+    default boolean isLossy() {
+        return false;
+    }
+
+    /** Returns the HDF5 filter for an array of the given type. */
+    default Hdf5Filter asHdf5Filter(DataType<?, ?> type) {
+        return Hdf5Filter.deflate(1, true, describe().codec() + ", so that any HDF5 tool reads it");
     }
 }

@@ -26,6 +26,19 @@ public record Payload(String operator, StoredBytes stored, long start, long size
         void decode(SegmentedBytes into) throws IOException;
     }
 
+    /** Returns the whole of an array, such as an HDF5 chunk, as a payload. */
+    public static Payload of(String operator, byte[] bytes) {
+        return new Payload(operator, new InArray(bytes), 0, bytes.length);
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record InArray(byte[] bytes) implements StoredBytes {
+        @Override
+        public void read(long offset, ByteBuffer into) {
+            into.put(bytes, (int) offset, into.remaining());
+        }
+    }
+
     /** Returns a part of this range. */
     public Payload slice(long offset, long length) {
         check(offset, length);

@@ -4,7 +4,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
@@ -30,22 +29,13 @@ public final class SegmentedBytes implements StoredBytes {
         ByteBuffer segment = segments[index];
         if (segment == null) {
             segment = ByteBuffer.allocate((int) Math.min(SEGMENT, size - ((long) index << SHIFT)));
-            segments[index] = segment.order(ByteOrder.LITTLE_ENDIAN);
+            segments[index] = segment;
         }
         return segment;
     }
 
     private static int within(long offset) {
         return (int) offset & (SEGMENT - 1);
-    }
-
-    /** Stores an aligned little-endian element of 4 or 8 bytes. */
-    public void putElement(long offset, int width, long bits) {
-        if (width == Long.BYTES) {
-            segment(offset).putLong(within(offset), bits);
-        } else {
-            segment(offset).putInt(within(offset), (int) bits);
-        }
     }
 
     /** Stores the stream's next bytes. */

@@ -85,6 +85,20 @@ public record ConfigEntry(String key, String value, String origin) {
         return (int) number;
     }
 
+    /** Returns a decimal number between two bounds, both included. */
+    public double number(double least, double most) {
+        String expected = "a number from " + least + " to " + most;
+        try {
+            double number = new BigDecimal(value.strip()).doubleValue();
+            if (number >= least && number <= most) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            throw invalid(expected);
+        }
+        throw invalid(expected);
+    }
+
     /** Returns a number of threads, where 0 leaves the choice to the library. */
     public int threads() {
         return integer(0, MOST_THREADS);

@@ -14,6 +14,7 @@ import org.jadios.AdiosException;
 import org.jadios.DataType;
 import org.jadios.codec.blosc.BloscEncoder;
 import org.jadios.codec.blosc.BloscEncoder.Compressor;
+import org.jadios.codec.blosc.BloscEncoder.Filter;
 import org.jadios.codec.blosc.BloscEncoder.Shuffle;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.ByteBuilder;
@@ -22,7 +23,8 @@ import org.jadios.storage.Workers;
 import org.junit.jupiter.api.Test;
 
 class BloscWriterTest {
-    private static final BloscEncoder ZSTD = new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0);
+    private static final BloscEncoder ZSTD =
+            new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0, Filter.DEFLATE);
     private static final Workers THREE = Workers.of(3, 1);
 
     /** Holds the writer to the contract of {@link BlockSource}. */
@@ -98,7 +100,8 @@ class BloscWriterTest {
                     List.of(Shuffle.values()).get(random.nextInt(3)),
                     random.nextBoolean() ? 0 : random.nextInt(1 << random.nextInt(31)),
                     0,
-                    0);
+                    0,
+                    Filter.DEFLATE);
             StoredBytes back = new Stored(write(new Source(plain, size, random.nextBoolean()), how, THREE))
                     .open(DataType.INT8, plain.length);
             int from = random.nextInt(plain.length + 1);

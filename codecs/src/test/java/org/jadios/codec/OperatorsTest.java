@@ -16,6 +16,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.codec.registry.Operators;
 import org.jadios.storage.ByteBuilder;
 import org.jadios.storage.StoredBytes;
 import org.junit.jupiter.api.Test;
@@ -155,10 +156,10 @@ class OperatorsTest {
         assertThatThrownBy(() -> openOld("mgard", new byte[0], new byte[9], Stored.block(DataType.INT8, 1)))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("operator mgard");
-        Stored snappy = blosc(4, chunk(2, 0x50, 1, 4, 4, hex("14000000 01000000 00")));
-        assertThatThrownBy(() -> Stored.read(snappy.open(DataType.INT8, 4), 0, 4))
+        Stored userDefined = blosc(4, chunk(2, 0xd0, 1, 4, 4, hex("14000000 01000000 00")));
+        assertThatThrownBy(() -> Stored.read(userDefined.open(DataType.INT8, 4), 0, 4))
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("snappy");
+                .hasMessageContaining("compressor number 6");
         assertThatThrownBy(() -> blosc(4, chunk(2, 0x18, 1, 4, 4, hex("14000000 00000000")))
                         .open(DataType.INT8, 4))
                 .isInstanceOf(UnsupportedException.class)
@@ -171,17 +172,21 @@ class OperatorsTest {
 
     @Test
     void refusesSizesThatTheHeapCannotHold() {
-        long terabyte = 1L << 40;
-        ByteBuilder zfp =
-                new ByteBuilder().putInt(0x107).putLong(1).putLong(terabyte).put(new byte[16]);
-        assertThatThrownBy(() -> Stored.read(new Stored(zfp.toArray()).open(DataType.FLOAT64, terabyte), 0, 8))
-                .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("-Xmx");
         int most = Integer.MAX_VALUE - 100;
         Stored bomb = blosc(most, chunk(5, 0x10, 1, most, most, hex("14000000 00000000")));
         assertThatThrownBy(() -> Stored.read(bomb.open(DataType.INT8, most), 0, 8))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("-Xmx");
+    }
+
+    @Test
+    void refusesAZfpStreamThatIsTooShortForItsExtents() {
+        long terabyte = 1L << 40;
+        ByteBuilder zfp =
+                new ByteBuilder().putInt(0x107).putLong(1).putLong(terabyte).put(new byte[16]);
+        assertThatThrownBy(() -> new Stored(zfp.toArray()).open(DataType.FLOAT64, terabyte))
+                .isInstanceOf(DamagedException.class)
+                .hasMessageContaining("ends before its last zfp block");
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.jadios.codec;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.DataType;
+import org.jadios.codec.registry.Operators;
 import org.jadios.storage.StoredBytes;
 
 /** A payload in memory that counts what is read of it. */

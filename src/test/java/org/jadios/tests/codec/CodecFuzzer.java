@@ -17,7 +17,10 @@ final class CodecFuzzer extends Fuzzer {
         if (dataset.getFileName().toString().startsWith("BP")) {
             return 2 * usual;
         }
-        return file.endsWith("data.0") || (file.endsWith("md.0") && !dataset.endsWith("ours.bp")) ? usual : 0;
+        return file.endsWith("data.0")
+                        || (file.endsWith("md.0") && !dataset.toString().endsWith("ours.bp"))
+                ? usual
+                : 0;
     }
 
     @Override

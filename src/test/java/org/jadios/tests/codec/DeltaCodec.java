@@ -88,7 +88,7 @@ public final class DeltaCodec implements EncodingCodec {
         }
 
         @Override
-        public void encode(BlockSource plain, BlockDescription block, Workers workers, Consumer<ByteBuffer> out) {
+        public boolean encode(BlockSource plain, BlockDescription block, Workers workers, Consumer<ByteBuffer> out) {
             if (block.plainSize() != plain.size()) {
                 throw new AssertionError("The engine describes " + plain.size() + " bytes as " + block.plainSize());
             }
@@ -107,6 +107,7 @@ public final class DeltaCodec implements EncodingCodec {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
+            return true;
         }
 
         private static OutputStream streamTo(Consumer<ByteBuffer> out) {

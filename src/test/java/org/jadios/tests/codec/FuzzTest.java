@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
+import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.Shape;
 import org.jadios.Variable;
@@ -31,7 +32,8 @@ class FuzzTest {
     void damageGivesOnlyOurOwnExceptionsAndSoon(@TempDir Path folder) throws IOException {
         Python.run(Tools.ADIOS2_BLOSC, 1, "codec/write_seeds.py", folder);
         writeOurs(folder.resolve("ours.bp"));
-        fuzz(folder, 28);
+        writeZfp(folder.resolve("zfp-ours.bp"));
+        fuzz(folder, 29);
     }
 
     @Test
@@ -54,6 +56,18 @@ class FuzzTest {
         try (WriteEngine out = io.openWriter(dataset)) {
             out.beginStep();
             out.put(a, new byte[(3 << 20) + 500]);
+            out.endStep();
+        }
+    }
+
+    /** Also without checksums, and large enough to have an index of pieces. */
+    private static void writeZfp(Path dataset) {
+        AdiosIO io = Adios.create().declareIO("ours");
+        io.setParameter("Checksums", "Off");
+        io.addOperation("a", "zfp", Map.of("accuracy", "8"));
+        Wave wave = new Wave(12, 60, 100);
+        try (WriteEngine out = io.openWriter(dataset)) {
+            wave.put(out, wave.define(io, "a"), out.beginStep(), Communicator.self());
             out.endStep();
         }
     }

@@ -72,8 +72,13 @@ class RegistrationTest {
                 .contains("org.jadios.hdf5.read.")
                 .doesNotContain("org.jadios.codec.");
         assertThat(classesLoadedToRead(write("packed.bp")))
-                .contains("org.jadios.codec.Codecs ")
-                .doesNotContain("com.github.luben.zstd.", "net.jpountz.", "org.apache.commons.compress.");
+                .contains("org.jadios.codec.blosc.BloscCodec ")
+                .doesNotContain(
+                        "com.github.luben.zstd.",
+                        "org.jadios.codec.zfp.",
+                        "DeltaCodec",
+                        "net.jpountz.",
+                        "org.apache.commons.compress.");
     }
 
     private static String classesLoadedToRead(Path... datasets) {

@@ -112,10 +112,10 @@ class ConfiguredRunTest {
     @Test
     void anOperatorThatWeCannotWriteStopsOnlyWriters() throws IOException {
         Path dataset = Workload.PLAIN.write(dir.resolve("old.bp"), 1, 1, 3);
-        AdiosIO io = Adios.create(changed("blosc", "zfp")).declareIO("sim");
+        AdiosIO io = Adios.create(changed("blosc", "sz")).declareIO("sim");
         assertThatThrownBy(() -> io.openWriter(dataset))
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageContainingAll("adios2.xml, line 21", "zfp");
+                .hasMessageContainingAll("adios2.xml, line 21", "sz");
         try (ReadEngine in = io.openReader(dataset)) {
             assertThat(in.get(in.value("label", DataType.STRING), 1)).isEqualTo("step 2");
         }

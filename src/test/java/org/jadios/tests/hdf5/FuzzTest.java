@@ -30,6 +30,7 @@ class FuzzTest {
         Steps.SMALL.with("Deflate=field,cells").write(dir.resolve("ours-deflated.h5"), 2, 2);
         new Series(5, "Deflate=field").write(dir.resolve("ours.nc"), 2, 2);
         new Series(5, "Layout=Plain").write(dir.resolve("ours-plain.h5"), 2, 2);
+        FiltersTest.python("write_filters.py", dir, "small");
         List<Path> samples;
         try (Stream<Path> files = Files.list(dir)) {
             samples = files.filter(file -> file.toString().matches(".*\\.(h5|nc)"))

@@ -145,7 +145,7 @@ final class ChunkFetcher {
         RangeTable.Source rules = source();
         long group = walk == null
                 ? elements
-                : walk.groupWithin(Math.max(1, Math.max(mergeGap, rules.alignment()) / elementSize));
+                : walk.groupWithin(Math.max(1, Math.max(rules.mergeGap(), rules.alignment()) / elementSize));
         for (long from = 0, to; from < elements; from = to) {
             long offset = (first + (walk == null ? from : walk.sourceOf(from))) * elementSize;
             long end = (first + elements) * elementSize;

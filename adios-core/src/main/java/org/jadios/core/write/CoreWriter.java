@@ -40,7 +40,9 @@ public final class CoreWriter implements DraftEngine {
         dataset = opening.dataset();
         sink = session.sink();
         protocol = new StepProtocol(opening, comm, session);
-        contents = new StepContents(opening.definitions(), opening.operations());
+        contents = new StepContents(
+                opening.definitions(),
+                opening.operations().isEmpty() ? opening.operations() : ExactFallback.wrap(opening, comm));
         minMax = opening.settings().minMax();
         mayBorrow = !opening.settings().asyncWrite();
         replacesAtFirstStep = opening.mode() != WriterOpening.Mode.DRAFT;

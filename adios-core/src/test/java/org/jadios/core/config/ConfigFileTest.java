@@ -18,6 +18,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.codec.blosc.BloscEncoder;
 import org.jadios.codec.blosc.BloscEncoder.Compressor;
+import org.jadios.codec.blosc.BloscEncoder.Filter;
 import org.jadios.codec.blosc.BloscEncoder.Shuffle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,8 +51,9 @@ class ConfigFileTest {
                     .containsExactly(1L, 2L, 3L, 4L, 5L);
             assertThat(sim.operations())
                     .isEqualTo(Map.of(
-                            "température", new BloscEncoder(Compressor.ZSTD, 7, Shuffle.BYTE, 0, 128, 0),
-                            "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
+                            "température",
+                                    new BloscEncoder(Compressor.ZSTD, 7, Shuffle.BYTE, 0, 128, 0, Filter.DEFLATE),
+                            "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0, Filter.DEFLATE)));
             assertThatThrownBy(file.io("viz", List.of())::engine).hasMessageContaining("'SSC' is not supported");
             assertThat(file.io("other", List.of()).engine()).isEmpty();
         });
@@ -143,7 +145,7 @@ class ConfigFileTest {
     @ValueSource(strings = {"xml", "yaml"})
     void whatOnlyWritersNeedDoesNotStopAReader(String form) throws IOException {
         String text = sample(form);
-        for (String changed : List.of(text.replace("blosc", "zfp"), text.replace("QueueLimit", "BurstBufferPath"))) {
+        for (String changed : List.of(text.replace("blosc", "sz"), text.replace("QueueLimit", "BurstBufferPath"))) {
             IoConfig sim = parse(form, changed).io("sim", List.of());
             assertThat(sim.settings().asyncWrite()).isTrue();
             assertThatThrownBy(sim::operations)

@@ -8,10 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
-import org.jadios.codec.Codecs;
 import org.jadios.codec.blosc.BloscEncoder;
 import org.jadios.codec.blosc.BloscEncoder.Compressor;
+import org.jadios.codec.blosc.BloscEncoder.Filter;
 import org.jadios.codec.blosc.BloscEncoder.Shuffle;
+import org.jadios.codec.registry.Codecs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,8 +50,8 @@ class IoConfigTest {
         config.addOperation("p", "zstd", Map.of("threshold", "0"));
         assertThat(config.operations())
                 .isEqualTo(Map.of(
-                        "T", new BloscEncoder(Compressor.ZLIB, 9, Shuffle.BIT, 65536, 1000, 3),
-                        "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0)));
+                        "T", new BloscEncoder(Compressor.ZLIB, 9, Shuffle.BIT, 65536, 1000, 3, Filter.DEFLATE),
+                        "p", new BloscEncoder(Compressor.ZSTD, 1, Shuffle.BYTE, 0, 128, 0, Filter.DEFLATE)));
         config.addOperation("T", "none", Map.of());
         assertThat(config.operations()).containsOnlyKeys("p");
     }
@@ -95,9 +96,9 @@ class IoConfigTest {
 
     @Test
     void refusesWhatCannotBeWritten() {
-        assertThatThrownBy(() -> config.addOperation("T", "zfp", Map.of("rate", "8")))
+        assertThatThrownBy(() -> config.addOperation("T", "sz", Map.of("rate", "8")))
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("'T' with the operator 'zfp'");
+                .hasMessageContaining("'T' with the operator 'sz'");
         assertThatThrownBy(() -> config.addOperation("T", "blosc", Map.of("compressor", "snappy")))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining("operation on 'T': compressor is 'snappy'");

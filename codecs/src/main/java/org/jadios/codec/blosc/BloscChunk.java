@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
+import org.jadios.UnsupportedException;
 import org.jadios.codec.Payload;
 import org.jadios.codec.compressor.Workspace;
 import org.jadios.codec.shuffle.Shuffles;
@@ -55,8 +56,42 @@ final class BloscChunk {
         return header;
     }
 
+    /** Returns all plain bytes. */
+    byte[] readAll() {
+        byte[] plain = MemoryBudget.newBytes(header.plainSize(), "A blosc chunk");
+        readFiltered(0, plain.length, ByteBuffer.wrap(plain));
+        if (header.delta() && header.subBlocks() > 0) {
+            undoDelta(plain);
+        }
+        return plain;
+    }
+
+    /**
+     * The delta filter stores each word of the first sub-block XORed with the word before, and the words of later sub-blocks
+     * XORed with those of the first.
+     */
+    private void undoDelta(byte[] plain) {
+        int size = header.elementSize();
+        int word = size == 2 || size == 4 ? size : size % 8 == 0 ? 8 : 1;
+        for (int k = 0; k < header.subBlocks(); k++) {
+            int start = k * header.subBlockSize();
+            int distance = k == 0 ? word : start;
+            int end = start + header.sizeOf(k) / word * word;
+            for (int i = distance; i < end; i++) {
+                plain[i] ^= plain[i - distance];
+            }
+        }
+    }
+
     /** Appends the plain bytes from {@code from} up to {@code to}. */
     void read(int from, int to, ByteBuffer into) {
+        if (header.delta()) {
+            throw new UnsupportedException("The blosc block uses the delta filter, which ADIOS2 does not write");
+        }
+        readFiltered(from, to, into);
+    }
+
+    private void readFiltered(int from, int to, ByteBuffer into) {
         if (header.copied()) {
             bytes.read((long) header.length() + from, into.slice(into.position(), to - from));
             into.position(into.position() + to - from);

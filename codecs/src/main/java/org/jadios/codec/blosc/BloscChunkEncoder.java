@@ -25,7 +25,7 @@ final class BloscChunkEncoder {
         this.work = work;
         // A stream that does not shrink is stored plain, so only the one being compressed needs room to grow.
         int framing = header.length() + header.subBlocks() * 4 * (1 + header.streams(header.subBlockSize()));
-        int growth = BloscStreams.bound(header.subBlockSize()) - header.subBlockSize();
+        int growth = Workspace.bound(header.subBlockSize()) - header.subBlockSize();
         this.chunk = work.stored.buffer(framing + header.plainSize() + growth);
     }
 

@@ -25,6 +25,7 @@ import org.jadios.codec.Payload;
  * </pre>
  *
  * @param shuffleSize the element size of a byte shuffle
+ * @param delta whether the delta filter came before any shuffle
  * @param special the special value that fills the chunk, or 0 for an ordinary chunk
  * @param length the size of this header
  */
@@ -37,14 +38,17 @@ record BloscChunkHeader(
         int storedSize,
         BloscEncoder.Shuffle shuffle,
         int shuffleSize,
+        boolean delta,
         int special,
         int length) {
     static final int SHORT = 16;
     static final int EXTENDED = 32;
 
-    // Special values: all NaN, or one element repeated. Any other special value stands for zeros.
+    // Special values: all zero, all NaN, one element repeated, or undefined, which is read as zeros.
+    static final int ZEROS = 1;
     static final int NANS = 2;
     static final int REPEATED = 3;
+    static final int UNDEFINED = 4;
 
     private static final int BLOSC_1 = 2;
     private static final int NEWEST = 6;
@@ -54,6 +58,7 @@ record BloscChunkHeader(
     private static final int DELTA = 0x08;
     private static final int UNSPLIT = 0x10;
     private static final int DICTIONARY_LAZY_OR_INSTRUMENTED = 0x89;
+    private static final int DELTA_FILTER = 3;
     private static final int TRUNCATION_FILTER = 4;
 
     /** Returns the header of a chunk to write, in Blosc 1's format, which every release of ADIOS2 reads. */
@@ -68,7 +73,7 @@ record BloscChunkHeader(
             flags |= UNSPLIT;
         }
         return new BloscChunkHeader(
-                BLOSC_1, flags, elementSize, plainSize, size, 0, settings.shuffle(), elementSize, 0, SHORT);
+                BLOSC_1, flags, elementSize, plainSize, size, 0, settings.shuffle(), elementSize, false, 0, SHORT);
     }
 
     /** Puts a header from {@link #toWrite} at the start of a little-endian buffer. */
@@ -80,7 +85,7 @@ record BloscChunkHeader(
     /** Checks and decodes the header at the start of a buffer, which has {@link #EXTENDED} bytes if the chunk does. */
     static BloscChunkHeader read(ByteBuffer bytes, Payload chunk) {
         if (bytes.limit() < SHORT) {
-            throw chunk.damaged("the chunk at offset " + chunk.start() + " is cut short");
+            throw chunk.damaged("the chunk at offset " + chunk.start() + " is truncated");
         }
         int version = bytes.get(0) & 0xff;
         int flags = bytes.get(2) & 0xff;
@@ -94,7 +99,8 @@ record BloscChunkHeader(
             throw chunk.damaged("the chunk at offset " + chunk.start() + " has impossible sizes");
         }
         refuse(version < 1 || version > NEWEST, "format version " + version);
-        refuse((flags & DELTA) != 0, "the delta filter");
+        refuse((flags & DELTA) != 0 && !extended, "the delta filter in a short header");
+        boolean delta = false;
         int filter = (flags & BYTE_SHUFFLE) | (flags & BIT_SHUFFLE) >> 1;
         int shuffleSize = elementSize;
         int special = 0;
@@ -102,11 +108,14 @@ record BloscChunkHeader(
             refuse(bytes.get(30) != 0, "sub-blocks of varying size");
             refuse((bytes.get(31) & DICTIONARY_LAZY_OR_INSTRUMENTED) != 0, "a dictionary, lazy or instrumented chunk");
             special = bytes.get(31) >> 4 & 7;
-            refuse(special > 4, "the special value " + special);
+            refuse(special > UNDEFINED, "the special value " + special);
             filter = 0;
             for (int slot = 0; slot < 6; slot++) {
                 int id = bytes.get(16 + slot) & 0xff;
-                if (id != 0 && id != TRUNCATION_FILTER) {
+                if (id == DELTA_FILTER) {
+                    refuse(delta || filter != 0, "the delta filter after another");
+                    delta = true;
+                } else if (id != 0 && id != TRUNCATION_FILTER) {
                     refuse(id > 2, "filter number " + id);
                     refuse(filter != 0, "two shuffles");
                     filter = id;
@@ -128,13 +137,14 @@ record BloscChunkHeader(
                 storedSize,
                 shuffle,
                 shuffleSize,
+                delta,
                 special,
                 length);
     }
 
     private static void refuse(boolean present, String feature) {
         if (present) {
-            throw new UnsupportedException("The blosc block uses " + feature + ", which ADIOS2 does not write");
+            throw new UnsupportedException("The blosc block uses " + feature + ", which jadios cannot decode");
         }
     }
 

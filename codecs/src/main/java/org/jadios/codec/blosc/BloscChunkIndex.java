@@ -41,8 +41,8 @@ final class BloscChunkIndex {
         if (!index.slice(4 * count, MARK.length).equals(ByteBuffer.wrap(MARK))) {
             return null;
         }
-        long[] starts = MemoryBudget.ONE_ALLOCATION.allocate(
-                32L * count, "The index of a blosc block", () -> new long[count + 1]);
+        MemoryBudget.ONE_ALLOCATION.admit(32L * count, "The index of a blosc block");
+        long[] starts = new long[count + 1];
         for (int i = 0; i < count; i++) {
             starts[i + 1] = starts[i] + Integer.toUnsignedLong(index.getInt());
         }

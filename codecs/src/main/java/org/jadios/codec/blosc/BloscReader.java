@@ -80,7 +80,10 @@ final class BloscReader implements StoredBytes {
         }
         BloscChunk first = new BloscChunk(body);
         long[] plainStarts = new long[count + 1];
-        Arrays.setAll(plainStarts, i -> i < count ? (long) i * first.header().plainSize() : size);
+        for (int i = 0; i < count; i++) {
+            plainStarts[i] = (long) i * first.header().plainSize();
+        }
+        plainStarts[count] = size;
         if (plainStarts[count - 1] >= size || size - plainStarts[count - 1] > plainStarts[1]) {
             throw body.damaged("its " + count + " chunks cannot hold the block's " + size + " bytes");
         }

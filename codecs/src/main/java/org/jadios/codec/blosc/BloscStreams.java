@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
 import org.jadios.UnsupportedException;
 import org.jadios.codec.compressor.Lz4;
+import org.jadios.codec.compressor.Snappy;
 import org.jadios.codec.compressor.Workspace;
 
 /**
@@ -32,15 +33,10 @@ final class BloscStreams {
         };
     }
 
-    /** Returns the room that {@link #encode} needs, which is more than any compressor makes of incompressible bytes. */
-    static int bound(int length) {
-        return length + length / 128 + 128;
-    }
-
     /** Compresses one stream, and returns the size of the result, which may be {@code length} or more. */
     static int encode(BloscEncoder settings, Workspace work, byte[] from, int offset, int length, byte[] to, int at) {
         int level = settings.level();
-        int capacity = bound(length);
+        int capacity = Workspace.bound(length);
         return switch (settings.compressor()) {
             case ZSTD -> work.zstd().compress(zstdLevel(level), from, offset, length, to, at, capacity);
             case LZ4 -> Lz4.compress(0, from, offset, length, to, at, capacity);
@@ -52,7 +48,7 @@ final class BloscStreams {
         };
     }
 
-    private static int zstdLevel(int bloscLevel) {
+    static int zstdLevel(int bloscLevel) {
         return bloscLevel < HIGHEST_BLOSC_LEVEL ? 2 * bloscLevel - 1 : HIGHEST_ZSTD_LEVEL;
     }
 
@@ -62,12 +58,12 @@ final class BloscStreams {
         int decoded = switch (compressor) {
             case BLOSCLZ -> BloscLz.decode(from, offset, length, to, at, size);
             case LZ4 -> Lz4.decompress(from, offset, length, to, at, size);
+            case SNAPPY -> Snappy.decompress(from, offset, length, to, at, size);
             case ZLIB -> work.zlib().inflate(from, offset, length, to, at, size);
             case ZSTD -> work.zstd().decompress(from, offset, length, to, at, size);
             default ->
-                throw new UnsupportedException("The blosc block uses the compressor "
-                        + (compressor == SNAPPY ? "snappy" : "number " + compressor)
-                        + ". jadios reads blosclz, lz4, lz4hc, zlib and zstd");
+                throw new UnsupportedException("The blosc block uses the compressor number " + compressor
+                        + ". jadios reads blosclz, lz4, lz4hc, snappy, zlib and zstd");
         };
         if (decoded != size) {
             throw new DataFormatException("a stream does not hold its " + size + " bytes");

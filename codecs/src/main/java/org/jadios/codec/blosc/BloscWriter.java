@@ -3,18 +3,20 @@ package org.jadios.codec.blosc;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jadios.codec.compressor.OrderedResults;
 import org.jadios.codec.compressor.Workspace;
+import org.jadios.codec.plain.NullCodec;
 import org.jadios.storage.BlockSource;
-import org.jadios.storage.BufferPool;
-import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compresses a block on several threads into the payload that {@link BloscReader} describes. A chunk's table comes
  * before its data, so each chunk must be held in memory whole. Chunks are therefore small, and each is one thread's
  * task. The output depends only on the data and the parameters, never on the number of threads.
  */
-final class BloscWriter {
+final class BloscWriter implements LongConsumer, OrderedResults.Tasks {
     private static final int CHUNK = 1 << 20;
 
     /** Smaller sub-blocks make selections cheaper; larger ones give a compressor more to learn from. */
@@ -27,9 +29,6 @@ final class BloscWriter {
     /** ADIOS2's default and smallest {@code threshold}. */
     static final int LEAST_THRESHOLD = 128;
 
-    private static final int MOST_THREADS =
-            (int) Math.max(2, Math.min(64, MemoryBudget.CODEC_BUFFERS.bytes() / (4 * CHUNK)));
-
     private final long size;
     private final int elementSize;
     private final BloscEncoder settings;
@@ -37,20 +36,57 @@ final class BloscWriter {
     private final int subBlockSize;
     private final int chunkSize;
     private final int[] storedSizes;
+    private final Workers workers;
+    private final OrderedResults results;
 
-    private BloscWriter(long size, int elementSize, BloscEncoder settings, Consumer<ByteBuffer> out) {
-        this.size = size;
-        // A chunk's header has one byte for the element size, so larger elements are compressed as single bytes.
-        this.elementSize = elementSize > 0xff ? 1 : elementSize;
+    // What the workers compress at present, and its first chunk.
+    private BlockSource source;
+    private int firstChunk;
+
+    private BloscWriter(
+            BlockSource plain, int elementSize, BloscEncoder settings, Workers workers, Consumer<ByteBuffer> out) {
+        this.source = plain;
+        this.size = plain.size();
+        this.elementSize = elementSize;
         this.settings = settings;
+        this.workers = workers;
         this.out = out;
-        int asked = settings.blockSize() > 0
-                ? Math.max(LEAST_SUB_BLOCK, settings.blockSize())
-                : Math.max(LEAST_DEFAULT_SUB_BLOCK, ELEMENTS_PER_SUB_BLOCK * this.elementSize);
-        int group = 8 * elementSize;
-        this.subBlockSize = Math.max(1, Math.min(asked, LARGEST_SUB_BLOCK) / group) * group;
+        this.subBlockSize = subBlockSize(settings, elementSize);
         this.chunkSize = Math.max(1, CHUNK / subBlockSize) * subBlockSize;
         this.storedSizes = new int[Math.toIntExact((size + chunkSize - 1) / chunkSize)];
+        this.results = new OrderedResults(workers.threads() + 1, this);
+    }
+
+    private static int subBlockSize(BloscEncoder settings, int elementSize) {
+        int asked = settings.blockSize() > 0
+                ? Math.max(LEAST_SUB_BLOCK, settings.blockSize())
+                : Math.max(LEAST_DEFAULT_SUB_BLOCK, ELEMENTS_PER_SUB_BLOCK * inHeader(elementSize));
+        int group = 8 * elementSize;
+        return Math.max(1, Math.min(asked, LARGEST_SUB_BLOCK) / group) * group;
+    }
+
+    /** A chunk's header has one byte for the element size, so larger elements are compressed as single bytes. */
+    private static int inHeader(int elementSize) {
+        return elementSize > 0xff ? 1 : elementSize;
+    }
+
+    /** Returns an HDF5 chunk as one Blosc chunk, or null if that is no smaller. */
+    static byte @Nullable [] encodeChunk(byte[] plain, int elementSize, BloscEncoder settings) {
+        if (settings.level() == 0 || plain.length < LEAST_THRESHOLD) {
+            return null;
+        }
+        BloscChunkHeader header = BloscChunkHeader.toWrite(
+                settings, inHeader(elementSize), plain.length, subBlockSize(settings, elementSize));
+        try (Workspace work = Workspace.take()) {
+            ByteBuffer chunk = new BloscChunkEncoder(settings, header, work)
+                    .encode(new Batch(ByteBuffer.wrap(plain), 0, plain.length), 0, 0);
+            if (chunk.remaining() >= plain.length) {
+                return null;
+            }
+            byte[] stored = new byte[chunk.remaining()];
+            chunk.get(stored);
+            return stored;
+        }
     }
 
     /**
@@ -63,12 +99,11 @@ final class BloscWriter {
             BlockSource plain, int elementSize, BloscEncoder settings, Workers workers, Consumer<ByteBuffer> out) {
         if (settings.level() == 0 || plain.size() < Math.max(LEAST_THRESHOLD, settings.threshold())) {
             out.accept(header(plain.size(), 0));
-            copy(plain, elementSize, out);
+            NullCodec.copy(plain, elementSize, out);
             return;
         }
         Workers asked = settings.threads() > 0 ? Workers.of(settings.threads(), 1) : workers;
-        new BloscWriter(plain.size(), elementSize, settings, out)
-                .compress(plain, asked.threads() > MOST_THREADS ? Workers.of(MOST_THREADS, 1) : asked);
+        new BloscWriter(plain, elementSize, settings, Workspace.limit(asked), out).compressAll();
     }
 
     private static ByteBuffer header(long size, int chunks) {
@@ -82,25 +117,14 @@ final class BloscWriter {
                 .flip();
     }
 
-    private static void copy(BlockSource plain, int elementSize, Consumer<ByteBuffer> out) {
-        int piece = Math.max(1, BufferPool.PIECE / elementSize) * elementSize;
-        try (Workspace work = Workspace.take()) {
-            for (long at = 0; at < plain.size(); at += piece) {
-                ByteBuffer bytes = work.stored.buffer((int) Math.min(piece, plain.size() - at));
-                plain.read(at, bytes);
-                out.accept(bytes.flip());
-            }
-        }
-    }
-
-    private void compress(BlockSource plain, Workers workers) {
+    private void compressAll() {
         int chunks = storedSizes.length;
         out.accept(header(size, chunks));
-        try (OrderedResults results = new OrderedResults(workers.threads() + 1, this::emit)) {
-            if (plain.concurrent() || workers.threads() == 1 || chunks == 1) {
-                workers.forEach(chunks, i -> results.run((int) i, work -> encode((int) i, plain, work)));
+        try (results) {
+            if (source.concurrent() || workers.threads() == 1 || chunks == 1) {
+                workers.forEach(chunks, this);
             } else {
-                compressInBatches(plain, workers, results);
+                compressInBatches(source);
             }
         }
         if (BloscChunkIndex.size(chunks) > 0) {
@@ -112,7 +136,7 @@ final class BloscWriter {
      * For a source that only this thread may read: reads one chunk per worker, has the workers compress them, and
      * repeats.
      */
-    private void compressInBatches(BlockSource plain, Workers workers, OrderedResults results) {
+    private void compressInBatches(BlockSource plain) {
         int batchSize = (int) Math.min(size, (long) workers.threads() * chunkSize);
         ByteBuffer bytes = ByteBuffer.allocate(batchSize).order(ByteOrder.LITTLE_ENDIAN);
         for (long at = 0; at < size; at += batchSize) {
@@ -122,23 +146,27 @@ final class BloscWriter {
                 end = Math.min(length, end + chunkSize);
                 plain.read(at + start, bytes.limit(end).position(start));
             }
-            BlockSource batch = new Batch(bytes, at, size);
-            int first = (int) (at / chunkSize);
-            workers.forEach((length - 1) / chunkSize + 1, i -> {
-                int number = first + (int) i;
-                results.run(number, work -> encode(number, batch, work));
-            });
+            source = new Batch(bytes, at, size);
+            firstChunk = (int) (at / chunkSize);
+            workers.forEach((length - 1) / chunkSize + 1, this);
         }
     }
 
-    private ByteBuffer encode(int number, BlockSource source, Workspace work) {
+    @Override
+    public void accept(long task) {
+        results.run(firstChunk + (int) task);
+    }
+
+    @Override
+    public ByteBuffer compress(int number, Workspace work) {
         long offset = (long) number * chunkSize;
-        BloscChunkHeader header =
-                BloscChunkHeader.toWrite(settings, elementSize, (int) Math.min(chunkSize, size - offset), subBlockSize);
+        BloscChunkHeader header = BloscChunkHeader.toWrite(
+                settings, inHeader(elementSize), (int) Math.min(chunkSize, size - offset), subBlockSize);
         return new BloscChunkEncoder(settings, header, work).encode(source, offset, trailer(number));
     }
 
-    private void emit(ByteBuffer chunk, int number) {
+    @Override
+    public void emit(int number, ByteBuffer chunk) {
         storedSizes[number] = chunk.remaining() + trailer(number);
         out.accept(chunk);
     }

@@ -1,13 +1,17 @@
 package org.jadios.codec.bzip2;
 
 import java.nio.ByteBuffer;
+import java.util.zip.DataFormatException;
 import org.jadios.codec.BlockDescription;
+import org.jadios.codec.FilterCodec;
 import org.jadios.codec.OperatorCodec;
 import org.jadios.codec.Payload;
 import org.jadios.storage.StoredBytes;
 
 /**
- * Reads ADIOS2's {@code bzip2} operator, which splits a block into batches of almost 2 GiB and stores a standard bzip2
+ * Reads HDF5's bzip2 filter, whose chunks are standard bzip2 streams, and ADIOS2's {@code bzip2} operator.
+ *
+ * <p>The operator splits a block into batches of almost 2 GiB and stores a standard bzip2
  * stream for each. After the common header, the payload is:
  *
  * <pre>
@@ -20,7 +24,13 @@ import org.jadios.storage.StoredBytes;
  * Before ADIOS2 2.8 the dataset's index held a u16 count and the same four numbers as u64. We ignore the offsets: the
  * batches follow one another, and in a large block the offsets overflow 32 bits.
  */
-public final class Bzip2Codec implements OperatorCodec {
+public final class Bzip2Codec implements OperatorCodec, FilterCodec {
+    /** The number that The HDF Group registered for the filter. */
+    public static final int FILTER = 307;
+
+    /** ADIOS2's number for the operator. */
+    public static final int OPERATOR = 1;
+
     private static final int HEADER = 20;
     private static final int MAX_BATCHES = 0xffff;
 
@@ -31,7 +41,7 @@ public final class Bzip2Codec implements OperatorCodec {
 
     @Override
     public int operatorId() {
-        return 1;
+        return OPERATOR;
     }
 
     @Override
@@ -75,11 +85,21 @@ public final class Bzip2Codec implements OperatorCodec {
             long stored = 0;
             for (int i = 0; i < table.length; i += 4) {
                 if (table[i + 1] > 0) {
-                    Bzip2Batch.decode(streams.slice(stored, table[i + 3]), into, plain, table[i + 1]);
+                    Bzip2Stream.decode(streams.slice(stored, table[i + 3]), into, plain, table[i + 1]);
                 }
                 plain += table[i + 1];
                 stored += table[i + 3];
             }
         });
+    }
+
+    @Override
+    public int hdf5FilterId() {
+        return FILTER;
+    }
+
+    @Override
+    public byte[] decodeChunk(byte[] stored, long[] parameters, int maxSize) throws DataFormatException {
+        return Bzip2Stream.decode(stored, maxSize);
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jadios.UnsupportedException;
 import org.jadios.storage.MemoryBudget;
+import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ public final class Workspace implements AutoCloseable {
         public ByteBuffer buffer(int size) {
             if (buffer.capacity() < size) {
                 buffer = NONE;
-                buffer = ByteBuffer.wrap(MemoryBudget.newBytes(size, "A sub-block of a blosc block"));
+                buffer = ByteBuffer.wrap(MemoryBudget.newBytes(size, "A sub-block of a compressed chunk"));
             }
             return buffer.clear().limit(size).order(ByteOrder.LITTLE_ENDIAN);
         }
@@ -53,6 +54,17 @@ public final class Workspace implements AutoCloseable {
                 buffer = NONE;
             }
         }
+    }
+
+    /** Returns the given threads, or fewer if the memory budget lacks four megabytes of workspaces for each. */
+    public static Workers limit(Workers workers) {
+        int most = (int) Math.max(2, Math.min(64, MemoryBudget.CODEC_BUFFERS.bytes() >> 22));
+        return workers.threads() > most ? Workers.of(most, 1) : workers;
+    }
+
+    /** Returns the room for a compressed stream, which is more than any compressor makes of incompressible bytes. */
+    public static int bound(int length) {
+        return length + length / 128 + 128;
     }
 
     /** Returns the most recently used workspace that is free, or a new one. */

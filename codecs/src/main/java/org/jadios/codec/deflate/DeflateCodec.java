@@ -3,12 +3,14 @@ package org.jadios.codec.deflate;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
-import org.jadios.codec.FilterCodec;
+import org.jadios.codec.FilterEncoder;
 import org.jadios.codec.compressor.Workspace;
-import org.jadios.codec.shuffle.Shuffles;
 
-/** Reads and writes HDF5's deflate filter, which h5py calls gzip. A chunk is one zlib stream. */
-public final class DeflateCodec implements FilterCodec {
+/** Reads and writes HDF5's deflate filter, which h5py calls gzip. A chunk is one zlib stream, and the parameter is zlib's level. */
+public final class DeflateCodec implements FilterEncoder {
+    /** The number that The HDF Group registered for the filter. */
+    public static final int FILTER = 1;
+
     /** No deflate stream expands by more than this factor. */
     private static final int MAX_RATIO = 1032;
 
@@ -19,7 +21,7 @@ public final class DeflateCodec implements FilterCodec {
 
     @Override
     public int hdf5FilterId() {
-        return 1;
+        return FILTER;
     }
 
     @Override
@@ -34,26 +36,17 @@ public final class DeflateCodec implements FilterCodec {
         }
     }
 
-    /**
-     * Appends a compressed chunk to a buffer, which must have room for a little more than the plain bytes.
-     *
-     * @param plain the chunk, from index 0 to the limit
-     * @param shuffle whether to apply HDF5's shuffle filter first
-     */
-    public static void encodeChunk(ByteBuffer plain, int elementSize, int level, boolean shuffle, ByteBuffer into) {
-        int length = plain.limit();
+    @Override
+    public byte[] encodeChunk(byte[] plain, long[] parameters) {
+        int level = parameters.length > 0 && parameters[0] >= 0 && parameters[0] <= 9 ? (int) parameters[0] : 1;
         try (Workspace work = Workspace.take()) {
-            byte[] bytes = work.plain.array(length);
-            plain.get(0, bytes, 0, length);
-            if (shuffle) {
-                byte[] shuffled = work.filtered.array(length);
-                Shuffles.shuffle(bytes, shuffled, length, elementSize);
-                bytes = shuffled;
+            int room = Workspace.bound(plain.length);
+            byte[] stored = work.stored.array(room);
+            ByteBuffer into = ByteBuffer.wrap(stored, 0, room);
+            if (!work.zlib().deflate(level, plain, 0, plain.length, into)) {
+                throw new IllegalStateException("A chunk of " + plain.length + " bytes deflates to more than " + room);
             }
-            if (!work.zlib().deflate(level, bytes, 0, length, into)) {
-                throw new IllegalArgumentException(
-                        "The buffer has no room for a deflated chunk of " + length + " bytes");
-            }
+            return Arrays.copyOf(stored, into.position());
         }
     }
 }

@@ -1,9 +1,14 @@
 package org.jadios.codec.plain;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.OperatorCodec;
 import org.jadios.codec.Payload;
+import org.jadios.codec.compressor.Workspace;
+import org.jadios.storage.BlockSource;
+import org.jadios.storage.BufferPool;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -11,6 +16,9 @@ import org.jadios.storage.StoredBytes;
  * and the plain bytes.
  */
 public final class NullCodec implements OperatorCodec {
+    /** ADIOS2's number for the operator. */
+    public static final int OPERATOR = 127;
+
     @Override
     public String name() {
         return "null";
@@ -18,7 +26,7 @@ public final class NullCodec implements OperatorCodec {
 
     @Override
     public int operatorId() {
-        return 127;
+        return OPERATOR;
     }
 
     @Override
@@ -30,5 +38,24 @@ public final class NullCodec implements OperatorCodec {
     @Override
     public StoredBytes openHeaderless(Payload payload, ByteBuffer metadata, BlockDescription block) {
         throw payload.damaged("it has no header");
+    }
+
+    /** Outputs the payload of a block, which every build of ADIOS2 reads. */
+    public static void encode(BlockSource plain, int elementSize, Consumer<ByteBuffer> out) {
+        ByteBuffer header = ByteBuffer.allocate(COMMON_HEADER + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        out.accept(header.putInt(OPERATOR | 1 << 8).putLong(plain.size()).flip());
+        copy(plain, elementSize, out);
+    }
+
+    /** Outputs the bytes of a block as they are, a piece at a time. */
+    public static void copy(BlockSource plain, int elementSize, Consumer<ByteBuffer> out) {
+        int piece = Math.max(1, BufferPool.PIECE / elementSize) * elementSize;
+        try (Workspace work = Workspace.take()) {
+            for (long at = 0; at < plain.size(); at += piece) {
+                ByteBuffer bytes = work.stored.buffer((int) Math.min(piece, plain.size() - at));
+                plain.read(at, bytes);
+                out.accept(bytes.flip());
+            }
+        }
     }
 }

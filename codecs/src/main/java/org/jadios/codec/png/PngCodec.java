@@ -20,6 +20,9 @@ import org.jadios.storage.StoredBytes;
  * swap or colour conversion. (ImageIO would apply both, and needs the desktop module.)
  */
 public final class PngCodec implements OperatorCodec {
+    /** ADIOS2's number for the operator. */
+    public static final int OPERATOR = 4;
+
     /** The bytes before the file since ADIOS2 2.8: the common header, the payload's size, and libpng's version. */
     private static final int HEADER = 15;
 
@@ -35,7 +38,7 @@ public final class PngCodec implements OperatorCodec {
 
     @Override
     public int operatorId() {
-        return 4;
+        return OPERATOR;
     }
 
     @Override

@@ -1,41 +1,36 @@
 package org.jadios.codec.zfp;
 
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import org.jadios.DataType;
-import org.jadios.UnsupportedException;
+import java.util.function.Consumer;
+import java.util.zip.DataFormatException;
+import org.jadios.UsageException;
 import org.jadios.codec.BlockDescription;
-import org.jadios.codec.OperatorCodec;
+import org.jadios.codec.Encoder;
+import org.jadios.codec.EncodingCodec;
+import org.jadios.codec.FilterEncoder;
 import org.jadios.codec.Payload;
+import org.jadios.parameter.ConfigEntry;
+import org.jadios.parameter.OperationEntry;
+import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoredBytes;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads ADIOS2's {@code zfp} operator: parses its header, which ADIOS2 writes in place of zfp's own, and has {@link
- * ZfpDecoder} decode the rest. After the common header, the payload is:
- *
- * <pre>
- *  offset  size  field
- *       4     8  R, the number of dimensions
- *      12    8R  the block's extents
- * 12 + 8R     4  the element type
- * 16 + 8R     3  zfp's version
- * 19 + 8R        a u8 number of parameters, each a key and a value as a u8 length and text; then the bit stream
- * </pre>
- *
- * Before ADIOS2 2.8 the payload was the bit stream alone, and the dataset's index held an i32 mode and its value in 256
- * bytes of text.
+ * Reads and writes zfp, the lossy compressor of arrays of numbers, as ADIOS2's operator ({@link ZfpPayload}) and as HDF5's
+ * filter ({@link ZfpFilterHeader}). A chunk of the filter is a bare stream.
  */
-public final class ZfpCodec implements OperatorCodec {
-    private static final List<String> MODES = List.of("accuracy", "precision", "rate");
-    private static final int MAX_DIMENSIONS = 255;
-    private static final int MAX_HEADER = 20 + 8 * MAX_DIMENSIONS + 255 * 2 * 256;
-    private static final int OLD_VALUE = 256;
-    private static final int FIRST_WITH_FOUR_DIMENSIONS = 11;
+public final class ZfpCodec implements EncodingCodec, FilterEncoder {
+    /** ADIOS2's number for the operator. */
+    public static final int OPERATOR = 7;
+
+    /** The number that The HDF Group registered. */
+    public static final int FILTER = 32013;
+
+    /** The chunks of an HDF5 dataset may grow to this size, if that gives them a further dimension. */
+    private static final long LARGEST_CHUNK = 2 << 20;
 
     @Override
     public String name() {
@@ -44,115 +39,133 @@ public final class ZfpCodec implements OperatorCodec {
 
     @Override
     public int operatorId() {
-        return 7;
+        return OPERATOR;
     }
 
     @Override
     public StoredBytes open(Payload payload, BlockDescription block) {
-        refuseBigEndian(block);
-        ByteBuffer header = payload.fetch(0, (int) Math.min(payload.size(), MAX_HEADER));
-        try {
-            header.getInt();
-            long ndim = header.getLong();
-            if (ndim < 1 || ndim > MAX_DIMENSIONS) {
-                throw payload.damaged("it claims " + Long.toUnsignedString(ndim) + " dimensions");
-            }
-            long[] count = new long[(int) ndim];
-            Arrays.setAll(count, d -> header.getLong());
-            payload.requireSize(BlockDescription.bytes(count, block.elementSize()), block.plainSize());
-            header.get(new byte[7]);
-            String mode = "";
-            String value = "0";
-            for (int left = header.get() & 0xff; left > 0; left--) {
-                String key = text(header, header.get() & 0xff).toLowerCase(Locale.ROOT);
-                String given = text(header, header.get() & 0xff);
-                if (MODES.contains(key)) {
-                    mode = key;
-                    value = given;
-                }
-            }
-            return ofStream(payload.from(header.position()), field(count, block), mode, value, block);
-        } catch (BufferUnderflowException e) {
-            throw payload.damaged("its header is cut short");
-        }
+        return ZfpPayload.open(payload, block);
     }
 
     @Override
     public StoredBytes openHeaderless(Payload payload, ByteBuffer metadata, BlockDescription block) {
-        refuseBigEndian(block);
-        int mode = metadata.remaining() < 4 + OLD_VALUE ? -1 : metadata.getInt();
-        int ndim = block.count().length;
-        if (mode < 0
-                || mode >= MODES.size()
-                || ndim < 1
-                || ndim > 3
-                || block.type().isComplex()) {
-            throw payload.damaged("its record in the index is not one that ADIOS2 writes");
-        }
-        return ofStream(payload, block.count(), MODES.get(mode), text(metadata, OLD_VALUE), block);
+        return ZfpPayload.openHeaderless(payload, metadata, block);
     }
 
-    /**
-     * Returns the extents that ADIOS2 gave zfp. ADIOS2 passes the slowest dimension first, but zfp takes the first for
-     * the fastest. So zfp compressed the bytes as if the shape were transposed, and must decode them the same way.
-     */
-    private static long[] field(long[] count, BlockDescription block) {
-        long[] field = Arrays.stream(count).filter(extent -> extent != 1).toArray();
-        if (field.length == 0) {
-            field = new long[] {1};
-        }
-        if (field.length > 3 && block.writerMinorVersion() < 0) {
-            throw new UnsupportedException(
-                    "A zfp block of more than three dimensions can only be decoded if the dataset"
-                            + " tells which release of ADIOS2 wrote it");
-        }
-        int most = block.writerMinorVersion() < FIRST_WITH_FOUR_DIMENSIONS ? 3 : 4;
-        while (field.length > most) {
-            field[1] *= field[0];
-            field = Arrays.copyOfRange(field, 1, field.length);
-        }
-        if (block.type().isComplex()) {
-            field[field.length - 1] *= 2;
-        }
-        return field;
+    @Override
+    public List<String> parameterNames() {
+        return ZfpMode.KEYS;
     }
 
-    private static StoredBytes ofStream(
-            Payload stream, long[] field, String mode, String text, BlockDescription block) {
-        DataType<?, ?> type = block.type();
-        boolean floating = type == DataType.FLOAT32 || type == DataType.FLOAT64 || type.isComplex();
-        if (!floating && type != DataType.INT32 && type != DataType.INT64) {
-            throw stream.damaged("zfp cannot hold elements of " + type);
+    @Override
+    public Encoder encoder(OperationEntry operation, Consumer<String> warnings) {
+        ZfpEncoder encoder = null;
+        for (ConfigEntry given : operation.parameters()) {
+            String key = Spelling.normalize(given.key());
+            if (encoder != null && !encoder.key().equals(key)) {
+                throw needsOneMode(operation);
+            }
+            String value = switch (key) {
+                case "accuracy" -> Double.toString(given.number(1e-300, 1e300));
+                case "precision" -> Integer.toString(given.integer(1, ZfpMode.ALL_PLANES));
+                default -> Double.toString(given.number(0.25, 64));
+            };
+            encoder = new ZfpEncoder(key, value);
         }
-        double value;
-        try {
-            value = Double.parseDouble(text);
-        } catch (NumberFormatException e) {
-            throw stream.damaged("its " + mode + " is not a number");
+        if (encoder == null) {
+            throw needsOneMode(operation);
         }
-        int width = type.isComplex() ? type.size() / 2 : type.size();
-        ZfpDecoder.Limits limits = switch (mode) {
-            case "accuracy" -> ZfpDecoder.Limits.accuracy(value);
-            case "precision" -> ZfpDecoder.Limits.precision(value);
-            case "rate" -> ZfpDecoder.Limits.rate(value, field.length);
-            default -> ZfpDecoder.Limits.NONE;
-        };
-        return stream.decodeWhole(
-                block.plainSize(),
-                ByteOrder.LITTLE_ENDIAN,
-                into -> new ZfpDecoder(stream, field, width, floating, limits).decode(into));
+        return encoder;
     }
 
-    private static void refuseBigEndian(BlockDescription block) {
-        if (block.order() == ByteOrder.BIG_ENDIAN) {
-            throw new UnsupportedException("jadios cannot decode zfp from a big-endian writer");
-        }
+    private static UsageException needsOneMode(OperationEntry operation) {
+        return new UsageException(operation
+                .operator()
+                .message("zfp on " + Spelling.quote(operation.variable())
+                        + " needs exactly one of the parameters accuracy, precision and rate"));
     }
 
-    /** Trimming also drops the zero bytes that pad the old form. */
-    private static String text(ByteBuffer from, int length) {
-        byte[] bytes = new byte[length];
-        from.get(bytes);
-        return new String(bytes, StandardCharsets.US_ASCII).trim();
+    @Override
+    public int hdf5FilterId() {
+        return FILTER;
+    }
+
+    @Override
+    public boolean isLossy() {
+        return true;
+    }
+
+    @Override
+    public byte[] decodeChunk(byte[] stored, long[] parameters, int maxSize) throws DataFormatException {
+        ZfpFilterHeader header = ZfpFilterHeader.decode(parameters);
+        ZfpField field = header.field();
+        if (field.size() > maxSize) {
+            throw new DataFormatException("its zfp filter was made for other chunks");
+        }
+        byte[] plain = new byte[(int) field.size()];
+        Payload stream = Payload.of(name(), stored);
+        BitInput in = new BitInput(stream, 0, (long) Byte.SIZE * stored.length);
+        ZfpBox box = field.wholeBox();
+        new ZfpDecoder(field.number, field.ndim, header.mode())
+                .decode(in, box, 0, box.zfpBlocks(), littleEndian(plain));
+        ZfpIndex.requireEnd(stream, in.positionInStream());
+        return plain;
+    }
+
+    /** zfp compresses best in three dimensions, with extents that are multiples of four. */
+    @Override
+    public long[] chunkShape(long[] extents, long[] usual, int elementSize) {
+        long[] shape = usual.clone();
+        int divided = shape.length - 1;
+        while (divided > 0 && shape[divided] == extents[divided]) {
+            divided--;
+        }
+        long sliceBytes = elementSize;
+        for (int d = divided + 1; d < shape.length; d++) {
+            sliceBytes *= shape[d];
+        }
+        if (divided > 0
+                && divided >= shape.length - 2
+                && extents[divided - 1] >= 4
+                && extents[divided] <= LARGEST_CHUNK / 4 / sliceBytes) {
+            shape[divided] = extents[divided];
+            shape[divided - 1] = 4;
+        } else if (4 * sliceBytes <= LARGEST_CHUNK) {
+            shape[divided] = Math.min(extents[divided], (shape[divided] + 3) & -4);
+        }
+        return shape;
+    }
+
+    @Override
+    public long[] parametersFor(long[] parameters, long[] chunkShape) {
+        ZfpFilterHeader header = ZfpFilterHeader.decodeOurs(parameters);
+        long[] extents = ZfpField.extentsToWrite(chunkShape);
+        if (!ZfpFilterHeader.holds(extents)) {
+            extents = new long[] {BlockDescription.bytes(extents, 1)};
+        }
+        ZfpField field = new ZfpField(header.field().number, extents);
+        ZfpMode mode = header.mode();
+        if (mode.isFixedRate()) {
+            mode = ZfpMode.of("rate", Math.scalb((double) mode.mostBits(), -2 * header.field().ndim), field);
+        }
+        return new ZfpFilterHeader(field, mode).encode();
+    }
+
+    @Override
+    public byte @Nullable [] encodeChunk(byte[] plain, long[] parameters) {
+        ZfpFilterHeader header = ZfpFilterHeader.decodeOurs(parameters);
+        ZfpField field = header.field();
+        BitOutput bits = new BitOutput();
+        if (!new ZfpBlockEncoder(field.number, field.ndim, header.mode())
+                .encode(littleEndian(plain), field.wholeBox(), bits)) {
+            return null;
+        }
+        byte[] words = new byte[bits.paddedSize()];
+        bits.copyTo(ByteBuffer.wrap(words));
+        return Arrays.copyOf(words, (bits.position() + 7) / Byte.SIZE);
+    }
+
+    private static ByteBuffer littleEndian(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

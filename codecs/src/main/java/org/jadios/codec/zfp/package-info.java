@@ -1,4 +1,4 @@
-/** Internal, and outside the compatibility promise: ADIOS2's {@code zfp} operator, for reading. */
+/** Internal, and outside the compatibility promise: the lossy compressor zfp, for ADIOS2 and HDF5. */
 @NullMarked
 package org.jadios.codec.zfp;
 

@@ -2,14 +2,17 @@ package org.jadios.codec.zstd;
 
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
-import org.jadios.codec.FilterCodec;
+import org.jadios.codec.FilterEncoder;
 import org.jadios.codec.compressor.Workspace;
 
 /**
- * Reads HDF5's Zstandard filter, as hdf5plugin and netCDF write it. A chunk is one zstd frame. (The operation named
- * {@code zstd} is written by the Blosc codec.)
+ * Reads and writes HDF5's Zstandard filter, as hdf5plugin and netCDF do. A chunk is one zstd frame, and the parameter is
+ * zstd's level. (In BP5 the operation named {@code zstd} is written by the Blosc codec.)
  */
-public final class ZstdCodec implements FilterCodec {
+public final class ZstdCodec implements FilterEncoder {
+    /** The number that The HDF Group registered for the filter. */
+    public static final int FILTER = 32015;
+
     @Override
     public String name() {
         return "zstd";
@@ -17,7 +20,7 @@ public final class ZstdCodec implements FilterCodec {
 
     @Override
     public int hdf5FilterId() {
-        return 32015;
+        return FILTER;
     }
 
     @Override
@@ -26,6 +29,16 @@ public final class ZstdCodec implements FilterCodec {
         try (Workspace work = Workspace.take()) {
             int size = work.zstd().decompress(stored, 0, stored.length, plain, 0, maxSize);
             return size == maxSize ? plain : Arrays.copyOf(plain, size);
+        }
+    }
+
+    @Override
+    public byte[] encodeChunk(byte[] plain, long[] parameters) {
+        int level = parameters.length > 0 ? (int) parameters[0] : 1;
+        try (Workspace work = Workspace.take()) {
+            int room = Workspace.bound(plain.length);
+            byte[] stored = work.stored.array(room);
+            return Arrays.copyOf(stored, work.zstd().compress(level, plain, 0, plain.length, stored, 0, room));
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.codec.BlockDescription;
-import org.jadios.codec.Operators;
+import org.jadios.codec.registry.Operators;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.RankMessage;

@@ -26,10 +26,6 @@ public final class DatasetMessages {
     private static final int FILL_IF_SET = 0x08;
     private static final int FILL_DEFINED = 0x20;
 
-    private static final int DEFLATE = 1;
-    private static final int SHUFFLE = 2;
-    private static final int OPTIONAL = 1;
-
     private DatasetMessages() {}
 
     /** Describes a dataset whose elements are at hand. Those that do not fit in the header go into the buffer. */
@@ -93,16 +89,6 @@ public final class DatasetMessages {
     /** Returns the bytes per element of an encoded datatype. */
     public static int elementSize(byte[] datatype) {
         return ElementArray.littleEndian(datatype).getInt(4);
-    }
-
-    /** Returns the message that names the filters of a dataset whose chunks are deflated. */
-    public static HeaderMessage filters(Deflation deflation, int elementSize) {
-        ByteBuilder pipeline = new ByteBuilder().putByte(2).putByte(deflation.shuffle() ? 2 : 1);
-        if (deflation.shuffle()) {
-            pipeline.putShort(SHUFFLE).putShort(OPTIONAL).putShort(1).putInt(elementSize);
-        }
-        pipeline.putShort(DEFLATE).putShort(OPTIONAL).putShort(1).putInt(deflation.level());
-        return new HeaderMessage(HeaderMessage.FILTERS, pipeline.toArray());
     }
 
     /** Encodes a dataspace of version 2. One without extents is a scalar's. */

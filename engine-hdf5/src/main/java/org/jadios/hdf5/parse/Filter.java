@@ -1,13 +1,12 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.filter.LzfFilter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.DataFormatException;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
-import org.jadios.codec.Codecs;
 import org.jadios.codec.FilterCodec;
+import org.jadios.codec.registry.Codecs;
 import org.jadios.codec.shuffle.Shuffles;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.ElementArray;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One filter in the pipeline that an HDF5 dataset's chunks passed through when they were written, and the way to undo
- * it. HDF5's own shuffle, checksum and bit packing are undone here, as is jhdf's LZF. Any other filter is looked up
+ * it. HDF5's own shuffle, checksum and bit packing are undone here. Any other filter is looked up
  * among the registered codecs.
  *
  * @param id the number that The HDF Group registered for the filter
@@ -25,16 +24,14 @@ import org.jspecify.annotations.Nullable;
 public record Filter(int id, long[] parameters) {
     private static final int SHUFFLE = 2;
     private static final int FLETCHER32 = 3;
-    private static final int SZIP = 4;
+
     private static final int NBIT = 5;
     private static final int SCALE_OFFSET = 6;
-    private static final int LZF = 32000;
 
     /** Returns whether {@link #decode} can undo this filter. */
     boolean canDecode() {
         return switch (id) {
-            case SHUFFLE, FLETCHER32, SCALE_OFFSET, LZF -> true;
-            case NBIT -> BitPacking.packsNumbers(parameters);
+            case SHUFFLE, FLETCHER32, NBIT, SCALE_OFFSET -> true;
             default -> Codecs.forHdf5Filter(id) != null;
         };
     }
@@ -44,10 +41,9 @@ public record Filter(int id, long[] parameters) {
         return switch (id) {
             case SHUFFLE -> "shuffle";
             case FLETCHER32 -> "fletcher32";
-            case SZIP -> "szip";
+
             case NBIT -> "nbit";
             case SCALE_OFFSET -> "scaleoffset";
-            case LZF -> "lzf";
 
             default -> {
                 FilterCodec codec = Codecs.forHdf5Filter(id);
@@ -70,11 +66,13 @@ public record Filter(int id, long[] parameters) {
         try {
             for (int i = filters.size() - 1; i >= 0; i--) {
                 if ((mask >> i & 1) == 0) {
-                    int added = filters.stream()
-                            .limit(i)
-                            .mapToInt(Filter::mostAdded)
-                            .sum();
-                    bytes = filters.get(i).decode(bytes, size + added);
+                    long limit = size;
+                    for (int earlier = 0; earlier < i; earlier++) {
+                        limit = Math.min(
+                                Integer.MAX_VALUE - 64,
+                                limit + filters.get(earlier).mostAdded(size));
+                    }
+                    bytes = filters.get(i).decode(bytes, (int) limit);
                 }
             }
         } catch (UnsupportedException e) {
@@ -88,9 +86,9 @@ public record Filter(int id, long[] parameters) {
         return bytes;
     }
 
-    /** Returns by how many bytes a filter that comes before the compression can lengthen a chunk. */
-    private int mostAdded() {
-        return id == FLETCHER32 ? Integer.BYTES : id == SCALE_OFFSET ? BitPacking.SCALED_HEADER + 1 : 0;
+    /** Returns by how many bytes this filter can lengthen a chunk. A compressor does that to data which it cannot shrink. */
+    private int mostAdded(int size) {
+        return id == SHUFFLE ? 0 : id == FLETCHER32 ? Integer.BYTES : size / 4 + 1024;
     }
 
     private byte[] decode(byte[] bytes, int limit) throws DataFormatException {
@@ -98,9 +96,9 @@ public record Filter(int id, long[] parameters) {
         return switch (id) {
             case SHUFFLE -> unshuffle(bytes, parameters[0]);
             case FLETCHER32 -> checkFletcher(bytes);
-            case NBIT -> BitPacking.undoNbit(bytes, parameters, limit);
-            case SCALE_OFFSET -> BitPacking.undoScaleOffset(bytes, parameters, limit);
-            case LZF -> new LzfFilter().decode(bytes, new int[] {0, 0, limit});
+            case NBIT -> NbitUnpacker.unpack(bytes, parameters, limit);
+            case SCALE_OFFSET -> ScaleOffsetUnpacker.unpack(bytes, parameters, limit);
+
             default -> decodeWithCodec(bytes, limit);
         };
     }
@@ -125,7 +123,7 @@ public record Filter(int id, long[] parameters) {
         return plain;
     }
 
-    /** Verifies and removes a Fletcher-32 checksum, which jhdf does not do. It sums big-endian 16-bit words modulo 65535. */
+    /** Verifies and removes a Fletcher-32 checksum. It sums big-endian 16-bit words modulo 65535. */
     private static byte[] checkFletcher(byte[] bytes) throws DataFormatException {
         int length = bytes.length - Integer.BYTES;
         long low = 0;

@@ -120,6 +120,11 @@ public final class Hdf5Dataset {
         return false;
     }
 
+    /** Returns the filters, in the order in which a writer applies them. */
+    public List<Filter> filters() {
+        return List.copyOf(filters);
+    }
+
     /** Returns the names of the filters, in the order in which a writer applies them. */
     public List<String> filterNames() {
         return List.copyOf(filterNames);

@@ -8,6 +8,7 @@ import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ChunkGrid;
+import org.jadios.hdf5.encode.ChunkCompression;
 import org.jadios.hdf5.layout.BlockInfo;
 import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,12 @@ final class ArrayPlan {
 
     /** Whether most of the dataset is holes. It is then chunked, so that they take no room. */
     final boolean sparse;
+
+    /** Whether the blocks leave holes in the dataset, or overlap. */
+    final boolean uneven;
+
+    /** The storage's filters, complete for the chunks; null for a dataset without filters or elements. */
+    final @Nullable ChunkCompression compression;
 
     /** Null for a contiguous dataset. */
     final @Nullable ChunkGrid chunks;
@@ -62,7 +69,10 @@ final class ArrayPlan {
             covered += walk == null ? 0 : walk.total();
         }
         sparse = elements * size > SPARSE_FROM && covered < elements / 8;
+        uneven = covered != elements;
         chunks = elements > 0 ? chooseChunks() : null;
+        ChunkCompression wanted = storage.compression();
+        compression = chunks == null || wanted == null ? null : wanted.forChunks(chunks.chunkShape());
         if (chunks == null) {
             row = Math.max(1, elements);
             pieceLength = Math.min(row, BufferPool.PIECE / size);
@@ -101,7 +111,7 @@ final class ArrayPlan {
             return new ChunkGrid(extents, given);
         }
         if (!sparse) {
-            return storage.deflation() == null ? null : defaultChunks(extents, size);
+            return storage.compression() == null ? null : defaultChunks(extents, size, storage.compression());
         }
         long shortestRun = CHUNK_BYTES / size;
         for (BoxWalk walk : walks) {
@@ -111,8 +121,9 @@ final class ArrayPlan {
     }
 
     /** Returns the chunks of a dataset that is not sparse. */
-    static ChunkGrid defaultChunks(long[] extents, int elementSize) {
-        return ChunkGrid.contiguous(extents, CHUNK_BYTES / elementSize);
+    static ChunkGrid defaultChunks(long[] extents, int elementSize, @Nullable ChunkCompression compression) {
+        ChunkGrid usual = ChunkGrid.contiguous(extents, CHUNK_BYTES / elementSize);
+        return compression == null ? usual : compression.chunks(usual, elementSize);
     }
 
     long pieceCount() {

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.UsageException;
 import org.jadios.codec.Encoder;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.ChunkLocations;
@@ -16,16 +17,16 @@ import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.hdf5.encode.Deflation;
+import org.jadios.hdf5.encode.ChunkCompression;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A variable of the step that is being written, with the blocks or values of one rank or of all. It has no min/max yet.
  *
- * @param deflation what the variable's operation becomes in HDF5, or null if it has none
- * @param replacedCodec the codec that the user asked for and deflate stands in for, or empty
+ * @param compression what the variable's operation becomes in HDF5, or null if it has none
+ * @param replacedCodec the codec that the user asked for and why deflate stands in for it, or empty
  */
-record GatheredVariable(StoredVariable variable, @Nullable Deflation deflation, String replacedCodec) {
+record GatheredVariable(StoredVariable variable, @Nullable ChunkCompression compression, String replacedCodec) {
     /** Returns on rank 0 the step's variables, sorted by name and with all ranks' blocks, and elsewhere none. Collective. */
     static List<GatheredVariable> gather(Communicator comm, List<PutVariable> mine) {
         boolean root = comm.rank() == 0;
@@ -79,23 +80,31 @@ record GatheredVariable(StoredVariable variable, @Nullable Deflation deflation, 
         if (compression == null) {
             return new GatheredVariable(array, null, "");
         }
-        Encoder.DeflateSettings deflate = compression.asDeflate();
-        return new GatheredVariable(array, new Deflation(deflate.level(), deflate.shuffle()), deflate.replaced());
+        Encoder.Hdf5Filter filter = compression.asHdf5Filter(declaration.type());
+        return new GatheredVariable(array, ChunkCompression.of(filter), filter.replaced());
     }
 
     private void addTo(Map<String, List<GatheredVariable>> parts) {
         parts.computeIfAbsent(name(), unused -> new ArrayList<>()).add(this);
     }
 
-    /** Joins the parts of several ranks. The first one's operation counts. */
+    /** Joins the parts of several ranks. The first one's operation counts, but no rank gets a loss that it did not ask for. */
     private static GatheredVariable join(List<GatheredVariable> parts) {
         GatheredVariable first = parts.get(0);
         if (parts.size() == 1) {
             return first;
         }
+        for (GatheredVariable part : parts) {
+            if (first.compression != null
+                    && first.compression.isLossy()
+                    && !first.compression.isSameAs(part.compression)) {
+                throw new UsageException("The ranks have different operations on '" + first.name()
+                        + "', but HDF5 can compress an array with loss in only one way");
+            }
+        }
         StoredVariable joined = StoredVariable.join(
                 parts.stream().map(GatheredVariable::variable).toList());
-        return new GatheredVariable(joined, first.deflation, first.replacedCodec);
+        return new GatheredVariable(joined, first.compression, first.replacedCodec);
     }
 
     String name() {
@@ -107,11 +116,11 @@ record GatheredVariable(StoredVariable variable, @Nullable Deflation deflation, 
     }
 
     private void writeTo(RankMessage.Out message) {
-        ArrayStorage.writeDeflation(message.putVariable(variable), deflation);
+        ChunkCompression.write(message.putVariable(variable), compression);
         message.putString(replacedCodec);
     }
 
     private static GatheredVariable readFrom(RankMessage.In message) {
-        return new GatheredVariable(message.getVariable(), ArrayStorage.readDeflation(message), message.getString());
+        return new GatheredVariable(message.getVariable(), ChunkCompression.read(message), message.getString());
     }
 }

@@ -7,13 +7,14 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jadios.UnsupportedException;
 import org.jadios.core.kernel.ChunkGrid;
+import org.jadios.hdf5.encode.ChunkCompression;
 import org.jadios.hdf5.encode.ChunkTree;
 import org.jadios.hdf5.encode.DatasetMessages;
-import org.jadios.hdf5.encode.Deflation;
 import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.hdf5.encode.StoredChunk;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jadios.hdf5.parse.DataLayout;
+import org.jadios.hdf5.parse.Filter;
 import org.jadios.hdf5.parse.Hdf5Dataset;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ final class GrowingDataset {
     private final long[] chunkShape;
     private final List<PendingChunk> pending = new ArrayList<>();
     private final ChunkTree index;
-    private final List<String> filters;
+    private final List<Filter> filters;
     private final long[] maxExtents;
     private long[] rowExtents;
 
@@ -45,20 +46,19 @@ final class GrowingDataset {
             ChunkGrid rows,
             long[] maxRowExtents,
             byte[] fill,
-            @Nullable Deflation deflation) {
+            @Nullable ChunkCompression compression) {
         this.node = node;
         elementSize = DatasetMessages.elementSize(datatype);
         rowExtents = rows.extents();
         maxExtents = withFirst(DatasetMessages.UNLIMITED, maxRowExtents);
         chunkShape = withFirst(1, rows.chunkShape());
         index = new ChunkTree(chunkShape, elementSize);
-        filters = deflation == null
-                ? List.of()
-                : deflation.shuffle() ? List.of("shuffle", "deflate") : List.of("deflate");
+        ChunkCompression complete = compression == null ? null : compression.forChunks(rows.chunkShape());
+        filters = complete == null ? List.of() : complete.filters(elementSize);
         List<HeaderMessage> description =
                 DatasetMessages.chunked(datatype, grid(0), maxExtents, fill, MetadataBuffer.UNDEFINED);
-        if (deflation != null) {
-            description.add(DatasetMessages.filters(deflation, elementSize));
+        if (complete != null) {
+            description.add(complete.message(elementSize));
         }
         node.describe(description);
     }
@@ -72,7 +72,7 @@ final class GrowingDataset {
         rowExtents = Arrays.copyOfRange(extents, 1, extents.length);
         maxExtents = withFirst(DatasetMessages.UNLIMITED, maxRowExtents);
         chunkShape = dataset.chunkShape();
-        filters = dataset.filterNames();
+        filters = dataset.filters();
         OptionalLong tree = dataset.chunkTreeAddress();
         ChunkTree resumed = tree.isPresent() && extents[0] <= keptRows
                 ? ChunkTree.resume(stored.file(), tree.getAsLong(), chunkShape, elementSize)
@@ -116,14 +116,11 @@ final class GrowingDataset {
         return Arrays.copyOfRange(chunkShape, 1, chunkShape.length);
     }
 
-    /** Returns how chunks must be encoded for this dataset, at the user's level if they are deflated. */
+    /** Returns how chunks must be encoded for this dataset, or null if they must skip its filters. */
     @Nullable
-    Deflation deflation(@Nullable Deflation wanted) {
-        boolean shuffle = filters.equals(List.of("shuffle", "deflate"));
-        if (shuffle || filters.equals(List.of("deflate"))) {
-            return new Deflation(wanted == null ? 1 : wanted.level(), shuffle);
-        }
-        return null;
+    ChunkCompression compression(@Nullable ChunkCompression wanted) {
+        return ChunkCompression.continuing(
+                filters, elementSize, wanted == null ? null : wanted.forChunks(rowChunkShape()));
     }
 
     /** Makes rows of one dimension at least this long. */
@@ -135,12 +132,12 @@ final class GrowingDataset {
      * Adds the chunks of a row after the last.
      *
      * @param chunks numbered within the row
-     * @param deflated whether they were encoded as {@link #deflation} says. Otherwise they skip any filters.
+     * @param compressed whether they were encoded as {@link #compression} says. Otherwise they skip any filters.
      */
-    void addRow(long row, List<StoredChunk> chunks, boolean deflated) {
+    void addRow(long row, List<StoredChunk> chunks, boolean compressed) {
         ChunkGrid inRow = new ChunkGrid(rowExtents, rowChunkShape());
-        int skipped = deflated ? 0 : (1 << filters.size()) - 1;
         for (StoredChunk chunk : chunks) {
+            int skipped = compressed ? chunk.skippedFilters() : (1 << filters.size()) - 1;
             long[] start = withFirst(
                     row,
                     rowExtents.length == 0

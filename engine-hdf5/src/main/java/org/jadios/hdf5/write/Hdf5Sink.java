@@ -57,6 +57,7 @@ public final class Hdf5Sink implements StepSink {
 
     private final StagingBuffer puts;
     private final StagingBuffer chunks;
+    private final CompressionWarnings warnings;
 
     /** This rank's blocks of the current step, by variable and number. */
     private final Map<String, SortedMap<Integer, PutBlock>> blocks = new HashMap<>();
@@ -67,7 +68,7 @@ public final class Hdf5Sink implements StepSink {
     private StoragePath dataset;
     private @Nullable OutputFile file;
     private boolean folderSynced;
-    private boolean warnedOfDeflate;
+
     private boolean closed;
 
     /** Where a block's elements are read from, and the pass over them that finds their min/max. */
@@ -102,6 +103,7 @@ public final class Hdf5Sink implements StepSink {
         aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
         puts = request.newStaging();
         chunks = request.newStaging();
+        warnings = new CompressionWarnings(request.name());
         try {
             keptSteps = new RankMessage.In(Failures.fromRoot(comm, this::openOnRoot)).getLong();
             if (request.groups().nodeCount() > 1 && aggregators[comm.rank()] == comm.rank()) {
@@ -234,12 +236,9 @@ public final class Hdf5Sink implements StepSink {
         StepPlan plan = new StepPlan(structure().commits().dataStart());
         for (GatheredVariable variable : variables) {
             if (variable.isArray()) {
-                plan.add(new ArrayPlan(variable.variable(), layout.storageOf(variable, settings.checksums())));
-            }
-            if (!variable.replacedCodec().isEmpty() && !warnedOfDeflate) {
-                warnedOfDeflate = true;
-                Failures.warn("%s is compressed with deflate in place of %s, so that any HDF5 tool reads it"
-                        .formatted(request.name(), variable.replacedCodec()));
+                ArrayStorage storage = layout.storageOf(variable, settings.checksums());
+                warnings.planned(variable, storage);
+                plan.add(new ArrayPlan(variable.variable(), storage));
             }
         }
         structure().commits().beginData();
@@ -320,6 +319,7 @@ public final class Hdf5Sink implements StepSink {
                     packedStarts,
                     writers.get(i).smallArray(),
                     out));
+            warnings.written(arrays.get(i));
         }
         List<StoredVariable> values = new ArrayList<>();
         for (GatheredVariable variable : variables) {

@@ -24,7 +24,7 @@ interface LayoutWriter {
 
     /** Returns how one of the step's arrays is to be stored. */
     default ArrayStorage storageOf(GatheredVariable array, boolean checksums) {
-        return new ArrayStorage(array.deflation(), null, checksums);
+        return new ArrayStorage(array.compression(), null, checksums);
     }
 
     /** Encodes the step. Returns its {@link CommitRecord#addedGroup}. */

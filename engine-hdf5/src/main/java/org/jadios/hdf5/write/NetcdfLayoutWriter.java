@@ -225,10 +225,12 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
         DataType<?, ?> type = variable.variable().spec().type();
         byte[] datatype =
                 type == DataType.STRING ? Datatypes.heapString() : Datatypes.forOtherPrograms(type, type.size());
-        ChunkGrid chunks =
-                variable.isArray() ? ArrayPlan.defaultChunks(extents, type.size()) : new ChunkGrid(extents, extents);
+        ChunkGrid chunks = variable.isArray()
+                ? ArrayPlan.defaultChunks(extents, type.size(), variable.compression())
+                : new ChunkGrid(extents, extents);
         series.put(
-                path, new GrowingDataset(node, datatype, chunks, extents, fillValue(path, type), variable.deflation()));
+                path,
+                new GrowingDataset(node, datatype, chunks, extents, fillValue(path, type), variable.compression()));
     }
 
     /** Returns what other programs read in a step that lacks the variable: the user's _FillValue, NaN, or netCDF's default. */
@@ -253,8 +255,8 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
         GrowingDataset rows = series.get(Hdf5Names.path(array.name()));
         // Coordinates that are put again are compared with the stored ones by their checksums.
         return rows == null
-                ? new ArrayStorage(array.deflation(), null, true)
-                : new ArrayStorage(rows.deflation(array.deflation()), rows.rowChunkShape(), checksums);
+                ? new ArrayStorage(array.compression(), null, true)
+                : new ArrayStorage(rows.compression(array.compression()), rows.rowChunkShape(), checksums);
     }
 
     @Override
@@ -263,7 +265,7 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
         GrowingDataset rows = series.get(path);
         Described described = describe(array, rows != null);
         if (rows != null) {
-            rows.addRow(step, array.chunks(), array.plan().storage.deflation() != null);
+            rows.addRow(step, array.chunks(), array.plan().storage.compression() != null);
             return described;
         }
         Described first = coordinates.putIfAbsent(path, described);

@@ -13,17 +13,24 @@ import org.jadios.core.kernel.ElementArray;
  * @param checksums for each of those, one per chunk or {@link PieceWriter#PAGES_PER_PIECE}; or none
  * @param offsets for packed chunks, where each lies among all that the rank packed in this step; otherwise none
  * @param lengths for packed chunks, the stored bytes of each; otherwise none
+ * @param skipped for packed chunks, a bit for each filter that was not applied; otherwise none
  */
 @SuppressWarnings("ArrayRecordComponent")
-record PieceReport(byte[] minMax, long[] pieces, int[] checksums, long[] offsets, int[] lengths) {
+record PieceReport(byte[] minMax, long[] pieces, int[] checksums, long[] offsets, int[] lengths, int[] skipped) {
     void writeTo(RankMessage.Out message) {
         message.putBytes(minMax).putLongs(pieces).putBytes(ElementArray.encode(DataType.INT32, checksums));
         message.putLongs(offsets).putBytes(ElementArray.encode(DataType.INT32, lengths));
+        message.putBytes(ElementArray.encode(DataType.INT32, skipped));
     }
 
     static PieceReport readFrom(RankMessage.In message) {
         return new PieceReport(
-                message.getBytes(), message.getLongs(), getInts(message), message.getLongs(), getInts(message));
+                message.getBytes(),
+                message.getLongs(),
+                getInts(message),
+                message.getLongs(),
+                getInts(message),
+                getInts(message));
     }
 
     private static int[] getInts(RankMessage.In message) {

@@ -2,9 +2,9 @@ package org.jadios.hdf5.write;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.jadios.codec.deflate.DeflateCodec;
-import org.jadios.hdf5.encode.Deflation;
+import org.jadios.hdf5.encode.ChunkCompression;
 import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.parse.Filter;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.ByteTarget;
 
@@ -20,6 +20,7 @@ final class PieceWriter implements PieceAssembly.Store {
     private final int[] checksums;
     private final long[] offsets;
     private final int[] lengths;
+    private final int[] skipped;
     private byte[] smallArray = {};
 
     /** Prepares for the pieces of the given rising numbers. */
@@ -33,6 +34,7 @@ final class PieceWriter implements PieceAssembly.Store {
                 new int[!plan.storage.checksums() ? 0 : pieces.length * (plan.chunks == null ? PAGES_PER_PIECE : 1)];
         offsets = new long[array.address() == StepPlan.PACKED ? pieces.length : 0];
         lengths = new int[offsets.length];
+        skipped = new int[offsets.length];
     }
 
     @Override
@@ -56,19 +58,37 @@ final class PieceWriter implements PieceAssembly.Store {
     }
 
     private void compressAndPack(int slot, ByteBuffer plain) {
-        Deflation deflation = plan.storage.deflation();
-        if (deflation == null) {
+        ChunkCompression compression = plan.compression;
+        if (compression == null) {
             pack(slot, plain);
             return;
         }
-        ByteBuffer compressed = BufferPool.take();
-        try {
-            // A chunk is half a piece at most, so even one that grows fits.
-            DeflateCodec.encodeChunk(plain, plan.size, deflation.level(), deflation.shuffle(), compressed);
-            pack(slot, compressed.flip());
-        } finally {
-            BufferPool.give(compressed);
+        byte[] bytes = new byte[plain.limit()];
+        plain.get(0, bytes);
+        byte[] stored = compression.encode(bytes, plan.size);
+        if (stored != null && compression.isLossy() && (checksums.length > 0 || plan.uneven)) {
+            byte[] read = Filter.decode(compression.filters(plan.size), 0, stored, bytes.length);
+            if (plan.uneven && !keepsZeros(bytes, read)) {
+                stored = null;
+            } else if (checksums.length > 0) {
+                checksums[slot] = Hdf5Checksums.crc(ByteBuffer.wrap(read));
+            }
         }
+        skipped[slot] =
+                stored != null ? 0 : (1 << compression.filters(plan.size).size()) - 1;
+        pack(slot, stored != null ? ByteBuffer.wrap(stored) : plain);
+    }
+
+    /** Holes must read as zero, and in a chunk they look like any other zeros. */
+    private boolean keepsZeros(byte[] written, byte[] read) {
+        byte[] zero = new byte[plan.size];
+        for (int at = 0; at < written.length; at += plan.size) {
+            if (Arrays.equals(written, at, at + plan.size, zero, 0, plan.size)
+                    && !Arrays.equals(read, at, at + plan.size, zero, 0, plan.size)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void pack(int slot, ByteBuffer stored) {
@@ -82,6 +102,6 @@ final class PieceWriter implements PieceAssembly.Store {
     }
 
     PieceReport report(byte[] minMax) {
-        return new PieceReport(minMax, pieces, checksums, offsets, lengths);
+        return new PieceReport(minMax, pieces, checksums, offsets, lengths, skipped);
     }
 }

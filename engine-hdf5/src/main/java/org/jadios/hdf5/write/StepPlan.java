@@ -56,7 +56,7 @@ final class StepPlan {
                 && plan.pieceCount() <= 1
                 && (bytes == 0 || smallBytes + bytes <= SMALL_BYTES_PER_STEP);
         smallBytes += small ? bytes : 0;
-        if (plan.chunks != null && (plan.sparse || plan.storage.deflation() != null)) {
+        if (plan.chunks != null && (plan.sparse || plan.storage.compression() != null)) {
             hasPacked = true;
             arrays.add(new Placed(plan, PACKED, 0, small));
         } else if (small) {

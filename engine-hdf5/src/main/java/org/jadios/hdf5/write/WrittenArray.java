@@ -8,9 +8,9 @@ import java.util.Objects;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.ChunkGrid;
+import org.jadios.hdf5.encode.ChunkCompression;
 import org.jadios.hdf5.encode.ChunkTree;
 import org.jadios.hdf5.encode.DatasetMessages;
-import org.jadios.hdf5.encode.Deflation;
 import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.hdf5.encode.StoredChunk;
 import org.jadios.hdf5.layout.Hdf5Checksums;
@@ -62,7 +62,11 @@ record WrittenArray(
             for (int i = 0; i < report.pieces().length; i++) {
                 long number = report.pieces()[i];
                 StoredChunk chunk = address == StepPlan.PACKED
-                        ? new StoredChunk(number, packedStarts[rank] + report.offsets()[i], report.lengths()[i], 0)
+                        ? new StoredChunk(
+                                number,
+                                packedStarts[rank] + report.offsets()[i],
+                                report.lengths()[i],
+                                report.skipped()[i])
                         : new StoredChunk(number, address + number * array.stride(), plan.storedBytes(number), 0);
                 chunks.add(new CheckedChunk(chunk, checked ? report.checksums()[i] : 0));
             }
@@ -112,9 +116,9 @@ record WrittenArray(
         chunks.forEach(chunk -> index.add(out, grid.box(chunk.number()).start(), chunk));
         List<HeaderMessage> messages =
                 DatasetMessages.chunked(datatype, grid, plan.extents, new byte[0], index.write(out));
-        Deflation deflation = plan.storage.deflation();
-        if (deflation != null) {
-            messages.add(DatasetMessages.filters(deflation, plan.size));
+        ChunkCompression compression = plan.compression;
+        if (compression != null) {
+            messages.add(compression.message(plan.size));
         }
         return messages;
     }

@@ -15,7 +15,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.record.Bp5ChunkLocations;
 import org.jadios.bp.bp5.record.MetaArrayLayout;
 import org.jadios.codec.BlockDescription;
-import org.jadios.codec.Operators;
+import org.jadios.codec.registry.Operators;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.RankMessage;

@@ -116,14 +116,19 @@ final class ConversionPlan {
                     needsRanks, "it holds a string for each of " + minimumRanks + " ranks, so it needs as many");
         }
         Set<String> arrays = new HashSet<>();
+        Set<String> floatArrays = new HashSet<>();
         Set<String> values = new HashSet<>();
         variables.forEach((name, variable) -> {
             boolean staysValue = variable.kind() == Kind.GLOBAL_VALUE
                     || variable.type() == DataType.STRING
                     || writers.getOrDefault(name, VARYING) == size;
             (staysValue ? values : arrays).add(name);
+            if (!variable.kind().isValue()
+                    && (variable.type() == DataType.FLOAT32 || variable.type() == DataType.FLOAT64)) {
+                floatArrays.add(name);
+            }
         });
-        return new CopyInstructions(steps, arrays, values, chosen::hasAttribute, plain);
+        return new CopyInstructions(steps, arrays, floatArrays, values, chosen::hasAttribute, plain);
     }
 
     /** Returns a warning for each unexpected way in which the output will differ from the input. */

@@ -1,10 +1,15 @@
 package org.jadios.cli.jadios.convert;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
@@ -12,6 +17,7 @@ import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
+import org.jadios.cli.data.NamePatterns;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,7 +34,14 @@ final class OutputOptions {
         ZSTD,
         LZ4,
         LZ4HC,
-        ZLIB
+        ZLIB,
+        ZFP
+    }
+
+    enum Filter {
+        DEFLATE,
+        ZSTD,
+        BLOSC
     }
 
     @Option(names = "--engine", paramLabel = "FORMAT", description = "BP5 or HDF5, whatever the output's name.")
@@ -37,12 +50,35 @@ final class OutputOptions {
     @Option(
             names = {"-z", "--compress"},
             paramLabel = "CODEC",
-            description = "Compress the arrays with zstd, lz4, lz4hc or zlib. HDF5 always gets zlib."
-                    + " Default: store them plain, even if the input is compressed.")
+            description =
+                    "Compress the arrays with zstd, lz4, lz4hc or zlib, or those of float and double with the lossy zfp."
+                            + " Default: store them plain, even if the input is compressed.")
     private @Nullable Codec codec;
 
     @Option(names = "--level", paramLabel = "0-9", description = "How hard to compress.")
     private @Nullable Integer level;
+
+    @Option(
+            names = "--filter",
+            paramLabel = "FILTER",
+            description =
+                    "What a lossless codec becomes in HDF5: deflate, which every reader has (the default), zstd or blosc.")
+    private @Nullable Filter filter;
+
+    @Option(names = "--accuracy", paramLabel = "ERROR", description = "For zfp: the largest error of any element.")
+    private @Nullable String accuracy;
+
+    @Option(names = "--precision", paramLabel = "1-64", description = "For zfp: the bit planes to keep.")
+    private @Nullable String precision;
+
+    @Option(names = "--rate", paramLabel = "BITS", description = "For zfp: the bits to store for each element.")
+    private @Nullable String rate;
+
+    @Option(
+            names = "--exact",
+            paramLabel = "NAME",
+            description = "For zfp: store this array, or those of a pattern, plain. For coordinates, say. Repeatable.")
+    private List<String> exact = new ArrayList<>();
 
     @Option(names = "--subfiles", paramLabel = "N", description = "The number of data files of a BP5 output.")
     private @Nullable Integer subfiles;
@@ -64,8 +100,14 @@ final class OutputOptions {
 
     /** Checks the options and the output path, so that a mistake is reported before the copy instead of after it. */
     void check(Path output, int ranks) {
-        if (level != null && codec == null) {
-            throw new UsageException("--level needs --compress");
+        if ((level != null || filter != null) && (codec == null || codec == Codec.ZFP)) {
+            throw new UsageException("--level and --filter need --compress with a lossless codec");
+        }
+        if (codec != Codec.ZFP && !(zfpMode().isEmpty() && exact.isEmpty())) {
+            throw new UsageException("--accuracy, --precision, --rate and --exact need --compress zfp");
+        }
+        if (codec == Codec.ZFP && zfpMode().size() != 1) {
+            throw new UsageException("--compress zfp needs one of --accuracy, --precision and --rate");
         }
         if (subfiles() < 1 || subfiles() > ranks) {
             throw new UsageException(
@@ -103,14 +145,42 @@ final class OutputOptions {
             io.setParameter("Layout", "Plain");
         }
         parameters.forEach(io::setParameter);
-        if (codec != null) {
+        if (codec == Codec.ZFP) {
+            Set<String> lossy = new TreeSet<>(instructions.floatArrays());
+            for (String pattern : exact) {
+                NamePatterns names = NamePatterns.ofShellPatterns(List.of(pattern));
+                Predicate<String> matches = name -> name.equals(pattern) || names.match(name);
+                if (instructions.arrays().stream().noneMatch(matches)) {
+                    throw new UsageException("--exact " + pattern + " matches no array that is copied");
+                }
+                lossy.removeIf(matches);
+            }
+            lossy.forEach(name -> io.addOperation(name, "zfp", zfpMode()));
+        } else if (codec != null) {
             Map<String, String> settings = new HashMap<>();
             settings.put("compressor", codec.name().toLowerCase(Locale.ROOT));
             if (level != null) {
                 settings.put("clevel", level.toString());
             }
+            if (filter != null) {
+                settings.put("hdf5filter", filter.name());
+            }
             instructions.arrays().forEach(name -> io.addOperation(name, "blosc", settings));
         }
         return io;
+    }
+
+    private Map<String, String> zfpMode() {
+        Map<String, String> mode = new HashMap<>();
+        if (accuracy != null) {
+            mode.put("accuracy", accuracy);
+        }
+        if (precision != null) {
+            mode.put("precision", precision);
+        }
+        if (rate != null) {
+            mode.put("rate", rate);
+        }
+        return mode;
     }
 }

@@ -16,7 +16,7 @@ import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.bp.bp5.record.MetaArrayLayout;
 import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BlockDescription;
-import org.jadios.codec.Operators;
+import org.jadios.codec.registry.Operators;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;

@@ -1,10 +1,6 @@
-package org.jadios.codec.blosc;
+package org.jadios.codec.compressor;
 
 import java.nio.ByteBuffer;
-import java.util.function.Function;
-import java.util.function.ObjIntConsumer;
-import org.jadios.codec.compressor.Workspace;
-import org.jadios.storage.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,33 +8,42 @@ import org.jspecify.annotations.Nullable;
  * to a consumer in that order, one at a time. A thread that finishes early leaves its result here and starts its next
  * task, unless too many results are waiting.
  */
-final class OrderedResults implements AutoCloseable {
+public final class OrderedResults implements AutoCloseable {
+    /** The work that the threads share, and the consumer of its results. */
+    public interface Tasks {
+        /** Runs one task. Its result may lie in the workspace. */
+        ByteBuffer compress(int number, Workspace work);
+
+        /** Takes the result of the next task in order. */
+        void emit(int number, ByteBuffer result);
+    }
+
     private record Result(Workspace owner, ByteBuffer bytes) {}
 
     private final @Nullable Result[] waiting;
-    private final ObjIntConsumer<ByteBuffer> out;
+    private final Tasks tasks;
     private int next;
     private boolean draining;
     private boolean failed;
 
     /** Allows {@code capacity} tasks to be running or waiting for their turn. */
-    OrderedResults(int capacity, ObjIntConsumer<ByteBuffer> out) {
+    public OrderedResults(int capacity, Tasks tasks) {
         this.waiting = new Result[capacity];
-        this.out = out;
+        this.tasks = tasks;
     }
 
-    /** Runs a task, unless another has failed. Its result may lie in the workspace that it is given. */
-    void run(int number, Function<Workspace, ByteBuffer> task) {
+    /** Runs a task, unless another has failed. */
+    public void run(int number) {
         if (!awaitRoom(number)) {
             return;
         }
         Workspace work = Workspace.take();
         boolean handedOver = false;
         try {
-            Result result = new Result(work, task.apply(work));
+            Result result = new Result(work, tasks.compress(number, work));
             handedOver = true;
             for (Result due = deposit(number, result); due != null; due = advance(due)) {
-                out.accept(due.bytes, next);
+                tasks.emit(next, due.bytes);
             }
         } catch (RuntimeException | Error e) {
             fail();
@@ -52,7 +57,17 @@ final class OrderedResults implements AutoCloseable {
 
     /** Ignores interrupts while it waits: the earlier tasks always end, and writing a result notices the interrupt. */
     private synchronized boolean awaitRoom(int number) {
-        Uninterruptible.waitWhile(() -> !failed && number - next >= waiting.length, this::wait);
+        boolean interrupted = false;
+        while (!failed && number - next >= waiting.length) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
         return !failed;
     }
 

@@ -7,35 +7,21 @@ import java.util.zip.DataFormatException;
 import org.jadios.core.kernel.ElementArray;
 
 /**
- * Undoes HDF5's two filters that keep only some bits of each number, in one stream with the high bits first.
+ * Undoes HDF5's scale-offset filter, which keeps only the bits by which each number exceeds the smallest, in one stream with the high bits first.
  *
  * <pre>
  * parameter      0     1             2         3         4     5          6           7         8, 9
- * n-bit          -     left as is    elements  1: plain  size  big-endian precision   offset
- * scale-offset   kind  scale factor  elements  1: real   size  signed     big-endian  has fill  fill value
+ *                kind  scale factor  elements  1: real   size  signed     big-endian  has fill  fill value
  *
- * scale-offset chunk = u32 bits per element, u8 size of the minimum, the minimum in 16 bytes, the stream
+ * chunk = u32 bits per element, u8 size of the minimum, the minimum in 16 bytes, the stream
  * </pre>
  */
-final class BitPacking {
-    static final int SCALED_HEADER = 21;
+final class ScaleOffsetUnpacker {
+    private static final int SCALED_HEADER = 21;
 
-    private BitPacking() {}
+    private ScaleOffsetUnpacker() {}
 
-    /** Returns whether n-bit parameters describe single numbers, rather than structures. */
-    static boolean packsNumbers(long[] parameters) {
-        return parameters.length == 8 && parameters[3] == 1 && parameters[4] <= Long.BYTES;
-    }
-
-    static byte[] undoNbit(byte[] stored, long[] parameters, int limit) throws DataFormatException {
-        if (parameters[1] != 0) {
-            return stored;
-        }
-        ByteBuffer plain = newChunk(parameters, limit, parameters[5]);
-        return unpack(ByteBuffer.wrap(stored), parameters[6], value -> value << parameters[7], parameters[4], plain);
-    }
-
-    static byte[] undoScaleOffset(byte[] stored, long[] parameters, int limit) throws DataFormatException {
+    static byte[] unpack(byte[] stored, long[] parameters, int limit) throws DataFormatException {
         long size = parameters[4];
         boolean real = parameters[3] == 1;
         if (!real && parameters[1] == 8 * size) {

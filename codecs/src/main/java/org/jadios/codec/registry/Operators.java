@@ -1,9 +1,12 @@
-package org.jadios.codec;
+package org.jadios.codec.registry;
 
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.jadios.UnsupportedException;
+import org.jadios.codec.BlockDescription;
+import org.jadios.codec.OperatorCodec;
+import org.jadios.codec.Payload;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 

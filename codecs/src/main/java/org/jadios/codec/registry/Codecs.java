@@ -1,72 +1,65 @@
-package org.jadios.codec;
+package org.jadios.codec.registry;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
+import org.jadios.codec.Codec;
+import org.jadios.codec.Encoder;
+import org.jadios.codec.EncodingCodec;
+import org.jadios.codec.FilterCodec;
+import org.jadios.codec.Operation;
+import org.jadios.codec.OperatorCodec;
 import org.jadios.parameter.ConfigEntry;
 import org.jadios.parameter.OperationEntry;
 import org.jadios.parameter.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The registry of the codecs on the class path, in which the engines look them up by id or by name. The class path is
- * searched at the first look-up, so a program that meets no compressed data never pays for it.
+ * The registry in which the engines look codecs up by id or by name. The class path is searched only for one that is not
+ * {@linkplain BuiltInCodecs built in}.
  */
 public final class Codecs {
-    private static final List<Codec> ALL = load();
-
     private Codecs() {}
 
-    private static List<Codec> load() {
-        List<Codec> codecs = new ArrayList<>();
-        for (Codec codec : ServiceLoader.load(Codec.class, Codecs.class.getClassLoader())) {
-            codecs.add(codec);
-        }
-        return List.copyOf(codecs);
+    /** The codecs of other jars, which are created when this class is first used. */
+    private static final class Added {
+        static final List<Codec> ALL = ServiceLoader.load(Codec.class, Codecs.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .toList();
     }
 
     /** Returns the codec of one of ADIOS2's operator ids, or null. */
     static @Nullable OperatorCodec forOperator(int id) {
-        OperatorCodec found = null;
-        for (Codec codec : ALL) {
-            if (codec instanceof OperatorCodec operator && operator.operatorId() == id) {
-                found = onlyOne(found, operator);
-            }
-        }
-        return found;
+        OperatorCodec builtIn = BuiltInCodecs.forOperator(id);
+        return builtIn != null ? builtIn : added(OperatorCodec.class, codec -> codec.operatorId() == id);
     }
 
     /** Returns the codec of an operator that a BP3 or BP4 index names, or null. */
     static @Nullable OperatorCodec forOperator(String name) {
-        OperatorCodec found = null;
-        for (Codec codec : ALL) {
-            if (codec instanceof OperatorCodec operator && operator.name().equals(name)) {
-                found = onlyOne(found, operator);
-            }
-        }
-        return found;
+        OperatorCodec builtIn = BuiltInCodecs.forOperator(name);
+        return builtIn != null
+                ? builtIn
+                : added(OperatorCodec.class, codec -> codec.name().equals(name));
     }
 
     /** Returns the codec of an HDF5 filter id, or null. */
     public static @Nullable FilterCodec forHdf5Filter(int id) {
-        FilterCodec found = null;
-        for (Codec codec : ALL) {
-            if (codec instanceof FilterCodec filter && filter.hdf5FilterId() == id) {
-                found = onlyOne(found, filter);
-            }
-        }
-        return found;
+        FilterCodec builtIn = BuiltInCodecs.forHdf5Filter(id);
+        return builtIn != null ? builtIn : added(FilterCodec.class, codec -> codec.hdf5FilterId() == id);
     }
 
     /** Returns the names of the operators that can be decoded. */
     static List<String> operatorNames() {
-        return ALL.stream()
-                .filter(OperatorCodec.class::isInstance)
-                .map(Codec::name)
+        return Stream.concat(
+                        BuiltInCodecs.OPERATORS.stream(),
+                        Added.ALL.stream()
+                                .filter(OperatorCodec.class::isInstance)
+                                .map(Codec::name))
                 .toList();
     }
 
@@ -93,18 +86,20 @@ public final class Codecs {
     private static EncodingCodec encodingCodec(OperationEntry operation) {
         ConfigEntry operator = operation.operator();
         String typed = operator.normalizedValue();
-        EncodingCodec found = null;
-        for (Codec codec : ALL) {
-            if (codec instanceof EncodingCodec encoding
-                    && (codec.name().equals(typed) || codec.aliases().contains(typed))) {
-                found = onlyOne(found, encoding);
-            }
+        EncodingCodec found = BuiltInCodecs.forOperation(typed);
+        if (found == null) {
+            found = added(
+                    EncodingCodec.class,
+                    codec -> codec.name().equals(typed) || codec.aliases().contains(typed));
         }
         if (found == null) {
-            List<String> names = ALL.stream()
-                    .filter(EncodingCodec.class::isInstance)
-                    .flatMap(codec -> Stream.concat(Stream.of(codec.name()), codec.aliases().stream()))
-                    .toList();
+            List<String> names = new ArrayList<>(BuiltInCodecs.OPERATIONS);
+            for (Codec codec : Added.ALL) {
+                if (codec instanceof EncodingCodec) {
+                    names.add(codec.name());
+                    names.addAll(codec.aliases());
+                }
+            }
             throw new UnsupportedException(operator.message("cannot write %s with the operator %s: use %s"
                     .formatted(
                             Spelling.quote(operation.variable()),
@@ -115,11 +110,18 @@ public final class Codecs {
     }
 
     /** If two codecs claimed one id or name, the order of the class path would decide how data is decoded. */
-    private static <C extends Codec> C onlyOne(@Nullable C earlier, C later) {
-        if (earlier != null) {
+    private static <C extends Codec> @Nullable C added(Class<C> kind, Predicate<C> wanted) {
+        List<C> found = Added.ALL.stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .filter(wanted)
+                .toList();
+        if (found.size() > 1) {
             throw new UsageException("The codecs %s and %s have the same id or name: take one off the class path"
-                    .formatted(earlier.getClass().getName(), later.getClass().getName()));
+                    .formatted(
+                            found.get(0).getClass().getName(),
+                            found.get(1).getClass().getName()));
         }
-        return later;
+        return found.isEmpty() ? null : found.get(0);
     }
 }
