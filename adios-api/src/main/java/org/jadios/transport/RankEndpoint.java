@@ -112,7 +112,9 @@ public final class RankEndpoint {
                 relay().remember(mailbox.context, notice);
             }
             open.remove(mailbox.context, mailbox);
-            closing.addAll(mailbox.close());
+            for (Mailbox child : mailbox.close()) {
+                closing.add(child);
+            }
         }
     }
 

@@ -41,6 +41,9 @@ public final class RankGroups {
 
     /** Finds out which ranks share a node. Collective. */
     public static RankGroups of(Communicator all) {
+        if (all.size() == 1) {
+            return new RankGroups(all, new int[] {1}, 0, 0);
+        }
         try (Communicator node = all.splitByNode();
                 Communicator leaders = all.split(node.rank() == 0 ? 0 : 1, 0)) {
             int[] facts = {};
@@ -71,9 +74,11 @@ public final class RankGroups {
 
     /** Returns the number of groups that suits the job when the user names none. */
     public int defaultCount() {
-        return Arrays.stream(nodeSizes)
-                .map(size -> Math.min(size, DEFAULT_PER_NODE))
-                .sum();
+        int count = 0;
+        for (int size : nodeSizes) {
+            count += Math.min(size, DEFAULT_PER_NODE);
+        }
+        return count;
     }
 
     /** Returns this rank's group among the given number, which is reduced to the number of ranks. Collective. */
@@ -104,6 +109,9 @@ public final class RankGroups {
 
     /** Returns the group of a node's member, where node n has {@code members[n]} of them. */
     static int indexOf(int[] members, int node, int member, int groups) {
+        if (members.length == 1) {
+            return (int) ((long) member * groups / members[0]);
+        }
         if (groups < members.length) {
             return (int) ((long) node * groups / members.length);
         }

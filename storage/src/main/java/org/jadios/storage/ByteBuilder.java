@@ -9,6 +9,9 @@ import org.jadios.UnsupportedException;
 public final class ByteBuilder {
     private static final int LIMIT = Integer.MAX_VALUE - 64;
 
+    /** Up to this many numbers, a loop is faster than making a typed view for a bulk copy. */
+    private static final int SHORT_RUN = 32;
+
     private byte[] array = new byte[256];
     private ByteBuffer bytes = ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
     private int size;
@@ -55,6 +58,13 @@ public final class ByteBuilder {
     /** Appends the first numbers of an array. */
     public ByteBuilder putLongs(long[] values, int count) {
         int at = extend(8L * count);
+        if (count > SHORT_RUN) {
+            bytes.slice(at, 8 * count)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer()
+                    .put(values, 0, count);
+            return this;
+        }
         for (int i = 0; i < count; i++) {
             bytes.putLong(at + 8 * i, values[i]);
         }

@@ -2,6 +2,7 @@ package org.jadios.storage;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,11 @@ public abstract class ForwardingPath implements StoragePath {
 
     @Override
     public List<StoragePath> list() {
-        return target.list().stream().map(this::wrap).toList();
+        List<StoragePath> entries = new ArrayList<>();
+        for (StoragePath entry : target.list()) {
+            entries.add(wrap(entry));
+        }
+        return entries;
     }
 
     @Override

@@ -37,6 +37,15 @@ public final class Host {
         }
     }
 
+    /** Returns the id of this process. On Linux that spares a writer the start-up of {@link ProcessHandle}. */
+    static long processId() {
+        try {
+            return Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
+        } catch (IOException notLinux) {
+            return ProcessHandle.current().pid();
+        }
+    }
+
     /** Describes a host on which all waits are divided by {@code speed}. */
     Host(String name, int speed) {
         this.name = name;

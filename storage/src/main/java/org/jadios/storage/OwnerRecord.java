@@ -32,7 +32,7 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
         return new OwnerRecord(
                 token,
                 System.currentTimeMillis(),
-                ProcessHandle.current().pid(),
+                Host.processId(),
                 Host.of(lockFile).name(),
                 lockFile.identity().toString(),
                 hosts);
@@ -67,8 +67,9 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
     }
 
     ByteBuffer toBytes() {
-        return StandardCharsets.UTF_8.encode(token + "\n" + digits(heartbeat) + "\n" + pid + "\n" + host + "\n"
-                + lockIdentity + "\n" + hosts + "\n");
+        String text =
+                token + "\n" + digits(heartbeat) + "\n" + pid + "\n" + host + "\n" + lockIdentity + "\n" + hosts + "\n";
+        return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Returns the bytes that go at {@link #HEARTBEAT_OFFSET}. */

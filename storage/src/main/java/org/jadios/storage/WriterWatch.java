@@ -120,7 +120,7 @@ public final class WriterWatch {
     }
 
     private static boolean isRunning(OwnerRecord owner) {
-        if (owner.pid() == ProcessHandle.current().pid()) {
+        if (owner.pid() == Host.processId()) {
             return OPEN_HERE.contains(owner.token());
         }
         // A process that has ended, but that its parent has not collected yet, has no command.

@@ -1,7 +1,9 @@
 package org.jadios.core.engine;
 
+import java.util.Objects;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The properties of a variable that must be the same on all ranks and in all steps: its type, kind, number of dimensions,
@@ -27,5 +29,22 @@ public record Declaration(
     public String describe() {
         return "a " + (compressed ? "compressed " : "") + (kind.isValue() ? "" : ndim + "-D ") + kind + " of " + type
                 + (joinedDimension > 0 ? " along dimension " + joinedDimension : "");
+    }
+
+    // The generated equals and hashCode of a record class are linked at first use, which would slow the first steps.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Declaration that
+                && name.equals(that.name)
+                && type == that.type
+                && kind == that.kind
+                && ndim == that.ndim
+                && joinedDimension == that.joinedDimension
+                && compressed == that.compressed;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, type, kind, ndim, joinedDimension, compressed);
     }
 }

@@ -47,7 +47,9 @@ public interface StepSink extends AutoCloseable {
 
     /** Stores or stages the given blocks, and commits nothing. Collective. */
     default void flush(List<Deferred> deferred) {
-        deferred.forEach(block -> put(block.variable, block.block, block.data));
+        for (Deferred block : deferred) {
+            put(block.variable, block.block, block.data);
+        }
     }
 
     /** Stores the step and makes it visible. Returns on no rank before it is committed. Collective. */

@@ -1,5 +1,6 @@
 package org.jadios.core.engine;
 
+import java.nio.file.Path;
 import org.jadios.Communicator;
 import org.jadios.aggregation.RankGroups;
 import org.jadios.aggregation.StagingBuffer;
@@ -48,7 +49,7 @@ public record WriteRequest(
     public StagingBuffer newStaging() {
         long share = MemoryBudget.STAGING.bytes() / groups.ranksOnNode();
         long limit = settings.maxBufferSize().orElse(settings.asyncWrite() ? share : Math.min(share, DEFAULT_BUFFER));
-        return new StagingBuffer(
-                limit, settings.spillDirectory().map(StoragePath::of).orElse(folder));
+        Path spillDirectory = settings.spillDirectory().orElse(null);
+        return new StagingBuffer(limit, spillDirectory == null ? folder : StoragePath.of(spillDirectory));
     }
 }

@@ -15,8 +15,8 @@ public final class MinMaxScanner {
      */
     private static final int STRETCH = 512;
 
-    private final DataType<?, ?> type;
-    private final boolean floating;
+    private DataType<?, ?> type;
+    private boolean floating;
     private double min = Double.POSITIVE_INFINITY;
     private double max = Double.NEGATIVE_INFINITY;
 
@@ -30,7 +30,23 @@ public final class MinMaxScanner {
     /** Starts with no elements of a {@linkplain DataType#isReal() real} type. */
     public MinMaxScanner(DataType<?, ?> type) {
         this.type = type;
-        this.floating = type.valueClass() == Double.class || type.valueClass() == Float.class;
+        this.floating = isFloating(type);
+    }
+
+    /** Forgets all elements, and goes on with those of another real type or the same. */
+    public void restart(DataType<?, ?> next) {
+        if (next != type) {
+            type = next;
+            floating = isFloating(next);
+        }
+        min = Double.POSITIVE_INFINITY;
+        max = Double.NEGATIVE_INFINITY;
+        low = Long.MAX_VALUE;
+        high = Long.MIN_VALUE;
+    }
+
+    private static boolean isFloating(DataType<?, ?> type) {
+        return type.valueClass() == Double.class || type.valueClass() == Float.class;
     }
 
     /** Scans entries {@code from} to {@code to - 1} of an array of the type. */

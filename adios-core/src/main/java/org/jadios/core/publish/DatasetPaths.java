@@ -1,5 +1,6 @@
 package org.jadios.core.publish;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jadios.core.engine.FolderLayout;
@@ -44,10 +45,14 @@ public record DatasetPaths(StoragePath dataset, @Nullable FolderLayout layout) {
     /** Returns the drafts that exist. */
     List<StoragePath> drafts() {
         String prefix = own(DRAFT).name();
-        return folder().list().stream()
-                .filter(entry -> entry.name().startsWith(prefix)
-                        && entry.name().substring(prefix.length()).matches("[0-9a-f]{16}"))
-                .toList();
+        List<StoragePath> drafts = new ArrayList<>();
+        for (StoragePath entry : folder().list()) {
+            if (entry.name().startsWith(prefix)
+                    && entry.name().substring(prefix.length()).matches("[0-9a-f]{16}")) {
+                drafts.add(entry);
+            }
+        }
+        return drafts;
     }
 
     /** Returns where a file is copied to before the copy takes its name. */
@@ -62,9 +67,14 @@ public record DatasetPaths(StoragePath dataset, @Nullable FolderLayout layout) {
 
     /** Returns the files that an append or a repair changes in place. */
     List<StoragePath> changedInPlace() {
-        return layout == null
-                ? List.of(dataset)
-                : layout.metadataNames().stream().map(dataset::resolve).toList();
+        if (layout == null) {
+            return List.of(dataset);
+        }
+        List<StoragePath> files = new ArrayList<>();
+        for (String name : layout.metadataNames()) {
+            files.add(dataset.resolve(name));
+        }
+        return files;
     }
 
     /** Returns whether a hard-linked copy shares any of the files that an append or a repair changes in place. */

@@ -71,7 +71,9 @@ public final class Ownership {
         }
         paths.folder().createFolder();
         if (durably) {
-            changed.forEach(StoragePath::syncFolder);
+            for (StoragePath folder : changed) {
+                folder.syncFolder();
+            }
         }
         return !changed.isEmpty() && paths.layout() != null;
     }
@@ -83,7 +85,9 @@ public final class Ownership {
         }
         // The folder round a single file can be huge, so it is listed only after a crash.
         if (lock.foundUnclosed() || (layout != null && !createdFolder)) {
-            paths.drafts().forEach(Ownership::deleteDraft);
+            for (StoragePath found : paths.drafts()) {
+                deleteDraft(found);
+            }
         }
         if (lock.foundUnclosed()) {
             paths.copy().delete();

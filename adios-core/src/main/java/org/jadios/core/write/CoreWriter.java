@@ -1,17 +1,19 @@
 package org.jadios.core.write;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.DataType;
 import org.jadios.DraftEngine;
 import org.jadios.Memory;
 import org.jadios.PieceSource;
 import org.jadios.Value;
 import org.jadios.Variable;
+import org.jadios.core.engine.DeferredBlocks;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.WholeArray;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
@@ -33,7 +35,7 @@ public final class CoreWriter implements DraftEngine {
     private final boolean mayBorrow;
     private final boolean leads;
     private final boolean storesSteps;
-    private List<StepSink.Deferred> deferred = new ArrayList<>();
+    private DeferredBlocks deferred;
 
     private CoreWriter(WriterOpening opening, Communicator comm, WriterSession session) {
         this.session = session;
@@ -44,6 +46,7 @@ public final class CoreWriter implements DraftEngine {
                 opening.definitions(),
                 opening.operations().isEmpty() ? opening.operations() : ExactFallback.wrap(opening, comm));
         minMax = opening.settings().minMax();
+        deferred = new DeferredBlocks(minMax, 0);
         mayBorrow = !opening.settings().asyncWrite();
         replacesAtFirstStep = opening.mode() != WriterOpening.Mode.DRAFT;
         leads = comm.rank() == 0;
@@ -90,7 +93,12 @@ public final class CoreWriter implements DraftEngine {
 
     @Override
     public void setShape(Variable<?> variable, long... extents) {
-        inStep("set the shape of", variable.name(), () -> contents.of(variable).setShape(extents));
+        try {
+            protocol.checkInStep();
+            contents.of(variable).setShape(extents);
+        } catch (RuntimeException | Error e) {
+            throw failStep("set the shape of", variable.name(), e);
+        }
     }
 
     @Override
@@ -115,7 +123,12 @@ public final class CoreWriter implements DraftEngine {
 
     @Override
     public <V> void put(Value<V> variable, V value) {
-        inStep("put", variable.name(), () -> contents.put(variable, value));
+        try {
+            protocol.checkInStep();
+            contents.put(variable, value);
+        } catch (RuntimeException | Error e) {
+            throw failStep("put", variable.name(), e);
+        }
     }
 
     @Override
@@ -140,41 +153,64 @@ public final class CoreWriter implements DraftEngine {
 
     @Override
     public void putPieces(Variable<?> variable, Box box, PieceSource source) {
-        inStep("put", variable.name(), () -> {
+        try {
+            protocol.checkInStep();
             PendingVariable pending = contents.of(variable);
             int block = pending.add(box);
             sink.put(pending, block, new PieceWisePut(variable.type(), box, minMax, source));
-        });
+        } catch (RuntimeException | Error e) {
+            throw failStep("put", variable.name(), e);
+        }
     }
 
     /** The data is an array or a {@link Memory}. */
     private void putBlock(Variable<?> variable, @Nullable Box given, Object data, boolean borrow) {
-        inStep("put", variable.name(), () -> {
+        try {
+            protocol.checkInStep();
             PendingVariable pending = contents.of(variable);
-            ElementArray elements;
-            Box box;
-            BoxWalk walk = null;
-            if (data instanceof Memory<?> memory) {
-                elements = MemoryPlacement.elementsOf(variable, memory);
-                box = given != null ? given : boxOf(pending, elements, memory);
-                MemoryPlacement placement = MemoryPlacement.of(elements, memory, box);
-                if (box.elementCount() > 0) {
-                    long[] extents = box.count();
-                    walk = new BoxWalk(extents, placement.base(), placement.strides(), 0, BoxWalk.strides(extents));
-                }
+            if (given != null && pending.isArrayOf(data, given)) {
+                putArray(pending, given, data, borrow);
+            } else if (data instanceof Memory<?> memory) {
+                putMemory(variable, pending, given, memory, borrow);
             } else {
-                elements = MemoryPlacement.elementsOfArray(variable, data);
-                box = given != null ? given : pending.boxOf(elements.length(), null);
+                ElementArray elements = MemoryPlacement.elementsOfArray(variable, data);
+                Box box = given != null ? given : pending.boxOf(elements.length(), null);
                 MemoryPlacement.checkLength(elements, box);
+                putArray(pending, box, data, borrow);
             }
-            int block = pending.add(box);
-            PutSource source = new PutSource.FromMemory(variable.type(), box, minMax, elements, walk);
-            if (borrow) {
-                deferred.add(new StepSink.Deferred(pending, block, source));
-            } else {
-                sink.put(pending, block, source);
-            }
-        });
+        } catch (RuntimeException | Error e) {
+            throw failStep("put", variable.name(), e);
+        }
+    }
+
+    private void putArray(PendingVariable pending, Box box, Object array, boolean borrow) {
+        int block = pending.add(box);
+        DataType<?, ?> type = pending.declaration().type();
+        long size = box.elementCount() * type.size();
+        if (borrow) {
+            deferred.addArray(pending, block, array, size);
+        } else {
+            sink.put(pending, block, new WholeArray(type, array, size, minMax));
+        }
+    }
+
+    private void putMemory(
+            Variable<?> variable, PendingVariable pending, @Nullable Box given, Memory<?> memory, boolean borrow) {
+        ElementArray elements = MemoryPlacement.elementsOf(variable, memory);
+        Box box = given != null ? given : boxOf(pending, elements, memory);
+        MemoryPlacement placement = MemoryPlacement.of(elements, memory, box);
+        BoxWalk walk = null;
+        if (box.elementCount() > 0) {
+            long[] extents = box.count();
+            walk = new BoxWalk(extents, placement.base(), placement.strides(), 0, BoxWalk.strides(extents));
+        }
+        int block = pending.add(box);
+        PutSource source = new PutSource.FromMemory(variable.type(), box, minMax, elements, walk);
+        if (borrow) {
+            deferred.add(new StepSink.Deferred(pending, block, source));
+        } else {
+            sink.put(pending, block, source);
+        }
     }
 
     private static Box boxOf(PendingVariable pending, ElementArray elements, Memory<?> memory) {
@@ -184,18 +220,15 @@ public final class CoreWriter implements DraftEngine {
                 Memory.Internal.shape(memory).isPresent() ? part : null);
     }
 
-    private void inStep(String action, String name, Runnable work) {
-        try {
-            protocol.checkInStep();
-            work.run();
-        } catch (RuntimeException e) {
-            RuntimeException failure = protocol.failed(action + " '" + name + "' in", e);
-            protocol.failStep(failure);
-            throw failure;
-        } catch (Error e) {
-            protocol.failStep(e);
-            throw e;
+    /** Dooms the step in which a local call has failed, and returns the exception to throw. Throws an error as it is. */
+    private RuntimeException failStep(String action, String name, Throwable cause) {
+        if (cause instanceof Error error) {
+            protocol.failStep(error);
+            throw error;
         }
+        RuntimeException failure = protocol.failed(action + " '" + name + "' in", (RuntimeException) cause);
+        protocol.failStep(failure);
+        return failure;
     }
 
     @Override
@@ -210,13 +243,13 @@ public final class CoreWriter implements DraftEngine {
 
     private List<StepSink.Deferred> takeDeferred() {
         List<StepSink.Deferred> taken = deferred;
-        deferred = new ArrayList<>(taken.size());
+        deferred = new DeferredBlocks(minMax, taken.size());
         return taken;
     }
 
     @Override
     public void close() {
-        deferred = new ArrayList<>();
+        deferred = new DeferredBlocks(minMax, 0);
         List<Attribute> late = leads && protocol.isAtRest() ? contents.unsentAttributes() : List.of();
         if (!late.isEmpty()) {
             Failures.warn("%s lacks the attributes %s, because no endStep came after they were defined or changed"

@@ -72,6 +72,9 @@ record CutBack(boolean keepsNothing, List<Declaration> variables, List<Attribute
 
     /** Fails if this rank's variables, operations or attributes contradict the steps that stay. */
     void check(WriterOpening opening) {
+        if (variables.isEmpty() && attributes.isEmpty()) {
+            return;
+        }
         Definitions definitions = opening.definitions();
         for (Declaration stored : variables) {
             boolean compressed = opening.operations().containsKey(stored.name());

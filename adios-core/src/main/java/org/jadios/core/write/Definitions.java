@@ -1,10 +1,11 @@
 package org.jadios.core.write;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,7 +26,11 @@ public final class Definitions {
 
     private final String ioName;
     private final Map<String, Defined<?>> variables = new HashMap<>();
-    private final Map<String, Stamped> attributes = new LinkedHashMap<>();
+    private final Map<String, Stamped> attributes = new HashMap<>();
+
+    /** The attributes by rising version, with some that have been replaced since. */
+    private final List<Stamped> history = new ArrayList<>();
+
     private final Map<String, DataType<?, ?>> storedTypes = new HashMap<>();
     private long attributeVersion;
 
@@ -187,17 +192,31 @@ public final class Definitions {
                     .formatted(attribute.name(), stored, attribute.type()));
         }
         // An unchanged value counts too, since another rank may have changed it in the meantime.
-        attributes.put(attribute.name(), new Stamped(attribute, ++attributeVersion));
+        Stamped stamped = new Stamped(attribute, ++attributeVersion);
+        attributes.put(attribute.name(), stamped);
+        history.add(stamped);
+        if (history.size() > 2 * attributes.size() + 16) {
+            history.removeIf(old -> !isCurrent(old));
+        }
+    }
+
+    private boolean isCurrent(Stamped stamped) {
+        return Objects.requireNonNull(attributes.get(stamped.attribute.name())).version == stamped.version;
     }
 
     /** Returns the attributes that were defined after {@link #attributeVersion} gave that number. */
     List<Attribute> attributesAfter(long version) {
-        return version == attributeVersion
-                ? List.of()
-                : attributes.values().stream()
-                        .filter(stamped -> stamped.version > version)
-                        .map(Stamped::attribute)
-                        .toList();
+        int first = history.size();
+        while (first > 0 && history.get(first - 1).version > version) {
+            first--;
+        }
+        List<Attribute> found = new ArrayList<>();
+        for (int i = first; i < history.size(); i++) {
+            if (isCurrent(history.get(i))) {
+                found.add(history.get(i).attribute);
+            }
+        }
+        return found;
     }
 
     /** Fixes an attribute's type. Until then it can be defined anew, so that a refused step can be corrected. */

@@ -1,5 +1,6 @@
 package org.jadios.core.write;
 
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import org.jadios.Box;
 import org.jadios.DataType;
@@ -125,9 +126,20 @@ final class PendingVariable implements PutVariable {
         return Box.ofCount(extents);
     }
 
+    /** Returns whether some data is an array of this variable's type, with an entry for each element of a box. */
+    boolean isArrayOf(@Nullable Object data, Box box) {
+        DataType<?, ?> type = declaration.type();
+        return data != null
+                && data.getClass() == type.arrayClass()
+                && !type.isComplex()
+                && Array.getLength(data) == box.elementCount();
+    }
+
     /** Checks and records a block, and returns its number on this rank. */
     int add(Box box) {
-        check(box);
+        if (declaration.kind() != Kind.GLOBAL_ARRAY || box.elementCount() > Integer.MAX_VALUE || !box.fitsIn(shape())) {
+            check(box);
+        }
         int ndim = box.ndim();
         setDimensions(ndim);
         int block = blockCount++;

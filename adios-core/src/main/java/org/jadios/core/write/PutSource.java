@@ -61,12 +61,12 @@ abstract class PutSource implements PutData {
         }
     }
 
-    /** A put from an array or a buffer. */
+    /** A put from a part of an array, or from a buffer. */
     static final class FromMemory extends PutSource {
         private final ElementArray elements;
         private final @Nullable BoxWalk walk;
 
-        /** Without a walk, the block is the whole memory. */
+        /** An empty block has no walk. */
         FromMemory(DataType<?, ?> type, Box box, boolean minMax, ElementArray elements, @Nullable BoxWalk walk) {
             super(type, box, minMax);
             this.elements = elements;
@@ -80,9 +80,7 @@ abstract class PutSource implements PutData {
 
         @Override
         void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner) {
-            if (walk == null) {
-                copyRun((int) first, count, into, at, scanner);
-            } else {
+            if (walk != null) {
                 walk.forEach(
                         first,
                         first + count,
@@ -92,14 +90,13 @@ abstract class PutSource implements PutData {
         }
 
         private void copyRun(int index, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner) {
-            elements.copyOut(index, count, into, at);
-            if (scanner == null) {
-                return;
-            }
-            if (elements.memory() instanceof ByteBuffer) {
-                scanner.scanStored(into, at, count);
-            } else {
+            boolean isBuffer = elements.memory() instanceof ByteBuffer;
+            if (scanner != null && !isBuffer) {
                 scanner.scan(elements.memory(), index, index + count);
+            }
+            elements.copyOut(index, count, into, at);
+            if (scanner != null && isBuffer) {
+                scanner.scanStored(into, at, count);
             }
         }
     }

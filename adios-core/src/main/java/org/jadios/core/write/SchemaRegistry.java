@@ -65,15 +65,21 @@ final class SchemaRegistry {
         if (step.objection() == null && !(added.isEmpty() && changed.isEmpty())) {
             try {
                 sink.admit(added, changed);
-                added.forEach(declaration -> variables.put(declaration.name(), declaration));
-                changed.forEach(attribute -> attributes.put(attribute.name(), attribute));
+                for (Declaration declaration : added) {
+                    variables.put(declaration.name(), declaration);
+                }
+                for (Attribute attribute : changed) {
+                    attributes.put(attribute.name(), attribute);
+                }
             } catch (AdiosException e) {
                 Ground ground = e instanceof UnsupportedException ? Ground.UNSUPPORTED : Ground.DISAGREEMENT;
                 step.object(new Objection(ground, 0, Failures.describe(e)));
             }
         }
         if (step.objection() == null) {
-            step.claims().forEach(claim -> checkPlacement(step, claim));
+            for (Claim claim : step.claims()) {
+                checkPlacement(step, claim);
+            }
         }
         return changed;
     }

@@ -42,7 +42,9 @@ final class StepContents {
     }
 
     void clear() {
-        touched.forEach(PendingVariable::reset);
+        for (int i = 0; i < touched.size(); i++) {
+            touched.get(i).reset();
+        }
         touched.clear();
         Arrays.fill(isTouched, false);
     }
@@ -114,7 +116,9 @@ final class StepContents {
                 proposal.claim(variable);
             }
         }
-        definitions.attributesAfter(sentVersion).forEach(proposal::claim);
+        for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
+            proposal.claim(attribute);
+        }
     }
 
     /** Adds an empty block to each array for which the agreed proposal asks that of this rank. */
@@ -130,9 +134,13 @@ final class StepContents {
 
     /** Returns the attributes whose value no step has been given. */
     List<Attribute> unsentAttributes() {
-        return definitions.attributesAfter(sentVersion).stream()
-                .filter(attribute -> !attribute.equals(sentAttributes.get(attribute.name())))
-                .toList();
+        List<Attribute> unsent = new ArrayList<>();
+        for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
+            if (!attribute.equals(sentAttributes.get(attribute.name()))) {
+                unsent.add(attribute);
+            }
+        }
+        return unsent;
     }
 
     /** Notes that the step was agreed, and returns what this rank stores, given the claims that it is to store. */
@@ -153,8 +161,11 @@ final class StepContents {
         }
         for (StepProposal.Claim claim : winners) {
             if (claim.declaration().kind() == Kind.GLOBAL_VALUE) {
-                PendingVariable value = globalValues.computeIfAbsent(
-                        claim.declaration().name(), name -> new PendingVariable(nextId++, claim.declaration()));
+                PendingVariable value = globalValues.get(claim.declaration().name());
+                if (value == null) {
+                    value = new PendingVariable(nextId++, claim.declaration());
+                    globalValues.put(claim.declaration().name(), value);
+                }
                 value.setValue(claim.value());
                 variables.add(value);
             }

@@ -86,10 +86,13 @@ final class StepProtocol {
             if (inStep) {
                 throw new UsageException("it is open already: call endStep first");
             }
-            together(() -> {
+            try {
                 awaitCommit();
                 sink.beginStep();
-            });
+            } catch (RuntimeException | Error e) {
+                breakDown(e);
+                throw e;
+            }
             agree(new StepProposal("beginStep", comm.rank()));
         } catch (RuntimeException e) {
             throw failed("begin", e);
@@ -104,7 +107,12 @@ final class StepProtocol {
         try {
             checkInStep();
             agree(propose("flush"));
-            together(() -> sink.flush(deferred));
+            try {
+                sink.flush(deferred);
+            } catch (RuntimeException | Error e) {
+                breakDown(e);
+                throw e;
+            }
         } catch (RuntimeException e) {
             throw failed("flush", e);
         }
@@ -125,8 +133,13 @@ final class StepProtocol {
                 unusedOperations.report(proposal, false);
             }
             contents.addEmptyBlocks(proposal, deferred);
-            together(() -> commit(new StepSink.Step(
-                    step, contents.accept(comm.rank() == 0 ? proposal.claims() : List.of()), deferred, attributes)));
+            try {
+                commit(new StepSink.Step(
+                        step, contents.accept(comm.rank() == 0 ? proposal.claims() : List.of()), deferred, attributes));
+            } catch (RuntimeException | Error e) {
+                breakDown(e);
+                throw e;
+            }
         } catch (RuntimeException e) {
             throw failed("end", e);
         }
@@ -139,9 +152,14 @@ final class StepProtocol {
             if (inStep) {
                 throw new UsageException("step " + step + " is open: call endStep first");
             }
-            together(this::awaitCommit);
+            awaitCommitOrBreakDown();
             agree(new StepProposal("publish", comm.rank()));
-            together(session::publish);
+            try {
+                session.publish();
+            } catch (RuntimeException | Error e) {
+                breakDown(e);
+                throw e;
+            }
         } catch (RuntimeException e) {
             throw Failures.within("Cannot publish " + dataset + Failures.onRank(comm), e);
         }
@@ -229,9 +247,9 @@ final class StepProtocol {
         };
     }
 
-    private void together(Runnable work) {
+    private void awaitCommitOrBreakDown() {
         try {
-            work.run();
+            awaitCommit();
         } catch (RuntimeException | Error e) {
             breakDown(e);
             throw e;
@@ -301,7 +319,7 @@ final class StepProtocol {
 
     private void finish() {
         try {
-            together(this::awaitCommit);
+            awaitCommitOrBreakDown();
         } catch (RuntimeException e) {
             throw releasing(e);
         }

@@ -45,6 +45,20 @@ final class WriterSession {
     private volatile boolean staged;
     private long steps;
 
+    /** What rank 0 has found and decided when it took the lock. */
+    private record Start(
+            String token, boolean predecessorMayReturn, boolean staged, String rootDirectory, CutBack cut) {
+        byte[] encode() {
+            RankMessage.Out out = new RankMessage.Out().putString(token).putBoolean(predecessorMayReturn);
+            return cut.writeTo(out.putBoolean(staged).putString(rootDirectory)).toArray();
+        }
+
+        static Start decode(byte[] message) {
+            RankMessage.In in = new RankMessage.In(message);
+            return new Start(in.getString(), in.getBoolean(), in.getBoolean(), in.getString(), CutBack.readFrom(in));
+        }
+    }
+
     private WriterSession(WriterOpening opening, Communicator comm) {
         this.opening = opening;
         this.comm = comm;
@@ -96,19 +110,20 @@ final class WriterSession {
         }
         RankGroups groups = RankGroups.of(comm);
         long askedAt = System.nanoTime();
-        RankMessage.In plan = new RankMessage.In(Failures.fromRoot(comm, () -> takeOwnership(groups.nodeCount())));
-        String token = plan.getString();
-        boolean predecessorMayReturn = plan.getBoolean();
-        staged = plan.getBoolean();
-        String rootDirectory = plan.getString();
+        Start start = comm.size() == 1
+                ? takeOwnership(1)
+                : Start.decode(Failures.fromRoot(
+                        comm, () -> takeOwnership(groups.nodeCount()).encode()));
+        String token = start.token;
+        staged = start.staged;
         lease = ownership != null ? ownership.lease() : new Lease(paths.lockFile(), opening.dataset(), token);
         if (ownership == null) {
             lease.renew(askedAt);
-            if (groups.leadsNode() || !rootDirectory.equals(workingDirectory())) {
+            if (groups.leadsNode() || !start.rootDirectory.equals(workingDirectory())) {
                 awaitSharedFolder(lease);
             }
         }
-        CutBack.readFrom(plan).check(opening);
+        start.cut.check(opening);
         comm.barrier();
 
         Settings settings = opening.settings();
@@ -123,40 +138,35 @@ final class WriterSession {
                         Workers.of(settings.threads(), groups.ranksOnNode()),
                         paths.folder(),
                         token,
-                        predecessorMayReturn));
+                        start.predecessorMayReturn));
         steps = sink.keptSteps();
         if (settings.durability() == Settings.Durability.CLOSE) {
             sync = new BackgroundSync(comm.duplicate(), sink);
         }
         comm.barrier();
-        onRoot(() -> owner().opened());
+        if (comm.size() == 1) {
+            owner().opened();
+        } else {
+            onRoot(() -> owner().opened());
+        }
     }
 
     private static String workingDirectory() {
         return System.getProperty("user.dir");
     }
 
-    private byte[] takeOwnership(int hosts) {
+    private Start takeOwnership(int hosts) {
         Ownership owner = Ownership.take(paths, durable || opening.mode() == Mode.DRAFT, hosts);
         ownership = owner;
         boolean found = owner.hasDataset();
         CutBack cut = found && opening.mode() == Mode.APPEND ? CutBack.plan(opening) : CutBack.NONE;
-        boolean stage = switch (opening.mode()) {
-            case APPEND -> cut.keepsNothing();
-            case REPLACE -> found;
-            case DRAFT -> true;
-        };
+        boolean stage = opening.mode() == Mode.APPEND ? cut.keepsNothing() : found || opening.mode() == Mode.DRAFT;
         if (stage) {
             owner.stage();
         } else if (found) {
             owner.unshare();
         }
-        return cut.writeTo(new RankMessage.Out()
-                        .putString(owner.token())
-                        .putBoolean(owner.predecessorMayReturn())
-                        .putBoolean(stage)
-                        .putString(workingDirectory()))
-                .toArray();
+        return new Start(owner.token(), owner.predecessorMayReturn(), stage, workingDirectory(), cut);
     }
 
     /** Fails unless this rank sees the owner file that rank 0 has written. If it does not, its data would lie elsewhere. */
@@ -251,12 +261,18 @@ final class WriterSession {
         awaitSyncs();
         sink().sync();
         comm.barrier();
-        onRoot(() -> {
-            sink().markSynced(steps);
-            owner().publish();
-        });
+        if (comm.size() == 1) {
+            publishOnRoot();
+        } else {
+            onRoot(this::publishOnRoot);
+        }
         staged = false;
         sink().moved(Objects.requireNonNull(lease).guard(opening.dataset()));
+    }
+
+    private void publishOnRoot() {
+        sink().markSynced(steps);
+        owner().publish();
     }
 
     /** With {@code Durability=Close}, waits until all ranks have all steps on disk, wherever their programs are. */

@@ -41,9 +41,16 @@ public record Bp5Folder(StoragePath path) {
 
     /** Returns the number of the data file of the given name, or -1 if that is not the name of one. */
     public static int subfileNumber(String name) {
-        return name.startsWith("data.") && name.matches("data\\.(0|[1-9][0-9]{0,8})")
-                ? Integer.parseInt(name.substring("data.".length()))
-                : -1;
+        String digits = name.startsWith("data.") ? name.substring("data.".length()) : "";
+        if (digits.isEmpty() || digits.length() > 9 || (digits.length() > 1 && digits.charAt(0) == '0')) {
+            return -1;
+        }
+        for (int i = 0; i < digits.length(); i++) {
+            if (digits.charAt(i) < '0' || digits.charAt(i) > '9') {
+                return -1;
+            }
+        }
+        return Integer.parseInt(digits);
     }
 
     /** Returns whether the folder has an index of BP5, even a damaged or unfinished one. */

@@ -2,12 +2,11 @@ package org.jadios.bp.bp5.record;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jadios.DataType;
 import org.jadios.core.engine.BlockScan;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.kernel.ElementArray;
-import org.jspecify.annotations.Nullable;
+import org.jadios.core.kernel.MinMaxScanner;
 
 /**
  * Collects, while a rank writes a step, where each of its blocks went and its min/max, for {@link RecordWriter} to
@@ -21,7 +20,7 @@ public final class BlockLocations {
     private long[][] sizes = {};
 
     /** For each variable, two elements per block. */
-    private @Nullable ByteBuffer[] minMax = {};
+    private ByteBuffer[] minMax = {};
 
     /**
      * The variable and block number of each floating block: one that is staged in memory, so that its location is not
@@ -38,19 +37,30 @@ public final class BlockLocations {
     /** Records a block whose location is final. */
     public void set(PutVariable variable, int block, long location, long size) {
         int id = variable.id();
+        if (id >= locations.length || block >= locations[id].length) {
+            makeRoom(variable, block);
+        }
+        locations[id][block] = location;
+        sizes[id][block] = size;
+    }
+
+    private void makeRoom(PutVariable variable, int block) {
+        int id = variable.id();
         if (id >= locations.length) {
             int known = locations.length;
             locations = Arrays.copyOf(locations, 2 * id + 1);
             sizes = Arrays.copyOf(sizes, locations.length);
+            minMax = Arrays.copyOf(minMax, locations.length);
             Arrays.fill(locations, known, locations.length, new long[0]);
+            Arrays.fill(sizes, known, sizes.length, new long[0]);
+            Arrays.fill(minMax, known, minMax.length, ByteBuffer.allocate(0));
         }
-        if (block >= locations[id].length) {
-            locations[id] = Arrays.copyOf(locations[id], 2 * block + 1);
-            sizes[id] =
-                    sizes[id] == null ? new long[locations[id].length] : Arrays.copyOf(sizes[id], locations[id].length);
-        }
-        locations[id][block] = location;
-        sizes[id][block] = size;
+        int blocks = 2 * block + 1;
+        locations[id] = Arrays.copyOf(locations[id], blocks);
+        sizes[id] = Arrays.copyOf(sizes[id], blocks);
+        int pairBytes =
+                Math.multiplyExact(blocks, 2 * variable.declaration().type().size());
+        minMax[id] = ElementArray.littleEndian(Arrays.copyOf(minMax[id].array(), pairBytes));
     }
 
     /** Records a block by its offset among the staged bytes, whose location {@link #settle} gives later. */
@@ -71,25 +81,22 @@ public final class BlockLocations {
         floatingCount = 0;
     }
 
-    /** Records the min/max of a block whose elements have all been read. */
+    /**
+     * Records the min/max of a block whose location is set, and whose elements have all been read. Several threads may do
+     * so at once, for different blocks.
+     */
     public void setMinMax(PutVariable variable, int block, BlockScan scan) {
-        int id = variable.id();
         DataType<?, ?> type = variable.declaration().type();
-        int pair = 2 * type.size();
-        if (id >= minMax.length) {
-            minMax = Arrays.copyOf(minMax, 2 * id + 1);
-        }
-        ByteBuffer pairs = minMax[id];
-        if (pairs == null || pairs.capacity() <= (long) block * pair) {
-            int length = Math.multiplyExact(2 * block + 1, pair);
-            pairs = ElementArray.littleEndian(pairs == null ? new byte[length] : Arrays.copyOf(pairs.array(), length));
-            minMax[id] = pairs;
-        }
-        scan.storeMinMax(type, pairs, block * pair);
+        scan.storeMinMax(type, minMax[variable.id()], 2 * type.size() * block);
+    }
+
+    /** Like {@link #setMinMax(PutVariable, int, BlockScan)}, for a real type. */
+    public void setMinMax(PutVariable variable, int block, MinMaxScanner scanner) {
+        scanner.store(minMax[variable.id()], 2 * variable.declaration().type().size() * block);
     }
 
     byte[] minMax(PutVariable variable) {
-        return Objects.requireNonNull(minMax[variable.id()]).array();
+        return minMax[variable.id()].array();
     }
 
     long[] locations(PutVariable variable) {

@@ -51,9 +51,13 @@ public final class FieldList {
      */
     public FieldList(@Nullable FfsFormat earlier, Set<String> withoutMinMax) {
         this.withoutMinMax = withoutMinMax;
-        (earlier == null ? FIXED : earlier.top().fields()).forEach(this::add);
+        for (FfsStruct.Field field : earlier == null ? FIXED : earlier.top().fields()) {
+            add(field);
+        }
         if (earlier != null) {
-            earlier.parts().forEach(part -> parts.put(part.name(), part));
+            for (FfsStruct part : earlier.parts()) {
+                parts.put(part.name(), part);
+            }
         }
     }
 

@@ -74,7 +74,11 @@ public record PageChecksums(long key) {
      * Appends the checksums to a whole block, which is a little-endian buffer's remaining bytes, and moves past them.
      */
     public void append(ByteBuffer block) {
-        CRC32C crc = new CRC32C();
+        append(block, new CRC32C());
+    }
+
+    /** Like {@link #append(ByteBuffer)}, with a CRC in its initial state, to which it returns. */
+    public void append(ByteBuffer block, CRC32C crc) {
         int end = block.limit();
         int at = end;
         for (int from = block.position(), page = 0; from < end; from += PAGE, at += SUM) {

@@ -37,7 +37,9 @@ public record StepMetadata(
             out.putLong(record.remaining());
         }
         out.putLong(attributes.remaining()).zeros(8L * (variables.size() - 1));
-        variables.forEach(out::put);
+        for (ByteBuffer record : variables) {
+            out.put(record);
+        }
         out.put(attributes);
     }
 

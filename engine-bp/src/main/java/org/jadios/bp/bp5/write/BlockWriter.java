@@ -1,6 +1,7 @@
 package org.jadios.bp.bp5.write;
 
 import java.nio.ByteBuffer;
+import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.bp.bp5.record.PageChecksums;
@@ -23,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
     /** The checksums of this much data are collected, and then written at once. */
     private static final long SPAN = 512L * BufferPool.PIECE;
+
+    /**
+     * The bytes of a large block that are written at a time. They fit a core's cache together with their source, and the
+     * page cache can take them as one large page.
+     */
+    private static final int PIECE = BufferPool.PIECE / 2;
 
     /** Returns the bytes that a block takes in the subfile. */
     long footprint(long size) {
@@ -55,12 +62,9 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
         ByteBuffer collected = ElementArray.littleEndian(
                 new byte[checksums == null ? 0 : (int) PageChecksums.sizeFor(Math.min(size, SPAN))]);
         for (long start = 0; start < size; start += SPAN) {
-            long first = start;
             long length = Math.min(SPAN, size - start);
-            (data.concurrent() ? workers : Workers.NONE)
-                    .forEach(
-                            (length - 1) / BufferPool.PIECE + 1,
-                            i -> writePiece(data, first + i * BufferPool.PIECE, target, position, collected));
+            Span span = new Span(data, start, length, target, position, collected);
+            (data.concurrent() ? workers : Workers.NONE).forEach(span.pieceCount(), span);
             if (checksums != null) {
                 target.write(position + size + PageChecksums.sizeFor(start), collected.slice(0, (int)
                         PageChecksums.sizeFor(length)));
@@ -68,17 +72,47 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
         }
     }
 
-    private void writePiece(BlockSource data, long offset, ByteTarget target, long position, ByteBuffer collected) {
-        ByteBuffer piece = BufferPool.take();
-        try {
-            data.read(offset, piece.limit((int) Math.min(BufferPool.PIECE, data.size() - offset)));
-            if (checksums != null) {
-                checksums.compute(offset / PageChecksums.PAGE, piece.flip(), collected, (int)
-                        PageChecksums.sizeFor(offset % SPAN));
+    /** Writes the pieces of a part of a block, on any thread, and collects their checksums. */
+    private final class Span implements LongConsumer {
+        private final BlockSource data;
+        private final long start;
+        private final long length;
+        private final ByteTarget target;
+        private final long position;
+        private final ByteBuffer collected;
+
+        /** By how many bytes the first piece is short, so that the others start at multiples of their size in the file. */
+        private final long lead;
+
+        Span(BlockSource data, long start, long length, ByteTarget target, long position, ByteBuffer collected) {
+            this.data = data;
+            this.start = start;
+            this.length = length;
+            this.target = target;
+            this.position = position;
+            this.collected = collected;
+            lead = position % PageChecksums.PAGE == 0 ? position % PIECE : 0;
+        }
+
+        long pieceCount() {
+            return (lead + length - 1) / PIECE + 1;
+        }
+
+        @Override
+        public void accept(long number) {
+            long from = Math.max(0, number * PIECE - lead);
+            long to = Math.min(length, (number + 1) * PIECE - lead);
+            ByteBuffer piece = BufferPool.take();
+            try {
+                data.read(start + from, piece.limit((int) (to - from)));
+                if (checksums != null) {
+                    checksums.compute((start + from) / PageChecksums.PAGE, piece.flip(), collected, (int)
+                            PageChecksums.sizeFor(from));
+                }
+                target.write(position + start + from, piece.flip());
+            } finally {
+                BufferPool.give(piece);
             }
-            target.write(position + offset, piece.flip());
-        } finally {
-            BufferPool.give(piece);
         }
     }
 

@@ -52,16 +52,32 @@ public final class Bp5Sink implements StepSink {
     private long base;
     private boolean closed;
 
-    private Bp5Sink(WriteRequest request, @Nullable CommitLog log, RankMessage.In start, Deque<AutoCloseable> opened) {
+    /** What rank 0 tells the others once it has created or examined the dataset. */
+    private record Start(long salt, long keptSteps, int firstSubfile, InheritedFields fields) {
+        byte[] encode() {
+            return fields.write(new RankMessage.Out()
+                            .putLong(salt)
+                            .putLong(keptSteps)
+                            .putInt(firstSubfile))
+                    .toArray();
+        }
+
+        static Start decode(byte[] message) {
+            RankMessage.In in = new RankMessage.In(message);
+            return new Start(in.getLong(), in.getLong(), in.getInt(), InheritedFields.read(in));
+        }
+    }
+
+    private Bp5Sink(WriteRequest request, @Nullable CommitLog log, Start start, Deque<AutoCloseable> opened) {
         Bp5Folder folder = new Bp5Folder(request.dataset());
         this.log = log;
         comm = request.comm();
         settings = request.settings();
-        salt = start.getLong();
-        keptSteps = start.getLong();
+        salt = start.salt;
+        keptSteps = start.keptSteps;
         nextStep = keptSteps;
-        int firstSubfile = start.getInt();
-        records = new RecordWriter(InheritedFields.read(start).fieldsOf(comm.rank(), folder));
+        int firstSubfile = start.firstSubfile;
+        records = new RecordWriter(start.fields.fieldsOf(comm.rank(), folder));
 
         group = request.groups().split(request.aggregators());
         sharing = settings.subfiles() > 0 ? request.groups().merge(group, settings.subfiles()) : group;
@@ -110,21 +126,11 @@ public final class Bp5Sink implements StepSink {
     public static StepSink open(WriteRequest request) {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
-            byte[] start = Failures.fromRoot(request.comm(), () -> {
-                CommitLog log = new CommitLog(request);
-                opened.push(log);
-                log.start();
-                KeptSteps kept = log.kept();
-                InheritedFields fields = kept == null
-                        ? InheritedFields.NONE
-                        : kept.inheritance(request.comm().size());
-                return fields.write(new RankMessage.Out()
-                                .putLong(log.salt())
-                                .putLong(log.steps())
-                                .putInt(log.firstSubfile()))
-                        .toArray();
-            });
-            return new Bp5Sink(request, (CommitLog) opened.peek(), new RankMessage.In(start), opened);
+            Start start = request.comm().size() == 1
+                    ? startLog(request, opened)
+                    : Start.decode(Failures.fromRoot(
+                            request.comm(), () -> startLog(request, opened).encode()));
+            return new Bp5Sink(request, (CommitLog) opened.peek(), start, opened);
         } catch (RuntimeException | Error e) {
             for (AutoCloseable part : opened) {
                 try {
@@ -135,6 +141,17 @@ public final class Bp5Sink implements StepSink {
             }
             throw e;
         }
+    }
+
+    private static Start startLog(WriteRequest request, Deque<AutoCloseable> opened) {
+        CommitLog log = new CommitLog(request);
+        opened.push(log);
+        log.start();
+        KeptSteps kept = log.kept();
+        InheritedFields fields = kept == null
+                ? InheritedFields.NONE
+                : kept.inheritance(request.comm().size());
+        return new Start(log.salt(), log.steps(), log.firstSubfile(), fields);
     }
 
     private @Nullable KeptSteps kept() {

@@ -162,7 +162,9 @@ final class CommitLog implements AutoCloseable {
             bases[share.rank()] = share.base();
         }
         formats.clear();
-        all.formats().forEach(this::addFormat);
+        for (Map.Entry<FormatId, byte[]> format : all.formats().entrySet()) {
+            addFormat(format.getKey(), format.getValue());
+        }
         ByteBuffer attributeRecord = ByteBuffer.allocate(0);
         if (!attributes.isEmpty()) {
             addFormat(AttributeRecord.format().id(), AttributeRecord.format().bytes());

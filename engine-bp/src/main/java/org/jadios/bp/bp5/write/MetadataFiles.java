@@ -105,7 +105,9 @@ final class MetadataFiles implements AutoCloseable {
 
     /** Makes all three files durable, the index last. */
     void sync() {
-        opened.forEach(OutputFile::sync);
+        for (OutputFile file : opened) {
+            file.sync();
+        }
     }
 
     /** Removes what a failed step left, and marks the dataset as closed. */

@@ -1,12 +1,9 @@
 package org.jadios.bp.bp5.write;
 
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jadios.DataType;
-import org.jadios.aggregation.ReservableSpace;
 import org.jadios.aggregation.StagingBuffer;
 import org.jadios.aggregation.Subfile;
 import org.jadios.bp.bp5.record.BlockLocations;
@@ -14,12 +11,12 @@ import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Encoder;
 import org.jadios.core.engine.BlockScan;
+import org.jadios.core.engine.DeferredBlocks;
 import org.jadios.core.engine.PutData;
 import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.StepSink;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
-import org.jadios.storage.ByteTarget;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +41,6 @@ final class StepDataWriter implements AutoCloseable {
     private final BlockLocations places = new BlockLocations();
     private BlockWriter pass;
     private long base;
-
-    /** Deferred blocks that are written together: one large block, or small ones that fit into a piece. */
-    private record Run(List<Plain> blocks, long offset) {}
-
-    /** A deferred block that is neither compressed nor empty. */
-    private record Plain(PutVariable variable, int block, BlockScan data) {}
 
     StepDataWriter(Subfile subfile, StagingBuffer staging, Workers workers, boolean async) {
         this.subfile = subfile;
@@ -132,60 +123,15 @@ final class StepDataWriter implements AutoCloseable {
 
     /** Stores what is staged and the given blocks. Collective. */
     void store(List<StepSink.Deferred> deferred) {
-        List<Plain> plain = new ArrayList<>(deferred.size());
-        for (StepSink.Deferred block : deferred) {
-            if (block.variable().compression() == null && block.data().size() > 0) {
-                plain.add(new Plain(block.variable(), block.block(), new BlockScan(block.data())));
-            } else {
-                put(block.variable(), block.block(), block.data());
+        DeferredBlocks blocks = DeferredBlocks.of(deferred);
+        for (int index = 0, count = blocks.size(); index < count; index++) {
+            if (!DeferredBatch.takes(blocks, index)) {
+                put(blocks.variable(index), blocks.block(index), blocks.data(index));
             }
         }
-        List<Run> packed = new ArrayList<>();
-        List<Run> large = new ArrayList<>();
-        long size = plan(plain, packed, large);
-        subfile.writeTogether(size, (target, position) -> {
-            places.settle(position - base);
-            staging.copyTo(target, position);
-            workers.forEach(packed.size(), i -> writePacked(packed.get((int) i), target, position));
-            for (Run run : large) {
-                pass.write(run.blocks.get(0).data(), target, position + run.offset);
-            }
-        });
+        DeferredBatch batch = new DeferredBatch(blocks, staging, subfile, pass, places, base);
+        subfile.writeTogether(batch.size(), batch);
         staging.clear();
-        for (Plain block : plain) {
-            places.setMinMax(block.variable, block.block, block.data);
-        }
-    }
-
-    /** Lays blocks out after the staged bytes, and returns where they end. */
-    private long plan(List<Plain> blocks, List<Run> packed, List<Run> large) {
-        long end = staging.size();
-        for (int from = 0, to = 0; from < blocks.size(); from = to) {
-            long firstSize = blocks.get(from).data().size();
-            boolean isLarge = firstSize > BufferPool.PIECE;
-            long start = isLarge ? ReservableSpace.align(end, subfile.alignmentFor(firstSize)) : end;
-            end = start;
-            do {
-                Plain block = blocks.get(to++);
-                places.setFloating(
-                        block.variable(), block.block(), end, block.data().size());
-                end = Math.addExact(end, pass.footprint(block.data().size()));
-            } while (to < blocks.size() && end - start + blocks.get(to).data().size() <= BufferPool.PIECE);
-            (isLarge ? large : packed).add(new Run(blocks.subList(from, to), start));
-        }
-        return end;
-    }
-
-    private void writePacked(Run run, ByteTarget target, long position) {
-        ByteBuffer buffer = BufferPool.take();
-        try {
-            for (Plain block : run.blocks) {
-                pass.pack(block.data(), buffer);
-            }
-            target.write(position + run.offset, buffer.flip());
-        } finally {
-            BufferPool.give(buffer);
-        }
     }
 
     @Override

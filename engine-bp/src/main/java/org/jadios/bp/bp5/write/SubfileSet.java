@@ -30,9 +30,10 @@ final class SubfileSet {
      */
     int firstForAppend(WriterMap last, boolean predecessorMayReturn) {
         int first = numbers.isEmpty() ? 0 : usedBy(last).first();
-        boolean shared = predecessorMayReturn
-                || numbers.tailSet(first).stream()
-                        .anyMatch(number -> folder.subfile(number).hasHardLinks());
+        boolean shared = predecessorMayReturn;
+        for (int number : numbers) {
+            shared = shared || (number >= first && folder.subfile(number).hasHardLinks());
+        }
         return shared && !numbers.isEmpty() ? numbers.last() + 1 : first;
     }
 
@@ -46,8 +47,9 @@ final class SubfileSet {
 
     /** Shortens subfiles to the given lengths. One that a hard-linked copy shares keeps its spare bytes. */
     void truncate(Map<Long, Long> lengths) {
-        lengths.forEach((number, length) -> {
-            StoragePath path = folder.subfile(number);
+        for (Map.Entry<Long, Long> entry : lengths.entrySet()) {
+            StoragePath path = folder.subfile(entry.getKey());
+            long length = entry.getValue();
             if (length == 0) {
                 path.delete();
             } else if (!path.hasHardLinks()) {
@@ -55,7 +57,7 @@ final class SubfileSet {
                     subfile.truncate(length);
                 }
             }
-        });
+        }
     }
 
     /** Creates, empty, those of some consecutive subfiles that do not exist. */
@@ -68,7 +70,9 @@ final class SubfileSet {
     }
 
     void deleteAll() {
-        numbers.forEach(number -> folder.subfile(number).delete());
+        for (int number : numbers) {
+            folder.subfile(number).delete();
+        }
     }
 
     /** Brings to disk what a writer that was killed has left in this host's cache. */

@@ -1,0 +1,112 @@
+package org.jadios.core.engine;
+
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.List;
+import org.jadios.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deferred puts of one rank, for an engine to store. They are kept in columns, so that a put of a whole array costs no
+ * object. An engine that cares reads the columns; {@link #get} makes the objects for any other.
+ */
+public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
+    private final boolean minMax;
+    private PutVariable[] variables;
+    private int[] blocks;
+    private long[] sizes;
+
+    /** For each block, a Java array or a {@link PutData}. */
+    private Object[] sources;
+
+    private int count;
+
+    /** Starts an empty list, whose arrays have their min/max taken if the settings ask for that. */
+    public DeferredBlocks(boolean minMax, int expectedCount) {
+        this.minMax = minMax;
+        variables = new PutVariable[expectedCount];
+        blocks = new int[expectedCount];
+        sizes = new long[expectedCount];
+        sources = new Object[expectedCount];
+    }
+
+    /** Returns the given blocks in columns. */
+    public static DeferredBlocks of(List<StepSink.Deferred> list) {
+        if (list instanceof DeferredBlocks columns) {
+            return columns;
+        }
+        DeferredBlocks columns = new DeferredBlocks(false, list.size());
+        columns.addAll(list);
+        return columns;
+    }
+
+    /** Adds a block that is exactly the given Java array, and takes that many bytes when it is stored. */
+    public void addArray(PutVariable variable, int block, Object array, long size) {
+        if (count == blocks.length) {
+            grow();
+        }
+        variables[count] = variable;
+        blocks[count] = block;
+        sizes[count] = size;
+        sources[count++] = array;
+    }
+
+    private void grow() {
+        int length = Math.max(16, Math.multiplyExact(count, 2));
+        variables = Arrays.copyOf(variables, length);
+        blocks = Arrays.copyOf(blocks, length);
+        sizes = Arrays.copyOf(sizes, length);
+        sources = Arrays.copyOf(sources, length);
+    }
+
+    @Override
+    public boolean add(StepSink.Deferred block) {
+        addArray(block.variable(), block.block(), block.data(), block.data().size());
+        return true;
+    }
+
+    @Override
+    public int size() {
+        return count;
+    }
+
+    @Override
+    public StepSink.Deferred get(int index) {
+        return new StepSink.Deferred(variables[index], blocks[index], data(index));
+    }
+
+    /** Returns the variable of a put. */
+    public PutVariable variable(int index) {
+        return variables[index];
+    }
+
+    /** Returns the number of a put's block among this rank's blocks of its variable. */
+    public int block(int index) {
+        return blocks[index];
+    }
+
+    /** Returns the stored bytes of a put. */
+    public long bytes(int index) {
+        return sizes[index];
+    }
+
+    /** Returns the Java array whose entries are a put's stored elements as they are, or null if there is none. */
+    public @Nullable Object array(int index) {
+        Object source = sources[index];
+        return source instanceof PutData || variables[index].declaration().type() == DataType.LONG_DOUBLE
+                ? null
+                : source;
+    }
+
+    /** Returns whether the min/max of those arrays are to be taken. */
+    public boolean takesMinMax() {
+        return minMax;
+    }
+
+    /** Returns the elements of any put. */
+    public PutData data(int index) {
+        return sources[index] instanceof PutData data
+                ? data
+                : new WholeArray(variables[index].declaration().type(), sources[index], sizes[index], minMax);
+    }
+}
