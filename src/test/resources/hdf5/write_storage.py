@@ -65,10 +65,9 @@ def everyday(h5):
     dense = h5.create_group("dense", track_order=True)
     for i in range(10):
         dense[f"member {i}"] = h5["scalar"] if i else numbers(2)
-        dense.attrs[f"attribute {i}"] = i
-    # HDF5 cannot read back a huge attribute with lengths and addresses of 2 bytes.
-    if h5.id.get_create_plist().get_sizes() != (2, 2):
-        dense.attrs["huge"] = numbers(1100)
+    # HDF5 cannot read back the dense attributes that it writes with lengths of 2 bytes.
+    if h5.id.get_create_plist().get_sizes()[1] > 2:
+        dense.attrs.update({f"attribute {i}": i for i in range(10)}, huge=numbers(1100))
 
 
 def indexes(h5):
@@ -100,9 +99,9 @@ def many_chunks(h5):
                 dataset[1, 2, 100:] = dataset[0, 0, :3] = 9
             else:
                 dataset[:3], dataset[8:, 5:] = numbers(3, 20, 50), numbers(4, 15, 50)
-    for name, most in ("fixed", (300_000,)), ("growing", (None,)):
-        sparse = h5.create_dataset("sparse " + name, (300_000,), "i1", chunks=(1,), maxshape=most, fillvalue=3)
-        for at in (5, 140_000) if small else (0, 5, 600, 131_100, 140_000, 143_000, 299_990):
+    for name, most in ("fixed", (150_000,)), ("growing", (None,)):
+        sparse = h5.create_dataset("sparse " + name, (150_000,), "i1", chunks=(1,), maxshape=most, fillvalue=3)
+        for at in (5, 140_000) if small else (0, 5, 600, 131_100, 140_000, 143_000, 149_990):
             sparse[at : at + 10] = numbers(10)
     h5.create_dataset("implicit", data=numbers(700, dtype="u1"), chunks=(2,), dcpl=early())
 

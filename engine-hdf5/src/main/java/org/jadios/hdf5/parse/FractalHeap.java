@@ -59,7 +59,9 @@ final class FractalHeap {
         skip(header, 9 * lengths + addresses);
         width = header.getChar();
         firstBlockSize = space.length(header);
-        maxDirectSize = space.length(header);
+        // HDF5's usual size, 64 KiB, is stored as 0 in a length of 2 bytes.
+        long storedDirectSize = space.length(header);
+        maxDirectSize = storedDirectSize == 0 && lengths == 2 ? 1 << 16 : storedDirectSize;
         if (Integer.bitCount(width) != 1 || firstBlockSize <= 0 || maxDirectSize < firstBlockSize) {
             throw new DamagedException("the heap at address " + address + " has impossible sizes");
         }
