@@ -62,12 +62,13 @@ def everyday(h5):
     compact = h5p.create(h5p.DATASET_CREATE)
     compact.set_layout(h5d.COMPACT)
     h5.create_dataset("compact", data=numbers(6), dcpl=compact)
+    # HDF5 cannot read back the dense groups that it writes with lengths of 2 bytes.
+    if h5.id.get_create_plist().get_sizes()[1] == 2:
+        return
     dense = h5.create_group("dense", track_order=True)
     for i in range(10):
         dense[f"member {i}"] = h5["scalar"] if i else numbers(2)
-    # HDF5 cannot read back the dense attributes that it writes with lengths of 2 bytes.
-    if h5.id.get_create_plist().get_sizes()[1] > 2:
-        dense.attrs.update({f"attribute {i}": i for i in range(10)}, huge=numbers(1100))
+    dense.attrs.update({f"attribute {i}": i for i in range(10)}, huge=numbers(1100))
 
 
 def indexes(h5):

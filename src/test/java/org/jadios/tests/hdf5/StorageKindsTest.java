@@ -53,7 +53,7 @@ class StorageKindsTest {
     static void generate() throws IOException {
         Hdf5.python("write_storage.py", Files.createDirectory(dir.resolve("1.14")));
         Path script = Tools.root().resolve("src/test/resources/hdf5/write_storage.py");
-        Command.run(Tools.installed("hdf5-2", "python"), "-B", script, Files.createDirectory(dir.resolve("2")))
+        Command.run(Tools.hdf5("python"), "-B", script, Files.createDirectory(dir.resolve("2")))
                 .checkedOut();
     }
 

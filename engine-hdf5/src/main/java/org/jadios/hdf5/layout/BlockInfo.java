@@ -2,7 +2,6 @@ package org.jadios.hdf5.layout;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,15 +51,23 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
         if (word == null) {
             return null;
         }
-        Kind kind = Arrays.stream(Kind.values())
-                .filter(candidate -> word.values().equals(List.of(word(candidate))))
-                .findFirst()
-                .orElseThrow(() -> new DamagedException("its block table has the unknown " + word));
+        Kind kind = kindOf(word);
         Attribute joined = attributes.get(JOINED);
         int dimension = kind == Kind.JOINED_ARRAY && joined != null && joined.type() == DataType.INT32
                 ? joined.array(DataType.INT32)[0]
                 : -1;
         return new BlockInfo(kind, dimension, attributes.containsKey(COMPRESSED), attributes.containsKey(CHAR));
+    }
+
+    private static Kind kindOf(Attribute word) {
+        for (Kind kind : Kind.values()) {
+            if (word.type() == DataType.STRING
+                    && word.length() == 1
+                    && word.array(DataType.STRING)[0].equals(word(kind))) {
+                return kind;
+            }
+        }
+        throw new DamagedException("its block table has the unknown " + word);
     }
 
     /** Returns whether the dataset alone would not say all this. */

@@ -3,6 +3,7 @@ package org.jadios.hdf5.layout;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.jadios.DamagedException;
+import org.jadios.core.engine.StoredRange;
 import org.jadios.storage.StoragePath;
 
 /**
@@ -22,6 +23,22 @@ public final class Hdf5Checksums {
     private static final ByteBuffer ZEROS = ByteBuffer.allocate(PAGE);
     private static final int OF_ZERO_PAGE = crc(ZEROS);
 
+    /** How the core verifies the pages of a contiguous dataset. */
+    public static final StoredRange.PageChecksum OF_PAGES = new StoredRange.PageChecksum() {
+        @Override
+        public int pageSize() {
+            return PAGE;
+        }
+
+        @Override
+        public int of(ByteBuffer bytes, CRC32C crc, long key, long page) {
+            int zeros = ofZeros(bytes.remaining());
+            crc.reset();
+            crc.update(bytes);
+            return (int) crc.getValue() ^ zeros;
+        }
+    };
+
     private Hdf5Checksums() {}
 
     /** Returns the error for stored bytes that do not match their checksum. The subject is in the singular. */
@@ -39,7 +56,11 @@ public final class Hdf5Checksums {
     /** Returns the checksum of the page that starts at an index of a buffer. The buffer's limit may shorten the page. */
     public static int ofPage(ByteBuffer bytes, int at) {
         int length = Math.min(PAGE, bytes.limit() - at);
-        return crc(bytes.slice(at, length)) ^ (length == PAGE ? OF_ZERO_PAGE : crc(ZEROS.slice(0, length)));
+        return crc(bytes.slice(at, length)) ^ ofZeros(length);
+    }
+
+    private static int ofZeros(int length) {
+        return length == PAGE ? OF_ZERO_PAGE : crc(ZEROS.slice(0, length));
     }
 
     /** Returns the CRC32C of a buffer's remaining bytes, and leaves its position. */

@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jadios.core.config.EngineParameter;
+import org.jadios.parameter.ConfigEntry;
 
 /** The ways in which jadios can arrange steps, variables and attributes in an HDF5 file. */
 public enum Hdf5Layout {
@@ -16,12 +18,18 @@ public enum Hdf5Layout {
     NETCDF("NetCDF");
 
     /** The parameter by which a user chooses one. */
-    public static final EngineParameter<Optional<Hdf5Layout>> PARAMETER = new EngineParameter<>(
-            "Layout",
-            Optional.empty(),
-            entry -> Optional.of(entry.choice(Arrays.stream(values())
+    public static final EngineParameter<Optional<Hdf5Layout>> PARAMETER =
+            new EngineParameter<>("Layout", Optional.empty(), new Parser());
+
+    /** A class, because a lambda would slow down a process's first open. */
+    private static final class Parser implements Function<ConfigEntry, Optional<Hdf5Layout>> {
+        @Override
+        public Optional<Hdf5Layout> apply(ConfigEntry entry) {
+            return Optional.of(entry.choice(Arrays.stream(values())
                     .map(layout -> Map.entry(layout.title, layout))
-                    .toList())));
+                    .toList()));
+        }
+    }
 
     private final String title;
 

@@ -1,8 +1,5 @@
 package org.jadios.hdf5.layout;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 /**
  * The names of the groups, datasets and attributes that jadios adds to an HDF5 file.
  */
@@ -22,19 +19,31 @@ public final class Hdf5Names {
     /** The deepest nesting of groups that is written or read. */
     public static final int MAX_DEPTH = 64;
 
-    private static final Pattern STEP = Pattern.compile("Step(0|[1-9][0-9]{0,17})");
+    private static final String STEP = "Step";
+    private static final int MAX_STEP_DIGITS = 18;
 
     private Hdf5Names() {}
 
     /** Returns the name of a step's group. */
     public static String step(long step) {
-        return "Step" + step;
+        return STEP + step;
     }
 
     /** Returns the step that a link of the root names, or -1. */
     public static long stepOf(String link) {
-        Matcher matcher = STEP.matcher(link);
-        return matcher.matches() ? Long.parseLong(matcher.group(1)) : -1;
+        int digits = link.length() - STEP.length();
+        if (!link.startsWith(STEP) || digits < 1 || digits > MAX_STEP_DIGITS) {
+            return -1;
+        }
+        long step = 0;
+        for (int i = STEP.length(); i < link.length(); i++) {
+            int digit = link.charAt(i) - '0';
+            if (digit < 0 || digit > 9 || (step == 0 && i > STEP.length())) {
+                return -1;
+            }
+            step = 10 * step + digit;
+        }
+        return step;
     }
 
     /** Returns whether a link is bookkeeping rather than a variable. */

@@ -12,4 +12,9 @@ public record NodeWidths(int leafK, int internalK) {
 
     /** Those of files that jadios 1 created. No other program uses them. */
     public static final NodeWidths OF_JADIOS_1 = new NodeWidths(1024, 16);
+
+    /** Returns whether these are {@link #OF_JADIOS_1}. */
+    public boolean areOfJadios1() {
+        return leafK == OF_JADIOS_1.leafK && internalK == OF_JADIOS_1.internalK;
+    }
 }

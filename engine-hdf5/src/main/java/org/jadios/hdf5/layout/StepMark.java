@@ -88,7 +88,9 @@ public record StepMark(long previous, long variables, long attributes, long nonc
 
         bytes.putLong(variable.joinedDimension()).putLongs(shape, shape.length).putLongs(rows, rows.length);
         if (variable.content() instanceof StoredVariable.Values values) {
-            values.elements().forEach(element -> bytes.putInt(element.length).put(element));
+            for (byte[] element : values.elements()) {
+                bytes.putInt(element.length).put(element);
+            }
         }
         return Integer.toUnsignedLong(Hdf5Checksums.crc(bytes.view()));
     }

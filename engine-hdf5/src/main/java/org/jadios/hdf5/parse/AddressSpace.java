@@ -1,9 +1,7 @@
 package org.jadios.hdf5.parse;
 
-import io.jhdf.storage.HdfBackingStorage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * every length before allocating, and limits the total that is read, so that a damaged tree with a loop comes to an
  * end.
  */
-final class AddressSpace implements HdfBackingStorage {
+final class AddressSpace {
     /** The largest single piece of metadata, unless the heap is too small even for that. */
     static final long MAX_STRUCTURE_BYTES = Math.min(1 << 30, MemoryBudget.ONE_ALLOCATION.bytes());
 
     /** Most structures are read in two or three short parts, which one read of this length serves. */
-    private static final int READ_AHEAD = 1024;
+    private static final int READ_AHEAD = 2048;
 
     /** A structure can differ from its checksum for a moment while a SWMR writer replaces it. */
     private static final int SWMR_READS = 100;
@@ -43,8 +41,9 @@ final class AddressSpace implements HdfBackingStorage {
         return file;
     }
 
-    @Override
-    public ByteBuffer mapNoOffset(long offset, long length) {
+    /** Reads the bytes at an address into a little-endian buffer of their own. */
+    ByteBuffer map(long address, long length) {
+        long offset = address < 0 ? address : file.base() + address;
         if (!file.holds(offset, length)) {
             throw new DamagedException("the file has %s bytes, but %s are needed at offset %s"
                     .formatted(file.size(), length, Long.toUnsignedString(offset)));
@@ -104,16 +103,6 @@ final class AddressSpace implements HdfBackingStorage {
         return heap;
     }
 
-    @Override
-    public ByteBuffer map(long address, long length) {
-        return mapNoOffset(address < 0 ? address : file.base() + address, length);
-    }
-
-    @Override
-    public ByteBuffer readBufferFromAddress(long address, int length) {
-        return map(address, length);
-    }
-
     /** Reads a structure that starts with a signature, and positions the buffer after that. */
     ByteBuffer withSignature(long address, long length, String signature) {
         ByteBuffer bytes = map(address, length);
@@ -146,7 +135,7 @@ final class AddressSpace implements HdfBackingStorage {
 
     /** Takes an address, which is -1 if it is undefined. */
     long address(ByteBuffer bytes) {
-        return numberOrUndefined(bytes, getSizeOfOffsets());
+        return numberOrUndefined(bytes, addressBytes());
     }
 
     /** Takes an unsigned number, or returns -1 if all its bits are set. */
@@ -162,7 +151,7 @@ final class AddressSpace implements HdfBackingStorage {
 
     /** Takes a length. */
     long length(ByteBuffer bytes) {
-        return number(bytes, getSizeOfLengths());
+        return number(bytes, lengthBytes());
     }
 
     /** Takes an unsigned number of the given number of bytes. Like HDF5, it ignores those after the eighth. */
@@ -206,42 +195,13 @@ final class AddressSpace implements HdfBackingStorage {
         return new String(text, StandardCharsets.UTF_8);
     }
 
-    @Override
-    public long getUserBlockSize() {
-        return file.base();
-    }
-
-    @Override
-    public io.jhdf.Superblock getSuperblock() {
-        return io.jhdf.Superblock.readSuperblock(
-                file.readUpTo(file.base(), ElementArray.littleEndian(new byte[Superblock.MOST_BYTES])));
-    }
-
-    @Override
-    public FileChannel getFileChannel() {
-        throw new UnsupportedOperationException("the channel belongs to the pool");
-    }
-
-    @Override
-    public int getSizeOfOffsets() {
+    /** Returns the number of bytes of an address. */
+    int addressBytes() {
         return file.superblock.addressBytes();
     }
 
-    @Override
-    public int getSizeOfLengths() {
+    /** Returns the number of bytes of a length. */
+    int lengthBytes() {
         return file.superblock.lengthBytes();
-    }
-
-    @Override
-    public void close() {}
-
-    @Override
-    public long size() {
-        return file.size();
-    }
-
-    @Override
-    public boolean inMemory() {
-        return false;
     }
 }

@@ -33,8 +33,8 @@ final class BTreeV2 {
     record Pointer(long address, int records, int level) {}
 
     BTreeV2(AddressSpace space, long address) {
-        int addressBytes = space.getSizeOfOffsets();
-        ByteBuffer header = space.checksummed(address, 22L + addressBytes + space.getSizeOfLengths(), "BTHD");
+        int addressBytes = space.addressBytes();
+        ByteBuffer header = space.checksummed(address, 22L + addressBytes + space.lengthBytes(), "BTHD");
         long nodeSize = number(header.position(6), 4);
         recordSize = header.getChar();
         int depth = header.getChar();

@@ -54,7 +54,7 @@ abstract class ChunkArray implements Hdf5ChunkIndex.Structure {
 
     /** Returns the width of the stored size in an entry of a given length, or 0 if chunks have no filters. */
     static int sizeBytes(AddressSpace space, int entryBytes) {
-        int rest = entryBytes - space.getSizeOfOffsets();
+        int rest = entryBytes - space.addressBytes();
         if (rest != 0 && (rest <= 4 || rest > 4 + 32)) {
             throw new DamagedException("its entries have " + entryBytes + " bytes");
         }

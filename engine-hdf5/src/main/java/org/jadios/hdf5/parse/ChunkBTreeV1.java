@@ -75,12 +75,12 @@ final class ChunkBTreeV1 implements Hdf5ChunkIndex.Structure {
         if (cached != null) {
             return cached;
         }
-        ByteBuffer header = space.withSignature(address, 8 + 2L * space.getSizeOfOffsets(), "TREE");
+        ByteBuffer header = space.withSignature(address, 8 + 2L * space.addressBytes(), "TREE");
         if (header.get(4) != OF_CHUNKS) {
             throw new DamagedException("the node at address " + address + " is not one of chunks");
         }
         int size = header.getChar(6);
-        ByteBuffer body = space.map(address + header.limit(), size * (16L + 8L * ndim + space.getSizeOfOffsets()));
+        ByteBuffer body = space.map(address + header.limit(), size * (16L + 8L * ndim + space.addressBytes()));
         Node node = new Node(header.get(5) & 0xff, size, new long[size * ndim], new long[3 * size]);
         for (int i = 0; i < size; i++) {
             node.places[3 * i + 1] = Integer.toUnsignedLong(body.getInt());

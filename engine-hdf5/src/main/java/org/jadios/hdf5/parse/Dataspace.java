@@ -38,7 +38,7 @@ record Dataspace(long[] extents, long[] maxExtents) {
         long[] maxExtents = extents.clone();
         for (int d = 0; d < ndim; d++) {
             if (hasMaximum) {
-                maxExtents[d] = AddressSpace.numberOrUndefined(bytes, space.getSizeOfLengths());
+                maxExtents[d] = AddressSpace.numberOrUndefined(bytes, space.lengthBytes());
             }
             if (extents[d] < 0 || (maxExtents[d] >= 0 && extents[d] > maxExtents[d])) {
                 throw new DamagedException("its extents " + Arrays.toString(extents) + " pass their own maximum");

@@ -51,7 +51,7 @@ final class DatatypeMessage {
     }
 
     static StoredType decode(AddressSpace space, ByteBuffer message) {
-        return new DatatypeMessage(message.slice().order(ByteOrder.LITTLE_ENDIAN), space.getSizeOfOffsets()).next();
+        return new DatatypeMessage(message.slice().order(ByteOrder.LITTLE_ENDIAN), space.addressBytes()).next();
     }
 
     private StoredType next() {

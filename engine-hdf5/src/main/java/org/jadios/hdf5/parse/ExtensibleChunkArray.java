@@ -36,9 +36,9 @@ final class ExtensibleChunkArray extends ChunkArray {
 
     ExtensibleChunkArray(AddressSpace space, long address, ChunkGrid largest, long chunkBytes) {
         super(largest, chunkBytes);
-        addressBytes = space.getSizeOfOffsets();
+        addressBytes = space.addressBytes();
         prefix = 6 + addressBytes;
-        int statistics = 6 * space.getSizeOfLengths();
+        int statistics = 6 * space.lengthBytes();
         ByteBuffer header = space.checksummed(address, 16L + statistics + addressBytes, "EAHD");
         entryBytes = header.get(6) & 0xff;
         int indexBits = header.get(7) & 0xff;

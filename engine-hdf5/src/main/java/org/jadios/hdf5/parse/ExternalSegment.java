@@ -24,7 +24,7 @@ public record ExternalSegment(String file, long offset, long length) {
             String file = AddressSpace.text(names.position(Math.toIntExact(space.length(message))));
             space.spend(file.length());
             long offset = space.length(message);
-            long room = AddressSpace.numberOrUndefined(message, space.getSizeOfLengths());
+            long room = AddressSpace.numberOrUndefined(message, space.lengthBytes());
             long length = room < 0 ? left : Math.min(left, room);
             if (offset < 0 || offset + length < 0) {
                 throw new DamagedException("its external storage has the offset " + Long.toUnsignedString(offset));

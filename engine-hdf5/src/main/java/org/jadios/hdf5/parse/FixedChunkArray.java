@@ -19,8 +19,7 @@ final class FixedChunkArray extends ChunkArray {
 
     FixedChunkArray(AddressSpace space, long address, ChunkGrid largest, long chunkBytes) {
         super(largest, chunkBytes);
-        ByteBuffer header =
-                space.checksummed(address, 12L + space.getSizeOfLengths() + space.getSizeOfOffsets(), "FAHD");
+        ByteBuffer header = space.checksummed(address, 12L + space.lengthBytes() + space.addressBytes(), "FAHD");
         entriesPerPage = 1L << Math.min(header.get(7) & 0xff, 48);
         entries = new Entries(0, space.length(header.position(8)), header.get(6) & 0xff);
         dataBlock = space.address(header);
@@ -33,7 +32,7 @@ final class FixedChunkArray extends ChunkArray {
         } else if (dataBlock == -1) {
             return;
         }
-        int prefix = 6 + query.space.getSizeOfOffsets();
+        int prefix = 6 + query.space.addressBytes();
         boolean paged = entries.count() > entriesPerPage;
         long content = paged ? (entries.count() - 1) / entriesPerPage / Byte.SIZE + 1 : entries.bytes();
         long length = prefix + content + Integer.BYTES;

@@ -46,8 +46,8 @@ final class FractalHeap {
 
     FractalHeap(AddressSpace space, long address) {
         this.space = space;
-        int addresses = space.getSizeOfOffsets();
-        int lengths = space.getSizeOfLengths();
+        int addresses = space.addressBytes();
+        int lengths = space.lengthBytes();
         int pipelineBytes = space.withSignature(address, 9, "FRHP").getChar(7);
         long size = 26 + 12L * lengths + 3L * addresses + (pipelineBytes == 0 ? 0 : lengths + 4 + pipelineBytes);
         ByteBuffer header = space.checksummed(address, size, "FRHP");
@@ -118,10 +118,10 @@ final class FractalHeap {
     }
 
     private Block child(long indirect, int rows, int index) {
-        int addresses = space.getSizeOfOffsets();
+        int addresses = space.addressBytes();
         int directRows = 1 + Long.SIZE - Long.numberOfLeadingZeros(maxDirectSize / firstBlockSize);
         long directEntries = (long) Math.min(rows, directRows) * width;
-        long filterBytes = filters.isEmpty() ? 0 : space.getSizeOfLengths() + 4;
+        long filterBytes = filters.isEmpty() ? 0 : space.lengthBytes() + 4;
         long first = 5L + addresses + offsetBytes;
         ByteBuffer bytes = blocks.get(indirect);
         if (bytes == null) {
@@ -146,7 +146,7 @@ final class FractalHeap {
             bytes = read(block, size);
             AddressSpace.checkSignature(bytes, block.address, "FHDB");
             if (blocksHaveChecksums) {
-                int at = 5 + space.getSizeOfOffsets() + offsetBytes;
+                int at = 5 + space.addressBytes() + offsetBytes;
                 int stored = bytes.getInt(at);
                 if (Lookup3.of(bytes.putInt(at, 0).rewind()) != stored) {
                     throw new DamagedException(
@@ -169,9 +169,7 @@ final class FractalHeap {
 
     private ObjectHeader.Message huge(ByteBuffer id, int type) {
         // An ID with enough room says where the message is. Any other is the key of a record that does.
-        int placeBytes = space.getSizeOfOffsets()
-                + space.getSizeOfLengths()
-                + (filters.isEmpty() ? 0 : 4 + space.getSizeOfLengths());
+        int placeBytes = space.addressBytes() + space.lengthBytes() + (filters.isEmpty() ? 0 : 4 + space.lengthBytes());
         ByteBuffer where = id;
         if (id.remaining() < placeBytes) {
             if (hugeRecords.isEmpty()) {

@@ -22,7 +22,7 @@ final class GlobalHeap {
 
     GlobalHeap(AddressSpace space, long address) {
         this.address = address;
-        lengthBytes = space.getSizeOfLengths();
+        lengthBytes = space.lengthBytes();
         // The collection's header and each object's have the same length.
         headerBytes = (8 + lengthBytes + ALIGNMENT - 1) & -ALIGNMENT;
         long size =

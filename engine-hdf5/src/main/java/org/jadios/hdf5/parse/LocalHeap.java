@@ -8,8 +8,7 @@ final class LocalHeap {
     private final boolean hasFreeSpace;
 
     LocalHeap(AddressSpace space, long address) {
-        ByteBuffer header =
-                space.withSignature(address, 8 + 2L * space.getSizeOfLengths() + space.getSizeOfOffsets(), "HEAP");
+        ByteBuffer header = space.withSignature(address, 8 + 2L * space.lengthBytes() + space.addressBytes(), "HEAP");
         long length = space.length(header.position(8));
         hasFreeSpace = space.length(header) != SymbolTable.NO_FREE_SPACE;
         bytes = space.map(space.address(header), length);

@@ -168,7 +168,7 @@ record ObjectHeader(long address, boolean checksummed, List<Message> messages) {
         if (reference.get() == 1 && version == 3) {
             return space.sharedHeap(type).message(take(reference, Long.BYTES), type);
         }
-        skip(reference, version == 1 ? 6 + space.getSizeOfLengths() : 0);
+        skip(reference, version == 1 ? 6 + space.lengthBytes() : 0);
         Message message = read(space, space.address(reference)).find(type);
         if (message == null || message.shared()) {
             throw new DamagedException("it refers to a shared message that does not exist");

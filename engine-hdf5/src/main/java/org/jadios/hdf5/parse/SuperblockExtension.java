@@ -35,12 +35,11 @@ final class SuperblockExtension {
         long address = space.address(message.position(1));
         int indexes = message.get() & 0xff;
         // An index has a bit for each of its types at offset 2, and ends with the address of its heap.
-        int indexBytes = 14 + 2 * space.getSizeOfOffsets();
+        int indexBytes = 14 + 2 * space.addressBytes();
         ByteBuffer table = space.checksummed(address, 8 + (long) indexes * indexBytes, "SMTB");
         for (int at = 4; at < table.limit(); at += indexBytes) {
             if ((table.getChar(at + 2) >> type & 1) != 0) {
-                return new FractalHeap(
-                        space, space.address(table.position(at + indexBytes - space.getSizeOfOffsets())));
+                return new FractalHeap(space, space.address(table.position(at + indexBytes - space.addressBytes())));
             }
         }
         throw new DamagedException("the file shares no messages of type " + type);

@@ -61,7 +61,7 @@ public final class SymbolTable {
     }
 
     private Node readTree(long address, int levelAbove) {
-        TreeNode stored = TreeNode.read(space, address, space.getSizeOfLengths());
+        TreeNode stored = TreeNode.read(space, address, space.lengthBytes());
         if (levelAbove != Integer.MAX_VALUE && stored.level() != levelAbove - 1) {
             throw new DamagedException("the node at address " + address + " has the wrong level");
         }
@@ -76,7 +76,7 @@ public final class SymbolTable {
     }
 
     private Node readSymbols(long address) {
-        int entryBytes = space.getSizeOfLengths() + space.getSizeOfOffsets() + 24;
+        int entryBytes = space.lengthBytes() + space.addressBytes() + 24;
         long count = space.withSignature(address, ENTRIES_AT, "SNOD").getChar(6);
         continuable &= count > 0;
         List<Entry> entries = new ArrayList<>();

@@ -15,7 +15,7 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent")
 public record TreeNode(int level, boolean hasSiblings, List<byte[]> keys, long[] children) {
     static TreeNode read(AddressSpace space, long address, int keyBytes) {
-        int addressBytes = space.getSizeOfOffsets();
+        int addressBytes = space.addressBytes();
         ByteBuffer header = space.withSignature(address, 8 + 2L * addressBytes, "TREE");
         int level = header.get(5) & 0xff;
         long[] children = new long[header.getChar(6)];

@@ -21,24 +21,38 @@ public final class AttributesInForce {
 
     /** Adds the attributes of an earlier step or of the root, except those that a later step has set. */
     void addEarlier(Hdf5Object.AttributeSet earlier) {
-        earlier.byName().forEach((name, attribute) -> add(attribute, !earlier.hasUtf8Name(name)));
-    }
-
-    /** Adds the attributes that were in force at an earlier step, except those that a later step has set. */
-    void addEarlier(AttributesInForce earlier) {
-        earlier.byName.forEach((name, attribute) -> add(attribute, earlier.foreign.contains(name)));
-        changed.addAll(earlier.changed);
-    }
-
-    private void add(Attribute attribute, boolean isForeign) {
-        if (byName.putIfAbsent(attribute.name(), attribute) != null) {
-            changed.add(attribute.name());
-        } else if (isForeign) {
-            foreign.add(attribute.name());
-            foreignDigest += StepMark.digest(attribute);
-        } else {
-            ownDigest += StepMark.digest(attribute);
+        for (Attribute attribute : earlier.byName().values()) {
+            if (byName.containsKey(attribute.name())) {
+                changed.add(attribute.name());
+            } else {
+                put(attribute, !earlier.hasUtf8Name(attribute.name()));
+            }
         }
+    }
+
+    /** Adds the attributes that later steps have set, at a cost that does not grow with the earlier ones. */
+    void addLater(AttributesInForce later) {
+        for (Attribute attribute : later.byName.values()) {
+            put(attribute, later.foreign.contains(attribute.name()));
+        }
+        changed.addAll(later.changed);
+    }
+
+    private void put(Attribute attribute, boolean isForeign) {
+        Attribute replaced = byName.put(attribute.name(), attribute);
+        if (replaced != null) {
+            changed.add(attribute.name());
+            count(-StepMark.digest(replaced), foreign.remove(attribute.name()));
+        }
+        if (isForeign) {
+            foreign.add(attribute.name());
+        }
+        count(StepMark.digest(attribute), isForeign);
+    }
+
+    private void count(long digest, boolean isForeign) {
+        foreignDigest += isForeign ? digest : 0;
+        ownDigest += isForeign ? 0 : digest;
     }
 
     /**

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.jadios.Attribute;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.hdf5.layout.Hdf5Layout;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of an HDF5 file at one moment, in whichever layout it has. */
 public interface FileSteps {
@@ -22,6 +23,10 @@ public interface FileSteps {
 
     /** Returns the attributes in force at a step, or for step -1 those of a file without steps. */
     Map<String, Attribute> attributes(long step);
+
+    /** Implements {@link org.jadios.core.engine.MetadataSource#attributesAfter}. */
+    @Nullable
+    Map<String, Attribute> attributesAfter(long earlier, long step);
 
     /** Returns a number that differs between a step and any other that is written in its place. */
     long fingerprint(long step);

@@ -38,6 +38,9 @@ final class GroupTree {
     final Map<String, Attribute> attributes = new HashMap<>();
     final List<String> notices = new ArrayList<>();
 
+    /** The links of each group, as {@link StepListing} has them. */
+    final Map<String, Set<String>> names = new HashMap<>();
+
     private final LinkResolver resolver;
     private final String prefix;
     private final boolean ours;
@@ -58,7 +61,19 @@ final class GroupTree {
         this.prefix = prefix;
         this.ours = ours;
         walk(group, prefix);
-        withDimensions.forEach(this::addDimensionList);
+        for (Map.Entry<String, Hdf5Object> dataset : withDimensions.entrySet()) {
+            addDimensionList(dataset.getKey(), dataset.getValue());
+        }
+    }
+
+    /** Returns whether every object was reached and can be read, and is of a type that is the same in all steps. */
+    boolean isPlain() {
+        for (VariableSpec<?> spec : specs.values()) {
+            if (spec.unreadable() != null || spec.type() == DataType.STRUCT) {
+                return false;
+            }
+        }
+        return notices.isEmpty();
     }
 
     /** Shows the references to a dataset's dimension scales as their paths, which a copy of the file can carry. */
@@ -84,6 +99,7 @@ final class GroupTree {
             return;
         }
         ancestors.push(group);
+        names.put((groupPath + "/").substring(prefix.length() + 1), links.keySet());
         for (Map.Entry<String, GroupLink> link : new TreeMap<>(links).entrySet()) {
             String path = groupPath + "/" + link.getKey();
             try {
@@ -123,7 +139,9 @@ final class GroupTree {
             List<Attribute> enums = new ArrayList<>();
             EnumAttributes.describe(
                     member.spec().name(), member.dataset().element().stored(), enums);
-            enums.forEach(attribute -> attributes.put(attribute.name(), attribute));
+            for (Attribute attribute : enums) {
+                attributes.put(attribute.name(), attribute);
+            }
             addAttributes(member.spec().name(), member.attributes());
             if (prefix.isEmpty() && object.file().route().isEmpty()) {
                 datasetPaths.putIfAbsent(object.address(), path);
@@ -140,13 +158,15 @@ final class GroupTree {
     }
 
     private void addAttributes(String owner, Hdf5Object.AttributeSet set) {
-        set.byName().forEach((name, attribute) -> {
-            String full = owner + "/" + name;
+        for (Attribute attribute : set.byName().values()) {
+            String full = owner + "/" + attribute.name();
             attributes.put(full, attribute.withName(full));
             if (!attribute.isUtf8()) {
                 notices.add(Attributes.notUtf8("attribute", full));
             }
-        });
-        set.skipped().forEach(line -> notices.add(owner + ": " + line));
+        }
+        for (String line : set.skipped()) {
+            notices.add(owner + ": " + line);
+        }
     }
 }

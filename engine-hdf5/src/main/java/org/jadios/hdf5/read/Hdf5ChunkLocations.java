@@ -3,6 +3,7 @@ package org.jadios.hdf5.read;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.hdf5.parse.DataLayout;
 
 /**
  * Where the elements of one array lie in an HDF5 file.
@@ -21,6 +22,13 @@ record Hdf5ChunkLocations(StoredArray array, long[] blockOffsets) implements Chu
     /** Takes from a message what {@link #writeTo} added. */
     static Hdf5ChunkLocations readFrom(RankMessage.In message) {
         return new Hdf5ChunkLocations(StoredArray.readFrom(message), message.getLongs());
+    }
+
+    @Override
+    public long weight() {
+        long[] checksums = array.checks().checksums();
+        long chunks = array.location() instanceof DataLayout.Chunked chunked ? chunked.numbers().length : 0;
+        return Long.BYTES * (4 * chunks + (checksums == null ? 0 : checksums.length));
     }
 
     @Override

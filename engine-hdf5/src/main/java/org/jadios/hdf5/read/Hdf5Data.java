@@ -1,11 +1,10 @@
 package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jadios.AdiosException;
-import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.ChunkLocations;
@@ -13,9 +12,8 @@ import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.core.kernel.BoxWalk;
-import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.parse.DataLayout;
@@ -39,6 +37,8 @@ public final class Hdf5Data implements DataSource {
     private final StoragePath file;
     private final FilePool pool;
     private final @Nullable Settings settings;
+    private final WholeFile littleEndian;
+    private final WholeFile bigEndian;
     private @Nullable RecentChunks<RowMajorBytes.Key> cache;
     private @Nullable OnDemandArrays onDemand;
 
@@ -47,6 +47,8 @@ public final class Hdf5Data implements DataSource {
         this.file = file;
         this.pool = pool;
         this.settings = settings;
+        littleEndian = new WholeFile(pool, file, ByteOrder.LITTLE_ENDIAN);
+        bigEndian = new WholeFile(pool, file, ByteOrder.BIG_ENDIAN);
     }
 
     @Override
@@ -57,6 +59,40 @@ public final class Hdf5Data implements DataSource {
         }
         return widened(
                 array, rowMajor(array, Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk] * array.size()));
+    }
+
+    @Override
+    public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
+        StoredArray array = arrayOf(variable);
+        StoredArray.Checks checks = array.checks();
+        if (array.conversion() != null
+                || checks.checksums() != null
+                || !array.route().isEmpty()) {
+            return false;
+        }
+        boolean local = variable.chunks().grid() == null;
+        long position = -1;
+        if (array.location() instanceof DataLayout.Contiguous run && run.offset() >= 0) {
+            // Pages count from the start of the dataset, and the core would count them from that of a local block.
+            position = !local
+                    ? run.offset()
+                    : checks.hasChecksums()
+                            ? -1
+                            : run.offset() + Hdf5ChunkLocations.of(variable).blockOffsets()[(int) chunk] * array.size();
+        } else if (!local && array.isChunked() && array.filters().isEmpty()) {
+            DataLayout.Chunked chunked = chunksAround(array, chunk);
+            int index = Arrays.binarySearch(chunked.numbers(), chunk);
+            position = index >= 0 && chunked.places()[3 * index + 1] == size ? chunked.places()[3 * index] : -1;
+        }
+        if (position < 0 || checks.checksumsAt() < -1 || (position | size | (checks.checksumsAt() + 1)) >>> 61 != 0) {
+            return false;
+        }
+        into.set(array.order().equals(ByteOrder.BIG_ENDIAN) ? bigEndian : littleEndian, position);
+        if (checks.checksumsAt() != -1) {
+            checkNonce(checks);
+            into.setChecksums(Hdf5Checksums.OF_PAGES, checks.checksumsAt(), 0);
+        }
+        return true;
     }
 
     @Override
@@ -187,26 +223,13 @@ public final class Hdf5Data implements DataSource {
             checkInside(pool, pathOf(array), run.offset(), array.bytes());
         }
         ByteBuffer all = ByteBuffer.allocate(DecodedChunk.checkedSize(Math.multiplyExact(array.elements(), size)));
-        if (array.location() instanceof DataLayout.Contiguous) {
+        if (array.location() instanceof DataLayout.Contiguous || array.elements() == 1) {
             chunk(array, 0).read(0, all);
-            return all.flip().order(array.deliveredOrder());
+        } else {
+            widened(array, new RowMajorBytes(this, new RecentChunks<>(CACHED_CHUNKS), array, 0))
+                    .read(0, all);
         }
-        ChunkGrid grid = array.grid();
-        long[] strides = BoxWalk.strides(array.extents());
-        for (long number = 0, done = 0; done < all.capacity(); number++) {
-            Box box = grid.box(number);
-            StoredBytes chunk = chunk(array, number);
-            long first = IntStream.range(0, box.ndim())
-                    .mapToLong(d -> box.start(d) * strides[d])
-                    .sum();
-            new BoxWalk(box.count(), 0, BoxWalk.strides(grid.chunkShape()), first, strides)
-                    .forEach(
-                            0,
-                            box.elementCount(),
-                            (from, to, length) -> chunk.read(from * size, all.slice((int) to * size, length * size)));
-            done += box.elementCount() * size;
-        }
-        return all.order(array.deliveredOrder());
+        return all.flip().order(array.deliveredOrder());
     }
 
     @Override

@@ -131,6 +131,11 @@ public final class Hdf5Metadata implements MetadataSource {
     }
 
     @Override
+    public @Nullable Map<String, Attribute> attributesAfter(long earlier, long step) {
+        return earlier < 0 ? null : shown.steps().attributesAfter(earlier, step);
+    }
+
+    @Override
     public Writer refresh() {
         // The lock comes first, so that a writer which has gone by then has made all its commits.
         boolean died = writer.hasDied();

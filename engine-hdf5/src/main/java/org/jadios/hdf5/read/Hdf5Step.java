@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jadios.Attribute;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
@@ -20,6 +21,13 @@ import org.jspecify.annotations.Nullable;
  * root.
  */
 final class Hdf5Step implements StoredStep {
+    /** About how many bytes of heap the header, links and attributes of one variable take. */
+    private static final int VARIABLE_WEIGHT = 4096;
+
+    /** A longer name could have so many parts that looking it up would overflow the stack. */
+    private static final int MAX_DIRECT_NAME = 1024;
+
+    private final StepGroups steps;
     private final RootGroup root;
     private final long number;
     private final Hdf5Object group;
@@ -28,12 +36,17 @@ final class Hdf5Step implements StoredStep {
     private final boolean verify;
     private final Hdf5VariableDecoder decoder;
     private final Map<String, VariableDataset> direct = new HashMap<>();
-    private @Nullable Map<String, GroupLink> links;
+
+    /** The links of the groups that were searched, by the path below the step's group, which is empty or ends with a slash. */
+    private final Map<String, Map<String, GroupLink>> links = new HashMap<>();
+
+    private @Nullable StepListing listing;
     private @Nullable GroupTree tree;
     private boolean allVerified;
 
-    Hdf5Step(RootGroup root, long number, Hdf5Data data, boolean verify) {
-        this.root = root;
+    Hdf5Step(StepGroups steps, long number, Hdf5Data data, boolean verify) {
+        this.steps = steps;
+        root = steps.root();
         this.number = number;
         this.verify = verify;
         group = root.file().object(root.address(number));
@@ -102,8 +115,56 @@ final class Hdf5Step implements StoredStep {
 
     @Override
     public Collection<VariableSpec<?>> variables() {
+        StepListing earlier = steps.listing();
+        if (listing == null && tree == null && earlier != null && hasNamesOf(earlier)) {
+            listing = earlier;
+        }
+        if (listing != null) {
+            return listing.variables();
+        }
         verifyAll();
-        return tree().specs.values();
+        Collection<VariableSpec<?>> specs = tree().specs.values();
+        if (allVerified && mark != null && mark.digests().length == specs.size() && tree().isPlain()) {
+            listing = new StepListing(specs, tree().names);
+            steps.keep(listing);
+            return listing.variables();
+        }
+        return specs;
+    }
+
+    private boolean hasNamesOf(StepListing other) {
+        if (mark == null || mark.digests().length != other.variables().size()) {
+            return false;
+        }
+        for (Map.Entry<String, Set<String>> names : other.names().entrySet()) {
+            if (!linksAt(names.getKey()).keySet().equals(names.getValue())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the links of a group, or none unless hard links lead to a group at that path. */
+    private Map<String, GroupLink> linksAt(String path) {
+        Map<String, GroupLink> found = links.get(path);
+        if (found == null) {
+            Hdf5Object object = group;
+            if (!path.isEmpty()) {
+                int leaf = path.lastIndexOf('/', path.length() - 2) + 1;
+                GroupLink link = linksAt(path.substring(0, leaf)).get(path.substring(leaf, path.length() - 1));
+                object = link == null || link.address() == -1
+                        ? null
+                        : root.file().object(link.address());
+            }
+            found = object != null && object.isGroup() ? object.links() : Map.of();
+            links.put(path, found);
+        }
+        return found;
+    }
+
+    @Override
+    public long weight() {
+        return VARIABLE_WEIGHT * (mark == null ? 64L : 1L + mark.digests().length);
     }
 
     @Override
@@ -130,25 +191,25 @@ final class Hdf5Step implements StoredStep {
         return variable;
     }
 
-    /** A name without a slash is looked up directly, so one variable over many steps costs no walk of the others. */
+    /** A variable of ours is looked up by its path, so one variable over many steps costs no walk of the others. */
     private @Nullable VariableDataset member(String name) {
-        if (tree != null || mark == null || name.contains("/")) {
+        VariableDataset known = direct.get(name);
+        if (known != null) {
+            return known;
+        } else if (tree != null || mark == null || name.length() > MAX_DIRECT_NAME) {
             return tree().members.get(name);
         }
-        if (links == null) {
-            links = group.links();
-        }
-        GroupLink link = links.get(name);
-        if (link == null || Hdf5Names.isHidden(name) || direct.containsKey(name)) {
-            return direct.get(name);
-        }
-        if (link.address() == -1) {
-            return tree().members.get(name);
+        String path = Hdf5Names.path(name);
+        int leaf = path.lastIndexOf('/') + 1;
+        Map<String, GroupLink> siblings = linksAt(path.substring(0, leaf));
+        GroupLink link = Hdf5Names.isHidden(path.substring(leaf)) ? null : siblings.get(path.substring(leaf));
+        if (link == null || link.address() == -1) {
+            return link == null && !name.contains("/") ? null : tree().members.get(name);
         }
         Hdf5Object object = root.file().object(link.address());
         if (object.isDataset()) {
-            VariableDataset member =
-                    VariableDataset.read(root.file(), object, "/" + Hdf5Names.step(number) + "/" + name, name, links);
+            VariableDataset member = VariableDataset.read(
+                    root.file(), object, "/" + Hdf5Names.step(number) + "/" + path, path, siblings);
             direct.put(member.spec().name(), member);
         }
         return direct.get(name);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
@@ -61,7 +60,7 @@ final class Hdf5VariableDecoder {
     }
 
     StoredVariable decode(VariableDataset member) {
-        return file.guard("dataset " + member.path(), () -> {
+        try {
             VariableSpec<?> spec = member.spec();
             long[] extents = member.dataset().extents();
             if (spec.kind() == Kind.GLOBAL_ARRAY && extents.length == 0) {
@@ -81,7 +80,9 @@ final class Hdf5VariableDecoder {
                 throw mismatch(extents);
             }
             return value(spec, member.dataset(), blocks, extents, readAll(member.path(), member.dataset()));
-        });
+        } catch (RuntimeException e) {
+            throw file.failure("dataset " + member.path(), e);
+        }
     }
 
     private BlockTable blocks(VariableDataset member, long[] extents) {
@@ -149,10 +150,11 @@ final class Hdf5VariableDecoder {
 
         BlockLayout layout =
                 BlockLayout.of(new StoredVariable(spec, shape, joined, blocks, new StoredVariable.Values(List.of())));
-        if (!Arrays.equals(BlockInfo.extents(layout), extents)
-                || (!local
-                        && IntStream.range(0, layout.size())
-                                .anyMatch(block -> !layout.box(block).fitsIn(extents)))) {
+        boolean fits = Arrays.equals(BlockInfo.extents(layout), extents);
+        for (int block = 0; fits && !local && block < layout.size(); block++) {
+            fits = layout.box(block).fitsIn(extents);
+        }
+        if (!fits) {
             throw mismatch(extents);
         }
         ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.grid();
@@ -177,13 +179,13 @@ final class Hdf5VariableDecoder {
         long foundAt = -1;
         if (location instanceof DataLayout.Chunked chunked && extents.length == 2) {
             long[] rows = ElementArray.decode(DataType.INT64, readAll("", checksums));
-            long[] numbers = IntStream.range(0, rows.length / 2)
-                    .mapToLong(i -> rows[2 * i])
-                    .toArray();
+            long[] numbers = new long[rows.length / 2];
+            found = new long[numbers.length];
+            for (int i = 0; i < numbers.length; i++) {
+                numbers[i] = rows[2 * i];
+                found[i] = rows[2 * i + 1];
+            }
             intact &= Arrays.equals(numbers, chunked.numbers()) && Arrays.equals(chunked.fill(), new byte[1]);
-            found = IntStream.range(0, numbers.length)
-                    .mapToLong(i -> rows[2 * i + 1])
-                    .toArray();
         } else if (location instanceof DataLayout.Contiguous
                 && extents.length == 1
                 && checksums.locate() instanceof DataLayout.Contiguous place) {

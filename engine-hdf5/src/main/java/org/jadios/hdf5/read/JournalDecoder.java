@@ -14,7 +14,6 @@ import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.StoredVariable;
-import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.JournalEntry;
@@ -22,6 +21,7 @@ import org.jadios.hdf5.layout.JournalEntry.Described;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.ElementType;
+import org.jadios.hdf5.parse.Hdf5ChunkIndex;
 import org.jadios.hdf5.parse.Hdf5Dataset;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
@@ -37,8 +37,8 @@ final class JournalDecoder {
     private final Hdf5Object journalObject;
     private final Hdf5Dataset journal;
 
-    /** A dataset's index of chunks covers all steps, so it is read once. */
-    private final Map<Hdf5Dataset, DataLayout> locations = new HashMap<>();
+    /** A dataset's index of chunks covers all steps, and keeps the nodes that were read last. */
+    private final Map<Hdf5Dataset, Hdf5ChunkIndex> indexes = new HashMap<>();
 
     JournalDecoder(RootGroup root, Hdf5Data data, boolean verify) {
         this.file = root.file();
@@ -99,36 +99,29 @@ final class JournalDecoder {
         });
     }
 
-    private DataLayout locate(Hdf5Dataset dataset) {
-        return locations.computeIfAbsent(dataset, Hdf5Dataset::locate);
-    }
-
     /** Returns one step's row of a dataset as if it were a dataset of its own. A row of one number gets one dimension. */
     private DataLayout.Chunked row(Hdf5Dataset dataset, long step) {
-        if (!(locate(dataset) instanceof DataLayout.Chunked all)) {
+        long[] chunkShape = dataset.chunkShape();
+        if (chunkShape.length == 0) {
             throw new UnsupportedException("another program has replaced its chunks by another kind of storage");
         }
-        ChunkGrid grid = new ChunkGrid(dataset.extents(), all.chunkShape());
-        long perRow = IntStream.range(1, all.chunkShape().length)
-                .mapToLong(grid::along)
-                .reduce(1, Math::multiplyExact);
-        int from = firstNotBelow(all.numbers(), step * perRow);
-        int to = firstNotBelow(all.numbers(), (step + 1) * perRow);
+        Hdf5ChunkIndex index = indexes.get(dataset);
+        if (index == null) {
+            index = dataset.chunkIndex(dataset.extents());
+            indexes.put(dataset, index);
+        }
+        long perRow = index.chunkCount() / Math.max(1, dataset.extents()[0]);
+        DataLayout.Chunked row = index.find(step * perRow, (step + 1) * perRow);
+        long[] numbers = row.numbers().clone();
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] -= step * perRow;
+        }
         return new DataLayout.Chunked(
-                all.chunkShape().length == 1
-                        ? all.chunkShape()
-                        : Arrays.copyOfRange(all.chunkShape(), 1, all.chunkShape().length),
-                all.filters(),
+                chunkShape.length == 1 ? chunkShape : Arrays.copyOfRange(chunkShape, 1, chunkShape.length),
+                row.filters(),
                 new byte[1],
-                Arrays.stream(all.numbers(), from, to)
-                        .map(number -> number - step * perRow)
-                        .toArray(),
-                Arrays.copyOfRange(all.places(), 3 * from, 3 * to));
-    }
-
-    private static int firstNotBelow(long[] sorted, long number) {
-        int found = Arrays.binarySearch(sorted, number);
-        return found >= 0 ? found : -found - 1;
+                numbers,
+                row.places());
     }
 
     StoredVariable decodeForeign(VariableDataset member) {
@@ -138,7 +131,7 @@ final class JournalDecoder {
     StoredVariable decode(Described variable, VariableDataset member, long step, long nonce) {
         return file.guard("dataset " + member.path(), () -> {
             Hdf5Dataset dataset = member.dataset();
-            DataLayout location = variable.rowPerStep() ? row(dataset, step) : locate(dataset);
+            DataLayout location = variable.rowPerStep() ? row(dataset, step) : dataset.locate();
             if (variable.info().kind().isValue()) {
                 return decodeValue(variable, member, location);
             }

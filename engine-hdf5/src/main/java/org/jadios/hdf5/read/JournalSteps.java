@@ -182,6 +182,11 @@ public final class JournalSteps implements FileSteps {
             }
 
             @Override
+            public long weight() {
+                return 512L * (specs.size() + 1);
+            }
+
+            @Override
             public boolean checked() {
                 return true;
             }
@@ -200,14 +205,22 @@ public final class JournalSteps implements FileSteps {
     public Map<String, Attribute> definedAttributes(long step) {
         Map<String, Attribute> attributes = new HashMap<>();
         journaledAttributes(step).forEach((name, attribute) -> {
-            Attribute now = onObjects.get(Hdf5Names.path(name));
-            if (!attribute.equals(latest.get(name)) || isOnlyInJournal(name)) {
-                attributes.put(name, attribute);
-            } else if (now != null) {
-                attributes.put(name, now.withName(name));
+            Attribute shown = shown(attribute);
+            if (shown != null) {
+                attributes.put(name, shown);
             }
         });
         return attributes;
+    }
+
+    /** Returns what an attribute of the journal reads as, or null if another program has removed it. */
+    private @Nullable Attribute shown(Attribute journaled) {
+        String name = journaled.name();
+        if (!journaled.equals(latest.get(name)) || isOnlyInJournal(name)) {
+            return journaled;
+        }
+        Attribute now = onObjects.get(Hdf5Names.path(name));
+        return now == null ? null : now.withName(name);
     }
 
     private boolean isOnlyInJournal(String name) {
@@ -229,6 +242,22 @@ public final class JournalSteps implements FileSteps {
             attributes.put(name, attribute.withName(name));
         });
         return attributes;
+    }
+
+    @Override
+    public @Nullable Map<String, Attribute> attributesAfter(long earlier, long step) {
+        Map<String, Attribute> changes = new HashMap<>();
+        for (JournalEntry entry : news.subMap(earlier, false, step, true).values()) {
+            entry.attributes().forEach(attribute -> changes.put(attribute.name(), attribute));
+        }
+        for (Map.Entry<String, Attribute> change : changes.entrySet()) {
+            Attribute shown = shown(change.getValue());
+            if (shown == null) {
+                return null;
+            }
+            change.setValue(shown);
+        }
+        return changes;
     }
 
     @Override

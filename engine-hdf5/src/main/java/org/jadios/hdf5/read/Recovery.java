@@ -7,7 +7,6 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.CommitRecord;
-import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ public record Recovery(
                 return new Recovery(read(file, data, verify), false, damage);
             }
         } catch (DamagedException e) {
-            if (stamp == null && !file.nodeWidths().equals(NodeWidths.OF_JADIOS_1)) {
+            if (stamp == null && !file.nodeWidths().areOfJadios1()) {
                 throw e;
             }
             return ofDamagedRoot(file, data, verify, salvage, Failures.describe(e));

@@ -15,7 +15,6 @@ import org.jadios.core.engine.Attributes;
 import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.JournalEntry;
-import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
@@ -67,12 +66,14 @@ public final class RootGroup {
                 ? number.longValue()
                 : -1;
         counted = recorded >= 0;
-        ofJadios1 = file.nodeWidths().equals(NodeWidths.OF_JADIOS_1);
+        ofJadios1 = file.nodeWidths().areOfJadios1();
         links = readLinks(recorded);
         journal = findJournal();
         boolean ours = journal == null && (ofJadios1 || file.stamp() != null);
 
-        links.forEach((name, link) -> steps.put(Hdf5Names.stepOf(name), link.address()));
+        for (Map.Entry<String, GroupLink> link : links.entrySet()) {
+            steps.put(Hdf5Names.stepOf(link.getKey()), link.getValue().address());
+        }
         steps.remove(-1L);
         stepped = journal == null
                 && (ours
@@ -172,7 +173,9 @@ public final class RootGroup {
 
     /** Returns the numbers of the step groups from the given one on, finished or not. */
     public List<Long> groupsFrom(long step) {
-        return stepped ? List.copyOf(steps.tailMap(step).keySet()) : List.of();
+        return stepped && steps.ceilingKey(step) != null
+                ? List.copyOf(steps.tailMap(step).keySet())
+                : List.of();
     }
 
     /** Returns whether an unfinished step left a link without a name, which misleads the HDF5 library's searches. */

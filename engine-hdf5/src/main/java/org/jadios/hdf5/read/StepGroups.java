@@ -16,7 +16,6 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.Hdf5Names;
-import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.layout.StepMark;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +26,14 @@ public final class StepGroups implements FileSteps {
     private final boolean verify;
     private final @Nullable String notice;
     private @Nullable Hdf5Step recent;
+    private @Nullable StepListing listing;
     private long attributesStep = -1;
-    private AttributesInForce attributes = new AttributesInForce();
+    private @Nullable AttributesInForce attributes;
+
+    /** The step whose attributes were asked for last, and the names of those on its datasets and inner groups. */
+    private long onObjectsStep = -1;
+
+    private Set<String> onObjects = Set.of();
 
     /** The notice, if there is one, says why a file of ours is read as a plain one. */
     StepGroups(RootGroup root, Hdf5Data data, boolean verify, @Nullable String notice) {
@@ -60,34 +65,76 @@ public final class StepGroups implements FileSteps {
 
     private Hdf5Step open(long step) {
         if (recent == null || recent.number() != step) {
-            recent = new Hdf5Step(root, step, data, verify);
+            recent = new Hdf5Step(this, step, data, verify);
         }
         return recent;
     }
 
+    /** Returns the listing of the step that was last read whole, if another step can share it. */
+    @Nullable
+    StepListing listing() {
+        return listing;
+    }
+
+    void keep(StepListing latest) {
+        listing = latest;
+    }
+
     @Override
     public Map<String, Attribute> attributes(long step) {
-        Map<String, Attribute> all =
-                new HashMap<>(step < 0 ? Map.of() : open(step).tree().attributes);
+        Map<String, Attribute> all = new HashMap<>(step < 0 ? Map.of() : attributesOnObjects(step));
         all.putAll(definedAttributes(step).byName());
         return all;
     }
 
-    /** Returns the attributes of the root and the step groups that are in force at a step, or at -1 those of the root. */
-    public AttributesInForce definedAttributes(long step) {
-        AttributesInForce found = new AttributesInForce();
-        long known = attributesStep <= step ? attributesStep : -1;
-        for (long earlier = step; earlier > known && root.isStepped(); ) {
-            Hdf5Step group = earlier == step ? open(step) : new Hdf5Step(root, earlier, data, false);
-            found.addEarlier(group.changedAttributes());
-            earlier = group.previous();
+    private Map<String, Attribute> attributesOnObjects(long step) {
+        Map<String, Attribute> found = open(step).tree().attributes;
+        onObjectsStep = step;
+        onObjects = found.keySet();
+        return found;
+    }
+
+    @Override
+    public @Nullable Map<String, Attribute> attributesAfter(long earlier, long step) {
+        Set<String> before = onObjectsStep == earlier
+                ? onObjects
+                : attributesOnObjects(earlier).keySet();
+        Map<String, Attribute> changes = new HashMap<>(attributesOnObjects(step));
+        Map<String, Attribute> defined = definedAttributes(step).byName();
+        for (String name : before) {
+            if (!changes.containsKey(name) && !defined.containsKey(name)) {
+                return null;
+            }
         }
-        if (known < 0) {
+        changes.keySet().removeIf(defined::containsKey);
+        changes.putAll(setAfter(earlier, step).byName());
+        return changes;
+    }
+
+    /** Returns the attributes on the groups of the steps after one, up to and including another. */
+    private AttributesInForce setAfter(long earlier, long step) {
+        AttributesInForce found = new AttributesInForce();
+        for (long at = step; at > earlier && root.isStepped(); ) {
+            Hdf5Step group = at == step ? open(step) : new Hdf5Step(this, at, data, false);
+            found.addEarlier(group.changedAttributes());
+            at = group.previous();
+        }
+        return found;
+    }
+
+    /**
+     * Returns the attributes of the root and the step groups that are in force at a step, or at -1 those of the root. The result
+     * holds until the next call.
+     */
+    public AttributesInForce definedAttributes(long step) {
+        AttributesInForce found = attributesStep <= step ? attributes : null;
+        // Nothing is kept of a call that fails.
+        attributes = null;
+        if (found == null) {
+            found = setAfter(-1, step);
             found.addEarlier(root.attributes());
-        } else if (found.byName().isEmpty()) {
-            found = attributes;
         } else {
-            found.addEarlier(attributes);
+            found.addLater(setAfter(attributesStep, step));
         }
         StepMark mark = step < 0 ? null : open(step).mark();
         if (verify && mark != null && !found.hasDigest(mark.attributes())) {
@@ -143,7 +190,7 @@ public final class StepGroups implements FileSteps {
 
     @Override
     public long fingerprint(long step) {
-        StepMark mark = new Hdf5Step(root, step, data, false).mark();
+        StepMark mark = new Hdf5Step(this, step, data, false).mark();
         if (mark != null) {
             return mark.nonce();
         }
@@ -156,7 +203,7 @@ public final class StepGroups implements FileSteps {
     @Override
     public boolean isByJadios() {
         if (!root.isStepped() || stepCount() == 0) {
-            return root.file().stamp() != null || root.file().nodeWidths().equals(NodeWidths.OF_JADIOS_1);
+            return root.file().stamp() != null || root.file().nodeWidths().areOfJadios1();
         }
         try {
             return root.file().object(root.address(0)).attributes().byName().containsKey(StepMark.NAME);

@@ -75,6 +75,11 @@ record StoredArray(
         return conversion == null ? order : ByteOrder.LITTLE_ENDIAN;
     }
 
+    boolean isChunked() {
+        return location instanceof DataLayout.Chunked
+                || (location instanceof DataLayout.OnDemand later && !later.isVirtual());
+    }
+
     long elements() {
         return Box.ofCount(extents).elementCount();
     }

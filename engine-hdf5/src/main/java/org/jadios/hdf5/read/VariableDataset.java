@@ -42,9 +42,12 @@ record VariableDataset(
         Attribute exact = attributes.byName().remove(Hdf5Names.EXACT_NAME);
         GroupLink tableLink = siblings.get(Hdf5Names.TABLE_PREFIX + leaf);
         Hdf5Object table = tableLink == null ? null : file.object(tableLink.address());
-        BlockInfo info = table == null
-                ? null
-                : file.guard(path, () -> BlockInfo.of(table.attributes().byName()));
+        BlockInfo info;
+        try {
+            info = table == null ? null : BlockInfo.of(table.attributes().byName());
+        } catch (RuntimeException e) {
+            throw file.failure(path, e);
+        }
         GroupLink checksums = siblings.get(Hdf5Names.CHECKSUMS_PREFIX + leaf);
         String variable = exact != null && exact.length() == 1 && exact.type() == DataType.STRING
                 ? exact.value(DataType.STRING)
