@@ -201,12 +201,13 @@ struct Dumper {
     }
 };
 
-// dump DATASET stream|random OUTPUT MARKS...: rank r writes OUTPUT.r. A mark is "v" and the name of a local value, which
+// dump DATASET stream|random OUTPUT file|sst MARKS...: rank r writes OUTPUT.r. A mark is "v" and the name of a local value, which
 // ADIOS2 does not tell from an array, or "b" and the name of an array that is to be read by block alone.
 void dump(const Words &w, int rank, int size) {
     adios2::ADIOS adios(MPI_COMM_WORLD);
     Dumper d{adios.DeclareIO("dump"), {}, std::ofstream(unhex(w[3]) + "." + std::to_string(rank)), w[2] == "stream",
              w};
+    if (w[4] == "sst") d.io.SetEngine("SST");
     d.in = d.io.Open(unhex(w[1]), d.stream ? adios2::Mode::Read : adios2::Mode::ReadRandomAccess);
     if (!d.stream) d.step(d.in.Steps() - 1, rank, size);
     while (d.stream && d.in.BeginStep(adios2::StepMode::Read, 10) == adios2::StepStatus::OK) {
@@ -216,7 +217,7 @@ void dump(const Words &w, int rank, int size) {
     d.in.Close();
 }
 
-// open DATASET write|append RANKS row|column KEY=VALUE..., then the lines up to "close"
+// open DATASET write|append|sst RANKS row|column KEY=VALUE..., then the lines up to "close"
 void write(const Words &first, std::istream &script, int rank) {
     MPI_Comm comm;
     bool member = rank < stoi(first[3]);
@@ -224,13 +225,14 @@ void write(const Words &first, std::istream &script, int rank) {
     adios2::ADIOS adios(comm);
     adios2::IO io = adios.DeclareIO(
         "write", first[4] == "row" ? adios2::ArrayOrdering::RowMajor : adios2::ArrayOrdering::ColumnMajor);
-    io.SetEngine("BP5");
+    io.SetEngine(first[2] == "sst" ? "SST" : "BP5");
     for (size_t i = 5; i < first.size(); i++) io.SetParameter(split(first[i], '=')[0], split(first[i], '=')[1]);
     adios2::Engine out;
-    if (member) out = io.Open(unhex(first[1]), first[2] == "write" ? adios2::Mode::Write : adios2::Mode::Append);
+    if (member) out = io.Open(unhex(first[1]), first[2] == "append" ? adios2::Mode::Append : adios2::Mode::Write);
     for (string line; getline(script, line) && line != "close";) {
         Words w = split(line, ' ');
         if (!member) continue;
+        if (w[0] == "operation") io.AddOperation(unhex(w[1]), w[2]);
         if (w[0] == "begin") out.BeginStep();
         if (w[0] == "flush") out.PerformDataWrite();
         if (w[0] == "end") out.EndStep();

@@ -1,5 +1,7 @@
 package org.jadios.tests.interop;
 
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -41,7 +43,18 @@ public final class Adios2Script {
     /** Writes some steps of a plan, appending unless they are its first. Parameters are {@code KEY=VALUE}. */
     public Adios2Script write(Path dataset, Plan plan, int from, int to, String... parameters) {
         open(dataset, from == 0 ? "write" : "append", plan.steps().get(from).ranks(), parameters);
-        for (Step step : plan.steps().subList(from, to)) {
+        return steps(plan.steps().subList(from, to));
+    }
+
+    /** Streams a plan over SST, with the given operators by variable. Its flushes are left out, as ADIOS2's SST has none. */
+    Adios2Script send(Path stream, Plan plan, Map<String, String> operators, String... parameters) {
+        open(stream, "sst", plan.steps().get(0).ranks(), parameters);
+        operators.forEach((variable, operator) -> add("operation", Words.text(variable), operator));
+        return steps(plan.steps().stream().map(step -> new Step(step.ranks(), step.puts(), step.shapes(), step.attributes(), 0)).toList());
+    }
+
+    private Adios2Script steps(List<Step> steps) {
+        for (Step step : steps) {
             add("begin");
             for (Attribute attribute : step.attributes()) {
                 add("attribute", Words.text(attribute.type()), Words.text(attribute.name()), Words.content(attribute));
@@ -102,21 +115,29 @@ public final class Adios2Script {
         return check(new Dump(dataset, plan, "random"));
     }
 
+    /** Receives all of a stream over SST, and expects the plan. */
+    Adios2Script receive(Path stream, Plan plan) {
+        return check(new Dump(stream, plan, "stream"), "sst");
+    }
+
     private Adios2Script check(Dump dump) {
+        return check(dump, "file");
+    }
+
+    private Adios2Script check(Dump dump, String engine) {
         dumps.add(dump);
-        return add("dump", Words.text(dump.dataset()), dump.mode(), Words.text(dump.output()), dump.marks());
+        return add("dump", Words.text(dump.dataset()), dump.mode(), Words.text(dump.output()), engine, dump.marks());
     }
 
     /** Runs the script on as many ranks as its largest writer has, or more, and compares what was read. */
     public void run(String release, int ranks, Path folder) throws IOException {
+        run(release, ranks, folder, words -> words);
+    }
+
+    /** Like the other {@code run}, with a command that the given function has made from the plain one. */
+    void run(String release, int ranks, Path folder, UnaryOperator<List<?>> place) throws IOException {
         Path script = Files.write(Files.createTempFile(folder, "script", ".txt"), lines);
-        Command.run(
-                        List.of("env", "UCX_TLS=self,sm", "HYDRA_IFACE=lo"),
-                        Tools.adios2(release, "mpiexec"),
-                        "-n",
-                        ranks,
-                        driver(release),
-                        script)
+        Command.run(place.apply(List.of("env", "UCX_TLS=self,sm", "HYDRA_IFACE=lo", Tools.adios2(release, "mpiexec"), "-n", ranks, driver(release), script)))
                 .checkedOut();
         for (Dump dump : dumps) {
             dump.check(release, ranks);
@@ -124,7 +145,7 @@ public final class Adios2Script {
     }
 
     /** Returns the driver for a release, which is compiled when its source has changed. */
-    private static synchronized Path driver(String release) throws IOException {
+    static synchronized Path driver(String release) throws IOException {
         Path prefix = Tools.adios2(release, "bpls").getParent().getParent();
         Path source = Tools.root().resolve("src/test/resources/interop/driver.cpp");
         Path program = Tools.root().resolve("src/test/target/adios2-driver-" + release);

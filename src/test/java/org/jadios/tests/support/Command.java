@@ -83,6 +83,9 @@ public final class Command implements AutoCloseable {
         return text(out);
     }
 
+    /** Returns the standard error so far. */
+    public String errors() { return text(err); }
+
     /** Returns the running process. */
     public Process process() {
         return process;

@@ -1,0 +1,100 @@
+package org.jadios.tests.interop;
+
+import org.jadios.tests.support.LoopbackOnly;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.jadios.tests.interop.SstPeer.Turn;
+import org.jadios.tests.cluster.Cluster;
+import org.jadios.tests.cluster.ClusterExtension;
+
+/** SST streams between jadios and real ADIOS2, in both directions: every kind and type, every value compared. */
+@Tag("slow")
+class SstInteropTest {
+    private static final Duration LIMIT = Duration.ofSeconds(60);
+
+    /** ADIOS2's SST leaves out min/max by default, and its older record of attributes loses arrays of strings. */
+    static final String[] WRITER = {"DataTransport=WAN", "StatsLevel=1", "UseOneTimeAttributes=true"};
+
+    @TempDir
+    Path folder;
+
+    private LoopbackOnly network;
+
+    @BeforeEach
+    void createNetwork() throws IOException {
+        network = new LoopbackOnly();
+    }
+
+    @AfterEach
+    void removeNetwork() {
+        if (network != null) {
+            network.close();
+        }
+    }
+
+    private Command ours(List<Turn> turns) {
+        return Command.start(network.run(Tools.java(SstPeer.class), turns));
+    }
+
+    private Turn turn(String action, int ours, int writers, long seed, String parameters) {
+        return new Turn(action, folder.resolve(action + seed), ours, writers, seed, parameters);
+    }
+
+    /** One stream of each direction is compressed, and one that ADIOS2 writes is column-major. */
+    @EachRelease
+    void bothDirectionsWithOneToThreeRanksOnEachSide(String release) throws IOException {
+        boolean blosc = release.equals(Tools.ADIOS2_BLOSC);
+        List<Turn> turns = new ArrayList<>();
+        List<Adios2Script> scripts = new ArrayList<>();
+        for (int its = 1; its <= 3; its++) {
+            Adios2Script script = new Adios2Script();
+            for (int our = 1; our <= 3; our++) {
+                Turn sent = turn("send", our, our, 10 * its + our, our == 2 && blosc ? "compressor=zstd" : "QueueLimit=" + (our - 1));
+                Turn received = turn("receive", our, its, 100 + 10 * its + our, "");
+                script.receive(sent.stream(), sent.plan());
+                if (our == 3) {
+                    script.columnMajor();
+                }
+                script.send(received.stream(), received.plan(), our == 1 ? Map.of() : Map.of("large", blosc ? "blosc" : "bzip2"), WRITER);
+                turns.addAll(List.of(sent, received));
+            }
+            scripts.add(script);
+        }
+
+        Adios2Script.driver(release);
+        try (Command jadios = ours(turns)) {
+            try {
+                for (int its = 1; its <= 3; its++) {
+                    scripts.get(its - 1).run(release, its, folder, network::run);
+                }
+            } catch (AssertionError e) {
+                throw new AssertionError(e.getMessage() + "\njadios said: " + jadios.errors(), e);
+            }
+            assertThat(jadios.await(LIMIT).checkedOut() + jadios.errors()).isEmpty();
+        }
+    }
+
+    @EachRelease
+    void stepsOnDemandPassInBothDirections(String release) throws IOException {
+        Turn sent = turn("send", 2, 2, 1, "StepDistributionMode=OnDemand");
+        Turn received = turn("receive", 2, 2, 2, "");
+        String[] onDemand = Stream.concat(Stream.of(WRITER), Stream.of("StepDistributionMode=OnDemand")).toArray(String[]::new);
+        Adios2Script.driver(release);
+        try (Command jadios = ours(List.of(sent, received))) {
+            new Adios2Script().receive(sent.stream(), sent.plan()).send(received.stream(), received.plan(), Map.of(), onDemand).run(release, 2, folder, network::run);
+            jadios.await(LIMIT).checkedOut();
+        }
+    }
+}
