@@ -1,7 +1,5 @@
 package org.jadios.tests.interop;
 
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -13,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jadios.Attribute;
 import org.jadios.Kind;
 import org.jadios.tests.contract.model.Plan;
@@ -50,7 +50,9 @@ public final class Adios2Script {
     Adios2Script send(Path stream, Plan plan, Map<String, String> operators, String... parameters) {
         open(stream, "sst", plan.steps().get(0).ranks(), parameters);
         operators.forEach((variable, operator) -> add("operation", Words.text(variable), operator));
-        return steps(plan.steps().stream().map(step -> new Step(step.ranks(), step.puts(), step.shapes(), step.attributes(), 0)).toList());
+        return steps(plan.steps().stream()
+                .map(step -> new Step(step.ranks(), step.puts(), step.shapes(), step.attributes(), 0))
+                .toList());
     }
 
     private Adios2Script steps(List<Step> steps) {
@@ -137,7 +139,15 @@ public final class Adios2Script {
     /** Like the other {@code run}, with a command that the given function has made from the plain one. */
     void run(String release, int ranks, Path folder, UnaryOperator<List<?>> place) throws IOException {
         Path script = Files.write(Files.createTempFile(folder, "script", ".txt"), lines);
-        Command.run(place.apply(List.of("env", "UCX_TLS=self,sm", "HYDRA_IFACE=lo", Tools.adios2(release, "mpiexec"), "-n", ranks, driver(release), script)))
+        Command.run(place.apply(List.of(
+                        "env",
+                        "UCX_TLS=self,sm",
+                        "HYDRA_IFACE=lo",
+                        Tools.adios2(release, "mpiexec"),
+                        "-n",
+                        ranks,
+                        driver(release),
+                        script)))
                 .checkedOut();
         for (Dump dump : dumps) {
             dump.check(release, ranks);

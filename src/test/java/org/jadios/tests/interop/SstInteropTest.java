@@ -1,6 +1,7 @@
 package org.jadios.tests.interop;
 
-import org.jadios.tests.support.LoopbackOnly;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -8,16 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jadios.tests.interop.SstPeer.Turn;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.LoopbackOnly;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.jadios.tests.interop.SstPeer.Turn;
-import org.jadios.tests.cluster.Cluster;
-import org.jadios.tests.cluster.ClusterExtension;
 
 /** SST streams between jadios and real ADIOS2, in both directions: every kind and type, every value compared. */
 @Tag("slow")
@@ -61,13 +60,22 @@ class SstInteropTest {
         for (int its = 1; its <= 3; its++) {
             Adios2Script script = new Adios2Script();
             for (int our = 1; our <= 3; our++) {
-                Turn sent = turn("send", our, our, 10 * its + our, our == 2 && blosc ? "compressor=zstd" : "QueueLimit=" + (our - 1));
+                Turn sent = turn(
+                        "send",
+                        our,
+                        our,
+                        10 * its + our,
+                        our == 2 && blosc ? "compressor=zstd" : "QueueLimit=" + (our - 1));
                 Turn received = turn("receive", our, its, 100 + 10 * its + our, "");
                 script.receive(sent.stream(), sent.plan());
                 if (our == 3) {
                     script.columnMajor();
                 }
-                script.send(received.stream(), received.plan(), our == 1 ? Map.of() : Map.of("large", blosc ? "blosc" : "bzip2"), WRITER);
+                script.send(
+                        received.stream(),
+                        received.plan(),
+                        our == 1 ? Map.of() : Map.of("large", blosc ? "blosc" : "bzip2"),
+                        WRITER);
                 turns.addAll(List.of(sent, received));
             }
             scripts.add(script);
@@ -90,10 +98,14 @@ class SstInteropTest {
     void stepsOnDemandPassInBothDirections(String release) throws IOException {
         Turn sent = turn("send", 2, 2, 1, "StepDistributionMode=OnDemand");
         Turn received = turn("receive", 2, 2, 2, "");
-        String[] onDemand = Stream.concat(Stream.of(WRITER), Stream.of("StepDistributionMode=OnDemand")).toArray(String[]::new);
+        String[] onDemand = Stream.concat(Stream.of(WRITER), Stream.of("StepDistributionMode=OnDemand"))
+                .toArray(String[]::new);
         Adios2Script.driver(release);
         try (Command jadios = ours(List.of(sent, received))) {
-            new Adios2Script().receive(sent.stream(), sent.plan()).send(received.stream(), received.plan(), Map.of(), onDemand).run(release, 2, folder, network::run);
+            new Adios2Script()
+                    .receive(sent.stream(), sent.plan())
+                    .send(received.stream(), received.plan(), Map.of(), onDemand)
+                    .run(release, 2, folder, network::run);
             jadios.await(LIMIT).checkedOut();
         }
     }

@@ -1,7 +1,7 @@
 package org.jadios.tests.interop;
 
-import org.jadios.tests.contract.model.Put;
-import org.jadios.Kind;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -10,14 +10,15 @@ import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
+import org.jadios.Kind;
 import org.jadios.StreamEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.mpi.Mpi;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import org.jadios.tests.contract.model.Checker;
 import org.jadios.tests.contract.model.Plan;
 import org.jadios.tests.contract.model.Plans;
 import org.jadios.tests.contract.model.Player;
+import org.jadios.tests.contract.model.Put;
 import org.jadios.tests.contract.model.Step;
 
 /**
@@ -38,18 +39,34 @@ final class SstPeer {
     record Turn(String action, Path stream, int ranks, int writers, long seed, String parameters) {
         Plan plan() {
             Plan plan = Plans.matrix(seed, writers, writers, writers);
- return action.equals("send") ? new Plan(plan.specs(), plan.steps().stream().map(Turn::withoutTrap).toList()) : plan; }
+            return action.equals("send")
+                    ? new Plan(
+                            plan.specs(),
+                            plan.steps().stream().map(Turn::withoutTrap).toList())
+                    : plan;
+        }
 
- /** ADIOS2's SST reader takes the shape of an array that rank 0 skips from freed memory, whoever wrote the stream. */
- private static Step withoutTrap(Step step) {
-   List<Put> puts = step.puts().stream().filter(put -> put.spec().kind().isValue() || put.spec().kind() == Kind.LOCAL_ARRAY
-      || step.puts().stream().anyMatch(other -> other.rank() == 0 && other.spec().equals(put.spec()))).toList();
-   return new Step(step.ranks(), puts, step.shapes(), step.attributes(), step.flushes());
- }
+        /** ADIOS2's SST reader takes the shape of an array that rank 0 skips from freed memory, whoever wrote the stream. */
+        private static Step withoutTrap(Step step) {
+            List<Put> puts = step.puts().stream()
+                    .filter(put -> put.spec().kind().isValue()
+                            || put.spec().kind() == Kind.LOCAL_ARRAY
+                            || step.puts().stream()
+                                    .anyMatch(other ->
+                                            other.rank() == 0 && other.spec().equals(put.spec())))
+                    .toList();
+            return new Step(step.ranks(), puts, step.shapes(), step.attributes(), step.flushes());
+        }
 
         static Turn parse(String word) {
             String[] parts = word.split("[|]", -1);
-            return new Turn(parts[0], Path.of(parts[1]), Integer.parseInt(parts[2]), Integer.parseInt(parts[3]), Long.parseLong(parts[4]), parts[5]);
+            return new Turn(
+                    parts[0],
+                    Path.of(parts[1]),
+                    Integer.parseInt(parts[2]),
+                    Integer.parseInt(parts[3]),
+                    Long.parseLong(parts[4]),
+                    parts[5]);
         }
 
         @Override
@@ -71,7 +88,8 @@ final class SstPeer {
         AdiosIO io = Adios.create(comm).declareIO("peer");
         io.setEngine("SST");
         Map<String, String> operation = new HashMap<>();
-        for (String parameter : turn.parameters().isEmpty() ? new String[0] : turn.parameters().split(" ", -1)) {
+        for (String parameter :
+                turn.parameters().isEmpty() ? new String[0] : turn.parameters().split(" ", -1)) {
             String[] pair = parameter.split("=", 2);
             if (pair[0].equals("compressor")) {
                 operation.put(pair[0], pair[1]);
@@ -82,13 +100,15 @@ final class SstPeer {
 
         Plan plan = turn.plan();
         if (turn.action().equals("send")) {
-            new Player(plan, io, comm.rank(), turn.seed(), "blosc", operation).play(io.openWriter(turn.stream()), 0, plan.steps().size());
+            new Player(plan, io, comm.rank(), turn.seed(), "blosc", operation)
+                    .play(io.openWriter(turn.stream()), 0, plan.steps().size());
         } else if (turn.action().equals("receive")) {
             try (StreamEngine in = io.openStream(turn.stream())) {
                 new Checker(plan, in, turn.seed() + comm.rank()).check();
             }
         } else {
-            System.out.println(catchThrowable(() -> io.openStream(turn.stream())).getMessage());
+            System.out.println(
+                    catchThrowable(() -> io.openStream(turn.stream())).getMessage());
         }
     }
 }

@@ -84,7 +84,9 @@ public final class Command implements AutoCloseable {
     }
 
     /** Returns the standard error so far. */
-    public String errors() { return text(err); }
+    public String errors() {
+        return text(err);
+    }
 
     /** Returns the running process. */
     public Process process() {

@@ -17,8 +17,13 @@ public final class LoopbackOnly implements AutoCloseable {
     public LoopbackOnly() throws IOException {
         Tools.onPath("nsenter");
         holder = new ProcessBuilder(
-                        Tools.onPath("unshare").toString(), "--map-root-user", "--net", "sh", "-c",
-                        "\"$0\" link set lo up && echo up && exec cat", Tools.onPath("ip").toString())
+                        Tools.onPath("unshare").toString(),
+                        "--map-root-user",
+                        "--net",
+                        "sh",
+                        "-c",
+                        "\"$0\" link set lo up && echo up && exec cat",
+                        Tools.onPath("ip").toString())
                 .redirectErrorStream(true)
                 .start();
         String answer = holder.inputReader(StandardCharsets.UTF_8).readLine();
@@ -27,7 +32,8 @@ public final class LoopbackOnly implements AutoCloseable {
 
     /** Returns the words that run a command inside. Each part is a word, or a collection of words. */
     public List<String> run(Object... parts) {
-        List<String> words = new ArrayList<>(List.of("nsenter", "--target", Long.toString(holder.pid()), "--user", "--net", "--preserve-credentials"));
+        List<String> words = new ArrayList<>(List.of(
+                "nsenter", "--target", Long.toString(holder.pid()), "--user", "--net", "--preserve-credentials"));
         for (Object part : parts) {
             (part instanceof Collection<?> many ? many : List.of(part)).forEach(word -> words.add(word.toString()));
         }
