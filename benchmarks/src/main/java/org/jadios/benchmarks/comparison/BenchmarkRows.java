@@ -11,6 +11,7 @@ import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SPEED;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Locale;
 import org.jadios.benchmarks.comparison.BenchmarkRow.Timed;
 import org.jadios.benchmarks.workload.AccessPattern;
@@ -178,8 +179,10 @@ public final class BenchmarkRows {
                 BOTH,
                 SPEED.bounded(2.3),
                 FIRST_SPEED.bounded(1.3));
-        add(
-                "zstd-boxes",
+        DatasetSpec lossy = field(new Format("BP5", "zfp", Map.of("accuracy", "0.001"), 0.001), 1);
+add("zfp-write", "Write the field with zfp, to an accuracy of 0.001", Timed.WRITE, BenchmarkJob.writing(lossy, Put.DEFERRED), BOTH, SPEED.bounded(1), SIZE.bounded(1.1));
+add("zfp-read", "Read all of it", Timed.READ, whole(lossy), BOTH, SPEED.bounded(1));
+add("zstd-boxes",
                 "Read 16 boxes of 32x32x32 per step of it",
                 Timed.READ,
                 BenchmarkJob.reading(field, AccessPattern.BOXES, 1),
