@@ -25,6 +25,7 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.Verification;
 import org.jadios.WriteEngine;
+import org.jadios.codec.Encoder;
 import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
@@ -171,6 +172,9 @@ final class CoreIO implements AdiosIO {
                 ? formatToWrite(dataset, append, needed)
                 : Formats.named(fromRoot(
                         comm, () -> formatToWrite(dataset, append, needed).name()));
+        for (Encoder encoder : operations.values()) {
+            format.prepare(encoder);
+        }
         CoreWriter writer = CoreWriter.open(
                 new WriterOpening(format, dataset, mode, needed, settings, definitions, operations), comm);
         forgetClosedWriters();

@@ -29,6 +29,9 @@ public interface Encoder {
     /** Returns this encoder as plain text, from which {@code Codecs.encoder} makes an equal one on any rank. */
     Operation describe();
 
+    /** Says that {@link #encode} will soon be called, so that the encoder can load a library in the background. */
+    default void prepare() {}
+
     /**
      * Reads all of a block, and passes its whole {@linkplain OperatorCodec payload}, from the common header on, to {@code
      * out}. Calls of {@code out} come in order and one at a time, but may come from any thread. A buffer may be reused as

@@ -1,7 +1,9 @@
 package org.jadios.parameter;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A request to compress one variable, as the user typed it in a program or a configuration file. Not checked yet.
@@ -13,11 +15,11 @@ public record OperationEntry(ConfigEntry operator, List<ConfigEntry> parameters)
     /** Returns the entry for a program's call. The origin begins every message about it. */
     public static OperationEntry of(String variable, String operator, Map<String, String> parameters, String origin) {
         String where = origin + ", operation on " + Spelling.quote(variable);
-        List<ConfigEntry> entries = parameters.entrySet().stream()
-                .sorted(Map.Entry.comparingByKey())
-                .map(parameter -> new ConfigEntry(parameter.getKey(), parameter.getValue(), where))
-                .toList();
-        return new OperationEntry(new ConfigEntry(variable, operator, origin), entries);
+        List<ConfigEntry> entries = new ArrayList<>();
+        for (Map.Entry<String, String> parameter : new TreeMap<>(parameters).entrySet()) {
+            entries.add(new ConfigEntry(parameter.getKey(), parameter.getValue(), where));
+        }
+        return new OperationEntry(new ConfigEntry(variable, operator, origin), List.copyOf(entries));
     }
 
     /** Returns the name of the variable. */

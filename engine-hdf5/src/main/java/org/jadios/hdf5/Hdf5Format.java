@@ -2,6 +2,7 @@ package org.jadios.hdf5;
 
 import java.util.List;
 import java.util.Set;
+import org.jadios.codec.Encoder;
 import org.jadios.core.config.EngineParameter;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
@@ -73,4 +74,8 @@ public final class Hdf5Format implements Format {
     public RepairPlan planRepair(StoragePath dataset) {
         return new Hdf5Repair(dataset);
     }
+
+    /** HDF5 has filters in place of encoders. */
+    @Override
+    public void prepare(Encoder encoder) {}
 }

@@ -1,6 +1,7 @@
 package org.jadios.core.engine;
 
 import java.util.Set;
+import org.jadios.codec.Encoder;
 import org.jadios.core.config.EngineDeclaration;
 import org.jadios.core.config.Settings;
 import org.jadios.storage.Storage;
@@ -69,5 +70,10 @@ public interface Format extends EngineDeclaration {
     /** Works out how to close a dead writer's dataset and drop its torn tail. */
     default RepairPlan planRepair(StoragePath dataset) {
         throw Staging.noFiles(name());
+    }
+
+    /** Lets the encoder of an operation get ready while a writer opens, if this engine will call it. */
+    default void prepare(Encoder encoder) {
+        encoder.prepare();
     }
 }

@@ -11,8 +11,8 @@ import static org.jadios.benchmarks.comparison.PerformanceTarget.Figure.SPEED;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Locale;
+import java.util.Map;
 import org.jadios.benchmarks.comparison.BenchmarkRow.Timed;
 import org.jadios.benchmarks.workload.AccessPattern;
 import org.jadios.benchmarks.workload.BenchmarkJob;
@@ -180,9 +180,17 @@ public final class BenchmarkRows {
                 SPEED.bounded(2.3),
                 FIRST_SPEED.bounded(1.3));
         DatasetSpec lossy = field(new Format("BP5", "zfp", Map.of("accuracy", "0.001"), 0.001), 1);
-add("zfp-write", "Write the field with zfp, to an accuracy of 0.001", Timed.WRITE, BenchmarkJob.writing(lossy, Put.DEFERRED), BOTH, SPEED.bounded(1), SIZE.bounded(1.1));
-add("zfp-read", "Read all of it", Timed.READ, whole(lossy), BOTH, SPEED.bounded(1));
-add("zstd-boxes",
+        add(
+                "zfp-write",
+                "Write the field with zfp, to an accuracy of 0.001",
+                Timed.WRITE,
+                BenchmarkJob.writing(lossy, Put.DEFERRED),
+                BOTH,
+                SPEED.bounded(1),
+                SIZE.bounded(1.1));
+        add("zfp-read", "Read all of it", Timed.READ, whole(lossy), BOTH, SPEED.bounded(1));
+        add(
+                "zstd-boxes",
                 "Read 16 boxes of 32x32x32 per step of it",
                 Timed.READ,
                 BenchmarkJob.reading(field, AccessPattern.BOXES, 1),

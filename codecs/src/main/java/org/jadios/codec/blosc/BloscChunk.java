@@ -32,6 +32,7 @@ final class BloscChunk {
     BloscChunk(Payload from) {
         ByteBuffer first = from.fetch(0, (int) Math.min(from.size(), FIRST_READ));
         header = BloscChunkHeader.read(first, from);
+        BloscStreams.prepare(header.compressor());
         bytes = from.slice(0, header.storedSize());
         int count = header.subBlocks();
         long tableEnd = header.length() + 4L * count;

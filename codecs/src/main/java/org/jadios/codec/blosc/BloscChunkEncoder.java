@@ -17,7 +17,7 @@ final class BloscChunkEncoder {
     /** Bit i is set if stream i of the previous sub-block did not shrink. */
     private int incompressible;
 
-    private final long[] seen = new long[4];
+    private final byte[] seen = new byte[256];
 
     BloscChunkEncoder(BloscEncoder settings, BloscChunkHeader header, Workspace work) {
         this.settings = settings;
@@ -89,11 +89,13 @@ final class BloscChunkEncoder {
         if (stride < 1) {
             return false;
         }
-        Arrays.fill(seen, 0);
+        Arrays.fill(seen, (byte) 0);
+        int different = 0;
         for (int i = 0; i < 256; i++) {
             int value = bytes[offset + i * stride] & 0xff;
-            seen[value >> 6] |= 1L << value;
+            different += 1 - seen[value];
+            seen[value] = 1;
         }
-        return Long.bitCount(seen[0]) + Long.bitCount(seen[1]) + Long.bitCount(seen[2]) + Long.bitCount(seen[3]) >= 150;
+        return different >= 150;
     }
 }

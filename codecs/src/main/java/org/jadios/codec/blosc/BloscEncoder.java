@@ -8,6 +8,7 @@ import org.jadios.DataType;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Encoder;
 import org.jadios.codec.Operation;
+import org.jadios.codec.compressor.NativePreloader;
 import org.jadios.codec.zstd.ZstdCodec;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.Workers;
@@ -97,6 +98,13 @@ public record BloscEncoder(
                         Integer.toString(threads),
                         "hdf5filter",
                         filter.name().toLowerCase(Locale.ROOT)));
+    }
+
+    @Override
+    public void prepare() {
+        if (compressor == Compressor.ZSTD) {
+            NativePreloader.loadZstd();
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
 import org.jadios.UnsupportedException;
 import org.jadios.codec.compressor.Lz4;
+import org.jadios.codec.compressor.NativePreloader;
 import org.jadios.codec.compressor.Snappy;
 import org.jadios.codec.compressor.Workspace;
 
@@ -31,6 +32,13 @@ final class BloscStreams {
             case LZ4, LZ4HC -> LZ4;
             case ZLIB -> ZLIB;
         };
+    }
+
+    /** Says that streams of a compressor will soon be decoded. */
+    static void prepare(int compressor) {
+        if (compressor == ZSTD) {
+            NativePreloader.loadZstd();
+        }
     }
 
     /** Compresses one stream, and returns the size of the result, which may be {@code length} or more. */
