@@ -22,7 +22,10 @@ public record ElementBytes(DataType<?, ?> type, int size, byte[] bytes) {
 
     /** Returns the given elements, where an empty one stands for zero. */
     public static ElementBytes of(DataType<?, ?> type, List<byte[]> elements) {
-        int size = elements.stream().mapToInt(element -> element.length).reduce(Math.max(1, type.size()), Math::max);
+        int size = Math.max(1, type.size());
+        for (byte[] element : elements) {
+            size = Math.max(size, element.length);
+        }
         if ((long) size * elements.size() > Integer.MAX_VALUE - 64) {
             throw new UnsupportedException(
                     "HDF5 cannot hold %s strings that are padded to %s bytes".formatted(elements.size(), size));

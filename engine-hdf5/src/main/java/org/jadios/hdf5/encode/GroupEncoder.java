@@ -6,11 +6,12 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.Objects;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.parse.SymbolLookup;
 import org.jadios.hdf5.parse.SymbolTable;
 import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,15 @@ public final class GroupEncoder {
         }
     }
 
+    /**
+     * Continues a stored symbol table without reading it all. Links can then be put, but not listed or removed.
+     *
+     * @param newest the name that was put last
+     */
+    public void resume(SymbolLookup stored, String newest) {
+        tree = new SymbolTree(widths, stored, newest);
+    }
+
     /** Returns the links by name. */
     public Map<String, GroupLink> links() {
         return Collections.unmodifiableMap(links);
@@ -80,23 +90,23 @@ public final class GroupEncoder {
         tree = null;
     }
 
-    /**
-     * Stores the names of future links in advance, unless the first is stored already. Otherwise each new link would have
-     * all names written again.
-     */
-    public void expect(IntFunction<String> futureNames) {
+    /** Returns whether putting a link of this name would have the names of all links written again. */
+    public boolean lacksName(String name) {
         SymbolTree table = tree();
-        if (table != null && !table.hasName(futureNames.apply(0))) {
-            for (int i = 0; i < links.size(); i++) {
-                table.addName(futureNames.apply(i));
-            }
-        }
+        return table != null && !table.hasName(name);
+    }
+
+    /** Stores the name of a future link in advance, in a group that {@link #lacksName}s. */
+    public void addName(String name) {
+        Objects.requireNonNull(tree).addName(name);
     }
 
     private @Nullable SymbolTree tree() {
         if (tree == null && links.size() > MAX_IN_HEADER && !keepOrder && !hasExternalLink) {
             tree = new SymbolTree(widths);
-            links.forEach(tree::put);
+            for (Map.Entry<String, GroupLink> link : links.entrySet()) {
+                tree.put(link.getKey(), link.getValue());
+            }
         }
         return tree;
     }

@@ -6,11 +6,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.GroupLink;
+import org.jadios.hdf5.parse.SymbolLookup;
 import org.jadios.hdf5.parse.SymbolTable;
 import org.jadios.storage.ByteBuilder;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * corrects a neighbour's first key through that name. So every node's first key is the empty name, which is always right.
  */
 final class SymbolTree {
-    private static final int ENTRY_LEVEL = SymbolTable.SYMBOL_NODE_LEVEL - 1;
+    private static final int ENTRY_LEVEL = SymbolLookup.LINK_LEVEL;
     private static final int ENTRY_BYTES = 40;
     private static final int HEAP_HEADER_BYTES = 32;
 
@@ -34,13 +36,22 @@ final class SymbolTree {
     private long heapAddress = MetadataBuffer.UNDEFINED;
     private Node root;
 
+    /** The stored table, if its nodes and names are read only as they are needed. */
+    private @Nullable SymbolLookup stored;
+
+    /** Until the stored heap has been read whole, the offset after the name that was put last; then -1. */
+    private int nextName = -1;
+
     /** A link, a symbol node or a node of the B-tree, by its level. */
     private static final class Node {
         final int level;
         final List<Node> children;
 
-        /** A link's name, or that of the last link below a node. */
-        byte[] name = {};
+        /** Whether the children have yet to be read. */
+        boolean unread;
+
+        /** A link's name, or that of the last link below a node. Null until it has been read. */
+        byte @Nullable [] name = {};
 
         int nameOffset;
 
@@ -75,7 +86,62 @@ final class SymbolTree {
     /** Continues a stored table that {@link SymbolTable#canBeContinued}. */
     SymbolTree(NodeWidths widths, SymbolTable stored) {
         this.widths = widths;
-        byte[] names = stored.names();
+        takeNames(stored.names());
+        heapAddress = stored.heapAddress();
+        root = load(stored.root());
+    }
+
+    /** Continues a stored table of jadios, of which it reads only what the new links need. */
+    SymbolTree(NodeWidths widths, SymbolLookup stored, String newest) {
+        this.widths = widths;
+        this.stored = stored;
+        heapAddress = stored.heapAddress();
+        root = unread(stored.root());
+        nextName = after(Objects.requireNonNull(stored.find(newest)).nameOffset(), newest);
+    }
+
+    private static int after(int offset, String name) {
+        return offset + (name.getBytes(StandardCharsets.UTF_8).length | 7) + 1;
+    }
+
+    private static Node unread(SymbolLookup.Child child) {
+        Node node = new Node(child.level(), new ArrayList<>());
+        node.unread = child.level() != ENTRY_LEVEL;
+        node.address = child.address();
+        node.name = null;
+        node.nameOffset = child.nameOffset();
+        node.pathOffset = child.pathOffset();
+        return node;
+    }
+
+    private byte[] nameOf(Node node) {
+        if (node.name == null) {
+            node.name = Objects.requireNonNull(stored).name(node.nameOffset);
+        }
+        return node.name;
+    }
+
+    private void readHeap() {
+        if (nextName >= 0) {
+            takeNames(Objects.requireNonNull(stored).allNames());
+            nextName = -1;
+        }
+    }
+
+    /** Names that were stored in advance follow each other in the order in which they are put. */
+    private @Nullable Integer offsetOf(String name) {
+        if (nextName >= 0 && !heapOffsets.containsKey(name)) {
+            if (Arrays.equals(Objects.requireNonNull(stored).name(nextName), name.getBytes(StandardCharsets.UTF_8))) {
+                heapOffsets.put(name, nextName);
+                nextName = after(nextName, name);
+            } else {
+                readHeap();
+            }
+        }
+        return heapOffsets.get(name);
+    }
+
+    private void takeNames(byte[] names) {
         for (int start = 0, end = 0; end < names.length; end++) {
             if (names[end] == 0) {
                 heapOffsets.putIfAbsent(new String(names, start, end - start, StandardCharsets.UTF_8), start);
@@ -84,8 +150,6 @@ final class SymbolTree {
             }
         }
         heap.put(names).pad(8);
-        heapAddress = stored.heapAddress();
-        root = load(stored.root());
     }
 
     private static Node load(SymbolTable.Node stored) {
@@ -105,12 +169,12 @@ final class SymbolTree {
     }
 
     boolean hasName(String name) {
-        return heapOffsets.containsKey(name);
+        return offsetOf(name) != null;
     }
 
     /** Returns a name's offset in the heap. A new name makes the next {@link #write} store the whole heap again. */
     int addName(String name) {
-        Integer offset = heapOffsets.get(name);
+        Integer offset = offsetOf(name);
         if (offset == null) {
             offset = heap.size();
             heap.put(name.getBytes(StandardCharsets.UTF_8)).putByte(0).pad(8);
@@ -129,6 +193,7 @@ final class SymbolTree {
         String path = target.path();
         if (path != null) {
             // The library frees a path with its link, so no other link may share it.
+            readHeap();
             link.pathOffset = heap.size();
             heap.put(path.getBytes(StandardCharsets.UTF_8)).putByte(0).pad(8);
             heapAddress = MetadataBuffer.UNDEFINED;
@@ -141,16 +206,22 @@ final class SymbolTree {
 
     /** Returns the upper half of the node if it had to be split. */
     private @Nullable Node insert(Node node, Node link) {
-        node.address = MetadataBuffer.UNDEFINED;
         List<Node> children = node.children;
-        int at = firstNotBelow(children, link.name);
+        if (node.unread) {
+            for (SymbolLookup.Child child : Objects.requireNonNull(stored).children(node.address, node.level)) {
+                children.add(unread(child));
+            }
+            node.unread = false;
+        }
+        node.address = MetadataBuffer.UNDEFINED;
+        int at = firstNotBelow(children, nameOf(link));
         if (node.level > SymbolTable.SYMBOL_NODE_LEVEL) {
             at = Math.min(at, children.size() - 1);
             Node half = insert(children.get(at), link);
             if (half != null) {
                 children.add(at + 1, half);
             }
-        } else if (at < children.size() && Arrays.equals(children.get(at).name, link.name)) {
+        } else if (at < children.size() && Arrays.equals(nameOf(children.get(at)), link.name)) {
             children.set(at, link);
         } else {
             children.add(at, link);
@@ -169,11 +240,11 @@ final class SymbolTree {
     }
 
     /** Returns the index of the first node whose last name does not sort before the given one. */
-    private static int firstNotBelow(List<Node> nodes, byte[] name) {
+    private int firstNotBelow(List<Node> nodes, byte[] name) {
         int low = 0;
         for (int high = nodes.size(); low < high; ) {
             int middle = (low + high) >>> 1;
-            if (Arrays.compareUnsigned(nodes.get(middle).name, name) < 0) {
+            if (Arrays.compareUnsigned(nameOf(nodes.get(middle)), name) < 0) {
                 low = middle + 1;
             } else {
                 high = middle;

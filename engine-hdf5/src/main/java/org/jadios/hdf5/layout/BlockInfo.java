@@ -180,4 +180,19 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
         }
         return offsets;
     }
+
+    // The generated equals and hashCode of a record class are linked at first use, which would slow the first step.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BlockInfo that
+                && kind == that.kind
+                && joinedDimension == that.joinedDimension
+                && compressed == that.compressed
+                && chars == that.chars;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, joinedDimension, compressed, chars);
+    }
 }

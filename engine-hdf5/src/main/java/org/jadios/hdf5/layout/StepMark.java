@@ -16,7 +16,8 @@ import org.jadios.storage.ByteBuilder;
  * The attribute that marks a step's group as written by jadios, and holds checksums of what the step describes. It is an
  * int64 array: the layout's version, then these fields.
  *
- * @param previous an earlier step, or -1, such that no step in between brought a new variable or changed an attribute
+ * @param previous an earlier step, or -1, such that no step in between brought a new variable or attribute, or changed an
+ *     attribute that this step does not change again
  * @param variables the sum of the {@link #digest(StoredVariable) digests} of the step's variables
  * @param attributes the sum of the {@link #digest(Attribute) digests} of the attributes in force
  * @param nonce a random number, by which a reader notices that the step was written anew

@@ -122,6 +122,17 @@ public final class Hdf5Object {
                 : file.parse("the group at address " + address(), space -> new SymbolTable(space, header));
     }
 
+    /** Prepares to read single links of a group in a file of jadios, or returns null if it has no symbol table. */
+    public @Nullable SymbolLookup symbolLookup() {
+        try {
+            return header.find(HeaderMessage.SYMBOL_TABLE) == null
+                    ? null
+                    : new SymbolLookup(new AddressSpace(file), header);
+        } catch (RuntimeException e) {
+            throw file.failure("the group at address " + address(), e);
+        }
+    }
+
     /** Returns the header's messages other than those for links and attributes, for a writer that writes it anew. */
     public List<HeaderMessage> description() {
         return header.messages().stream()

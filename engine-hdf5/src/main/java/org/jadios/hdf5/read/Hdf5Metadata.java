@@ -41,20 +41,26 @@ public final class Hdf5Metadata implements MetadataSource {
 
     /** Opens a file, and compares what is read with its checksums if asked to. */
     public Hdf5Metadata(StoragePath path, boolean verify) {
-        this(path, verify, false, null);
+        this(path, verify, false, null, false);
     }
 
     /** With {@code salvage}, it also opens a file of jadios whose root group has a damaged header, and reports that damage. */
     public Hdf5Metadata(StoragePath path, boolean verify, boolean salvage) {
-        this(path, verify, salvage, null);
+        this(path, verify, salvage, null, false);
     }
 
     /** Opens a file for a reader. */
     public Hdf5Metadata(StoragePath path, Settings settings) {
-        this(path, settings.verifyChecksums(), settings.salvage(), settings);
+        this(path, settings.verifyChecksums(), settings.salvage(), settings, false);
     }
 
-    private Hdf5Metadata(StoragePath path, boolean verify, boolean salvage, @Nullable Settings settings) {
+    /** Opens a file for an append that keeps all of its steps. */
+    public static Hdf5Metadata forAppend(StoragePath path) {
+        return new Hdf5Metadata(path, false, false, null, true);
+    }
+
+    private Hdf5Metadata(
+            StoragePath path, boolean verify, boolean salvage, @Nullable Settings settings, boolean append) {
         this.settings = settings;
         this.salvage = salvage;
         this.path = path;
@@ -64,7 +70,8 @@ public final class Hdf5Metadata implements MetadataSource {
             lock = LockFiles.beside(path);
             writer = new WriterWatch(lock);
             boolean locked = lock.exists();
-            shown = Recovery.of(new Hdf5File(pool, path, settings), data, verify, salvage);
+            Hdf5File file = new Hdf5File(pool, path, settings);
+            shown = append ? Recovery.forAppend(file, data) : Recovery.of(file, data, verify, salvage);
             newest = shown;
             summary = summarize(locked);
         } catch (RuntimeException e) {

@@ -49,7 +49,42 @@ public record Recovery(
         return lastWholeState(file, data, verify, truncation(file));
     }
 
+    /** Examines a file for an append that keeps all steps. Of a long run that was closed, it reads only a few links. */
+    static Recovery forAppend(Hdf5File file, Hdf5Data data) {
+        StampedSuperblock stamp = file.stamp();
+        try {
+            RootGroup root = stamp != null && stamp.state() == StampedSuperblock.State.CLOSED && !file.isTruncated()
+                    ? RootGroup.forAppend(file)
+                    : null;
+            if (root != null) {
+                return new Recovery(new StepGroups(root, data, false, null), false, null);
+            }
+        } catch (DamagedException e) {
+            // The full examination says what the damage costs.
+        }
+        return of(file, data, false, false);
+    }
+
+    /** Returns all steps of a file in which only links are damaged; for a salvage, even if some cannot be found. Or null. */
+    private static @Nullable Recovery relinked(
+            Hdf5File file, Hdf5Data data, boolean verify, boolean salvage, String fault) {
+        try {
+            RootGroup root = file.isTruncated() ? null : RootGroup.relink(file);
+            if (root == null || !(root.linksAllSteps() || salvage)) {
+                return null;
+            }
+            String outlook = root.linksAllSteps() ? ". A repair would keep all " + root.stepCount() + " steps" : "";
+            return new Recovery(new StepGroups(root, data, verify, null), false, fault + outlook);
+        } catch (DamagedException e) {
+            return null;
+        }
+    }
+
     private static Recovery ofDamagedRoot(Hdf5File file, Hdf5Data data, boolean verify, boolean salvage, String fault) {
+        Recovery relinked = relinked(file, data, verify, salvage, fault);
+        if (relinked != null) {
+            return relinked;
+        }
         if (salvage) {
             try {
                 return new Recovery(read(RootGroup.salvage(file), data, verify, true), false, fault);

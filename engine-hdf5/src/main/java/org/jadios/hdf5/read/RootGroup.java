@@ -15,9 +15,11 @@ import org.jadios.core.engine.Attributes;
 import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.JournalEntry;
+import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.parse.SymbolLookup;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the root group of an HDF5 file: whether the file has step groups, how many are finished, and where they are. */
@@ -25,7 +27,15 @@ public final class RootGroup {
     /** What a link's name reads as if jadios 1 lost it in a power cut: the end of the heap's list of free space. */
     private static final String TORN_NAME = "\1";
 
+    /** From this many steps on, an append reads only the links that it needs. */
+    private static final int MANY_STEPS = 256;
+
     private final Hdf5Object group;
+
+    /** Finds links one by one in a root that was opened {@link #forAppend}; otherwise null. */
+    private final @Nullable SymbolLookup lookup;
+
+    private final boolean relinked;
     private final Hdf5Object.AttributeSet attributes;
     private final Map<String, GroupLink> links;
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
@@ -38,7 +48,7 @@ public final class RootGroup {
 
     static RootGroup read(Hdf5File file) {
         Hdf5Object group = file.root();
-        RootGroup root = new RootGroup(file, group, group.attributes());
+        RootGroup root = new RootGroup(file, group, group.attributes(), null);
         if (root.stepped && !root.counted && (root.ofJadios1 || file.stamp() != null)) {
             throw new DamagedException(file.path() + " has lost its attribute " + Hdf5Names.STEP_COUNT);
         }
@@ -53,21 +63,110 @@ public final class RootGroup {
             return new RootGroup(
                     file,
                     file.unverifiedRoot(),
-                    new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of()));
+                    new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of()),
+                    null);
         }
     }
 
-    private RootGroup(Hdf5File file, Hdf5Object group, Hdf5Object.AttributeSet attributes) {
+    /**
+     * Opens the root of many steps that jadios was the last to write, without reading its links, or returns null for any
+     * other. Such a root serves only to add steps. Damage among its other links stays unseen, but {@link #relink} keeps that
+     * from costing the added steps.
+     */
+    static @Nullable RootGroup forAppend(Hdf5File file) {
+        StampedSuperblock stamp = file.stamp();
+        if (stamp == null || stamp.stepCount() < MANY_STEPS) {
+            return null;
+        }
+        Hdf5Object group = file.root();
+        SymbolLookup lookup = group.symbolLookup();
+        Hdf5Object.AttributeSet attributes = group.attributes();
+        boolean fits = lookup != null
+                && !lookup.hasFreeSpace()
+                && recordedCount(attributes) == stamp.stepCount()
+                && lookup.find(Hdf5Names.step(stamp.stepCount() - 1)) != null
+                && lookup.find(JournalEntry.GROUP) == null;
+        return fits ? new RootGroup(file, group, attributes, Objects.requireNonNull(lookup), stamp.stepCount()) : null;
+    }
+
+    private RootGroup(
+            Hdf5File file, Hdf5Object group, Hdf5Object.AttributeSet attributes, SymbolLookup lookup, long stepCount) {
         this.file = file;
         this.group = group;
         this.attributes = attributes;
+        this.lookup = lookup;
+        this.stepCount = stepCount;
+        links = Map.of();
+        journal = null;
+        stepped = true;
+        counted = true;
+        ofJadios1 = false;
+        relinked = false;
+        attributes.byName().remove(Hdf5Names.STEP_COUNT);
+    }
+
+    /**
+     * Reads a root of many steps in which some nodes of links are damaged, and takes the lost steps' addresses from the
+     * records of their commits. Returns null for any other root, and if the newest step cannot be found.
+     */
+    static @Nullable RootGroup relink(Hdf5File file) {
+        RootGroup unread = forAppend(file);
+        if (unread == null) {
+            return null;
+        }
+        Map<String, GroupLink> links = Objects.requireNonNull(unread.lookup).readableLinks();
+        committedGroups(file).forEach((step, address) -> {
+            if (step < unread.stepCount) {
+                links.putIfAbsent(Hdf5Names.step(step), GroupLink.to(address));
+            }
+        });
+        return new RootGroup(file, unread.group, unread.group.attributes(), links);
+    }
+
+    /** Returns the address that each step's last commit gave its group, or none unless all records can be read. */
+    private static Map<Long, Long> committedGroups(Hdf5File file) {
+        Map<Long, Long> groups = new HashMap<>();
+        CommitChain chain = new CommitChain(file);
+        for (long at = StampedSuperblock.BYTES; at < file.recordedSize(); ) {
+            CommitRecord commit = chain.recordAt(at);
+            if (commit == null) {
+                return Map.of();
+            }
+            if (commit.addedGroup() != -1) {
+                groups.put(commit.stepCount() - 1, commit.addedGroup());
+            } else if (commit.stepCount() == 1) {
+                GroupLink first = file.after(commit).root().links().get(Hdf5Names.step(0));
+                if (first != null) {
+                    groups.put(0L, first.address());
+                }
+            }
+            at = commit.end();
+        }
+        return groups;
+    }
+
+    private static long recordedCount(Hdf5Object.AttributeSet attributes) {
         Attribute count = attributes.byName().get(Hdf5Names.STEP_COUNT);
-        long recorded = count != null && count.length() == 1 && count.values().get(0) instanceof Number number
+        return count != null && count.length() == 1 && count.values().get(0) instanceof Number number
                 ? number.longValue()
                 : -1;
+    }
+
+    /** Reads the links, unless they were recovered. */
+    private RootGroup(
+            Hdf5File file,
+            Hdf5Object group,
+            Hdf5Object.AttributeSet attributes,
+            @Nullable Map<String, GroupLink> recovered) {
+        lookup = null;
+        relinked = recovered != null;
+        this.file = file;
+        this.group = group;
+        this.attributes = attributes;
+        long recorded = recordedCount(attributes);
         counted = recorded >= 0;
         ofJadios1 = file.nodeWidths().areOfJadios1();
-        links = readLinks(recorded);
+        links = recovered != null ? recovered : readLinks(recorded);
         journal = findJournal();
         boolean ours = journal == null && (ofJadios1 || file.stamp() != null);
 
@@ -89,7 +188,7 @@ public final class RootGroup {
                         : LongStream.iterate(0, steps::containsKey, step -> step + 1)
                                 .count();
         // A step or two may have lost its name, but the count is not to be believed far beyond the links.
-        if (stepCount > links.size() + 1024L) {
+        if (stepCount > links.size() + 1024L && !relinked) {
             throw new DamagedException(
                     "%s counts %s steps, but has %s".formatted(file.path(), stepCount, steps.size()));
         }
@@ -149,6 +248,21 @@ public final class RootGroup {
         file = now;
         stepCount = count;
         return true;
+    }
+
+    /** Returns what finds the links of a root that was opened {@link #forAppend}, of which none is listed; otherwise null. */
+    public @Nullable SymbolLookup lookup() {
+        return lookup;
+    }
+
+    /** Returns whether the links were recovered from a damaged table, which a writer must replace. */
+    public boolean isRelinked() {
+        return relinked;
+    }
+
+    /** Returns whether every finished step has a link. */
+    boolean linksAllSteps() {
+        return steps.headMap(stepCount).size() == stepCount;
     }
 
     /** Returns the file. */
@@ -219,6 +333,10 @@ public final class RootGroup {
     /** Returns the address of a step's group, which in a plain file is the root. */
     long address(long step) {
         Long address = stepped ? steps.get(step) : Long.valueOf(group.address());
+        SymbolLookup.Child found = lookup == null ? null : lookup.find(Hdf5Names.step(step));
+        if (found != null) {
+            return found.address();
+        }
         if (address == null) {
             throw new DamagedException(file.path() + " has no group " + Hdf5Names.step(step));
         }

@@ -169,6 +169,27 @@ public final class StepGroups implements FileSteps {
         return declarations(previous + 1).keySet().containsAll(names) ? previous : step;
     }
 
+    /**
+     * What a step that only gave attributes new values leaves to the later steps.
+     *
+     * @param names those attributes
+     * @param previous its {@link StepMark#previous}
+     */
+    public record Change(Set<String> names, long previous) {}
+
+    /** Returns what a step changed, or null unless it has no new variable, and only attributes that earlier steps have. */
+    public @Nullable Change changeAt(long step) {
+        Hdf5Step group = open(step);
+        Change change = new Change(Set.copyOf(group.changedAttributes().byName().keySet()), group.previous());
+        Set<String> variables =
+                group.variables().stream().map(VariableSpec::name).collect(Collectors.toSet());
+        boolean onlyChanges = group.mark() != null
+                && change.previous >= 0
+                && definedAttributes(change.previous).byName().keySet().containsAll(change.names)
+                && declarations(change.previous + 1).keySet().containsAll(variables);
+        return onlyChanges ? change : null;
+    }
+
     /** Returns the number of steps before the first that a truncated file does not hold whole. Reads no array data. */
     long wholeSteps() {
         long step = 0;

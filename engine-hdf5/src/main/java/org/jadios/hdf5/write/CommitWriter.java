@@ -41,6 +41,7 @@ final class CommitWriter {
     private int boot;
     private long syncedRecord;
     private boolean unfinished;
+    private boolean syncFailed;
 
     /**
      * Prepares to write a new file, or to continue one from the given state. Writes nothing.
@@ -200,6 +201,22 @@ final class CommitWriter {
     /** Has {@link #close} tell readers that the unsynced steps may be incomplete, although the host has not crashed. */
     synchronized void syncFailed() {
         boot = 0;
+        syncFailed = true;
+    }
+
+    /** Brings all steps to disk for a writer that has no other rank, and that may have ended before its syncs did. */
+    synchronized void syncAlone() {
+        if (unsynced.isEmpty() || syncFailed) {
+            return;
+        }
+        try {
+            file.sync();
+        } catch (RuntimeException e) {
+            syncFailed();
+            close();
+            throw e;
+        }
+        markSynced(Long.MAX_VALUE);
     }
 
     /** Removes what a failed step left, and marks the file as closed unless some steps have yet to reach the disk. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jadios.Communicator;
 import org.jadios.DataType;
@@ -31,13 +32,13 @@ record GatheredVariable(StoredVariable variable, @Nullable ChunkCompression comp
     static List<GatheredVariable> gather(Communicator comm, List<PutVariable> mine) {
         boolean root = comm.rank() == 0;
         Map<String, List<GatheredVariable>> parts = new TreeMap<>();
-        RankMessage.Out out = new RankMessage.Out();
         if (root) {
             for (PutVariable variable : mine) {
                 of(variable, comm).addTo(parts);
             }
         }
         if (comm.size() > 1) {
+            RankMessage.Out out = new RankMessage.Out();
             out.putList(
                     root ? List.<PutVariable>of() : mine,
                     variable -> of(variable, comm).writeTo(out));
@@ -85,7 +86,8 @@ record GatheredVariable(StoredVariable variable, @Nullable ChunkCompression comp
     }
 
     private void addTo(Map<String, List<GatheredVariable>> parts) {
-        parts.computeIfAbsent(name(), unused -> new ArrayList<>()).add(this);
+        parts.putIfAbsent(name(), new ArrayList<>());
+        Objects.requireNonNull(parts.get(name())).add(this);
     }
 
     /** Joins the parts of several ranks. The first one's operation counts, but no rank gets a loss that it did not ask for. */

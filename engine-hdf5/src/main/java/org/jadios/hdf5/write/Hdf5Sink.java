@@ -2,15 +2,14 @@ package org.jadios.hdf5.write;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
@@ -29,6 +28,7 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.encode.MetadataBuffer;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.ByteTarget;
 import org.jadios.storage.OutputFile;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
@@ -61,6 +61,13 @@ public final class Hdf5Sink implements StepSink {
 
     /** This rank's blocks of the current step, by variable and number. */
     private final Map<String, SortedMap<Integer, PutBlock>> blocks = new HashMap<>();
+
+    private final ByteTarget target = new ByteTarget() {
+        @Override
+        public void write(long position, ByteBuffer bytes) {
+            openFile().write(position, bytes);
+        }
+    };
 
     /** On rank 0 alone. */
     private @Nullable StructureWriter structure;
@@ -99,13 +106,22 @@ public final class Hdf5Sink implements StepSink {
         dataset = request.dataset();
         onlyRoot = new int[comm.size()];
         everyRank = new int[comm.size()];
-        Arrays.setAll(everyRank, rank -> rank);
+        for (int rank = 0; rank < everyRank.length; rank++) {
+            everyRank[rank] = rank;
+        }
         aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
         puts = request.newStaging();
         chunks = request.newStaging();
         warnings = new CompressionWarnings(request.name());
         try {
-            keptSteps = new RankMessage.In(Failures.fromRoot(comm, this::openOnRoot)).getLong();
+            keptSteps = comm.size() == 1
+                    ? openOnRoot()
+                    : new RankMessage.In(Failures.fromRoot(
+                                    comm,
+                                    () -> new RankMessage.Out()
+                                            .putLong(openOnRoot())
+                                            .toArray()))
+                            .getLong();
             if (request.groups().nodeCount() > 1 && aggregators[comm.rank()] == comm.rank()) {
                 // Once a draft has replaced an old file, this host's cache can still lead from the name to the old one.
                 OutputFile unused = openFile();
@@ -120,14 +136,14 @@ public final class Hdf5Sink implements StepSink {
         }
     }
 
-    private byte[] openOnRoot() {
+    private long openOnRoot() {
         StructureWriter opened = StructureWriter.open(request);
         structure = opened;
         file = opened.file();
         if (settings.durability() == Settings.Durability.STEP) {
             syncFolder();
         }
-        return new RankMessage.Out().putLong(opened.keptSteps()).toArray();
+        return opened.keptSteps();
     }
 
     private static int[] findAggregators(WriteRequest request) {
@@ -175,23 +191,32 @@ public final class Hdf5Sink implements StepSink {
         long size = data.size();
         long start = puts.reserve(size, 1);
         Workers workers = data.concurrent() ? request.workers() : Workers.NONE;
-        workers.forEach(-Math.floorDiv(-size, BufferPool.PIECE), piece -> {
-            long offset = piece * BufferPool.PIECE;
-            try (ScratchBuffer scratch = ScratchBuffer.of((int) Math.min(BufferPool.PIECE, size - offset))) {
-                scan.read(offset, scratch.bytes());
-                puts.write(start + offset, scratch.bytes().flip());
+        workers.forEach(-Math.floorDiv(-size, BufferPool.PIECE), new LongConsumer() {
+            @Override
+            public void accept(long piece) {
+                long offset = piece * BufferPool.PIECE;
+                try (ScratchBuffer scratch = ScratchBuffer.of((int) Math.min(BufferPool.PIECE, size - offset))) {
+                    scan.read(offset, scratch.bytes());
+                    puts.write(start + offset, scratch.bytes().flip());
+                }
             }
         });
         keep(variable, block, new PutBlock(new StagedBlock(puts, start, size), scan));
     }
 
     private void keep(PutVariable variable, int number, PutBlock block) {
-        blocks.computeIfAbsent(variable.declaration().name(), name -> new TreeMap<>())
-                .put(number, block);
+        SortedMap<Integer, PutBlock> numbered =
+                blocks.get(variable.declaration().name());
+        if (numbered == null) {
+            numbered = new TreeMap<>();
+            blocks.put(variable.declaration().name(), numbered);
+        }
+        numbered.put(number, block);
     }
 
     private Collection<PutBlock> blocksOf(ArrayPlan array) {
-        return blocks.getOrDefault(array.name(), Collections.emptySortedMap()).values();
+        SortedMap<Integer, PutBlock> numbered = blocks.get(array.name());
+        return numbered == null ? List.of() : numbered.values();
     }
 
     @Override
@@ -203,7 +228,7 @@ public final class Hdf5Sink implements StepSink {
         List<GatheredVariable> variables = GatheredVariable.gather(comm, step.variables());
         StepPlan plan = sharePlan(step, variables);
 
-        PackedChunks packed = new PackedChunks(comm, this::write, chunks, plan.end());
+        PackedChunks packed = new PackedChunks(comm, target, chunks, plan.end());
         List<PieceWriter> writers = writeArrays(plan, packed);
         long[] packedStarts = plan.hasPacked() ? packed.place(aggregators) : new long[] {plan.end()};
         if (structure == null && settings.durability() == Settings.Durability.STEP) {
@@ -257,7 +282,7 @@ public final class Hdf5Sink implements StepSink {
             int[] owners =
                     array.ownedByRoot() ? onlyRoot : array.address() == StepPlan.PACKED ? everyRank : aggregators;
             PieceAssembly assembly = new PieceAssembly(array.plan(), comm, sources, owners, assemblies.size());
-            PieceWriter writer = new PieceWriter(array, assembly.owned(), this::write, packed);
+            PieceWriter writer = new PieceWriter(array, assembly.owned(), target, packed);
             assembly.exchange(request.workers(), writer);
             assemblies.add(assembly);
             writers.add(writer);
@@ -331,10 +356,6 @@ public final class Hdf5Sink implements StepSink {
         commits.commit(structure().layout().writeRoot(out, step + 1), addedGroup, step + 1);
     }
 
-    private void write(long position, ByteBuffer bytes) {
-        openFile().write(position, bytes);
-    }
-
     /** On one node, a rank that has nothing to write never opens the file. */
     private synchronized OutputFile openFile() {
         if (file == null) {
@@ -389,8 +410,12 @@ public final class Hdf5Sink implements StepSink {
         closed = true;
         try (puts;
                 chunks;
-                OutputFile open = file) {
+                OutputFile open = file;
+                StructureWriter closing = structure) {
             if (structure != null) {
+                if (comm.size() == 1) {
+                    structure.commits().syncAlone();
+                }
                 structure.commits().close();
                 if (settings.durability() != Settings.Durability.NONE) {
                     syncFolder();

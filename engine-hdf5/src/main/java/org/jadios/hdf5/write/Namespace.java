@@ -1,16 +1,16 @@
 package org.jadios.hdf5.write;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jadios.Attribute;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Declaration;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.StepMark;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that the names of variables and attributes can be stored in HDF5, where a slash makes a group and a path names
@@ -29,7 +29,9 @@ final class Namespace {
         if (datasets.putIfAbsent(path, variable) != null) {
             return false;
         }
-        parents(path).forEach(parent -> groups.putIfAbsent(parent, variable));
+        for (String parent : parents(path)) {
+            groups.putIfAbsent(parent, variable);
+        }
         return true;
     }
 
@@ -46,22 +48,27 @@ final class Namespace {
 
     private void checkFree(String variable) {
         String path = Hdf5Names.path(variable);
-        Stream.concat(
-                        Stream.of(datasets.get(path), groups.get(path)),
-                        parents(path).map(datasets::get))
-                .filter(other -> other != null && !other.equals(variable))
-                .findFirst()
-                .ifPresent(other -> {
-                    throw new UnsupportedException(("HDF5 cannot hold the variables '%s' and '%s' together: a slash"
-                                    + " makes a group, and one path names one group or one dataset")
-                            .formatted(other, variable));
-                });
+        checkSame(datasets.get(path), variable);
+        checkSame(groups.get(path), variable);
+        for (String parent : parents(path)) {
+            checkSame(datasets.get(parent), variable);
+        }
     }
 
-    private static Stream<String> parents(String path) {
-        return IntStream.range(0, path.length())
-                .filter(i -> path.charAt(i) == '/')
-                .mapToObj(i -> path.substring(0, i));
+    private static void checkSame(@Nullable String other, String variable) {
+        if (other != null && !other.equals(variable)) {
+            throw new UnsupportedException(("HDF5 cannot hold the variables '%s' and '%s' together: a slash"
+                            + " makes a group, and one path names one group or one dataset")
+                    .formatted(other, variable));
+        }
+    }
+
+    private static List<String> parents(String path) {
+        List<String> parents = new ArrayList<>();
+        for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+            parents.add(path.substring(0, slash));
+        }
+        return parents;
     }
 
     static void checkName(String variable) {

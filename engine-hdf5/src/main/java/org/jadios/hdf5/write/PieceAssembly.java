@@ -3,12 +3,12 @@ package org.jadios.hdf5.write;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.IntPredicate;
-import java.util.stream.LongStream;
+import java.util.function.LongConsumer;
 import org.jadios.Communicator;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.hdf5.layout.Hdf5Checksums;
@@ -62,47 +62,50 @@ final class PieceAssembly {
             below++;
         }
         firstBlock = below;
-        LongStream.Builder mine = LongStream.builder();
-        blocksByPiece(writer -> writer == rank || owners[writer] == rank).forEach((number, blocks) -> {
+        NavigableMap<Long, List<Integer>> pieces = blocksByPiece(owners);
+        long[] mine = new long[pieces.size()];
+        int count = 0;
+        for (Map.Entry<Long, List<Integer>> piece : pieces.entrySet()) {
+            long number = piece.getKey();
+            List<Integer> blocks = piece.getValue();
             int owner = owners[plan.writer(blocks.get((int) ((number + turn) % blocks.size())))];
             int own = 0;
             for (int block : blocks) {
                 own += plan.writer(block) == rank ? 1 : 0;
             }
             if (owner == rank) {
-                mine.add(number);
+                mine[count++] = number;
             }
             if (owner == rank || own > 0) {
                 (owner == rank && own == blocks.size() ? alone : shared).add(new Piece(number, owner, blocks));
             }
-        });
-        owned = mine.build().toArray();
+        }
+        owned = Arrays.copyOf(mine, count);
     }
 
-    /** Returns the pieces that the chosen writers touch, each with all writers' blocks in it. */
-    private Map<Long, List<Integer>> blocksByPiece(IntPredicate chosen) {
+    /** Returns the pieces that this rank or one whose pieces it owns touches, each with all writers' blocks in it. */
+    private NavigableMap<Long, List<Integer>> blocksByPiece(int[] owners) {
         NavigableMap<Long, List<Integer>> pieces = new TreeMap<>();
         for (int block = 0; block < plan.blockCount(); block++) {
-            for (long element = 0;
-                    !plan.isEmpty(block)
-                            && chosen.test(plan.writer(block))
-                            && element < plan.walk(block).total(); ) {
+            int writer = plan.writer(block);
+            boolean chosen = !plan.isEmpty(block) && (writer == comm.rank() || owners[writer] == comm.rank());
+            for (long element = 0; chosen && element < plan.walk(block).total(); ) {
                 long piece = plan.pieceOf(block, element);
-                pieces.computeIfAbsent(piece, unused -> new ArrayList<>(1));
+                pieces.putIfAbsent(piece, new ArrayList<>(1));
                 element = plan.to(block, piece);
             }
         }
-        for (int number = 0; number < plan.blockCount(); number++) {
-            int block = number;
+        for (int block = 0; block < plan.blockCount(); block++) {
             if (plan.isEmpty(block)) {
                 continue;
             }
             long last = plan.pieceOf(block, plan.walk(block).total() - 1);
-            pieces.subMap(plan.pieceOf(block, 0), true, last, true).forEach((piece, members) -> {
-                if (plan.from(block, piece) < plan.to(block, piece)) {
-                    members.add(block);
+            Map.Entry<Long, List<Integer>> piece = pieces.ceilingEntry(plan.pieceOf(block, 0));
+            for (; piece != null && piece.getKey() <= last; piece = pieces.higherEntry(piece.getKey())) {
+                if (plan.from(block, piece.getKey()) < plan.to(block, piece.getKey())) {
+                    piece.getValue().add(block);
                 }
-            });
+            }
         }
         return pieces;
     }
@@ -114,6 +117,9 @@ final class PieceAssembly {
 
     /** Sends, receives and stores the pieces that ranks share. Collective among those ranks. */
     void exchange(Workers workers, Store store) {
+        if (shared.isEmpty()) {
+            return;
+        }
         List<Long> numbers = new ArrayList<>();
         List<ScratchBuffer> made = new ArrayList<>();
         try {
@@ -143,11 +149,14 @@ final class PieceAssembly {
 
     /** Stores the pieces that are this rank's alone, each in one pass from the caller's memory. Local. */
     void finish(Workers workers, Store store) {
-        workers.forEach(alone.size(), i -> {
-            Piece piece = alone.get((int) i);
-            try (ScratchBuffer scratch = ScratchBuffer.of(plan.storedBytes(piece.number))) {
-                assemble(piece, scratch.bytes());
-                store.accept(piece.number, scratch.bytes());
+        workers.forEach(alone.size(), new LongConsumer() {
+            @Override
+            public void accept(long i) {
+                Piece piece = alone.get((int) i);
+                try (ScratchBuffer scratch = ScratchBuffer.of(plan.storedBytes(piece.number))) {
+                    assemble(piece, scratch.bytes());
+                    store.accept(piece.number, scratch.bytes());
+                }
             }
         });
     }

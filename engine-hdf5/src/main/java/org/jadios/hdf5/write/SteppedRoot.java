@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DataType;
@@ -23,6 +24,7 @@ import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
+import org.jadios.hdf5.parse.SymbolLookup;
 import org.jadios.hdf5.read.RootGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,12 @@ final class SteppedRoot {
     /** Continues a stored root with some of its steps, and with all that another program has added to it. */
     SteppedRoot(NodeWidths widths, RootGroup stored, long keptSteps) {
         this(widths);
-        if (!stored.links().isEmpty()) {
+        SymbolLookup lookup = stored.lookup();
+        if (lookup != null) {
+            links.resume(lookup, Hdf5Names.step(keptSteps - 1));
+        } else if (stored.isRelinked()) {
+            new TreeMap<>(stored.links()).forEach(links::put);
+        } else if (!stored.links().isEmpty()) {
             links.resume(stored.group());
         }
         stored.linksBeyond(keptSteps).forEach(links::remove);
@@ -105,7 +112,12 @@ final class SteppedRoot {
     }
 
     void addStep(long step, long group) {
-        links.expect(ahead -> Hdf5Names.step(step + ahead));
+        // Otherwise each new link would have all names written again.
+        if (links.lacksName(Hdf5Names.step(step))) {
+            for (long future = step; future < 2 * step + 16; future++) {
+                links.addName(Hdf5Names.step(future));
+            }
+        }
         links.put(Hdf5Names.step(step), GroupLink.to(group));
     }
 

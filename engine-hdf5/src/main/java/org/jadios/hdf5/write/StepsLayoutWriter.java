@@ -3,10 +3,12 @@ package org.jadios.hdf5.write;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.core.engine.Declaration;
@@ -26,6 +28,7 @@ import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.read.AttributesInForce;
 import org.jadios.hdf5.read.StepGroups;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the Steps layout, which is ADIOS2's: a group {@code Step<n>} for each step, with a dataset for each variable.
@@ -59,6 +62,11 @@ final class StepsLayoutWriter implements LayoutWriter {
     /** The last step that brought a new variable or changed an attribute, as far as that is known. */
     private long lastNews = -1;
 
+    /** What that step did, if it only gave attributes new values. A step that changes those again takes its place. */
+    private StepGroups.@Nullable Change lastChange;
+
+    private boolean stepHasNewAttribute;
+
     /** Starts a new file. */
     StepsLayoutWriter(NodeWidths widths) {
         this.widths = widths;
@@ -79,6 +87,7 @@ final class StepsLayoutWriter implements LayoutWriter {
             }
         });
         lastNews = keptSteps == 0 ? -1 : stored.lastNews(keptSteps - 1);
+        lastChange = lastNews < 0 ? null : stored.changeAt(lastNews);
         root = new SteppedRoot(widths, stored.root(), keptSteps);
     }
 
@@ -95,13 +104,17 @@ final class StepsLayoutWriter implements LayoutWriter {
     @Override
     public void admit(List<Declaration> variables, List<Attribute> changed) {
         namespace.check(variables);
-        changed.forEach(Namespace::checkAttribute);
+        for (Attribute attribute : changed) {
+            Namespace.checkAttribute(attribute);
+        }
     }
 
     @Override
     public void beginStep(long step, List<GatheredVariable> variables, List<Attribute> changed) {
         stepAttributes.clear();
+        stepHasNewAttribute = false;
         for (Attribute attribute : changed) {
+            stepHasNewAttribute |= !attributes.containsKey(attribute.name());
             set(attribute, !attributes.containsKey(attribute.name()));
             // ADIOS2 looks for attributes on the root, which cannot say at which step one was set.
             if (step == 0 && isReadByAdios2(attribute) && !attribute.name().equals(Hdf5Names.STEP_COUNT)) {
@@ -160,27 +173,35 @@ final class StepsLayoutWriter implements LayoutWriter {
         ObjectNode group = ObjectNode.group(newGroup());
         long[] digests = new long[arrays.size() + values.size()];
         int written = 0;
-        boolean news = !stepAttributes.isEmpty();
+        boolean newVariable = false;
         for (WrittenArray array : arrays) {
             byte[] datatype = Datatypes.of(array.variable().spec().type(), array.plan().size);
             digests[written++] = writeVariable(out, group, array.variable(), array.describe(out, datatype));
             writeChecksums(out, group, array);
-            news |= namespace.add(array.variable().spec().name());
+            newVariable |= namespace.add(array.variable().spec().name());
         }
         for (StoredVariable value : values) {
             digests[written++] = writeVariable(
                     out, group, value, DatasetMessages.withElements(out, value.shape(), ElementBytes.of(value)));
-            news |= namespace.add(value.spec().name());
+            newVariable |= namespace.add(value.spec().name());
         }
+        Set<String> names = new HashSet<>();
         for (Attribute attribute : stepAttributes) {
+            names.add(attribute.name());
             group.setAttribute(attribute.name(), AttributeMessages.encode(attribute.name(), attribute));
         }
+        boolean news = newVariable || !names.isEmpty();
+        long previous =
+                news && lastChange != null && names.containsAll(lastChange.names()) ? lastChange.previous() : lastNews;
         group.setAttribute(
                 StepMark.NAME,
                 AttributeMessages.encode(
                         StepMark.NAME,
-                        StepMark.of(lastNews, digests, attributeDigest).toAttribute()));
-        lastNews = news ? step : lastNews;
+                        StepMark.of(previous, digests, attributeDigest).toAttribute()));
+        if (news) {
+            lastNews = step;
+            lastChange = newVariable || stepHasNewAttribute ? null : new StepGroups.Change(names, previous);
+        }
 
         long address = group.write(out);
         root.addStep(step, address);
@@ -203,18 +224,21 @@ final class StepsLayoutWriter implements LayoutWriter {
                 BlockInfo.columns(variable.spec(), variable.blocks().ndim())
             };
             List<HeaderMessage> table = DatasetMessages.withElements(out, extents, ElementBytes.of(rows));
-            table.addAll(AttributeMessages.store(
-                    out, tableAttributes.computeIfAbsent(info, StepsLayoutWriter::encodeAttributes)));
+            table.addAll(AttributeMessages.store(out, attributesOfTable(info)));
             link(out, group, Hdf5Names.sibling(name, Hdf5Names.TABLE_PREFIX), table);
         }
         return StepMark.digest(variable, rows);
     }
 
-    private static Map<String, byte[]> encodeAttributes(BlockInfo info) {
-        Map<String, byte[]> encoded = new LinkedHashMap<>();
-        info.toAttributes()
-                .forEach(attribute ->
-                        encoded.put(attribute.name(), AttributeMessages.encode(attribute.name(), attribute)));
+    private Map<String, byte[]> attributesOfTable(BlockInfo info) {
+        Map<String, byte[]> encoded = tableAttributes.get(info);
+        if (encoded == null) {
+            encoded = new LinkedHashMap<>();
+            for (Attribute attribute : info.toAttributes()) {
+                encoded.put(attribute.name(), AttributeMessages.encode(attribute.name(), attribute));
+            }
+            tableAttributes.put(info, encoded);
+        }
         return encoded;
     }
 
@@ -235,8 +259,9 @@ final class StepsLayoutWriter implements LayoutWriter {
     }
 
     private void link(MetadataBuffer out, ObjectNode group, String path, List<HeaderMessage> dataset) {
-        group.parentOf(path, this::newGroup)
-                .link(path.substring(path.lastIndexOf('/') + 1), HeaderEncoder.write(out, dataset));
+        int slash = path.lastIndexOf('/');
+        ObjectNode parent = slash < 0 ? group : group.parentOf(path, this::newGroup);
+        parent.link(path.substring(slash + 1), HeaderEncoder.write(out, dataset));
     }
 
     private GroupEncoder newGroup() {

@@ -24,11 +24,14 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** Rank 0's part of an HDF5 writer: it creates or continues the file, and writes everything in it but the arrays' elements. */
-public final class StructureWriter {
+public final class StructureWriter implements AutoCloseable {
     private final OutputFile file;
     private final LayoutWriter layout;
     private final CommitWriter commits;
     private final long keptSteps;
+
+    /** The file as it was at the open, if the layout goes on reading its links. */
+    private @Nullable Hdf5Metadata earlier;
 
     private StructureWriter(OutputFile file, LayoutWriter layout, CommitWriter commits, long keptSteps) {
         this.file = file;
@@ -51,7 +54,9 @@ public final class StructureWriter {
             };
             return start(request, layout, NodeWidths.DEFAULT, null, 0);
         }
-        try (Hdf5Metadata stored = new Hdf5Metadata(path, false)) {
+        Hdf5Metadata stored = settings.dropsSteps() ? new Hdf5Metadata(path, false) : Hdf5Metadata.forAppend(path);
+        boolean staysOpen = false;
+        try {
             Recovery found = stored.state();
             FileSteps steps = found.steps();
             if (steps instanceof StepGroups && !steps.root().isStepped()) {
@@ -63,7 +68,7 @@ public final class StructureWriter {
             }
             checkWritable(steps.root().file());
             long kept = settings.keptSteps(found.recordedSteps());
-            if (kept > found.wholeSteps()) {
+            if (kept > found.wholeSteps() || steps.root().isRelinked()) {
                 throw new DamagedException(found.damage() + ". Repair it first");
             }
             if (found.fellBack() && found.damage() == null) {
@@ -77,7 +82,14 @@ public final class StructureWriter {
                 case PLAIN -> new PlainLayoutWriter(widths, (JournalSteps) steps, kept);
                 case NETCDF -> new NetcdfLayoutWriter(widths, (JournalSteps) steps, kept);
             };
-            return start(request, layout, widths, found, kept);
+            StructureWriter writer = start(request, layout, widths, found, kept);
+            staysOpen = steps.root().lookup() != null;
+            writer.earlier = staysOpen ? stored : null;
+            return writer;
+        } finally {
+            if (!staysOpen) {
+                stored.close();
+            }
         }
     }
 
@@ -114,15 +126,13 @@ public final class StructureWriter {
     /** Leaves a file closed, on disk and readable by other programs, with its first steps. The caller holds the lock. */
     public static void repair(Recovery found, long keptSteps) {
         RootGroup root = found.steps().root();
-        boolean stamped = root.file().stamp() != null;
+        boolean sound = root.file().stamp() != null && !root.isRelinked();
         NodeWidths widths = SteppedRoot.widthsFor(root, keptSteps);
         try (OutputFile file = root.file().path().openOutput()) {
             CommitWriter commits = new CommitWriter(file, widths, Settings.Durability.CLOSE, /* boot= */ 0, found);
             MetadataBuffer out = commits.beginMetadata(commits.dataStart());
             commits.commitOpening(
-                    stamped
-                            ? root.file().rootAddress()
-                            : new SteppedRoot(widths, root, keptSteps).write(out, keptSteps),
+                    sound ? root.file().rootAddress() : new SteppedRoot(widths, root, keptSteps).write(out, keptSteps),
                     keptSteps);
             commits.close();
         }
@@ -142,5 +152,13 @@ public final class StructureWriter {
 
     CommitWriter commits() {
         return commits;
+    }
+
+    /** Stops reading the earlier steps. The sink closes the {@link #file}. */
+    @Override
+    public void close() {
+        if (earlier != null) {
+            earlier.close();
+        }
     }
 }

@@ -2,7 +2,8 @@ package org.jadios.bp.bp5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jadios.AdiosException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Scans BP5's {@code md.idx} for the finished steps, and tells an unfinished last step from damage. It keeps only where
- * each record lies, at 20 bytes for each step, and reads a record when it is asked for.
+ * each record lies, for whole runs of like records, and reads a record when it is asked for.
  */
 public final class Bp5StepIndex {
     private static final int MOST_STEPS = 1 << 30;
@@ -30,9 +31,10 @@ public final class Bp5StepIndex {
     private final ReadAheadBuffer records;
     private final @Nullable WriterWatch writer;
     private @Nullable IndexHeader header;
-    private long[] stepAt = new long[16];
-    private long[] mapAt = new long[16];
-    private int[] lengths = new int[16];
+
+    /** The runs of steps whose records adjoin, and have one length and one writer map. */
+    private final List<Run> runs = new ArrayList<>();
+
     private int count;
     private int lastWriters;
     private long nextMetadata;
@@ -41,6 +43,8 @@ public final class Bp5StepIndex {
     private @Nullable String damage;
     private long cachedMapAt;
     private @Nullable WriterMap cachedMap;
+
+    private record Run(int firstStep, long position, int length, long mapAt) {}
 
     /** Takes a watch on the dataset's writer, or null if the caller is the writer and so no other can be running. */
     Bp5StepIndex(Bp5Folder folder, FilePool files, @Nullable WriterWatch writer) {
@@ -64,7 +68,7 @@ public final class Bp5StepIndex {
 
     /** Returns where the records of the given number of steps end. */
     public long endOf(long steps) {
-        return steps == 0 ? IndexHeader.SIZE : stepAt[(int) steps - 1] + lengths[(int) steps - 1];
+        return steps == 0 ? IndexHeader.SIZE : positionOf(steps - 1) + runOf(steps - 1).length;
     }
 
     /** Returns the number of bytes after the last whole step. */
@@ -84,7 +88,7 @@ public final class Bp5StepIndex {
 
     /** Returns whether two steps are under the same writer map. */
     public boolean shareMap(long step, long other) {
-        return mapAt[(int) step] == mapAt[(int) other];
+        return runOf(step).mapAt == runOf(other).mapAt;
     }
 
     /** Takes all that follows the given steps for an unfinished tail, whatever is in it. The next scan looks at it again. */
@@ -92,6 +96,9 @@ public final class Bp5StepIndex {
         if (steps < count) {
             tail += endOf(count) - endOf(steps);
             count = steps;
+            while (!runs.isEmpty() && runs.get(runs.size() - 1).firstStep >= steps) {
+                runs.remove(runs.size() - 1);
+            }
             cachedMap = null;
             lastWriters = steps == 0 ? 0 : map(steps - 1).writers();
             nextMetadata = steps == 0
@@ -216,7 +223,7 @@ public final class Bp5StepIndex {
 
     private void scanRecords(RecordScanBuffer scan) {
         ByteBuffer bytes = scan.bytes();
-        long map = count == 0 ? 0 : mapAt[count - 1];
+        long map = count == 0 ? 0 : runOf(count - 1L).mapAt;
         int writers = lastWriters;
         long position = endOf(count);
         for (int at = scan.load(position, StepRecord.FIXED); at >= 0; at = scan.load(position, StepRecord.FIXED)) {
@@ -266,19 +273,29 @@ public final class Bp5StepIndex {
     }
 
     private void add(long position, int length, long map) {
-        if (count == stepAt.length) {
-            stepAt = Arrays.copyOf(stepAt, 2 * count);
-            mapAt = Arrays.copyOf(mapAt, 2 * count);
-            lengths = Arrays.copyOf(lengths, 2 * count);
+        Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+        if (last == null || last.length != length || last.mapAt != map) {
+            runs.add(new Run(count, position, length, map));
         }
-        stepAt[count] = position;
-        mapAt[count] = map;
-        lengths[count++] = length;
+        count++;
+    }
+
+    private Run runOf(long step) {
+        int low = 0;
+        for (int high = runs.size() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (runs.get(middle).firstStep <= step) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return runs.get(low);
     }
 
     /** Reads the writer map of a step. */
     public WriterMap map(long step) {
-        long position = mapAt[(int) step];
+        long position = runOf(step).mapAt;
         if (cachedMap == null || cachedMapAt != position) {
             long length = WriterMap.lengthFor(read(position, StepRecord.FIXED).getLong(StepRecord.PREFIX));
             cachedMap = new WriterMap(read(position, length < 0 ? length : StepRecord.PREFIX + length));
@@ -290,13 +307,13 @@ public final class Bp5StepIndex {
     /** Reads the record of a step. */
     public StepRecord record(long step) {
         int writers = map(step).writers();
-        int length = lengths[(int) step];
+        int length = runOf(step).length;
         if ((length - StepRecord.FIXED) % (16L * writers) != 8L * writers) {
             throw new AdiosException(file + " was overwritten while it was being read");
         }
         return new StepRecord(
                 records.read(
-                                stepAt[(int) step],
+                                positionOf(step),
                                 length,
                                 endOf(count),
                                 Objects.requireNonNull(header).order())
@@ -316,7 +333,8 @@ public final class Bp5StepIndex {
 
     /** Returns the offset of a step's record. */
     long positionOf(long step) {
-        return stepAt[(int) step];
+        Run run = runOf(step);
+        return run.position + (step - run.firstStep) * run.length;
     }
 
     private ByteBuffer read(long position, long length) {

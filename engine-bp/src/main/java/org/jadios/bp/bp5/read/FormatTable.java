@@ -96,6 +96,15 @@ public final class FormatTable implements FormatLookup {
         return places.containsKey(FormatId.read(record.buffer(), 0));
     }
 
+    /** Returns whether some copy of a format has the hash that its ID gives. */
+    public boolean hasIntact(FormatId id) {
+        try {
+            return places.containsKey(id) && load(id, true).intact();
+        } catch (DamagedException e) {
+            return false;
+        }
+    }
+
     @Override
     public RecordSchema of(MetadataBytes record, boolean checked) {
         FormatId id = FormatId.read(record.buffer(), 0);

@@ -73,14 +73,13 @@ public final class AttributeRecord {
     public static ByteBuffer encode(List<Attribute> attributes) {
         ByteBuilder out = new ByteBuilder();
         FfsRecordFrame.begin(out, format().id(), 32);
-        putList(
-                out,
-                0,
-                attributes.stream().filter(a -> a.type() != DataType.STRING).toList());
-        putList(
-                out,
-                16,
-                attributes.stream().filter(a -> a.type() == DataType.STRING).toList());
+        List<Attribute> numbers = new ArrayList<>();
+        List<Attribute> strings = new ArrayList<>();
+        for (Attribute attribute : attributes) {
+            (attribute.type() == DataType.STRING ? strings : numbers).add(attribute);
+        }
+        putList(out, 0, numbers);
+        putList(out, 16, strings);
         FfsRecordFrame.end(out);
         return out.view();
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * offset  size  field
  *      0     8  salt of the page checksums, drawn anew by each writer that opens the dataset
  *      8     8  the step's number
- *     16     8  the latest earlier step that may hold attributes, or -1
+ *     16     8  the latest earlier step that may hold attributes which this one does not replace, or -1
  *     24     8  "JADIOSCK"
  *     32     2  version of this extension: 1
  *     34     2  flags: 1 = blocks are followed by page checksums, 2 = min/max are real

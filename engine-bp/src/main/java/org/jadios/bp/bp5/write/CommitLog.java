@@ -48,7 +48,7 @@ final class CommitLog implements AutoCloseable {
 
     private IndexHeader header = IndexHeader.create();
     private @Nullable WriterMap map;
-    private long lastAttributes = -1;
+    private AttributeChain chain = AttributeChain.EMPTY;
 
     CommitLog(WriteRequest request) {
         this.request = request;
@@ -88,7 +88,7 @@ final class CommitLog implements AutoCloseable {
     private void resume(KeptSteps old) {
         header = old.header();
         map = old.lastMap();
-        lastAttributes = old.ends().steps() - 1;
+        chain = old.attributeChain();
         SubfileSet subfiles = new SubfileSet(folder);
         firstSubfile = subfiles.firstForAppend(map, request.predecessorMayReturn());
         Map<Long, Long> lengths = old.subfileLengths();
@@ -180,16 +180,18 @@ final class CommitLog implements AutoCloseable {
         long step = out.ends().steps();
         StepRecord record =
                 StepRecord.append(records, out.ends().metadata(), block.size() + (long) ChecksumTrailer.SIZE, bases);
-        new ChecksumTrailer(salt, step, lastAttributes, settings.checksums(), settings.minMax())
+        AttributeChain next = attributes.isEmpty() ? chain : chain.with(step, attributes);
+        long earlierAttributes = attributes.isEmpty() ? chain.last() : next.earlier();
+        new ChecksumTrailer(salt, step, earlierAttributes, settings.checksums(), settings.minMax())
                 .seal(block, header, current, record);
         out.append(formats.view(), block.view(), records.view(), settings.durability() == Settings.Durability.STEP);
         map = current;
         committed = true;
-        lastAttributes = attributes.isEmpty() ? lastAttributes : step;
+        chain = next;
     }
 
     private void addFormat(FormatId id, byte[] entry) {
-        if (storedFormats.add(id)) {
+        if (storedFormats.add(id) && (kept == null || !kept.hasFormat(id))) {
             formats.put(entry);
         }
     }

@@ -1,10 +1,12 @@
 package org.jadios.bp.bp5.write;
 
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -12,9 +14,12 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.record.AttributeRecord;
 import org.jadios.bp.bp5.record.CommittedStep;
+import org.jadios.bp.bp5.record.FormatId;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.bp.bp5.record.MetaArrayLayout;
+import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.bp.bp5.record.RecordSchema;
 import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.core.config.Settings;
@@ -96,7 +101,9 @@ final class KeptSteps implements AutoCloseable {
         }
         try {
             // The new steps take over these formats. ADIOS2 never checks their hash, but it does store it.
-            last.block().variables().forEach(record -> survey.metadata.formats().of(record, true));
+            for (MetadataBytes record : last.block().variables()) {
+                survey.metadata.formats().of(record, true);
+            }
         } catch (DamagedException e) {
             throw new DamagedException(
                     e.getMessage() + ". Nothing was changed: `jadios convert` copies what can be read", e);
@@ -136,6 +143,39 @@ final class KeptSteps implements AutoCloseable {
         }
     }
 
+    /** Returns the latest step that may hold attributes. A damaged one may. */
+    AttributeChain attributeChain() {
+        long step = count - 1;
+        try {
+            while (step >= 0) {
+                CommittedStep commit = survey.metadata.commit(step);
+                if (!commit.block().attributes().isEmpty()) {
+                    return new AttributeChain(step, namesOfAttributes(commit), commit.earlierAttributes());
+                }
+                step = commit.earlierAttributes();
+            }
+            return AttributeChain.EMPTY;
+        } catch (DamagedException e) {
+            return new AttributeChain(step, Set.of(), step);
+        }
+    }
+
+    private Set<String> namesOfAttributes(CommittedStep commit) {
+        Set<String> names = new HashSet<>();
+        for (MetadataBytes record : commit.block().attributes()) {
+            RecordSchema schema = survey.metadata.formats().of(record, commit.checked());
+            for (Attribute attribute : AttributeRecord.decode(schema.description(), record)) {
+                names.add(attribute.name());
+            }
+        }
+        return names;
+    }
+
+    /** Returns whether {@code mmd.0} has an undamaged copy of a format, so that it need not be stored again. */
+    boolean hasFormat(FormatId id) {
+        return survey.metadata.formats().hasIntact(id);
+    }
+
     /** Returns how the steps declare a variable. Goes back only as far as it must, and skips damaged steps. */
     @Nullable
     Declaration declaration(String name) {
@@ -151,7 +191,9 @@ final class KeptSteps implements AutoCloseable {
         try {
             StoredStep step = survey.metadata.step(number);
             for (VariableSpec<?> spec : step.variables()) {
-                declarations.computeIfAbsent(spec.name(), name -> Declaration.of(step.variable(name)));
+                if (!declarations.containsKey(spec.name())) {
+                    declarations.put(spec.name(), Declaration.of(step.variable(spec.name())));
+                }
             }
         } catch (DamagedException e) {
             // What the step declares is lost to readers too.
@@ -187,12 +229,11 @@ final class KeptSteps implements AutoCloseable {
                 // No reader gets a position from that step either.
             }
         }
-        return new InheritedFields(
-                distinct.keySet().stream()
-                        .map(schema -> schema.description().encode())
-                        .toList(),
-                formatOfRank,
-                withoutMinMax);
+        List<byte[]> formats = new ArrayList<>();
+        for (RecordSchema schema : distinct.keySet()) {
+            formats.add(schema.description().encode());
+        }
+        return new InheritedFields(formats, formatOfRank, withoutMinMax);
     }
 
     private static void addWithoutMinMax(RecordSchema schema, Set<String> names) {
