@@ -42,6 +42,9 @@
     <!-- Tests that take long or need outside tools. -Dall, -Dthorough and -Dtest=NAME run them too. -->
     <excludedGroups>slow</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <!-- For the tests only. -->
+    <hdf5.version>1.14.3-1.5.10</hdf5.version>
+    <slf4j.version>2.0.18</slf4j.version>
   </properties>
 
   <dependencyManagement>

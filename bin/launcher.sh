@@ -162,7 +162,7 @@ launch() {
   exec "$java" $options ${JAVA_OPTS:-} "$@"
 }
 
-# The examples depend on the whole library, on a silent provider for SLF4J, and on picocli, which is left out here.
+# The examples depend on the whole library and on picocli, which is left out here.
 print_library_class_path() {
   find_classes examples
   printf '%s\n' "$dependencies" | tr : '\n' | grep -v '/picocli-[^/]*$' | paste -s -d : -

@@ -52,13 +52,6 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
-    <!-- The HDF5 libraries log through SLF4J, which prints a warning if it finds no provider. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.18</version>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -43,7 +43,7 @@
     </file>
   </files>
 
-  <!-- bin/classpath prints lib/: the library and a silent SLF4J provider. lib/commands/ is for the commands alone. -->
+  <!-- bin/classpath prints lib/: the library. lib/commands/ is for the commands alone. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

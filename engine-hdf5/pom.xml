@@ -12,7 +12,6 @@
 
   <properties>
     <module.name>org.jadios.hdf5</module.name>
-    <hdf5.version>1.14.3-1.5.10</hdf5.version>
   </properties>
 
   <dependencies>
@@ -21,50 +20,39 @@
       <artifactId>adios-core</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.jhdf</groupId>
-      <artifactId>jhdf</artifactId>
-      <version>0.13.0</version>
-    </dependency>
-    <!-- What jhdf needs at run time. module-info.java requires these three for it. -->
-    <dependency>
-      <groupId>com.ning</groupId>
-      <artifactId>compress-lzf</artifactId>
-      <version>1.2.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.20.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.18</version>
-    </dependency>
-    <!-- hdf.hdf5lib and its natives, 14 MB in all. hdf5-platform would add JavaCPP's for a dozen platforms. -->
+    <!-- The HDF5 library judges what the tests write. It logs through SLF4J. -->
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
       <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
       <classifier>macosx-x86_64</classifier>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>hdf5</artifactId>
       <version>${hdf5.version}</version>
       <classifier>windows-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

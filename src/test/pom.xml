@@ -76,6 +76,46 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The HDF5 library judges what the tests write. It logs through SLF4J. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <classifier>macosx-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>${hdf5.version}</version>
+      <classifier>windows-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jhdf</groupId>
+      <artifactId>jhdf</artifactId>
+      <version>0.13.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

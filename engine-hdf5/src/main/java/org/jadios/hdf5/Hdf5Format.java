@@ -62,7 +62,7 @@ public final class Hdf5Format implements Format {
 
     @Override
     public DataSource openData(StoragePath dataset, Settings settings) {
-        return new Hdf5Data(dataset, new FilePool(Hdf5Metadata.OPEN_FILES, dataset), settings);
+        return new Hdf5Data(dataset, new FilePool(settings.maxOpenFiles(), dataset), settings);
     }
 
     @Override

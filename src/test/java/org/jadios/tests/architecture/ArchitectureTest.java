@@ -4,7 +4,6 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -51,11 +50,11 @@ class ArchitectureTest {
             + "|java\\.io\\.(File|RandomAccessFile|File(Input|Output)Stream|FileReader|FileWriter|FileDescriptor)"
             + "|java\\.util\\.(zip\\.ZipFile|jar\\.JarFile)");
 
-    /** The methods that lead from a name to its file, and jhdf's own ways to open one. */
+    /** The methods that lead from a name to its file. */
     private static final Pattern FILE_CALLS =
             Pattern.compile("java\\.nio\\.file\\.Path\\.(toFile|toRealPath|getFileSystem|register)\\("
                     + "|(java\\.io\\.Print(Stream|Writer)|java\\.util\\.Formatter)\\.<init>\\(java\\.lang\\.String"
-                    + "|(java\\.util\\.Scanner|io\\.jhdf)\\..*\\(.*java\\.nio\\.file\\.Path");
+                    + "|java\\.util\\.Scanner\\..*\\(.*java\\.nio\\.file\\.Path");
 
     /** The classes of the modules' own builds, so that the rules see exactly what they ship. */
     private static final JavaClasses ALL = ArchConfiguration.withThreadLocalScope(configuration -> {
@@ -127,7 +126,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.sun.jna..", "io.jhdf..", "hdf..", "org.bytedeco..")
-                .check(of(List.of("storage", "codecs", "aggregation", "adios-core", "engine-bp")));
+                .check(of(List.of("storage", "codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5")));
     }
 
     @Test
@@ -159,10 +158,7 @@ class ArchitectureTest {
     void onlyStorageTouchesFiles() {
         JavaClasses aboveStorage =
                 of(List.of("codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5", "engine-sst"));
-        assertThat(fileCalls(aboveStorage))
-                .as("jhdf's HdfBackingStorage has this method, and ours only throws")
-                .singleElement(STRING)
-                .startsWith("Method <org.jadios.hdf5.parse.AddressSpace.getFileChannel()> has return type");
+        assertThat(fileCalls(aboveStorage)).isEmpty();
         assertThat(fileCalls(of(List.of("storage"))))
                 .as("the rule recognises file calls")
                 .anyMatch(call -> call.contains("java.nio.file.Files.move("))

@@ -25,8 +25,8 @@ class NativesTest {
     Path dir;
 
     @Test
-    void writingAppendingAndRepairingNeedNoNativeLibrary() throws IOException {
-        String jars = ".*bytedeco.*";
+    void writingAppendingAndRepairingNeedNoOtherHdf5Library() throws IOException {
+        String jars = ".*(bytedeco|jhdf|slf4j).*";
         assertThat(Tools.java(Once.class).toString())
                 .as("there is something to leave out")
                 .matches(jars);
@@ -52,14 +52,12 @@ class NativesTest {
     }
 
     @Test
-    void eachLibraryIsLoadedOnlyWhereItIsNeededAndInSilence() throws IOException {
-        assertThat(classesLoadedBy("write", "a.h5"))
-                .anyMatch(line -> line.startsWith("io.jhdf.checksum"))
-                .noneMatch(
-                        line -> line.matches("(hdf.hdf5lib|org.bytedeco|org.slf4j|io.jhdf.(?!checksum|exceptions)).*"));
-        assertThat(classesLoadedBy("read", "a.h5"))
-                .anyMatch(line -> line.startsWith("io.jhdf"))
-                .noneMatch(line -> line.matches("(hdf.hdf5lib|org.bytedeco).*"));
+    void neitherWritingNorReadingLoadsAnotherLibrary() throws IOException {
+        for (String action : List.of("write", "read")) {
+            assertThat(classesLoadedBy(action, "a.h5"))
+                    .anyMatch(line -> line.startsWith("org.jadios.hdf5.layout.Lookup3"))
+                    .allMatch(line -> line.matches("(java|jdk|sun|org.jadios)\\..*"));
+        }
     }
 
     @Test

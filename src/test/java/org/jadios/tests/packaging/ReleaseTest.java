@@ -153,7 +153,7 @@ class ReleaseTest {
                 .allSatisfy(artifact -> assertThat(notices).contains("`" + artifact + "`"));
         assertThat(unpacked.resolve("LICENSE")).isNotEmptyFile();
         assertThat(unpacked.resolve("CHANGELOG.md")).content().contains("## " + Checkouts.VERSION);
-        assertThat(unpacked.resolve("licenses/hdf5.txt")).isNotEmptyFile();
+        assertThat(unpacked.resolve("licenses/zstd.txt")).isNotEmptyFile();
     }
 
     private static String quiet(Object... words) {

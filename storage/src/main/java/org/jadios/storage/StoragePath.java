@@ -44,7 +44,7 @@ public interface StoragePath {
         return this;
     }
 
-    /** Returns the path by which a native library can open this file, if the operating system holds it. */
+    /** Returns the path by which the JDK can open this file, if the operating system holds it. */
     default Optional<Path> nativePath() {
         return Optional.empty();
     }

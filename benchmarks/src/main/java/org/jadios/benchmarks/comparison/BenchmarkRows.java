@@ -217,7 +217,14 @@ public final class BenchmarkRows {
         write("hdf5-write", "Write the field as HDF5", field, Put.DEFERRED, SPEED.bounded(1.1), FIRST_SPEED.bounded(1));
         read("hdf5-read", "Read it", field, AccessPattern.OWN_BLOCKS, SPEED.bounded(1.1), FIRST_SPEED.bounded(0.6));
         add("hdf5-h5py", "Read it, beside h5py", Timed.READ, whole(field), List.of(Implementation.H5PY));
-        add("hdf5-jhdf", "Read it, beside jhdf", Timed.READ, whole(field), List.of(Implementation.JHDF));
+        long chunks = quick ? 500 : 20_000;
+        add(
+                "hdf5-chunks",
+                "Read h5py's " + count(chunks) + " deflated chunks of 512 doubles, beside h5py",
+                Timed.READ,
+                whole(new DatasetSpec(Format.H5PY_CHUNKS, Split.FIRST_DIMENSION, List.of(chunks, 512L), 1, 1, 1)),
+                List.of(Implementation.H5PY),
+                SPEED.bounded(1));
         write("hdf5-write-mpi", "Write it on 2 MPI ranks", field(Format.HDF5, 2), Put.DEFERRED, SPEED.bounded(1));
         DatasetSpec columns = DatasetSpec.field(Format.HDF5, Split.LAST_DIMENSION, edge(quick), 2);
         write(

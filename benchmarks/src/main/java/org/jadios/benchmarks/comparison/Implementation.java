@@ -23,7 +23,6 @@ public enum Implementation {
     JADIOS("jadios"),
     ADIOS2("ADIOS2"),
     H5PY("h5py"),
-    JHDF("jhdf"),
     PLAIN_LOOP("plain loop");
 
     /** The jars that only the benchmarks need. A search for services would open them. */
@@ -51,7 +50,7 @@ public enum Implementation {
     List<String> driver(DatasetSpec dataset, int threads, List<String> jvmOptions)
             throws IOException, InterruptedException {
         return switch (this) {
-            case JADIOS, JHDF -> java(label, jvmOptions);
+            case JADIOS -> java(label, jvmOptions);
             case PLAIN_LOOP -> java(Integer.toString(threads), jvmOptions);
             case ADIOS2 -> List.of(Adios2Installation.writing(dataset).driver().toString());
             case H5PY -> {

@@ -37,17 +37,19 @@ final class RowWorkspace implements AutoCloseable {
         return folder.resolve("raw");
     }
 
-    /** Returns the path of an implementation's dataset. jhdf reads the file that jadios wrote. */
+    /** Returns the path of an implementation's dataset. */
     Path dataset(Implementation implementation) {
-        String name = (implementation == Implementation.JHDF ? Implementation.JADIOS : implementation)
-                .name()
-                .toLowerCase(Locale.ROOT);
+        String name = writerFor(implementation).name().toLowerCase(Locale.ROOT);
         return folder.resolve(name + (dataset.format().engine().equals("HDF5") ? ".h5" : ".bp"));
     }
 
     /** Returns whether an implementation reads a dataset that it wrote itself. */
     boolean writesItsOwn(Implementation implementation) {
-        return implementation != Implementation.JHDF && implementation != Implementation.PLAIN_LOOP;
+        return writerFor(implementation) == implementation && implementation != Implementation.PLAIN_LOOP;
+    }
+
+    private Implementation writerFor(Implementation reader) {
+        return dataset.format().equals(DatasetSpec.Format.H5PY_CHUNKS) ? Implementation.H5PY : reader;
     }
 
     /** Has a contestant write the dataset in separate processes, so that its readers start with no warm-up. */

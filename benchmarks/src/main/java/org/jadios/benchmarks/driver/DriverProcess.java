@@ -27,7 +27,6 @@ public final class DriverProcess {
         DriverPlan plan = new DriverPlan(args[2] + rank);
         this.driver = switch (args[0]) {
             case "jadios" -> new JadiosDriver(plan, comm);
-            case "jhdf" -> new JhdfDriver(plan);
             default -> new PlainLoopDriver(plan, comm, Integer.parseInt(args[0]));
         };
         this.rawFile = args[4] + "/raw." + rank;
@@ -35,7 +34,7 @@ public final class DriverProcess {
     }
 
     /**
-     * Takes the driver ({@code jadios}, {@code jhdf}, or the number of threads of the plain loop), and then the
+     * Takes the driver ({@code jadios}, or the number of threads of the plain loop), and then the
      * arguments of every driver, which {@link DriverCommand} lists.
      */
     public static void main(String[] args) throws IOException, InterruptedException {

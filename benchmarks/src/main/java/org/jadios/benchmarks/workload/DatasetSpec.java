@@ -24,6 +24,10 @@ public record DatasetSpec(
         public static final Format BP5 = new Format("BP5", "none", Map.of(), 0);
         public static final Format HDF5 = new Format("HDF5", "none", Map.of(), 0);
 
+        /** HDF5's newest format as h5py writes it, with a deflated chunk for each row. Every reader is given h5py's file. */
+        public static final Format H5PY_CHUNKS =
+                new Format("HDF5", "deflate", Map.of("level", "1", "libver", "latest"), 0);
+
         /** BP5 through Blosc, with zstd at level 1 and byte shuffle. */
         public static final Format ZSTD = new Format(
                 "BP5", "blosc", Map.of("compressor", "zstd", "clevel", "1", "doshuffle", "BLOSC_SHUFFLE"), 0);

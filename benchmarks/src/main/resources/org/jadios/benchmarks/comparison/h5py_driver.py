@@ -45,7 +45,7 @@ def filters():
 
 def write():
     start = time.monotonic_ns()
-    with h5py.File(dataset, "w") as file:
+    with h5py.File(dataset, "w", libver=options.get("libver")) as file:
         for name, box, array in transfers:
             file.require_dataset(name, shape, "f8", **filters()).write_direct(array, dest_sel=box)
     return time.monotonic_ns() - start

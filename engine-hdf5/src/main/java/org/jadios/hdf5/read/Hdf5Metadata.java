@@ -20,14 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the core the steps and attributes of an HDF5 file, and follows a writer that adds to it. */
 public final class Hdf5Metadata implements MetadataSource {
-    /** How many files are open at a time, if the first one names others. */
-    public static final int OPEN_FILES = 16;
-
     private final StoragePath path;
     private final boolean verify;
     private final boolean salvage;
     private final @Nullable Settings settings;
-    private final FilePool pool = new FilePool(OPEN_FILES);
+    private final FilePool pool;
     private final Hdf5Data data;
     private final StoragePath lock;
     private final WriterWatch writer;
@@ -62,6 +59,7 @@ public final class Hdf5Metadata implements MetadataSource {
     private Hdf5Metadata(
             StoragePath path, boolean verify, boolean salvage, @Nullable Settings settings, boolean append) {
         this.settings = settings;
+        pool = new FilePool(settings == null ? 1 : settings.maxOpenFiles());
         this.salvage = salvage;
         this.path = path;
         this.verify = verify;
