@@ -15,6 +15,7 @@ import org.jadios.benchmarks.comparison.BenchmarkSettings;
 import org.jadios.benchmarks.comparison.ComparisonSuite;
 import org.jadios.benchmarks.comparison.MachineDescription;
 import org.jadios.benchmarks.comparison.MarkdownTable;
+import org.jadios.benchmarks.comparison.StagingSuite;
 import org.jadios.benchmarks.kernels.KernelSuite;
 import org.jadios.benchmarks.scaling.ScalingSuite;
 import org.openjdk.jmh.runner.RunnerException;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = {
             "bench [OPTIONS] [ROW...]",
             "       bench scaling [OPTIONS] [PROBE...]",
+            "       bench staging [OPTIONS] [ROW...]",
             "       bench kernels [OPTIONS] [REGEX...]"
         },
         description =
@@ -117,9 +119,12 @@ public final class Bench implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, RunnerException {
         String suite =
-                !names.isEmpty() && List.of("scaling", "kernels").contains(names.get(0)) ? names.remove(0) : "rows";
+                !names.isEmpty() && List.of("scaling", "staging", "kernels").contains(names.get(0))
+                        ? names.remove(0)
+                        : "rows";
         Map<String, String> known = switch (suite) {
             case "scaling" -> ScalingSuite.titles();
+            case "staging" -> StagingSuite.titles();
             case "kernels" -> KernelSuite.titles();
             default -> rowTitles();
         };
@@ -159,6 +164,10 @@ public final class Bench implements Callable<Integer> {
         switch (suite) {
             case "scaling" -> {
                 return ScalingSuite.run(chosen, setup, System.out);
+            }
+            case "staging" -> {
+                StagingSuite.run(chosen, setup, System.out);
+                return true;
             }
             case "kernels" -> {
                 System.out.print(scalar ? KernelSuite.besideScalar(chosen, setup) : KernelSuite.run(chosen, setup));

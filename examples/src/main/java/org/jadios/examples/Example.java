@@ -80,12 +80,23 @@ public final class Example {
         @Nullable
         Path config;
 
+        @Option(
+                names = "--engine",
+                paramLabel = "NAME",
+                showDefaultValue = CommandLine.Help.Visibility.NEVER,
+                description = "BP5, HDF5, SST to stream without files, or Null. By default the path's ending chooses.")
+        @Nullable
+        String engine;
+
         abstract void run(Communicator comm, AdiosIO io) throws InterruptedException;
 
         @Override
         public Integer call() {
             RankTask task = comm -> {
                 AdiosIO io = (config == null ? Adios.create(comm) : Adios.create(comm, config)).declareIO("example");
+                if (engine != null) {
+                    io.setEngine(engine);
+                }
                 parameters.forEach(io::setParameter);
                 run(comm, io);
             };

@@ -35,7 +35,9 @@ final class Heat {
         // Time everything from open to close except the simulation itself.
         comm.barrier();
         long nanos = -System.nanoTime();
+        boolean stored;
         try (WriteEngine out = io.openWriter(dataset)) {
+            stored = out.storesSteps();
             for (int step = 0; step < steps; step++) {
                 nanos += System.nanoTime();
                 Thread.sleep(pause.toMillis());
@@ -53,7 +55,9 @@ final class Heat {
             }
         }
         report(comm, "Wrote " + steps + " steps to " + dataset, plate, steps, nanos + System.nanoTime());
-        readBack(comm, io, dataset, plate, fingerprints);
+        if (stored) {
+            readBack(comm, io, dataset, plate, fingerprints);
+        }
     }
 
     private static void readBack(Communicator comm, AdiosIO io, Path dataset, Plate plate, long[] fingerprints) {

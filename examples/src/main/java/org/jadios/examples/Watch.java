@@ -22,8 +22,10 @@ final class Watch {
         io.setParameter("OpenTimeoutSecs", Long.toString(timeout.toSeconds()));
         try (StreamEngine in = io.openStream(dataset)) {
             StepStatus status;
+            long steps = 0;
             while ((status = in.beginStep(timeout)) == StepStatus.OK) {
                 analyse(comm, in);
+                steps++;
             }
             if (status == StepStatus.WRITER_DIED) {
                 throw new AdiosException("The writer of " + dataset + " ended without closing it");
@@ -32,7 +34,7 @@ final class Watch {
                 throw new AdiosException("No new step came to " + dataset + " in " + timeout.toSeconds() + " seconds");
             }
             if (comm.rank() == 0) {
-                System.out.println("The writer closed " + dataset + " after " + in.stepCount() + " steps");
+                System.out.println("The writer closed " + dataset + " after " + steps + " steps");
             }
         }
     }

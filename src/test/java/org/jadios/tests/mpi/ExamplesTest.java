@@ -44,6 +44,24 @@ class ExamplesTest {
     }
 
     @Test
+    void watchSeesOverSstWhatItSeesInAFile() {
+        Path file = folder.resolve("heat.bp");
+        Path stream = folder.resolve("heat");
+        Command.run(example(), "heat", SMALL, "--out", file).checkedOut();
+        String fromFile = Command.run(example(), "watch", "--from", file).checkedOut();
+        try (Command heat = Command.start(example(), "heat", SMALL, "--engine", "SST", "--out", stream)) {
+            assertThat(Command.run(Tools.mpiexec("mpich", 2), example(), "watch", "--engine", "SST", "--from", stream)
+                            .checkedOut())
+                    .contains("Step 2: min")
+                    .isEqualTo(fromFile.replace("heat.bp", "heat"));
+            assertThat(heat.await(Duration.ofSeconds(60)).checkedOut())
+                    .startsWith("Wrote 3 steps")
+                    .hasLineCount(1);
+        }
+        assertThat(folder.toFile().list()).containsExactly("heat.bp");
+    }
+
+    @Test
     void heatWritesTheSamePlateOnAnyRanksInBothFormats() {
         Path bp = folder.resolve("heat.bp");
         Path h5 = folder.resolve("heat.h5");

@@ -41,9 +41,13 @@ record Adios2Installation(String release) {
 
     /** Returns the C++ driver's executable, which is built once for each source and installation. */
     Path driver() throws IOException, InterruptedException {
+        return driver("adios2_driver.cpp");
+    }
+
+    /** Like {@link #driver()}, for the source of the given name. */
+    Path driver(String resource) throws IOException, InterruptedException {
         byte[] source;
-        try (InputStream in =
-                Objects.requireNonNull(Adios2Installation.class.getResourceAsStream("adios2_driver.cpp"))) {
+        try (InputStream in = Objects.requireNonNull(Adios2Installation.class.getResourceAsStream(resource))) {
             source = in.readAllBytes();
         }
         Path folder = Files.createDirectories(

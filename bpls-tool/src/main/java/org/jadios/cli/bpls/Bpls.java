@@ -16,6 +16,7 @@ import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UsageException;
 import org.jadios.cli.data.InputProtection;
+import org.jadios.cli.data.StreamNames;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
@@ -56,7 +57,9 @@ public final class Bpls {
         } else if (arguments.has(BplsOption.COMPLETION)) {
             console.out().print(BplsHelp.completion());
         } else {
-            return list(arguments.dataset());
+            Path dataset = arguments.dataset();
+            boolean namesSst = arguments.value(BplsOption.ENGINE).orElse("").equalsIgnoreCase("SST");
+            return list(namesSst && !StreamNames.isStream(dataset) ? Path.of(dataset + ".sst") : dataset);
         }
         return 0;
     }
@@ -67,7 +70,8 @@ public final class Bpls {
         if (arguments.has(BplsOption.FOLLOW) && !Files.exists(dataset)) {
             console.warn("waiting for " + dataset + " to appear");
         }
-        try (ReadEngine in = open(dataset, arguments.has(BplsOption.FOLLOW) ? io::openStream : io::openReader)) {
+        Path name = chooseEngine(io, dataset);
+        try (ReadEngine in = open(name, arguments.has(BplsOption.FOLLOW) ? io::openStream : io::openReader)) {
             checkEngine(in);
             if (!arguments.has(BplsOption.OUTPUT)) {
                 return list(in, console.out());
@@ -77,6 +81,14 @@ public final class Bpls {
                 return list(in, file);
             }
         }
+    }
+
+    /** Returns the name to open. That of an SST stream lacks the ending of its contact file. */
+    private Path chooseEngine(AdiosIO io, Path dataset) {
+        if (StreamNames.isStream(dataset) && !arguments.has(BplsOption.FOLLOW)) {
+            throw new CommandException(BplsExitCode.FAILURE, dataset + " is an SST stream, which only --follow lists");
+        }
+        return StreamNames.select(io, dataset);
     }
 
     private static ReadEngine open(Path dataset, Function<Path, ReadEngine> opener) {
@@ -99,7 +111,7 @@ public final class Bpls {
     private static BufferedOutput createOutput(Path file, Path dataset) throws IOException {
         try {
             // Only a regular file can belong to the dataset, and a pipe such as /dev/stdout has no real path.
-            if (Files.isRegularFile(file)) {
+            if (Files.isRegularFile(file) && !StreamNames.isStream(dataset)) {
                 InputProtection.protect(dataset, file);
             }
             return BufferedOutput.toFile(file);

@@ -107,6 +107,20 @@ public final class NameOptions {
         return new Chosen(known, variables, dropped);
     }
 
+    /** Applies the options to a stream's current step. A pattern need not match, since later steps may differ. */
+    public Chosen ofCurrentStep(ReadEngine in) {
+        Set<String> known = new HashSet<>();
+        in.variables().forEach(variable -> known.add(variable.name()));
+        Set<String> everything = new HashSet<>(known);
+        everything.addAll(in.attributes().keySet());
+        Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());
+        wanted.forEach(mask -> variables.addAll(matching(mask, known)));
+        Set<String> dropped = new HashSet<>();
+        excluded.forEach(mask -> dropped.addAll(matching(mask, everything)));
+        variables.removeAll(dropped);
+        return new Chosen(known, variables, dropped);
+    }
+
     /** A name that only other steps have is no mistake, as in a script that converts one step at a time. */
     private static boolean mayMatchAnyStep(String mask, ReadEngine in) {
         try {

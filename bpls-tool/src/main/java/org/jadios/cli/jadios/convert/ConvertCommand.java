@@ -12,7 +12,9 @@ import org.jadios.RankFailedException;
 import org.jadios.ReadEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.UsageException;
+import org.jadios.WriteEngine;
 import org.jadios.cli.data.InputProtection;
+import org.jadios.cli.data.StreamNames;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
 import org.jadios.cli.jadios.common.JadiosExitCode;
@@ -35,6 +37,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  jadios convert sim.bp sim.h5",
             "  jadios convert old.bp new.bp --compress zstd",
+            "  jadios convert heat.sst heat.bp",
             "  jadios convert sim.bp last.bp --steps -1 -v T -v 'e/*'",
             "  jadios convert damaged.bp saved.bp --salvage --steps 1:",
             "  mpiexec -n 16 jadios convert big.bp packed.bp --subfiles 4"
@@ -44,13 +47,17 @@ public final class ConvertCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Parameters(index = "0", paramLabel = "INPUT", description = "A BP5, BP4, BP3 or HDF5 dataset.")
+    @Parameters(
+            index = "0",
+            paramLabel = "INPUT",
+            description = "A BP5, BP4, BP3 or HDF5 dataset, or NAME.sst to record the SST stream NAME.")
     private Path input = Path.of("");
 
     @Parameters(
             index = "1",
             paramLabel = "OUTPUT",
-            description = "HDF5 if it ends in .h5, .hdf5, .hdf or .vtkhdf, netCDF-4 if in .nc or .nc4, otherwise BP5.")
+            description = "HDF5 if it ends in .h5, .hdf5, .hdf or .vtkhdf, netCDF-4 if in .nc or .nc4, otherwise BP5."
+                    + " NAME.sst replays the input as the SST stream NAME.")
     private Path output = Path.of("");
 
     @Mixin
@@ -81,12 +88,12 @@ public final class ConvertCommand implements Callable<Integer> {
         if (Mpi.launched()) {
             return underMpi();
         }
-        ConversionPlan plan = plan();
-        int threads = ranks != 0 ? ranks : Math.max(target.subfiles(), plan.minimumRanks());
-        if (threads < 1 || threads > MAX_THREAD_RANKS) {
-            throw new UsageException(
-                    "Cannot convert with " + threads + " ranks: without mpiexec there can be 1 to " + MAX_THREAD_RANKS);
+        if (StreamNames.isStream(input)) {
+            ThreadRanks.run(threadRanks(1), this::record);
+            return JadiosExitCode.OK;
         }
+        ConversionPlan plan = plan();
+        int threads = threadRanks(plan.minimumRanks());
         CopyInstructions instructions = plan.instructions(threads);
         checkOutput(threads);
         if (threads == 1) {
@@ -98,13 +105,35 @@ public final class ConvertCommand implements Callable<Integer> {
         return JadiosExitCode.OK;
     }
 
+    private int threadRanks(int minimum) {
+        int threads = ranks != 0 ? ranks : Math.max(target.subfiles(), minimum);
+        if (threads < 1 || threads > MAX_THREAD_RANKS) {
+            throw new UsageException(
+                    "Cannot convert with " + threads + " ranks: without mpiexec there can be 1 to " + MAX_THREAD_RANKS);
+        }
+        return threads;
+    }
+
+    private void record(Communicator comm) {
+        if (steps.isGiven()) {
+            throw new UsageException("--steps does not apply to a stream");
+        }
+        if (comm.rank() == 0) {
+            target.check(output, comm.size());
+        }
+        comm.barrier();
+        new StreamRecorder(terminal, input, source, names, output, target).run(comm);
+    }
+
     /** Rank 0 checks the request before the others begin. Only the rank where a failure began prints it. */
     private int underMpi() {
         AtomicBoolean reportedByAnotherRank = new AtomicBoolean();
         try {
             Mpi.run(comm -> {
                 try {
-                    if (comm.rank() == 0) {
+                    if (StreamNames.isStream(input)) {
+                        record(comm);
+                    } else if (comm.rank() == 0) {
                         runFirstRank(comm);
                     } else {
                         copy(comm, CopyInstructions.receive(comm));
@@ -148,16 +177,19 @@ public final class ConvertCommand implements Callable<Integer> {
 
     private void copy(Communicator comm, CopyInstructions instructions) {
         AdiosIO io = target.io(comm, instructions);
-        try (StopSignal stop = new StopSignal();
+        boolean replays = StreamNames.isStream(output);
+        try (StopSignal stop = new StopSignal(replays ? "interrupted" : "interrupted, so nothing was written");
                 ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
-                DraftEngine out = io.openDraft(output)) {
+                WriteEngine out = replays ? io.openWriter(StreamNames.select(io, output)) : io.openDraft(output)) {
             if (comm.rank() != 0) {
                 progress.hide();
             }
             try {
-                new DatasetCopier(comm, instructions, in, io, out, progress, stop).run();
-                out.publish();
+                new DatasetCopier(comm, in, io, out, progress, stop).run(instructions);
+                if (!replays) {
+                    ((DraftEngine) out).publish();
+                }
             } catch (RuntimeException e) {
                 // Announce the failure before the writer closes, so that the other ranks get its cause and not just a
                 // dropped step.

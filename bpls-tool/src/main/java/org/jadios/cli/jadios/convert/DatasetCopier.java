@@ -25,7 +25,7 @@ import org.jadios.cli.jadios.common.ProgressBar;
 /** Copies one rank's share of the data for {@code jadios convert}. Arrays are copied as raw bytes, piece by piece. */
 final class DatasetCopier {
     private final Communicator comm;
-    private final CopyInstructions instructions;
+
     private final ReadEngine in;
     private final AdiosIO io;
     private final WriteEngine out;
@@ -41,32 +41,28 @@ final class DatasetCopier {
     private record BlockCopy(VariablePart from, Variable<?> to, Box place) {}
 
     DatasetCopier(
-            Communicator comm,
-            CopyInstructions instructions,
-            ReadEngine in,
-            AdiosIO io,
-            WriteEngine out,
-            ProgressBar progress,
-            StopSignal stop) {
+            Communicator comm, ReadEngine in, AdiosIO io, WriteEngine out, ProgressBar progress, StopSignal stop) {
         this.stop = stop;
         this.comm = comm;
-        this.instructions = instructions;
+
         this.in = in;
         this.io = io;
         this.out = out;
         this.progress = progress;
     }
 
-    void run() {
+    void run(CopyInstructions instructions) {
         List<Long> steps = instructions.steps();
         for (int i = 0; i < steps.size(); i++) {
             long step = steps.get(i);
             out.beginStep();
             if (step == CopyInstructions.NO_STEP) {
-                copyAttributes(in.attributes());
+                copyAttributes(instructions, in.attributes());
             } else {
                 in.loadStep(step);
-                copyAttributes(in.changedAttributes(i == 0 || steps.get(i - 1) > step ? -1 : steps.get(i - 1), step));
+                copyAttributes(
+                        instructions,
+                        in.changedAttributes(i == 0 || steps.get(i - 1) > step ? -1 : steps.get(i - 1), step));
                 List<BlockCopy> copies = new ArrayList<>();
                 for (Variable<?> variable : in.variables(step)) {
                     if (instructions.values().contains(variable.name())) {
@@ -83,7 +79,7 @@ final class DatasetCopier {
         }
     }
 
-    private void copyAttributes(Map<String, Attribute> current) {
+    private void copyAttributes(CopyInstructions instructions, Map<String, Attribute> current) {
         current.forEach((name, attribute) -> {
             if (instructions.attributes().test(name) && !attribute.equals(attributes.put(name, attribute))) {
                 io.defineAttribute(attribute);

@@ -18,6 +18,7 @@ import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
 import org.jadios.cli.data.NamePatterns;
+import org.jadios.cli.data.StreamNames;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -94,6 +95,10 @@ final class OutputOptions {
             description = "Replace a dataset at OUTPUT, once the copy is complete.")
     private boolean force;
 
+    boolean compresses() {
+        return codec != null;
+    }
+
     int subfiles() {
         return subfiles == null ? 1 : subfiles;
     }
@@ -112,6 +117,9 @@ final class OutputOptions {
         if (subfiles() < 1 || subfiles() > ranks) {
             throw new UsageException(
                     "Cannot write " + subfiles + " subfiles: there can be from 1 to one for each rank, here " + ranks);
+        }
+        if (StreamNames.isStream(output)) {
+            return;
         }
         AdiosException unopenable = null;
         try {

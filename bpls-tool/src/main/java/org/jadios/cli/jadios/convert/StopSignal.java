@@ -12,9 +12,12 @@ final class StopSignal implements AutoCloseable {
     private static final long CLEANUP_SECONDS = 20;
 
     private final CountDownLatch ended = new CountDownLatch(1);
+    private final String message;
     private volatile boolean received;
 
-    StopSignal() {
+    /** Starts to watch for the signal, after which {@link #check} fails with the given message. */
+    StopSignal(String message) {
+        this.message = message;
         Runtime.getRuntime().addShutdownHook(new Thread(this::awaitEnd));
     }
 
@@ -30,7 +33,7 @@ final class StopSignal implements AutoCloseable {
     /** Fails if the signal has come. */
     void check() {
         if (received) {
-            throw new AdiosException("interrupted, so nothing was written");
+            throw new AdiosException(message);
         }
     }
 

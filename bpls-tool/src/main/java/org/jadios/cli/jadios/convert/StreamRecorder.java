@@ -1,0 +1,99 @@
+package org.jadios.cli.jadios.convert;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.jadios.AdiosException;
+import org.jadios.AdiosIO;
+import org.jadios.Communicator;
+import org.jadios.NotFoundException;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.WriteEngine;
+import org.jadios.cli.data.StreamNames;
+import org.jadios.cli.jadios.common.DisplayText;
+import org.jadios.cli.jadios.common.InputOptions;
+import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.jadios.common.Terminal;
+
+/**
+ * Copies an SST stream for {@code jadios convert}, step by step until its writer ends. A stream cannot be read twice, so each
+ * step is committed as it comes, and a recording that fails keeps its finished steps.
+ */
+record StreamRecorder(
+        Terminal terminal, Path input, InputOptions source, NameOptions names, Path output, OutputOptions target) {
+    /** How often a recorder that waits for a step looks for Ctrl-C. */
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    /** Records one rank's share. */
+    void run(Communicator comm) {
+        AdiosIO reading = source.io(comm);
+        try (StreamEngine in = reading.openStream(StreamNames.select(reading, input));
+                StopSignal stop = new StopSignal("interrupted");
+                ProgressBar progress = new ProgressBar(terminal, "convert")) {
+            progress.hide();
+            if (!awaitStep(in, stop)) {
+                throw new NotFoundException("The stream " + input + " ended without a step, so nothing was written");
+            }
+            CopyInstructions first = instructions(in, comm);
+            AdiosIO io = target.io(comm, first);
+            Set<String> variables = new HashSet<>();
+            long steps = 0;
+            try (WriteEngine out = io.openWriter(StreamNames.select(io, output))) {
+                DatasetCopier copier = new DatasetCopier(comm, in, io, out, progress, stop);
+                try {
+                    do {
+                        CopyInstructions step = instructions(in, comm);
+                        copy(copier, step, comm);
+                        steps++;
+                        variables.addAll(step.arrays());
+                        variables.addAll(step.values());
+                    } while (awaitStep(in, stop));
+                } catch (AdiosException e) {
+                    if (steps > 0 && comm.rank() == 0) {
+                        terminal.warn(output + " keeps the " + DisplayText.counted(steps, "step") + " recorded so far");
+                    }
+                    throw e;
+                }
+            }
+            if (comm.rank() == 0) {
+                if (target.compresses()
+                        && variables.size()
+                                > first.arrays().size() + first.values().size()) {
+                    terminal.warn("Arrays that the first step lacked are stored plain");
+                }
+                terminal.println("Wrote " + output + ": " + DisplayText.counted(variables.size(), "variable") + " in "
+                        + DisplayText.counted(steps, "step"));
+            }
+        }
+    }
+
+    /** A failure is announced before the writer closes, so that the other ranks get its cause and not just a dropped step. */
+    private static void copy(DatasetCopier copier, CopyInstructions step, Communicator comm) {
+        try {
+            copier.run(step);
+        } catch (RuntimeException e) {
+            comm.abandon(e);
+            throw e;
+        }
+    }
+
+    private CopyInstructions instructions(StreamEngine in, Communicator comm) {
+        return ConversionPlan.of(in, new long[] {in.currentStep()}, names.ofCurrentStep(in))
+                .instructions(comm.size());
+    }
+
+    /** Moves to the next step, or returns false at the end of the stream. */
+    private boolean awaitStep(StreamEngine in, StopSignal stop) {
+        StepStatus status;
+        while ((status = in.beginStep(POLL)) == StepStatus.NOT_READY) {
+            stop.check();
+        }
+        if (status == StepStatus.WRITER_DIED) {
+            throw new AdiosException("The writer ended without closing " + input);
+        }
+        return status == StepStatus.OK;
+    }
+}
