@@ -39,34 +39,34 @@ def target(file, reference):
     return path + ("[]" if kind == h5s.SEL_NONE else "")
 
 
-def fields(file, name, array, dtype):
-    """Yields the name, type, shape and bytes of each innermost field."""
+def fields(file, name, dot, array, dtype):
+    """Yields the name, type, shape and bytes of each innermost field. The dot is what joins the parts of a name."""
     dtype = dtype.base
     items = h5py.check_vlen_dtype(dtype)
     if dtype.names in COMPLEX and dtype[0] == dtype[1] and dtype[0].kind == "f" and dtype[0].itemsize in (4, 8):
         pairs = np.empty(array.shape, f"c{dtype.itemsize}")
         pairs.real, pairs.imag = array[dtype.names[0]], array[dtype.names[1]]
-        yield from fields(file, name, pairs, pairs.dtype)
+        yield from fields(file, name, dot, pairs, pairs.dtype)
     elif dtype.names:
         for field in dtype.names:
-            yield from fields(file, name + "/" + field, array[field], dtype[field])
+            yield from fields(file, name + dot + field, dot, array[field], dtype[field])
     elif h5py.check_ref_dtype(dtype):
         yield name, "string", array.shape, strings(target(file, r) for r in array.flat)
     elif dtype.kind == "S" or items in (str, bytes):
         yield name, "string", array.shape, strings(array.flat)
     elif items is not None:
-        yield name + "/lengths", "uint32_t", array.shape, np.array([len(s) for s in array.flat], "<u4").tobytes()
+        yield name + dot + "lengths", "uint32_t", array.shape, np.array([len(s) for s in array.flat], "<u4").tobytes()
         # h5py labels big-endian items as native without swapping them; h5dump shows the true values.
         swapped = np.dtype(items).byteorder == ">"
         filled = [s.view(items) if swapped else s for s in array.flat if len(s)]
-        yield from fields(file, name + "/items", np.concatenate(filled) if filled else np.empty(0, items), np.dtype(items))
+        yield from fields(file, name + dot + "items", dot, np.concatenate(filled) if filled else np.empty(0, items), np.dtype(items))
     elif dtype.kind in "VMm":
-        yield name + "/bytes", "uint8_t", array.shape + (dtype.itemsize,), array.tobytes()
+        yield name + dot + "bytes", "uint8_t", array.shape + (dtype.itemsize,), array.tobytes()
     elif dtype.kind == "f":
         yield name, REALS[dtype.itemsize][0], array.shape, array.astype(REALS[dtype.itemsize][1]).tobytes()
     elif dtype.kind == "c" and dtype.itemsize == 32:
-        yield from fields(file, name + "/r", array.real, array.real.dtype)
-        yield from fields(file, name + "/i", array.imag, array.real.dtype)
+        yield from fields(file, name + dot + "r", dot, array.real, array.real.dtype)
+        yield from fields(file, name + dot + "i", dot, array.imag, array.real.dtype)
     elif dtype.kind == "c":
         yield name, REALS[dtype.itemsize // 2][0] + " complex", array.shape, array.astype(f"<c{dtype.itemsize}").tobytes()
     else:
@@ -75,6 +75,7 @@ def fields(file, name, array, dtype):
 
 
 def describe(out, file, what, name, stored, read):
+    dot = "/" if what == "dataset" else "."
     try:
         dtype = stored.dtype
         if stored.shape is None:
@@ -87,7 +88,7 @@ def describe(out, file, what, name, stored, read):
             array[()] = read()
         else:
             array = np.asarray(read())
-        rows = [(n, t, " ".join(map(str, s)), base64.b64encode(b).decode()) for n, t, s, b in fields(file, name, array, dtype)]
+        rows = [(n, t, " ".join(map(str, s)), base64.b64encode(b).decode()) for n, t, s, b in fields(file, name, dot, array, dtype)]
     except Exception as e:
         rows = [(name, "?", str(e), "")]
     for row in rows:

@@ -1,9 +1,11 @@
 package org.jadios;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.stream.IntStream;
 
 /**
  * Reads any part of any finished step. Several threads may use one reader. Only {@link #loadStep} is collective: any
@@ -112,6 +114,52 @@ public interface ReadEngine extends AutoCloseable {
                     .formatted(variable.name(), info().path(), variable.type()));
         }
         return variable.type().toDoubles(get(variable, selection));
+    }
+
+    /**
+     * Like {@link #getAsDoubles}, but returns the values that netCDF's attributes say the elements stand for: NaN for {@code
+     * _FillValue} and {@code missing_value}, and otherwise the element times {@code scale_factor}, plus {@code add_offset}.
+     * {@code _Unsigned} is heeded. Each step is unpacked with the attributes that it had. Local.
+     */
+    default <A> double[] getUnpacked(Variable<A> variable, Selection selection) {
+        if (!variable.type().isReal()) {
+            throw new UsageException("Cannot unpack '%s' of %s: it is of type %s"
+                    .formatted(variable.name(), info().path(), variable.type()));
+        }
+        A stored = get(variable, selection);
+        double[] values = variable.type().toDoubles(stored);
+        long first = Selection.Internal.firstStep(selection).orElseGet(() -> {
+            if (this instanceof StreamEngine stream && !Selection.Internal.isAtLastStep(selection)) {
+                return stream.currentStep();
+            }
+            long[] steps = steps(variable);
+            return steps[steps.length - 1];
+        });
+        int perStep = (int) (values.length / Selection.Internal.stepCount(selection));
+        for (int from = 0; from < values.length; from += perStep) {
+            new Conventions(attributes(first + from / perStep), variable)
+                    .unpack(variable.type(), stored, from, from + perStep, values);
+        }
+        return values;
+    }
+
+    /**
+     * Returns the names of an enumeration's values, from the attributes {@code enum_names} and {@code enum_values} as which
+     * HDF5's are shown. It is empty for any other variable. Local.
+     */
+    default Map<Long, String> enumNames(Variable<?> variable) {
+        return new Conventions(attributes(), variable).enumNames();
+    }
+
+    /**
+     * Returns a name for each dimension that an array has at a step, from netCDF's dimensions, HDF5's dimension scales and
+     * labels, or the attribute {@code _ARRAY_DIMENSIONS}. A dimension without a name has an empty one. Local.
+     */
+    default List<String> dimensionNames(Variable<?> variable, long step) {
+        List<String> known = new Conventions(attributes(step), variable).dimensionNames();
+        return IntStream.range(0, shape(variable, step).length)
+                .mapToObj(d -> d < known.size() ? known.get(d) : "")
+                .toList();
     }
 
     /** Returns a global value at a stream's current step, or at the only step that has it. Local. */

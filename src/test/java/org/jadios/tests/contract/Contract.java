@@ -29,6 +29,7 @@ final class Contract {
             SelectionCases.class,
             StepCases.class,
             StreamCases.class,
+            StringCases.class,
             TypeCases.class);
 
     /** The streaming part of the contract, which is all that an engine can keep that stores nothing. */

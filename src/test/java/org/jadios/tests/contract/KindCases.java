@@ -5,7 +5,6 @@ import static org.jadios.DataType.COMPLEX64;
 import static org.jadios.DataType.FLOAT32;
 import static org.jadios.DataType.INT32;
 import static org.jadios.DataType.INT64;
-import static org.jadios.DataType.STRING;
 import static org.jadios.DataType.STRUCT;
 import static org.jadios.DataType.UINT32;
 
@@ -39,7 +38,7 @@ class KindCases extends Cases {
         refused(UsageException.class, () -> io.variable("a", UINT32), "'a'", "int32_t", "uint32_t");
         refused(UsageException.class, () -> io.value("a", INT32), "'a'", "joined array");
         refused(NotFoundException.class, () -> io.variable("b", INT32), "'b'");
-        refused(UsageException.class, () -> io.defineVariable("s", STRING, Shape.local()), "'s'", "string");
+
         refused(AdiosException.class, () -> io.defineVariable("t", STRUCT, Shape.local()), "'t'", "struct");
         write(out -> out.put(io.variable("a", INT32), count(0, 6)));
         assertThat(Adios.read(path, "a", INT32)).isEqualTo(count(0, 6));

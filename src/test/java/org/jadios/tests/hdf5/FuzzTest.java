@@ -31,6 +31,9 @@ class FuzzTest {
         new Series(5, "Deflate=field").write(dir.resolve("ours.nc"), 2, 2);
         new Series(5, "Layout=Plain").write(dir.resolve("ours-plain.h5"), 2, 2);
         FiltersTest.python("write_filters.py", dir, "small");
+        DatatypesTest.python("write_types.py", dir, "small");
+        DatatypesTest.writeStrings(dir.resolve("ours-strings.h5"));
+        DatatypesTest.writeStrings(dir.resolve("ours-strings.nc"));
         List<Path> samples;
         try (Stream<Path> files = Files.list(dir)) {
             samples = files.filter(file -> file.toString().matches(".*\\.(h5|nc)"))

@@ -55,8 +55,7 @@ final class H5pyComparison {
     H5pyComparison(List<Path> files, Path scratch) throws IOException {
         Path list = Files.createTempFile(scratch, "expected", ".txt");
         Path script = Tools.root().resolve("src/test/resources/hdf5/expect.py");
-        Command.run(Tools.installed("hdf5-2", "python"), List.of("-B", script, list), files)
-                .checkedOut();
+        Command.run(Tools.hdf5("python"), List.of("-B", script, list), files).checkedOut();
         for (String line : Files.readAllLines(list)) {
             List<String> f = Arrays.stream(line.split("\t", -1))
                     .map(field -> URLDecoder.decode(field, UTF_8))
@@ -134,7 +133,7 @@ final class H5pyComparison {
         if (field.object.endsWith("/DIMENSION_LIST") && !field.field.equals(field.object)) {
             // It reads as one path for each dimension, which is empty if that has no scale.
             String[] paths = in.attribute(field.object).array(STRING);
-            return field.field.endsWith("/lengths")
+            return field.field.endsWith(".lengths")
                     ? fault(
                             field,
                             DataType.UINT32,

@@ -13,6 +13,8 @@ import static org.jadios.DataType.STRUCT;
 import static org.jadios.DataType.UINT32;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +30,7 @@ import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.Communicator;
 import org.jadios.Complex;
+import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
@@ -193,6 +196,14 @@ class Adios2VariantsTest {
             Variable<byte[]> structs = in.variable("particles", STRUCT);
             assertThat(structs.elementSize()).isEqualTo(12);
             assertThat(in.get(structs, Selection.box(Box.of(1, 2)))).isEqualTo(Arrays.copyOfRange(particles, 12, 36));
+            assertThat(structs.fields()).extracting(Variable::name).containsExactly("particles/id", "particles/x");
+            ByteBuffer stored = ByteBuffer.wrap(particles).order(ByteOrder.LITTLE_ENDIAN);
+            assertThat(in.get(in.variable("particles/id", DataType.INT32), Selection.all()))
+                    .containsExactly(stored.getInt(0), stored.getInt(12), stored.getInt(24));
+            Variable<float[]> x = in.variable("particles/x", DataType.FLOAT32);
+            assertThat(in.shape(x, 0)).containsExactly(3, 2);
+            assertThat(in.get(x, Selection.box(Box.of(new long[] {1, 1}, new long[] {2, 1}))))
+                    .containsExactly(stored.getFloat(20), stored.getFloat(32));
             assertThat(in.variable("root", FLOAT64).unreadableReason().orElseThrow())
                     .contains("derived");
             for (String name : List.of("root", "statistics")) {

@@ -275,8 +275,15 @@ public abstract class Fuzzer {
             attempt(in::variables);
             for (long next = 0; next < Math.min(MOST_STEPS, in.stepCount()); next++) {
                 long step = next;
-                attempt(() -> in.variables(step).forEach(variable -> attempt(() -> readVariable(in, variable, step))));
+                attempt(() -> readWithFields(in, in.variables(step), step));
             }
+        }
+    }
+
+    private void readWithFields(ReadEngine in, List<Variable<?>> variables, long step) {
+        for (Variable<?> variable : variables) {
+            attempt(() -> readVariable(in, variable, step));
+            readWithFields(in, variable.fields(), step);
         }
     }
 

@@ -14,6 +14,12 @@ public interface PutVariable {
     /** Returns the name, type and kind. */
     Declaration declaration();
 
+    /** Returns the variable as a reader will find it. For an array of strings, that says how long each is in this step. */
+    default VariableSpec<?> spec() {
+        return VariableSpec.of(
+                declaration().name(), declaration().type(), declaration().kind());
+    }
+
     /** Returns the operation, or null for a plain variable. */
     @Nullable
     Encoder compression();

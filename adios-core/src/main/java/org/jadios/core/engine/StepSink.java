@@ -39,6 +39,19 @@ public interface StepSink extends AutoCloseable {
     /** On rank 0: throws if the format cannot hold these variables, which are new to it, or attributes. */
     default void admit(List<Declaration> variables, List<Attribute> attributes) {}
 
+    /** Returns whether the format has arrays of strings. If not, it is given them as {@link StringsAsChars}. */
+    default boolean hasStringArrays() {
+        return false;
+    }
+
+    /**
+     * On rank 0: returns the bytes that each string of an array takes in the step that is being ended, or throws if the format
+     * cannot hold the longest.
+     */
+    default int stringWidth(String name, int longest) {
+        return Math.max(1, longest);
+    }
+
     /** Forgets any step that was not committed, and prepares for the next. Local; no rank puts before all return. */
     void beginStep();
 

@@ -6,6 +6,7 @@ import org.jadios.Box;
 import org.jadios.Memory;
 import org.jadios.UsageException;
 import org.jadios.Variable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the elements of a put's or get's box lie in the user's memory, which may be larger than the box.
@@ -24,8 +25,8 @@ public record MemoryPlacement(ElementArray elements, long base, long[] strides) 
     }
 
     /** Returns the elements of an array, after checking that its class fits the variable's type. */
-    public static ElementArray elementsOfArray(Variable<?> variable, Object array) {
-        if (!variable.type().arrayClass().isInstance(array)) {
+    public static ElementArray elementsOfArray(Variable<?> variable, @Nullable Object array) {
+        if (array == null || !variable.type().arrayClass().isInstance(array)) {
             throw new UsageException("its type %s needs a %s, not %s"
                     .formatted(
                             variable.type(),

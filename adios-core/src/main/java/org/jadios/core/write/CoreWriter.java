@@ -8,6 +8,7 @@ import org.jadios.DataType;
 import org.jadios.DraftEngine;
 import org.jadios.Memory;
 import org.jadios.PieceSource;
+import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.core.engine.DeferredBlocks;
@@ -156,6 +157,9 @@ public final class CoreWriter implements DraftEngine {
         try {
             protocol.checkInStep();
             PendingVariable pending = contents.of(variable);
+            if (pending.strings() != null) {
+                throw new UsageException("strings need an array");
+            }
             int block = pending.add(box);
             sink.put(pending, block, new PieceWisePut(variable.type(), box, minMax, source));
         } catch (RuntimeException | Error e) {
@@ -168,7 +172,11 @@ public final class CoreWriter implements DraftEngine {
         try {
             protocol.checkInStep();
             PendingVariable pending = contents.of(variable);
-            if (given != null && pending.isArrayOf(data, given)) {
+            PendingStrings strings = pending.strings();
+            if (strings != null) {
+                putStrings(
+                        variable, pending, strings, given, data instanceof Memory<?> memory ? memory : Memory.of(data));
+            } else if (given != null && pending.isArrayOf(data, given)) {
                 putArray(pending, given, data, borrow);
             } else if (data instanceof Memory<?> memory) {
                 putMemory(variable, pending, given, memory, borrow);
@@ -199,11 +207,7 @@ public final class CoreWriter implements DraftEngine {
         ElementArray elements = MemoryPlacement.elementsOf(variable, memory);
         Box box = given != null ? given : boxOf(pending, elements, memory);
         MemoryPlacement placement = MemoryPlacement.of(elements, memory, box);
-        BoxWalk walk = null;
-        if (box.elementCount() > 0) {
-            long[] extents = box.count();
-            walk = new BoxWalk(extents, placement.base(), placement.strides(), 0, BoxWalk.strides(extents));
-        }
+        BoxWalk walk = walkOf(placement, box);
         int block = pending.add(box);
         PutSource source = new PutSource.FromMemory(variable.type(), box, minMax, elements, walk);
         if (borrow) {
@@ -211,6 +215,31 @@ public final class CoreWriter implements DraftEngine {
         } else {
             sink.put(pending, block, source);
         }
+    }
+
+    private static void putStrings(
+            Variable<?> variable,
+            PendingVariable pending,
+            PendingStrings strings,
+            @Nullable Box given,
+            Memory<?> memory) {
+        if (Memory.Internal.buffer(memory).isPresent()) {
+            throw new UsageException("strings need an array");
+        }
+        ElementArray elements = MemoryPlacement.elementsOfArray(
+                variable, Memory.Internal.array(memory).orElse(null));
+        Box box = given != null ? given : boxOf(pending, elements, memory);
+        BoxWalk walk = walkOf(MemoryPlacement.of(elements, memory, box), box);
+        pending.add(box);
+        strings.add((Object[]) elements.memory(), walk);
+    }
+
+    /** Returns the walk from the user's memory to a dense block, or null for an empty one. */
+    private static @Nullable BoxWalk walkOf(MemoryPlacement placement, Box box) {
+        long[] extents = box.count();
+        return box.elementCount() == 0
+                ? null
+                : new BoxWalk(extents, placement.base(), placement.strides(), 0, BoxWalk.strides(extents));
     }
 
     private static Box boxOf(PendingVariable pending, ElementArray elements, Memory<?> memory) {

@@ -11,6 +11,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StringsAsChars;
 import org.jadios.core.engine.VariableSpec;
 
 /**
@@ -58,7 +59,8 @@ record CutBack(boolean keepsNothing, List<Declaration> variables, List<Attribute
             try {
                 StoredStep step = stored.step(number);
                 for (VariableSpec<?> spec : step.variables()) {
-                    variables.computeIfAbsent(spec.name(), name -> Declaration.of(step.variable(name)));
+                    variables.computeIfAbsent(
+                            spec.name(), name -> StringsAsChars.declared(Declaration.of(step.variable(name))));
                 }
                 if (number == kept - 1) {
                     attributes.addAll(stored.attributes(number).values());

@@ -44,6 +44,11 @@ public final class Definitions {
             DataType<A, ?> type,
             Kind kind,
             @Nullable Shape shape) implements Variable<A> {
+        /** Returns the type that is stored. */
+        DataType<?, ?> storedType() {
+            return type == DataType.STRING_BYTES ? DataType.STRING : type;
+        }
+
         @Override
         public int elementSize() {
             return type.size();
@@ -84,10 +89,7 @@ public final class Definitions {
 
     /** Defines an array. */
     public <A> Variable<A> defineArray(String name, DataType<A, ?> type, Shape shape) {
-        if (type == DataType.STRING) {
-            throw new UsageException(
-                    "Cannot define '" + name + "': there are no arrays of strings. Use a value or an attribute");
-        }
+
         return define(name, type, shape.kind(), shape);
     }
 
@@ -164,14 +166,14 @@ public final class Definitions {
         }
         Shape shape = defined.shape;
         if (shape == null) {
-            return new Declaration(stored.name(), defined.type, defined.kind, 0, -1, false);
+            return new Declaration(stored.name(), defined.storedType(), defined.kind, 0, -1, false);
         }
         int ndim = defined.kind == Kind.LOCAL_ARRAY
                 ? stored.ndim()
                 : shape.extents().map(extents -> extents.length).orElse(stored.ndim());
         return new Declaration(
                 stored.name(),
-                defined.type,
+                defined.storedType(),
                 defined.kind,
                 ndim,
                 shape.joinedDimension().orElse(-1),

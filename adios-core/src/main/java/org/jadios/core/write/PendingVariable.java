@@ -23,6 +23,7 @@ final class PendingVariable implements PutVariable {
     private final @Nullable Encoder compression;
     private final long @Nullable [] definedShape;
     private Declaration declaration;
+    private @Nullable PendingStrings strings;
     private long @Nullable [] shape;
     private int blockCount;
     private long[] starts = NONE;
@@ -56,7 +57,21 @@ final class PendingVariable implements PutVariable {
                 name, type, defined.kind(), 0, defined.joinedDimension().orElse(-1), compression != null);
     }
 
+    /** Returns what holds the blocks of an array of strings, or null for any other variable. */
+    @Nullable
+    PendingStrings strings() {
+        if (strings == null
+                && declaration.type() == DataType.STRING
+                && !declaration.kind().isValue()) {
+            strings = new PendingStrings(this);
+        }
+        return strings;
+    }
+
     void reset() {
+        if (strings != null) {
+            strings.clear();
+        }
         shapeSet = false;
         blockCount = 0;
         if (shape != definedShape) {
@@ -169,7 +184,8 @@ final class PendingVariable implements PutVariable {
 
     private void check(Box box) {
         long[] extents = shape();
-        if (box.elementCount() > Long.MAX_VALUE / 2 / declaration.type().size()) {
+        if (box.elementCount()
+                > Long.MAX_VALUE / 2 / Math.max(1, declaration.type().size())) {
             throw new UsageException("the size of " + box + " does not fit in 64 bits");
         }
         if (declaration.kind() == Kind.GLOBAL_ARRAY) {

@@ -8,17 +8,20 @@ import java.util.Map;
 import java.util.Set;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
+import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.StringsAsChars;
 import org.jadios.core.kernel.MisplacedBlocks;
 import org.jadios.core.write.StepProposal.AttributeClaim;
 import org.jadios.core.write.StepProposal.Claim;
 import org.jadios.core.write.StepProposal.Ground;
 import org.jadios.core.write.StepProposal.Objection;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** Rank 0's record of the dataset's variables and attributes, against which each new step is checked. */
 final class SchemaRegistry {
@@ -45,7 +48,7 @@ final class SchemaRegistry {
         for (Claim claim : step.claims()) {
             Declaration now = claim.declaration();
             Declaration known = variables.get(now.name());
-            Declaration before = known != null ? known : sink.keptDeclaration(now.name());
+            Declaration before = known != null ? known : keptDeclaration(now.name());
             if (before == null) {
                 added.add(now);
             } else if (!format.asStored(before).equals(format.asStored(now))) {
@@ -62,9 +65,14 @@ final class SchemaRegistry {
                 changed.add(now);
             }
         }
-        if (step.objection() == null && !(added.isEmpty() && changed.isEmpty())) {
+        if (step.objection() == null) {
             try {
-                sink.admit(added, changed);
+                for (Map.Entry<String, Integer> array : step.stringWidths().entrySet()) {
+                    array.setValue(sink.stringWidth(array.getKey(), array.getValue()));
+                }
+                if (!added.isEmpty() || !changed.isEmpty()) {
+                    sink.admit(asStored(added), changed);
+                }
                 for (Declaration declaration : added) {
                     variables.put(declaration.name(), declaration);
                 }
@@ -82,6 +90,26 @@ final class SchemaRegistry {
             }
         }
         return changed;
+    }
+
+    private @Nullable Declaration keptDeclaration(String name) {
+        Declaration kept = sink.keptDeclaration(name);
+        if (kept != null || sink.keptSteps() == 0 || sink.hasStringArrays()) {
+            return kept;
+        }
+        Declaration chars = sink.keptDeclaration(name + StringsAsChars.SUFFIX);
+        return chars == null || chars.type() != DataType.CHAR ? null : StringsAsChars.declared(chars);
+    }
+
+    private List<Declaration> asStored(List<Declaration> declared) {
+        List<Declaration> stored = new ArrayList<>(declared.size());
+        for (Declaration variable : declared) {
+            stored.add(
+                    variable.type() != DataType.STRING || sink.hasStringArrays()
+                            ? variable
+                            : StringsAsChars.stored(variable));
+        }
+        return stored;
     }
 
     /** Warns of a forgotten offset. Only in an array's first step are all ranks' blocks known here. */

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.Communicator;
@@ -74,8 +75,9 @@ final class StepContents {
         Shape shape = defined.shape();
         return shape == null
                 ? new PendingVariable(
-                        nextId++, new Declaration(defined.name(), defined.type(), defined.kind(), 0, -1, false))
-                : new PendingVariable(nextId++, defined.name(), defined.type(), shape, operations.get(defined.name()));
+                        nextId++, new Declaration(defined.name(), defined.storedType(), defined.kind(), 0, -1, false))
+                : new PendingVariable(
+                        nextId++, defined.name(), defined.storedType(), shape, operations.get(defined.name()));
     }
 
     <V> void put(Value<V> variable, V value) {
@@ -87,7 +89,10 @@ final class StepContents {
             throw new UsageException("its type %s needs a %s, not %s"
                     .formatted(type, type.valueClass().getSimpleName(), value));
         }
-        if (value instanceof String text) {
+        if (value instanceof byte[] bytes) {
+            Definitions.checkText("the string", new String(bytes, StandardCharsets.UTF_8));
+            of(defined.variable()).setValue(bytes.clone());
+        } else if (value instanceof String text) {
             Definitions.checkText("the string", text);
             of(defined.variable()).setValue(text.getBytes(StandardCharsets.UTF_8));
         } else {
@@ -103,6 +108,10 @@ final class StepContents {
     void propose(StepProposal proposal, Communicator comm) {
         boolean alone = comm.size() == 1;
         for (PendingVariable variable : touched) {
+            PendingStrings strings = variable.strings();
+            if (strings != null && (variable.blockCount() > 0 || variable.hasShapeOnly())) {
+                proposal.claimStrings(variable.declaration().name(), strings.longest());
+            }
             if (variable.hasShapeOnly()) {
                 proposal.claimShapeOnly(variable);
             } else if (!alone
@@ -121,13 +130,28 @@ final class StepContents {
         }
     }
 
-    /** Adds an empty block to each array for which the agreed proposal asks that of this rank. */
-    void addEmptyBlocks(StepProposal agreed, List<StepSink.Deferred> deferred) {
+    /**
+     * Adds the blocks that had to wait for the agreement: an empty one to each array for which it asks that of this rank, and
+     * those of strings.
+     */
+    void addAgreedBlocks(StepProposal agreed, StepSink sink, List<StepSink.Deferred> deferred) {
         for (PendingVariable variable : touched) {
+            PendingStrings strings = variable.strings();
             if (variable.hasShapeOnly()
                     && agreed.storesEmptyBlock(variable.declaration().name())) {
                 int block = variable.add(Box.ofCount(new long[variable.shape().length]));
-                deferred.add(new StepSink.Deferred(variable, block, new PutSource.Empty()));
+                if (strings == null) {
+                    deferred.add(new StepSink.Deferred(variable, block, new PutSource.Empty()));
+                } else {
+                    strings.add(new String[0], null);
+                }
+            }
+            if (strings != null && variable.blockCount() > 0) {
+                strings.handOver(
+                        Objects.requireNonNull(
+                                agreed.stringWidths().get(variable.declaration().name())),
+                        sink,
+                        deferred);
             }
         }
     }
@@ -155,7 +179,7 @@ final class StepContents {
             if (variable.blockCount() > 0) {
                 variable.markAgreed();
                 if (variable.declaration().kind() != Kind.GLOBAL_VALUE) {
-                    variables.add(variable);
+                    variables.add(Objects.requireNonNullElse(variable.strings(), variable));
                 }
             }
         }

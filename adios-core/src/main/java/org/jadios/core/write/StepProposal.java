@@ -37,6 +37,9 @@ final class StepProposal {
     /** The arrays of which no rank has a block, each with the rank that stores an empty one. Known after the verdict. */
     private final Map<String, Integer> emptyArrays = new HashMap<>();
 
+    /** For each array of strings, the bytes of the longest. After the verdict, the bytes that each string takes. */
+    private final Map<String, Integer> stringWidths = new HashMap<>();
+
     private @Nullable Objection objection;
 
     /** A rank's view of a variable. The value is that of a global value, and otherwise empty. */
@@ -107,6 +110,26 @@ final class StepProposal {
     /** Returns whether this rank is to store an empty block of an array, so that the step keeps its shape. */
     boolean storesEmptyBlock(String name) {
         return emptyArrays.getOrDefault(name, -1) == firstRank;
+    }
+
+    void claimStrings(String name, int longest) {
+        stringWidths.merge(name, longest, Math::max);
+    }
+
+    /** Returns the widths of the arrays of strings, for rank 0 to change before the verdict. */
+    Map<String, Integer> stringWidths() {
+        return stringWidths;
+    }
+
+    private void putStringWidths(RankMessage.Out out) {
+        out.putList(
+                stringWidths.entrySet(), array -> out.putString(array.getKey()).putInt(array.getValue()));
+    }
+
+    private void mergeStringWidths(RankMessage.In in) {
+        for (int left = in.getInt(); left > 0; left--) {
+            claimStrings(in.getString(), in.getInt());
+        }
     }
 
     void add(FirstBlocks blocks) {
@@ -210,6 +233,7 @@ final class StepProposal {
         out.putList(shapesOnly.values().stream().flatMap(List::stream).toList(), claim -> putClaim(out, claim));
         out.putList(firstBlocks.values().stream().flatMap(List::stream).toList(), blocks -> blocks.writeTo(out));
         out.putList(usedOperations, out::putString);
+        putStringWidths(out);
         return out.putList(attributes.values(), claim -> out.putInt(claim.rank).putAttribute(claim.attribute))
                 .toArray();
     }
@@ -230,6 +254,7 @@ final class StepProposal {
         in.getList(() -> getClaim(in)).forEach(this::addShapeOnly);
         in.getList(() -> FirstBlocks.readFrom(in)).forEach(this::add);
         usedOperations.addAll(in.getList(in::getString));
+        mergeStringWidths(in);
         in.getList(() -> new AttributeClaim(in.getInt(), in.getAttribute())).forEach(this::add);
     }
 
@@ -243,11 +268,13 @@ final class StepProposal {
         putObjection(out, objection);
         out.putList(
                 emptyArrays.entrySet(), array -> out.putString(array.getKey()).putInt(array.getValue()));
+        putStringWidths(out);
         RankMessage.In in = new RankMessage.In(comm.broadcast(DataType.INT8, out.toArray(), 0));
         Objection found = getObjection(in);
         for (int left = in.getInt(); left > 0; left--) {
             emptyArrays.put(in.getString(), in.getInt());
         }
+        mergeStringWidths(in);
         return found;
     }
 

@@ -132,7 +132,7 @@ final class StepProtocol {
             if (first && comm.rank() == 0) {
                 unusedOperations.report(proposal, false);
             }
-            contents.addEmptyBlocks(proposal, deferred);
+            contents.addAgreedBlocks(proposal, sink, deferred);
             try {
                 commit(new StepSink.Step(
                         step, contents.accept(comm.rank() == 0 ? proposal.claims() : List.of()), deferred, attributes));

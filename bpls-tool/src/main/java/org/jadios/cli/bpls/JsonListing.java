@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jadios.Attribute;
@@ -19,6 +18,7 @@ import org.jadios.Kind;
 import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.text.BufferedOutput;
 
@@ -134,6 +134,13 @@ final class JsonListing implements Listing {
         if (unreadable.isPresent()) {
             json.writeStringField("unreadable", unreadable.get());
         }
+        if (StructFields.hasFields(variable)) {
+            json.writeArrayFieldStart("fields");
+            for (Variable<?> field : variable.fields()) {
+                json.writeString(field.name());
+            }
+            json.writeEndArray();
+        }
         if (arguments.has(BplsOption.LONG)) {
             writeRange(json, variable, summary.minMax());
             if (summary.isSingleValue()) {
@@ -144,7 +151,7 @@ final class JsonListing implements Listing {
         if (arguments.has(BplsOption.BLOCKS)) {
             writeBlocks(json, summary);
         }
-        if (arguments.has(BplsOption.DUMP)) {
+        if (arguments.has(BplsOption.DUMP) && !StructFields.hasFields(variable)) {
             writeData(json, summary, local || arguments.has(BplsOption.BLOCKS));
         }
         json.writeEndObject();
@@ -224,13 +231,9 @@ final class JsonListing implements Listing {
     private static <A> void writeElements(JsonGenerator json, Variable<A> variable, Object array, int length)
             throws IOException {
         DataType<A, ?> type = variable.type();
-        int size = variable.elementSize();
+
         for (int i = 0; i < length; i++) {
-            if (type == DataType.STRUCT) {
-                json.writeString(HexFormat.of().formatHex((byte[]) array, i * size, (i + 1) * size));
-            } else {
-                writeValue(json, type, type.element(type.arrayClass().cast(array), i));
-            }
+            writeValue(json, type, type.element(type.arrayClass().cast(array), i));
         }
     }
 

@@ -9,12 +9,13 @@ import java.util.TreeSet;
 import org.jadios.Attribute;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.StructFields;
 
 /**
  * The variables and attributes that {@code bpls} lists for a dataset or for one of its steps.
  *
  * @param step the step, or empty for the whole dataset
- * @param allVariables all variables, matching or not, or none if only attributes are listed
+ * @param allVariables all variables and fields, matching or not, or none if only attributes are listed
  * @param allAttributes all attributes, matching or not, or none if they are not listed
  * @param variables the variables that match
  * @param attributes the attributes that match
@@ -35,12 +36,27 @@ record ListingContents(
         if (arguments.has(BplsOption.ATTRIBUTES) || arguments.has(BplsOption.ONLY_ATTRIBUTES)) {
             allAttributes = (step.isPresent() ? in.attributes(step.getAsLong()) : in.attributes()).values();
         }
-        List<Variable<?>> variables = new ArrayList<>(allVariables);
-        variables.removeIf(variable -> !arguments.masks().match(variable.name()));
+        List<Variable<?>> variables = new ArrayList<>();
+        addMatching(allVariables, arguments, variables);
         List<Attribute> attributes = new ArrayList<>(allAttributes);
         attributes.removeIf(attribute -> !arguments.masks().match(attribute.name()));
         return new ListingContents(
-                step, allVariables, allAttributes, VariableSummary.of(in, variables, step, withMinMax), attributes);
+                step,
+                StructFields.withAll(allVariables),
+                allAttributes,
+                VariableSummary.of(in, variables, step, withMinMax),
+                attributes);
+    }
+
+    /** A struct that matches brings all its fields. */
+    private static void addMatching(List<Variable<?>> variables, BplsArguments arguments, List<Variable<?>> into) {
+        for (Variable<?> variable : variables) {
+            if (arguments.masks().match(variable.name())) {
+                into.addAll(StructFields.withAll(List.of(variable)));
+            } else if (StructFields.hasFields(variable)) {
+                addMatching(variable.fields(), arguments, into);
+            }
+        }
     }
 
     boolean isEmpty() {

@@ -1,10 +1,8 @@
 package org.jadios.cli.bpls;
 
 import java.util.Arrays;
-import java.util.HexFormat;
 import org.jadios.Box;
 import org.jadios.DataType;
-import org.jadios.Variable;
 import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.ElementFormat;
@@ -48,15 +46,14 @@ final class TextDump {
 
     void print(DumpedArray dumped) {
         Box box = dumped.box();
-        Variable<?> variable = dumped.variable();
-        DataType<?, ?> type = variable.type();
+        DataType<?, ?> type = dumped.variable().type();
         if (arguments.has(BplsOption.AS_TEXT) && type.size() == 1) {
             printAsText(dumped);
         } else {
             ElementFormat format = arguments.dumpFormat(type);
             Index index = new Index(box);
             for (Box piece : BoxPieces.of(box, dumped.pieceLength())) {
-                printElements(variable, format, dumped.read(piece), (int) piece.elementCount(), index);
+                printElements(format, dumped.read(piece), (int) piece.elementCount(), index);
             }
             endLine();
         }
@@ -70,17 +67,13 @@ final class TextDump {
         }
     }
 
-    private void printElements(Variable<?> variable, ElementFormat format, Object array, int length, Index index) {
-        int structSize = variable.type() == DataType.STRUCT ? variable.elementSize() : 0;
+    private void printElements(ElementFormat format, Object array, int length, Index index) {
+
         for (int i = 0; i < length; i++) {
             if (column == 0 && indexed) {
                 index.print();
             }
-            if (structSize > 0) {
-                out.print(HexFormat.of().formatHex((byte[]) array, i * structSize, (i + 1) * structSize));
-            } else {
-                format.print(out, array, i);
-            }
+            format.print(out, array, i);
             if (++column == columns) {
                 out.println();
                 column = 0;

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
@@ -12,6 +13,7 @@ import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.Console;
@@ -120,11 +122,17 @@ final class TextListing implements Listing {
     private void printAttribute(Attribute attribute) {
         out.print("attr");
         if (arguments.has(BplsOption.LONG) || arguments.has(BplsOption.DUMP)) {
+            boolean isXml = attribute.name().toLowerCase(Locale.ROOT).endsWith("xml");
             out.print(attribute.isArray() ? "   = {" : "   = ");
             String separator = "";
             for (Object value : attribute.values()) {
                 out.print(separator);
-                values.print(attribute.type(), value);
+                String xml = value instanceof String text && isXml ? XmlLayout.of(text) : null;
+                if (xml == null) {
+                    values.print(attribute.type(), value);
+                } else {
+                    out.println().print(xml);
+                }
                 separator = ", ";
             }
             out.print(attribute.isArray() ? "}" : "");
@@ -135,6 +143,10 @@ final class TextListing implements Listing {
     private void printVariable(VariableSummary summary) {
         try {
             printSignature(summary);
+            if (StructFields.hasFields(summary.variable())) {
+                // The blocks and the data are shown with each field.
+                return;
+            }
             boolean local = summary.variable().kind() == Kind.LOCAL_ARRAY;
             if (arguments.has(BplsOption.BLOCKS) || (local && arguments.has(BplsOption.DUMP))) {
                 new TextBlockListing(in, arguments, out, summary).print();

@@ -14,6 +14,7 @@ import org.jadios.MinMax;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
 import org.jadios.cli.data.StartAndCount;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,7 @@ final class VariableSummary {
             byName.put(variable.name(), summary);
         }
         for (int step = listed.nextSetBit(0); step >= 0; step = listed.nextSetBit(step + 1)) {
-            for (Variable<?> present : in.variables(step)) {
+            for (Variable<?> present : StructFields.withAll(in.variables(step))) {
                 VariableSummary summary = byName.get(present.name());
                 if (summary != null) {
                     summary.add(step);

@@ -4,7 +4,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.HexFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import org.jadios.Attribute;
 import org.jadios.Complex;
@@ -23,7 +24,7 @@ public final class ElementBuffer {
     private int width;
     private int size;
     private ByteBuffer bytes = ByteBuffer.allocate(0);
-    private String[] strings = {};
+    private byte[][] strings = {};
 
     /** Returns the elements of an attribute. */
     public static ElementBuffer of(Attribute attribute) {
@@ -33,7 +34,7 @@ public final class ElementBuffer {
         elements.reset(type, type.size(), attribute.length());
         List<Object> values = attribute.values();
         if (type == DataType.STRING) {
-            elements.strings = attribute.array(DataType.STRING);
+            elements.strings = attribute.array(DataType.STRING_BYTES);
         } else {
             ByteBuffer into = elements.bytes();
             values.forEach(value -> elements.encode(value, into));
@@ -65,11 +66,39 @@ public final class ElementBuffer {
                 variable.elementSize(),
                 Math.toIntExact(part.box().elementCount()));
         if (category == TypeCategory.STRING) {
-            strings = (String[]) part.read();
+            strings = Arrays.stream((String[]) part.read())
+                    .map(text -> text.getBytes(StandardCharsets.UTF_8))
+                    .toArray(byte[][]::new);
         } else {
             part.in().get(variable, part.selection(), Memory.ofBytes(bytes));
         }
         return this;
+    }
+
+    /** Like {@link #read}, but keeps the stored bytes of strings that are not UTF-8. */
+    public ElementBuffer readExactly(VariablePart part) {
+        if (part.variable().type() != DataType.STRING) {
+            return read(part);
+        }
+        strings = part.readStringBytes();
+        reset(DataType.STRING, 0, strings.length);
+        return this;
+    }
+
+    /** Like {@link #read}, but gives real numbers as the doubles of {@link org.jadios.ReadEngine#getUnpacked}. */
+    public ElementBuffer readUnpacked(VariablePart part) {
+        if (!part.variable().type().isReal()) {
+            return read(part);
+        }
+        double[] values = part.in().getUnpacked(part.variable(), part.selection());
+        reset(DataType.FLOAT64, Double.BYTES, values.length);
+        bytes().asDoubleBuffer().put(values);
+        return this;
+    }
+
+    /** Returns the bytes of a string, which the caller does not change. */
+    public byte[] stringBytes(int index) {
+        return strings[index];
     }
 
     private void reset(DataType<?, ?> newType, int newWidth, int newSize) {
@@ -144,12 +173,12 @@ public final class ElementBuffer {
 
     /**
      * Returns an element, or its real part, as text that parses back to the same value of its type. A string is
-     * returned as it is, and a struct in hexadecimal.
+     * returned as it is.
      */
     public String text(int index) {
         return switch (category) {
-            case STRING -> strings[index];
-            case STRUCT -> "0x" + HexFormat.of().formatHex(bytes.array(), index * width, (index + 1) * width);
+            case STRING -> new String(strings[index], StandardCharsets.UTF_8);
+            case STRUCT -> throw new IllegalStateException("a struct is read field by field");
             case INTEGER -> type.isUnsigned() ? Long.toUnsignedString(integer(index)) : Long.toString(integer(index));
             case REAL, COMPLEX ->
                 exceedsDouble(index) ? X87Number.at(bytes, index * width).toText() : textOf(real(index));

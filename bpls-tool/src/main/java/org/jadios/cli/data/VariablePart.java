@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jadios.Block;
 import org.jadios.Box;
+import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
@@ -23,6 +24,7 @@ public record VariablePart(ReadEngine in, Variable<?> variable, long step, int b
     public static final int WHOLE = -1;
 
     private static final int PIECE_BYTES = 4 << 20;
+    private static final int ASSUMED_STRING_BYTES = 256;
 
     /** Returns all of a variable at a step: a part for each block of a local array, and one part for any other. */
     public static List<VariablePart> all(ReadEngine in, Variable<?> variable, long step) {
@@ -71,12 +73,18 @@ public record VariablePart(ReadEngine in, Variable<?> variable, long step, int b
 
     /** Returns the most elements that should be read at once. */
     public int pieceLength() {
-        return Math.max(1, PIECE_BYTES / Math.max(Long.BYTES, variable.elementSize()));
+        int size = variable.type() == DataType.STRING ? ASSUMED_STRING_BYTES : variable.elementSize();
+        return Math.max(1, PIECE_BYTES / Math.max(Long.BYTES, size));
     }
 
     /** Returns the elements in an array of the type's array class. */
     public Object read() {
         return in.get(variable, selection());
+    }
+
+    /** Returns the stored bytes of the elements, which are strings. */
+    public byte[][] readStringBytes() {
+        return in.get(in.variable(variable.name(), DataType.STRING_BYTES), selection());
     }
 
     /** Returns the selection that reads this part. */

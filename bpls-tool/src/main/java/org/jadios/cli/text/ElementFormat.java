@@ -31,7 +31,7 @@ public final class ElementFormat {
 
     private ElementFormat(DataType<?, ?> type, String format) {
         this.type = type;
-        this.unsigned = type.isUnsigned() || type == DataType.STRUCT;
+        this.unsigned = type.isUnsigned();
         this.complex = type.isComplex();
         List<PrintfConversion> found = new ArrayList<>();
         List<byte[]> between = new ArrayList<>();

@@ -1,6 +1,9 @@
 package org.jadios.hdf5.encode;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import org.jadios.DataType;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.ByteBuilder;
 
 /** Encodes HDF5 datatype messages (HDF5 File Format Specification, IV.A.2.d). Numbers are little-endian. */
@@ -13,6 +16,7 @@ public final class Datatypes {
     private static final int STRING = 3;
     private static final int COMPOUND = 6;
     private static final int REFERENCE = 7;
+    private static final int ENUMERATION = 8;
     private static final int VARIABLE_LENGTH = 9;
 
     private static final int BIG_ENDIAN = 0x01;
@@ -54,6 +58,18 @@ public final class Datatypes {
     /** Like {@link #of}, but a {@code char} is a string of one letter, as in netCDF. */
     public static byte[] forOtherPrograms(DataType<?, ?> type, int size) {
         return type == DataType.CHAR ? paddedAscii(1) : of(type, size);
+    }
+
+    /** Returns the datatype of an enumeration of integers of the given type. */
+    public static byte[] enumeration(DataType<?, ?> type, Map<String, Long> members) {
+        ByteBuilder message = begin(ENUMERATION, members.size(), type.size()).put(of(type, type.size()));
+        for (String name : members.keySet()) {
+            byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
+            message.put(bytes).zeros(8 - bytes.length % 8);
+        }
+        members.values()
+                .forEach(value -> message.put(ElementArray.encode(DataType.INT64, new long[] {value}), type.size()));
+        return message.toArray();
     }
 
     /** Returns the datatype of a {@code char} in an attribute, which being big-endian tells from uint8. */

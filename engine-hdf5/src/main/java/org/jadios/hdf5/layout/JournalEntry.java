@@ -16,6 +16,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.StoredType;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.ByteBuilder;
@@ -78,6 +79,13 @@ public record JournalEntry(long nonce, long previous, List<Attribute> attributes
         /** Returns the variable's name, type and kind. */
         public VariableSpec<?> spec() {
             return VariableSpec.of(name, type, info.kind());
+        }
+
+        /** Like {@link #spec()}, but for an array of strings it says how its dataset stores them. */
+        public VariableSpec<?> spec(StoredType stored, @Nullable String unreadable) {
+            return type == DataType.STRING && !info.kind().isValue()
+                    ? VariableSpec.encoded(name, info.kind(), stored, unreadable)
+                    : new VariableSpec<>(name, type, info.kind(), type.size(), unreadable);
         }
 
         /** Decodes its block table. */

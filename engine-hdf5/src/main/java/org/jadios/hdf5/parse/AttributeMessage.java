@@ -18,7 +18,7 @@ import org.jadios.storage.MemoryBudget;
 
 /**
  * Decodes one HDF5 attribute message (HDF5 File Format Specification, IV.A.2.m). An attribute with fields becomes one attribute
- * for each innermost field, named as the fields of a variable are.
+ * for each innermost field, such as {@code origin.x}. A slash would make it one of another object.
  */
 final class AttributeMessage {
     private static final int SHARED_TYPE = 1;
@@ -116,7 +116,7 @@ final class AttributeMessage {
             DataType<?, ?> shown = chars ? DataType.CHAR : type.type();
             found.add(Attributes.ofBytes(path, shown, array, type.numbers(bytes)));
             if (!type.enumValues().isEmpty()) {
-                EnumAttributes.describe(path, type, found);
+                EnumAttributes.describe(path + ".", type, found);
             }
         } else if (type.type() == DataType.STRING) {
             found.add(Attributes.ofStrings(path, array, strings(type, bytes, array, heap)));
@@ -124,7 +124,7 @@ final class AttributeMessage {
             for (StoredType.Member member : type.members()) {
                 ByteBuffer field = type.select(member, bytes, heap);
                 count(field.limit());
-                add(path + "/" + member.name(), member.type(), field, array || type.isItems(member), heap, found);
+                add(path + "." + member.name(), member.type(), field, array || type.isItems(member), heap, found);
             }
         }
     }

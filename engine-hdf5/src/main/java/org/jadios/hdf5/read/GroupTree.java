@@ -138,7 +138,7 @@ final class GroupTree {
             specs.put(member.spec().name(), member.spec());
             List<Attribute> enums = new ArrayList<>();
             EnumAttributes.describe(
-                    member.spec().name(), member.dataset().element().stored(), enums);
+                    member.spec().name() + "/", member.dataset().element().stored(), enums);
             for (Attribute attribute : enums) {
                 attributes.put(attribute.name(), attribute);
             }

@@ -154,7 +154,12 @@ final class JournalDecoder {
                     new Checks(checksums, -1, plainEntry ? entry.places()[0] + JournalEntry.NONCE_OFFSET : -1, nonce);
             StoredArray stored = StoredArray.of(member.path(), dataset, variable.extents(), location, checks);
             return Hdf5VariableDecoder.array(
-                    variable.spec(), variable.info(), variable.blocks(), variable.extents(), stored, verify);
+                    variable.spec(dataset.element().stored(), null),
+                    variable.info(),
+                    variable.blocks(),
+                    variable.extents(),
+                    stored,
+                    verify);
         });
     }
 

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jadios.Attribute;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.core.engine.StoredType;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.Hdf5Layout;
@@ -151,10 +152,10 @@ public final class JournalSteps implements FileSteps {
             String unreadable = member != null
                     ? member.dataset().unreadable()
                     : broken != null ? broken.unreadable() : "its dataset is missing from the file";
-            VariableSpec<?> spec = variable.spec();
-            specs.put(
-                    variable.name(),
-                    new VariableSpec<>(spec.name(), spec.type(), spec.kind(), spec.elementSize(), unreadable));
+            StoredType stored = member != null
+                    ? member.dataset().element().stored()
+                    : StoredType.string(StoredType.Form.ZERO_PADDED_TEXT, 1);
+            specs.put(variable.name(), variable.spec(stored, unreadable));
             described.put(variable.name(), variable);
         }
         return new StoredStep() {

@@ -56,7 +56,7 @@ record GatheredVariable(StoredVariable variable, @Nullable ChunkCompression comp
 
     private static GatheredVariable of(PutVariable put, Communicator comm) {
         Declaration declaration = put.declaration();
-        VariableSpec<?> spec = VariableSpec.of(declaration.name(), declaration.type(), declaration.kind());
+        VariableSpec<?> spec = put.spec();
         int[] writers = new int[put.blockCount()];
         Arrays.fill(writers, comm.rank());
         if (declaration.kind().isValue()) {

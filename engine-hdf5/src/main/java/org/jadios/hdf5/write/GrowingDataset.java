@@ -108,6 +108,10 @@ final class GrowingDataset {
         return new ChunkGrid(withFirst(rows, rowExtents), chunkShape);
     }
 
+    int elementSize() {
+        return elementSize;
+    }
+
     long[] rowExtents() {
         return rowExtents;
     }

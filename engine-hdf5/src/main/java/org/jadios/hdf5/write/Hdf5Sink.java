@@ -179,6 +179,16 @@ public final class Hdf5Sink implements StepSink {
     }
 
     @Override
+    public boolean hasStringArrays() {
+        return true;
+    }
+
+    @Override
+    public int stringWidth(String name, int longest) {
+        return structure().layout().stringWidth(name, longest);
+    }
+
+    @Override
     public void beginStep() {
         blocks.clear();
         puts.clear();

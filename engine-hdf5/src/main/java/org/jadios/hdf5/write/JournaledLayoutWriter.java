@@ -167,7 +167,7 @@ abstract class JournaledLayoutWriter implements LayoutWriter {
     /** Makes a node the dataset of one array alone. */
     static void store(MetadataBuffer out, ObjectNode node, WrittenArray array) {
         node.describe(array.describe(
-                out, Datatypes.forOtherPrograms(array.variable().spec().type(), array.plan().size)));
+                out, Datatypes.forOtherPrograms(array.variable().spec().declaredType(), array.plan().size)));
     }
 
     static Described describe(WrittenArray array, boolean rowPerStep) {
@@ -201,7 +201,7 @@ abstract class JournaledLayoutWriter implements LayoutWriter {
         VariableSpec<?> spec = variable.spec();
         return new Described(
                 spec.name(),
-                spec.type(),
+                spec.declaredType(),
                 rowPerStep,
                 BlockInfo.of(Declaration.of(variable)),
                 extents,

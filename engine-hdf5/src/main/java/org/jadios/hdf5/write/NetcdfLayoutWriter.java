@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NetcdfLayoutWriter extends JournaledLayoutWriter {
     private static final long[] SCALAR = {};
+    private static final int LEAST_STRING_BYTES = 64;
 
     private final NetcdfDimensions dimensions;
     private final ObjectNode time;
@@ -222,11 +223,13 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
         } else {
             throw refusal(variable.name(), "something else has that path, or another program has removed its dataset");
         }
-        DataType<?, ?> type = variable.variable().spec().type();
-        byte[] datatype =
-                type == DataType.STRING ? Datatypes.heapString() : Datatypes.forOtherPrograms(type, type.size());
+        DataType<?, ?> type = variable.variable().spec().declaredType();
+        int size = variable.variable().spec().elementSize();
+        byte[] datatype = type == DataType.STRING && !variable.isArray()
+                ? Datatypes.heapString()
+                : Datatypes.forOtherPrograms(type, size);
         ChunkGrid chunks = variable.isArray()
-                ? ArrayPlan.defaultChunks(extents, type.size(), variable.compression())
+                ? ArrayPlan.defaultChunks(extents, size, variable.compression())
                 : new ChunkGrid(extents, extents);
         series.put(
                 path,
@@ -248,6 +251,21 @@ final class NetcdfLayoutWriter extends JournaledLayoutWriter {
             bits = type.isUnsigned() ? -2 : Long.MIN_VALUE + 2;
         }
         return Arrays.copyOf(ElementArray.encode(DataType.INT64, new long[] {bits}), type.size());
+    }
+
+    /** All steps share one dataset, so the first leaves room for longer strings. */
+    @Override
+    public int stringWidth(String name, int longest) {
+        GrowingDataset rows = series.get(Hdf5Names.path(name));
+        if (rows == null) {
+            return Math.max(LEAST_STRING_BYTES, super.stringWidth(name, longest));
+        } else if (longest > rows.elementSize()) {
+            throw refusal(
+                    name,
+                    "it has a string of %s bytes, and its first step made room for %s"
+                            .formatted(longest, rows.elementSize()));
+        }
+        return rows.elementSize();
     }
 
     @Override

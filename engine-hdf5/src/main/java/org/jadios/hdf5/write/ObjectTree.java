@@ -12,6 +12,7 @@ import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.encode.AttributeMessages;
 import org.jadios.hdf5.encode.Datatypes;
+import org.jadios.hdf5.encode.ElementBytes;
 import org.jadios.hdf5.encode.GlobalHeapEncoder;
 import org.jadios.hdf5.encode.GroupEncoder;
 import org.jadios.hdf5.encode.MetadataBuffer;
@@ -154,6 +155,19 @@ final class ObjectTree {
     void setAttribute(Attribute attribute) {
         Place place = placeOf(attribute.name());
         place.owner.setAttribute(place.name, AttributeMessages.encodeForOtherPrograms(place.name, attribute));
+    }
+
+    /** Like {@link #setAttribute(Attribute)}, with a datatype for its elements. */
+    void setAttribute(Attribute attribute, byte[] datatype) {
+        Place place = placeOf(attribute.name());
+        long[] extents = attribute.isArray() ? new long[] {attribute.length()} : new long[0];
+        place.owner.setAttribute(
+                place.name,
+                AttributeMessages.encode(
+                        place.name,
+                        datatype,
+                        extents,
+                        ElementBytes.of(attribute).bytes()));
     }
 
     void removeAttribute(String name) {

@@ -2,6 +2,7 @@ package org.jadios.hdf5.write;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -13,6 +14,7 @@ import org.jadios.hdf5.encode.DatasetMessages;
 import org.jadios.hdf5.encode.Datatypes;
 import org.jadios.hdf5.encode.ElementBytes;
 import org.jadios.hdf5.encode.MetadataBuffer;
+import org.jadios.hdf5.layout.EnumAttributes;
 import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.JournalEntry.Described;
@@ -44,10 +46,29 @@ final class PlainLayoutWriter extends JournaledLayoutWriter {
         super.beginStep(step, variables, changed);
         for (Attribute attribute : changed) {
             String path = Hdf5Names.path(attribute.name());
+            byte[] enumeration = takeEnumeration(path + ".", attribute.type());
+            if (enumeration != null) {
+                tree.setAttribute(attribute, enumeration);
+            }
             if (!isStoredOnObject(path) && attribute.type() == DataType.STRING) {
                 awaitingScales.add(path.substring(0, path.lastIndexOf('/')));
             }
         }
+    }
+
+    /** Returns the datatype that {@link EnumAttributes} give a dataset or an attribute, which then stands for them, or null. */
+    private byte @Nullable [] takeEnumeration(String prefix, DataType<?, ?> type) {
+        Map<String, Long> members = EnumAttributes.membersOf(prefix, type, attributes);
+        if (members.isEmpty()) {
+            return null;
+        }
+        tree.removeAttribute(prefix + EnumAttributes.NAMES);
+        tree.removeAttribute(prefix + EnumAttributes.VALUES);
+        return Datatypes.enumeration(type, members);
+    }
+
+    private byte[] datatype(String path, DataType<?, ?> type, int size) {
+        return Objects.requireNonNullElse(takeEnumeration(path + "/", type), Datatypes.forOtherPrograms(type, size));
     }
 
     /** Other programs expect references under this name, where a reader of ours gives paths. */
@@ -83,16 +104,20 @@ final class PlainLayoutWriter extends JournaledLayoutWriter {
 
     @Override
     Described writeArray(MetadataBuffer out, long step, WrittenArray array) {
-        store(out, tree.createDataset(Hdf5Names.path(array.plan().name())), array);
+        String path = Hdf5Names.path(array.plan().name());
+        tree.createDataset(path)
+                .describe(array.describe(
+                        out, datatype(path, array.variable().spec().declaredType(), array.plan().size)));
         return describe(array, false);
     }
 
     @Override
     Described writeValue(MetadataBuffer out, long step, StoredVariable value) {
         ElementBytes elements = ElementBytes.of(value);
-        byte[] datatype = Datatypes.forOtherPrograms(elements.type(), elements.size());
-        tree.createDataset(Hdf5Names.path(value.spec().name()))
-                .describe(DatasetMessages.withElements(out, datatype, value.shape(), elements.bytes()));
+        String path = Hdf5Names.path(value.spec().name());
+        tree.createDataset(path)
+                .describe(DatasetMessages.withElements(
+                        out, datatype(path, elements.type(), elements.size()), value.shape(), elements.bytes()));
         return describe(value, false);
     }
 }

@@ -175,7 +175,7 @@ final class StepsLayoutWriter implements LayoutWriter {
         int written = 0;
         boolean newVariable = false;
         for (WrittenArray array : arrays) {
-            byte[] datatype = Datatypes.of(array.variable().spec().type(), array.plan().size);
+            byte[] datatype = Datatypes.of(array.variable().spec().declaredType(), array.plan().size);
             digests[written++] = writeVariable(out, group, array.variable(), array.describe(out, datatype));
             writeChecksums(out, group, array);
             newVariable |= namespace.add(array.variable().spec().name());

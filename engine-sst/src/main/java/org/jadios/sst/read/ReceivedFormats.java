@@ -9,6 +9,7 @@ import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.bp.bp5.record.RecordSchema;
 import org.jadios.sst.wire.RecordFormat;
 import org.jadios.storage.MemoryBudget;
+import org.jspecify.annotations.Nullable;
 
 /** The formats of the BP5 records that a writer has sent, each decoded when it is first needed. Thread-safe. */
 final class ReceivedFormats implements FormatLookup {
@@ -46,9 +47,15 @@ final class ReceivedFormats implements FormatLookup {
             decodedBytes = 0;
         }
         MetadataBytes description = format.bytes(record.source());
-        schema = new RecordSchema(FfsFormat.decode(description), description, true);
+        schema = new RecordSchema(FfsFormat.decode(description), description, true, this);
         decodedBytes += description.size();
         decoded.put(id, schema);
         return schema;
+    }
+
+    @Override
+    public synchronized @Nullable FfsFormat find(FormatId id) {
+        RecordFormat format = received.get(id);
+        return format == null ? null : FfsFormat.decode(format.bytes("the format " + id));
     }
 }

@@ -1,5 +1,9 @@
 package org.jadios.cli.jadios.common;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
 /**
  * Quotes, escapes and shortens text for display, so that a dataset's strings cannot break a line or send control codes
  * to a terminal.
@@ -10,6 +14,18 @@ public final class DisplayText {
     /** Returns the text as a C string literal, in which all printable Unicode stays as it is. */
     public static String quote(String text) {
         return '"' + printable(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
+    }
+
+    /** Like {@link #quote(String)}, for stored text. If that is not UTF-8, each byte beyond ASCII shows as an octal escape. */
+    public static String quote(byte[] bytes) {
+        String text = new String(bytes, StandardCharsets.UTF_8);
+        if (Arrays.equals(text.getBytes(StandardCharsets.UTF_8), bytes)) {
+            return quote(text);
+        }
+        return quote(new String(bytes, StandardCharsets.ISO_8859_1))
+                .chars()
+                .mapToObj(c -> c < 0x80 ? Character.toString(c) : "\\" + Integer.toOctalString(c))
+                .collect(Collectors.joining());
     }
 
     /** Returns the text with its control characters as C escapes. */

@@ -3,14 +3,18 @@ package org.jadios.cli.jadios.common;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
 import org.jadios.cli.data.NamePatterns;
+import org.jadios.cli.data.StructFields;
 import picocli.CommandLine.Option;
 
 /** The {@code --variable} and {@code --exclude} options, which select variables and their attributes by name. */
@@ -30,14 +34,14 @@ public final class NameOptions {
     /**
      * The names that the options select in a dataset.
      *
-     * @param known the names of all variables in the chosen steps
+     * @param known the names of all variables and fields in the chosen steps
      * @param variables the names of the chosen ones
      * @param excluded the names that were given to {@code --exclude}
      */
     public record Chosen(Set<String> known, Set<String> variables, Set<String> excluded) {
-        /** Returns the chosen variables that a step has. */
+        /** Returns the chosen variables that a step has, with the chosen fields in place of each struct. */
         public List<Variable<?>> at(ReadEngine in, long step) {
-            return in.variables(step).stream()
+            return StructFields.innermost(in.variables(step)).stream()
                     .filter(variable -> variables.contains(variable.name()))
                     .toList();
         }
@@ -71,12 +75,13 @@ public final class NameOptions {
     public Chosen of(long[] steps, ReadEngine... datasets) {
         Set<String> known = new HashSet<>();
         Set<String> everything = new HashSet<>();
+        Map<String, Set<String>> fields = new HashMap<>();
         List<String> paths = new ArrayList<>();
         for (ReadEngine in : datasets) {
             long[] own =
                     Arrays.stream(steps).filter(step -> step < in.stepCount()).toArray();
             for (long step : own) {
-                in.variables(step).forEach(variable -> known.add(variable.name()));
+                addNames(in.variables(step), known, fields);
             }
             everything.addAll((own.length == 0 ? in.attributes() : in.attributes(own[own.length - 1])).keySet());
             paths.add((own.length < in.stepCount() ? "the chosen steps of " : "")
@@ -91,6 +96,7 @@ public final class NameOptions {
             }
             variables.addAll(matches);
         }
+
         Set<String> dropped = new HashSet<>();
         for (String mask : excluded) {
             List<String> matches = matching(mask, everything);
@@ -103,28 +109,64 @@ public final class NameOptions {
             }
             dropped.addAll(matches);
         }
-        variables.removeAll(dropped);
-        return new Chosen(known, variables, dropped);
+        return choose(known, variables, dropped, fields);
     }
 
     /** Applies the options to a stream's current step. A pattern need not match, since later steps may differ. */
     public Chosen ofCurrentStep(ReadEngine in) {
         Set<String> known = new HashSet<>();
-        in.variables().forEach(variable -> known.add(variable.name()));
+        Map<String, Set<String>> fields = new HashMap<>();
+        addNames(in.variables(), known, fields);
         Set<String> everything = new HashSet<>(known);
         everything.addAll(in.attributes().keySet());
         Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());
         wanted.forEach(mask -> variables.addAll(matching(mask, known)));
         Set<String> dropped = new HashSet<>();
         excluded.forEach(mask -> dropped.addAll(matching(mask, everything)));
+        return choose(known, variables, dropped, fields);
+    }
+
+    /** Adds the names of variables and of their fields, and for each struct the names of all fields within it. */
+    private static void addNames(List<Variable<?>> variables, Set<String> known, Map<String, Set<String>> fields) {
+        for (Variable<?> variable : StructFields.withAll(variables)) {
+            known.add(variable.name());
+            if (StructFields.hasFields(variable)) {
+                Set<String> within = fields.computeIfAbsent(variable.name(), name -> new HashSet<>());
+                StructFields.withAll(variable.fields()).forEach(field -> within.add(field.name()));
+            }
+        }
+    }
+
+    /** A struct stands for its fields, and a field comes with the attributes of its struct. */
+    private static Chosen choose(
+            Set<String> known, Set<String> variables, Set<String> dropped, Map<String, Set<String>> fields) {
+        addFields(variables, fields);
+        addFields(dropped, fields);
+        fields.forEach((struct, within) -> {
+            if (!Collections.disjoint(within, variables)) {
+                variables.add(struct);
+            }
+        });
         variables.removeAll(dropped);
         return new Chosen(known, variables, dropped);
+    }
+
+    private static void addFields(Set<String> names, Map<String, Set<String>> fields) {
+        fields.forEach((struct, within) -> {
+            if (names.contains(struct)) {
+                names.addAll(within);
+            }
+        });
     }
 
     /** A name that only other steps have is no mistake, as in a script that converts one step at a time. */
     private static boolean mayMatchAnyStep(String mask, ReadEngine in) {
         try {
-            return !matching(mask, in.variables().stream().map(Variable::name).toList())
+            return !matching(
+                                    mask,
+                                    StructFields.withAll(in.variables()).stream()
+                                            .map(Variable::name)
+                                            .toList())
                             .isEmpty()
                     || !matching(mask, in.attributes().keySet()).isEmpty();
         } catch (DamagedException inAStepThatWasNotChosen) {

@@ -12,6 +12,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.cli.data.StartAndCount;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -84,7 +85,7 @@ public final class RegionOptions {
 
     private static @Nullable Variable<?> find(ReadEngine in, String name, long step) {
         Variable<?> withSlash = null;
-        for (Variable<?> variable : in.variables(step)) {
+        for (Variable<?> variable : StructFields.withAll(in.variables(step))) {
             if (variable.name().equals(name)) {
                 return variable;
             } else if (variable.name().equals("/" + name)) {

@@ -18,6 +18,7 @@ import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.cli.data.ElementBuffer;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.NameOptions;
 
@@ -33,6 +34,7 @@ final class ConversionPlan {
     private final List<Long> steps;
     private final NameOptions.Chosen chosen;
     private final Set<String> finerThanDouble = new TreeSet<>();
+    private final Set<String> structs = new TreeSet<>();
     private final Map<String, Variable<?>> variables = new TreeMap<>();
 
     /** For each local value, how many values it has in every step, or {@link #VARYING}. */
@@ -55,6 +57,10 @@ final class ConversionPlan {
         ConversionPlan plan = new ConversionPlan(in, steps, chosen);
         for (long step : steps) {
             chosen.at(in, step).forEach(variable -> plan.add(in, variable, step));
+            in.variables(step).stream()
+                    .filter(variable -> StructFields.hasFields(variable)
+                            && chosen.variables().contains(variable.name()))
+                    .forEach(struct -> plan.structs.add(struct.name()));
         }
         return plan;
     }
@@ -64,12 +70,7 @@ final class ConversionPlan {
         variable.unreadableReason().ifPresent(reason -> {
             throw cannotConvert(name, reason);
         });
-        if (variable.type() == DataType.STRUCT) {
-            throw cannotConvert(name, "structs can be read, but not written");
-        }
-        if (variable.type() == DataType.STRING && !variable.kind().isValue()) {
-            throw cannotConvert(name, "arrays of strings can be read, but not written");
-        }
+
         Variable<?> first = variables.computeIfAbsent(name, key -> variable);
         if (first.type() != variable.type() || first.kind() != variable.kind()) {
             throw cannotConvert(name, "its type or kind changes at step " + step);
@@ -102,7 +103,7 @@ final class ConversionPlan {
                 "Cannot convert '" + name + "' of " + input + ": " + reason + ". --exclude leaves it out");
     }
 
-    /** Returns the fewest ranks needed. A local string value needs a rank per string, as it cannot become an array. */
+    /** Returns the fewest ranks needed. A local string value stays one, so it needs a rank per string. */
     int minimumRanks() {
         return (int) Math.min(minimumRanks, Integer.MAX_VALUE);
     }
@@ -120,7 +121,7 @@ final class ConversionPlan {
         Set<String> values = new HashSet<>();
         variables.forEach((name, variable) -> {
             boolean staysValue = variable.kind() == Kind.GLOBAL_VALUE
-                    || variable.type() == DataType.STRING
+                    || (variable.kind().isValue() && variable.type() == DataType.STRING)
                     || writers.getOrDefault(name, VARYING) == size;
             (staysValue ? values : arrays).add(name);
             if (!variable.kind().isValue()
@@ -136,6 +137,10 @@ final class ConversionPlan {
         List<String> warnings = new ArrayList<>();
         if (steps.contains(CopyInstructions.NO_STEP)) {
             warnings.add(input + " has no steps, so its attributes went into one empty step");
+        }
+        if (!structs.isEmpty()) {
+            warnings.add("Structs cannot be written, so each field of '" + String.join("', '", structs)
+                    + "' became a variable of its own, of the same name");
         }
         finerThanDouble.stream()
                 .filter(instructions.values()::contains)

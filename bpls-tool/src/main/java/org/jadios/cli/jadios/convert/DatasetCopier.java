@@ -19,10 +19,11 @@ import org.jadios.Shape;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
 
-/** Copies one rank's share of the data for {@code jadios convert}. Arrays are copied as raw bytes, piece by piece. */
+/** Copies one rank's share of the data for {@code jadios convert}. Arrays of numbers are copied as raw bytes, piece by piece. */
 final class DatasetCopier {
     private final Communicator comm;
 
@@ -64,9 +65,9 @@ final class DatasetCopier {
                         instructions,
                         in.changedAttributes(i == 0 || steps.get(i - 1) > step ? -1 : steps.get(i - 1), step));
                 List<BlockCopy> copies = new ArrayList<>();
-                for (Variable<?> variable : in.variables(step)) {
+                for (Variable<?> variable : StructFields.innermost(in.variables(step))) {
                     if (instructions.values().contains(variable.name())) {
-                        copyValue(variable, variable.type(), step);
+                        copyValue(variable, copiedType(variable), step);
                     } else if (instructions.arrays().contains(variable.name())) {
                         copies.addAll(myShare(copies(variable, step)));
                     }
@@ -107,7 +108,7 @@ final class DatasetCopier {
         Variable<?> to = arrays.computeIfAbsent(
                 variable.name(),
                 name -> io.defineVariable(
-                        name, variable.type(), global ? Shape.globalPerStep() : in.definition(variable, step)));
+                        name, copiedType(variable), global ? Shape.globalPerStep() : in.definition(variable, step)));
         if (global) {
             out.setShape(to, in.shape(variable, step));
         }
@@ -158,7 +159,21 @@ final class DatasetCopier {
         return VariablePart.elementCount(copies.stream().map(BlockCopy::from).toList());
     }
 
+    /** Strings are copied as their bytes, whatever their encoding. */
+    private static DataType<?, ?> copiedType(Variable<?> variable) {
+        return variable.type() == DataType.STRING ? DataType.STRING_BYTES : variable.type();
+    }
+
     private void copy(BlockCopy block) {
+        if (block.to().type() == DataType.STRING_BYTES) {
+            stop.check();
+            out.put(
+                    io.variable(block.to().name(), DataType.STRING_BYTES),
+                    block.place(),
+                    block.from().readStringBytes());
+            progress.advance(block.place().elementCount());
+            return;
+        }
         out.putPieces(block.to(), block.place(), (piece, bytes) -> {
             stop.check();
             long[] start = piece.start();

@@ -170,8 +170,8 @@ final class DatasetComparison {
 
     private void compare(Pair pair) {
         for (Box piece : pair.a().pieces()) {
-            left.read(pair.a().with(piece));
-            right.read(pair.b().with(piece));
+            left.readExactly(pair.a().with(piece));
+            right.readExactly(pair.b().with(piece));
             pair.differences().compare(left, right, rules.tolerance(), position -> place(pair.a(), piece, position));
             progress.advance(piece.elementCount());
         }

@@ -92,7 +92,7 @@ final class Differences {
 
     private static String show(ElementBuffer elements, int index) {
         return switch (elements.category()) {
-            case STRING -> DisplayText.quote(elements.text(index));
+            case STRING -> DisplayText.quote(elements.stringBytes(index));
             case COMPLEX -> "(" + elements.text(index) + ", " + elements.imaginaryText(index) + ")";
             default -> elements.text(index);
         };

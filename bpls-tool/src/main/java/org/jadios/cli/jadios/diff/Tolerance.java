@@ -1,6 +1,7 @@
 package org.jadios.cli.jadios.diff;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import org.jadios.UsageException;
 import org.jadios.cli.data.ElementBuffer;
 
@@ -23,7 +24,7 @@ record Tolerance(double absolute, double relative) {
      */
     double gap(ElementBuffer a, ElementBuffer b, int index) {
         if (!a.category().isNumeric()) {
-            return a.text(index).equals(b.text(index)) ? 0 : Double.POSITIVE_INFINITY;
+            return Arrays.equals(a.stringBytes(index), b.stringBytes(index)) ? 0 : Double.POSITIVE_INFINITY;
         }
         double x = a.real(index);
         double y = b.real(index);

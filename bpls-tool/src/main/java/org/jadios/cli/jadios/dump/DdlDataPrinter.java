@@ -1,7 +1,6 @@
 package org.jadios.cli.jadios.dump;
 
 import java.io.ByteArrayOutputStream;
-import java.util.HexFormat;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.cli.data.BoxPieces;
@@ -44,7 +43,7 @@ final class DdlDataPrinter {
 
     private TypeCategory category = TypeCategory.INTEGER;
     private ElementFormat format = ElementFormat.of(DataType.INT8);
-    private int structSize;
+
     private Box box = Box.ofCount();
     private int indent;
     private long rowLength;
@@ -60,7 +59,7 @@ final class DdlDataPrinter {
     }
 
     /** Begins a box, all of whose elements {@link #add} must then be given in row-major order. */
-    void begin(DataType<?, ?> type, int elementSize, Box elements, int margin, Planes planes) {
+    void begin(DataType<?, ?> type, Box elements, int margin, Planes planes) {
         category = TypeCategory.of(type);
         String inner = " ".repeat(margin + 2 * DdlPrinter.INDENT);
         format = switch (category) {
@@ -72,7 +71,7 @@ final class DdlDataPrinter {
                                 + inner.substring(DdlPrinter.INDENT) + "}");
             default -> ElementFormat.of(type);
         };
-        structSize = elementSize;
+
         box = elements;
         indent = margin;
         int last = box.ndim() - 1;
@@ -103,12 +102,10 @@ final class DdlDataPrinter {
     }
 
     private void formatElement(Object array, int index) {
-        switch (category) {
-            case STRING -> toElement.print(DisplayText.quote(((String[]) array)[index]));
-            case STRUCT ->
-                toElement.print(HexFormat.ofDelimiter(":")
-                        .formatHex((byte[]) array, index * structSize, (index + 1) * structSize));
-            default -> format.print(toElement, array, index);
+        if (category == TypeCategory.STRING) {
+            toElement.print(DisplayText.quote(((String[]) array)[index]));
+        } else {
+            format.print(toElement, array, index);
         }
     }
 

@@ -84,7 +84,7 @@ final class DdlPrinter {
         dataspace(box.count());
         if (style.data()) {
             line("DATA {");
-            lines.begin(attribute.type(), 0, box, depth * INDENT, DdlDataPrinter.Planes.JOINED);
+            lines.begin(attribute.type(), box, depth * INDENT, DdlDataPrinter.Planes.JOINED);
             lines.add(attribute.array(attribute.type()), attribute.length());
             line("}");
         }
@@ -109,7 +109,7 @@ final class DdlPrinter {
         if (style.data()) {
             line("DATA {");
             DdlDataPrinter.Planes planes = style.subsets() ? DdlDataPrinter.Planes.APART : DdlDataPrinter.Planes.JOINED;
-            lines.begin(variable.type(), variable.elementSize(), box, depth * INDENT, planes);
+            lines.begin(variable.type(), box, depth * INDENT, planes);
             for (Box piece : part.pieces()) {
                 lines.add(part.with(piece).read(), (int) piece.elementCount());
                 progress.advance(piece.elementCount());
@@ -139,7 +139,7 @@ final class DdlPrinter {
                         "STRPAD H5T_STR_NULLTERM",
                         "CSET H5T_CSET_UTF8",
                         "CTYPE H5T_C_S1");
-            case STRUCT -> composite("H5T_OPAQUE", "OPAQUE_TAG \"struct\"", "OPAQUE_SIZE \"" + size + "\"");
+            case STRUCT -> throw new IllegalArgumentException("a struct is dumped field by field");
         }
     }
 

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jadios.Attribute;
 import org.jadios.Kind;
 import org.jadios.NotFoundException;
@@ -14,6 +16,7 @@ import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
@@ -160,11 +163,21 @@ public final class DumpCommand implements Callable<Integer> {
             long step = dumped[i];
             List<Variable<?>> variables = chosen.at(in, step);
             progress.begin(i, dumped.length, VariablePart.elementCount(parts(in, variables, step)));
+            Set<String> structs = StructFields.withAll(in.variables(step)).stream()
+                    .filter(StructFields::hasFields)
+                    .map(Variable::name)
+                    .collect(Collectors.toSet());
             for (Variable<?> variable : variables) {
                 Map<String, Attribute> own = new TreeMap<>();
                 in.attributes(step).forEach((name, attribute) -> {
-                    if (chosen.ownerOf(name).equals(variable.name()) && chosen.hasAttribute(name)) {
-                        own.put(name.substring(variable.name().length() + 1), attribute);
+                    String owner = chosen.ownerOf(name);
+                    // A field shows the attributes of its struct too.
+                    if (!owner.isEmpty()
+                            && chosen.hasAttribute(name)
+                            && (owner.equals(variable.name())
+                                    || (structs.contains(owner)
+                                            && variable.name().startsWith(owner + "/")))) {
+                        own.put(name.substring(owner.length() + 1), attribute);
                     }
                 });
                 dump(in, variable, step, "/Step" + step + "/", own, ddl);

@@ -56,6 +56,11 @@ public final class ExportCommand implements Callable<Integer> {
     @Option(names = "--bare", description = "In CSV, leave out the header and the columns of steps and indices.")
     private boolean bare;
 
+    @Option(
+            names = "--unpack",
+            description = "Apply netCDF's scale_factor, add_offset and _FillValue, which gives doubles and NaN.")
+    private boolean unpack;
+
     @Mixin
     private StepOptions steps = new StepOptions();
 
@@ -101,7 +106,7 @@ public final class ExportCommand implements Callable<Integer> {
                     NpyWriter npy = steps.isSeries() || (value && !steps.isGiven())
                             ? NpyWriter.stacked(parts)
                             : NpyWriter.of(parts);
-                    npy.write(out, progress);
+                    npy.write(out, progress, unpack);
                     shape = ", shape " + npy.shape();
                 } else {
                     csv(parts).write(out, progress);
@@ -119,7 +124,7 @@ public final class ExportCommand implements Callable<Integer> {
     }
 
     private CsvWriter csv(List<VariablePart> parts) {
-        return new CsvWriter(parts, bare ? CsvWriter.Style.BARE : CsvWriter.Style.LABELLED);
+        return new CsvWriter(parts, bare ? CsvWriter.Style.BARE : CsvWriter.Style.LABELLED, unpack);
     }
 
     private static String stepsOf(List<VariablePart> parts) {

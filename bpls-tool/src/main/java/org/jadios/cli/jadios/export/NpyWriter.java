@@ -7,12 +7,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jadios.Box;
+import org.jadios.DataType;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.cli.data.ElementBuffer;
+import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.text.BufferedOutput;
@@ -22,15 +25,15 @@ import org.jadios.cli.text.TypeCategory;
  * Writes selected parts of a variable as a NumPy {@code .npy} file for {@code jadios export}.
  *
  * <p>Version 1.0 of the format has a magic string, the header's length in two bytes, a Python dictionary that ends in a
- * newline at a multiple of 64 bytes, and the elements in row-major order.
+ * newline at a multiple of 64 bytes, and the elements in row-major order. Version 2.0 has four bytes for the length, which
+ * a struct with many fields needs.
  */
 final class NpyWriter {
-    private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
+    private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y'};
     private static final int ALIGNMENT = 64;
 
     private final List<VariablePart> parts;
     private final List<Long> extents;
-    private final ElementBuffer elements = new ElementBuffer();
 
     private NpyWriter(List<VariablePart> parts, List<Long> extents) {
         this.parts = parts;
@@ -82,54 +85,96 @@ final class NpyWriter {
 
     /** Returns the shape as a Python tuple. */
     String shape() {
+        return tuple(extents);
+    }
+
+    private static String tuple(List<Long> extents) {
         return extents.stream()
                 .map(Object::toString)
                 .collect(Collectors.joining(", ", "(", extents.size() == 1 ? ",)" : ")"));
     }
 
-    void write(BufferedOutput out, ProgressBar progress) {
+    void write(BufferedOutput out, ProgressBar progress, boolean unpack) {
         Variable<?> variable = parts.get(0).variable();
-        TypeCategory category = TypeCategory.of(variable.type());
-        int width = category == TypeCategory.STRING ? longestString() : variable.elementSize();
-        String code = switch (category) {
-            case INTEGER -> variable.type().isUnsigned() ? "<u" : "<i";
-            case REAL -> "<f";
-            case COMPLEX -> "<c";
-            case STRING -> "<U";
-            case STRUCT -> "|V";
-        };
-        out.write(header("{'descr': '" + code + width + "', 'fortran_order': False, 'shape': " + shape() + ", }"));
+        List<ExportedColumn> columns = ExportedColumn.of(parts.get(0), unpack);
+        int[] widths = columns.stream()
+                .mapToInt(column -> column.type() == DataType.STRING
+                        ? longestString(column)
+                        : column.type().size())
+                .toArray();
+        boolean struct = StructFields.hasFields(variable);
+        StringJoiner type = struct ? new StringJoiner(", ", "[", "]") : new StringJoiner("");
+        for (int c = 0; c < widths.length; c++) {
+            ExportedColumn column = columns.get(c);
+            String code = "'<" + code(column.type()) + widths[c] + "'";
+            type.add(
+                    struct
+                            ? "(%s, %s, %s)"
+                                    .formatted(
+                                            literal(column.variable
+                                                    .name()
+                                                    .substring(variable.name().length() + 1)),
+                                            code,
+                                            tuple(Arrays.stream(column.extents)
+                                                    .boxed()
+                                                    .toList()))
+                            : code);
+        }
+        out.write(header("{'descr': " + type + ", 'fortran_order': False, 'shape': " + shape() + ", }"));
         for (VariablePart part : parts) {
             for (Box piece : part.pieces()) {
-                elements.read(part.with(piece));
-                if (category == TypeCategory.STRING) {
-                    writeStrings(out, width);
-                } else {
-                    out.write(elements.bytes().array(), 0, elements.bytes().limit());
+                columns.forEach(column -> column.read(part.with(piece)));
+                int run = struct ? 1 : (int) piece.elementCount();
+                for (int row = 0; row < piece.elementCount(); row += run) {
+                    for (int c = 0; c < widths.length; c++) {
+                        ExportedColumn column = columns.get(c);
+                        write(out, column.elements, row * column.length, run * column.length, widths[c]);
+                    }
                 }
                 progress.advance(piece.elementCount());
             }
         }
     }
 
+    private static char code(DataType<?, ?> type) {
+        return switch (TypeCategory.of(type)) {
+            case INTEGER -> type.isUnsigned() ? 'u' : 'i';
+            case REAL -> 'f';
+            case COMPLEX -> 'c';
+            case STRING -> 'U';
+            case STRUCT -> throw new IllegalArgumentException("a struct is exported field by field");
+        };
+    }
+
+    /** Returns a Python string literal in ASCII. */
+    private static String literal(String text) {
+        return text.codePoints()
+                .mapToObj(c ->
+                        c >= ' ' && c < 0x7f && c != '\'' && c != '\\' ? Character.toString(c) : "\\U%08x".formatted(c))
+                .collect(Collectors.joining("", "'", "'"));
+    }
+
     private static byte[] header(String dictionary) {
-        int lead = MAGIC.length + Short.BYTES;
+        boolean wide = dictionary.length() > Character.MAX_VALUE - ALIGNMENT;
+        int lead = MAGIC.length + 2 + (wide ? Integer.BYTES : Short.BYTES);
         String text = dictionary + " ".repeat(Math.floorMod(-(lead + dictionary.length() + 1), ALIGNMENT)) + "\n";
         return ByteBuffer.allocate(lead + text.length())
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(MAGIC)
-                .putShort((short) text.length())
+                .putShort((short) (wide ? 2 : 1))
+                .putInt(text.length())
+                .position(lead)
                 .put(text.getBytes(StandardCharsets.US_ASCII))
                 .array();
     }
 
-    private int longestString() {
+    private int longestString(ExportedColumn column) {
         int longest = 1;
         for (VariablePart part : parts) {
             for (Box piece : part.pieces()) {
-                elements.read(part.with(piece));
-                for (int i = 0; i < elements.size(); i++) {
-                    String text = elements.text(i);
+                column.read(part.with(piece));
+                for (int i = 0; i < column.elements.size(); i++) {
+                    String text = column.elements.text(i);
                     longest = Math.max(longest, text.codePointCount(0, text.length()));
                 }
             }
@@ -137,10 +182,14 @@ final class NpyWriter {
         return longest;
     }
 
-    /** NumPy keeps text as UTF-32, padded with zeros to a fixed length. */
-    private void writeStrings(BufferedOutput out, int length) {
-        for (int i = 0; i < elements.size(); i++) {
-            ByteBuffer cell = ByteBuffer.allocate(length * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    /** Writes some elements. NumPy keeps text as UTF-32, padded with zeros to the width. */
+    private static void write(BufferedOutput out, ElementBuffer elements, int first, int count, int width) {
+        if (elements.category() != TypeCategory.STRING) {
+            out.write(elements.bytes().array(), first * width, count * width);
+            return;
+        }
+        for (int i = first; i < first + count; i++) {
+            ByteBuffer cell = ByteBuffer.allocate(width * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
             elements.text(i).codePoints().forEach(cell::putInt);
             out.write(cell.array());
         }

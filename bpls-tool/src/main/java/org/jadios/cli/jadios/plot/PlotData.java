@@ -10,6 +10,7 @@ import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.UsageException;
+import org.jadios.Variable;
 import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
@@ -54,7 +55,14 @@ final class PlotData {
     static PlotData of(List<VariablePart> selected, RegionOptions region) {
         VariablePart first = selected.get(0);
         if (!TypeCategory.of(first.variable().type()).isNumeric()) {
-            throw cannotPlot(first, "it is a " + first.variable().type() + ", not a number");
+            List<Variable<?>> fields = first.variable().fields();
+            throw cannotPlot(
+                    first,
+                    "it is a " + first.variable().type() + ", not a number"
+                            + (fields.isEmpty()
+                                    ? ""
+                                    : ". Name one of its fields, such as "
+                                            + fields.get(0).name()));
         }
         for (VariablePart part : selected) {
             if (part.block() != first.block()) {
@@ -141,7 +149,7 @@ final class PlotData {
         return shown;
     }
 
-    /** Reads all values once. A complex one counts as its magnitude. */
+    /** Reads all values once, and unpacks them as netCDF says. A complex one counts as its magnitude. */
     Summary scan(ScaleLimits limits, ProgressBar progress, Sink sink) {
         double least = Double.POSITIVE_INFINITY;
         double greatest = Double.NEGATIVE_INFINITY;
@@ -151,7 +159,7 @@ final class PlotData {
         progress.begin(0, 1, VariablePart.elementCount(parts));
         for (VariablePart part : parts) {
             for (Box piece : part.pieces()) {
-                elements.read(part.with(piece));
+                elements.readUnpacked(part.with(piece));
                 for (int i = 0; i < elements.size(); i++) {
                     double value = complex ? Math.hypot(elements.real(i), elements.imaginary(i)) : elements.real(i);
                     if (limits.admits(value)) {

@@ -16,6 +16,7 @@ import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.bp.bp5.record.RecordSchema;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the formats in BP5's {@code mmd.0} by their IDs. It knows where each lies, and keeps those that were decoded
@@ -125,8 +126,7 @@ public final class FormatTable implements FormatLookup {
         List<Place> copies = Objects.requireNonNull(places.get(id));
         for (Place place : copies) {
             MetadataBytes stored = MetadataReads.read(files, file, place.position, place.length, order);
-            if (id.length() <= stored.size()
-                    && FormatId.of(stored.copy(0, id.length())).equals(id)) {
+            if (isIntact(id, stored)) {
                 return keep(id, stored, true);
             }
         }
@@ -137,12 +137,28 @@ public final class FormatTable implements FormatLookup {
         return keep(id, first, false);
     }
 
+    @Override
+    public @Nullable FfsFormat find(FormatId id) {
+        for (Place place : places.getOrDefault(id, List.of())) {
+            MetadataBytes stored = MetadataReads.read(files, file, place.position, place.length, order);
+            if (isIntact(id, stored)) {
+                return FfsFormat.decode(stored);
+            }
+        }
+        return null;
+    }
+
+    private static boolean isIntact(FormatId id, MetadataBytes stored) {
+        return id.length() <= stored.size()
+                && FormatId.of(stored.copy(0, id.length())).equals(id);
+    }
+
     private RecordSchema keep(FormatId id, MetadataBytes stored, boolean intact) {
         if (decodedBytes > MOST_DECODED_BYTES) {
             decoded.clear();
             decodedBytes = 0;
         }
-        RecordSchema schema = new RecordSchema(FfsFormat.decode(stored), stored, intact);
+        RecordSchema schema = new RecordSchema(FfsFormat.decode(stored), stored, intact, this);
         decodedBytes += stored.size();
         decoded.put(id, schema);
         return schema;

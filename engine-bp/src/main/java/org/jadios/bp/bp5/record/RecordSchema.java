@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jadios.DamagedException;
+import org.jadios.DataType;
 import org.jadios.core.engine.VariableSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +48,8 @@ public final class RecordSchema {
             FfsStruct.Field field,
             @Nullable MetaArrayLayout arrayLayout) {}
 
-    /** Finds the variables of a format that was decoded from the given bytes. */
-    public RecordSchema(FfsFormat description, MetadataBytes stored, boolean intact) {
+    /** Finds the variables of a format that was decoded from the given bytes. Those of struct arrays name other formats. */
+    public RecordSchema(FfsFormat description, MetadataBytes stored, boolean intact, FormatLookup formats) {
         this.description = description;
         this.intact = intact;
         source = stored.source();
@@ -63,6 +64,9 @@ public final class RecordSchema {
         for (int bit = 0; listsVariables() && bit < fields.size() - FIXED_FIELDS; bit++) {
             FfsStruct.Field field = fields.get(FIXED_FIELDS + bit);
             VariableSpec<?> spec = FieldNames.parse(field, description.order());
+            if (spec != null && spec.type() == DataType.STRUCT && !spec.kind().isValue()) {
+                spec = StructDefinitions.withFields(spec, field.name(), formats);
+            }
             MetaArrayLayout arrayLayout = arrayLayouts.get(field.type());
             if (spec == null || spec.kind().isValue() != (arrayLayout == null)) {
                 unknown.set(bit);
