@@ -27,7 +27,7 @@ public interface AdiosIO {
     void setParameter(String key, String value);
 
     /**
-     * Compresses the array of the given name with {@code blosc} or {@code zstd}, under ADIOS2's parameter names. Local.
+     * Compresses the array of the given name with {@code blosc}, {@code zstd} or the lossy {@code zfp}, under ADIOS2's parameter names. Local.
      */
     void addOperation(String variable, String operator, Map<String, String> parameters);
 

@@ -59,7 +59,8 @@ public interface ReadEngine extends AutoCloseable {
     List<Block> blocks(Variable<?> variable, long step);
 
     /**
-     * Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. Local.
+     * Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. They are
+     * those of the values that were put, so after a lossy {@linkplain #operators operator} they are inexact. Local.
      */
     Optional<MinMax> minMax(Variable<?> variable, long step);
 

@@ -49,14 +49,15 @@ class FiltersTest {
 
     @Test
     void everyDatasetEqualsWhatH5pyReads() throws IOException {
-        List<String> filters = List.of("zstd", "blosc", "blosc2", "lz4", "bitshuffle", "bzip2", "lzf", "szip", "zfp");
+        List<String> filters =
+                List.of("zstd", "blosc", "blosc2", "lz4", "bitshuffle", "bzip2", "lzf", "szip", "zfp", "sz3");
         python("write_filters.py", dir);
         List<Path> files = Stream.concat(filters.stream(), Stream.of("stacked"))
                 .map(name -> dir.resolve(name + ".h5"))
                 .toList();
         H5pyComparison comparison = new H5pyComparison(files, dir);
         files.forEach(file -> comparison.compare(file, file));
-        assertThat(comparison.datasets(Outcome.RIGHT)).as(comparison.report()).isEqualTo(517);
+        assertThat(comparison.datasets(Outcome.RIGHT)).as(comparison.report()).isEqualTo(579);
         for (String filter : filters) {
             try (ReadEngine in = Adios.open(dir.resolve(filter + ".h5"))) {
                 assertThat(in.variables())

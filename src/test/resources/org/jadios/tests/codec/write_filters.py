@@ -84,6 +84,23 @@ def zfp():
             yield data, dict(plugin.Zfp(**mode), chunks=chunks)
 
 
+def sz3():
+    """SZ3 chooses its predictor: interpolation for a wave or noise, and Lorenzo's for sums of noise along some axes."""
+    shapes = [(19,), (25,), (5003,), (70, 101), (23, 37, 41), (9, 10, 11, 12)]
+    for i, (shape, dtype, kind) in enumerate(itertools.product(shapes, ("f4", "f8"), ("wave", "noise", "sums", "smooth", "sheets"))):
+        data = np.sin(np.indices(shape).sum(0) / 20) * (1 + np.indices(shape)[0] % 3 * (dtype == "f8"))
+        if kind != "wave":
+            data = random.normal(size=shape)
+            for axis in {"noise": [], "sums": range(data.ndim), "smooth": 2 * [*range(data.ndim)], "sheets": [0, -1, 0, -1]}[kind]:
+                data = data.cumsum(axis)
+            data.flat[17] = 1e9
+        if not small or (i % 5 in (0, 2) and dtype == "f4" and shape != (25,)):
+            yield data.astype(dtype), dict(plugin.SZ3(absolute=0.05), chunks=shape)
+    if not small:
+        yield np.full((30, 40), 7.0), dict(plugin.SZ3(absolute=0.1), chunks=(16, 16))
+        yield random.normal(size=(400, 500)), dict(plugin.SZ3(absolute=2e-5), chunks=(400, 500))
+
+
 CASES = {
     "zstd": each(plugin.Zstd(), plugin.Zstd(19)),
     "blosc": each(*(plugin.Blosc(c, 5, s) for c in ("blosclz", "lz4", "lz4hc", "snappy", "zlib", "zstd") for s in (0, 1, 2))),
@@ -94,6 +111,7 @@ CASES = {
     "lzf": each(dict(compression="lzf")),
     "szip": szip(),
     "zfp": zfp(),
+    "sz3": sz3(),
 }
 
 

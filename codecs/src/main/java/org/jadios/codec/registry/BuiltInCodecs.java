@@ -13,6 +13,7 @@ import org.jadios.codec.lz4.Lz4Codec;
 import org.jadios.codec.lzf.LzfCodec;
 import org.jadios.codec.plain.NullCodec;
 import org.jadios.codec.png.PngCodec;
+import org.jadios.codec.sz3.Sz3Codec;
 import org.jadios.codec.szip.SzipCodec;
 import org.jadios.codec.zfp.ZfpCodec;
 import org.jadios.codec.zstd.ZstdCodec;
@@ -69,6 +70,7 @@ final class BuiltInCodecs {
             case BitshuffleCodec.FILTER -> new BitshuffleCodec();
             case ZfpCodec.FILTER -> new ZfpCodec();
             case ZstdCodec.FILTER -> new ZstdCodec();
+            case Sz3Codec.FILTER -> new Sz3Codec();
             case Blosc2Codec.FILTER -> new Blosc2Codec();
             default -> null;
         };

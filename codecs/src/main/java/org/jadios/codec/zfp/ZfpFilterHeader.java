@@ -47,7 +47,7 @@ record ZfpFilterHeader(ZfpField field, ZfpMode mode) {
         for (int d = 0; d < extents.length; d++) {
             extents[d] = (word >>> (4 + d * share) & ~(-1L << share)) + 1;
         }
-        ZfpField field = new ZfpField(ZfpNumber.values()[(int) word & 3], extents);
+        ZfpField field = new ZfpField(ZfpNumber.ofCode((int) word & 3), extents);
         int mode = (int) (word >>> 52);
         if (mode == EXPERT && parameters.length < 6) {
             throw new DataFormatException("the header of its zfp filter ends early");

@@ -44,6 +44,10 @@ enum ZfpNumber {
         return type == DataType.INT32 ? INT32 : type == DataType.INT64 ? INT64 : null;
     }
 
+    static ZfpNumber ofCode(int code) {
+        return code == INT32.code ? INT32 : code == INT64.code ? INT64 : code == FLOAT.code ? FLOAT : DOUBLE;
+    }
+
     int bits() {
         return Byte.SIZE * bytes;
     }

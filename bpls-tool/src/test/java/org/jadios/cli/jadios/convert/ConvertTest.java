@@ -1,6 +1,7 @@
 package org.jadios.cli.jadios.convert;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.jadios.cli.testing.Cli.error;
 import static org.jadios.cli.testing.Cli.names;
 import static org.jadios.cli.testing.Cli.ok;
@@ -11,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
+import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Value;
@@ -218,8 +221,50 @@ class ConvertTest {
         assertThat(error("convert", kinds, out, "--steps", "3")).contains("steps 0 to 2");
         assertThat(error("convert", kinds, out, "--steps", "1-2")).contains("FIRST:LAST");
         assertThat(error("convert", kinds, out, "--subfiles", 3, "--ranks", 2)).contains("3 subfiles");
+        assertThat(error("convert", kinds, out, "-z", "zfp")).contains("needs one of --accuracy");
+        assertThat(error("convert", kinds, out, "--rate", 8)).contains("need --compress zfp");
+        assertThat(error("convert", kinds, out, "-z", "zfp", "--rate", 99)).contains("99");
+        assertThat(error("convert", kinds, out, "-z", "zfp", "--rate", 8, "--exact", "U"))
+                .contains("--exact U matches no array");
+        assertThat(error("convert", kinds, out, "-z", "lz4", "--filter", "zstd"))
+                .contains("unless the compressor is zstd");
         assertThat(error("convert", kinds, out, "--level", 3)).contains("--compress");
         assertThat(error("convert", kinds, out, "-z", "zstd", "--level", 12)).contains("12");
         assertThat(names(dir)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"out.bp", "out.h5", "out.nc"})
+    void zfpAppliesToTheFloatingArraysThatAreNotExempt(String name) {
+        double[] values = IntStream.range(0, 1000).mapToDouble(Math::sqrt).toArray();
+        Path input = dir.resolve("in.bp");
+        AdiosIO io = Adios.create().declareIO("in");
+        try (WriteEngine out = io.openWriter(input)) {
+            out.beginStep();
+            out.put(io.defineVariable("T", DataType.FLOAT64, Shape.global(1000)), values);
+            out.put(io.defineVariable("x", DataType.FLOAT64, Shape.global(1000)), values);
+            out.put(io.defineVariable("id", DataType.INT32, Shape.global(2)), new int[] {7, 9});
+            out.endStep();
+        }
+        ok("convert", input, dir.resolve(name), "-z", "zfp", "--accuracy", "0.01", "--exact", "x", "--ranks", 2);
+        try (ReadEngine in = Adios.open(dir.resolve(name))) {
+            assertThat(in.variables().stream()
+                            .filter(variable -> in.operators(variable, 0).contains("zfp"))
+                            .map(Variable::name))
+                    .containsExactly("T");
+            assertThat(in.get(in.variable("T", DataType.FLOAT64), Selection.all()))
+                    .isNotEqualTo(values)
+                    .containsExactly(values, within(0.01));
+            assertThat(in.get(in.variable("x", DataType.FLOAT64), Selection.all()))
+                    .isEqualTo(values);
+        }
+        for (String filter : name.equals("out.bp") ? List.<String>of() : List.of("zstd", "blosc")) {
+            ok("convert", input, dir.resolve(filter + name), "-z", "zstd", "--filter", filter);
+            try (ReadEngine in = Adios.open(dir.resolve(filter + name))) {
+                assertThat(in.operators(in.variable("T", DataType.FLOAT64), 0)).contains(filter);
+                assertThat(in.get(in.variable("T", DataType.FLOAT64), Selection.all()))
+                        .isEqualTo(values);
+            }
+        }
     }
 }
