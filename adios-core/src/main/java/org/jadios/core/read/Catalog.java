@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * step that rank 0 has not sent it. Thread-safe.
  */
 final class Catalog implements AutoCloseable {
-    /** How many steps stay of those that rank 0 sent, and of those that a stream has passed. */
+    /** How many steps stay of those that rank 0 sent. */
     private static final int KEPT_STEPS = 8;
 
     private final StoragePath dataset;
@@ -154,7 +154,7 @@ final class Catalog implements AutoCloseable {
     /** Forgets the steps before the given one, which a staging engine's writer no longer keeps for this reader. */
     synchronized void releaseBefore(long step) {
         firstStep = step;
-        recent.keepLatest(0);
+        recent.clear();
         loaded.clear();
     }
 
@@ -212,10 +212,7 @@ final class Catalog implements AutoCloseable {
         return step;
     }
 
-    /** Drops all but a few steps, for a stream, which seldom goes back and may run for weeks. */
-    synchronized void dropPassedSteps() {
-        recent.keepLatest(KEPT_STEPS);
-    }
+    
 
     private static void keepLast(Map<Long, Step> steps, int count) {
         while (steps.size() > count) {
@@ -433,7 +430,7 @@ final class Catalog implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        recent.keepLatest(0);
+        recent.clear();
         loaded.clear();
         if (source != null) {
             source.close();

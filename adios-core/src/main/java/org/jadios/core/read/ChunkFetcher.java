@@ -241,9 +241,7 @@ final class ChunkFetcher {
                 int piece = pieceSizeOf(file);
                 // A gap between sub-blocks or pages would be decoded or verified for nothing.
                 found = new RangeTable.Source(
-                        sources.size(),
-                        file,
-                        null,
+                        sources.size(), file, false, null,
                         alignmentOf(file),
                         piece,
                         piece,
@@ -251,12 +249,10 @@ final class ChunkFetcher {
                 weight += file.weight();
             } else {
                 found = new RangeTable.Source(
-                        sources.size(),
-                        file,
-                        checksum,
+                        sources.size(), file, true, checksum,
                         checksum == null ? 1 : checksum.pageSize(),
                         filePieceSize,
-                        filePieceSize + BufferPool.SPARE,
+                        filePieceSize + BufferPool.SPARE / 2,
                         mergeGap);
             }
             sources.add(found);

@@ -34,8 +34,7 @@ final class RangeTable {
      * @param requestSize the most bytes of a request for several ranges
      */
     record Source(
-            int number,
-            StoredBytes bytes,
+            int number, StoredBytes bytes, boolean isFile,
             StoredRange.@Nullable PageChecksum checksum,
             int alignment,
             int pieceSize,

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Tables and byte orders are told apart by identity.
 final class RequestReader implements AutoCloseable {
-    private final ChunkFetcher plan;
+    private static final int MEMORY_PAGE = 4096;
+
+private final ChunkFetcher plan;
     private final FetchRound round;
     private final ByteBuffer keptChecksums;
     private final ByteBuffer pooled = BufferPool.take();
@@ -65,9 +67,11 @@ final class RequestReader implements AutoCloseable {
             if (to - from == 1 && table == plan.ranges && readDirectly(source, cells, at)) {
                 return true;
             }
-            try {
-                source.bytes().read(position, bufferFor(Math.toIntExact(end - position)));
-            } catch (DamagedException e) {
+            int length = Math.toIntExact(end - position);
+// The kernel copies up to twice as fast if the bytes keep their offset within a page of memory.
+int skipped = source.isFile() && length + MEMORY_PAGE <= pooled.capacity() ? (int) (position % MEMORY_PAGE) : 0;
+long origin = position - skipped;
+try { source.bytes().read(position, bufferFor(skipped + length).position(skipped)); } catch (DamagedException e) {
                 if (to - from == 1) {
                     throw e;
                 }
@@ -79,9 +83,9 @@ final class RequestReader implements AutoCloseable {
             for (int place = from; place < to; place++) {
                 at = table.cellOf(place);
                 if (table == plan.ranges) {
-                    deliver(source, cells, at, position);
+                    deliver(source, cells, at, origin);
                 } else {
-                    keepChecksums(cells, at, position);
+                    keepChecksums(cells, at, origin);
                 }
             }
             return true;

@@ -11,15 +11,16 @@ import org.jadios.storage.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decoded steps that one reader keeps, so that a loop over variables and steps reads each step once, in whichever order it
- * runs. The readers of a process share {@link MemoryBudget#METADATA_CACHE}, and each drops its least recently used steps when
- * that is spent. Used by one thread at a time.
+ * The decoded steps that one reader keeps, so that a loop over variables and steps reads each step at most twice, in whichever order it
+ * runs. A single pass, such as a stream's, gains nothing from a large cache, so a reader keeps little until it comes back to a
+ * step that it has dropped. From then on it shares {@link MemoryBudget#METADATA_CACHE} with the other readers of the process.
+ * The least recently used steps go first. Used by one thread at a time.
  */
 final class StepCache {
     private static final long SHARED_BYTES = MemoryBudget.METADATA_CACHE.bytes();
 
-    /** What a reader may keep although others, which may never be closed, have spent the budget. */
-    private static final long OWN_BYTES = SHARED_BYTES / 64;
+    /** What any reader may keep, also when others, which may never be closed, have spent the budget. */
+private static final long OWN_BYTES = Math.min(2 << 20, SHARED_BYTES / 16);
 
     /** Steps of any size that stay, for a program that compares a step with the one before. */
     private static final int LEAST_STEPS = 2;
@@ -29,6 +30,11 @@ final class StepCache {
     private final Map<Long, Step> steps = new LinkedHashMap<>(16, 0.75f, true);
     private long weight;
     private @Nullable Step latest;
+
+/** The range of the steps that have been dropped, and whether one in it has been needed again. */
+private long firstDropped = Long.MAX_VALUE;
+private long lastDropped = -1;
+private boolean cameBack;
 
     /** One step's metadata, and the variables that have been decoded of it. */
     static final class Step {
@@ -66,6 +72,7 @@ final class StepCache {
     }
 
     void add(Step step) {
+cameBack |= step.number >= firstDropped && step.number <= lastDropped;
         steps.put(step.number, step);
         latest = step;
         grow(step, 256 + step.stored.weight());
@@ -83,23 +90,22 @@ final class StepCache {
         step.weight += bytes;
         weight += bytes;
         WEIGHT_IN_PROCESS.addAndGet(bytes);
-        while (steps.size() > LEAST_STEPS && weight > OWN_BYTES && WEIGHT_IN_PROCESS.get() > SHARED_BYTES) {
+        while (steps.size() > LEAST_STEPS && weight > OWN_BYTES && (!cameBack || WEIGHT_IN_PROCESS.get() > SHARED_BYTES)) {
             dropOldest();
         }
     }
 
-    /** Drops all but the given number of steps that were used last. */
-    void keepLatest(int count) {
-        while (steps.size() > count) {
-            dropOldest();
-        }
-        latest = count == 0 ? null : latest;
-    }
+    void clear() {
+while (!steps.isEmpty()) { dropOldest(); }
+latest = null;
+}
 
     private void dropOldest() {
         Iterator<Step> oldestFirst = steps.values().iterator();
         Step step = oldestFirst.next();
         oldestFirst.remove();
+firstDropped = Math.min(firstDropped, step.number);
+lastDropped = Math.max(lastDropped, step.number);
         weight -= step.weight;
         WEIGHT_IN_PROCESS.addAndGet(-step.weight);
         step.weight = 0;
