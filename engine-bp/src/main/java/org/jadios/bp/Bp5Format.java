@@ -1,5 +1,6 @@
 package org.jadios.bp;
 
+import org.jadios.bp.bp5.record.Bp5Step;
 import java.util.List;
 import java.util.Set;
 import org.jadios.bp.bp4.Bp4Metadata;
@@ -76,7 +77,9 @@ public final class Bp5Format implements Format {
     }
 
     @Override
-    public DataSource openData(StoragePath dataset, Settings settings) {
+public List<Class<?>> classesOfFirstGet() { return Bp5Step.decoderClasses(); }
+
+@Override public DataSource openData(StoragePath dataset, Settings settings) {
         return new Bp5Data(new Bp5Folder(dataset), settings.maxOpenFiles());
     }
 

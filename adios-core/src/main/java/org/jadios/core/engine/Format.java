@@ -1,5 +1,6 @@
 package org.jadios.core.engine;
 
+import java.util.List;
 import java.util.Set;
 import org.jadios.codec.Encoder;
 import org.jadios.core.config.EngineDeclaration;
@@ -57,7 +58,13 @@ public interface Format extends EngineDeclaration {
         throw Staging.noFiles(name());
     }
 
-    /** Prepares to read array data, and opens no file yet. */
+    /**
+ * Returns classes that a first get needs and the open does not. The core calls this on another thread, and initializes them
+ * there while the first dataset is being opened. Their static initializers must not refer to each other in a circle.
+ */
+default List<Class<?>> classesOfFirstGet() { return List.of(); }
+
+/** Prepares to read array data, and opens no file yet. */
     default DataSource openData(StoragePath dataset, Settings settings) {
         throw Staging.noFiles(name());
     }
