@@ -32,6 +32,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.Staging;
 import org.jadios.core.publish.DatasetView;
+import org.jadios.core.read.ClassPreloader;
 import org.jadios.core.read.CoreReader;
 import org.jadios.core.read.CoreStream;
 import org.jadios.core.read.StagingStream;
@@ -242,6 +243,7 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public ReadEngine openReader(Path path) {
+        ClassPreloader.prepareOpen();
         StoragePath dataset = StoragePath.of(path);
         Communicator comm = duplicateRanks("read ", dataset);
         try {

@@ -1,6 +1,5 @@
 package org.jadios.bp;
 
-import org.jadios.bp.bp5.record.Bp5Step;
 import java.util.List;
 import java.util.Set;
 import org.jadios.bp.bp4.Bp4Metadata;
@@ -8,6 +7,7 @@ import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.Bp5FolderLayout;
 import org.jadios.bp.bp5.read.Bp5Data;
 import org.jadios.bp.bp5.read.Bp5Metadata;
+import org.jadios.bp.bp5.record.Bp5Step;
 import org.jadios.bp.bp5.record.Bp5Types;
 import org.jadios.bp.bp5.write.Bp5Repair;
 import org.jadios.bp.bp5.write.Bp5Sink;
@@ -77,9 +77,12 @@ public final class Bp5Format implements Format {
     }
 
     @Override
-public List<Class<?>> classesOfFirstGet() { return Bp5Step.decoderClasses(); }
+    public List<Class<?>> classesOfFirstGet() {
+        return Bp5Step.decoderClasses();
+    }
 
-@Override public DataSource openData(StoragePath dataset, Settings settings) {
+    @Override
+    public DataSource openData(StoragePath dataset, Settings settings) {
         return new Bp5Data(new Bp5Folder(dataset), settings.maxOpenFiles());
     }
 

@@ -59,12 +59,14 @@ public interface Format extends EngineDeclaration {
     }
 
     /**
- * Returns classes that a first get needs and the open does not. The core calls this on another thread, and initializes them
- * there while the first dataset is being opened. Their static initializers must not refer to each other in a circle.
- */
-default List<Class<?>> classesOfFirstGet() { return List.of(); }
+     * Returns classes that a first get needs and the open does not. The core calls this on another thread, and initializes them
+     * there while the first dataset is being opened. Their static initializers must not refer to each other in a circle.
+     */
+    default List<Class<?>> classesOfFirstGet() {
+        return List.of();
+    }
 
-/** Prepares to read array data, and opens no file yet. */
+    /** Prepares to read array data, and opens no file yet. */
     default DataSource openData(StoragePath dataset, Settings settings) {
         throw Staging.noFiles(name());
     }

@@ -212,8 +212,6 @@ final class Catalog implements AutoCloseable {
         return step;
     }
 
-    
-
     private static void keepLast(Map<Long, Step> steps, int count) {
         while (steps.size() > count) {
             steps.remove(steps.keySet().iterator().next());

@@ -241,7 +241,10 @@ final class ChunkFetcher {
                 int piece = pieceSizeOf(file);
                 // A gap between sub-blocks or pages would be decoded or verified for nothing.
                 found = new RangeTable.Source(
-                        sources.size(), file, false, null,
+                        sources.size(),
+                        file,
+                        false,
+                        null,
                         alignmentOf(file),
                         piece,
                         piece,
@@ -249,7 +252,10 @@ final class ChunkFetcher {
                 weight += file.weight();
             } else {
                 found = new RangeTable.Source(
-                        sources.size(), file, true, checksum,
+                        sources.size(),
+                        file,
+                        true,
+                        checksum,
                         checksum == null ? 1 : checksum.pageSize(),
                         filePieceSize,
                         filePieceSize + BufferPool.SPARE / 2,

@@ -19,47 +19,115 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.BoxIndex;
 import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.core.kernel.RunCopier;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.ByteBuilder;
+import org.jadios.storage.FilePool;
 import org.jadios.storage.RecentChunks;
+import org.jadios.storage.Workers;
+import org.jadios.storage.WriterWatch;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Loads the classes that a get needs on another core, while a process opens its first dataset. Loading and verifying classes
  * is most of the time of a first open and get, and a program cannot be expected to have class data sharing set up.
  *
  * <p>Two threads may initialize these classes at once, so their static initializers must not refer to each other in a circle.
  */
-final class ClassPreloader implements Runnable {
-private static final Set<Format> PRELOADED = new HashSet<>();
+public final class ClassPreloader implements Runnable {
+    private static final Set<@Nullable Format> STARTED = new HashSet<>();
 
-private final Format format;
+    private final @Nullable Format format;
 
-private ClassPreloader(Format format) { this.format = format; }
+    private ClassPreloader(@Nullable Format format) {
+        this.format = format;
+    }
 
-/** Starts to load, unless a dataset of this format has been opened before or there is only one core. */
-static synchronized void start(Format format) {
-if (PRELOADED.add(format) && Runtime.getRuntime().availableProcessors() > 1) {
-Thread thread = new Thread(new ClassPreloader(format), "jadios-preload");
-thread.setDaemon(true);
-thread.start();
-}
-}
+    /** Starts to load what any open needs once it has found the dataset's format. */
+    public static void prepareOpen() {
+        start(null);
+    }
 
-@Override
-public void run() {
-try {
-load(List.of(RankMessage.Out.class, ByteBuilder.class, SelectedSteps.class, CatalogLookup.class, Failures.class, ChunkCache.class, RecentChunks.class, GetBatch.class, DataType.class, VariableSpec.class));
-load(format.classesOfFirstGet());
-load(List.of(Box.class, Selection.class, Selection.Internal.class, Memory.class, Memory.Internal.class, GetRequest.class, ChunkFetcher.class, RangeTable.class, RangeTable.Source.class, StoredRange.class, BlockTable.class, StoredVariable.class, StoredVariable.Chunks.class, BlockLayout.class));
-load(List.of(ResolvedSelection.class, BoxIndex.class, MemoryPlacement.class, ReadPlanner.class, BoxWalk.class, FetchRound.class, RequestReader.class, RunCopier.class, ThreadPoolExecutor.class, LinkedBlockingQueue.class));
-BufferPool.give(BufferPool.take());
-} catch (ClassNotFoundException | LinkageError | OutOfMemoryError e) {
-// The thread that needs what is missing will meet the same failure, and report it.
-}
-}
+    /** Starts to load what a get needs. */
+    static void prepareGet(Format format) {
+        start(format);
+    }
 
-private static void load(List<Class<?>> classes) throws ClassNotFoundException {
-for (Class<?> type : classes) { Class.forName(type.getName(), true, type.getClassLoader()); }
-}
+    /** Does nothing the second time, or if there is only one core. */
+    private static synchronized void start(@Nullable Format format) {
+        if (STARTED.add(format) && Runtime.getRuntime().availableProcessors() > 1) {
+            Thread thread = new Thread(new ClassPreloader(format), "jadios-preload");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    @Override
+    public void run() {
+        try {
+            if (format == null) {
+                load(List.of(
+                        CoreReader.class,
+                        DecodingReader.class,
+                        OpenDataset.class,
+                        Workers.class,
+                        FilePool.class,
+                        Catalog.class,
+                        StepCache.class,
+                        RankMessage.In.class,
+                        WriterWatch.class,
+                        ElementArray.class));
+                return;
+            }
+            load(List.of(
+                    RankMessage.Out.class,
+                    ByteBuilder.class,
+                    SelectedSteps.class,
+                    CatalogLookup.class,
+                    Failures.class,
+                    ChunkCache.class,
+                    RecentChunks.class,
+                    GetBatch.class,
+                    DataType.class,
+                    VariableSpec.class));
+            load(format.classesOfFirstGet());
+            load(List.of(
+                    Box.class,
+                    Selection.class,
+                    Selection.Internal.class,
+                    Memory.class,
+                    Memory.Internal.class,
+                    GetRequest.class,
+                    ChunkFetcher.class,
+                    RangeTable.class,
+                    RangeTable.Source.class,
+                    StoredRange.class,
+                    BlockTable.class,
+                    StoredVariable.class,
+                    StoredVariable.Chunks.class,
+                    BlockLayout.class));
+            load(List.of(
+                    ResolvedSelection.class,
+                    BoxIndex.class,
+                    MemoryPlacement.class,
+                    ReadPlanner.class,
+                    BoxWalk.class,
+                    FetchRound.class,
+                    RequestReader.class,
+                    RunCopier.class,
+                    ThreadPoolExecutor.class,
+                    LinkedBlockingQueue.class));
+            BufferPool.give(BufferPool.take());
+        } catch (ClassNotFoundException | LinkageError | OutOfMemoryError e) {
+            // The thread that needs what is missing will meet the same failure, and report it.
+        }
+    }
+
+    private static void load(List<Class<?>> classes) throws ClassNotFoundException {
+        for (Class<?> type : classes) {
+            Class.forName(type.getName(), true, type.getClassLoader());
+        }
+    }
 }

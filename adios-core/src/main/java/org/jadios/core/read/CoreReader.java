@@ -66,8 +66,8 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     /** Opens a dataset for random access, on a communicator that the reader then owns. Collective. */
     public static ReadEngine open(Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
-        ClassPreloader.start(format);
-return new DecodingReader(new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, null)));
+        ClassPreloader.prepareGet(format);
+        return new DecodingReader(new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, null)));
     }
 
     @Override

@@ -80,7 +80,7 @@ public final class CoreStream extends CoreReader implements StreamEngine {
      */
     private void enter(Catalog.StepFingerprint step) {
         Catalog catalog = dataset.catalog();
-        
+
         catalog.advance(step.step() + 1, step);
         try {
             catalog.load(dataset.comm(), List.of(step.step()));

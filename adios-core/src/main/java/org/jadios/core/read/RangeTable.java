@@ -34,7 +34,9 @@ final class RangeTable {
      * @param requestSize the most bytes of a request for several ranges
      */
     record Source(
-            int number, StoredBytes bytes, boolean isFile,
+            int number,
+            StoredBytes bytes,
+            boolean isFile,
             StoredRange.@Nullable PageChecksum checksum,
             int alignment,
             int pieceSize,

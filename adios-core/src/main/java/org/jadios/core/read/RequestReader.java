@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestReader implements AutoCloseable {
     private static final int MEMORY_PAGE = 4096;
 
-private final ChunkFetcher plan;
+    private final ChunkFetcher plan;
     private final FetchRound round;
     private final ByteBuffer keptChecksums;
     private final ByteBuffer pooled = BufferPool.take();
@@ -68,10 +68,13 @@ private final ChunkFetcher plan;
                 return true;
             }
             int length = Math.toIntExact(end - position);
-// The kernel copies up to twice as fast if the bytes keep their offset within a page of memory.
-int skipped = source.isFile() && length + MEMORY_PAGE <= pooled.capacity() ? (int) (position % MEMORY_PAGE) : 0;
-long origin = position - skipped;
-try { source.bytes().read(position, bufferFor(skipped + length).position(skipped)); } catch (DamagedException e) {
+            // The kernel copies up to twice as fast if the bytes keep their offset within a page of memory.
+            int skipped =
+                    source.isFile() && length + MEMORY_PAGE <= pooled.capacity() ? (int) (position % MEMORY_PAGE) : 0;
+            long origin = position - skipped;
+            try {
+                source.bytes().read(position, bufferFor(skipped + length).position(skipped));
+            } catch (DamagedException e) {
                 if (to - from == 1) {
                     throw e;
                 }

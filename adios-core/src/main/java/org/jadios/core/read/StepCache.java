@@ -20,7 +20,7 @@ final class StepCache {
     private static final long SHARED_BYTES = MemoryBudget.METADATA_CACHE.bytes();
 
     /** What any reader may keep, also when others, which may never be closed, have spent the budget. */
-private static final long OWN_BYTES = Math.min(2 << 20, SHARED_BYTES / 16);
+    private static final long OWN_BYTES = Math.min(2 << 20, SHARED_BYTES / 16);
 
     /** Steps of any size that stay, for a program that compares a step with the one before. */
     private static final int LEAST_STEPS = 2;
@@ -31,10 +31,11 @@ private static final long OWN_BYTES = Math.min(2 << 20, SHARED_BYTES / 16);
     private long weight;
     private @Nullable Step latest;
 
-/** The range of the steps that have been dropped, and whether one in it has been needed again. */
-private long firstDropped = Long.MAX_VALUE;
-private long lastDropped = -1;
-private boolean cameBack;
+    /** The range of the steps that have been dropped, and whether one in it has been needed again. */
+    private long firstDropped = Long.MAX_VALUE;
+
+    private long lastDropped = -1;
+    private boolean cameBack;
 
     /** One step's metadata, and the variables that have been decoded of it. */
     static final class Step {
@@ -72,7 +73,7 @@ private boolean cameBack;
     }
 
     void add(Step step) {
-cameBack |= step.number >= firstDropped && step.number <= lastDropped;
+        cameBack |= step.number >= firstDropped && step.number <= lastDropped;
         steps.put(step.number, step);
         latest = step;
         grow(step, 256 + step.stored.weight());
@@ -90,22 +91,26 @@ cameBack |= step.number >= firstDropped && step.number <= lastDropped;
         step.weight += bytes;
         weight += bytes;
         WEIGHT_IN_PROCESS.addAndGet(bytes);
-        while (steps.size() > LEAST_STEPS && weight > OWN_BYTES && (!cameBack || WEIGHT_IN_PROCESS.get() > SHARED_BYTES)) {
+        while (steps.size() > LEAST_STEPS
+                && weight > OWN_BYTES
+                && (!cameBack || WEIGHT_IN_PROCESS.get() > SHARED_BYTES)) {
             dropOldest();
         }
     }
 
     void clear() {
-while (!steps.isEmpty()) { dropOldest(); }
-latest = null;
-}
+        while (!steps.isEmpty()) {
+            dropOldest();
+        }
+        latest = null;
+    }
 
     private void dropOldest() {
         Iterator<Step> oldestFirst = steps.values().iterator();
         Step step = oldestFirst.next();
         oldestFirst.remove();
-firstDropped = Math.min(firstDropped, step.number);
-lastDropped = Math.max(lastDropped, step.number);
+        firstDropped = Math.min(firstDropped, step.number);
+        lastDropped = Math.max(lastDropped, step.number);
         weight -= step.weight;
         WEIGHT_IN_PROCESS.addAndGet(-step.weight);
         step.weight = 0;

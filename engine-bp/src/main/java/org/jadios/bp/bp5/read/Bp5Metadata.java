@@ -393,5 +393,7 @@ public final class Bp5Metadata implements MetadataSource {
     @Override
     public void close() {
         files.close();
+        records.close();
+        index.records().close();
     }
 }

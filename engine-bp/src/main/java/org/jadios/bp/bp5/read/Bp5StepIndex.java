@@ -222,18 +222,17 @@ public final class Bp5StepIndex {
     }
 
     private void scanRecords(RecordScanBuffer scan) {
-        ByteBuffer bytes = scan.bytes();
         long map = count == 0 ? 0 : runOf(count - 1L).mapAt;
         int writers = lastWriters;
         long position = endOf(count);
         for (int at = scan.load(position, StepRecord.FIXED); at >= 0; at = scan.load(position, StepRecord.FIXED)) {
-            byte kind = bytes.get(at);
-            long stated = bytes.getLong(at + 1);
-            long first = bytes.getLong(at + StepRecord.PREFIX);
+            byte kind = scan.get(at);
+            long stated = scan.getLong(at + 1);
+            long first = scan.getLong(at + StepRecord.PREFIX);
             boolean isMap = kind == WriterMap.KIND && stated == WriterMap.lengthFor(first);
             long length = isMap
                     ? stated
-                    : stepLength(kind, stated, first, writers, bytes.getLong(at + StepRecord.PREFIX + 16));
+                    : stepLength(kind, stated, first, writers, scan.getLong(at + StepRecord.PREFIX + 16));
             if (length < 0 || count == MOST_STEPS) {
                 damage = scan.isBlankFrom(position + StepRecord.PREFIX)
                         ? null
@@ -250,7 +249,7 @@ public final class Bp5StepIndex {
             } else {
                 add(position, (int) length + StepRecord.PREFIX, map);
                 lastWriters = writers;
-                nextMetadata = first + bytes.getLong(at + StepRecord.PREFIX + 8);
+                nextMetadata = first + scan.getLong(at + StepRecord.PREFIX + 8);
             }
             position += StepRecord.PREFIX + length;
         }

@@ -15,6 +15,8 @@ final class RecordScanBuffer {
     private final StoragePath file;
     private final long fileSize;
     private final ByteBuffer bytes;
+    private final byte[] array;
+    private final boolean bigEndian;
     private long start;
 
     /** Prepares to scan from the given position to the file's present end. */
@@ -22,9 +24,9 @@ final class RecordScanBuffer {
         this.files = files;
         this.file = file;
         fileSize = files.size(file);
-        bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(SIZE, fileSize - from)))
-                .order(order)
-                .limit(0);
+        array = new byte[(int) Math.max(0, Math.min(SIZE, fileSize - from))];
+        bytes = ByteBuffer.wrap(array).order(order).limit(0);
+        bigEndian = order.equals(ByteOrder.BIG_ENDIAN);
     }
 
     long fileSize() {
@@ -33,6 +35,23 @@ final class RecordScanBuffer {
 
     ByteBuffer bytes() {
         return bytes;
+    }
+
+    /** Returns the number at an index. Until the JIT has compiled them, the buffer's own methods take ten times as long. */
+    long getLong(int at) {
+        long value = (array[at] & 0xffL)
+                | (array[at + 1] & 0xffL) << 8
+                | (array[at + 2] & 0xffL) << 16
+                | (array[at + 3] & 0xffL) << 24
+                | (array[at + 4] & 0xffL) << 32
+                | (array[at + 5] & 0xffL) << 40
+                | (array[at + 6] & 0xffL) << 48
+                | (long) array[at + 7] << 56;
+        return bigEndian ? Long.reverseBytes(value) : value;
+    }
+
+    byte get(int at) {
+        return array[at];
     }
 
     /** Returns the index in {@link #bytes} of a range of the file, or -1 if the file ends before it does. */

@@ -105,7 +105,9 @@ final class Bp5ArrayDecoder {
         int at = put.member().field().offset();
         int blocks = blockCount(put);
         int[] writers = new int[blocks];
-        if (record.writer != 0) { Arrays.fill(writers, record.writer); }
+        if (record.writer != 0) {
+            Arrays.fill(writers, record.writer);
+        }
         long[] counts = new long[blocks * ndim];
         record.integers(at, arrayLayout.counts(), counts.length, counts, 0);
         long[] starts = new long[spec.kind() == Kind.GLOBAL_ARRAY ? counts.length : 0];

@@ -1,6 +1,5 @@
 package org.jadios.bp.bp5.record;
 
-import java.util.zip.CRC32C;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.zip.CRC32C;
 import org.jadios.Kind;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredStep;
@@ -59,11 +59,27 @@ public final class Bp5Step implements StoredStep {
     }
 
     /** Returns the classes that decoding a step and an array takes, in the order of their use. */
-public static List<Class<?>> decoderClasses() {
-return List.of(StepMetadata.class, CRC32C.class, CommittedStep.class, RecordSchema.class, FfsStruct.class, MetaArrayLayout.class, FieldNames.class, Bp5Types.class, RecordSchema.Member.class, VariableRecord.class, SameFormat.class, Put.class, Bp5ArrayDecoder.class, Bp5ChunkLocations.class, PageChecksums.class);
-}
+    public static List<Class<?>> decoderClasses() {
+        return List.of(
+                StepMetadata.class,
+                CRC32C.class,
+                CommittedStep.class,
+                RecordSchema.class,
+                FfsStruct.class,
+                MetaArrayLayout.class,
+                FieldNames.class,
+                Bp5Types.class,
+                RecordSchema.Member.class,
+                VariableRecord.class,
+                SameFormat.class,
+                Put.class,
+                Bp5ArrayDecoder.class,
+                Bp5ChunkLocations.class,
+                PageChecksums.class);
+    }
 
-@Override public Collection<VariableSpec<?>> variables() {
+    @Override
+    public Collection<VariableSpec<?>> variables() {
         Map<String, VariableSpec<?>> specs = new LinkedHashMap<>();
         for (Map.Entry<RecordSchema, SameFormat> entry : byFormat.entrySet()) {
             Collection<VariableSpec<?>> written = entry.getKey().variables(entry.getValue().written);

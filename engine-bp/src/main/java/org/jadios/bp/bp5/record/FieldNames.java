@@ -63,13 +63,14 @@ public final class FieldNames {
             int dash = text.indexOf('-', start);
             start = dash + Integer.parseInt(text.substring(start, dash)) + 2;
         }
-        String[] parts = text.substring(start).split("_", 3);
-        int size = Integer.parseInt(parts[0]);
-        DataType<?, ?> type = Bp5Types.ofCode(Integer.parseInt(parts[1]));
+        int afterSize = text.indexOf('_', start);
+        int afterCode = text.indexOf('_', afterSize + 1);
+        int size = Integer.parseInt(text.substring(start, afterSize));
+        DataType<?, ?> type = Bp5Types.ofCode(Integer.parseInt(text.substring(afterSize + 1, afterCode)));
         if (type == null || type == DataType.STRING || size < 1 || size > LARGEST_STRUCT) {
             return null;
         }
-        String name = type == DataType.STRUCT ? parts[2].substring(2 * FormatId.SIZE + 1) : parts[2];
+        String name = text.substring(afterCode + 1 + (type == DataType.STRUCT ? 2 * FormatId.SIZE + 1 : 0));
         String problem = derived
                 ? "it is a derived variable, of which only the expression is stored"
                 : type == DataType.STRUCT ? null : problem(type, size, order);

@@ -30,17 +30,18 @@ public record FormatId(int head, long hash) {
 
     /** Returns the ID of a description. */
     public static FormatId of(byte[] description) {
-        ByteBuffer words = ElementArray.littleEndian(Arrays.copyOf(description, (description.length + 11) / 12 * 12));
+        int[] words = new int[(description.length + 11) / 12 * 3];
+        ElementArray.littleEndian(Arrays.copyOf(description, words.length * 4))
+                .asIntBuffer()
+                .get(words);
         int[] state = new int[3];
         Arrays.fill(state, 0xDEADBEEF + description.length);
-        while (words.hasRemaining()) {
-            for (int i = 0; i < 3; i++) {
-                state[i] += words.getInt();
-            }
-            for (int i = 0; i < MIX_ROTATIONS.length && words.hasRemaining(); i++) {
-                int z = state[(i + 2) % 3];
-                state[i % 3] = (state[i % 3] - z) ^ Integer.rotateLeft(z, MIX_ROTATIONS[i]);
-                state[(i + 2) % 3] += state[(i + 1) % 3];
+        for (int at = 0; at < words.length; at += 3) {
+            state[0] += words[at];
+            state[1] += words[at + 1];
+            state[2] += words[at + 2];
+            if (at + 3 < words.length) {
+                mix(state);
             }
         }
         for (int i = 0; i < FINAL_ROTATIONS.length; i++) {
@@ -50,6 +51,22 @@ public record FormatId(int head, long hash) {
         return new FormatId(
                 2 << 24 | (description.length / 4 & LENGTH_BITS),
                 (long) state[2] << 32 | Integer.toUnsignedLong(state[1]));
+    }
+
+    /** Six rounds, each of which changes two words and then turns the three by one place. */
+    private static void mix(int[] state) {
+        int x = state[0];
+        int y = state[1];
+        int z = state[2];
+        for (int rotation : MIX_ROTATIONS) {
+            int mixed = (x - z) ^ (z << rotation | z >>> -rotation);
+            x = y;
+            y = z + x;
+            z = mixed;
+        }
+        state[0] = x;
+        state[1] = y;
+        state[2] = z;
     }
 
     /** Returns the length of the description. */

@@ -66,6 +66,14 @@ public record MetadataBytes(ByteBuffer buffer, String source, long origin) {
     /** Returns the bytes before the next zero. */
     public byte[] terminated(long at) {
         int end = check(at, 0, 1);
+        if (buffer.hasArray()) {
+            // A first open reads all names in the interpreter, where the buffer's methods are slow.
+            byte[] array = buffer.array();
+            int offset = buffer.arrayOffset();
+            for (int size = size(); end < size && array[offset + end] != 0; ) {
+                end++;
+            }
+        }
         while (end < size() && buffer.get(end) != 0) {
             end++;
         }

@@ -1,0 +1,108 @@
+package org.jadios.tests.scale;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.Box;
+import org.jadios.DataType;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.Value;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A new JVM's first open and get stay short: they load few classes, and link no lambda, record method or pattern. */
+@Timeout(120)
+class FirstReadTest {
+    /** Each class costs about a third of a millisecond. Raise this only for a gain that is worth that to every program. */
+    private static final int MOST_CLASSES = 200;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void readingBp5LoadsFewClassesAndLinksNothing() throws IOException {
+        Path dataset = folder.resolve("run.bp");
+        AdiosIO io = Adios.create().declareIO("write");
+        io.setParameter("Durability", "None");
+        io.defineAttribute("unit", "K");
+        Variable<double[]> field = io.defineVariable("T", DataType.FLOAT64, Shape.global(2, 50_000));
+        Value<Integer> cycle = io.defineValue("cycle", DataType.INT32);
+        double[] row = new double[50_000];
+        Arrays.fill(row, 1.5);
+        try (WriteEngine out = io.openWriter(dataset)) {
+            for (int step = 0; step < 3; step++) {
+                out.beginStep();
+                out.put(field, Box.of(new long[] {1, 0}, new long[] {1, 50_000}), row);
+                out.put(field, Box.of(new long[] {0, 0}, new long[] {1, 50_000}), row);
+                out.put(cycle, 10 * step);
+                out.endStep();
+            }
+        }
+
+        Path log = folder.resolve("classes.log");
+        String printed = Command.run(Tools.java(Script.class, "-Xlog:class+load:file=" + log + ":none"), dataset)
+                .checkedOut();
+        assertThat(printed.strip()).isEqualTo("2 variables, 50000 columns, 1.5 K in cycle 20");
+        List<String> loaded = Files.readAllLines(log).stream()
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .dropWhile(name -> !name.equals(Adios.class.getName()))
+                .toList();
+        assertThat(loaded.stream().filter(name -> name.startsWith("org.jadios.")))
+                .hasSizeBetween(50, MOST_CLASSES);
+        // The JDK's own lambdas and streams, as in ServiceLoader, come ready from its archive of classes.
+        assertThat(loaded.stream().filter(name -> name.startsWith("org.jadios.") && name.contains("$$Lambda")))
+                .isEmpty();
+        assertThat(Stream.of(
+                                "java.lang.runtime.ObjectMethods",
+                                "java.lang.invoke.StringConcatFactory",
+                                "java.util.regex.Pattern",
+                                "java.util.Formatter",
+                                "java.text.Normalizer")
+                        .filter(loaded::contains))
+                .isEmpty();
+    }
+
+    /** What an analysis script does first. */
+    static final class Script {
+        private Script() {}
+
+        public static void main(String[] args) {
+            AdiosIO io = Adios.create().declareIO("read");
+            io.setEngine("BP5");
+            io.setParameter("Threads", "2");
+            try (ReadEngine in = io.openReader(Path.of(args[0]))) {
+                Variable<double[]> field = in.variable("T", DataType.FLOAT64);
+                double[] all = in.get(field, Selection.all().atLastStep());
+                in.get(
+                        field,
+                        Selection.box(Box.of(new long[] {0, 7}, new long[] {2, 3}))
+                                .overSteps(0, 3));
+                // Tests are compiled with linked concatenation.
+                System.out.println(new StringBuilder()
+                        .append(in.variables().size())
+                        .append(" variables, ")
+                        .append(in.shape(field, 2)[1])
+                        .append(" columns, ")
+                        .append(all[99_999])
+                        .append(' ')
+                        .append(in.attribute("unit").value(DataType.STRING))
+                        .append(" in cycle ")
+                        .append(in.get(in.value("cycle", DataType.INT32), 2)));
+            }
+        }
+    }
+}
