@@ -57,7 +57,9 @@ class FirstReadTest {
         String printed = Command.run(Tools.java(Script.class, "-Xlog:class+load:file=" + log + ":none"), dataset)
                 .checkedOut();
         assertThat(printed.strip()).isEqualTo("2 variables, 50000 columns, 1.5 K in cycle 20");
+        // The made-up format of the core's tests is no part of the library.
         List<String> loaded = Files.readAllLines(log).stream()
+                .filter(line -> !line.contains("Postcard"))
                 .map(line -> line.substring(0, line.indexOf(' ')))
                 .dropWhile(name -> !name.equals(Adios.class.getName()))
                 .toList();
