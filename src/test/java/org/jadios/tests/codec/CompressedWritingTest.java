@@ -2,6 +2,8 @@ package org.jadios.tests.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.jadios.DataType.FLOAT32;
 import static org.jadios.DataType.FLOAT64;
 import static org.jadios.DataType.INT32;
 
@@ -105,11 +107,57 @@ class CompressedWritingTest {
 
     @Test
     void aChunkThatRanksShareIsCompressedOnce() throws IOException {
-        append(dir.resolve("one.h5"), 1, "zfp", ACCURACY);
-        append(dir.resolve("three.h5"), 3, "zfp", ACCURACY);
-        assertThat(Arrays.mismatch(read(dir.resolve("three.h5"), 0), read(dir.resolve("one.h5"), 0)))
+        // The first of its two chunks is larger than a piece.
+        Wave wide = new Wave(5, 150, 201);
+        for (int ranks : new int[] {1, 3}) {
+            Path dataset = dir.resolve(ranks + ".h5");
+            ThreadRanks.run(ranks, comm -> {
+                AdiosIO io = io(comm, dataset, "zfp", ACCURACY);
+                try (WriteEngine out = io.openWriter(dataset)) {
+                    wide.put(out, wide.define(io, "T"), out.beginStep(), comm);
+                    out.endStep();
+                }
+            });
+        }
+        assertThat(wide.error(0, read(dir.resolve("3.h5"), 0))).isLessThanOrEqualTo(0.01);
+        assertThat(Arrays.mismatch(read(dir.resolve("3.h5"), 0), read(dir.resolve("1.h5"), 0)))
                 .isEqualTo(-1);
-        assertThat(Files.size(dir.resolve("one.h5"))).isLessThan(WAVE.values(0).length);
+        assertThat(Files.size(dir.resolve("3.h5"))).isLessThan(2L * wide.values(0).length);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.bp", "a.h5"})
+    void localAndSparseArraysOfFloatsKeepTheBound(String name) {
+        Path dataset = dir.resolve(name);
+        float[] values = new float[3000];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = (float) Math.sqrt(i + 1);
+        }
+        Box place = Box.of(new long[] {7, 5_000_003}, new long[] {3, 1000});
+        try (Log unused = new Log()) {
+            ThreadRanks.run(2, comm -> {
+                AdiosIO io = io(comm, dataset, "zfp", ACCURACY);
+                io.addOperation("sparse", "zfp", ACCURACY);
+                Variable<float[]> sparse = io.defineVariable("sparse", FLOAT32, Shape.global(100, 10_000_000));
+                try (WriteEngine out = io.openWriter(dataset)) {
+                    out.beginStep();
+                    out.putDeferred(io.defineVariable("T", FLOAT32, Shape.local()), Box.ofCount(30, 100), values);
+                    if (comm.rank() == 1) {
+                        out.put(sparse, place, values);
+                    }
+                    out.endStep();
+                }
+            });
+        }
+        try (ReadEngine in = Adios.open(dataset)) {
+            assertThat(in.get(in.variable("T", FLOAT32), Selection.block(1)))
+                    .isNotEqualTo(values)
+                    .containsExactly(values, within(0.01f));
+            Variable<float[]> sparse = in.variable("sparse", FLOAT32);
+            assertThat(in.get(sparse, Selection.box(place))).containsExactly(values, within(0.01f));
+            assertThat(in.get(sparse, Selection.box(Box.of(new long[] {7, 5_000_000}, new long[] {3, 3}))))
+                    .containsOnly(0);
+        }
     }
 
     @ParameterizedTest

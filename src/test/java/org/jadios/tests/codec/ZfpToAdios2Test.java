@@ -20,6 +20,7 @@ import org.jadios.Shape;
 import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** ADIOS2 reads what jadios compressed with zfp, and gets bit for bit the values that jadios reads. */
+/** ADIOS2 reads what jadios compressed with zfp, and gets bit for bit the values that jadios reads. Large blocks need little memory. */
 @Tag("slow")
 @Timeout(120)
 class ZfpToAdios2Test {
@@ -85,6 +86,12 @@ class ZfpToAdios2Test {
                 }
             }
         }
+    }
+
+    @Test
+    void aBlockOfFourTimesTheHeapIsWrittenAndRead(@TempDir Path folder) {
+        List<String> java = Tools.java(LargeZfpBlock.class, Tools.OPTIMISING, "-Xmx64m", "-XX:MaxDirectMemorySize=64m");
+        assertThat(Command.run(java, folder.resolve("large.bp")).checkedOut()).isEqualTo("[zfp]\n");
     }
 
     private static Wave waveOf(String name) {
