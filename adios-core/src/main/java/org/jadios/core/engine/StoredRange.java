@@ -3,6 +3,7 @@ package org.jadios.core.engine;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.zip.CRC32C;
+import org.jadios.DamagedException;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,12 @@ public final class StoredRange {
          * @param page the page's number within its chunk
          */
         int of(ByteBuffer bytes, CRC32C crc, long key, long page);
+
+        /** Returns the failure for a page that does not match its checksum. */
+        default DamagedException mismatch(StoredBytes file, long position, int length) {
+            return new DamagedException(
+                    "%s, offset %s: %s bytes do not match their checksum".formatted(file, position, length));
+        }
     }
 
     /**

@@ -179,16 +179,11 @@ final class RequestReader implements AutoCloseable {
                 int length = (int) Math.min(pageSize, end - position);
                 int first = (int) (position - origin);
                 if (kind.of(bytes.limit(first + length).position(first), crc, key, page) != stored.getInt(index)) {
-                    throw mismatch(source, position, length);
+                    throw kind.mismatch(source.bytes(), position, length);
                 }
             }
         }
         verifiedEnd = Math.max(verifiedEnd, end);
-    }
-
-    private static DamagedException mismatch(RangeTable.Source source, long position, int length) {
-        return new DamagedException(
-                "%s, offset %s: %s bytes do not match their checksum".formatted(source.bytes(), position, length));
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.zip.CRC32C;
 import org.jadios.DamagedException;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.StoredBytes;
 
 /**
  * Computes the checksums that jadios stores for an array in an HDF5 file. They form a dataset of their own:
@@ -37,12 +38,21 @@ public final class Hdf5Checksums {
             crc.update(bytes);
             return (int) crc.getValue() ^ zeros;
         }
+
+        @Override
+        public DamagedException mismatch(StoredBytes file, long position, int length) {
+            return mismatchIn("the page at offset " + position, file.toString());
+        }
     };
 
     private Hdf5Checksums() {}
 
     /** Returns the error for stored bytes that do not match their checksum. The subject is in the singular. */
     public static DamagedException mismatch(String subject, StoragePath file) {
+        return mismatchIn(subject, file.toString());
+    }
+
+    private static DamagedException mismatchIn(String subject, String file) {
         return new DamagedException(("%s in %s differs from its checksum: the file is damaged, or was edited by another"
                         + " program. VerifyChecksums=Off reads it anyway")
                 .formatted(subject, file));
