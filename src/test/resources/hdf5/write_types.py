@@ -69,9 +69,8 @@ def numbers(h5):
     h5["times"] = np.array(["2020-01-01"], "M8[s]").astype(h5py.opaque_dtype("M8[s]"))
     raw(h5, "bits", h5t.STD_B16BE, (2,), b"\x01\x02\x80\x00")
     odd = h5t.STD_I32BE.copy()
-    odd.set_precision(11)
+    odd.set_precision(20)
     odd.set_offset(3)
-    odd.set_size(3)
     record = h5t.create(h5t.COMPOUND, 8)
     record.insert(b"odd", 0, odd)
     record.insert(b"half", 5, h5t.IEEE_F16BE)
@@ -167,7 +166,8 @@ def create(name, flavour):
 library.H5Tcopy.restype = hid
 PARTS = strings, numbers, compounds, sequences, references
 for flavour in ("earliest", "latest") if small else ("earliest", "latest", "short", "shared"):
-    for part in PARTS:
+    # HDF5 itself garbles references that have short addresses.
+    for part in PARTS[:-1] if flavour == "short" else PARTS:
         with create(f"types-{part.__name__}-{flavour}.h5", flavour) as h5:
             part(h5)
 with create("beyond-h5py.h5", "latest") as h5:

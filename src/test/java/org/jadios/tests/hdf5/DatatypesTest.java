@@ -72,7 +72,7 @@ class DatatypesTest {
 
     @Test
     void filesAndTheirCopiesInBothFormatsAreAsH5pyReadsThem() {
-        assertThat(files).hasSize(20);
+        assertThat(files).hasSize(19);
         files.forEach(file -> comparison.compare(file, file));
         for (String part : List.of("strings", "numbers", "compounds", "sequences", "references")) {
             Path bp = dir.resolve(part + "-copy.bp");
@@ -201,6 +201,9 @@ class DatatypesTest {
                     .hasSize(7)
                     .noneMatch(variable -> variable.name().startsWith("/table/at"));
         }
+        converted = Cli.run("convert", sample("references"), out.resolve("paths.h5"));
+        assertThat(converted.checkedOut() + converted.err())
+                .contains("References cannot be written", "'/links/to'", "'regions'");
         ok("convert", sample("numbers"), dir.resolve("numbers.h5"));
         ok("export", compounds, "table", "-s", "1,0", "-o", dir.resolve("table.npy"));
         assertThat(python("check_copied_types.py", dir)).isEqualTo("ok\n");

@@ -123,7 +123,7 @@ public record StoredType(
         return of(Form.ARRAY, item.type, (int) size, all, List.of(new Member("", 0, item.scalar())));
     }
 
-    /** Returns a sequence, with the fields {@code lengths} and {@code items}. */
+    /** Returns a sequence, with a field for its length and one for its {@link #ITEMS}. */
     public static StoredType sequence(int size, StoredType item) {
         return of(
                 Form.SEQUENCE,

@@ -12,7 +12,7 @@ import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.StoredType;
 import org.jadios.core.engine.StoredType.Form;
-import org.jadios.hdf5.layout.EnumAttributes;
+import org.jadios.hdf5.layout.DatatypeAttributes;
 import org.jadios.hdf5.layout.HeaderMessage;
 import org.jadios.storage.MemoryBudget;
 
@@ -116,10 +116,13 @@ final class AttributeMessage {
             DataType<?, ?> shown = chars ? DataType.CHAR : type.type();
             found.add(Attributes.ofBytes(path, shown, array, type.numbers(bytes)));
             if (!type.enumValues().isEmpty()) {
-                EnumAttributes.describe(path + ".", type, found);
+                DatatypeAttributes.describe(path + ".", type, found);
             }
         } else if (type.type() == DataType.STRING) {
             found.add(Attributes.ofStrings(path, array, strings(type, bytes, array, heap)));
+            if (type.isReference()) {
+                DatatypeAttributes.describe(path + ".", type, found);
+            }
         } else {
             for (StoredType.Member member : type.members()) {
                 ByteBuffer field = type.select(member, bytes, heap);

@@ -18,7 +18,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.hdf5.layout.EnumAttributes;
+import org.jadios.hdf5.layout.DatatypeAttributes;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.NetcdfNames;
 import org.jadios.hdf5.parse.GroupLink;
@@ -136,10 +136,10 @@ final class GroupTree {
             VariableDataset member = VariableDataset.read(object.file(), object, path, name(path), siblings);
             members.put(member.spec().name(), member);
             specs.put(member.spec().name(), member.spec());
-            List<Attribute> enums = new ArrayList<>();
-            EnumAttributes.describe(
-                    member.spec().name() + "/", member.dataset().element().stored(), enums);
-            for (Attribute attribute : enums) {
+            List<Attribute> ofDatatype = new ArrayList<>();
+            DatatypeAttributes.describe(
+                    member.spec().name() + "/", member.dataset().element().stored(), ofDatatype);
+            for (Attribute attribute : ofDatatype) {
                 attributes.put(attribute.name(), attribute);
             }
             addAttributes(member.spec().name(), member.attributes());

@@ -14,7 +14,7 @@ import org.jadios.hdf5.encode.DatasetMessages;
 import org.jadios.hdf5.encode.Datatypes;
 import org.jadios.hdf5.encode.ElementBytes;
 import org.jadios.hdf5.encode.MetadataBuffer;
-import org.jadios.hdf5.layout.EnumAttributes;
+import org.jadios.hdf5.layout.DatatypeAttributes;
 import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.JournalEntry.Described;
@@ -56,14 +56,14 @@ final class PlainLayoutWriter extends JournaledLayoutWriter {
         }
     }
 
-    /** Returns the datatype that {@link EnumAttributes} give a dataset or an attribute, which then stands for them, or null. */
+    /** Returns the datatype that {@link DatatypeAttributes} give a dataset or an attribute, which then stands for them, or null. */
     private byte @Nullable [] takeEnumeration(String prefix, DataType<?, ?> type) {
-        Map<String, Long> members = EnumAttributes.membersOf(prefix, type, attributes);
+        Map<String, Long> members = DatatypeAttributes.membersOf(prefix, type, attributes);
         if (members.isEmpty()) {
             return null;
         }
-        tree.removeAttribute(prefix + EnumAttributes.NAMES);
-        tree.removeAttribute(prefix + EnumAttributes.VALUES);
+        tree.removeAttribute(prefix + DatatypeAttributes.NAMES);
+        tree.removeAttribute(prefix + DatatypeAttributes.VALUES);
         return Datatypes.enumeration(type, members);
     }
 

@@ -28,12 +28,14 @@ import org.jadios.cli.jadios.common.NameOptions;
  */
 final class ConversionPlan {
     private static final long VARYING = -1;
+    private static final String REFERENCE_KIND = "reference_kind";
 
     private final Path input;
     private final boolean plain;
     private final List<Long> steps;
     private final NameOptions.Chosen chosen;
     private final Set<String> finerThanDouble = new TreeSet<>();
+    private final Set<String> references = new TreeSet<>();
     private final Set<String> structs = new TreeSet<>();
     private final Map<String, Variable<?>> variables = new TreeMap<>();
 
@@ -61,6 +63,15 @@ final class ConversionPlan {
                     .filter(variable -> StructFields.hasFields(variable)
                             && chosen.variables().contains(variable.name()))
                     .forEach(struct -> plan.structs.add(struct.name()));
+        }
+        // Only HDF5 has references, and a reader marks the paths as which it shows them.
+        if (steps.length > 0
+                && in.info().format().equals("HDF5")
+                && !in.info().producer().equals("jadios")) {
+            in.attributes(steps[steps.length - 1]).keySet().stream()
+                    .filter(name -> name.matches("(?s).*[./]" + REFERENCE_KIND) && chosen.hasAttribute(name))
+                    .forEach(name ->
+                            plan.references.add(name.substring(0, name.length() - REFERENCE_KIND.length() - 1)));
         }
         return plan;
     }
@@ -141,6 +152,10 @@ final class ConversionPlan {
         if (!structs.isEmpty()) {
             warnings.add("Structs cannot be written, so each field of '" + String.join("', '", structs)
                     + "' became a variable of its own, of the same name");
+        }
+        if (!references.isEmpty()) {
+            warnings.add("References cannot be written, so those of '" + String.join("', '", references)
+                    + "' became strings with their targets' paths");
         }
         finerThanDouble.stream()
                 .filter(instructions.values()::contains)

@@ -9,20 +9,23 @@ import org.jadios.DataType;
 import org.jadios.core.engine.StoredType;
 
 /**
- * The attributes {@code enum_names} and {@code enum_values}, as which readers show the members of an HDF5 enumeration. A copy
- * in any format keeps them, and the Plain layout turns them back into the enumeration.
+ * The attributes by which readers show what an HDF5 datatype says beyond its elements: the members of an enumeration, and that
+ * strings stand for references. A copy in any format keeps them, and the Plain layout restores the enumeration.
  */
-public final class EnumAttributes {
+public final class DatatypeAttributes {
     /** A datatype must fit in one message of a header. */
     private static final int MAX_BYTES = 60_000;
 
-    /** The array of strings. */
+    /** The names of an enumeration, as an array of strings. */
     public static final String NAMES = "enum_names";
 
     /** The array of {@code int64_t}, with a value for each name. */
     public static final String VALUES = "enum_values";
 
-    private EnumAttributes() {}
+    /** The string that says which kind of reference some paths were. */
+    private static final String REFERENCE_KIND = "reference_kind";
+
+    private DatatypeAttributes() {}
 
     /** Returns the members that some attributes, by their paths, give an integer. Their own start with the prefix. Empty unless they are valid. */
     public static Map<String, Long> membersOf(String prefix, DataType<?, ?> type, Map<String, Attribute> attributes) {
@@ -56,7 +59,7 @@ public final class EnumAttributes {
         return Set.copyOf(members.values()).size() == words.length && bytes <= MAX_BYTES ? members : Map.of();
     }
 
-    /** Adds the attributes of each enumeration that is, or lies within, some elements. Their names start with the prefix. */
+    /** Adds the attributes of each enumeration or reference that is, or lies within, some elements. Their names start with the prefix. */
     public static void describe(String prefix, StoredType type, List<Attribute> into) {
         Map<String, Long> members = type.scalar().enumValues();
         if (!members.isEmpty()) {
@@ -66,6 +69,14 @@ public final class EnumAttributes {
                     prefix + VALUES,
                     DataType.INT64,
                     members.values().stream().mapToLong(Long::longValue).toArray()));
+        }
+        if (type.scalar().isReference()) {
+            String kind = switch (type.scalar().form()) {
+                case OBJECT_REFERENCE -> "object";
+                case REGION_REFERENCE -> "region";
+                default -> "any";
+            };
+            into.add(Attribute.of(prefix + REFERENCE_KIND, DataType.STRING, kind));
         }
         for (StoredType.Member member : type.scalar().members()) {
             describe(prefix + member.name() + "/", member.type(), into);
