@@ -217,13 +217,15 @@ for latest in False, True:
         shared(h5)
     with create("narrow-trees", latest, creation(tree=2)) as h5:
         h5.create_dataset("deep", data=numbers(9, 40), chunks=(1, 1))
-    for sizes in ((4, 4), (2, 2)) if small else ((4, 4), (2, 2), (8, 4), (4, 8), (2, 4)):
+    for sizes in ((4, 4),) if small else ((4, 4), (2, 2), (8, 4), (4, 8), (2, 4)):
         with create("sizes-%d-%d" % sizes, latest, creation(sizes)) as h5:
             everyday(h5)
             h5.create_dataset("chunked", data=numbers(5, 7), chunks=(2, 3), compression="gzip")
             # HDF5 itself cannot read an unlimited extent from fewer than 8 bytes.
             if sizes[1] == 8:
                 few_chunks(h5)
+    if small:
+        continue
     # h5jam puts a user block in front of a file, and leaves its base address as it was.
     name = f"shared-{'latest' if latest else 'earliest'}.h5"
     with open(name, "rb") as plain, open("moved-" + name, "wb") as moved:
@@ -235,11 +237,12 @@ for latest in False, True:
         everyday(h5)
         virtual(h5, "virtual", (3, 4), "i4", [(select((3, 4)), ".", "single", select((3, 4)))])
 
-plist = creation()
-plist.set_file_space_strategy(h5f.FSPACE_STRATEGY_PAGE, True, 1)
-with create("paged", True, plist) as h5:
-    few_chunks(h5)
-    everyday(h5)
+if not small:
+    plist = creation()
+    plist.set_file_space_strategy(h5f.FSPACE_STRATEGY_PAGE, True, 1)
+    with create("paged", True, plist) as h5:
+        few_chunks(h5)
+        everyday(h5)
 
 os.makedirs("special", exist_ok=True)
 os.chdir("special")
@@ -253,7 +256,7 @@ with h5py.File("writing.tmp", "w", libver="latest") as h5:
 with h5py.File("external.h5", "w") as h5:
     h5.create_dataset("raw", data=np.arange(10, dtype=">i2"), external=[("a.bin", 4, 7), ("b.bin", 0, h5f.UNLIMITED)])
     h5.create_dataset("half written", (4,), "i2", external="c.bin")[:2] = 7
-    h5["array"] = h5py.ExternalLink("../sources/100%.h5", "/link")
+    h5["array"] = h5py.ExternalLink("external.h5", "/raw")
     h5["loop"] = h5py.ExternalLink("external.h5", "/loop")
 with h5py.File("family%d.h5", "w", driver="family", memb_size=2048) as h5:
     h5["v"] = numbers(2000)

@@ -34,6 +34,26 @@ class FuzzTest {
         DatatypesTest.python("write_types.py", dir, "small");
         DatatypesTest.writeStrings(dir.resolve("ours-strings.h5"));
         DatatypesTest.writeStrings(dir.resolve("ours-strings.nc"));
+        fuzz(dir);
+    }
+
+    @Test
+    void mutantsOfEveryKindOfIndexAndMapping(@TempDir Path dir) throws IOException {
+        Hdf5.python("write_storage.py", dir, "small");
+        // HDF5 2 has a layout and mappings of its own.
+        Path newer = Files.createDirectory(dir.resolve("2"));
+        FiltersTest.python("write_storage.py", newer, "small");
+        for (String name : List.of("indexes-latest.h5", "virtuals-latest.h5")) {
+            Files.move(newer.resolve(name), dir.resolve("2-" + name));
+        }
+        Files.move(dir.resolve("special/external.h5"), dir.resolve("external.h5"));
+        for (String name : List.of("a.bin", "b.bin", "c.bin")) {
+            Files.move(dir.resolve("special").resolve(name), dir.resolve(name));
+        }
+        fuzz(dir);
+    }
+
+    private static void fuzz(Path dir) throws IOException {
         List<Path> samples;
         try (Stream<Path> files = Files.list(dir)) {
             samples = files.filter(file -> file.toString().matches(".*\\.(h5|nc)"))

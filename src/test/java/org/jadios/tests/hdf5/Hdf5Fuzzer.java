@@ -22,11 +22,14 @@ import org.jadios.tests.support.Fuzzer;
 /** A program that damages HDF5 files, corrects the checksums of their structures, and reads the results. */
 final class Hdf5Fuzzer extends Fuzzer {
     private static final Pattern SIGNATURES =
-            Pattern.compile("\\x89HDF|OHDR|OCHK|FRHP|FHIB|BT(HD|IN|LF)|[EF]A(HD|IB|SB|DB)");
-    private static final int LONGEST_STRUCTURE = 5000;
+            Pattern.compile("\\x89HDF|OHDR|OCHK|FRHP|FHIB|SMTB|BT(HD|IN|LF)|[EF]A(HD|IB|SB|DB)");
+    private static final int LONGEST_STRUCTURE = 9000;
 
     /** The start and the end of each structure that is followed by its checksum. */
     private final List<int[]> structures = new ArrayList<>();
+
+    /** The start, the place of the checksum and the length of each direct block of a fractal heap. */
+    private final List<int[]> heapBlocks = new ArrayList<>();
 
     private int[] places = {};
 
@@ -38,15 +41,57 @@ final class Hdf5Fuzzer extends Fuzzer {
     protected void study(byte[] sound) {
         places = placesInUse(sound);
         structures.clear();
+        heapBlocks.clear();
+        String text = new String(sound, StandardCharsets.ISO_8859_1);
+        SIGNATURES.matcher(text).results().forEach(found -> {
+            int next = addStructure(sound, found.start());
+            // The pages of an array follow its data block, and have no signature.
+            while (next > 0 && found.group().endsWith("ADB")) {
+                next = addStructure(sound, next);
+            }
+        });
+        // The mappings of a virtual dataset are an object in a global heap, after a header of 16 bytes.
+        Pattern.compile("GCOL").matcher(text).results().forEach(found -> {
+            ByteBuffer view = littleEndian(sound);
+            for (int at = found.start() + 16; at + 16 < sound.length && view.getChar(at) != 0; ) {
+                int end = at + 16 + view.getInt(at + 8) - 4;
+                if (end < at + 12 || end > sound.length - 4) {
+                    return;
+                } else if (end > at + 16 && view.getInt(end) == checksum(sound, at + 16, end)) {
+                    structures.add(new int[] {at + 16, end});
+                }
+                at += (end + 4 - at + 7) & -8;
+            }
+        });
+        Pattern.compile("FHDB").matcher(text).results().forEach(found -> addHeapBlock(sound, found.start()));
+    }
+
+    /** Returns the end of the checksum of the structure that starts at an offset, or -1 if none does. */
+    private int addStructure(byte[] sound, int start) {
         ByteBuffer view = littleEndian(sound);
-        SIGNATURES
-                .matcher(new String(sound, StandardCharsets.ISO_8859_1))
-                .results()
-                .forEach(found -> IntStream.range(
-                                found.end(), Math.min(found.start() + LONGEST_STRUCTURE, sound.length - 3))
-                        .filter(end -> view.getInt(end) != 0 && view.getInt(end) == checksum(sound, found.start(), end))
-                        .findFirst()
-                        .ifPresent(end -> structures.add(new int[] {found.start(), end})));
+        for (int end = start + 4; end < Math.min(start + LONGEST_STRUCTURE, sound.length - 3); end++) {
+            if (view.getInt(end) != 0 && view.getInt(end) != -1 && view.getInt(end) == checksum(sound, start, end)) {
+                structures.add(new int[] {start, end});
+                return end + 4;
+            }
+        }
+        return -1;
+    }
+
+    private void addHeapBlock(byte[] sound, int start) {
+        for (int length = 512; length <= Math.min(4096, sound.length - start); length *= 2) {
+            for (int at = start + 9; at <= start + 18; at++) {
+                int[] block = {start, at, length};
+                if (checksumOfHeapBlock(sound, block) == littleEndian(sound).getInt(at)) {
+                    heapBlocks.add(block);
+                }
+            }
+        }
+    }
+
+    private static int checksumOfHeapBlock(byte[] bytes, int[] block) {
+        ByteBuffer copy = littleEndian(Arrays.copyOfRange(bytes, block[0], block[0] + block[2]));
+        return Lookup3.of(copy.putInt(block[1] - block[0], 0));
     }
 
     /** Returns the offsets of the bytes outside long runs of zeros, which are most of a small file and never read. */
@@ -76,11 +121,17 @@ final class Hdf5Fuzzer extends Fuzzer {
                         structures.isEmpty() ? anyPlace() & -8 : structures.get(random.nextInt(structures.size()))[0]);
             }
         }
+        heapBlocks.forEach(block -> view.putInt(block[1], checksumOfHeapBlock(bytes, block)));
         structures.forEach(range -> view.putInt(range[1], checksum(bytes, range[0], range[1])));
         return random.nextInt(20) == 0 ? Arrays.copyOf(bytes, anyPlace()) : bytes;
     }
 
+    /** Half of all places are in a structure, so that small ones among large arrays get their share. */
     private int anyPlace() {
+        if (!structures.isEmpty() && random.nextBoolean()) {
+            int[] range = structures.get(random.nextInt(structures.size()));
+            return random.nextInt(range[0], range[1]);
+        }
         return places[random.nextInt(places.length)];
     }
 
