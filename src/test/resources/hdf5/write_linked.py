@@ -70,9 +70,10 @@ with h5py.File("data/missing.h5", "w") as h5:
     virtual(h5, "outgrown", (".", "long"))
     h5.create_dataset("storage", (4,), "i4", external="moved-away.bin")
     h5["link"] = h5py.ExternalLink("moved-away.h5", "v")
-    layout = h5py.VirtualLayout((4,), "i4", maxshape=(None,))
-    layout[: h5py.h5s.UNLIMITED] = h5py.VirtualSource("moved-away.h5", "v", (4,), maxshape=(None,))[: h5py.h5s.UNLIMITED]
-    h5.create_virtual_dataset("unlimited", layout)
+    for name, source in ("unlimited", ("moved-away.h5", "v")), ("grown", (".", "long")), ("grown twice", (".", "grown")):
+        layout = h5py.VirtualLayout((4,), "i4", maxshape=(None,))
+        layout[: h5py.h5s.UNLIMITED] = h5py.VirtualSource(*source, (4,), maxshape=(None,))[: h5py.h5s.UNLIMITED]
+        h5.create_virtual_dataset(name, layout)
     for name in "even0", "odd0", "odd1":
         h5[name] = np.array([1, 2, 3, 4], "i4")
     series(h5, "gap", "even%b", "odd%b")

@@ -179,7 +179,9 @@ def virtuals(h5):
     rows, columns = (ENDLESS, 3), (3, ENDLESS)
     every_row = lambda shape=(4, 3), most=rows: select(shape, ((0, 0), (1, 1), (1, 1), (ENDLESS, 3)), most=most)
     virtual(h5, "grown", (4, 3), "i4", [(every_row(), other, "grown", every_row())], rows)
-    virtual(h5, "grown twice", (2, 3), "i4", [(every_row(), ".", "grown", every_row())], rows)
+    if small:
+        # HDF5 does not see that the inner one has grown, so h5py is no judge of this.
+        virtual(h5, "grown twice", (2, 3), "i4", [(every_row(), ".", "grown", every_row())], rows)
     pairs = select((3, 2), ((0, 1), (1, ENDLESS), (1, 3), (3, 2)), most=columns)
     virtual(h5, "wider", (3, 2), "i4", [(pairs, other, "wider", select((3, 2), ((0, 0), (3, ENDLESS)), most=columns))], columns)
     frames = select((0, 3), ((1, 0), (ENDLESS, 1), (3, 1), (2, 3)), most=rows)

@@ -42,7 +42,7 @@ class FuzzTest {
         Hdf5.python("write_storage.py", dir, "small");
         // HDF5 2 has a layout and mappings of its own.
         Path newer = Files.createDirectory(dir.resolve("2"));
-        FiltersTest.python("write_storage.py", newer, "small");
+        Hdf5.pythonOfHdf5Two("write_storage.py", newer, "small");
         for (String name : List.of("indexes-latest.h5", "virtuals-latest.h5")) {
             Files.move(newer.resolve(name), dir.resolve("2-" + name));
         }

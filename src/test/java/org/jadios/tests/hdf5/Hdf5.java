@@ -19,6 +19,12 @@ final class Hdf5 {
         return tool("python", List.of("-B", "-X", "utf8", path), List.of(arguments));
     }
 
+    /** Runs one of the tests' scripts with the h5py of HDF5 2. */
+    static void pythonOfHdf5Two(String script, Object... arguments) {
+        Path path = Tools.root().resolve("src/test/resources/hdf5").resolve(script);
+        Command.run(Tools.hdf5("python"), "-B", path, List.of(arguments)).checkedOut();
+    }
+
     /** Returns the words that start a JVM without the jars that match a pattern. */
     static List<String> without(String jars, Class<?> main, String... options) {
         List<String> words = new ArrayList<>(Tools.java(main, options));

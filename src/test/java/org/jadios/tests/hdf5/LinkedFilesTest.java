@@ -135,6 +135,12 @@ class LinkedFilesTest {
     }
 
     @Test
+    void anUnlimitedMappingGrowsWithItsSourceAlsoThroughAnother() {
+        assertThat(read("data/missing.h5", "/grown")).containsExactly(0, 1, 2, 3, 4, 5);
+        assertThat(read("data/missing.h5", "/grown twice")).containsExactly(0, 1, 2, 3, 4, 5);
+    }
+
+    @Test
     void aLimitedMappingTakesTheFirstRowsOfASourceThatHasGrown() {
         assertThat(read("data/missing.h5", "/outgrown")).containsExactly(0, 1, 2, 3);
     }

@@ -52,9 +52,7 @@ class StorageKindsTest {
     @BeforeAll
     static void generate() throws IOException {
         Hdf5.python("write_storage.py", Files.createDirectory(dir.resolve("1.14")));
-        Path script = Tools.root().resolve("src/test/resources/hdf5/write_storage.py");
-        Command.run(Tools.hdf5("python"), "-B", script, Files.createDirectory(dir.resolve("2")))
-                .checkedOut();
+        Hdf5.pythonOfHdf5Two("write_storage.py", Files.createDirectory(dir.resolve("2")));
     }
 
     private static List<Path> files(String release) throws IOException {
