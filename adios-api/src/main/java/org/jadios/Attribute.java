@@ -5,7 +5,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +124,11 @@ public final class Attribute {
 
     /** Returns the elements as objects of the type's {@link DataType#valueClass()}, whatever the type. */
     public List<Object> values() {
-        return IntStream.range(0, length()).mapToObj(i -> element(type, i)).toList();
+        Object[] values = new Object[length()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = element(type, i);
+        }
+        return List.of(values);
     }
 
     private <A> Object element(DataType<A, ?> as, int index) {

@@ -61,6 +61,11 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
+    public List<Class<?>> classesOfFirstGet() {
+        return Hdf5Metadata.decoderClasses();
+    }
+
+    @Override
     public DataSource openData(StoragePath dataset, Settings settings) {
         return new Hdf5Data(dataset, new FilePool(settings.maxOpenFiles(), dataset), settings);
     }

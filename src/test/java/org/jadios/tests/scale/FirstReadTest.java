@@ -20,22 +20,22 @@ import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A new JVM's first open and get stay short: they load few classes, and link no lambda, record method or pattern. */
 @Timeout(120)
 class FirstReadTest {
-    /** Each class costs about a third of a millisecond. Raise this only for a gain that is worth that to every program. */
-    private static final int MOST_CLASSES = 200;
-
     @TempDir
     Path folder;
 
-    @Test
-    void readingBp5LoadsFewClassesAndLinksNothing() throws IOException {
-        Path dataset = folder.resolve("run.bp");
+    /** Each class costs about a third of a millisecond. Raise a limit only for a gain that is worth that to every program. */
+    @ParameterizedTest
+    @CsvSource({"run.bp, BP5, 200", "run.h5, HDF5, 220"})
+    void readingLoadsFewClassesAndLinksNothing(String file, String engine, int mostClasses) throws IOException {
+        Path dataset = folder.resolve(file);
         AdiosIO io = Adios.create().declareIO("write");
         io.setParameter("Durability", "None");
         io.defineAttribute("unit", "K");
@@ -54,7 +54,8 @@ class FirstReadTest {
         }
 
         Path log = folder.resolve("classes.log");
-        String printed = Command.run(Tools.java(Script.class, "-Xlog:class+load:file=" + log + ":none"), dataset)
+        String printed = Command.run(
+                        Tools.java(Script.class, "-Xlog:class+load:file=" + log + ":none"), dataset, engine)
                 .checkedOut();
         assertThat(printed.strip()).isEqualTo("2 variables, 50000 columns, 1.5 K in cycle 20");
         // The made-up format of the core's tests is no part of the library.
@@ -64,7 +65,7 @@ class FirstReadTest {
                 .dropWhile(name -> !name.equals(Adios.class.getName()))
                 .toList();
         assertThat(loaded.stream().filter(name -> name.startsWith("org.jadios.")))
-                .hasSizeBetween(50, MOST_CLASSES);
+                .hasSizeBetween(50, mostClasses);
         // The JDK's own lambdas and streams, as in ServiceLoader, come ready from its archive of classes.
         assertThat(loaded.stream().filter(name -> name.startsWith("org.jadios.") && name.contains("$$Lambda")))
                 .isEmpty();
@@ -84,7 +85,7 @@ class FirstReadTest {
 
         public static void main(String[] args) {
             AdiosIO io = Adios.create().declareIO("read");
-            io.setEngine("BP5");
+            io.setEngine(args[1]);
             io.setParameter("Threads", "2");
             try (ReadEngine in = io.openReader(Path.of(args[0]))) {
                 Variable<double[]> field = in.variable("T", DataType.FLOAT64);

@@ -68,6 +68,21 @@ public final class Hdf5Object {
         }
     }
 
+    /** Returns the classes that decoding an object's attributes, links and dataset takes, in the order of their use. */
+    public static List<Class<?>> decoderClasses() {
+        return List.of(
+                AttributeMessage.class,
+                DatatypeMessage.class,
+                Dataspace.class,
+                GroupLink.class,
+                Hdf5Dataset.class,
+                ElementType.class,
+                LayoutMessage.class,
+                DataLayout.Contiguous.class,
+                DataLayout.Chunked.class,
+                DataLayout.OnDemand.class);
+    }
+
     /** Returns the file that holds the object. */
     public Hdf5File file() {
         return file;

@@ -10,9 +10,12 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredStep;
+import org.jadios.hdf5.layout.BlockInfo;
+import org.jadios.hdf5.layout.Hdf5Layout;
 import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.Hdf5File;
+import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterWatch;
@@ -97,6 +100,24 @@ public final class Hdf5Metadata implements MetadataSource {
                 locked || isMarkedOpen() || (root.isStepped() && !root.isCounted()),
                 notices,
                 damage == null ? List.of() : List.of(damage));
+    }
+
+    /** Returns the classes that decoding a step and an array takes, in the order of their use. */
+    public static List<Class<?>> decoderClasses() {
+        List<Class<?>> classes = new ArrayList<>(Hdf5Object.decoderClasses());
+        classes.addAll(List.of(
+                StepGroups.class,
+                Hdf5Layout.class,
+                Hdf5Step.class,
+                StepMark.class,
+                Hdf5VariableDecoder.class,
+                StoredArray.Checks.class,
+                VariableDataset.class,
+                BlockInfo.class,
+                StoredArray.class,
+                FileBytes.class,
+                Hdf5ChunkLocations.class));
+        return classes;
     }
 
     /** Returns whether the superblock says that the last writer has not closed the file. */
