@@ -150,8 +150,7 @@ class SafeDefaultsTest {
         "1, 0, 4"
     })
     void aRequestOutsideTheDataEndsThatReaderAlone(long step, long offset, long length) throws IOException {
-        StreamEngine in = stream.open().reader();
-        try (RawPeer faulty = RawPeer.connect(file.read().address())) {
+        StreamEngine in = stream.withLength(3).open().reader(); try (RawPeer faulty = RawPeer.connect(file.read().address())) {
             WriterResponse writer = faulty.join(file.read().handle());
             stream.write(1);
             faulty.await(MessageType.STEP_METADATA);

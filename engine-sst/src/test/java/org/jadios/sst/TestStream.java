@@ -30,7 +30,9 @@ final class TestStream {
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final Path name;
-    private int length = 3;
+    /** Too long to travel with the metadata. */
+private int length = 2000;
+
     private AdiosIO writing;
     private WriteEngine out;
 

@@ -27,11 +27,14 @@ import org.jadios.tests.contract.model.Step;
  * All that ADIOS2 reads from a dataset, as lines of the driver, and what those must be.
  *
  * @param mode {@code stream} or {@code random}
+ * @param folder where the driver writes
  */
-record Dump(Path dataset, Plan plan, String mode) {
+record Dump(Path dataset, Plan plan, String mode, Path folder) {
+Dump(Path dataset, Plan plan, String mode) { this(dataset, plan, mode, dataset.getParent()); }
+
     /** Returns the path to which each rank adds its number. */
     Path output() {
-        return dataset.resolveSibling(dataset.getFileName() + "." + mode);
+        return folder.resolve(dataset.getFileName() + "." + mode);
     }
 
     /** Returns the words that tell the driver how to read certain variables. */

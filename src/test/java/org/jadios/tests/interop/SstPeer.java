@@ -1,5 +1,6 @@
 package org.jadios.tests.interop;
 
+import org.jadios.WriteEngine;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Path;
@@ -31,10 +32,10 @@ final class SstPeer {
     /**
      * One stream of a variable of every kind and type.
      *
-     * @param action {@code send}, {@code receive}, or {@code refuse} for a reader that prints why it cannot attach
+     * @param action {@code send} or {@code receive}
      * @param ranks on our side
      * @param writers the number of ranks that write
-     * @param parameters ours, as {@code KEY=VALUE}. {@code compressor} compresses all arrays.
+     * @param parameters ours, as {@code KEY=VALUE}. {@code compressor} compresses all arrays, and {@code pause} is the milliseconds to idle after the open.
      */
     record Turn(String action, Path stream, int ranks, int writers, long seed, String parameters) {
         Plan plan() {
@@ -78,37 +79,33 @@ final class SstPeer {
     public static void main(String[] arguments) {
         List<Turn> turns = Stream.of(arguments).map(Turn::parse).toList();
         if (Mpi.launched()) {
-            Mpi.run(comm -> turns.forEach(turn -> play(turn, comm)));
+            Mpi.run(comm -> { for (Turn turn : turns) { play(turn, comm); } });
         } else {
             turns.forEach(turn -> ThreadRanks.run(turn.ranks(), comm -> play(turn, comm)));
         }
     }
 
-    private static void play(Turn turn, Communicator comm) {
+    private static void play(Turn turn, Communicator comm) throws InterruptedException {
         AdiosIO io = Adios.create(comm).declareIO("peer");
         io.setEngine("SST");
         Map<String, String> operation = new HashMap<>();
+long pause = 0;
         for (String parameter :
                 turn.parameters().isEmpty() ? new String[0] : turn.parameters().split(" ", -1)) {
             String[] pair = parameter.split("=", 2);
             if (pair[0].equals("compressor")) {
                 operation.put(pair[0], pair[1]);
-            } else {
+            } else if (pair[0].equals("pause")) { pause = Long.parseLong(pair[1]); } else {
                 io.setParameter(pair[0], pair[1]);
             }
         }
 
-        Plan plan = turn.plan();
-        if (turn.action().equals("send")) {
-            new Player(plan, io, comm.rank(), turn.seed(), "blosc", operation)
-                    .play(io.openWriter(turn.stream()), 0, plan.steps().size());
-        } else if (turn.action().equals("receive")) {
-            try (StreamEngine in = io.openStream(turn.stream())) {
-                new Checker(plan, in, turn.seed() + comm.rank()).check();
-            }
-        } else {
-            System.out.println(
-                    catchThrowable(() -> io.openStream(turn.stream())).getMessage());
-        }
-    }
-}
+Plan plan = turn.plan();
+if (turn.action().equals("send")) {
+ Player player = new Player(plan, io, comm.rank(), turn.seed(), "blosc", operation);
+ WriteEngine out = io.openWriter(turn.stream());
+ Thread.sleep(pause);
+ player.play(out, 0, plan.steps().size());
+} else { try (StreamEngine in = io.openStream(turn.stream())) {
+ Thread.sleep(pause);
+ new Checker(plan, in, turn.seed() + comm.rank()).check(); } } } }

@@ -17,16 +17,18 @@ import org.jadios.benchmarks.driver.StreamDriver;
  * and a plain socket. Each pair runs in a network namespace with no way out, because ADIOS2 looks up outside hosts.
  */
 public final class StagingSuite {
-    private static final String PAIR = "ip link set lo up || exit; \"$@\" write & \"$@\" read && wait $!";
+    private static final int ROUNDS = 7;
+private static final String PAIR = "ip link set lo up || exit; \"$@\" write & \"$@\" read && wait $!";
 
     /**
      * A stream of one array of doubles.
      *
-     * @param steps in one round. The first half of the rounds warms up.
+     * @param steps in one round
+     * @param warmUp the rounds that jadios runs before those that count. The others need only two.
      * @param target the least speed, in multiples of ADIOS2's
      */
     private record StreamRow(
-            String name, String title, int elements, int steps, int rounds, int queueLimit, double target) {}
+            String name, String title, int elements, int steps, int warmUp, int queueLimit, double target) {}
 
     private StagingSuite() {}
 
@@ -37,10 +39,9 @@ public final class StagingSuite {
                         "Steps of 128 MB",
                         quick ? 200_000 : 16_000_000,
                         quick ? 1 : 4,
-                        quick ? 2 : 10,
-                        2,
+                        quick ? 1 : 12, 2,
                         1.5),
-                new StreamRow("sst-tiny", "Steps of 8 bytes", 1, quick ? 20 : 5000, quick ? 2 : 16, 16, 3));
+                new StreamRow("sst-tiny", "Steps of 8 bytes", 1, quick ? 20 : 5000, quick ? 1 : 60, 16, 3));
     }
 
     /** Returns what each row measures, by its name. */
@@ -71,8 +72,8 @@ public final class StagingSuite {
             jadios.add("sst");
             List<String> plain = new ArrayList<>(BenchmarkSettings.java(StreamDriver.class, List.of()));
             plain.add("tcp");
-            double ours = stepsPerSecond(jadios, row, setup, setup.parameters());
-            double socket = stepsPerSecond(plain, row, setup, Map.of());
+            double ours = stepsPerSecond(jadios, row, row.warmUp, setup, setup.parameters());
+            double socket = stepsPerSecond(plain, row, 2, setup, Map.of());
             double theirs = withoutPeer.isPresent() ? Double.NaN : fastestAdios2(row, setup);
             String verdict = Double.isNaN(theirs)
                     ? "not measured"
@@ -107,17 +108,16 @@ public final class StagingSuite {
         for (String preload : row.elements > 1 ? List.of("On", "Off") : List.of("On")) {
             fastest = Math.max(
                     fastest,
-                    stepsPerSecond(
-                            driver, row, setup, Map.of("DataTransport", "WAN", "SpeculativePreloadMode", preload)));
+                    stepsPerSecond(driver, row, 2, setup, Map.of("DataTransport", "WAN", "SpeculativePreloadMode", preload)));
         }
         return fastest;
     }
 
     private static double stepsPerSecond(
-            List<String> driver, StreamRow row, BenchmarkSettings setup, Map<String, String> parameters)
+            List<String> driver, StreamRow row, int warmUp, BenchmarkSettings setup, Map<String, String> parameters)
             throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory(setup.folder(), row.name);
-        int rounds = setup.rounds() > 0 ? 2 * setup.rounds() : row.rounds;
+        int rounds = warmUp + (setup.rounds() > 0 ? setup.rounds() : ROUNDS);
         List<String> words = new ArrayList<>(List.of("unshare", "--map-root-user", "--net", "sh", "-c", PAIR, "-"));
         words.addAll(driver);
         Stream.of(folder.resolve("stream"), row.elements, row.steps, rounds, "QueueLimit=" + row.queueLimit)
@@ -127,7 +127,7 @@ public final class StagingSuite {
         ChildProcesses.run(new ProcessBuilder(words).redirectOutput(times.toFile()));
 
         long[] nanos = Files.readAllLines(times).stream()
-                .skip(rounds / 2)
+                .skip(warmUp)
                 .mapToLong(Long::parseLong)
                 .sorted()
                 .toArray();

@@ -38,7 +38,8 @@ public final class SstConnection {
     /** A peer that lets this many buffers pile up asks for data without taking it. */
     private static final int MOST_QUEUED_BUFFERS = 1 << 20;
 
-    private static final int BUFFERS_PER_WRITE = 32;
+    private static final long BURST_NANOS = 100_000;
+private static final int BUFFERS_PER_WRITE = 32;
     private static final int READS_PER_TURN = 16;
 
     /** One side's part in the protocol. Its methods must not wait, and one that throws ends the connection. */
@@ -75,7 +76,9 @@ public final class SstConnection {
     private final Deque<Queued> outbox = new ArrayDeque<>();
     private final Set<MessageType> described = EnumSet.noneOf(MessageType.class);
     private @Nullable SelectionKey key;
-    private boolean awaitsRoom;
+    private long lastSentSoon = System.nanoTime() - BURST_NANOS;
+private boolean flushPlanned;
+private boolean awaitsRoom;
     private boolean finishing;
     private boolean outputEnded;
 
@@ -138,7 +141,20 @@ public final class SstConnection {
         flush();
     }
 
-    /** Sends a message that the given bytes complete, and then runs an action, also if the connection has ended. */
+    /**
+ * Like {@link #send}, but messages that follow each other closely share a system call. Such a message waits for a
+ * millisecond at most, or until the next {@link #flush}.
+ */
+public synchronized void sendSoon(OutgoingMessage message) {
+  queue(message);
+  long now = System.nanoTime();
+  if (now - lastSentSoon > BURST_NANOS) { flush(); } else if (!flushPlanned) { flushPlanned = true; node.flushSoon(this); }
+  lastSentSoon = now;
+}
+
+synchronized void flushAsPlanned() { flushPlanned = false; flush(); }
+
+/** Sends a message that the given bytes complete, and then runs an action, also if the connection has ended. */
     public synchronized void send(OutgoingMessage header, List<ByteBuffer> data, Runnable whenDone) {
         queue(header);
         for (ByteBuffer bytes : data) {
@@ -158,7 +174,8 @@ public final class SstConnection {
         }
     }
 
-    private void flush() {
+    /** Writes as much of what is queued as the socket takes. */
+public synchronized void flush() {
         try {
             while (!outputEnded && !awaitsRoom && !outbox.isEmpty()) {
                 writeSome();

@@ -84,7 +84,7 @@ final class ControlLink extends WriterLink {
     }
 
     void release(long step) {
-        connection().send(ControlMessages.release(Objects.requireNonNull(writer).controlHandle(), step));
+        connection().sendSoon(ControlMessages.release(Objects.requireNonNull(writer).controlHandle(), step));
     }
 
     /** Releases all steps, for good. */

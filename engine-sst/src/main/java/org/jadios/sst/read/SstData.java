@@ -1,5 +1,7 @@
 package org.jadios.sst.read;
 
+import org.jadios.sst.wire.InlineData;
+import org.jadios.bp.bp5.record.MetadataBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -36,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * needs that rank's bytes. Thread-safe.
  */
 final class SstData implements DataSource {
-    private static final Storage.Costs COSTS = new Storage.Costs(Duration.ofNanos(16_000), 2_048_000_000L);
+    private static final Storage.Costs COSTS = new Storage.Costs(Duration.ofNanos(16_000), 2_048_000_000L, 4);
     private static final int LONGEST_REQUEST = 64 << 20;
     private static final int PLAUSIBLE_RATIO = 100;
     private static final int HARMLESS_BYTES = 16 << 20;
@@ -47,6 +49,9 @@ final class SstData implements DataSource {
     private final int readerRank;
     private final List<WritingRank> writers = new ArrayList<>();
     private volatile boolean lostWriter;
+
+/** On rank 0, the step that is held, whose records may carry its data. */
+private volatile StepInbox.@Nullable Announced announced;
 
     /** Prepares to read. On rank 0, the control link also serves for the data of the writer's rank 0. */
     SstData(
@@ -65,7 +70,9 @@ final class SstData implements DataSource {
         }
     }
 
-    boolean hasLostWriter() {
+    void enter(StepInbox.Announced step) { announced = step; }
+
+boolean hasLostWriter() {
         return lostWriter;
     }
 
@@ -208,6 +215,10 @@ final class SstData implements DataSource {
 
         void read(long step, long offset, ByteBuffer into) {
             int length = into.remaining();
+StepInbox.Announced current = announced;
+MetadataBytes inline = current != null && current.number() == step ? InlineData.find(current.records().get(number)) : null;
+if (inline != null) { into.put(inline.slice(offset, length, ByteOrder.LITTLE_ENDIAN).buffer()); return; }
+
             try {
                 link.read(
                         connection(),

@@ -104,11 +104,13 @@ public final class SstSubscription implements Subscription {
             requested = true;
             control().requestStep();
         }
-        StepStatus status = inbox.await(timeout);
+        StepStatus status = inbox.await(Duration.ZERO);
+if (status != StepStatus.OK) { control().connection().flush(); status = inbox.await(timeout); }
         if (status == StepStatus.OK) {
             StepInbox.Announced step = inbox.take();
             requested = false;
-            held = step;
+            data.enter(step);
+held = step;
             stepCount = step.number() + 1;
         }
         return status;

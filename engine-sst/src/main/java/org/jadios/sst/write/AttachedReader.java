@@ -76,8 +76,7 @@ final class AttachedReader {
     }
 
     private void send(OutgoingMessage message) {
-        if (untilActive == null) {
-            connection.send(message);
+        if (untilActive == null) { connection.sendSoon(message);
         } else {
             untilActive.add(message);
         }

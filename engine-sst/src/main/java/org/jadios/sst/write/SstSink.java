@@ -1,5 +1,7 @@
 package org.jadios.sst.write;
 
+import org.jadios.sst.wire.InlineData;
+import org.jadios.storage.ByteBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -184,8 +186,8 @@ public final class SstSink implements StepSink {
                             variable -> withoutMinMax.add(variable.declaration().name()));
         }
         ByteBuffer encoded = records.encode(step.variables(), places, data.size());
-        byte[] record = new byte[encoded.remaining()];
-        encoded.get(record);
+        byte[] record = data.size() > 0 && data.size() <= InlineData.MOST_BYTES / comm.size()
+ ? InlineData.append(encoded, data.range(0, data.size()).get(0)) : new ByteBuilder().put(encoded).toArray();
         FfsFormat.Entry format = records.format();
         StepPublisher.Share mine = new StepPublisher.Share(
                 record,

@@ -223,6 +223,7 @@ final class StepQueue {
     }
 
     private void await() {
+readers.forEach(reader -> reader.connection.flush());
         try {
             wait();
         } catch (InterruptedException e) {

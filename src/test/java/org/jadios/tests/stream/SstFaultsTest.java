@@ -1,0 +1,232 @@
+package org.jadios.tests.stream;
+
+import java.util.function.LongPredicate;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.jadios.Adios;
+import org.jadios.AdiosException;
+import org.jadios.AdiosIO;
+import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.Reduction;
+import org.jadios.Selection;
+import org.jadios.Shape;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.ThreadRanks;
+import org.jadios.Variable;
+import org.jadios.WriteEngine;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Log;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** One side of an SST stream is another process, which is killed at seeded moments, or frozen. Neither side may hang. */
+@Tag("slow")
+@Timeout(170)
+class SstFaultsTest {
+    private static final int KILLS = Tools.repeats(5, 60);
+    private static final int SHARE = 300_000;
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final int PEER_TIMEOUT_SECONDS = 2;
+
+    @TempDir
+    Path folder;
+
+    private static AdiosIO io(Communicator comm) {
+        AdiosIO io = Adios.create(comm).declareIO("faults");
+        io.setEngine("SST");
+        io.setParameter("QueueLimit", "2");
+        io.setParameter("PeerTimeoutSecs", Integer.toString(PEER_TIMEOUT_SECONDS));
+        return io;
+    }
+
+    /** Writes steps from two ranks for as long as rank 0 is told to go on, and returns how many. */
+    private static long write(Path stream, LongPredicate goOn) {
+        AtomicLong written = new AtomicLong();
+        ThreadRanks.run(2, comm -> {
+            AdiosIO io = io(comm);
+            Variable<long[]> v = io.defineVariable("v", DataType.INT64, Shape.joinedRows());
+            long[] values = new long[SHARE];
+            try (WriteEngine out = io.openWriter(stream)) {
+                for (long step = 0; comm.allReduce(comm.rank() == 0 && goOn.test(step) ? 1 : 0, Reduction.MAX) == 1; step++) {
+                    Arrays.fill(values, out.beginStep());
+                    out.put(v, values);
+                    out.endStep();
+                    written.set(step + 1);
+                }
+            }
+        });
+        return written.get();
+    }
+
+    /** Reads on three ranks to the end, and returns how the stream ended on each. No get may return a wrong value. */
+    private static List<StepStatus> read(Path stream, LongConsumer atStep) {
+        List<StepStatus> ends = new CopyOnWriteArrayList<>();
+        ThreadRanks.run(3, comm -> {
+            try (StreamEngine in = io(comm).openStream(stream)) {
+                StepStatus status;
+                while ((status = in.beginStep(PATIENCE)) == StepStatus.OK) {
+                    long step = in.currentStep();
+                    if (comm.rank() == 0) {
+                        atStep.accept(step);
+                    }
+                    try {
+                        long[] values = in.get(in.variable("v", DataType.INT64), Selection.share(comm));
+                        assertThat(LongStream.of(values).filter(value -> value == step).count()).isEqualTo(2 * SHARE / 3);
+                    } catch (AdiosException e) {
+                        assertThat(e).hasMessageContainingAll("'v'", "step " + step, "was lost");
+                    }
+                }
+                ends.add(status);
+            }
+        });
+        return ends;
+    }
+
+    /** A writer without end, or a reader that says when it has a step. */
+    static final class Victim {
+        private Victim() {}
+
+        public static void main(String[] arguments) {
+            Path stream = Path.of(arguments[1]);
+            if (arguments[0].equals("write")) {
+                write(stream, step -> true);
+            } else {
+                System.out.println(read(stream, step -> System.out.println("step " + step)));
+            }
+        }
+    }
+
+    private Command victim(String role) {
+        return Command.start(Tools.java(Victim.class), role, folder.resolve("run"));
+    }
+
+    private static void killSoon(Command victim, long micros) {
+        CompletableFuture.delayedExecutor(micros, TimeUnit.MICROSECONDS).execute(victim::kill);
+    }
+
+    private static void idle(long nanos) { for (long end = System.nanoTime() + nanos; end - System.nanoTime() > 0; ) { LockSupport.parkNanos(end - System.nanoTime()); } }
+
+private static void signal(Command victim, String name) {
+        Command.run("sh", "-c", "kill -" + name + " " + victim.process().pid()).checkedOut();
+    }
+
+    /** Each reader after the first starts with the contact file of the writer that was killed before. */
+    @Test
+    void aKilledWriterHasDiedOnAllRanks() {
+        for (int seed = 0; seed < KILLS; seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            long fatalStep = random.nextInt(4);
+            try (Command writer = victim("write")) {
+                List<StepStatus> ends = read(folder.resolve("run"), step -> {
+                    if (step == fatalStep) {
+                        killSoon(writer, random.nextInt(30_000));
+                    }
+                });
+                assertThat(ends).as("seed %s", seed).hasSize(3).containsOnly(StepStatus.WRITER_DIED);
+            }
+            assertThat(folder.resolve("run.sst")).exists();
+        }
+    }
+
+    /** A reader in this process sees every step, while the others come and are killed. */
+    @Test
+    void killedReadersStopNeitherTheWriterNorAnotherReader() throws InterruptedException {
+        AtomicBoolean done = new AtomicBoolean();
+        AtomicLong seen = new AtomicLong();
+        CompletableFuture<Long> writer = CompletableFuture.supplyAsync(() -> write(folder.resolve("run"), step -> !done.get()), task -> new Thread(task).start());
+        CompletableFuture<List<StepStatus>> steady = CompletableFuture.supplyAsync(
+                () -> read(folder.resolve("run"), step -> {
+                    assertThat(step).isEqualTo(seen.getAndIncrement());
+                    idle(20_000_000);
+                }),
+                task -> new Thread(task).start());
+        try (Log log = new Log()) {
+            while (seen.get() == 0) {
+                Thread.sleep(5);
+            }
+            for (int seed = 0; seed < KILLS; seed++) {
+                try (Command reader = victim("read")) {
+                    while (!reader.output().contains("step")) {
+                        assertThat(reader.process().isAlive()).as(reader.errors()).isTrue();
+                        Thread.sleep(2);
+                    }
+                    Thread.sleep(new SplittableRandom(seed).nextInt(100));
+                }
+            }
+            done.set(true);
+            assertThat(steady.join()).hasSize(3).containsOnly(StepStatus.END_OF_STREAM);
+            assertThat(writer.join()).isEqualTo(seen.get());
+            assertThat(log.lines()).hasSize(KILLS).allMatch(line -> line.contains("goes on without the reader"));
+        } finally {
+            done.set(true);
+        }
+    }
+
+    @Test
+    void aFrozenWriterIsNoticedInTime() {
+        AtomicLong frozenAt = new AtomicLong();
+        try (Command writer = victim("write")) {
+            List<StepStatus> ends = read(folder.resolve("run"), step -> {
+                if (step == 1) {
+                    signal(writer, "STOP");
+                    frozenAt.set(System.nanoTime());
+                }
+            });
+            assertThat(ends).hasSize(3).containsOnly(StepStatus.WRITER_DIED);
+            assertNoticedInTime(frozenAt.get());
+        }
+    }
+
+    @Test
+    void aFrozenReaderIsLeftBehindInTimeAndLearnsThatWhenItThaws() {
+        AtomicLong frozenAt = new AtomicLong();
+        try (Log log = new Log(); Command reader = victim("read")) {
+            assertThat(write(folder.resolve("run"), step -> {
+                if (step == 4) {
+                    signal(reader, "STOP");
+                    frozenAt.set(System.nanoTime());
+                }
+                return step < 10;
+            })).isEqualTo(10);
+            assertNoticedInTime(frozenAt.get());
+            assertThat(log.lines()).singleElement().asString().contains("has not answered for 2.0 s");
+            signal(reader, "CONT");
+            assertThat(reader.await(PATIENCE).checkedOut()).endsWith("[WRITER_DIED, WRITER_DIED, WRITER_DIED]\n");
+        }
+    }
+
+    /** The time includes the close, which gives a frozen peer two more seconds. */
+    private static void assertNoticedInTime(long frozenAt) {
+        assertThat((System.nanoTime() - frozenAt) / 1e9).isBetween(PEER_TIMEOUT_SECONDS * 0.7, PEER_TIMEOUT_SECONDS + 6.0);
+    }
+
+    @Test
+    void aSideThatIsOnlyBusyIsNotTakenForDead() {
+        long pause = TimeUnit.SECONDS.toNanos(PEER_TIMEOUT_SECONDS + 1);
+        AtomicLong seen = new AtomicLong();
+        CompletableFuture<Long> writer = CompletableFuture.supplyAsync(() -> write(folder.resolve("run"), step -> {
+            idle(step == 1 ? pause : 0);
+            return step < 3;
+        }));
+        assertThat(read(folder.resolve("run"), step -> idle(seen.getAndIncrement() == 0 ? pause : 0))).containsOnly(StepStatus.END_OF_STREAM);
+        assertThat(seen).hasValue(3);
+        assertThat(writer.join()).isEqualTo(3);
+    }
+}
