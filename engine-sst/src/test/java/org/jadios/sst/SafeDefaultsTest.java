@@ -23,9 +23,11 @@ import org.jadios.Selection;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UsageException;
+import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.sst.net.ContactFile;
 import org.jadios.sst.wire.ControlMessages;
 import org.jadios.sst.wire.Frames;
+import org.jadios.sst.wire.InlineData;
 import org.jadios.sst.wire.MessageType;
 import org.jadios.sst.wire.NodeAddress;
 import org.jadios.sst.wire.OutgoingMessage;
@@ -150,7 +152,8 @@ class SafeDefaultsTest {
         "1, 0, 4"
     })
     void aRequestOutsideTheDataEndsThatReaderAlone(long step, long offset, long length) throws IOException {
-        StreamEngine in = stream.withLength(3).open().reader(); try (RawPeer faulty = RawPeer.connect(file.read().address())) {
+        StreamEngine in = stream.withLength(3).open().reader();
+        try (RawPeer faulty = RawPeer.connect(file.read().address())) {
             WriterResponse writer = faulty.join(file.read().handle());
             stream.write(1);
             faulty.await(MessageType.STEP_METADATA);
@@ -170,6 +173,23 @@ class SafeDefaultsTest {
             long start = System.nanoTime();
             stream.write(3).close().join();
             assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(200));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1024, true", "1025, false"})
+    void onlyATinyStepComesWithItsMetadata(int length, boolean inline) throws IOException {
+        stream.withLength(length).open();
+        try (RawPeer reader = RawPeer.connect(file.read().address())) {
+            WriterResponse writer = reader.join(file.read().handle());
+            stream.write(1);
+            MetadataBytes record = StepAnnouncement.decode(reader.await(MessageType.STEP_METADATA), 1)
+                    .variables()
+                    .get(0);
+            assertThat(InlineData.find(record) != null).isEqualTo(inline);
+            StreamEngine in = stream.reader();
+            reader.send(ControlMessages.toWriter(MessageType.READER_CLOSE, writer.controlHandle()));
+            assertThat(stream.finish(in)).containsExactly(0L);
         }
     }
 

@@ -31,7 +31,7 @@ final class TestStream {
 
     private final Path name;
     /** Too long to travel with the metadata. */
-private int length = 2000;
+    private int length = 2000;
 
     private AdiosIO writing;
     private WriteEngine out;

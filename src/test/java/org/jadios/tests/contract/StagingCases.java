@@ -6,8 +6,10 @@ import static org.jadios.DataType.INT32;
 import java.time.Duration;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.Block;
 import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.DataType;
 import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.StepStatus;
@@ -94,6 +96,34 @@ class StagingCases extends Cases {
             }
             refused(AdiosException.class, out::endStep, "dropped");
             steps(out, o -> o.put(v, Box.of(job.rank(), 1), new int[] {10 + job.rank()}));
+        }
+    }
+
+    @Case(ranks = 4)
+    void stringsAndAnArrayThatRankZeroSkipsArriveWithoutMinMax() {
+        try (Communicator job = comm.split(rank % 2, rank)) {
+            io = newIO(job);
+            io.setParameter("StatsLevel", "0");
+            if (rank % 2 == 0) {
+                Variable<int[]> rows = define("rows", INT32, Shape.joinedRows(2));
+                Variable<String[]> names = io.defineVariable("names", DataType.STRING, Shape.global(2));
+                write(out -> {
+                    out.put(names, Box.of(job.rank(), 1), new String[] {"x".repeat(job.rank() + 1)});
+                    if (job.rank() == 1) {
+                        out.put(rows, count(0, 6));
+                    }
+                });
+                return;
+            }
+            try (StreamEngine in = io.openStream(path)) {
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                Variable<int[]> rows = in.variable("rows", INT32);
+                assertThat(in.get(in.variable("names", DataType.STRING), Selection.all()))
+                        .containsExactly("x", "xx");
+                assertThat(in.blocks(rows, 0)).extracting(Block::writer).containsExactly(1);
+                assertThat(in.get(rows, Selection.all())).isEqualTo(count(0, 6));
+                assertThat(in.minMax(rows, 0)).isEmpty();
+            }
         }
     }
 

@@ -118,7 +118,8 @@ public final class Adios2Script {
     }
 
     /** Receives all of a stream over SST, and expects the plan. */
-    Adios2Script receive(Path stream, Plan plan, Path folder) { return check(new Dump(stream, plan, "stream", folder), "sst");
+    Adios2Script receive(Path stream, Plan plan, Path folder) {
+        return check(new Dump(stream, plan, "stream", folder), "sst");
     }
 
     private Adios2Script check(Dump dump) {

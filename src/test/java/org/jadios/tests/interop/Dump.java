@@ -30,7 +30,9 @@ import org.jadios.tests.contract.model.Step;
  * @param folder where the driver writes
  */
 record Dump(Path dataset, Plan plan, String mode, Path folder) {
-Dump(Path dataset, Plan plan, String mode) { this(dataset, plan, mode, dataset.getParent()); }
+    Dump(Path dataset, Plan plan, String mode) {
+        this(dataset, plan, mode, dataset.getParent());
+    }
 
     /** Returns the path to which each rank adds its number. */
     Path output() {

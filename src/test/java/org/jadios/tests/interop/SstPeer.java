@@ -1,8 +1,5 @@
 package org.jadios.tests.interop;
 
-import org.jadios.WriteEngine;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -11,16 +8,14 @@ import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
-import org.jadios.Kind;
 import org.jadios.StreamEngine;
 import org.jadios.ThreadRanks;
+import org.jadios.WriteEngine;
 import org.jadios.mpi.Mpi;
 import org.jadios.tests.contract.model.Checker;
 import org.jadios.tests.contract.model.Plan;
 import org.jadios.tests.contract.model.Plans;
 import org.jadios.tests.contract.model.Player;
-import org.jadios.tests.contract.model.Put;
-import org.jadios.tests.contract.model.Step;
 
 /**
  * Our side of the SST tests with ADIOS2, as a program for a network namespace. It plays the streams of its arguments in turn,
@@ -39,24 +34,7 @@ final class SstPeer {
      */
     record Turn(String action, Path stream, int ranks, int writers, long seed, String parameters) {
         Plan plan() {
-            Plan plan = Plans.matrix(seed, writers, writers, writers);
-            return action.equals("send")
-                    ? new Plan(
-                            plan.specs(),
-                            plan.steps().stream().map(Turn::withoutTrap).toList())
-                    : plan;
-        }
-
-        /** ADIOS2's SST reader takes the shape of an array that rank 0 skips from freed memory, whoever wrote the stream. */
-        private static Step withoutTrap(Step step) {
-            List<Put> puts = step.puts().stream()
-                    .filter(put -> put.spec().kind().isValue()
-                            || put.spec().kind() == Kind.LOCAL_ARRAY
-                            || step.puts().stream()
-                                    .anyMatch(other ->
-                                            other.rank() == 0 && other.spec().equals(put.spec())))
-                    .toList();
-            return new Step(step.ranks(), puts, step.shapes(), step.attributes(), step.flushes());
+            return Plans.matrix(seed, writers, writers, writers);
         }
 
         static Turn parse(String word) {
@@ -79,7 +57,11 @@ final class SstPeer {
     public static void main(String[] arguments) {
         List<Turn> turns = Stream.of(arguments).map(Turn::parse).toList();
         if (Mpi.launched()) {
-            Mpi.run(comm -> { for (Turn turn : turns) { play(turn, comm); } });
+            Mpi.run(comm -> {
+                for (Turn turn : turns) {
+                    play(turn, comm);
+                }
+            });
         } else {
             turns.forEach(turn -> ThreadRanks.run(turn.ranks(), comm -> play(turn, comm)));
         }
@@ -89,23 +71,30 @@ final class SstPeer {
         AdiosIO io = Adios.create(comm).declareIO("peer");
         io.setEngine("SST");
         Map<String, String> operation = new HashMap<>();
-long pause = 0;
+        long pause = 0;
         for (String parameter :
                 turn.parameters().isEmpty() ? new String[0] : turn.parameters().split(" ", -1)) {
             String[] pair = parameter.split("=", 2);
             if (pair[0].equals("compressor")) {
                 operation.put(pair[0], pair[1]);
-            } else if (pair[0].equals("pause")) { pause = Long.parseLong(pair[1]); } else {
+            } else if (pair[0].equals("pause")) {
+                pause = Long.parseLong(pair[1]);
+            } else {
                 io.setParameter(pair[0], pair[1]);
             }
         }
 
-Plan plan = turn.plan();
-if (turn.action().equals("send")) {
- Player player = new Player(plan, io, comm.rank(), turn.seed(), "blosc", operation);
- WriteEngine out = io.openWriter(turn.stream());
- Thread.sleep(pause);
- player.play(out, 0, plan.steps().size());
-} else { try (StreamEngine in = io.openStream(turn.stream())) {
- Thread.sleep(pause);
- new Checker(plan, in, turn.seed() + comm.rank()).check(); } } } }
+        Plan plan = turn.plan();
+        if (turn.action().equals("send")) {
+            Player player = new Player(plan, io, comm.rank(), turn.seed(), "blosc", operation);
+            WriteEngine out = io.openWriter(turn.stream());
+            Thread.sleep(pause);
+            player.play(out, 0, plan.steps().size());
+        } else {
+            try (StreamEngine in = io.openStream(turn.stream())) {
+                Thread.sleep(pause);
+                new Checker(plan, in, turn.seed() + comm.rank()).check();
+            }
+        }
+    }
+}

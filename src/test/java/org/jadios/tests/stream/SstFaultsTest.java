@@ -1,6 +1,7 @@
 package org.jadios.tests.stream;
 
-import java.util.function.LongPredicate;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
@@ -34,7 +36,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One side of an SST stream is another process, which is killed at seeded moments, or frozen. Neither side may hang. */
 @Tag("slow")
@@ -64,7 +65,9 @@ class SstFaultsTest {
             Variable<long[]> v = io.defineVariable("v", DataType.INT64, Shape.joinedRows());
             long[] values = new long[SHARE];
             try (WriteEngine out = io.openWriter(stream)) {
-                for (long step = 0; comm.allReduce(comm.rank() == 0 && goOn.test(step) ? 1 : 0, Reduction.MAX) == 1; step++) {
+                for (long step = 0;
+                        comm.allReduce(comm.rank() == 0 && goOn.test(step) ? 1 : 0, Reduction.MAX) == 1;
+                        step++) {
                     Arrays.fill(values, out.beginStep());
                     out.put(v, values);
                     out.endStep();
@@ -88,7 +91,10 @@ class SstFaultsTest {
                     }
                     try {
                         long[] values = in.get(in.variable("v", DataType.INT64), Selection.share(comm));
-                        assertThat(LongStream.of(values).filter(value -> value == step).count()).isEqualTo(2 * SHARE / 3);
+                        assertThat(LongStream.of(values)
+                                        .filter(value -> value == step)
+                                        .count())
+                                .isEqualTo(2 * SHARE / 3);
                     } catch (AdiosException e) {
                         assertThat(e).hasMessageContainingAll("'v'", "step " + step, "was lost");
                     }
@@ -121,9 +127,13 @@ class SstFaultsTest {
         CompletableFuture.delayedExecutor(micros, TimeUnit.MICROSECONDS).execute(victim::kill);
     }
 
-    private static void idle(long nanos) { for (long end = System.nanoTime() + nanos; end - System.nanoTime() > 0; ) { LockSupport.parkNanos(end - System.nanoTime()); } }
+    private static void idle(long nanos) {
+        for (long end = System.nanoTime() + nanos; end - System.nanoTime() > 0; ) {
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
+    }
 
-private static void signal(Command victim, String name) {
+    private static void signal(Command victim, String name) {
         Command.run("sh", "-c", "kill -" + name + " " + victim.process().pid()).checkedOut();
     }
 
@@ -150,7 +160,8 @@ private static void signal(Command victim, String name) {
     void killedReadersStopNeitherTheWriterNorAnotherReader() throws InterruptedException {
         AtomicBoolean done = new AtomicBoolean();
         AtomicLong seen = new AtomicLong();
-        CompletableFuture<Long> writer = CompletableFuture.supplyAsync(() -> write(folder.resolve("run"), step -> !done.get()), task -> new Thread(task).start());
+        CompletableFuture<Long> writer = CompletableFuture.supplyAsync(
+                () -> write(folder.resolve("run"), step -> !done.get()), task -> new Thread(task).start());
         CompletableFuture<List<StepStatus>> steady = CompletableFuture.supplyAsync(
                 () -> read(folder.resolve("run"), step -> {
                     assertThat(step).isEqualTo(seen.getAndIncrement());
@@ -164,7 +175,9 @@ private static void signal(Command victim, String name) {
             for (int seed = 0; seed < KILLS; seed++) {
                 try (Command reader = victim("read")) {
                     while (!reader.output().contains("step")) {
-                        assertThat(reader.process().isAlive()).as(reader.errors()).isTrue();
+                        assertThat(reader.process().isAlive())
+                                .as(reader.errors())
+                                .isTrue();
                         Thread.sleep(2);
                     }
                     Thread.sleep(new SplittableRandom(seed).nextInt(100));
@@ -197,14 +210,16 @@ private static void signal(Command victim, String name) {
     @Test
     void aFrozenReaderIsLeftBehindInTimeAndLearnsThatWhenItThaws() {
         AtomicLong frozenAt = new AtomicLong();
-        try (Log log = new Log(); Command reader = victim("read")) {
+        try (Log log = new Log();
+                Command reader = victim("read")) {
             assertThat(write(folder.resolve("run"), step -> {
-                if (step == 4) {
-                    signal(reader, "STOP");
-                    frozenAt.set(System.nanoTime());
-                }
-                return step < 10;
-            })).isEqualTo(10);
+                        if (step == 4) {
+                            signal(reader, "STOP");
+                            frozenAt.set(System.nanoTime());
+                        }
+                        return step < 10;
+                    }))
+                    .isEqualTo(10);
             assertNoticedInTime(frozenAt.get());
             assertThat(log.lines()).singleElement().asString().contains("has not answered for 2.0 s");
             signal(reader, "CONT");
@@ -214,7 +229,8 @@ private static void signal(Command victim, String name) {
 
     /** The time includes the close, which gives a frozen peer two more seconds. */
     private static void assertNoticedInTime(long frozenAt) {
-        assertThat((System.nanoTime() - frozenAt) / 1e9).isBetween(PEER_TIMEOUT_SECONDS * 0.7, PEER_TIMEOUT_SECONDS + 6.0);
+        assertThat((System.nanoTime() - frozenAt) / 1e9)
+                .isBetween(PEER_TIMEOUT_SECONDS * 0.7, PEER_TIMEOUT_SECONDS + 6.0);
     }
 
     @Test
@@ -225,7 +241,8 @@ private static void signal(Command victim, String name) {
             idle(step == 1 ? pause : 0);
             return step < 3;
         }));
-        assertThat(read(folder.resolve("run"), step -> idle(seen.getAndIncrement() == 0 ? pause : 0))).containsOnly(StepStatus.END_OF_STREAM);
+        assertThat(read(folder.resolve("run"), step -> idle(seen.getAndIncrement() == 0 ? pause : 0)))
+                .containsOnly(StepStatus.END_OF_STREAM);
         assertThat(seen).hasValue(3);
         assertThat(writer.join()).isEqualTo(3);
     }

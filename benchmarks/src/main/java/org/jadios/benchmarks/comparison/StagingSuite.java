@@ -18,7 +18,7 @@ import org.jadios.benchmarks.driver.StreamDriver;
  */
 public final class StagingSuite {
     private static final int ROUNDS = 7;
-private static final String PAIR = "ip link set lo up || exit; \"$@\" write & \"$@\" read && wait $!";
+    private static final String PAIR = "ip link set lo up || exit; \"$@\" write & \"$@\" read && wait $!";
 
     /**
      * A stream of one array of doubles.
@@ -39,7 +39,8 @@ private static final String PAIR = "ip link set lo up || exit; \"$@\" write & \"
                         "Steps of 128 MB",
                         quick ? 200_000 : 16_000_000,
                         quick ? 1 : 4,
-                        quick ? 1 : 12, 2,
+                        quick ? 1 : 12,
+                        2,
                         1.5),
                 new StreamRow("sst-tiny", "Steps of 8 bytes", 1, quick ? 20 : 5000, quick ? 1 : 60, 16, 3));
     }
@@ -108,7 +109,8 @@ private static final String PAIR = "ip link set lo up || exit; \"$@\" write & \"
         for (String preload : row.elements > 1 ? List.of("On", "Off") : List.of("On")) {
             fastest = Math.max(
                     fastest,
-                    stepsPerSecond(driver, row, 2, setup, Map.of("DataTransport", "WAN", "SpeculativePreloadMode", preload)));
+                    stepsPerSecond(
+                            driver, row, 2, setup, Map.of("DataTransport", "WAN", "SpeculativePreloadMode", preload)));
         }
         return fastest;
     }

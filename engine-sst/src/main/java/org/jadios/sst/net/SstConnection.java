@@ -39,7 +39,7 @@ public final class SstConnection {
     private static final int MOST_QUEUED_BUFFERS = 1 << 20;
 
     private static final long BURST_NANOS = 100_000;
-private static final int BUFFERS_PER_WRITE = 32;
+    private static final int BUFFERS_PER_WRITE = 32;
     private static final int READS_PER_TURN = 16;
 
     /** One side's part in the protocol. Its methods must not wait, and one that throws ends the connection. */
@@ -69,6 +69,7 @@ private static final int BUFFERS_PER_WRITE = 32;
     private final SocketChannel channel;
     private final String peer;
     private final boolean accepted;
+    private final boolean quickAck;
     private final Handler handler;
     private final FrameDecoder decoder;
     private final CompletableFuture<Integer> peerNodeId = new CompletableFuture<>();
@@ -77,8 +78,8 @@ private static final int BUFFERS_PER_WRITE = 32;
     private final Set<MessageType> described = EnumSet.noneOf(MessageType.class);
     private @Nullable SelectionKey key;
     private long lastSentSoon = System.nanoTime() - BURST_NANOS;
-private boolean flushPlanned;
-private boolean awaitsRoom;
+    private boolean flushPlanned;
+    private boolean awaitsRoom;
     private boolean finishing;
     private boolean outputEnded;
 
@@ -87,7 +88,6 @@ private boolean awaitsRoom;
     private volatile @Nullable Throwable abortedFor;
     private long ageNanos;
     private long probedAt;
-    private boolean quickAck;
 
     SstConnection(SstNode node, SocketChannel channel, String peer, boolean accepted, Handler handler) {
         this.node = node;
@@ -96,6 +96,7 @@ private boolean awaitsRoom;
         this.accepted = accepted;
         this.handler = handler;
         trusted = !accepted;
+        quickAck = channel.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK);
         decoder = new FrameDecoder(peer, accepted, new Frame());
     }
 
@@ -127,14 +128,6 @@ private boolean awaitsRoom;
         return trusted;
     }
 
-    /**
-     * Has the kernel acknowledge at once from now on. ADIOS2 sends a small message only when its last one has been
-     * acknowledged, which for one that gets no answer would take 40 ms.
-     */
-    public void acknowledgeAtOnce() {
-        quickAck = channel.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK);
-    }
-
     /** Sends a message. On a connection that has ended it does nothing. */
     public synchronized void send(OutgoingMessage message) {
         queue(message);
@@ -142,19 +135,27 @@ private boolean awaitsRoom;
     }
 
     /**
- * Like {@link #send}, but messages that follow each other closely share a system call. Such a message waits for a
- * millisecond at most, or until the next {@link #flush}.
- */
-public synchronized void sendSoon(OutgoingMessage message) {
-  queue(message);
-  long now = System.nanoTime();
-  if (now - lastSentSoon > BURST_NANOS) { flush(); } else if (!flushPlanned) { flushPlanned = true; node.flushSoon(this); }
-  lastSentSoon = now;
-}
+     * Like {@link #send}, but messages that follow each other closely share a system call. Such a message waits for a
+     * millisecond at most, or until the next {@link #flush}.
+     */
+    public synchronized void sendSoon(OutgoingMessage message) {
+        queue(message);
+        long now = System.nanoTime();
+        if (now - lastSentSoon > BURST_NANOS) {
+            flush();
+        } else if (!flushPlanned) {
+            flushPlanned = true;
+            node.flushSoon(this);
+        }
+        lastSentSoon = now;
+    }
 
-synchronized void flushAsPlanned() { flushPlanned = false; flush(); }
+    synchronized void flushAsPlanned() {
+        flushPlanned = false;
+        flush();
+    }
 
-/** Sends a message that the given bytes complete, and then runs an action, also if the connection has ended. */
+    /** Sends a message that the given bytes complete, and then runs an action, also if the connection has ended. */
     public synchronized void send(OutgoingMessage header, List<ByteBuffer> data, Runnable whenDone) {
         queue(header);
         for (ByteBuffer bytes : data) {
@@ -175,7 +176,7 @@ synchronized void flushAsPlanned() { flushPlanned = false; flush(); }
     }
 
     /** Writes as much of what is queued as the socket takes. */
-public synchronized void flush() {
+    public synchronized void flush() {
         try {
             while (!outputEnded && !awaitsRoom && !outbox.isEmpty()) {
                 writeSome();
@@ -246,6 +247,9 @@ public synchronized void flush() {
             }
         }
         if (quickAck) {
+            // ADIOS2 sends a small message only when its last one is acknowledged, which the kernel would delay by 40
+            // ms.
+
             channel.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
         }
         return true;

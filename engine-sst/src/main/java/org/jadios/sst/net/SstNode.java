@@ -46,7 +46,7 @@ public final class SstNode implements AutoCloseable {
     private static final long LINGER_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private static final long POLLING_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
-private static final long LONGEST_TICK_MILLIS = 250;
+    private static final long LONGEST_TICK_MILLIS = 250;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final int id = 1 + RANDOM.nextInt(Integer.MAX_VALUE);
@@ -57,7 +57,7 @@ private static final long LONGEST_TICK_MILLIS = 250;
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(16 * 1024);
     private final Set<SstConnection> connections = ConcurrentHashMap.newKeySet();
     private final Queue<SstConnection> unflushed = new ConcurrentLinkedQueue<>();
-private final Queue<SstConnection> aborted = new ConcurrentLinkedQueue<>();
+    private final Queue<SstConnection> aborted = new ConcurrentLinkedQueue<>();
 
     /** Oldest first. Only the node's thread uses it. */
     private final Set<SstConnection> strangers = new LinkedHashSet<>();
@@ -66,10 +66,10 @@ private final Queue<SstConnection> aborted = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Supplier<SstConnection.Handler> handlers;
     private volatile boolean closing;
 
-/** Whether the node's thread wakes every millisecond, so that a planned flush need not wake it. */
-private volatile boolean polling;
+    /** Whether the node's thread wakes every millisecond, so that a planned flush need not wake it. */
+    private volatile boolean polling;
 
-private long lastFlush = System.nanoTime() - POLLING_NANOS;
+    private long lastFlush = System.nanoTime() - POLLING_NANOS;
 
     /** Starts a node that has no connections, and does not listen. */
     public SstNode(Duration peerTimeout) {
@@ -175,9 +175,14 @@ private long lastFlush = System.nanoTime() - POLLING_NANOS;
         }
     }
 
-    void flushSoon(SstConnection connection) { unflushed.add(connection); if (!polling) { wake(); } }
+    void flushSoon(SstConnection connection) {
+        unflushed.add(connection);
+        if (!polling) {
+            wake();
+        }
+    }
 
-void endSoon(SstConnection connection) {
+    void endSoon(SstConnection connection) {
         aborted.add(connection);
         wake();
     }
@@ -217,8 +222,12 @@ void endSoon(SstConnection connection) {
     /** Serves what is ready, and returns the {@link System#nanoTime} of the last tick. */
     private long turn(long lastTick) throws IOException {
         polling = System.nanoTime() - lastFlush < POLLING_NANOS;
-selector.select(this::serve, polling || !unflushed.isEmpty() ? 1 : tickMillis); long now = System.nanoTime();
-for (int left = unflushed.size(); left > 0; left--) { unflushed.remove().flushAsPlanned(); lastFlush = now; }
+        selector.select(this::serve, polling || !unflushed.isEmpty() ? 1 : tickMillis);
+        long now = System.nanoTime();
+        for (int left = unflushed.size(); left > 0; left--) {
+            unflushed.remove().flushAsPlanned();
+            lastFlush = now;
+        }
         long tick = TimeUnit.MILLISECONDS.toNanos(tickMillis);
         boolean due = now - lastTick >= tick;
         if (due) {

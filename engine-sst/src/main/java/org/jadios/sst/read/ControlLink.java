@@ -84,7 +84,8 @@ final class ControlLink extends WriterLink {
     }
 
     void release(long step) {
-        connection().sendSoon(ControlMessages.release(Objects.requireNonNull(writer).controlHandle(), step));
+        connection()
+                .sendSoon(ControlMessages.release(Objects.requireNonNull(writer).controlHandle(), step));
     }
 
     /** Releases all steps, for good. */

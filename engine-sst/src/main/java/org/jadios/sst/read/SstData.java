@@ -1,7 +1,5 @@
 package org.jadios.sst.read;
 
-import org.jadios.sst.wire.InlineData;
-import org.jadios.bp.bp5.record.MetadataBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -16,6 +14,7 @@ import org.jadios.AdiosException;
 import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.record.Bp5ChunkLocations;
 import org.jadios.bp.bp5.record.MetaArrayLayout;
+import org.jadios.bp.bp5.record.MetadataBytes;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.registry.Operators;
 import org.jadios.core.engine.ChunkLocations;
@@ -26,6 +25,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.sst.net.SstConnection;
 import org.jadios.sst.net.SstNode;
+import org.jadios.sst.wire.InlineData;
 import org.jadios.sst.wire.NodeAddress;
 import org.jadios.sst.wire.ReadRequest;
 import org.jadios.sst.wire.WriterResponse;
@@ -50,8 +50,8 @@ final class SstData implements DataSource {
     private final List<WritingRank> writers = new ArrayList<>();
     private volatile boolean lostWriter;
 
-/** On rank 0, the step that is held, whose records may carry its data. */
-private volatile StepInbox.@Nullable Announced announced;
+    /** On rank 0, the step that is held, whose records may carry its data. */
+    private volatile StepInbox.@Nullable Announced announced;
 
     /** Prepares to read. On rank 0, the control link also serves for the data of the writer's rank 0. */
     SstData(
@@ -70,9 +70,11 @@ private volatile StepInbox.@Nullable Announced announced;
         }
     }
 
-    void enter(StepInbox.Announced step) { announced = step; }
+    void enter(StepInbox.Announced step) {
+        announced = step;
+    }
 
-boolean hasLostWriter() {
+    boolean hasLostWriter() {
         return lostWriter;
     }
 
@@ -215,9 +217,14 @@ boolean hasLostWriter() {
 
         void read(long step, long offset, ByteBuffer into) {
             int length = into.remaining();
-StepInbox.Announced current = announced;
-MetadataBytes inline = current != null && current.number() == step ? InlineData.find(current.records().get(number)) : null;
-if (inline != null) { into.put(inline.slice(offset, length, ByteOrder.LITTLE_ENDIAN).buffer()); return; }
+            StepInbox.Announced current = announced;
+            MetadataBytes inline = current != null && current.number() == step
+                    ? InlineData.find(current.records().get(number))
+                    : null;
+            if (inline != null) {
+                into.put(inline.slice(offset, length, ByteOrder.LITTLE_ENDIAN).buffer());
+                return;
+            }
 
             try {
                 link.read(

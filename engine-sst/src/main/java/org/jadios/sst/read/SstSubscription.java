@@ -105,12 +105,15 @@ public final class SstSubscription implements Subscription {
             control().requestStep();
         }
         StepStatus status = inbox.await(Duration.ZERO);
-if (status != StepStatus.OK) { control().connection().flush(); status = inbox.await(timeout); }
+        if (status != StepStatus.OK) {
+            control().connection().flush();
+            status = inbox.await(timeout);
+        }
         if (status == StepStatus.OK) {
             StepInbox.Announced step = inbox.take();
             requested = false;
             data.enter(step);
-held = step;
+            held = step;
             stepCount = step.number() + 1;
         }
         return status;

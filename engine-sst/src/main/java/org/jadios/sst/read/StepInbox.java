@@ -37,6 +37,7 @@ final class StepInbox {
 
     private Map<String, Attribute> attributes = Map.of();
     private long queuedBytes;
+    private long undecodedBytes;
     private long lastStep = -1;
     private boolean writerClosed;
     private boolean disconnected;
@@ -88,6 +89,8 @@ final class StepInbox {
             if (undecodedAttributes.isEmpty()
                     || !record.buffer().equals(undecodedAttributes.getLast().buffer())) {
                 undecodedAttributes.add(record);
+                undecodedBytes += record.size() + STEP_OVERHEAD;
+                MemoryBudget.STAGING.admit(undecodedBytes, "The writer's list of attributes");
             }
         }
         if (!undecodedAttributes.isEmpty() && formats.has(undecodedAttributes.getLast())) {
@@ -100,6 +103,7 @@ final class StepInbox {
                 }
             }
             attributes = merged;
+            undecodedBytes = 0;
         }
         return bytes;
     }

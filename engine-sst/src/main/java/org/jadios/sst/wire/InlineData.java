@@ -27,7 +27,13 @@ public final class InlineData {
 
     /** Returns a record followed by its rank's data. */
     public static byte[] append(ByteBuffer record, ByteBuffer data) {
-        return new ByteBuilder().put(record).put(data).pad(8).putLong(data.remaining()).putLong(MARK).toArray();
+        return new ByteBuilder()
+                .put(record)
+                .put(data)
+                .pad(8)
+                .putLong(data.remaining())
+                .putLong(MARK)
+                .toArray();
     }
 
     /** Returns the data that follows a received record, or null if there is none. */

@@ -76,7 +76,8 @@ final class AttachedReader {
     }
 
     private void send(OutgoingMessage message) {
-        if (untilActive == null) { connection.sendSoon(message);
+        if (untilActive == null) {
+            connection.sendSoon(message);
         } else {
             untilActive.add(message);
         }

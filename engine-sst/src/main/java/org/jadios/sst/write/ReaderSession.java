@@ -57,7 +57,7 @@ final class ReaderSession implements SstConnection.Handler {
         }
         AttachedReader reader = new AttachedReader(connection, ControlMessages.readerHandle(message));
         OutgoingMessage response = admitting.responseTo(reader).encode(message.integer("writer_response_condition"));
-        connection.acknowledgeAtOnce();
+
         readers.put(reader.controlHandle, reader);
         // Attached first, so that the reader misses no step that is committed after its open has returned.
         admitting.queue().attach(reader);

@@ -1,20 +1,15 @@
 package org.jadios.sst.write;
 
-import org.jadios.sst.wire.InlineData;
-import org.jadios.storage.ByteBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
@@ -22,10 +17,6 @@ import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.bp.bp5.record.BlockLocations;
-import org.jadios.bp.bp5.record.FfsFormat;
-import org.jadios.bp.bp5.record.FieldList;
-import org.jadios.bp.bp5.record.FormatId;
-import org.jadios.bp.bp5.record.RecordWriter;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.Encoder;
 import org.jadios.core.config.Settings;
@@ -41,7 +32,6 @@ import org.jadios.sst.net.SstNode;
 import org.jadios.sst.net.SstParameters;
 import org.jadios.sst.wire.ControlMessages;
 import org.jadios.sst.wire.NodeAddress;
-import org.jadios.sst.wire.RecordFormat;
 import org.jadios.sst.wire.WriterResponse;
 import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.Workers;
@@ -54,23 +44,21 @@ import org.jspecify.annotations.Nullable;
 public final class SstSink implements StepSink {
     private final Communicator comm;
     private final long firstStep;
-    private final boolean minMax;
-    private final long memoryLimit;
+
     private final Duration peerTimeout;
     private final Workers workers;
     private final DataServer server = new DataServer();
     private final @Nullable StepPublisher publisher;
     private final SstNode node;
 
-    private final Set<String> withoutMinMax = new HashSet<>();
-    private final RecordWriter records = new RecordWriter(new FieldList(null, withoutMinMax));
+    private final RecordGatherer records;
     private final BlockLocations places = new BlockLocations();
 
     /** On rank 0, the steps that the other ranks have yet to free. */
     private final Queue<Long> freed = new ConcurrentLinkedQueue<>();
 
     private StepBuffer data = server.newBuffer();
-    private @Nullable FormatId sentFormat;
+
     private String rootContact = "";
     private long streamHandle;
     private boolean servesOn;
@@ -78,8 +66,9 @@ public final class SstSink implements StepSink {
     private SstSink(ContactFile file, long firstStep, Settings settings, Communicator comm, int ranksOnHost) {
         this.comm = comm;
         this.firstStep = firstStep;
-        minMax = settings.minMax();
-        memoryLimit = Math.max(1, settings.maxBufferSize().orElse(MemoryBudget.STAGING.bytes() / ranksOnHost));
+
+        long memoryLimit = Math.max(1, settings.maxBufferSize().orElse(MemoryBudget.STAGING.bytes() / ranksOnHost));
+        records = new RecordGatherer(comm, settings.minMax(), memoryLimit);
         peerTimeout = settings.get(SstParameters.PEER_TIMEOUT);
         workers = Workers.of(settings.threads(), ranksOnHost);
         publisher = comm.rank() == 0 ? new StepPublisher(file, new StepQueue(settings, this::free), memoryLimit) : null;
@@ -180,24 +169,11 @@ public final class SstSink implements StepSink {
     @Override
     public void commit(Step step) {
         flush(step.deferred());
-        if (!minMax) {
-            step.variables()
-                    .forEach(
-                            variable -> withoutMinMax.add(variable.declaration().name()));
-        }
-        ByteBuffer encoded = records.encode(step.variables(), places, data.size());
-        byte[] record = data.size() > 0 && data.size() <= InlineData.MOST_BYTES / comm.size()
- ? InlineData.append(encoded, data.range(0, data.size()).get(0)) : new ByteBuilder().put(encoded).toArray();
-        FfsFormat.Entry format = records.format();
-        StepPublisher.Share mine = new StepPublisher.Share(
-                record,
-                format.id().equals(sentFormat) ? null : RecordFormat.of(format),
-                (double) data.footprint() / memoryLimit);
-        sentFormat = format.id();
-        server.add(step.number(), data);
+        // A reader may ask for the data as soon as rank 0 has the record.
+        StepBuffer committed = data;
         data = server.newBuffer();
-
-        List<StepPublisher.Share> shares = comm.size() == 1 ? List.of(mine) : gather(mine);
+        server.add(step.number(), committed);
+        List<StepPublisher.Share> shares = records.gather(step.variables(), places, committed);
         if (publisher != null) {
             publisher.publish(step.number(), shares, step.attributes());
         }
@@ -210,27 +186,6 @@ public final class SstSink implements StepSink {
                 server.free(number);
             }
         }
-    }
-
-    private List<StepPublisher.Share> gather(StepPublisher.Share mine) {
-        RecordFormat format = mine.format();
-        RankMessage.Out out = new RankMessage.Out()
-                .putBytes(mine.record())
-                .putBytes(format == null ? new byte[0] : format.description());
-        List<StepPublisher.Share> shares = new ArrayList<>();
-        for (byte[] message : comm.gather(
-                DataType.INT8, out.putLong(Double.doubleToLongBits(mine.load())).toArray(), 0)) {
-            RankMessage.In in = new RankMessage.In(message);
-            byte[] record = in.getBytes();
-            byte[] description = in.getBytes();
-            shares.add(new StepPublisher.Share(
-                    record,
-                    description.length == 0
-                            ? null
-                            : new RecordFormat(FormatId.read(ByteBuffer.wrap(record), 0), description),
-                    Double.longBitsToDouble(in.getLong())));
-        }
-        return shares;
     }
 
     @Override

@@ -223,7 +223,7 @@ final class StepQueue {
     }
 
     private void await() {
-readers.forEach(reader -> reader.connection.flush());
+        readers.forEach(reader -> reader.connection.flush());
         try {
             wait();
         } catch (InterruptedException e) {

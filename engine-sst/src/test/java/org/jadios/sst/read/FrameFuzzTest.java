@@ -30,6 +30,7 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.sst.wire.ControlMessages;
 import org.jadios.sst.wire.FrameDecoder;
 import org.jadios.sst.wire.Frames;
+import org.jadios.sst.wire.InlineData;
 import org.jadios.sst.wire.MessageType;
 import org.jadios.sst.wire.NodeAddress;
 import org.jadios.sst.wire.OutgoingMessage;
@@ -107,6 +108,7 @@ class FrameFuzzTest {
             inbox.add(announced);
             if (inbox.await(Duration.ZERO) == StepStatus.OK) {
                 List<MetadataBytes> records = inbox.take().records();
+                records.forEach(InlineData::find);
                 StoredStep step =
                         new SstStep(0, new StreamedSteps(1, false).decode(0, records, inbox.formats()), records);
                 for (VariableSpec<?> variable : step.variables()) {
@@ -220,6 +222,8 @@ class FrameFuzzTest {
         ByteBuffer block =
                 ByteBuffer.wrap(Files.readAllBytes(dataset.resolve("md.0"))).order(ByteOrder.LITTLE_ENDIAN);
         StepMetadata records = StepMetadata.decode(new MetadataBytes(block, "md.0", 0), 1);
-        return new StepAnnouncement(0, formats, records.variables(), records.attributes());
+        byte[] withData = InlineData.append(records.variables().get(0).buffer(), ByteBuffer.allocate(44));
+        return new StepAnnouncement(
+                0, formats, List.of(new MetadataBytes(ByteBuffer.wrap(withData), "", 0)), records.attributes());
     }
 }

@@ -90,7 +90,8 @@ public final class FieldList {
         return slot;
     }
 
-    private Slot place(Declaration variable) {
+    /** Like {@link #slot}, by name. */
+    Slot place(Declaration variable) {
         DataType<?, ?> element = variable.type();
         FfsStruct part = null;
         if (!variable.kind().isValue()) {

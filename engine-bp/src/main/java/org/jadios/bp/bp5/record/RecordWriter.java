@@ -3,6 +3,7 @@ package org.jadios.bp.bp5.record;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.core.engine.Declaration;
@@ -20,6 +21,10 @@ public final class RecordWriter {
     private final ByteBuilder out = new ByteBuilder();
     private final BitSet written = new BitSet();
 
+    /** An array that a record names with its shape, and without blocks. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record ShapeOnly(Declaration declaration, long[] shape) {}
+
     public RecordWriter(FieldList fields) {
         this.fields = fields;
     }
@@ -31,7 +36,16 @@ public final class RecordWriter {
 
     /** Returns the record of a step, which is valid until the next call. */
     public ByteBuffer encode(List<PutVariable> variables, BlockLocations places, long streamLength) {
+        return encode(variables, List.of(), places, streamLength);
+    }
+
+    /** Like the other {@code encode}, and also names arrays that this rank has not put. */
+    public ByteBuffer encode(
+            List<PutVariable> variables, List<ShapeOnly> shapes, BlockLocations places, long streamLength) {
         written.clear();
+        for (int i = 0; i < shapes.size(); i++) {
+            written.set(fields.place(shapes.get(i).declaration).bit());
+        }
         for (PutVariable variable : variables) {
             written.set(fields.slot(variable).bit());
         }
@@ -55,6 +69,11 @@ public final class RecordWriter {
                 out.set(BODY + slot.offset(), variable.value());
             }
         }
+        for (int i = 0; i < shapes.size(); i++) {
+            ShapeOnly array = shapes.get(i);
+            FieldList.Slot slot = fields.place(array.declaration);
+            putShape(array.declaration, array.shape, slot.offset(), Objects.requireNonNull(slot.arrayLayout()));
+        }
         FfsRecordFrame.end(out);
         return out.view();
     }
@@ -63,15 +82,10 @@ public final class RecordWriter {
         Declaration declaration = variable.declaration();
         int ndim = declaration.ndim();
         int blocks = variable.blockCount();
-        out.setLong(BODY + at + arrayLayout.dims().offset(), ndim);
+
         out.setLong(BODY + at + arrayLayout.blockCount().offset(), blocks);
         out.setLong(BODY + at + MetaArrayLayout.PRODUCT, (long) ndim * blocks);
-        if (declaration.kind() != Kind.LOCAL_ARRAY) {
-            putLongs(at + arrayLayout.shape().offset(), variable.shape(), ndim);
-        }
-        if (declaration.kind() == Kind.JOINED_ARRAY) {
-            out.setLong(out.size() - 8 * (ndim - declaration.joinedDimension()), MetaArrayLayout.JOINED);
-        }
+        putShape(declaration, variable.shape(), at, arrayLayout);
         putLongs(at + arrayLayout.counts().offset(), variable.counts(), ndim * blocks);
         if (declaration.kind() == Kind.GLOBAL_ARRAY) {
             putLongs(at + arrayLayout.starts().offset(), variable.starts(), ndim * blocks);
@@ -85,6 +99,17 @@ public final class RecordWriter {
         if (minMax != null) {
             FfsRecordFrame.point(out, at + minMax.offset())
                     .put(places.minMax(variable), 2 * declaration.type().size() * blocks);
+        }
+    }
+
+    private void putShape(Declaration declaration, long[] shape, int at, MetaArrayLayout arrayLayout) {
+        int ndim = declaration.ndim();
+        out.setLong(BODY + at + arrayLayout.dims().offset(), ndim);
+        if (declaration.kind() != Kind.LOCAL_ARRAY) {
+            putLongs(at + arrayLayout.shape().offset(), shape, ndim);
+        }
+        if (declaration.kind() == Kind.JOINED_ARRAY) {
+            out.setLong(out.size() - 8 * (ndim - declaration.joinedDimension()), MetaArrayLayout.JOINED);
         }
     }
 
