@@ -59,8 +59,9 @@ public interface ReadEngine extends AutoCloseable {
     List<Block> blocks(Variable<?> variable, long step);
 
     /**
-     * Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. They are
-     * those of the values that were put, so after a lossy {@linkplain #operators operator} they are inexact. Local.
+     * Returns the least and greatest element of a step's blocks, if there are any and the dataset records them. After a
+     * lossy {@linkplain #operators operator} jadios records those of the values that are read. ADIOS2 records those that were
+     * put, so they are inexact there. Local.
      */
     Optional<MinMax> minMax(Variable<?> variable, long step);
 

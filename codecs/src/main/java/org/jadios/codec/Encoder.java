@@ -45,7 +45,8 @@ public interface Encoder {
     /**
      * Returns whether values may change. Such an encoder is given only {@linkplain BlockSource#concurrent concurrent}
      * blocks, and declines one for which it cannot keep its error bound. The core then drops what it has output so far,
-     * and stores the block exactly, so an engine never sees it decline.
+     * and stores the block exactly, so an engine never sees it decline. Of a block that it accepts it tells {@link
+     * BlockSource#readsBackBetween} the min/max.
      */
     default boolean isLossy() {
         return false;

@@ -214,6 +214,36 @@ class CompressedWritingTest {
     }
 
     @Test
+    void aHoleStaysZeroWhereAnOverlapMakesUpForItsSize() {
+        Path dataset = dir.resolve("a.h5");
+        AdiosIO io = io(Communicator.self(), dataset, "zfp", ACCURACY);
+        Variable<double[]> t = io.defineVariable("T", FLOAT64, Shape.global(4));
+        try (Log unused = new Log();
+                WriteEngine out = io.openWriter(dataset)) {
+            out.beginStep();
+            out.put(t, Box.of(0, 2), new double[] {Math.PI, -Math.E});
+            out.put(t, Box.of(1, 2), new double[] {7.123, 0.456});
+            out.endStep();
+        }
+        assertThat(read(dataset, 0)[3]).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.bp", "a.h5"})
+    void aRateThatHoldsOnlyTheExponentDoesNotTurnAnArrayIntoZeros(String name) {
+        Path dataset = dir.resolve(name);
+        AdiosIO io = io(Communicator.self(), dataset, "zfp", Map.of("rate", "3"));
+        Wave line = new Wave(100);
+        try (Log log = new Log();
+                WriteEngine out = io.openWriter(dataset)) {
+            line.put(out, line.define(io, "T"), out.beginStep(), Communicator.self());
+            out.endStep();
+            assertThat(log.lines()).singleElement().asString().contains("'T'", "stored exactly");
+        }
+        assertThat(read(dataset, 0)).isEqualTo(line.values(0));
+    }
+
+    @Test
     void aNetcdfAppendNeverLosesMoreThanItAskedFor() {
         Path dataset = dir.resolve("a.nc");
         append(dataset, 1, "zfp", ACCURACY);

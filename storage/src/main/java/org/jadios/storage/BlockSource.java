@@ -12,4 +12,10 @@ public interface BlockSource {
 
     /** Fills a little-endian buffer with whole elements from the given byte offset, and advances its position. */
     void read(long offset, ByteBuffer into);
+
+    /**
+     * Takes the least and greatest of the values that readers will get, from a lossy codec that has encoded the whole block.
+     * They are to be stored in place of those of the elements.
+     */
+    default void readsBackBetween(double min, double max) {}
 }

@@ -34,6 +34,13 @@ public final class BlockScan implements BlockSource {
         }
     }
 
+    @Override
+    public synchronized void readsBackBetween(double min, double max) {
+        if (seen != null) {
+            seen.replace(min, max);
+        }
+    }
+
     private synchronized void add(MinMaxScanner piece) {
         if (seen != null) {
             piece.add(seen);

@@ -119,6 +119,12 @@ public final class MinMaxScanner {
         widen(other.low, other.high);
     }
 
+    /** Replaces the min/max of a floating-point type. */
+    public void replace(double least, double greatest) {
+        min = least;
+        max = greatest;
+    }
+
     /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */
     public void store(ByteBuffer pairs, int at) {
         int size = type.size();

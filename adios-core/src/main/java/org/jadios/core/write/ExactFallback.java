@@ -70,8 +70,8 @@ final class ExactFallback implements Encoder {
 
     @Override
     public boolean encode(BlockSource plain, BlockDescription block, Workers workers, Consumer<ByteBuffer> out) {
-        try (Staged input = new Staged(newStaging());
-                Staged output = new Staged(newStaging())) {
+        try (Staged input = new Staged(newStaging(), plain);
+                Staged output = new Staged(newStaging(), plain)) {
             BlockSource source = plain;
             if (!plain.concurrent()) {
                 NullCodec.copy(plain, block.elementSize(), input);
@@ -111,8 +111,9 @@ final class ExactFallback implements Encoder {
         }
     }
 
-    /** Bytes that are first appended, and then read in any order. */
-    private record Staged(StagingBuffer staging) implements Consumer<ByteBuffer>, BlockSource, AutoCloseable {
+    /** Bytes of a block that are first appended, and then read in any order. */
+    private record Staged(StagingBuffer staging, BlockSource original)
+            implements Consumer<ByteBuffer>, BlockSource, AutoCloseable {
         @Override
         public void accept(ByteBuffer bytes) {
             staging.write(staging.reserve(bytes.remaining(), 1), bytes);
@@ -131,6 +132,11 @@ final class ExactFallback implements Encoder {
         @Override
         public void read(long offset, ByteBuffer into) {
             staging.read(offset, into);
+        }
+
+        @Override
+        public void readsBackBetween(double min, double max) {
+            original.readsBackBetween(min, max);
         }
 
         @Override

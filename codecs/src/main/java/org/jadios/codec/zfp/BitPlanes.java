@@ -26,14 +26,40 @@ final class BitPlanes {
         return new long[Math.max(Long.SIZE, size)];
     }
 
-    /** Writes the planes from 63 down to {@code lowest}, and may stop after the first that passes the position {@code end}. */
+    /**
+     * Writes the planes of at most 64 coefficients from 63 down to {@code lowest}, and stops after the first that reaches the
+     * position {@code end}. Leaves the coefficients as a reader gets them if the bits are truncated there.
+     */
     void write(long[] coefficients, int lowest, int end, BitOutput out) {
         split(coefficients, lowest);
         int significant = 0;
-        for (int plane = Long.SIZE - 1; plane >= lowest && out.position() < end; plane--) {
-            significant =
-                    size > Long.SIZE ? writeWords(plane, significant, out) : writeWord(words[plane], significant, out);
+        for (int plane = Long.SIZE - 1; plane >= lowest; plane--) {
+            int room = end - out.position();
+            int known = significant;
+            significant = writeWord(words[plane], known, out);
+            if (out.position() >= end) {
+                long last = truncated(words[plane], known, room);
+                for (int i = 0; i < size; i++) {
+                    coefficients[i] = (coefficients[i] & -2L << plane) | (last >>> i & 1) << plane;
+                }
+                return;
+            }
         }
+    }
+
+    /** Returns what {@link #read} makes of a plane's first bits. Where they end in the search for a one, it assumes the one. */
+    private long truncated(long plane, int known, int bits) {
+        int verbatim = Math.min(known, bits);
+        long read = verbatim == 0 ? 0 : plane & -1L >>> -verbatim;
+        int left = bits - verbatim;
+        for (int significant = known; significant < size && left > 0 && plane >>> significant != 0; significant++) {
+            int most = Math.min(size - 1 - significant, left - 1);
+            int zeros = Math.min(most, Long.numberOfTrailingZeros(plane >>> significant));
+            left -= zeros < most ? zeros + 2 : zeros + 1;
+            significant += zeros;
+            read |= 1L << significant;
+        }
+        return read;
     }
 
     private int writeWord(long plane, int known, BitOutput out) {
@@ -66,24 +92,6 @@ final class BitPlanes {
         int significant = known;
         for (long rest = plane & -1L << known; rest != 0; rest &= rest - 1) {
             significant = writeOne(significant, Long.numberOfTrailingZeros(rest), out);
-        }
-        out.writeZeros(significant < size ? 1 : 0);
-        return significant;
-    }
-
-    private int writeWords(int plane, int known, BitOutput out) {
-        int significant = known;
-        for (int first = 0; first < size; first += Long.SIZE) {
-            long rest = words[first + plane];
-            int count = Math.min(Long.SIZE, known - first);
-            if (count > 0) {
-                long bits = rest & -1L >>> -count;
-                out.write(bits, count);
-                rest ^= bits;
-            }
-            for (; rest != 0; rest &= rest - 1) {
-                significant = writeOne(significant, first + Long.numberOfTrailingZeros(rest), out);
-            }
         }
         out.writeZeros(significant < size ? 1 : 0);
         return significant;
@@ -136,12 +144,10 @@ final class BitPlanes {
             }
             return;
         }
-        for (int first = 0; first < words.length; first += Long.SIZE) {
-            exchangeHalves(coefficients, words, first);
-            transpose(words, first + 32);
-            if (lowest < 32) {
-                transpose(words, first);
-            }
+        exchangeHalves(coefficients, words, 0);
+        transpose(words, 32);
+        if (lowest < 32) {
+            transpose(words, 0);
         }
     }
 

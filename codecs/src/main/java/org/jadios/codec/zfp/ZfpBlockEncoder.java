@@ -11,7 +11,8 @@ import java.nio.ByteBuffer;
  *   <li>Precision: its error is at most {@code 2^(e + 2 * ndim + 2 - planes)}, where all values of the zfp block are below
  *       {@code 2^e}. That bound is never taken below four units in the last place of the largest, nor below the numbers
  *       that zfp reads as zero.
- *   <li>Rate: there is no bound, and the value only has to be finite.
+ *   <li>Rate: there is no bound, and the value only has to be finite. A rate that leaves no bit after the exponent would
+ *       turn every value into zero, so it takes only zeros.
  * </ul>
  */
 final class ZfpBlockEncoder {
@@ -25,6 +26,8 @@ final class ZfpBlockEncoder {
     private final double[] values;
     private final long[] integers;
     private final long[] coefficients;
+    private double min = Double.POSITIVE_INFINITY;
+    private double max = Double.NEGATIVE_INFINITY;
 
     ZfpBlockEncoder(ZfpNumber number, int ndim, ZfpMode mode) {
         this.number = number;
@@ -42,11 +45,21 @@ final class ZfpBlockEncoder {
         for (int zfpBlock = 0; zfpBlock < box.zfpBlocks(); zfpBlock++) {
             int origin = box.locate(zfpBlock);
             long largest = load(plain, origin, box.offsets());
-            if (largest >= INFINITY || !encode(largest, out)) {
+            if (largest >= INFINITY || !encodeLoaded(largest, box, out)) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Returns the least value that readers get of all that was encoded. */
+    double min() {
+        return min;
+    }
+
+    /** Returns the greatest such value. */
+    double max() {
+        return max;
     }
 
     /** Returns the bits of the largest magnitude, as a double. Those of NaN are above those of infinity. */
@@ -62,13 +75,14 @@ final class ZfpBlockEncoder {
         return largest;
     }
 
-    private boolean encode(long largest, BitOutput out) {
+    private boolean encodeLoaded(long largest, ZfpBox box, BitOutput out) {
         out.reserve(ZfpMode.ALL_BITS);
         int start = out.position();
         int exponent = Math.max((int) (largest >>> 52) - (Double.MAX_EXPONENT - 1), 1 - number.bias());
         int count = largest == 0 ? 0 : Math.min(number.bits(), mode.planesFor(exponent, ndim));
         if (count == 0) {
             out.writeZeros(mode.leastBits());
+            widen(0);
             return true;
         }
         quantize(exponent);
@@ -77,12 +91,11 @@ final class ZfpBlockEncoder {
         int end = start + mode.mostBits();
         planes.write(coefficients, Long.SIZE - count, end, out);
         if (!mode.isFixedRate()) {
-            return isWithin(tolerance(exponent), exponent);
+            return decodesWithin(tolerance(exponent), exponent, box);
         }
         out.writeZeros(end - out.position());
         out.truncate(end);
-        // Any integer decodes to at most 2^(exponent + 1).
-        return exponent < number.bias();
+        return mode.mostBits() > 1 + number.exponentBits && decodesWithin(Double.MAX_VALUE, exponent, box);
     }
 
     private void quantize(int exponent) {
@@ -106,7 +119,7 @@ final class ZfpBlockEncoder {
         return ZfpNumber.powerOfTwo(Math.max(exponent + relative, smallest + number.bits() - 3));
     }
 
-    private boolean isWithin(double tolerance, int exponent) {
+    private boolean decodesWithin(double tolerance, int exponent, ZfpBox box) {
         transform.inverse(coefficients, integers);
         double unit = number.unit(exponent);
         for (int i = 0; i < values.length; i++) {
@@ -116,7 +129,15 @@ final class ZfpBlockEncoder {
             if (Math.abs(error) >= tolerance && (Math.abs(error) > tolerance || decoded - error != values[i])) {
                 return false;
             }
+            if ((decoded < min || decoded > max) && !box.isPadding(i)) {
+                widen(decoded);
+            }
         }
         return true;
+    }
+
+    private void widen(double decoded) {
+        min = Math.min(min, decoded);
+        max = Math.max(max, decoded);
     }
 }

@@ -11,6 +11,7 @@ final class ZfpBox {
     private final int[] extents;
     private final int[] strides;
     private final int[] offsets;
+    private final boolean[] padding;
     private final int zfpBlocks;
 
     private final int[] start;
@@ -32,6 +33,7 @@ final class ZfpBox {
         zfpBlocks = count;
         start = new int[extents.length];
         offsets = new int[1 << (2 * extents.length)];
+        padding = new boolean[offsets.length];
     }
 
     int extent(int dimension) {
@@ -69,8 +71,12 @@ final class ZfpBox {
             offsetsShape = shape;
             for (int i = 0; i < offsets.length; i++) {
                 offsets[i] = 0;
+                padding[i] = false;
                 for (int d = 0; d < extents.length; d++) {
-                    offsets[i] += PADDED[shape >> (3 * d) & 7][i >> (2 * d) & 3] * strides[d];
+                    int inside = shape >> (3 * d) & 7;
+                    int index = i >> (2 * d) & 3;
+                    offsets[i] += PADDED[inside][index] * strides[d];
+                    padding[i] |= index >= inside;
                 }
             }
         }
@@ -80,5 +86,10 @@ final class ZfpBox {
     /** Returns the byte offset of each value of the located zfp block from its first, in an array that is reused. */
     int[] offsets() {
         return offsets;
+    }
+
+    /** Returns whether a value of the located zfp block lies outside the box, so that no reader gets it. */
+    boolean isPadding(int value) {
+        return padding[value];
     }
 }

@@ -25,6 +25,8 @@ final class ZfpWriter implements LongConsumer, OrderedResults.Tasks {
     private final int[] pieceBits;
     private final BitOutput joined = new BitOutput();
     private volatile boolean declined;
+    private double min = Double.POSITIVE_INFINITY;
+    private double max = Double.NEGATIVE_INFINITY;
 
     /** The source must be {@linkplain BlockSource#concurrent concurrent}. */
     ZfpWriter(BlockSource plain, ZfpField field, ZfpMode mode, Workers workers, Consumer<ByteBuffer> out) {
@@ -45,6 +47,7 @@ final class ZfpWriter implements LongConsumer, OrderedResults.Tasks {
         if (declined) {
             return false;
         }
+        plain.readsBackBetween(min, max);
         out.accept(joined.copyTo(ByteBuffer.allocate(joined.paddedSize())));
         if (pieceBits.length > 1 && !mode.isFixedRate()) {
             out.accept(ZfpIndex.encode(pieceBits));
@@ -64,12 +67,20 @@ final class ZfpWriter implements LongConsumer, OrderedResults.Tasks {
             ZfpBox box = field.box(piece);
             ByteBuffer elements = work.plain.buffer(box.size());
             gather(field.ndim - 1, field.start(piece), box, 0, elements);
-            if (!new ZfpBlockEncoder(field.number, field.ndim, mode).encode(elements, box, bits)) {
+            ZfpBlockEncoder encoder = new ZfpBlockEncoder(field.number, field.ndim, mode);
+            if (encoder.encode(elements, box, bits)) {
+                widen(encoder.min(), encoder.max());
+            } else {
                 declined = true;
             }
         }
         pieceBits[piece] = bits.position();
         return bits.copyTo(work.stored.buffer(bits.paddedSize()));
+    }
+
+    private synchronized void widen(double least, double greatest) {
+        min = Math.min(min, least);
+        max = Math.max(max, greatest);
     }
 
     /** Reads the part of a piece below one index, whose row-major number in the slower dimensions is {@code before}. */

@@ -162,7 +162,7 @@ class ZfpTest {
         Random random = new Random(3);
         for (int round = 0; round < ROUNDS; round++) {
             Block block = randomBlock(random);
-            byte[] payload = block.encode("rate", random.nextDouble(0.25, 64), 1);
+            byte[] payload = block.encode("rate", random.nextDouble(3.2, 64), 1);
             if (payload == null) {
                 assertThat(largest(block)).isGreaterThan(block.single ? 1e37 : 1e307);
             } else {

@@ -35,9 +35,6 @@ final class ArrayPlan {
     /** Whether most of the dataset is holes. It is then chunked, so that they take no room. */
     final boolean sparse;
 
-    /** Whether the blocks leave holes in the dataset, or overlap. */
-    final boolean uneven;
-
     /** The storage's filters, complete for the chunks; null for a dataset without filters or elements. */
     final @Nullable ChunkCompression compression;
 
@@ -69,7 +66,6 @@ final class ArrayPlan {
             covered += walk == null ? 0 : walk.total();
         }
         sparse = elements * size > SPARSE_FROM && covered < elements / 8;
-        uneven = covered != elements;
         chunks = elements > 0 ? chooseChunks() : null;
         ChunkCompression wanted = storage.compression();
         compression = chunks == null || wanted == null ? null : wanted.forChunks(chunks.chunkShape());

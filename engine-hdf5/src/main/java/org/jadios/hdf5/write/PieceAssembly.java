@@ -37,10 +37,10 @@ final class PieceAssembly {
     private final List<Piece> alone = new ArrayList<>();
     private final long[] owned;
 
-    /** Takes a finished piece, from any thread. */
+    /** Takes a finished piece, with the numbers of the blocks that were laid into it, from any thread. */
     @FunctionalInterface
     interface Store {
-        void accept(long piece, ByteBuffer bytes);
+        void accept(long piece, List<Integer> blocks, ByteBuffer bytes);
     }
 
     private record Piece(long number, int owner, List<Integer> blocks) {}
@@ -120,13 +120,13 @@ final class PieceAssembly {
         if (shared.isEmpty()) {
             return;
         }
-        List<Long> numbers = new ArrayList<>();
+        List<Piece> batch = new ArrayList<>();
         List<ScratchBuffer> made = new ArrayList<>();
         try {
             for (int i = 0; i < shared.size(); i++) {
                 Piece piece = shared.get(i);
                 if (piece.owner == comm.rank()) {
-                    numbers.add(piece.number);
+                    batch.add(piece);
                     made.add(ScratchBuffer.of(plan.storedBytes(piece.number)));
                     assemble(piece, made.get(made.size() - 1).bytes());
                 } else {
@@ -136,10 +136,12 @@ final class PieceAssembly {
                     workers.forEach(
                             made.size(),
                             n -> store.accept(
-                                    numbers.get((int) n), made.get((int) n).bytes()));
+                                    batch.get((int) n).number,
+                                    batch.get((int) n).blocks,
+                                    made.get((int) n).bytes()));
                     made.forEach(ScratchBuffer::close);
                     made.clear();
-                    numbers.clear();
+                    batch.clear();
                 }
             }
         } finally {
@@ -155,7 +157,7 @@ final class PieceAssembly {
                 Piece piece = alone.get((int) i);
                 try (ScratchBuffer scratch = ScratchBuffer.of(plan.storedBytes(piece.number))) {
                     assemble(piece, scratch.bytes());
-                    store.accept(piece.number, scratch.bytes());
+                    store.accept(piece.number, piece.blocks, scratch.bytes());
                 }
             }
         });

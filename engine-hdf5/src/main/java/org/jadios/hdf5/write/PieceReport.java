@@ -9,6 +9,7 @@ import org.jadios.core.kernel.ElementArray;
  * What one rank tells rank 0 about one array after writing its pieces.
  *
  * @param minMax those of the rank's blocks, in the form of {@link BlockTable#minMax}
+ * @param readBack for a lossy array, {@link LossyChunks#report}; otherwise none
  * @param pieces the numbers of the pieces that the rank owns, rising
  * @param checksums for each of those, one per chunk or {@link PieceWriter#PAGES_PER_PIECE}; or none
  * @param offsets for packed chunks, where each lies among all that the rank packed in this step; otherwise none
@@ -16,15 +17,20 @@ import org.jadios.core.kernel.ElementArray;
  * @param skipped for packed chunks, a bit for each filter that was not applied; otherwise none
  */
 @SuppressWarnings("ArrayRecordComponent")
-record PieceReport(byte[] minMax, long[] pieces, int[] checksums, long[] offsets, int[] lengths, int[] skipped) {
+record PieceReport(
+        byte[] minMax, byte[] readBack, long[] pieces, int[] checksums, long[] offsets, int[] lengths, int[] skipped) {
     void writeTo(RankMessage.Out message) {
-        message.putBytes(minMax).putLongs(pieces).putBytes(ElementArray.encode(DataType.INT32, checksums));
+        message.putBytes(minMax)
+                .putBytes(readBack)
+                .putLongs(pieces)
+                .putBytes(ElementArray.encode(DataType.INT32, checksums));
         message.putLongs(offsets).putBytes(ElementArray.encode(DataType.INT32, lengths));
         message.putBytes(ElementArray.encode(DataType.INT32, skipped));
     }
 
     static PieceReport readFrom(RankMessage.In message) {
         return new PieceReport(
+                message.getBytes(),
                 message.getBytes(),
                 message.getLongs(),
                 getInts(message),

@@ -2,11 +2,13 @@ package org.jadios.hdf5.write;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jadios.hdf5.encode.ChunkCompression;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.parse.Filter;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.ByteTarget;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the pieces of one array that a rank owns: computes their checksums, compresses them if need be, and stores them. */
 final class PieceWriter implements PieceAssembly.Store {
@@ -21,6 +23,10 @@ final class PieceWriter implements PieceAssembly.Store {
     private final long[] offsets;
     private final int[] lengths;
     private final int[] skipped;
+
+    /** Null unless the array's filter is lossy. */
+    private final @Nullable LossyChunks lossy;
+
     private byte[] smallArray = {};
 
     /** Prepares for the pieces of the given rising numbers. */
@@ -35,10 +41,11 @@ final class PieceWriter implements PieceAssembly.Store {
         offsets = new long[array.address() == StepPlan.PACKED ? pieces.length : 0];
         lengths = new int[offsets.length];
         skipped = new int[offsets.length];
+        lossy = plan.compression != null && plan.compression.isLossy() ? new LossyChunks(plan) : null;
     }
 
     @Override
-    public void accept(long piece, ByteBuffer bytes) {
+    public void accept(long piece, List<Integer> blocks, ByteBuffer bytes) {
         int slot = Arrays.binarySearch(pieces, piece);
         if (checksums.length > 0 && plan.chunks != null) {
             checksums[slot] = Hdf5Checksums.crc(bytes);
@@ -51,13 +58,13 @@ final class PieceWriter implements PieceAssembly.Store {
             smallArray = new byte[bytes.remaining()];
             bytes.get(smallArray);
         } else if (array.address() == StepPlan.PACKED) {
-            compressAndPack(slot, bytes);
+            compressAndPack(slot, blocks, bytes);
         } else {
             file.write(array.address() + piece * array.stride(), bytes);
         }
     }
 
-    private void compressAndPack(int slot, ByteBuffer plain) {
+    private void compressAndPack(int slot, List<Integer> blocks, ByteBuffer plain) {
         ChunkCompression compression = plan.compression;
         if (compression == null) {
             pack(slot, plain);
@@ -66,29 +73,21 @@ final class PieceWriter implements PieceAssembly.Store {
         byte[] bytes = new byte[plain.limit()];
         plain.get(0, bytes);
         byte[] stored = compression.encode(bytes, plan.size);
-        if (stored != null && compression.isLossy() && (checksums.length > 0 || plan.uneven)) {
-            byte[] read = Filter.decode(compression.filters(plan.size), 0, stored, bytes.length);
-            if (plan.uneven && !keepsZeros(bytes, read)) {
+        if (lossy != null) {
+            byte[] read =
+                    stored == null ? bytes : Filter.decode(compression.filters(plan.size), 0, stored, bytes.length);
+            if (stored != null && !lossy.holesAreZero(pieces[slot], blocks, read)) {
                 stored = null;
-            } else if (checksums.length > 0) {
+                read = bytes;
+            }
+            if (checksums.length > 0) {
                 checksums[slot] = Hdf5Checksums.crc(ByteBuffer.wrap(read));
             }
+            lossy.scan(pieces[slot], blocks, read);
         }
         skipped[slot] =
                 stored != null ? 0 : (1 << compression.filters(plan.size).size()) - 1;
         pack(slot, stored != null ? ByteBuffer.wrap(stored) : plain);
-    }
-
-    /** Holes must read as zero, and in a chunk they look like any other zeros. */
-    private boolean keepsZeros(byte[] written, byte[] read) {
-        byte[] zero = new byte[plan.size];
-        for (int at = 0; at < written.length; at += plan.size) {
-            if (Arrays.equals(written, at, at + plan.size, zero, 0, plan.size)
-                    && !Arrays.equals(read, at, at + plan.size, zero, 0, plan.size)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private void pack(int slot, ByteBuffer stored) {
@@ -102,6 +101,7 @@ final class PieceWriter implements PieceAssembly.Store {
     }
 
     PieceReport report(byte[] minMax) {
-        return new PieceReport(minMax, pieces, checksums, offsets, lengths, skipped);
+        return new PieceReport(
+                minMax, lossy == null ? new byte[0] : lossy.report(), pieces, checksums, offsets, lengths, skipped);
     }
 }

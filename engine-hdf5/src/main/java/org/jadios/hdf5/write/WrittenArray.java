@@ -44,7 +44,7 @@ record WrittenArray(
             byte[] smallArray,
             MetadataBuffer out) {
         ArrayPlan plan = array.plan();
-        StoredVariable variable = withMinMax(plan.variable, reports);
+        StoredVariable variable = withMinMax(plan, reports);
         long bytes = plan.elements * plan.size;
         long address = array.address();
         if (address == StepPlan.WITH_METADATA) {
@@ -80,17 +80,23 @@ record WrittenArray(
                 checked ? chunks.stream().mapToInt(CheckedChunk::checksum).toArray() : null);
     }
 
-    private static StoredVariable withMinMax(StoredVariable variable, List<PieceReport> reports) {
+    private static StoredVariable withMinMax(ArrayPlan plan, List<PieceReport> reports) {
         ByteBuilder minMax = new ByteBuilder();
         for (PieceReport report : reports) {
             minMax.put(report.minMax());
         }
+        byte[] pairs = minMax.toArray();
+        ChunkCompression compression = plan.compression;
+        if (compression != null && compression.isLossy()) {
+            new LossyChunks(plan).replaceMinMax(pairs, reports);
+        }
+        StoredVariable variable = plan.variable;
         BlockTable blocks = variable.blocks();
         return new StoredVariable(
                 variable.spec(),
                 variable.shape(),
                 variable.joinedDimension(),
-                new BlockTable(blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), minMax.toArray()),
+                new BlockTable(blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), pairs),
                 variable.content());
     }
 
