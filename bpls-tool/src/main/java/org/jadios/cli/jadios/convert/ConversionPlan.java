@@ -42,6 +42,7 @@ final class ConversionPlan {
     /** For each local value, how many values it has in every step, or {@link #VARYING}. */
     private final Map<String, Long> writers = new HashMap<>();
 
+    private final LossSurvey losses = new LossSurvey();
     private long minimumRanks = 1;
     private String needsRanks = "";
 
@@ -103,6 +104,27 @@ final class ConversionPlan {
         }
     }
 
+    /** Prepares for a lossy copy, which can take a pass over the elements. See {@link LossSurvey#add}. */
+    void surveyLosses(ReadEngine in, boolean recording) {
+        for (long step : steps) {
+            if (step != CopyInstructions.NO_STEP) {
+                chosen.at(in, step).stream()
+                        .filter(ConversionPlan::isFloatArray)
+                        .forEach(array -> losses.add(in, array, step, recording));
+            }
+        }
+    }
+
+    private static boolean isFloatArray(Variable<?> variable) {
+        return !variable.kind().isValue()
+                && (variable.type() == DataType.FLOAT32 || variable.type() == DataType.FLOAT64);
+    }
+
+    /** Returns the warnings of that survey, given the arrays that were compressed with loss. */
+    List<String> lossWarnings(Set<String> compressed) {
+        return losses.warnings(compressed);
+    }
+
     private static boolean isRounded(ElementBuffer values, int index) {
         double near = values.real(index);
         return values.exceedsDouble(index)
@@ -135,8 +157,7 @@ final class ConversionPlan {
                     || (variable.kind().isValue() && variable.type() == DataType.STRING)
                     || writers.getOrDefault(name, VARYING) == size;
             (staysValue ? values : arrays).add(name);
-            if (!variable.kind().isValue()
-                    && (variable.type() == DataType.FLOAT32 || variable.type() == DataType.FLOAT64)) {
+            if (isFloatArray(variable) && !losses.mustStayExact(name)) {
                 floatArrays.add(name);
             }
         });

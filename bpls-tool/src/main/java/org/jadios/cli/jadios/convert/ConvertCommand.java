@@ -166,7 +166,11 @@ public final class ConvertCommand implements Callable<Integer> {
     private ConversionPlan plan() {
         try (ReadEngine in = source.open(input)) {
             long[] chosen = steps.of(in);
-            return ConversionPlan.of(in, chosen, names.of(chosen, in));
+            ConversionPlan plan = ConversionPlan.of(in, chosen, names.of(chosen, in));
+            if (target.isLossy()) {
+                plan.surveyLosses(in, false);
+            }
+            return plan;
         }
     }
 
@@ -201,6 +205,7 @@ public final class ConvertCommand implements Callable<Integer> {
 
     private void report(ConversionPlan plan, CopyInstructions instructions) {
         plan.warnings(instructions).forEach(terminal::warn);
+        plan.lossWarnings(target.lossyArrays(instructions)).forEach(terminal::warn);
         int variables = instructions.arrays().size() + instructions.values().size();
         terminal.println("Wrote " + output + ": " + DisplayText.counted(variables, "variable") + " in "
                 + DisplayText.counted(instructions.steps().size(), "step"));

@@ -14,7 +14,7 @@ import org.jadios.DataType;
  *
  * @param steps the input's step for each of the output's, or {@link #NO_STEP}
  * @param arrays the variables that are written as arrays
- * @param floatArrays those of them that are arrays of float or double in the input too
+ * @param floatArrays those of them that are arrays of float or double in the input too, and may be compressed with loss
  * @param values the variables that are written as values
  * @param attributes the attributes that this rank defines
  * @param plain whether the input is an HDF5 file in the Plain layout

@@ -99,6 +99,10 @@ final class OutputOptions {
         return codec != null;
     }
 
+    boolean isLossy() {
+        return codec == Codec.ZFP;
+    }
+
     int subfiles() {
         return subfiles == null ? 1 : subfiles;
     }
@@ -153,17 +157,8 @@ final class OutputOptions {
             io.setParameter("Layout", "Plain");
         }
         parameters.forEach(io::setParameter);
-        if (codec == Codec.ZFP) {
-            Set<String> lossy = new TreeSet<>(instructions.floatArrays());
-            for (String pattern : exact) {
-                NamePatterns names = NamePatterns.ofShellPatterns(List.of(pattern));
-                Predicate<String> matches = name -> name.equals(pattern) || names.match(name);
-                if (instructions.arrays().stream().noneMatch(matches)) {
-                    throw new UsageException("--exact " + pattern + " matches no array that is copied");
-                }
-                lossy.removeIf(matches);
-            }
-            lossy.forEach(name -> io.addOperation(name, "zfp", zfpMode()));
+        if (isLossy()) {
+            lossyArrays(instructions).forEach(name -> io.addOperation(name, "zfp", zfpMode()));
         } else if (codec != null) {
             Map<String, String> settings = new HashMap<>();
             settings.put("compressor", codec.name().toLowerCase(Locale.ROOT));
@@ -176,6 +171,20 @@ final class OutputOptions {
             instructions.arrays().forEach(name -> io.addOperation(name, "blosc", settings));
         }
         return io;
+    }
+
+    /** Returns the arrays that get zfp, if it was asked for. */
+    Set<String> lossyArrays(CopyInstructions instructions) {
+        Set<String> lossy = new TreeSet<>(instructions.floatArrays());
+        for (String pattern : exact) {
+            NamePatterns names = NamePatterns.ofShellPatterns(List.of(pattern));
+            Predicate<String> matches = name -> name.equals(pattern) || names.match(name);
+            if (instructions.arrays().stream().noneMatch(matches)) {
+                throw new UsageException("--exact " + pattern + " matches no array that is copied");
+            }
+            lossy.removeIf(matches);
+        }
+        return lossy;
     }
 
     private Map<String, String> zfpMode() {

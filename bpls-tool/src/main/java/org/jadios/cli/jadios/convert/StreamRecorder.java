@@ -37,15 +37,22 @@ record StreamRecorder(
             if (!awaitStep(in, stop)) {
                 throw new NotFoundException("The stream " + input + " ended without a step, so nothing was written");
             }
-            CopyInstructions first = instructions(in, comm);
+            ConversionPlan plan = plan(in);
+            if (target.isLossy()) {
+                plan.surveyLosses(in, true);
+            }
+            CopyInstructions first = plan.instructions(comm.size());
             AdiosIO io = target.io(comm, first);
+            if (comm.rank() == 0) {
+                plan.lossWarnings(target.lossyArrays(first)).forEach(terminal::warn);
+            }
             Set<String> variables = new HashSet<>();
             long steps = 0;
             try (WriteEngine out = io.openWriter(StreamNames.select(io, output))) {
                 DatasetCopier copier = new DatasetCopier(comm, in, io, out, progress, stop);
                 try {
                     do {
-                        CopyInstructions step = instructions(in, comm);
+                        CopyInstructions step = plan(in).instructions(comm.size());
                         copy(copier, step, comm);
                         steps++;
                         variables.addAll(step.arrays());
@@ -80,9 +87,8 @@ record StreamRecorder(
         }
     }
 
-    private CopyInstructions instructions(StreamEngine in, Communicator comm) {
-        return ConversionPlan.of(in, new long[] {in.currentStep()}, names.ofCurrentStep(in))
-                .instructions(comm.size());
+    private ConversionPlan plan(StreamEngine in) {
+        return ConversionPlan.of(in, new long[] {in.currentStep()}, names.ofCurrentStep(in));
     }
 
     /** Moves to the next step, or returns false at the end of the stream. */

@@ -233,6 +233,43 @@ class ConvertTest {
         assertThat(names(dir)).isEmpty();
     }
 
+    @Test
+    void zfpKeepsMarkersOfMissingDataAndNamesASecondLoss() {
+        double[] values = IntStream.range(0, 1000).mapToDouble(Math::sqrt).toArray();
+        Path input = dir.resolve("in.bp");
+        AdiosIO io = Adios.create().declareIO("in");
+        io.defineAttribute("sea/_FillValue", DataType.FLOAT64, -9999.0);
+        io.defineAttribute("air/_FillValue", DataType.FLOAT64, -9999.0);
+        Variable<double[]> sea = io.defineVariable("sea", DataType.FLOAT64, Shape.global(1000));
+        Variable<double[]> air = io.defineVariable("air", DataType.FLOAT64, Shape.global(1000));
+        try (WriteEngine out = io.openWriter(input)) {
+            for (int step = 0; step < 2; step++) {
+                out.beginStep();
+                out.put(air, values);
+                values[501] = step == 1 ? -9999 : values[501];
+                out.put(sea, values);
+                out.endStep();
+            }
+        }
+        Path lossy = dir.resolve("lossy.h5");
+        assertThat(Cli.run("convert", input, lossy, "-z", "zfp", "--accuracy", "0.01")
+                        .err())
+                .contains("missing data in 'sea', so")
+                .doesNotContain("already");
+        try (ReadEngine in = Adios.open(lossy)) {
+            assertThat(in.getUnpacked(
+                                    in.variable("sea", DataType.FLOAT64),
+                                    Selection.all().atStep(1))[501])
+                    .isNaN();
+            assertThat(in.operators(in.variable("air", DataType.FLOAT64), 1)).containsExactly("zfp");
+        }
+        assertThat(Cli.run("convert", lossy, dir.resolve("twice.bp"), "-z", "zfp", "--rate", 8)
+                        .err())
+                .contains("already lossy in 'air', so");
+        ok("convert", lossy, dir.resolve("same.bp"), "-z", "zstd");
+        assertThat(ok("diff", lossy, dir.resolve("same.bp"))).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"out.bp", "out.h5", "out.nc"})
     void zfpAppliesToTheFloatingArraysThatAreNotExempt(String name) {
