@@ -7,10 +7,19 @@ import static org.jadios.sst.TestStream.inBackground;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.DataType;
+import org.jadios.Selection;
+import org.jadios.Shape;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
+import org.jadios.ThreadRanks;
+import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,12 +104,39 @@ class QueueParametersTest {
     @Test
     void byDefaultASlowReaderSlowsTheWriterAndMissesNothing() {
         StreamEngine in = stream.withLength(200_000).open("MaxBufferSize=3MB").reader();
-        stream.write(2);
-        CompletableFuture<TestStream> third = inBackground(() -> stream.write(1));
-        assertWaits(third);
+        stream.write(3);
+        CompletableFuture<TestStream> fourth = inBackground(() -> stream.write(1));
+        assertWaits(fourth);
         assertThat(stream.next(in)).isZero();
         assertThat(stream.next(in)).isOne();
-        assertThat(third.join().finish(in)).containsExactly(2L);
+        assertThat(fourth.join().finish(in)).containsExactly(2L, 3L);
+    }
+
+    /** Each job holds the other's last step while it writes its next, and one step alone is past the memory limit. */
+    @Test
+    void twoJobsCanStreamLargeStepsToEachOther() {
+        ThreadRanks.run(4, world -> {
+            int side = world.rank() / 2;
+            AdiosIO io = Adios.create(world.split(side, 0)).declareIO("coupled");
+            io.setEngine("SST");
+            io.setParameter("MaxBufferSize", "20KB");
+            io.setParameter("RendezvousReaderCount", "0");
+            Variable<int[]> v = io.defineVariable("v", DataType.INT32, Shape.joinedRows());
+            try (WriteEngine out = io.openWriter(Path.of(stream.name() + "-" + side));
+                    StreamEngine in = io.openStream(Path.of(stream.name() + "-" + (1 - side)))) {
+                world.barrier();
+                int[] mine = new int[50_000];
+                for (int step = 0; step < 5; step++) {
+                    Arrays.fill(mine, 2 * step + side);
+                    out.beginStep();
+                    out.put(v, mine);
+                    out.endStep();
+                    assertThat(in.beginStep(TestStream.PATIENCE)).isEqualTo(StepStatus.OK);
+                    assertThat(IntStream.of(in.get(v, Selection.all())).distinct())
+                            .containsExactly(2 * step + 1 - side);
+                }
+            }
+        });
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.jadios.sst.TestStream.assertWaits;
 import static org.jadios.sst.TestStream.inBackground;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -220,6 +221,40 @@ class SafeDefaultsTest {
             }
             assertThatThrownBy(reader::join).hasMessageContaining("another program listens there");
         }
+    }
+
+    /** ADIOS2 does this to a reader that comes after its last step, if the process has another stream open. */
+    @Test
+    void aWriterThatClosesWithoutAdmittingTheReaderIsWaitedPast() throws IOException {
+        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            file.write(42, NodeAddress.contactString((InetSocketAddress) port.getLocalSocketAddress(), 7));
+            CompletableFuture<StreamEngine> reader = inBackground(() -> stream.reader("OpenTimeoutSecs=0"));
+            try (RawPeer writer = new RawPeer(port.accept(), true, 7)) {
+                writer.send(ControlMessages.queryResponse(writer.await(MessageType.QUERY)))
+                        .await(MessageType.READER_REGISTER);
+                file.delete(42);
+                writer.assertDropped();
+            }
+            assertThatThrownBy(reader::join).hasMessageContaining("without admitting this reader");
+        }
+    }
+
+    /** Such a connection is all that is left of a frozen reader's other ranks, and its reply holds a step in memory. */
+    @Test
+    void aReplyThatIsNeverTakenIsGivenUp() throws IOException, InterruptedException {
+        int bytes = 40_000_000;
+        stream.withLength(bytes / Integer.BYTES).open("PeerTimeoutSecs=0.5", "ReserveQueueLimit=1");
+        stream.write(1);
+        try (RawPeer control = RawPeer.connect(file.read().address());
+                RawPeer data = RawPeer.connect(file.read().address())) {
+            WriterResponse writer = control.join(file.read().handle());
+            control.send(ControlMessages.toWriter(MessageType.READER_CLOSE, writer.controlHandle()));
+            data.send(new ReadRequest(0, 0, bytes, writer.ranks().get(0).dataHandle(), 0, 0, 0).encode());
+            Thread.sleep(2000);
+            assertThat(data.socket.getInputStream().transferTo(OutputStream.nullOutputStream()))
+                    .isBetween(1000L, bytes - 1L);
+        }
+        stream.close().join();
     }
 
     @Test

@@ -15,12 +15,16 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.DataType;
+import org.jadios.RankTask;
 import org.jadios.Reduction;
 import org.jadios.Selection;
 import org.jadios.Shape;
@@ -29,6 +33,7 @@ import org.jadios.StreamEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.mpi.Mpi;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
@@ -46,6 +51,9 @@ class SstFaultsTest {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int PEER_TIMEOUT_SECONDS = 2;
 
+    private static final int FLOODED_STREAMS = 5;
+    private static final int FLOODED_STEPS = 20;
+
     @TempDir
     Path folder;
 
@@ -57,10 +65,24 @@ class SstFaultsTest {
         return io;
     }
 
+    /** Runs on threads, or under a launcher on its ranks, of which the last prints its process ID. */
+    private static void onRanks(int threads, RankTask task) {
+        if (!Mpi.launched()) {
+            ThreadRanks.run(threads, task);
+            return;
+        }
+        Mpi.run(comm -> {
+            if (comm.rank() == comm.size() - 1) {
+                System.out.println("pid " + ProcessHandle.current().pid());
+            }
+            task.run(comm);
+        });
+    }
+
     /** Writes steps from two ranks for as long as rank 0 is told to go on, and returns how many. */
     private static long write(Path stream, LongPredicate goOn) {
         AtomicLong written = new AtomicLong();
-        ThreadRanks.run(2, comm -> {
+        onRanks(2, comm -> {
             AdiosIO io = io(comm);
             Variable<long[]> v = io.defineVariable("v", DataType.INT64, Shape.joinedRows());
             long[] values = new long[SHARE];
@@ -78,10 +100,10 @@ class SstFaultsTest {
         return written.get();
     }
 
-    /** Reads on three ranks to the end, and returns how the stream ended on each. No get may return a wrong value. */
+    /** Reads on three ranks, or MPI's, to the end, and returns how the stream ended on each. No get may return a wrong value. */
     private static List<StepStatus> read(Path stream, LongConsumer atStep) {
         List<StepStatus> ends = new CopyOnWriteArrayList<>();
-        ThreadRanks.run(3, comm -> {
+        onRanks(3, comm -> {
             try (StreamEngine in = io(comm).openStream(stream)) {
                 StepStatus status;
                 while ((status = in.beginStep(PATIENCE)) == StepStatus.OK) {
@@ -94,7 +116,7 @@ class SstFaultsTest {
                         assertThat(LongStream.of(values)
                                         .filter(value -> value == step)
                                         .count())
-                                .isEqualTo(2 * SHARE / 3);
+                                .isEqualTo(2 * SHARE / comm.size());
                     } catch (AdiosException e) {
                         assertThat(e).hasMessageContainingAll("'v'", "step " + step, "was lost");
                     }
@@ -111,12 +133,34 @@ class SstFaultsTest {
 
         public static void main(String[] arguments) {
             Path stream = Path.of(arguments[1]);
-            if (arguments[0].equals("write")) {
+            if (arguments[0].equals("flood")) {
+                flood(stream);
+            } else if (arguments[0].equals("write")) {
                 write(stream, step -> true);
             } else {
                 System.out.println(read(stream, step -> System.out.println("step " + step)));
             }
         }
+    }
+
+    /** Writes the same steps to several streams, with default parameters, and far more than the heap. */
+    private static void flood(Path stream) {
+        AdiosIO io = Adios.create().declareIO("flood");
+        io.setEngine("SST");
+        Variable<long[]> v = io.defineVariable("v", DataType.INT64, Shape.global(SHARE));
+        long[] values = new long[SHARE];
+        List<WriteEngine> writers = IntStream.range(0, FLOODED_STREAMS)
+                .mapToObj(i -> io.openWriter(Path.of(stream + "-" + i)))
+                .toList();
+        for (int step = 0; step < FLOODED_STEPS; step++) {
+            Arrays.fill(values, step);
+            for (WriteEngine out : writers) {
+                out.beginStep();
+                out.put(v, values);
+                out.endStep();
+            }
+        }
+        writers.forEach(WriteEngine::close);
     }
 
     private Command victim(String role) {
@@ -134,7 +178,23 @@ class SstFaultsTest {
     }
 
     private static void signal(Command victim, String name) {
-        Command.run("sh", "-c", "kill -" + name + " " + victim.process().pid()).checkedOut();
+        signal(Long.toString(victim.process().pid()), name);
+    }
+
+    private static void signal(String pid, String name) {
+        Command.run("sh", "-c", "kill -" + name + " " + pid).checkedOut();
+    }
+
+    private Command mpiVictim(String role) {
+        return Command.start(Tools.mpiexec("mpich", 2), Tools.java(Victim.class), role, folder.resolve("run"));
+    }
+
+    /** Freezes the last rank of a job that has begun to stream, and returns when. */
+    private static long freezeLastRank(Command job) {
+        Matcher pid = Pattern.compile("pid (\\d+)").matcher(job.output());
+        assertThat(pid.find()).as(job.errors()).isTrue();
+        signal(pid.group(1), "STOP");
+        return System.nanoTime();
     }
 
     /** Each reader after the first starts with the contact file of the writer that was killed before. */
@@ -224,6 +284,78 @@ class SstFaultsTest {
             assertThat(log.lines()).singleElement().asString().contains("has not answered for 2.0 s");
             signal(reader, "CONT");
             assertThat(reader.await(PATIENCE).checkedOut()).endsWith("[WRITER_DIED, WRITER_DIED, WRITER_DIED]\n");
+        }
+    }
+
+    /** The other rank waits for it in MPI, and goes on answering. */
+    @Test
+    void oneFrozenRankOfAReaderDoesNotStopTheWriter() {
+        AtomicLong frozenAt = new AtomicLong();
+        try (Log log = new Log();
+                Command reader = mpiVictim("read")) {
+            assertThat(write(folder.resolve("run"), step -> {
+                        if (step == 4) {
+                            frozenAt.set(freezeLastRank(reader));
+                        }
+                        return step < 10;
+                    }))
+                    .isEqualTo(10);
+            assertNoticedInTime(frozenAt.get());
+            assertThat(log.lines()).singleElement().asString().contains("has not answered for 2.0 s");
+        }
+    }
+
+    /** The reader asks for no data, which would give the rank away too. */
+    @Test
+    void oneFrozenRankOfAWriterIsNoticedInTime() {
+        try (Command writer = mpiVictim("write");
+                StreamEngine in = io(Communicator.self()).openStream(folder.resolve("run"))) {
+            assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+            idle(TimeUnit.SECONDS.toNanos(PEER_TIMEOUT_SECONDS + 1));
+            assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+            long frozenAt = freezeLastRank(writer);
+            StepStatus status;
+            do {
+                status = in.beginStep(PATIENCE);
+            } while (status == StepStatus.OK);
+            assertThat(status).isEqualTo(StepStatus.WRITER_DIED);
+            assertNoticedInTime(frozenAt);
+        }
+    }
+
+    @Test
+    void slowReadersOfSeveralStreamsDoNotExhaustASmallHeap() {
+        try (Command writer = Command.start(Tools.java(Victim.class, "-Xmx64m"), "flood", folder.resolve("run"))) {
+            List<StreamEngine> readers = IntStream.range(0, FLOODED_STREAMS)
+                    .mapToObj(i -> io(Communicator.self()).openStream(folder.resolve("run-" + i)))
+                    .toList();
+            idle(TimeUnit.SECONDS.toNanos(1));
+            for (int step = 0; step < FLOODED_STEPS; step++) {
+                for (StreamEngine in : readers) {
+                    assertThat(in.beginStep(PATIENCE)).as(writer::errors).isEqualTo(StepStatus.OK);
+                    assertThat(LongStream.of(in.get(in.variable("v", DataType.INT64), Selection.all()))
+                                    .distinct())
+                            .containsExactly((long) step);
+                }
+            }
+            readers.forEach(StreamEngine::close);
+            writer.await(PATIENCE).checkedOut();
+        }
+    }
+
+    @Test
+    void aWriterThatWaitsLongForItsReaderSaysWhy() {
+        try (Log log = new Log()) {
+            AdiosIO io = io(Communicator.self());
+            io.setParameter("OpenTimeoutSecs", "0.1");
+            CompletableFuture<Void> writer = CompletableFuture.runAsync(
+                    () -> io.openWriter(folder.resolve("run")).close());
+            while (log.lines().isEmpty()) {
+                idle(10_000_000);
+            }
+            assertThat(log.lines()).singleElement().asString().contains("RendezvousReaderCount", "NetworkInterface");
+            io(Communicator.self()).openStream(folder.resolve("run")).close();
+            writer.join();
         }
     }
 

@@ -128,6 +128,11 @@ public final class SstConnection {
         return trusted;
     }
 
+    /** Returns whether the peer has yet to make room for what was sent. */
+    public synchronized boolean isBackedUp() {
+        return awaitsRoom;
+    }
+
     /** Sends a message. On a connection that has ended it does nothing. */
     public synchronized void send(OutgoingMessage message) {
         queue(message);
@@ -247,9 +252,7 @@ public final class SstConnection {
             }
         }
         if (quickAck) {
-            // ADIOS2 sends a small message only when its last one is acknowledged, which the kernel would delay by 40
-            // ms.
-
+            // ADIOS2 sends a small message only once its last is acknowledged, which the kernel delays by 40 ms.
             channel.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
         }
         return true;

@@ -61,6 +61,9 @@ public final class SstParameters {
     public static final EngineParameter<Duration> PEER_TIMEOUT =
             new EngineParameter<>("PeerTimeoutSecs", Duration.ofSeconds(60), SstParameters::peerTimeout);
 
+    /** The default of the core's {@code OpenTimeoutSecs} for this engine. */
+    public static final Duration OPEN_TIMEOUT = Duration.ofSeconds(60);
+
     /** All of them. */
     public static final List<EngineParameter<?>> ALL = List.of(
             RENDEZVOUS_READERS,

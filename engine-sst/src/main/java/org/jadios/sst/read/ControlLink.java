@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jadios.UnsupportedException;
 import org.jadios.sst.net.SstConnection;
 import org.jadios.sst.wire.ControlMessages;
@@ -46,13 +49,14 @@ final class ControlLink extends WriterLink {
      * Joins the stream as a job whose ranks have the given contact strings. ADIOS2 admits a reader only at the end of a step,
      * so this waits for as long as the writer shows signs of life.
      *
+     * @param stillOpen is asked now and then, since ADIOS2 can close a stream and leave its connection open, with no answer
      * @throws IOException if the writer leaves before it has admitted this reader
      */
-    WriterResponse join(SstConnection opened, List<String> contacts) throws IOException {
+    WriterResponse join(SstConnection opened, List<String> contacts, BooleanSupplier stillOpen) throws IOException {
         connection = opened;
         probing = true;
         opened.send(ControlMessages.query(streamHandle));
-        String plane = await(dataPlane);
+        String plane = await(dataPlane, stillOpen);
         if (!plane.equals(ControlMessages.TCP_DATA_PLANE)) {
             throw new UnsupportedException(
                     "its writer offers its data only over '%s', and jadios needs TCP: set DataTransport=WAN on the writer"
@@ -60,7 +64,7 @@ final class ControlLink extends WriterLink {
         }
 
         opened.send(ControlMessages.register(streamHandle, readerHandle, contacts));
-        WriterResponse admitted = await(response);
+        WriterResponse admitted = await(response, stillOpen);
         if (!admitted.bp5() || !admitted.throughRankZero()) {
             leave();
             throw new UnsupportedException("its writer has a setting that jadios does not support: set %s on the writer"
@@ -69,13 +73,22 @@ final class ControlLink extends WriterLink {
         return admitted;
     }
 
-    private static <T> T await(CompletableFuture<T> answer) throws IOException {
-        try {
-            return answer.get();
-        } catch (ExecutionException e) {
-            throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
-        } catch (InterruptedException e) {
-            throw Interrupts.failure(e);
+    private <T> T await(CompletableFuture<T> answer, BooleanSupplier stillOpen) throws IOException {
+        while (true) {
+            try {
+                return answer.get(1, TimeUnit.SECONDS);
+            } catch (TimeoutException e) {
+                if (!stillOpen.getAsBoolean() && !answer.isDone()) {
+                    IOException closed = new IOException("it closed the stream without admitting this reader", e);
+                    connection().abort(closed);
+                    throw closed;
+                }
+            } catch (ExecutionException e) {
+                throw new IOException(
+                        Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+            } catch (InterruptedException e) {
+                throw Interrupts.failure(e);
+            }
         }
     }
 
@@ -103,9 +116,7 @@ final class ControlLink extends WriterLink {
     @Override
     public void onMessage(SstConnection from, MessageType type, ReceivedStruct message) {
         WriterResponse admitted = writer;
-        if (type == MessageType.QUERY) {
-            from.send(ControlMessages.queryResponse(message));
-        } else if (type == MessageType.QUERY_RESPONSE) {
+        if (type == MessageType.QUERY_RESPONSE) {
             dataPlane.complete(message.text("writer_data_plane"));
         } else if (type == MessageType.WRITER_RESPONSE && admitted == null) {
             writer = admitted = WriterResponse.decode(message);

@@ -74,6 +74,12 @@ final class SstData implements DataSource {
         announced = step;
     }
 
+    /** Returns this rank's connection to the writer's rank 0, or null if that cannot be reached. */
+    @Nullable
+    SstConnection connectToRoot() {
+        return writers.get(0).tryConnect();
+    }
+
     boolean hasLostWriter() {
         return lostWriter;
     }
@@ -195,15 +201,24 @@ final class SstData implements DataSource {
             return data;
         }
 
-        private synchronized SstConnection connection() {
+        synchronized @Nullable SstConnection tryConnect() {
             if (connection == null && unreachable == null) {
                 try {
                     connection = node.connect(NodeAddress.parse(rank.contact()), toString(), peerTimeout, link);
                 } catch (IOException e) {
+                    if (Thread.currentThread().isInterrupted()) {
+                        throw new AdiosException("the thread was interrupted", e);
+                    }
                     unreachable = e;
                 }
             }
-            if (connection == null) {
+            return connection;
+        }
+
+        private SstConnection connection() {
+            SstConnection opened = tryConnect();
+            if (opened == null) {
+                lostWriter = true;
                 throw new AdiosException(
                         "%s at %s was lost, or cannot be reached: %s"
                                 .formatted(
@@ -212,7 +227,7 @@ final class SstData implements DataSource {
                                         Objects.requireNonNull(unreachable).getMessage()),
                         unreachable);
             }
-            return connection;
+            return opened;
         }
 
         void read(long step, long offset, ByteBuffer into) {
@@ -226,9 +241,10 @@ final class SstData implements DataSource {
                 return;
             }
 
+            SstConnection opened = connection();
             try {
                 link.read(
-                        connection(),
+                        opened,
                         into,
                         condition -> new ReadRequest(
                                 step, offset, length, rank.dataHandle(), readerHandle, readerRank, condition));

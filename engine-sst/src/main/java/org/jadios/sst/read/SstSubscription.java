@@ -19,8 +19,12 @@ import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.Subscription;
 import org.jadios.sst.net.ContactFile;
+import org.jadios.sst.net.SstConnection;
 import org.jadios.sst.net.SstNode;
 import org.jadios.sst.net.SstParameters;
+import org.jadios.sst.net.WatchedRanks;
+import org.jadios.sst.wire.ControlMessages;
+import org.jadios.sst.wire.MessageType;
 import org.jadios.sst.wire.NodeAddress;
 import org.jadios.sst.wire.WriterResponse;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +41,10 @@ public final class SstSubscription implements Subscription {
     private final boolean onDemand;
     private final StreamedSteps decoder;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final long controlHandle;
+
+    /** On {@link WatchedRanks}, the connection over which the writer watches this rank. */
+    private final @Nullable SstConnection watch;
 
     private volatile StepInbox.@Nullable Announced held;
     private volatile long stepCount;
@@ -48,6 +56,7 @@ public final class SstSubscription implements Subscription {
             long handle,
             int rank,
             RankMessage.In writer,
+            boolean watched,
             @Nullable ControlLink control) {
         this.node = node;
         this.control = control;
@@ -57,6 +66,12 @@ public final class SstSubscription implements Subscription {
                 writer.getList(() -> new WriterResponse.Rank(writer.getString(), writer.getLong()));
         decoder = new StreamedSteps(ranks.size(), columnMajor);
         data = new SstData(node, settings.get(SstParameters.PEER_TIMEOUT), handle, rank, ranks, control);
+
+        controlHandle = writer.getLong();
+        watch = writer.getBoolean() && watched ? data.connectToRoot() : null;
+        if (watch != null) {
+            watch.send(ControlMessages.toWriter(MessageType.READER_ACTIVATE, controlHandle));
+        }
     }
 
     /** Waits for the writer and joins its stream. Collective. */
@@ -65,6 +80,7 @@ public final class SstSubscription implements Subscription {
         try (Communicator host = comm.splitByNode()) {
             spansHosts = host.size() < comm.size();
         }
+        boolean watched = WatchedRanks.include(comm);
         SstNode node = new SstNode(settings.get(SstParameters.PEER_TIMEOUT));
         try {
             long handle = comm.broadcast(DataType.INT64, new long[] {SstNode.newHandle()}, 0)[0];
@@ -81,9 +97,12 @@ public final class SstSubscription implements Subscription {
                 return out.putList(
                                 joined.writer().ranks(),
                                 rank -> out.putString(rank.contact()).putLong(rank.dataHandle()))
+                        .putLong(joined.writer().controlHandle())
+                        .putBoolean(joined.watchesRanks())
                         .toArray();
             });
-            return new SstSubscription(node, settings, handle, comm.rank(), new RankMessage.In(writer), control.get());
+            return new SstSubscription(
+                    node, settings, handle, comm.rank(), new RankMessage.In(writer), watched, control.get());
         } catch (RuntimeException | Error e) {
             node.close();
             throw e;
@@ -172,6 +191,8 @@ public final class SstSubscription implements Subscription {
         if (closed.compareAndSet(false, true)) {
             if (control != null) {
                 control.leave();
+            } else if (watch != null) {
+                watch.send(ControlMessages.toWriter(MessageType.READER_CLOSE, controlHandle));
             }
             node.close();
         }

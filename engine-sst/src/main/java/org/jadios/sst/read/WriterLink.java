@@ -8,6 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import org.jadios.AdiosException;
 import org.jadios.sst.net.SstConnection;
+import org.jadios.sst.wire.ControlMessages;
 import org.jadios.sst.wire.MessageType;
 import org.jadios.sst.wire.ReadRequest;
 import org.jadios.sst.wire.ReceivedStruct;
@@ -66,7 +67,10 @@ class WriterLink implements SstConnection.Handler {
 
     @Override
     public void onMessage(SstConnection connection, MessageType type, ReceivedStruct message) {
-        throw message.damaged("it was not expected");
+        if (type != MessageType.QUERY) {
+            throw message.damaged("it was not expected");
+        }
+        connection.send(ControlMessages.queryResponse(message));
     }
 
     @Override

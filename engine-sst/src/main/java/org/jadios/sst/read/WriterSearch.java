@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * whose writer answers, and so waits past one that a dead writer has left.
  */
 final class WriterSearch {
-    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
-
     /** How long one address may take to answer, before the contact file is read again. */
     private static final Duration ATTEMPT = Duration.ofSeconds(5);
 
@@ -39,8 +37,12 @@ final class WriterSearch {
     private String obstacle;
     private boolean warned;
 
-    /** A reader that the writer has admitted. */
-    record Joined(ControlLink link, WriterResponse writer) {}
+    /**
+     * A reader that the writer has admitted.
+     *
+     * @param watchesRanks whether the writer is jadios, which alone names its host
+     */
+    record Joined(ControlLink link, WriterResponse writer, boolean watchesRanks) {}
 
     WriterSearch(ContactFile file, SstNode node, Settings settings) {
         this.file = file;
@@ -55,7 +57,7 @@ final class WriterSearch {
      * @param spansHosts whether those ranks are on several hosts
      */
     Joined join(long readerHandle, List<String> contacts, boolean spansHosts) {
-        Duration timeout = settings.openTimeoutOr(DEFAULT_TIMEOUT);
+        Duration timeout = settings.openTimeoutOr(SstParameters.OPEN_TIMEOUT);
         long start = System.nanoTime();
         while (true) {
             ContactFile.Contact contact = file.read();
@@ -94,7 +96,8 @@ final class WriterSearch {
                 throw new UsageException("this job runs on several hosts, but its writer listens only on loopback: "
                         + NAME_AN_INTERFACE);
             }
-            return new Joined(link, link.join(connection, contacts));
+            WriterResponse writer = link.join(connection, contacts, () -> contact.equals(file.read()));
+            return new Joined(link, writer, !contact.host().isEmpty());
         } catch (IOException e) {
             if (!address.isLoopback()
                     || contact.host().isEmpty()

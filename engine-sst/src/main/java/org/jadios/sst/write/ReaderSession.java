@@ -1,8 +1,10 @@
 package org.jadios.sst.write;
 
+import java.io.EOFException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jadios.sst.net.SstConnection;
 import org.jadios.sst.wire.ControlMessages;
 import org.jadios.sst.wire.MessageType;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The writer's side of one connection: it checks the handle in each message, and passes the message on. One connection
  * carries several readers if an ADIOS2 process has opened the stream more than once.
+ *
+ * <p>A {@linkplain org.jadios.sst.net.WatchedRanks watched rank} of a jadios job sends {@code ReaderActivate} on a connection
+ * of its own, and answers probes until it has sent {@code ReaderClose}.
  */
 final class ReaderSession implements SstConnection.Handler {
     private static final int MOST_READERS = 64;
@@ -21,6 +26,7 @@ final class ReaderSession implements SstConnection.Handler {
     private final DataServer data;
     private final @Nullable StepPublisher publisher;
     private final Map<Long, AttachedReader> readers = new HashMap<>();
+    private @Nullable Consumer<Throwable> onLossOfRank;
 
     /** Starts a session. Only rank 0 has a publisher. */
     ReaderSession(DataServer data, @Nullable StepPublisher publisher) {
@@ -44,6 +50,14 @@ final class ReaderSession implements SstConnection.Handler {
             } else {
                 register(connection, message, publisher);
             }
+        } else if (type == MessageType.READER_ACTIVATE && readers.isEmpty()) {
+            onLossOfRank = publisher.onLossOfRank(message.integer("WSR_Stream"));
+            if (onLossOfRank == null) {
+                throw message.damaged("its handle is wrong");
+            }
+            connection.trust();
+        } else if (type == MessageType.READER_CLOSE && onLossOfRank != null) {
+            onLossOfRank = null;
         } else if (!connection.isTrusted()) {
             throw message.damaged("it has shown no handle");
         } else if (type != MessageType.QUERY_RESPONSE) {
@@ -83,6 +97,12 @@ final class ReaderSession implements SstConnection.Handler {
 
     @Override
     public void onTick(SstConnection connection) {
+        if (onLossOfRank != null) {
+            connection.probe(0);
+        } else if (connection.isBackedUp()) {
+            // A reply that a frozen reader never takes would keep its whole step in memory.
+            connection.checkSilence();
+        }
         for (AttachedReader reader : readers.values()) {
             if (reader.isActive()) {
                 connection.probe(reader.handle);
@@ -94,6 +114,9 @@ final class ReaderSession implements SstConnection.Handler {
 
     @Override
     public void onEnd(@Nullable Throwable failure) {
+        if (onLossOfRank != null) {
+            onLossOfRank.accept(failure != null ? failure : new EOFException("one of its ranks has ended"));
+        }
         for (AttachedReader reader : readers.values()) {
             Objects.requireNonNull(publisher).lose(reader, failure);
         }

@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 final class RecordGatherer {
     private final Communicator comm;
     private final boolean minMax;
-    private final long memoryLimit;
+    private final QueueMemory memory;
     private final Set<String> withoutMinMax = new HashSet<>();
     private final RecordWriter records = new RecordWriter(new FieldList(null, withoutMinMax));
     private @Nullable FormatId sentFormat;
 
-    RecordGatherer(Communicator comm, boolean minMax, long memoryLimit) {
+    RecordGatherer(Communicator comm, boolean minMax, QueueMemory memory) {
         this.comm = comm;
         this.minMax = minMax;
-        this.memoryLimit = memoryLimit;
+        this.memory = memory;
     }
 
     /** Returns on rank 0 the shares of all ranks, and elsewhere none. Collective. */
@@ -82,7 +82,7 @@ final class RecordGatherer {
         FfsFormat.Entry format = records.format();
         boolean sent = format.id().equals(sentFormat);
         sentFormat = format.id();
-        return new Share(record, sent ? null : RecordFormat.of(format), (double) data.footprint() / memoryLimit);
+        return new Share(record, sent ? null : RecordFormat.of(format), memory.load(data.footprint()));
     }
 
     private static byte[] toMessage(Share share, List<PutVariable> variables) {

@@ -1,6 +1,5 @@
 package org.jadios.sst.write;
 
-import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.ByteOrder;
 import java.time.Duration;
@@ -10,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
@@ -30,10 +29,9 @@ import org.jadios.core.engine.StepSink;
 import org.jadios.sst.net.ContactFile;
 import org.jadios.sst.net.SstNode;
 import org.jadios.sst.net.SstParameters;
-import org.jadios.sst.wire.ControlMessages;
+import org.jadios.sst.net.WatchedRanks;
 import org.jadios.sst.wire.NodeAddress;
 import org.jadios.sst.wire.WriterResponse;
-import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +45,7 @@ public final class SstSink implements StepSink {
 
     private final Duration peerTimeout;
     private final Workers workers;
+    private final QueueMemory memory;
     private final DataServer server = new DataServer();
     private final @Nullable StepPublisher publisher;
     private final SstNode node;
@@ -59,20 +58,22 @@ public final class SstSink implements StepSink {
 
     private StepBuffer data = server.newBuffer();
 
-    private String rootContact = "";
-    private long streamHandle;
+    /** On the other ranks. */
+    private @Nullable RootLink root;
+
+    private boolean lacksMemory;
     private boolean servesOn;
 
     private SstSink(ContactFile file, long firstStep, Settings settings, Communicator comm, int ranksOnHost) {
         this.comm = comm;
         this.firstStep = firstStep;
 
-        long memoryLimit = Math.max(1, settings.maxBufferSize().orElse(MemoryBudget.STAGING.bytes() / ranksOnHost));
-        records = new RecordGatherer(comm, settings.minMax(), memoryLimit);
         peerTimeout = settings.get(SstParameters.PEER_TIMEOUT);
-        workers = Workers.of(settings.threads(), ranksOnHost);
-        publisher = comm.rank() == 0 ? new StepPublisher(file, new StepQueue(settings, this::free), memoryLimit) : null;
         node = new SstNode(peerTimeout);
+        memory = new QueueMemory(settings, ranksOnHost);
+        records = new RecordGatherer(comm, settings.minMax(), memory);
+        workers = Workers.of(settings.threads(), ranksOnHost);
+        publisher = comm.rank() == 0 ? new StepPublisher(file, new StepQueue(settings, this::free), memory) : null;
     }
 
     /** Starts a stream, and waits for {@code RendezvousReaderCount} readers. Collective. */
@@ -84,7 +85,7 @@ public final class SstSink implements StepSink {
         InetAddress address = ListenAddress.of(settings.get(SstParameters.INTERFACE), ranksOnHost < comm.size());
         SstSink sink = new SstSink(file, firstStep, settings, comm, ranksOnHost);
         try {
-            sink.start(address, settings.get(SstParameters.RENDEZVOUS_READERS));
+            sink.start(address, settings);
             return sink;
         } catch (RuntimeException | Error e) {
             try (sink) {
@@ -93,7 +94,7 @@ public final class SstSink implements StepSink {
         }
     }
 
-    private void start(InetAddress address, int readers) {
+    private void start(InetAddress address, Settings settings) {
         String contact = node.listen(address, () -> new ReaderSession(server, publisher));
         List<WriterResponse.Rank> ranks = new ArrayList<>();
         byte[] mine = new RankMessage.Out()
@@ -104,16 +105,29 @@ public final class SstSink implements StepSink {
             RankMessage.In in = new RankMessage.In(message);
             ranks.add(new WriterResponse.Rank(in.getString(), in.getLong()));
         }
-        RankMessage.In root = new RankMessage.In(Failures.fromRoot(comm, () -> {
+        RankMessage.In first = new RankMessage.In(Failures.fromRoot(comm, () -> {
             Objects.requireNonNull(publisher).advertise(node, ranks);
-            publisher.queue().awaitReaders(readers);
             return new RankMessage.Out()
                     .putString(contact)
-                    .putLong(publisher.streamHandle())
+                    .putLong(publisher.rankHandle())
                     .toArray();
         }));
-        rootContact = root.getString();
-        streamHandle = root.getLong();
+        boolean watched = WatchedRanks.include(comm);
+        if (publisher == null) {
+            root = new RootLink(node, NodeAddress.parse(first.getString()), first.getLong(), peerTimeout);
+            if (watched) {
+                root.startWatch();
+            }
+        }
+
+        comm.barrier();
+        byte[] unused = Failures.fromRoot(comm, () -> {
+            Objects.requireNonNull(publisher)
+                    .awaitReaders(
+                            settings.get(SstParameters.RENDEZVOUS_READERS),
+                            settings.openTimeoutOr(SstParameters.OPEN_TIMEOUT));
+            return new byte[0];
+        });
     }
 
     private void free(long step) {
@@ -138,8 +152,15 @@ public final class SstSink implements StepSink {
         return Map.of();
     }
 
+    /** A step takes its memory as it is put. So the wait for memory is here, and the program computes until then. */
     @Override
     public void beginStep() {
+        if (lacksMemory) {
+            if (publisher != null) {
+                publisher.queue().awaitMemory();
+            }
+            shareQueueState();
+        }
         if (data.size() > 0) {
             data.release();
             data = server.newBuffer();
@@ -177,14 +198,22 @@ public final class SstSink implements StepSink {
         if (publisher != null) {
             publisher.publish(step.number(), shares, step.attributes());
         }
+        shareQueueState();
+    }
+
+    /** Tells all ranks which steps they can free, and whether the next step must wait for more. Collective. */
+    private void shareQueueState() {
+        // Asked first, so that a step that has made room is among those freed.
+        lacksMemory = publisher != null && publisher.queue().lacksMemory();
         if (comm.size() > 1) {
-            long[] done = Stream.generate(freed::poll)
-                    .takeWhile(Objects::nonNull)
-                    .mapToLong(Long::longValue)
-                    .toArray();
-            for (long number : comm.broadcast(DataType.INT64, done, 0)) {
-                server.free(number);
-            }
+            LongStream done =
+                    Stream.generate(freed::poll).takeWhile(Objects::nonNull).mapToLong(Long::longValue);
+            long[] state = comm.broadcast(
+                    DataType.INT64,
+                    LongStream.concat(LongStream.of(lacksMemory ? 1 : 0), done).toArray(),
+                    0);
+            lacksMemory = state[0] == 1;
+            Arrays.stream(state, 1, state.length).forEach(server::free);
         }
     }
 
@@ -199,20 +228,11 @@ public final class SstSink implements StepSink {
     public void drain() {
         if (publisher != null) {
             publisher.queue().drain();
-        } else if (!server.isEmpty()) {
-            CompletableFuture<Boolean> rootLeft = new CompletableFuture<>();
-            try {
-                node.connect(
-                                NodeAddress.parse(rootContact),
-                                "rank 0",
-                                peerTimeout,
-                                new EndWatcher(() -> rootLeft.complete(true)))
-                        .send(ControlMessages.query(streamHandle));
-                servesOn = true;
-                CompletableFuture<Void> unused = rootLeft.thenRun(this::stopServing);
-            } catch (IOException rootHasLeft) {
-                // No reader holds a step any more.
-            }
+        } else if (server.isEmpty()) {
+            Objects.requireNonNull(root).endWatch();
+        } else {
+            servesOn = true;
+            Objects.requireNonNull(root).whenRootHasLeft(this::stopServing);
         }
     }
 
@@ -223,7 +243,7 @@ public final class SstSink implements StepSink {
 
     @Override
     public void close() {
-        try {
+        try (memory) {
             if (publisher != null) {
                 publisher.close();
             }

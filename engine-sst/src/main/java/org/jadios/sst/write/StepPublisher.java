@@ -3,11 +3,13 @@ package org.jadios.sst.write;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.UsageException;
@@ -34,8 +36,9 @@ final class StepPublisher {
 
     private final ContactFile file;
     private final long streamHandle = SstNode.newHandle();
+    private final long rankHandle = SstNode.newHandle();
     private final StepQueue queue;
-    private final long memoryLimit;
+    private final QueueMemory memory;
     private final Map<String, Attribute> attributes = new LinkedHashMap<>();
     private final Map<Integer, RecordFormat> formatOfRank = new HashMap<>();
 
@@ -53,14 +56,19 @@ final class StepPublisher {
     @SuppressWarnings("ArrayRecordComponent")
     record Share(byte[] record, @Nullable RecordFormat format, double load) {}
 
-    StepPublisher(ContactFile file, StepQueue queue, long memoryLimit) {
+    StepPublisher(ContactFile file, StepQueue queue, QueueMemory memory) {
         this.file = file;
         this.queue = queue;
-        this.memoryLimit = memoryLimit;
+        this.memory = memory;
     }
 
     long streamHandle() {
         return streamHandle;
+    }
+
+    /** Returns the secret by which the writer's other ranks make themselves known. */
+    long rankHandle() {
+        return rankHandle;
     }
 
     StepQueue queue() {
@@ -84,6 +92,39 @@ final class StepPublisher {
             return true;
         } catch (IOException dead) {
             return false;
+        }
+    }
+
+    /** Waits until that many readers have joined. There is no limit, so a long wait is explained once. */
+    void awaitReaders(int count, Duration patience) {
+        if (!queue.awaitReaders(count, patience)) {
+            boolean loopback = NodeAddress.parse(ranks.get(0).contact()).isLoopback();
+            Failures.warn("%s: the writer is still waiting for its readers, since RendezvousReaderCount is %s%s"
+                    .formatted(file, count, loopback ? ". For a reader on another host, set NetworkInterface" : ""));
+            queue.awaitReaders(count, ChronoUnit.FOREVER.getDuration());
+        }
+    }
+
+    /**
+     * Returns what to do if a {@linkplain org.jadios.sst.net.WatchedRanks watched rank} is lost, or null if its handle is
+     * wrong. Its job cannot go on, so a reader's rank costs that reader its connection, and a writer's rank all readers.
+     */
+    @Nullable
+    Consumer<Throwable> onLossOfRank(long handle) {
+        if (handle == rankHandle) {
+            return cause -> giveUp(queue.readers(), new AdiosException("one of the writer's ranks was lost", cause));
+        }
+        for (AttachedReader reader : queue.readers()) {
+            if (reader.controlHandle == handle) {
+                return cause -> giveUp(List.of(reader), cause);
+            }
+        }
+        return null;
+    }
+
+    private void giveUp(List<AttachedReader> readers, Throwable reason) {
+        if (!closed) {
+            readers.forEach(reader -> reader.connection.abort(reason));
         }
     }
 
@@ -128,7 +169,7 @@ final class StepPublisher {
         if (newFormats) {
             formats = distinctFormats();
         }
-        queue.add(new StepContent(number, records, formats, attributeRecord, load + (double) metadata / memoryLimit));
+        queue.add(new StepContent(number, records, formats, attributeRecord, Math.max(load, memory.load(metadata))));
     }
 
     private List<RecordFormat> distinctFormats() {

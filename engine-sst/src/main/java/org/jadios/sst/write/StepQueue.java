@@ -1,5 +1,6 @@
 package org.jadios.sst.write;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,6 +9,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.jadios.core.config.Settings;
 import org.jadios.sst.net.SstParameters;
@@ -22,6 +24,9 @@ import org.jadios.storage.Interrupts;
 final class StepQueue {
     /** Without a {@code QueueLimit}, this keeps the announcements of small steps from filling a slow reader's memory. */
     private static final int MOST_BUSY_STEPS = 4096;
+
+    /** All of the memory, and what sums of loads lose by rounding. */
+    private static final double FULL_LOAD = 1 + 1e-6;
 
     private final int limit;
     private final boolean discards;
@@ -74,9 +79,27 @@ final class StepQueue {
         return distribution == Distribution.ON_DEMAND;
     }
 
-    /** Waits until that many readers have joined. */
-    synchronized void awaitReaders(int count) {
-        while (joined < count) {
+    synchronized List<AttachedReader> readers() {
+        return List.copyOf(readers);
+    }
+
+    /** Waits until that many readers have joined, and returns whether they did within the limit. */
+    synchronized boolean awaitReaders(int count, Duration limit) {
+        long start = System.nanoTime();
+        long nanos = TimeUnit.NANOSECONDS.convert(limit);
+        for (long left = nanos; joined < count && left > 0; left = nanos - (System.nanoTime() - start)) {
+            await(left);
+        }
+        return joined >= count;
+    }
+
+    /** Returns whether the next step has to wait for memory. */
+    synchronized boolean lacksMemory() {
+        return !discards && busyLoad > FULL_LOAD;
+    }
+
+    synchronized void awaitMemory() {
+        while (lacksMemory()) {
             await();
         }
     }
@@ -85,7 +108,7 @@ final class StepQueue {
     synchronized void add(StepContent content) {
         firstStep = firstStep < 0 ? content.number() : firstStep;
         lastStep = content.number();
-        if (discards && (isFull() || (busySteps > 0 && busyLoad + content.load() > 1))) {
+        if (discards && (isFull() || (busySteps > 0 && busyLoad + content.load() > FULL_LOAD))) {
             free.accept(content.number());
             return;
         }
@@ -109,11 +132,6 @@ final class StepQueue {
             assign();
         }
         letGo(step);
-
-        // The step is in memory already, so it is the next one that must wait for room.
-        while (!discards && busySteps > 0 && busyLoad > 1) {
-            await();
-        }
     }
 
     private boolean isFull() {
@@ -223,9 +241,13 @@ final class StepQueue {
     }
 
     private void await() {
+        await(Long.MAX_VALUE);
+    }
+
+    private void await(long nanos) {
         readers.forEach(reader -> reader.connection.flush());
         try {
-            wait();
+            TimeUnit.NANOSECONDS.timedWait(this, nanos);
         } catch (InterruptedException e) {
             throw Interrupts.failure(e);
         }

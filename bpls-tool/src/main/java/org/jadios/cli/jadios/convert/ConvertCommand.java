@@ -182,7 +182,8 @@ public final class ConvertCommand implements Callable<Integer> {
     private void copy(Communicator comm, CopyInstructions instructions) {
         AdiosIO io = target.io(comm, instructions);
         boolean replays = StreamNames.isStream(output);
-        try (StopSignal stop = new StopSignal(replays ? "interrupted" : "interrupted, so nothing was written");
+        try (StopSignal stop = new StopSignal(replays ? "interrupted" : "interrupted, so nothing was written")
+                        .withoutCleanupIf(replays);
                 ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
                 WriteEngine out = replays ? io.openWriter(StreamNames.select(io, output)) : io.openDraft(output)) {

@@ -30,6 +30,14 @@ final class StopSignal implements AutoCloseable {
         }
     }
 
+    /** Lets the signal end the JVM at once. That suits a writer with nothing to discard, which may be waiting for readers. */
+    StopSignal withoutCleanupIf(boolean streams) {
+        if (streams) {
+            ended.countDown();
+        }
+        return this;
+    }
+
     /** Fails if the signal has come. */
     void check() {
         if (received) {

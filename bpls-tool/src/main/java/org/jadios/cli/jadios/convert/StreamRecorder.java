@@ -31,7 +31,7 @@ record StreamRecorder(
     void run(Communicator comm) {
         AdiosIO reading = source.io(comm);
         try (StreamEngine in = reading.openStream(StreamNames.select(reading, input));
-                StopSignal stop = new StopSignal("interrupted");
+                StopSignal stop = new StopSignal("interrupted").withoutCleanupIf(StreamNames.isStream(output));
                 ProgressBar progress = new ProgressBar(terminal, "convert")) {
             progress.hide();
             if (!awaitStep(in, stop)) {
@@ -51,7 +51,13 @@ record StreamRecorder(
             try (WriteEngine out = io.openWriter(StreamNames.select(io, output))) {
                 DatasetCopier copier = new DatasetCopier(comm, in, io, out, progress, stop);
                 try {
+                    boolean warned = false;
                     do {
+                        if (in.currentStep() != steps && !warned && comm.rank() == 0) {
+                            warned = true;
+                            terminal.warn("The writer did not send step %s, so its step %s is step %s of %s"
+                                    .formatted(steps, in.currentStep(), steps, output));
+                        }
                         CopyInstructions step = plan(in).instructions(comm.size());
                         copy(copier, step, comm);
                         steps++;

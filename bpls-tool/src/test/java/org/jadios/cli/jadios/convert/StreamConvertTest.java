@@ -82,6 +82,21 @@ class StreamConvertTest {
     }
 
     @Test
+    void aRecordingThatMissesStepsSaysSo() {
+        CompletableFuture<Cli.Result> recorder =
+                inBackground(() -> Cli.run("convert", folder.resolve("live.sst"), folder.resolve("copy.bp")));
+        AdiosIO io = Adios.create().declareIO("live");
+        io.setEngine("SST");
+        try (WriteEngine out = io.openAppender(folder.resolve("live"), 7)) {
+            out.beginStep();
+            out.put(io.defineValue("a", DataType.INT64), 1L);
+            out.endStep();
+        }
+        assertThat(recorder.join().exitCode()).isZero();
+        assertThat(recorder.join().err()).contains("its step 7 is step 0 of");
+    }
+
+    @Test
     void optionsThatNeedAFileAreRefused() {
         Path stream = folder.resolve("live.sst");
         assertThat(Cli.error("convert", stream, folder.resolve("copy.bp"), "--steps", "1"))
