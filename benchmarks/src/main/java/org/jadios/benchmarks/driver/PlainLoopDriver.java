@@ -1,6 +1,7 @@
 package org.jadios.benchmarks.driver;
+import java.nio.file.StandardOpenOption;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.EOFException;
@@ -54,13 +55,21 @@ final class PlainLoopDriver extends IoDriver {
             longest = Math.max(longest, bytes[call]);
         }
         longestCall = longest;
+if (comm != null && plan.engine.equals("HDF5") && plan.access.equals("OWN_BLOCKS")) {
+// The ranks share one file, as they do in HDF5, and the kernel lets only one write to it at a time.
+long share = position[calls - 1] + bytes[calls - 1];
+for (int call = 0; call < calls; call++) {
+position[call] += share * writer[call];
+writer[call] = 0;
+}
+}
     }
 
     @Override
     long write(Path dataset) throws IOException, InterruptedException {
         long start = startTogether();
         Files.createDirectories(dataset);
-        try (FileChannel file = FileChannel.open(dataset.resolve("raw." + writer[0]), CREATE_NEW, WRITE)) {
+        try (FileChannel file = FileChannel.open(dataset.resolve("raw." + writer[0]), CREATE, WRITE)) {
             files[writer[0]] = file;
             run(true);
             if (plan.put.equals("DURABLE")) {

@@ -25,12 +25,6 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
     /** The checksums of this much data are collected, and then written at once. */
     private static final long SPAN = 512L * BufferPool.PIECE;
 
-    /**
-     * The bytes of a large block that are written at a time. They fit a core's cache together with their source, and the
-     * page cache can take them as one large page.
-     */
-    private static final int PIECE = BufferPool.PIECE / 2;
-
     /** Returns the bytes that a block takes in the subfile. */
     long footprint(long size) {
         return checksums == null ? size : size + PageChecksums.sizeFor(size);
@@ -81,7 +75,7 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
         private final long position;
         private final ByteBuffer collected;
 
-        /** By how many bytes the first piece is short, so that the others start at multiples of their size in the file. */
+        /** By how many bytes the first piece is short, so that the page cache can take each of the others as one large page. */
         private final long lead;
 
         Span(BlockSource data, long start, long length, ByteTarget target, long position, ByteBuffer collected) {
@@ -91,17 +85,17 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
             this.target = target;
             this.position = position;
             this.collected = collected;
-            lead = position % PageChecksums.PAGE == 0 ? position % PIECE : 0;
+            lead = position % PageChecksums.PAGE == 0 ? position % BufferPool.PIECE : 0;
         }
 
         long pieceCount() {
-            return (lead + length - 1) / PIECE + 1;
+            return (lead + length - 1) / BufferPool.PIECE + 1;
         }
 
         @Override
         public void accept(long number) {
-            long from = Math.max(0, number * PIECE - lead);
-            long to = Math.min(length, (number + 1) * PIECE - lead);
+            long from = Math.max(0, number * BufferPool.PIECE - lead);
+            long to = Math.min(length, (number + 1) * BufferPool.PIECE - lead);
             ByteBuffer piece = BufferPool.take();
             try {
                 data.read(start + from, piece.limit((int) (to - from)));
