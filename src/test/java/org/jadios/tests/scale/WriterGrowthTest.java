@@ -24,6 +24,8 @@ import org.jadios.Shape;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.storage.SimulatedHost;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -164,6 +166,19 @@ class WriterGrowthTest {
             step.accept(out);
             assertThat(count(() -> step.accept(out)).bytes / blocks).isLessThan(32);
         }
+    }
+
+    /** The HDF5 library searches the tree of links by name, so it notices a link that was put into the wrong node. */
+    @Test
+    void h5pyFindsEveryStepOfManyAppends() {
+        Path python = Tools.hdf5("python");
+        Path dataset = dir.resolve("run.h5");
+        for (int steps : new int[] {300, 1, 7, 250, 1, 600, 1, 40}) {
+            append(dataset, steps);
+        }
+        String script = "import h5py, sys; f = h5py.File(sys.argv[1]);"
+                + " print(len(f), sum(f[f'Step{i}/number'][0] == i for i in range(1200)))";
+        assertThat(Command.run(python, "-c", script, dataset).checkedOut()).isEqualTo("1200 1200\n");
     }
 
     /** An append to a long run reads few of the links, so damage to the others must not cost the steps that it adds. */

@@ -1,5 +1,4 @@
 package org.jadios.benchmarks.driver;
-import java.nio.file.StandardOpenOption;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -55,14 +54,14 @@ final class PlainLoopDriver extends IoDriver {
             longest = Math.max(longest, bytes[call]);
         }
         longestCall = longest;
-if (comm != null && plan.engine.equals("HDF5") && plan.access.equals("OWN_BLOCKS")) {
-// The ranks share one file, as they do in HDF5, and the kernel lets only one write to it at a time.
-long share = position[calls - 1] + bytes[calls - 1];
-for (int call = 0; call < calls; call++) {
-position[call] += share * writer[call];
-writer[call] = 0;
-}
-}
+        if (comm != null && plan.engine.equals("HDF5") && plan.access.equals("OWN_BLOCKS")) {
+            // The ranks share one file, as they do in HDF5, and the kernel lets only one write to it at a time.
+            long share = position[calls - 1] + bytes[calls - 1];
+            for (int call = 0; call < calls; call++) {
+                position[call] += share * writer[call];
+                writer[call] = 0;
+            }
+        }
     }
 
     @Override
