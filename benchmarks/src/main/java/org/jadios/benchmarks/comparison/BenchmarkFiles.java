@@ -1,8 +1,11 @@
 package org.jadios.benchmarks.comparison;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,6 +21,21 @@ public final class BenchmarkFiles {
                 Files.delete(entry);
             }
             LinuxCalls.syncFileSystem(path.toAbsolutePath().resolve("..").normalize());
+        }
+    }
+
+    /**
+     * Uses and frees that much memory, as the page cache of a scratch file. A virtual machine can give memory that has been
+     * free for seconds back to its host, and whoever needs it next then writes several times slower.
+     */
+    static void touchMemory(Path folder, long bytes) throws IOException {
+        Path scratch = folder.resolve("memory");
+        ByteBuffer zeros = ByteBuffer.allocate(1 << 20);
+        try (FileChannel file = FileChannel.open(
+                scratch, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+            while (file.position() < bytes) {
+                file.write(zeros.clear());
+            }
         }
     }
 

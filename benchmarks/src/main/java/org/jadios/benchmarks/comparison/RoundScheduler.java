@@ -8,6 +8,9 @@ import java.util.List;
 final class RoundScheduler {
     private static final double SLICE_SECONDS = 0.4;
 
+    /** The plain loop has little code to compile. */
+    private static final double LOOP_WARM_UP_SECONDS = 1;
+
     /** Warm-up ends when the JIT compiler worked for less than this fraction of a time slice. */
     private static final double QUIET_JIT = 0.03;
 
@@ -33,7 +36,11 @@ final class RoundScheduler {
         for (int i = 0; i < first.length; i++) {
             first[i] = runners.get(i).round();
             if (!setup.quick()) {
-                warmUp(runners.get(i), first[i], setup.warmUp());
+                boolean isLoop = runners.get(i).contestant().implementation() == Implementation.PLAIN_LOOP;
+                warmUp(
+                        runners.get(i),
+                        first[i],
+                        isLoop ? Math.min(setup.warmUp(), LOOP_WARM_UP_SECONDS) : setup.warmUp());
             }
             seconds.add(new ArrayList<>());
         }

@@ -83,7 +83,9 @@ final class RowRunner {
                 scores.stream().<List<double[]>>map(score -> new ArrayList<>()).toList();
         for (int round = 0; round < setup.firstCalls(); round++) {
             for (int i = 0; i < scores.size(); i++) {
-                times.get(i).add(firstCall(scores.get(i).contestant(), round == 0));
+                if (!isOutrun(scores.get(i), scores)) {
+                    times.get(i).add(firstCall(scores.get(i).contestant(), round == 0));
+                }
             }
         }
         return IntStream.range(0, scores.size())
@@ -92,6 +94,14 @@ final class RowRunner {
                                 times.get(i).stream().map(pair -> pair[0]).toList(),
                                 times.get(i).stream().map(pair -> pair[1]).toList()))
                 .toList();
+    }
+
+    /** Returns whether a plain loop with another number of threads was faster when warm. */
+    private static boolean isOutrun(ContestantResult loop, List<ContestantResult> scores) {
+        return scores.stream()
+                .anyMatch(other -> loop.contestant().implementation() == Implementation.PLAIN_LOOP
+                        && other.contestant().implementation() == Implementation.PLAIN_LOOP
+                        && other.seconds().median() < loop.seconds().median());
     }
 
     /** Returns the seconds from open to close, and those before the open. Every read is checked. */
@@ -106,6 +116,10 @@ final class RowRunner {
         }
         if (row.timed() == BenchmarkRow.Timed.COLD_READ) {
             BenchmarkFiles.evict(dataset);
+        }
+        if (!reading()) {
+            // Enough for the new process, its arrays and the file that it writes.
+            BenchmarkFiles.touchMemory(setup.folder(), (200 << 20) + BenchmarkFiles.size(workspace.raw()) * 5 / 2);
         }
         long[][] answers = workspace.runOnce(contestant, row.job(), dataset, commands);
         if (commands.contains(check.command())) {
