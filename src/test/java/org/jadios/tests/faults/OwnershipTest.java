@@ -16,6 +16,9 @@ import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
+import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.layout.SyncMark;
+import org.jadios.storage.StoragePath;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
@@ -77,6 +80,11 @@ class OwnershipTest {
         Path dataset = dir.resolve("live.bp");
         try (Command other = writerProcess(dataset, 1)) {
             EndlessWriter.await(other, "ended", 2);
+            // The writer's own sync in the background changes its mark for the last time.
+            Bp5Folder folder = new Bp5Folder(StoragePath.of(dataset));
+            for (int poll = 0; poll < 600 && SyncMark.read(folder).steps() < 2; poll++) {
+                Thread.sleep(50);
+            }
             SortedMap<String, ByteBuffer> before = Folders.content(dataset);
             assertRefused(dataset, "another writer");
             assertThatThrownBy(() -> WORKLOAD.io().planRepair(dataset).apply()).isInstanceOf(AdiosException.class);
