@@ -120,7 +120,7 @@ class WriterGrowthTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run.bp", "run.h5"})
+    @ValueSource(strings = {"run.bp", "run.h5", "plain.vtkhdf"})
     void aNewAttributeInEachStepCostsTheSameEachTime(String name) {
         Work few = count(() -> writeNewAttributes(host.mount(dir.resolve("few" + name)), 400));
         count(() -> writeNewAttributes(host.mount(dir.resolve(name)), 4000)).assertAtMost(15, few);
@@ -135,8 +135,11 @@ class WriterGrowthTest {
         try (WriteEngine out = io.openWriter(dataset)) {
             for (int i = 0; i < steps; i++) {
                 long step = out.beginStep();
-                io.defineAttribute("/data/" + step + "/time", DataType.INT64, step);
-                out.put(number, new long[] {step});
+                io.defineAttribute("/data/" + 100 * step + "/time", DataType.INT64, step);
+                // In the Plain layout, a variable is in one step only.
+                if (step == 0 || !dataset.toString().endsWith(".vtkhdf")) {
+                    out.put(number, new long[] {step});
+                }
                 out.endStep();
             }
         }

@@ -35,6 +35,7 @@ public final class GroupEncoder {
     private final boolean keepOrder;
     private final Map<String, GroupLink> links = new LinkedHashMap<>();
     private @Nullable SymbolTree tree;
+    private String previousName = "";
 
     /** A symbol table cannot hold a link to another file. */
     private boolean hasExternalLink;
@@ -77,11 +78,47 @@ public final class GroupEncoder {
 
     /** Adds or replaces a link. */
     public void put(String name, GroupLink link) {
-        links.put(name, link);
+        boolean isNew = links.put(name, link) == null;
         hasExternalLink |= link.external() != null;
         if (tree != null) {
+            if (!tree.hasName(name)) {
+                expectSeries(tree, name);
+            }
             tree.put(name, link);
         }
+        if (isNew) {
+            previousName = name;
+        }
+    }
+
+    /**
+     * Stores in advance the names that follow if this one and the one before it begin a series, such as openPMD's iterations
+     * 100 and 200. Otherwise each new link would have all names written again. Wrong guesses at most triple the names.
+     */
+    private void expectSeries(SymbolTree table, String name) {
+        String prefix = withoutNumber(name);
+        if (table.nameCount() > 2 * links.size()
+                || prefix.equals(name)
+                || previousName.equals(prefix)
+                || !withoutNumber(previousName).equals(prefix)) {
+            return;
+        }
+        long number = Long.parseLong(name.substring(prefix.length()));
+        long stride = number - Long.parseLong(previousName.substring(prefix.length()));
+        int width = name.length() - prefix.length();
+        for (int ahead = 0; stride > 0 && ahead < links.size(); ahead++) {
+            String digits = Long.toString(number + ahead * stride);
+            table.addName(prefix + "0".repeat(Math.max(0, width - digits.length())) + digits);
+        }
+    }
+
+    /** Returns a name without its last digits, of which at most nine count. */
+    private static String withoutNumber(String name) {
+        int end = name.length();
+        while (end > 0 && end > name.length() - 9 && name.charAt(end - 1) >= '0' && name.charAt(end - 1) <= '9') {
+            end--;
+        }
+        return name.substring(0, end);
     }
 
     /** Removes a link. A symbol table is then built anew. */

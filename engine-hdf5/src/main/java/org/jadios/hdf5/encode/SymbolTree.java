@@ -168,6 +168,11 @@ final class SymbolTree {
         return node;
     }
 
+    /** Returns how many of the heap's names are known. */
+    int nameCount() {
+        return heapOffsets.size();
+    }
+
     boolean hasName(String name) {
         return offsetOf(name) != null;
     }
