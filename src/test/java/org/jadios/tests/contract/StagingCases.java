@@ -86,6 +86,24 @@ class StagingCases extends Cases {
         }
     }
 
+    @Case(ranks = 3)
+    void arraysOfStringsPass() {
+        try (Communicator job = comm.split(rank == 0 ? 0 : 1, rank)) {
+            io = newIO(job);
+            if (rank > 0) {
+                Variable<String[]> names = define("names", DataType.STRING, Shape.joinedRows());
+                write(out -> out.put(names, new String[] {"é".repeat(job.rank()), "x"}));
+                return;
+            }
+            try (StreamEngine in = io.openStream(path)) {
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                assertThat(in.get(in.variable("names", DataType.STRING), Selection.all()))
+                        .startsWith("", "x", "é", "x");
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.END_OF_STREAM);
+            }
+        }
+    }
+
     private void writeAroundARefusedStep(Communicator job) {
         Variable<int[]> v = define("v", INT32, Shape.global(2));
         try (WriteEngine out = io.openWriter(path)) {

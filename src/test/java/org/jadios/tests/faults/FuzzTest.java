@@ -7,6 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.DataType;
+import org.jadios.Shape;
+import org.jadios.WriteEngine;
+import org.jadios.tests.interop.Adios2Script;
 import org.jadios.tests.support.Fuzzer;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
@@ -62,6 +68,23 @@ class FuzzTest {
         fuzz(
                 tight.write(dir.resolve("plain.bp"), 2, 1, 3),
                 tight.with("Compress=zstd").write(dir.resolve("packed.bp"), 2, 1, 2));
+    }
+
+    @Test
+    void structsAndArraysOfStrings() throws IOException {
+        Path dataset = dir.resolve("types.bp");
+        new Adios2Script().writeStructs(dataset).run(Tools.ADIOS2, 1, dir);
+        AdiosIO io = Adios.create().declareIO("strings");
+        io.setParameter("StripeSize", "8");
+        try (WriteEngine out = io.openAppender(dataset)) {
+            out.beginStep();
+            out.put(io.defineVariable("global", DataType.STRING, Shape.global(2, 2)), new String[] {"a", "", "bcd", "é"
+            });
+            out.put(io.defineVariable("joined", DataType.STRING, Shape.joinedRows()), new String[] {"a", "bc"});
+            out.put(io.defineVariable("local", DataType.STRING, Shape.local()), new String[] {"ab"});
+            out.endStep();
+        }
+        fuzz(dataset);
     }
 
     @Test

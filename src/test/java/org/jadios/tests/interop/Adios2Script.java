@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jadios.Attribute;
+import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.tests.contract.model.Plan;
 import org.jadios.tests.contract.model.Put;
@@ -175,5 +176,13 @@ public final class Adios2Script {
             }
         }
         return program;
+    }
+
+    /** Writes a dataset of one step with an array of three structs, {@code particles}. */
+    public Adios2Script writeStructs(Path dataset) {
+        open(dataset, "write", 1, "StripeSize=16").add("begin");
+        return add("struct", Words.text("particles"), Words.elements(DataType.INT8, new byte[3 * 12]))
+                .add("end")
+                .add("close");
     }
 }
