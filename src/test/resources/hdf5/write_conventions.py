@@ -17,9 +17,15 @@ with netCDF4.Dataset(sys.argv[1], "w") as nc:
     unsigned._Unsigned, unsigned.scale_factor = "true", 0.5
     large = nc.createVariable("large", "i8", ("lat",), fill_value=-(2**63) + 2)
     large[:] = [-(2**63) + 2, -(2**63) + 3]
+    nc.createVariable("unfinished", "f4", ("letters",))[0] = 5
+    nc.createVariable("unfinished double", "f8", ("letters",))[1] = 5
+    signed = nc.createVariable("signed", "u1", ("lat",))
+    signed[:] = [254, 127]
+    signed._Unsigned = "false"
+    nc.createVariable("wind", nc.createCompoundType(np.dtype([("v", "f4", (3,))]), "wind_t"), ("lat",))
     nc.createVariable("cloud", nc.createEnumType("u1", "cloud_t", {"clear": 0, "missing": 255}), ("lat",), fill_value=255)[0] = 0
 
 with netCDF4.Dataset(sys.argv[1]) as nc:
-    for name in "g/packed", "unsigned", "large", "cloud", "station", "lat":
+    for name in "g/packed", "unsigned", "large", "unfinished", "unfinished double", "cloud", "station", "lat":
         values = [] if name == "station" else np.ma.filled(nc[name][:].astype("f8"), np.nan).flat
         print("/" + name, ",".join(nc[name].dimensions), ",".join(str(v).replace("nan", "NaN") for v in values), sep="\t")

@@ -151,6 +151,23 @@ def beyond_h5py(h5):
         library.H5Rdestroy(target)
 
 
+def odd_text(h5):
+    """Names and strings that could be mistaken for each other, or for the habits of ADIOS2 and jadios."""
+    h5[b"\xb5m"], h5[b"\xc5m"] = [1], [2]
+    h5.attrs[b"\xb5"], h5.attrs[b"\xc5"] = 1, 2
+    h5.attrs["p"], h5.attrs["p.x"] = np.array((1,), [("x", "i8")]), 9
+    h5["flags"] = [True]
+    h5["flags"].attrs["enum_names"] = "mine"
+    both(h5, "zero", np.bytes_(b"a\0b"))
+    h5.attrs["zeros"] = np.array([b"a\0b", b"c"])
+    full = h5t.C_S1.copy()
+    full.set_size(3)
+    raw(h5, "full", full, (2,), b"a  bc ")
+    raw(h5, "bytes", h5t.STD_U8BE, (2,), b"\x01\xff")
+    h5a.create(h5["bytes"].id, b"_FillValue", h5t.STD_U8BE, h5s.create(h5s.SCALAR)).write(np.array(255, "u1"))
+    h5.create_dataset("document", data=["x" * (9 if small else 700_001), "y"], dtype=TEXT)
+
+
 def create(name, flavour):
     creation, access = h5p.create(h5p.FILE_CREATE), h5p.create(h5p.FILE_ACCESS)
     access.set_libver_bounds(h5f.LIBVER_EARLIEST if flavour in ("earliest", "short") else h5f.LIBVER_LATEST, h5f.LIBVER_LATEST)
@@ -172,3 +189,5 @@ for flavour in ("earliest", "latest") if small else ("earliest", "latest", "shor
             part(h5)
 with create("beyond-h5py.h5", "latest") as h5:
     beyond_h5py(h5)
+with create("odd-text.h5", "earliest") as h5:
+    odd_text(h5)

@@ -9,12 +9,19 @@ import java.util.stream.IntStream;
 
 /** Interprets the attributes by which netCDF and HDF5 describe a variable, for the methods of {@link ReadEngine} that offer them. */
 final class Conventions {
+    /** What netCDF leaves in the unwritten parts of a float or double variable that has no {@code _FillValue}. */
+    private static final double DEFAULT_FILL = 0x1.ep122;
+
     private final Map<String, Attribute> attributes;
     private final String variable;
 
     Conventions(Map<String, Attribute> attributes, Variable<?> variable) {
+        this(attributes, variable.name());
+    }
+
+    private Conventions(Map<String, Attribute> attributes, String variable) {
         this.attributes = attributes;
-        this.variable = variable.name();
+        this.variable = variable;
     }
 
     private List<Object> values(String name) {
@@ -45,15 +52,22 @@ final class Conventions {
         double scale = factor("scale_factor", 1);
         double offset = factor("add_offset", 0);
         boolean integers = !(stored instanceof double[] || stored instanceof float[]);
-        boolean unsigned = values("_Unsigned").stream().anyMatch(value -> "true".equalsIgnoreCase(value.toString()));
-        double modulus = integers && unsigned ? Math.scalb(1.0, Byte.SIZE * type.size()) : 0;
+        String opposite = String.valueOf(!type.isUnsigned());
+        boolean otherSign = values("_Unsigned").stream().anyMatch(value -> opposite.equalsIgnoreCase(value.toString()));
+        double modulus = integers && otherSign ? Math.scalb(1.0, Byte.SIZE * type.size()) : 0;
         List<Number> marks = new ArrayList<>(numbers("_FillValue"));
+        if (marks.isEmpty() && !integers) {
+            marks.add(DEFAULT_FILL);
+        }
         marks.addAll(numbers("missing_value"));
         double[] missing = marks.stream()
                 .mapToDouble(mark -> stored instanceof float[] ? mark.floatValue() : mark.doubleValue())
                 .toArray();
         for (int i = from; i < to; i++) {
-            double value = into[i] < 0 ? into[i] + modulus : into[i];
+            double value = into[i];
+            if (modulus > 0) {
+                value += value < 0 ? modulus : type.isUnsigned() && value >= modulus / 2 ? -modulus : 0;
+            }
             for (int m = 0; m < missing.length; m++) {
                 // Different 64-bit integers can round to the same double.
                 if ((into[i] == missing[m] || value == missing[m])
@@ -85,6 +99,11 @@ final class Conventions {
         } else if (!values("CLASS").equals(List.of("DIMENSION_SCALE"))) {
             List<Object> labels = values("DIMENSION_LABELS");
             List<Object> scales = values("DIMENSION_LIST");
+            int slash = variable.lastIndexOf('/');
+            if (labels.isEmpty() && scales.isEmpty() && slash > 0 && !variable.endsWith("/items")) {
+                // A field has the dimensions of its struct, but the items of sequences do not. A group has none.
+                return new Conventions(attributes, variable.substring(0, slash)).dimensionNames();
+            }
             return IntStream.range(0, Math.max(labels.size(), scales.size()))
                     .mapToObj(d -> d < labels.size() && !labels.get(d).equals("")
                             ? labels.get(d).toString()

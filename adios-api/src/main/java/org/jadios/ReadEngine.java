@@ -121,7 +121,8 @@ public interface ReadEngine extends AutoCloseable {
     /**
      * Like {@link #getAsDoubles}, but returns the values that netCDF's attributes say the elements stand for: NaN for {@code
      * _FillValue} and {@code missing_value}, and otherwise the element times {@code scale_factor}, plus {@code add_offset}.
-     * {@code _Unsigned} is heeded. Each step is unpacked with the attributes that it had. Local.
+     * {@code _Unsigned} is heeded, and so is netCDF's default fill value for floating point.
+     * Each step is unpacked with the attributes that it had. Local.
      */
     default <A> double[] getUnpacked(Variable<A> variable, Selection selection) {
         if (!variable.type().isReal()) {

@@ -107,6 +107,29 @@ final class StringCases extends Cases {
     }
 
     @Case(ranks = 2)
+    void aStringMayBeLongerThanAPiece() {
+        Variable<String[]> variable = define("long", STRING, Shape.global(3 * comm.size()));
+        String[] mine = {"short" + rank, "é".repeat(350_001) + rank};
+        write(out -> out.put(variable, Box.of(3L * rank, 2), mine));
+        try (ReadEngine in = read()) {
+            String[] found = in.get(in.variable("long", STRING), Selection.box(Box.of(3L * rank, 3)));
+            assertThat(Arrays.equals(found, new String[] {mine[0], mine[1], ""}))
+                    .isTrue();
+        }
+        assertThat(newIO(Communicator.self()).verify(path).damage()).isEmpty();
+    }
+
+    @Case(ranks = 2)
+    void oneLongStringAmongManyShortOnesDoesNotFillTheDisk() {
+        Variable<String[]> log = io.defineVariable("log", STRING, Shape.joinedRows());
+        try (WriteEngine out = io.openWriter(path)) {
+            out.beginStep();
+            out.put(log, rank == 0 ? names(0, 20_000, "") : new String[] {"x".repeat(100_000)});
+            refused(UnsupportedException.class, out::endStep, "strings of 'log'", "Compress");
+        }
+    }
+
+    @Case(ranks = 2)
     void bytesThatAreNotUtf8AreKept() {
         Variable<byte[][]> array = define("array", STRING_BYTES, Shape.joinedRows());
         Value<byte[]> value = io.defineValue("value", STRING_BYTES);
@@ -157,11 +180,6 @@ final class StringCases extends Cases {
                     "'s'",
                     "array");
             refused(UsageException.class, out::endStep, "a put failed");
-            if (setup.isHdf5()) {
-                out.beginStep();
-                out.put(strings, new String[] {"x".repeat(300_000)});
-                refused(UnsupportedException.class, out::endStep, "'s'", "300000 bytes");
-            }
             steps(out, next -> next.put(strings, new String[] {"good"}));
         }
         restart();

@@ -3,12 +3,15 @@ package org.jadios.tests.hdf5;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.jadios.DataType.CHAR;
 import static org.jadios.DataType.COMPLEX128;
 import static org.jadios.DataType.INT16;
 import static org.jadios.DataType.INT32;
+import static org.jadios.DataType.INT64;
 import static org.jadios.DataType.STRING;
 import static org.jadios.DataType.STRUCT;
 import static org.jadios.DataType.UINT32;
+import static org.jadios.DataType.UINT8;
 import static org.jadios.cli.testing.Cli.ok;
 
 import java.io.IOException;
@@ -144,6 +147,47 @@ class DatatypesTest {
     }
 
     @Test
+    void oddNamesAndStringsLoseNothingAlsoInCopies(@TempDir Path out) {
+        Path file = dir.resolve("odd-text.h5");
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(in.get(in.value("/zero", STRING))).isEqualTo("a\0b");
+            assertThat(in.attribute("zeros").array(STRING)).containsExactly("a\0b", "c");
+        }
+        assertThat(Cli.run("convert", file, out.resolve("copy.bp")).err()).contains("'/zero'", "'zero'", "'zeros'");
+        ok("convert", file, out.resolve("copy.h5"));
+        for (Path dataset : List.of(file, out.resolve("copy.bp"), out.resolve("copy.h5"))) {
+            try (ReadEngine in = Adios.open(dataset)) {
+                assertThat(in.get(in.variable("/\\xB5m", INT64), Selection.all()))
+                        .containsExactly(1);
+                assertThat(in.get(in.variable("/\\xC5m", INT64), Selection.all()))
+                        .containsExactly(2);
+                assertThat(in.attributes()).containsKeys("\\xB5", "\\xC5");
+                assertThat(valuesOfAttributes(in, "p.x")).containsExactly(9L, 1L);
+                assertThat(valuesOfAttributes(in, "/flags/enum_names")).containsExactly("mine", "FALSE", "TRUE");
+                assertThat(in.attribute("full").array(STRING)).containsExactly("a  ", "bc ");
+                assertThat(in.getUnpacked(in.variable("/bytes", UINT8), Selection.all()))
+                        .containsExactly(1, Double.NaN);
+                assertThat(in.get(in.variable("/zero", STRING), Selection.all()))
+                        .containsExactly("a\0b");
+                assertThat(in.get(in.variable("/document", STRING), Selection.all()))
+                        .extracting(String::length)
+                        .containsExactly(700_001, 1);
+                if (!dataset.equals(file)) {
+                    assertThat(in.attribute("zeros").array(CHAR)).containsExactly('a', 0, 'b', 'c', 0, 0);
+                }
+            }
+        }
+        assertThat(python("check_long_strings.py", out.resolve("copy.h5"))).isEqualTo("ok\n");
+    }
+
+    private static List<Object> valuesOfAttributes(ReadEngine in, String prefix) {
+        return in.attributes().values().stream()
+                .filter(attribute -> attribute.name().startsWith(prefix))
+                .flatMap(attribute -> attribute.values().stream())
+                .toList();
+    }
+
+    @Test
     void textThatIsNotUtf8IsNamedOnce() {
         try (Log log = new Log();
                 ReadEngine in = Adios.open(sample("strings"))) {
@@ -214,7 +258,7 @@ class DatatypesTest {
         Path file = out.resolve("conventions.nc");
         List<String> expected =
                 Hdf5.python("write_conventions.py", file).lines().toList();
-        assertThat(expected).hasSize(6);
+        assertThat(expected).hasSize(8);
         ok("convert", file, out.resolve("copy.bp"));
         for (Path dataset : List.of(file, out.resolve("copy.bp"))) {
             try (ReadEngine in = Adios.open(dataset)) {
@@ -233,6 +277,10 @@ class DatatypesTest {
                                 .containsExactly(values, within(1e-9));
                     }
                 }
+                assertThat(in.getUnpacked(in.variable("/signed", UINT8), Selection.all()))
+                        .containsExactly(-2, 127);
+                assertThat(in.dimensionNames(in.findVariable("/wind/v").orElseThrow(), 0))
+                        .containsExactly("lat", "");
                 assertThat(in.enumNames(in.findVariable("/cloud").orElseThrow()))
                         .isEqualTo(Map.of(0L, "clear", 255L, "missing"));
             }

@@ -2,10 +2,12 @@ package org.jadios.core.engine;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.core.kernel.ElementArray;
+import org.jspecify.annotations.Nullable;
 
 /** Builds an {@link Attribute} from the bytes or strings that an engine found in a dataset, and checks their number. */
 public final class Attributes {
@@ -29,6 +31,17 @@ public final class Attributes {
         return array
                 ? Attribute.ofArray(name, DataType.STRING_BYTES, strings.toArray(new byte[0][]))
                 : Attribute.of(name, DataType.STRING_BYTES, strings.get(0));
+    }
+
+    /** Adds an attribute, if there is one, to others by their names. If its name is taken, it gets {@code #} and a number added. */
+    public static void addUnderFreeName(Map<String, Attribute> byName, @Nullable Attribute attribute) {
+        if (attribute != null) {
+            String name = attribute.name();
+            while (byName.containsKey(name)) {
+                name += "#" + byName.size();
+            }
+            byName.put(name, attribute.withName(name));
+        }
     }
 
     /** Returns the notice that a {@code variable} or an {@code attribute} holds text that is not UTF-8. */

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class PendingStrings implements PutVariable {
     private final PendingVariable variable;
     private final List<byte[][]> blocks = new ArrayList<>();
-    private int longest;
 
     /** How the step is stored, once that is agreed. */
     private Declaration stored;
@@ -71,7 +70,6 @@ final class PendingStrings implements PutVariable {
 
     void clear() {
         blocks.clear();
-        longest = 0;
     }
 
     /** Checks and copies the next block, from an array of strings or of their bytes. The walk is null for an empty block. */
@@ -81,7 +79,6 @@ final class PendingStrings implements PutVariable {
             walk.forEach(0, block.length, (from, to, length) -> {
                 for (int i = 0; i < length; i++) {
                     block[(int) to + i] = bytesOf(source[(int) from + i], from + i);
-                    longest = Math.max(longest, block[(int) to + i].length);
                 }
             });
         }
@@ -104,9 +101,18 @@ final class PendingStrings implements PutVariable {
         return bytes;
     }
 
-    /** Returns the bytes of the longest string. */
-    int longest() {
-        return longest;
+    StringSizes sizes() {
+        int longest = 0;
+        long count = 0;
+        long bytes = 0;
+        for (byte[][] block : blocks) {
+            count += block.length;
+            for (byte[] text : block) {
+                longest = Math.max(longest, text.length);
+                bytes += text.length;
+            }
+        }
+        return new StringSizes(longest, variable.compression() == null ? count : 0, bytes);
     }
 
     /** Adds the blocks to those that the engine is to store. */

@@ -67,8 +67,9 @@ final class SchemaRegistry {
         }
         if (step.objection() == null) {
             try {
-                for (Map.Entry<String, Integer> array : step.stringWidths().entrySet()) {
-                    array.setValue(sink.stringWidth(array.getKey(), array.getValue()));
+                for (Map.Entry<String, StringSizes> array : step.stringSizes().entrySet()) {
+                    StringSizes sizes = array.getValue();
+                    array.setValue(sizes.paddedTo(sink.stringWidth(array.getKey(), sizes.width()), array.getKey()));
                 }
                 if (!added.isEmpty() || !changed.isEmpty()) {
                     sink.admit(asStored(added), changed);

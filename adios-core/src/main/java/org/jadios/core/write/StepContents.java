@@ -110,7 +110,7 @@ final class StepContents {
         for (PendingVariable variable : touched) {
             PendingStrings strings = variable.strings();
             if (strings != null && (variable.blockCount() > 0 || variable.hasShapeOnly())) {
-                proposal.claimStrings(variable.declaration().name(), strings.longest());
+                proposal.claimStrings(variable.declaration().name(), strings.sizes());
             }
             if (variable.hasShapeOnly()) {
                 proposal.claimShapeOnly(variable);
@@ -148,8 +148,9 @@ final class StepContents {
             }
             if (strings != null && variable.blockCount() > 0) {
                 strings.handOver(
-                        Objects.requireNonNull(
-                                agreed.stringWidths().get(variable.declaration().name())),
+                        Objects.requireNonNull(agreed.stringSizes()
+                                        .get(variable.declaration().name()))
+                                .width(),
                         sink,
                         deferred);
             }

@@ -37,8 +37,7 @@ final class StepProposal {
     /** The arrays of which no rank has a block, each with the rank that stores an empty one. Known after the verdict. */
     private final Map<String, Integer> emptyArrays = new HashMap<>();
 
-    /** For each array of strings, the bytes of the longest. After the verdict, the bytes that each string takes. */
-    private final Map<String, Integer> stringWidths = new HashMap<>();
+    private final Map<String, StringSizes> stringSizes = new HashMap<>();
 
     private @Nullable Objection objection;
 
@@ -112,23 +111,22 @@ final class StepProposal {
         return emptyArrays.getOrDefault(name, -1) == firstRank;
     }
 
-    void claimStrings(String name, int longest) {
-        stringWidths.merge(name, longest, Math::max);
+    void claimStrings(String name, StringSizes sizes) {
+        stringSizes.merge(name, sizes, StringSizes::plus);
     }
 
-    /** Returns the widths of the arrays of strings, for rank 0 to change before the verdict. */
-    Map<String, Integer> stringWidths() {
-        return stringWidths;
+    /** Returns the sizes of the arrays of strings, for rank 0 to change before the verdict. */
+    Map<String, StringSizes> stringSizes() {
+        return stringSizes;
     }
 
-    private void putStringWidths(RankMessage.Out out) {
-        out.putList(
-                stringWidths.entrySet(), array -> out.putString(array.getKey()).putInt(array.getValue()));
+    private void putStringSizes(RankMessage.Out out) {
+        out.putList(stringSizes.entrySet(), array -> array.getValue().writeTo(out.putString(array.getKey())));
     }
 
-    private void mergeStringWidths(RankMessage.In in) {
+    private void mergeStringSizes(RankMessage.In in) {
         for (int left = in.getInt(); left > 0; left--) {
-            claimStrings(in.getString(), in.getInt());
+            claimStrings(in.getString(), StringSizes.readFrom(in));
         }
     }
 
@@ -233,7 +231,7 @@ final class StepProposal {
         out.putList(shapesOnly.values().stream().flatMap(List::stream).toList(), claim -> putClaim(out, claim));
         out.putList(firstBlocks.values().stream().flatMap(List::stream).toList(), blocks -> blocks.writeTo(out));
         out.putList(usedOperations, out::putString);
-        putStringWidths(out);
+        putStringSizes(out);
         return out.putList(attributes.values(), claim -> out.putInt(claim.rank).putAttribute(claim.attribute))
                 .toArray();
     }
@@ -254,7 +252,7 @@ final class StepProposal {
         in.getList(() -> getClaim(in)).forEach(this::addShapeOnly);
         in.getList(() -> FirstBlocks.readFrom(in)).forEach(this::add);
         usedOperations.addAll(in.getList(in::getString));
-        mergeStringWidths(in);
+        mergeStringSizes(in);
         in.getList(() -> new AttributeClaim(in.getInt(), in.getAttribute())).forEach(this::add);
     }
 
@@ -268,13 +266,13 @@ final class StepProposal {
         putObjection(out, objection);
         out.putList(
                 emptyArrays.entrySet(), array -> out.putString(array.getKey()).putInt(array.getValue()));
-        putStringWidths(out);
+        putStringSizes(out);
         RankMessage.In in = new RankMessage.In(comm.broadcast(DataType.INT8, out.toArray(), 0));
         Objection found = getObjection(in);
         for (int left = in.getInt(); left > 0; left--) {
             emptyArrays.put(in.getString(), in.getInt());
         }
-        mergeStringWidths(in);
+        mergeStringSizes(in);
         return found;
     }
 

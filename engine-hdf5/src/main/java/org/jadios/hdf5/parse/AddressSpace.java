@@ -2,8 +2,11 @@ package org.jadios.hdf5.parse;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
@@ -184,7 +187,10 @@ final class AddressSpace {
         return text;
     }
 
-    /** Returns the remaining bytes up to the first zero, as UTF-8 whatever they are tagged as. */
+    /**
+     * Returns the name in the remaining bytes up to the first zero, as UTF-8 whatever they are tagged as. A byte that does not
+     * fit is spelt like {@code \xB5}, so that different names stay different.
+     */
     static String text(ByteBuffer bytes) {
         int end = bytes.position();
         while (end < bytes.limit() && bytes.get(end) != 0) {
@@ -192,7 +198,17 @@ final class AddressSpace {
         }
         byte[] text = new byte[end - bytes.position()];
         bytes.get(bytes.position(), text);
-        return new String(text, StandardCharsets.UTF_8);
+        String decoded = new String(text, StandardCharsets.UTF_8);
+        return decoded.indexOf('\uFFFD') < 0 ? decoded : withOddBytesSpelt(ByteBuffer.wrap(text));
+    }
+
+    private static String withOddBytesSpelt(ByteBuffer text) {
+        CharBuffer spelt = CharBuffer.allocate(Math.multiplyExact(4, text.remaining()));
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        while (decoder.decode(text, spelt, true).isError()) {
+            spelt.put("\\x").put(HexFormat.of().withUpperCase().toHexDigits(text.get()));
+        }
+        return spelt.flip().toString();
     }
 
     /** Returns the number of bytes of an address. */

@@ -27,6 +27,7 @@ final class AttributeMessage {
     final String name;
 
     private final int flags;
+    private final boolean utf8Name;
     private final ByteBuffer datatype;
     private final ByteBuffer dataspace;
     private final ByteBuffer elements;
@@ -44,6 +45,7 @@ final class AttributeMessage {
             throw new DamagedException("it has the version " + version);
         }
         flags = version == 1 ? 0 : bytes.get();
+        utf8Name = version == 3 && bytes.get(8) == 1;
         long alignment = version == 1 ? 8 : 1;
         long nameSize = ReservableSpace.align(bytes.getChar(2), alignment);
         name = AddressSpace.text(AddressSpace.take(bytes.position(version == 3 ? 9 : 8), nameSize));
@@ -96,52 +98,53 @@ final class AttributeMessage {
         StoredType type = type(space);
         Dataspace shape = shape(space);
         List<Attribute> found = new ArrayList<>();
-        add(
-                name,
-                type,
-                elements(type, shape),
-                shape.extents().length > 0,
-                type.refersToFile() ? space.file().heap() : ElementHeap.NONE,
-                found);
+        add(name, type, elements(type, shape), shape.extents().length > 0, space.file(), found);
         return found;
     }
 
     private void add(
-            String path, StoredType type, ByteBuffer bytes, boolean array, ElementHeap heap, List<Attribute> found) {
+            String path, StoredType type, ByteBuffer bytes, boolean array, Hdf5File file, List<Attribute> found) {
         if (type.form() == Form.ARRAY) {
-            add(path, type.scalar(), bytes, true, heap, found);
+            add(path, type.scalar(), bytes, true, file, found);
         } else if (type.form() == Form.NUMBER) {
-            // jadios marks a char by being big-endian.
-            boolean chars = type.type() == DataType.UINT8 && type.order().equals(ByteOrder.BIG_ENDIAN);
+            // jadios marks a char by being big-endian. It also tags all names as UTF-8, which h5repack undoes.
+            boolean chars = type.type() == DataType.UINT8
+                    && type.order().equals(ByteOrder.BIG_ENDIAN)
+                    && (utf8Name || file.hasSteps());
             DataType<?, ?> shown = chars ? DataType.CHAR : type.type();
             found.add(Attributes.ofBytes(path, shown, array, type.numbers(bytes)));
             if (!type.enumValues().isEmpty()) {
                 DatatypeAttributes.describe(path + ".", type, found);
             }
         } else if (type.type() == DataType.STRING) {
-            found.add(Attributes.ofStrings(path, array, strings(type, bytes, array, heap)));
+            found.add(Attributes.ofStrings(path, array, strings(type, bytes, array, file)));
             if (type.isReference()) {
                 DatatypeAttributes.describe(path + ".", type, found);
             }
         } else {
             for (StoredType.Member member : type.members()) {
-                ByteBuffer field = type.select(member, bytes, heap);
+                ByteBuffer field = type.select(member, bytes, heapOf(type, file));
                 count(field.limit());
-                add(path + "." + member.name(), member.type(), field, array || type.isItems(member), heap, found);
+                add(path + "." + member.name(), member.type(), field, array || type.isItems(member), file, found);
             }
         }
     }
 
-    private List<byte[]> strings(StoredType type, ByteBuffer bytes, boolean array, ElementHeap heap) {
+    private static ElementHeap heapOf(StoredType type, Hdf5File file) {
+        return type.refersToFile() ? file.heap() : ElementHeap.NONE;
+    }
+
+    private List<byte[]> strings(StoredType type, ByteBuffer bytes, boolean array, Hdf5File file) {
         // ADIOS2 pads the strings of an array with spaces, although their type says that they end with a zero.
         boolean spaces = array && type.form() == Form.TERMINATED_TEXT;
         for (int i = 0; spaces && i < bytes.limit(); i++) {
             spaces = bytes.get(i) != 0;
         }
-        StoredType actual = spaces ? StoredType.string(Form.SPACE_PADDED_TEXT, type.size()) : type;
+        ElementHeap heap = heapOf(type, file);
+        StoredType actual = spaces && file.hasSteps() ? StoredType.string(Form.SPACE_PADDED_TEXT, type.size()) : type;
         List<byte[]> strings = new ArrayList<>();
         for (int i = 0; i < bytes.limit() / type.size(); i++) {
-            strings.add(ElementType.beforeZero(actual.text(bytes, i, heap)));
+            strings.add(actual.text(bytes, i, heap));
             count(strings.get(i).length);
         }
         return strings;

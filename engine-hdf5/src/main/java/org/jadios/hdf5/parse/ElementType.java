@@ -2,7 +2,6 @@ package org.jadios.hdf5.parse;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import org.jadios.DataType;
 import org.jadios.core.engine.NumberWidening;
 import org.jadios.core.engine.StoredType;
@@ -37,15 +36,5 @@ public record ElementType(StoredType stored) {
     /** Returns whether the elements hold addresses, and so mean nothing outside their file. */
     public boolean refersToFile() {
         return stored.refersToFile();
-    }
-
-    /** Returns a string up to its first zero, which a value or an attribute cannot hold. */
-    static byte[] beforeZero(byte[] text) {
-        for (int end = 0; end < text.length; end++) {
-            if (text[end] == 0) {
-                return Arrays.copyOf(text, end);
-            }
-        }
-        return text;
     }
 }

@@ -132,8 +132,7 @@ public final class Hdf5Dataset {
 
     /** Returns the bytes of the string that one element of this dataset holds. */
     public byte[] string(ByteBuffer stored) {
-        return ElementType.beforeZero(
-                element.stored().text(stored, 0, element.refersToFile() ? file.heap() : ElementHeap.NONE));
+        return element.stored().text(stored, 0, element.refersToFile() ? file.heap() : ElementHeap.NONE);
     }
 
     /** Returns the shape of a chunk without reading their index, or no extents if the dataset is not chunked. */

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jadios.AdiosException;
@@ -14,6 +15,8 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.CommitRecord;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.JournalEntry;
 import org.jadios.hdf5.layout.NodeWidths;
 import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.storage.FilePool;
@@ -40,6 +43,7 @@ public final class Hdf5File {
     private final long rootAddress;
     private final @Nullable StampedSuperblock stamp;
     private @Nullable Hdf5Heap heap;
+    private volatile @Nullable Boolean hasSteps;
     private final @Nullable Settings settings;
     private final List<String> route;
     private volatile long longestSize;
@@ -162,6 +166,17 @@ public final class Hdf5File {
             heap = new Hdf5Heap(this);
         }
         return heap;
+    }
+
+    /** Returns whether the root leads to steps of ADIOS2 or jadios, whose habits then apply to the attributes. */
+    boolean hasSteps() {
+        Boolean known = hasSteps;
+        if (known == null) {
+            Set<String> links = root().links().keySet();
+            known = links.contains(Hdf5Names.step(0)) || links.contains(JournalEntry.GROUP);
+            hasSteps = known;
+        }
+        return known;
     }
 
     /** Returns the file's path. */

@@ -10,6 +10,7 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Attributes;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.HeaderMessage;
@@ -200,9 +201,9 @@ public final class Hdf5Object {
         into.offsets.put(name, file.base() + message.address() + attribute.elementsAt);
         try {
             for (Attribute field : attribute.decode(new AddressSpace(file))) {
-                if (field.name().equals(name) || !into.byName.containsKey(field.name())) {
-                    into.byName.put(field.name(), field);
-                }
+                // A stored name comes before one that was made for a field.
+                Attributes.addUnderFreeName(
+                        into.byName, field.name().equals(name) ? into.byName.put(name, field) : field);
             }
         } catch (RuntimeException e) {
             RuntimeException failure = file.failure("its description", e);

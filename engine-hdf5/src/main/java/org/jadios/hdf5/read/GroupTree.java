@@ -160,7 +160,9 @@ final class GroupTree {
     private void addAttributes(String owner, Hdf5Object.AttributeSet set) {
         for (Attribute attribute : set.byName().values()) {
             String full = owner + "/" + attribute.name();
-            attributes.put(full, attribute.withName(full));
+            Attribute named = attribute.withName(full);
+            Attribute displaced = attributes.put(full, named);
+            Attributes.addUnderFreeName(attributes, named.equals(displaced) ? null : displaced);
             if (!attribute.isUtf8()) {
                 notices.add(Attributes.notUtf8("attribute", full));
             }

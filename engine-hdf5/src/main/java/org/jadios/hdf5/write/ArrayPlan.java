@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * row-major order. Blocks are row-major too, so the part of a block that lies in a piece is contiguous in the block.
  */
 final class ArrayPlan {
-    private static final int CHUNK_BYTES = 256 * 1024;
+    static final int CHUNK_BYTES = 256 * 1024;
     private static final int MIN_CHUNK_BYTES = 4096;
 
     /** A dataset of more bytes is sparse if its blocks fill less than an eighth. */
@@ -106,6 +106,10 @@ final class ArrayPlan {
         if (given != null) {
             return new ChunkGrid(extents, given);
         }
+        if (size > CHUNK_BYTES) {
+            // Each of these long strings is a chunk, since a piece of a contiguous dataset could not hold it.
+            return defaultChunks(extents, size, null);
+        }
         if (!sparse) {
             return storage.compression() == null ? null : defaultChunks(extents, size, storage.compression());
         }
@@ -118,7 +122,7 @@ final class ArrayPlan {
 
     /** Returns the chunks of a dataset that is not sparse. */
     static ChunkGrid defaultChunks(long[] extents, int elementSize, @Nullable ChunkCompression compression) {
-        ChunkGrid usual = ChunkGrid.contiguous(extents, CHUNK_BYTES / elementSize);
+        ChunkGrid usual = ChunkGrid.contiguous(extents, Math.max(1, CHUNK_BYTES / elementSize));
         return compression == null ? usual : compression.chunks(usual, elementSize);
     }
 

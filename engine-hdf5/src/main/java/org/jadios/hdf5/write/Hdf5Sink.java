@@ -327,6 +327,9 @@ public final class Hdf5Sink implements StepSink {
 
     private byte[] minMax(ArrayPlan array) {
         Collection<PutBlock> mine = blocksOf(array);
+        if (array.variable.spec().declaredType() == DataType.STRING) {
+            return new byte[0];
+        }
         byte[] pairs = new byte[2 * array.size * mine.size()];
         ByteBuffer view = ElementArray.littleEndian(pairs);
         int at = 0;

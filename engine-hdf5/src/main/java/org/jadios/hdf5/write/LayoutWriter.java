@@ -11,8 +11,8 @@ import org.jadios.hdf5.layout.CommitRecord;
 
 /** Decides, on rank 0, which groups, datasets and attributes a step becomes, and encodes them. There is one per layout. */
 interface LayoutWriter {
-    /** A chunk must hold at least one string of an array. */
-    int MAX_STRING_BYTES = 256 * 1024;
+    /** Writers and readers hold some padded strings of an array in memory at a time. */
+    int MAX_STRING_BYTES = 64 << 20;
 
     /** Returns how the steps that were kept at the open declare their variables. */
     Map<String, Declaration> keptDeclarations();
@@ -28,7 +28,7 @@ interface LayoutWriter {
 
     /**
      * Returns the size of the strings of an array. It is a power of two like that of any element, so that pieces and pages hold
-     * whole ones. It is not 1, since strings of one letter are netCDF's chars.
+     * whole ones, unless each is a chunk of its own. It is not 1, since strings of one letter are netCDF's chars.
      */
     default int stringWidth(String name, int longest) {
         if (longest > MAX_STRING_BYTES) {
@@ -36,7 +36,7 @@ interface LayoutWriter {
                     "'%s' has a string of %s bytes, and those of an array in HDF5 may have %s. BP5 has no such limit"
                             .formatted(name, longest, MAX_STRING_BYTES));
         }
-        return Integer.highestOneBit(2 * Math.max(2, longest) - 1);
+        return longest > ArrayPlan.CHUNK_BYTES ? longest : Integer.highestOneBit(2 * Math.max(2, longest) - 1);
     }
 
     /** Returns how one of the step's arrays is to be stored. */

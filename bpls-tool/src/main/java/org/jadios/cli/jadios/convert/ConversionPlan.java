@@ -36,6 +36,8 @@ final class ConversionPlan {
     private final NameOptions.Chosen chosen;
     private final Set<String> finerThanDouble = new TreeSet<>();
     private final Set<String> references = new TreeSet<>();
+    private final Set<String> valuesWithZeros = new TreeSet<>();
+    private final Set<String> attributesWithZeros = new TreeSet<>();
     private final Set<String> structs = new TreeSet<>();
     private final Map<String, Variable<?>> variables = new TreeMap<>();
 
@@ -65,7 +67,7 @@ final class ConversionPlan {
                             && chosen.variables().contains(variable.name()))
                     .forEach(struct -> plan.structs.add(struct.name()));
         }
-        // Only HDF5 has references, and a reader marks the paths as which it shows them.
+        // Only HDF5 has references, and attributes with zeros. A reader marks the paths as which it shows references.
         if (steps.length > 0
                 && in.info().format().equals("HDF5")
                 && !in.info().producer().equals("jadios")) {
@@ -73,6 +75,9 @@ final class ConversionPlan {
                     .filter(name -> name.matches("(?s).*[./]" + REFERENCE_KIND) && chosen.hasAttribute(name))
                     .forEach(name ->
                             plan.references.add(name.substring(0, name.length() - REFERENCE_KIND.length() - 1)));
+            in.attributes(steps[steps.length - 1]).values().stream()
+                    .filter(attribute -> chosen.hasAttribute(attribute.name()) && TextWithZeros.isIn(attribute))
+                    .forEach(attribute -> plan.attributesWithZeros.add(attribute.name()));
         }
         return plan;
     }
@@ -93,6 +98,9 @@ final class ConversionPlan {
             if (IntStream.range(0, values.size()).anyMatch(i -> isRounded(values, i))) {
                 finerThanDouble.add(name);
             }
+        }
+        if (plain && TextWithZeros.isIn(in, variable, step)) {
+            valuesWithZeros.add(name);
         }
         if (variable.kind() == Kind.LOCAL_VALUE) {
             long count = in.shape(variable, step)[0];
@@ -156,7 +164,7 @@ final class ConversionPlan {
             boolean staysValue = variable.kind() == Kind.GLOBAL_VALUE
                     || (variable.kind().isValue() && variable.type() == DataType.STRING)
                     || writers.getOrDefault(name, VARYING) == size;
-            (staysValue ? values : arrays).add(name);
+            (staysValue && !valuesWithZeros.contains(name) ? values : arrays).add(name);
             if (isFloatArray(variable) && !losses.mustStayExact(name)) {
                 floatArrays.add(name);
             }
@@ -178,6 +186,10 @@ final class ConversionPlan {
             warnings.add("References cannot be written, so those of '" + String.join("', '", references)
                     + "' became strings with their targets' paths");
         }
+        valuesWithZeros.forEach(name ->
+                warnings.add("The string '" + name + "' has a zero inside, so it became an array of one string"));
+        attributesWithZeros.forEach(name ->
+                warnings.add("The attribute '" + name + "' has a zero inside a string, so it became an array of char"));
         finerThanDouble.stream()
                 .filter(instructions.values()::contains)
                 .forEach(name -> warnings.add("The long double value '" + name + "' was rounded to double precision"));

@@ -68,6 +68,9 @@ final class DatasetCopier {
                 for (Variable<?> variable : StructFields.innermost(in.variables(step))) {
                     if (instructions.values().contains(variable.name())) {
                         copyValue(variable, copiedType(variable), step);
+                    } else if (variable.kind() == Kind.GLOBAL_VALUE
+                            && instructions.arrays().contains(variable.name())) {
+                        copyStringToArray(variable.name(), step);
                     } else if (instructions.arrays().contains(variable.name())) {
                         copies.addAll(myShare(copies(variable, step)));
                     }
@@ -83,7 +86,7 @@ final class DatasetCopier {
     private void copyAttributes(CopyInstructions instructions, Map<String, Attribute> current) {
         current.forEach((name, attribute) -> {
             if (instructions.attributes().test(name) && !attribute.equals(attributes.put(name, attribute))) {
-                io.defineAttribute(attribute);
+                io.defineAttribute(TextWithZeros.writable(attribute));
             }
         });
     }
@@ -99,6 +102,15 @@ final class DatasetCopier {
             out.put(
                     io.value(name, type),
                     in.get(from, Selection.box(Box.of(comm.rank(), 1)).atStep(step)));
+        }
+    }
+
+    /** An array, unlike a value, can hold {@link TextWithZeros}. */
+    private void copyStringToArray(String name, long step) {
+        arrays.computeIfAbsent(name, key -> io.defineVariable(key, DataType.STRING_BYTES, Shape.global(1)));
+        if (comm.rank() == 0) {
+            byte[] text = in.get(in.value(name, DataType.STRING_BYTES), step);
+            out.put(io.variable(name, DataType.STRING_BYTES), new byte[][] {text});
         }
     }
 
