@@ -68,11 +68,17 @@ public final class BenchmarkRows {
         write("write-put", "Write the field, immediate puts", field, Put.IMMEDIATE, SPEED.bounded(2), nearLoop);
         write(
                 "write-mpi",
-                "Write the field, 2 MPI ranks",
+                "Write the field on 2 MPI ranks",
                 field(Format.BP5, 2),
                 Put.DEFERRED,
                 SPEED.bounded(2),
                 nearLoop);
+        add(
+                "write-subfiles",
+                "The same, with `NumAggregators=2` on both sides",
+                Timed.WRITE,
+                BenchmarkJob.writing(field(Format.BP5, 2), Put.DEFERRED).with(Map.of("NumAggregators", "2")),
+                ADIOS2);
         write(
                 "write-durable",
                 "Write the field with the defaults, beside ADIOS2 plus `fsync`",
@@ -191,7 +197,7 @@ public final class BenchmarkRows {
         add("zfp-read", "Read all of it", Timed.READ, whole(lossy), BOTH, SPEED.bounded(1));
         add(
                 "zstd-boxes",
-                "Read 16 boxes of 32x32x32 per step of it",
+                "Read 16 boxes of 32x32x32 per step of the zstd field",
                 Timed.READ,
                 BenchmarkJob.reading(field, AccessPattern.BOXES, 1),
                 ADIOS2,
@@ -225,7 +231,12 @@ public final class BenchmarkRows {
                 whole(new DatasetSpec(Format.H5PY_CHUNKS, Split.FIRST_DIMENSION, List.of(chunks, 512L), 1, 1, 1)),
                 List.of(Implementation.H5PY),
                 SPEED.bounded(1));
-        write("hdf5-write-mpi", "Write it on 2 MPI ranks", field(Format.HDF5, 2), Put.DEFERRED, SPEED.bounded(1));
+        write(
+                "hdf5-write-mpi",
+                "Write the field as HDF5 on 2 MPI ranks",
+                field(Format.HDF5, 2),
+                Put.DEFERRED,
+                SPEED.bounded(1));
         DatasetSpec columns = DatasetSpec.field(Format.HDF5, Split.LAST_DIMENSION, edge(quick), 2);
         write(
                 "hdf5-write-columns",

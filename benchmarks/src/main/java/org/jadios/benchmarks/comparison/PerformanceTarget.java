@@ -12,22 +12,19 @@ import org.jadios.benchmarks.workload.DatasetSpec;
 public record PerformanceTarget(Figure figure, double bound) {
     /** What a target applies to. Speeds have a lower bound, and the others have an upper bound. */
     public enum Figure {
-        SPEED("speed", "x"),
-        FIRST_SPEED("first speed", "x"),
-        OVER_LOOP("time over loop", "x"),
-        FIRST_OVER_LOOP("first time over loop", "x"),
-        SIZE("size over the peer's", "x"),
-        CALLS_PER_RUN("calls per row of the array", ""),
-        MEDIAN("median", " ms"),
-        PER_STEP("time per step", " microseconds"),
-        SLOWEST("slowest", " ms");
+        SPEED("Speed"),
+        FIRST_SPEED("First speed"),
+        OVER_LOOP("Time over loop"),
+        SIZE("Size over the peer's"),
+        CALLS_PER_RUN("Calls per row of the array"),
+        MEDIAN("Milliseconds"),
+        PER_STEP("Microseconds per step"),
+        SLOWEST("Slowest, in milliseconds");
 
         private final String label;
-        private final String unit;
 
-        Figure(String label, String unit) {
+        Figure(String label) {
             this.label = label;
-            this.unit = unit;
         }
 
         /** Returns a bound on this figure. */
@@ -43,7 +40,6 @@ public record PerformanceTarget(Figure figure, double bound) {
                 case SPEED -> ratio(result.warm(PEER), result.warm(OURS));
                 case FIRST_SPEED -> ratio(result.first(PEER), result.first(OURS));
                 case OVER_LOOP -> ratio(result.warm(OURS), result.warm(PLAIN_LOOP));
-                case FIRST_OVER_LOOP -> ratio(result.first(OURS), result.first(PLAIN_LOOP));
                 case SIZE -> ratio(ours.map(Figure::size), result.best(PEER).map(Figure::size));
                 case CALLS_PER_RUN -> ours.map(score -> score.usage().calls() / runs(dataset));
                 case MEDIAN -> result.warm(OURS).map(seconds -> seconds * 1000);
@@ -69,14 +65,15 @@ public record PerformanceTarget(Figure figure, double bound) {
         }
     }
 
-    /** Returns the target, the figure, and whether it is met. */
-    String verdict(RowResult result) {
+    /** Returns a value of the figure, in bold if it misses the bound, and then the bound in brackets. */
+    String besideBound(double value) {
         boolean atLeast = figure == Figure.SPEED || figure == Figure.FIRST_SPEED;
-        String target =
-                figure.label + (atLeast ? " at least " : " at most ") + MarkdownTable.number(bound) + figure.unit;
-        return figure.of(result)
-                .map(value -> target + ": " + ((atLeast ? value >= bound : value <= bound) ? "met" : "**missed**")
-                        + " (" + MarkdownTable.number(value) + figure.unit + ")")
-                .orElse(target + ": not measured");
+        String bold = (atLeast ? value >= bound : value <= bound) ? "" : "**";
+        return bold + MarkdownTable.number(value) + bold + " (" + MarkdownTable.number(bound) + ")";
+    }
+
+    /** Returns the name of the figure, and its value beside the bound. */
+    String verdict(RowResult result) {
+        return figure.label + ": " + figure.of(result).map(this::besideBound).orElse("not measured");
     }
 }

@@ -4,15 +4,19 @@ import static org.jadios.benchmarks.comparison.MarkdownTable.number;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jadios.benchmarks.comparison.PerformanceTarget.Figure;
 
 /** Formats the results of the benchmark rows as a summary table and a table of details. */
 final class ResultTables {
     static final String LEGEND = """
-            Times are medians from open to close, after warm-up, with the contestants taking turns.
+            Times are medians in milliseconds from open to close, after warm-up, with the contestants taking turns.
+            Speed is the peer's time over that of jadios. Bold marks a goal that is missed.
             Unless a row says that it syncs, no contestant does, and jadios has Durability=None in place of its default.
             First is the first open-to-close of a new process, which for Java has no flags; it is the median of five.
             Setup is what that process spent in the library before the open, to create an IO and define its variables.
+            It is in no ratio, and counts against jadios: the second table has the peer's.
             The plain loop copies exactly the wanted bytes between the Java arrays and a raw file per writer, through a
             direct buffer with CRC32C. It has no metadata, min/max or compression, and runs on one thread or on all of a
             rank's cores, whichever is faster. For planes and boxes it makes a call per row, which merging can beat.
@@ -21,38 +25,41 @@ final class ResultTables {
             beyond the idle process and its arrays. These four are summed over the ranks.
             """;
 
+    private static final Set<Figure> WITH_COLUMN = Set.of(Figure.SPEED, Figure.OVER_LOOP, Figure.FIRST_SPEED);
+
     private ResultTables() {}
 
+    /** Returns the table that the manual shows. */
     static MarkdownTable summary(List<RowResult> results) {
         MarkdownTable table = new MarkdownTable(List.of(
-                "Row",
                 "Workload",
-                "jadios, ms",
-                "Peer, ms",
-                "Loop, ms",
-                "Speed over peer",
-                "Time over loop",
-                "First: jadios",
+                "jadios",
                 "Peer",
                 "Loop",
-                "Speed over peer",
-                "Time over loop",
-                "Targets"));
+                "Speed (goal)",
+                "Time over loop (goal)",
+                "First: jadios (setup)",
+                "Peer",
+                "Loop",
+                "Speed (goal)",
+                "Other goals"));
         for (RowResult result : results) {
             table.add(List.of(
-                    result.row().name(),
                     result.row().title(),
                     millis(result.warm(RowResult.OURS)),
                     millis(result.warm(RowResult.PEER)),
                     millis(result.warm(RowResult.PLAIN_LOOP)),
-                    ratio(PerformanceTarget.Figure.SPEED.of(result)),
-                    ratio(PerformanceTarget.Figure.OVER_LOOP.of(result)),
-                    millis(result.first(RowResult.OURS)),
+                    ratio(result, Figure.SPEED),
+                    ratio(result, Figure.OVER_LOOP),
+                    millis(result.first(RowResult.OURS))
+                            + result.setup(RowResult.OURS)
+                                    .map(seconds -> " (" + Math.round(seconds * 1000) + ")")
+                                    .orElse(""),
                     millis(result.first(RowResult.PEER)),
                     millis(result.first(RowResult.PLAIN_LOOP)),
-                    ratio(PerformanceTarget.Figure.FIRST_SPEED.of(result)),
-                    ratio(PerformanceTarget.Figure.FIRST_OVER_LOOP.of(result)),
+                    ratio(result, Figure.FIRST_SPEED),
                     result.row().targets().stream()
+                            .filter(target -> !WITH_COLUMN.contains(target.figure()))
                             .map(target -> target.verdict(result))
                             .collect(Collectors.joining("; "))));
         }
@@ -100,7 +107,13 @@ final class ResultTables {
         return seconds.map(value -> number(value * 1000)).orElse("");
     }
 
-    private static String ratio(Optional<Double> ratio) {
-        return ratio.map(value -> number(value) + "x").orElse("");
+    private static String ratio(RowResult result, Figure figure) {
+        return figure.of(result)
+                .map(value -> result.row().targets().stream()
+                        .filter(target -> target.figure() == figure)
+                        .findFirst()
+                        .map(target -> target.besideBound(value))
+                        .orElse(number(value)))
+                .orElse("");
     }
 }

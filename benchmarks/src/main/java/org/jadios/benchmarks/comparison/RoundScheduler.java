@@ -25,6 +25,9 @@ final class RoundScheduler {
     /** After the minimum number of rounds, more are run until this time has passed. */
     private static final double MEASURING_SECONDS = 2;
 
+    /** Enough for the median to pass over the rounds in which a virtual machine takes memory back from its host. */
+    private static final int FEWEST_SHORT_ROUNDS = 11;
+
     private static final int MOST_ROUNDS = 101;
 
     private RoundScheduler() {}
@@ -69,7 +72,7 @@ final class RoundScheduler {
         }
         return done.size() < 3
                 || elapsed < MEASURING_SECONDS
-                || (done.size() < 7 && new Measurements(done).median() < LONG_ROUND_SECONDS);
+                || (done.size() < FEWEST_SHORT_ROUNDS && new Measurements(done).median() < LONG_ROUND_SECONDS);
     }
 
     private static void warmUp(RoundRunner runner, double firstSeconds, double longest)

@@ -28,6 +28,12 @@ record RowResult(BenchmarkRow row, List<ContestantResult> scores) {
                 .map(score -> score.firstSeconds().median());
     }
 
+    /** Returns the median time that the processes of those first calls spent before the open, in seconds. */
+    Optional<Double> setup(Predicate<Implementation> side) {
+        return best(side, ContestantResult::firstSeconds)
+                .map(score -> score.setupSeconds().median());
+    }
+
     private Optional<ContestantResult> best(
             Predicate<Implementation> side, Function<ContestantResult, Measurements> times) {
         return scores.stream()

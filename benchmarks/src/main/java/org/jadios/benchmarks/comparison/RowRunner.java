@@ -117,10 +117,8 @@ final class RowRunner {
         if (row.timed() == BenchmarkRow.Timed.COLD_READ) {
             BenchmarkFiles.evict(dataset);
         }
-        if (!reading()) {
-            // Enough for the new process, its arrays and the file that it writes.
-            BenchmarkFiles.touchMemory(setup.folder(), (200 << 20) + BenchmarkFiles.size(workspace.raw()) * 5 / 2);
-        }
+        // Enough for the new process, its arrays, and its buffers or the file that it writes.
+        BenchmarkFiles.touchMemory(setup.folder(), (200 << 20) + BenchmarkFiles.size(workspace.raw()) * 5 / 2);
         long[][] answers = workspace.runOnce(contestant, row.job(), dataset, commands);
         if (commands.contains(check.command())) {
             check.verify(contestant, answers[answers.length - 1]);

@@ -1,5 +1,6 @@
 package org.jadios.benchmarks.workload;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,9 +28,11 @@ public record BenchmarkJob(
         return new BenchmarkJob(dataset, access, ranks, Put.DEFERRED, Map.of());
     }
 
-    /** Returns this job with other engine parameters. */
+    /** Returns this job with further engine parameters, which replace those of the same name. */
     public BenchmarkJob with(Map<String, String> others) {
-        return new BenchmarkJob(dataset, access, ranks, put, Map.copyOf(others));
+        Map<String, String> all = new HashMap<>(parameters);
+        all.putAll(others);
+        return new BenchmarkJob(dataset, access, ranks, put, Map.copyOf(all));
     }
 
     /** Returns one rank's puts or gets. */

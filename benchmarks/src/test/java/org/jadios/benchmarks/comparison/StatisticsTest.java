@@ -34,17 +34,16 @@ class StatisticsTest {
                         score(Implementation.ADIOS2, 3),
                         score(Implementation.PLAIN_LOOP, 1.6),
                         score(Implementation.PLAIN_LOOP, 4)));
-        assertThat(Figure.SPEED.bounded(2).verdict(result)).isEqualTo("speed at least 2x: **missed** (1.5x)");
-        assertThat(Figure.SPEED.bounded(1.5).verdict(result)).isEqualTo("speed at least 1.5x: met (1.5x)");
-        assertThat(Figure.OVER_LOOP.bounded(1.2).verdict(result))
-                .isEqualTo("time over loop at most 1.2x: **missed** (1.25x)");
-        assertThat(Figure.MEDIAN.bounded(3000).verdict(result)).isEqualTo("median at most 3000 ms: met (2000 ms)");
+        assertThat(Figure.SPEED.bounded(2).verdict(result)).isEqualTo("Speed: **1.5** (2)");
+        assertThat(Figure.SPEED.bounded(1.5).verdict(result)).isEqualTo("Speed: 1.5 (1.5)");
+        assertThat(Figure.OVER_LOOP.bounded(1.2).verdict(result)).isEqualTo("Time over loop: **1.25** (1.2)");
+        assertThat(Figure.MEDIAN.bounded(3000).verdict(result)).isEqualTo("Milliseconds: 2000 (3000)");
     }
 
     @Test
     void aTargetIsNotMetByLeavingThePeerOut() {
         RowResult alone = new RowResult(ROW, List.of(score(Implementation.JADIOS, 2)));
-        assertThat(Figure.SPEED.bounded(2).verdict(alone)).isEqualTo("speed at least 2x: not measured");
+        assertThat(Figure.SPEED.bounded(2).verdict(alone)).isEqualTo("Speed: not measured");
     }
 
     @Test
@@ -56,9 +55,20 @@ class StatisticsTest {
                         score(Implementation.JADIOS, 1).withFirstCalls(List.of(8.0, 100.0, 7.0), setup),
                         score(Implementation.ADIOS2, 2).withFirstCalls(List.of(6.0), setup),
                         score(Implementation.ADIOS2, 3).withFirstCalls(List.of(4.0), setup)));
-        assertThat(Figure.FIRST_SPEED.bounded(1).verdict(result))
-                .isEqualTo("first speed at least 1x: **missed** (0.5x)");
-        assertThat(Figure.SPEED.bounded(1).verdict(result)).isEqualTo("speed at least 1x: met (2x)");
+        assertThat(Figure.FIRST_SPEED.bounded(1).verdict(result)).isEqualTo("First speed: **0.5** (1)");
+        assertThat(Figure.SPEED.bounded(1).verdict(result)).isEqualTo("Speed: 2 (1)");
+    }
+
+    @Test
+    void theSummaryShowsEachFigureBesideItsGoal() {
+        RowResult result = new RowResult(
+                ROW,
+                List.of(
+                        score(Implementation.JADIOS, 0.2).withFirstCalls(List.of(0.3), List.of(0.05)),
+                        score(Implementation.ADIOS2, 0.3).withFirstCalls(List.of(0.6), List.of(0.0)),
+                        score(Implementation.PLAIN_LOOP, 0.25).withFirstCalls(List.of(0.26), List.of(0.0))));
+        assertThat(ResultTables.summary(List.of(result)).toString().replaceAll(" +", " "))
+                .endsWith("| 200 | 300 | 250 | **1.5** (2) | 0.8 (1.15) | 300 (50) | 600 | 260 | 2 (1.5) | |\n");
     }
 
     private static ContestantResult score(Implementation implementation, double seconds) {
