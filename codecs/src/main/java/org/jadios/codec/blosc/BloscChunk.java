@@ -146,11 +146,25 @@ final class BloscChunk {
             }
             ByteBuffer stored = fetch(first, end(runEnd), work);
             for (; k <= runEnd; k++) {
-                byte[] plain = work.plain.array(size);
-                decode(k, stored.limit(end(k) - first).position(starts[k] - first), plain, work);
-                copy(k, plain, from, to, into);
+                stored.limit(end(k) - first).position(starts[k] - first);
+                if (from <= k * size && k * size + header.sizeOf(k) <= to && isShuffledLongs(header.sizeOf(k))) {
+                    byte[] filtered = work.filtered.array(size);
+                    decodeStreams(stored, filtered, header.sizeOf(k), work);
+                    Shuffles.unshuffleLongs(filtered, header.sizeOf(k), into);
+                } else {
+                    byte[] plain = work.plain.array(size);
+                    decode(k, stored, plain, work);
+                    copy(k, plain, from, to, into);
+                }
             }
         }
+    }
+
+    /** Such a sub-block, as of doubles, goes to the caller without a copy in between. */
+    private boolean isShuffledLongs(int size) {
+        return header.shuffleOf(size) == BloscEncoder.Shuffle.BYTE
+                && header.shuffleSize() == Long.BYTES
+                && size % (8 * Long.BYTES) == 0;
     }
 
     private synchronized void readLarge(int from, int to, ByteBuffer into, Workspace work) throws DataFormatException {
@@ -194,19 +208,23 @@ final class BloscChunk {
 
     private void decode(int subBlock, ByteBuffer stored, byte[] plain, Workspace work) throws DataFormatException {
         int size = header.sizeOf(subBlock);
-        int streams = header.streams(size);
-        if (size % streams != 0) {
-            throw new DataFormatException("a sub-block of " + size + " bytes is split into " + streams + " streams");
-        }
         BloscEncoder.Shuffle shuffle = header.shuffleOf(size);
         byte[] filtered = shuffle == BloscEncoder.Shuffle.NONE ? plain : work.filtered.array(size);
-        for (int at = 0; at < size; at += size / streams) {
-            decodeStream(stored, filtered, at, size / streams, work);
-        }
+        decodeStreams(stored, filtered, size, work);
         if (shuffle == BloscEncoder.Shuffle.BYTE) {
             Shuffles.unshuffle(filtered, plain, size, header.shuffleSize());
         } else if (shuffle == BloscEncoder.Shuffle.BIT) {
             Shuffles.unshuffleBits(filtered, work.spare.array(size), plain, size, header.elementSize());
+        }
+    }
+
+    private void decodeStreams(ByteBuffer stored, byte[] to, int size, Workspace work) throws DataFormatException {
+        int streams = header.streams(size);
+        if (size % streams != 0) {
+            throw new DataFormatException("a sub-block of " + size + " bytes is split into " + streams + " streams");
+        }
+        for (int at = 0; at < size; at += size / streams) {
+            decodeStream(stored, to, at, size / streams, work);
         }
     }
 

@@ -1,105 +1,123 @@
 package org.jadios.codec.shuffle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
 /**
- * The inner loop of the shuffles: transposes many squares of 8 by 8 bytes. Row k of many squares is held in one array
- * of longs, so each exchange between two
- * rows is a loop over whole arrays, which the JIT vectorises.
+ * The inner loop of the shuffles: transposes many squares of 8 by 8 bytes. Row k of many squares is held in one array of
+ * longs, so each exchange between two rows is a loop over whole arrays, which the JIT vectorises. All other loops are as
+ * plain, and bytes become longs in bulk copies, so that a new JVM has little to compile. Each thread has one instance.
  */
 final class ByteTranspose {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
     /** This many squares fit in the processor's first-level cache, together with their source and target. */
     private static final int AT_ONCE = 128;
 
     private static final long[] MASKS = {0x00ff00ff00ff00ffL, 0x0000ffff0000ffffL, 0x00000000ffffffffL};
-    private static final ThreadLocal<long[][]> ROWS = ThreadLocal.withInitial(() -> new long[8][AT_ONCE]);
+
+    private static final ThreadLocal<ByteTranspose> OF_THREAD = new ThreadLocal<>() {
+        @Override
+        protected ByteTranspose initialValue() {
+            return new ByteTranspose();
+        }
+    };
+
+    private final long[][] rows = new long[8][AT_ONCE];
+
+    /** The same rows, one square after another. */
+    private final long[] squares = new long[8 * AT_ONCE];
 
     private ByteTranspose() {}
 
     /**
-     * Turns squares whose rows are {@code stride} apart, one square after another, into 8 planes of {@code plane}
-     * bytes.
+     * Turns squares whose rows are {@code stride} apart, one square after another, into 8 planes of {@code plane} bytes. The
+     * stride is a multiple of 8.
      */
-    static void toPlanes(byte[] from, int in, int stride, byte[] to, int out, int plane, int squares) {
-        long[][] rows = ROWS.get();
-        LongBuffer[] planes = planes(to, out, plane, squares);
-        for (int done = 0; done < squares; done += AT_ONCE) {
-            int count = Math.min(AT_ONCE, squares - done);
-            for (int k = 0; k < 8; k++) {
-                gather(from, in + (8 * done + k) * stride, 8 * stride, rows[k], count);
+    static void toPlanes(byte[] from, int in, int stride, byte[] to, int out, int plane, int count) {
+        if (count > 0) {
+            OF_THREAD.get().toPlanes(longs(ByteBuffer.wrap(from), in), stride / 8, planes(to, out, plane), count);
+        }
+    }
+
+    /** Undoes {@link #toPlanes}, from an index of a buffer on. */
+    static void fromPlanes(byte[] from, int in, int plane, ByteBuffer to, int out, int stride, int count) {
+        if (count > 0) {
+            OF_THREAD.get().fromPlanes(planes(from, in, plane), longs(to, out), stride / 8, count);
+        }
+    }
+
+    private static LongBuffer[] planes(byte[] bytes, int first, int plane) {
+        ByteBuffer all = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        LongBuffer[] planes = new LongBuffer[8];
+        for (int k = 0; k < 8; k++) {
+            planes[k] = all.position(first + k * plane).asLongBuffer();
+        }
+        return planes;
+    }
+
+    private static LongBuffer longs(ByteBuffer bytes, int first) {
+        return bytes.duplicate().position(first).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+    }
+
+    private void toPlanes(LongBuffer from, int stride, LongBuffer[] planes, int total) {
+        for (int done = 0; done < total; done += AT_ONCE) {
+            int count = Math.min(AT_ONCE, total - done);
+            if (stride == 1) {
+                from.get(8 * done, squares, 0, 8 * count);
+            } else {
+                for (int i = 0; i < 8 * count; i++) {
+                    squares[i] = from.get((8 * done + i) * stride);
+                }
             }
-            transpose(rows);
+            for (int k = 0; k < 8; k++) {
+                gather(squares, k, rows[k]);
+            }
+            transpose();
             for (int k = 0; k < 8; k++) {
                 planes[k].put(done, rows[k], 0, count);
             }
         }
     }
 
-    /** Undoes {@link #toPlanes}. */
-    static void fromPlanes(byte[] from, int in, int plane, byte[] to, int out, int stride, int squares) {
-        long[][] rows = ROWS.get();
-        LongBuffer[] planes = planes(from, in, plane, squares);
-        for (int done = 0; done < squares; done += AT_ONCE) {
-            int count = Math.min(AT_ONCE, squares - done);
+    private void fromPlanes(LongBuffer[] planes, LongBuffer to, int stride, int total) {
+        for (int done = 0; done < total; done += AT_ONCE) {
+            int count = Math.min(AT_ONCE, total - done);
             for (int k = 0; k < 8; k++) {
                 planes[k].get(done, rows[k], 0, count);
             }
-            transpose(rows);
+            transpose();
             for (int k = 0; k < 8; k++) {
-                scatter(rows[k], count, to, out + (8 * done + k) * stride, 8 * stride);
+                scatter(rows[k], squares, k);
             }
-        }
-    }
-
-    private static LongBuffer[] planes(byte[] bytes, int first, int plane, int squares) {
-        LongBuffer[] planes = new LongBuffer[8];
-        for (int k = 0; k < 8 && squares > 0; k++) {
-            planes[k] = ByteBuffer.wrap(bytes, first + k * plane, 8 * squares)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .asLongBuffer();
-        }
-        return planes;
-    }
-
-    /** With a constant step the JIT drops the range checks. */
-    private static void gather(byte[] from, int at, int step, long[] row, int count) {
-        if (step == 64) {
-            for (int i = 0; i < count; i++) {
-                row[i] = (long) LONGS.get(from, at + 64 * i);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                row[i] = (long) LONGS.get(from, at + step * i);
-            }
-        }
-    }
-
-    private static void scatter(long[] row, int count, byte[] to, int at, int step) {
-        if (step == 64) {
-            for (int i = 0; i < count; i++) {
-                LONGS.set(to, at + 64 * i, row[i]);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                LONGS.set(to, at + step * i, row[i]);
-            }
-        }
-    }
-
-    private static void transpose(long[][] rows) {
-        for (int stage = 0; stage < 3; stage++) {
-            int distance = 1 << stage;
-            for (int k = 0; k < 8; k++) {
-                if ((k & distance) == 0) {
-                    exchange(rows[k], rows[k + distance], 8 * distance, MASKS[stage]);
+            if (stride == 1) {
+                to.put(8 * done, squares, 0, 8 * count);
+            } else {
+                for (int i = 0; i < 8 * count; i++) {
+                    to.put((8 * done + i) * stride, squares[i]);
                 }
             }
+        }
+    }
+
+    private static void gather(long[] squares, int k, long[] row) {
+        for (int i = 0; i < row.length; i++) {
+            row[i] = squares[8 * i + k];
+        }
+    }
+
+    private static void scatter(long[] row, long[] squares, int k) {
+        for (int i = 0; i < row.length; i++) {
+            squares[8 * i + k] = row[i];
+        }
+    }
+
+    /** Three stages of four exchanges, between rows that are 1, 2 and 4 apart. */
+    private void transpose() {
+        for (int pair = 0; pair < 12; pair++) {
+            int stage = pair / 4;
+            int distance = 1 << stage;
+            int k = pair % 4 + (pair % 4 & -distance);
+            exchange(rows[k], rows[k + distance], 8 * distance, MASKS[stage]);
         }
     }
 

@@ -2,6 +2,7 @@ package org.jadios.codec.shuffle;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
@@ -14,10 +15,14 @@ import java.nio.ByteOrder;
  * ByteTranspose}.
  */
 public final class Shuffles {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long BYTES = 0x00ff00ff00ff00ffL;
     private static final long SHORTS = 0x0000ffff0000ffffL;
     private static final long INTS = 0x00000000ffffffffL;
+
+    /** Holds what takes a new JVM long to create, and elements of 8 bytes do not need. */
+    private static final class Views {
+        static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    }
 
     private Shuffles() {}
 
@@ -55,7 +60,7 @@ public final class Shuffles {
         if (elementSize % 8 == 0) {
             done = n & -8;
             for (int j = 0; j < elementSize; j += 8) {
-                ByteTranspose.fromPlanes(from, j * n, n, to, j, elementSize, n / 8);
+                ByteTranspose.fromPlanes(from, j * n, n, ByteBuffer.wrap(to), j, elementSize, n / 8);
             }
         } else if (elementSize == 4) {
             done = n & -8;
@@ -73,6 +78,12 @@ public final class Shuffles {
             }
         }
         copyRest(from, to, n * elementSize, length);
+    }
+
+    /** Undoes {@link #shuffle} for a multiple of eight elements of 8 bytes, and appends them to a buffer. */
+    public static void unshuffleLongs(byte[] from, int length, ByteBuffer into) {
+        ByteTranspose.fromPlanes(from, 0, length / 8, into, into.position(), 8, length / 64);
+        into.position(into.position() + length);
     }
 
     /** Gathers bit b of byte j of all elements in row {@code 8 * j + b}. Overwrites {@code spare}. */
@@ -97,7 +108,7 @@ public final class Shuffles {
         int row = length / elementSize / 8;
         int whole = row * 8 * elementSize;
         for (int plane = 0; plane < whole; plane += 8 * row) {
-            ByteTranspose.fromPlanes(from, plane, row, spare, plane, 8, row / 8);
+            ByteTranspose.fromPlanes(from, plane, row, ByteBuffer.wrap(spare), plane, 8, row / 8);
             for (int i = row & -8; i < row; i++) {
                 for (int bit = 0; bit < 8; bit++) {
                     spare[plane + 8 * i + bit] = from[plane + bit * row + i];
@@ -211,11 +222,11 @@ public final class Shuffles {
     }
 
     private static long get(byte[] bytes, int at) {
-        return (long) LONGS.get(bytes, at);
+        return (long) Views.LONGS.get(bytes, at);
     }
 
     private static void set(byte[] bytes, int at, long value) {
-        LONGS.set(bytes, at, value);
+        Views.LONGS.set(bytes, at, value);
     }
 
     private static void copyRest(byte[] from, byte[] to, int start, int end) {
