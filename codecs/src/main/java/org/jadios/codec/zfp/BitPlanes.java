@@ -13,17 +13,22 @@ import java.util.Arrays;
 final class BitPlanes {
     private final int size;
 
-    /** Word {@code 64 * g + k} is plane k of coefficients {@code 64 * g} to {@code 64 * g + 63}. */
+    /** The bits of a plane that one word holds: all, or 64. */
+    private final int width;
+
+    /**
+     * The coefficients with each square of {@code width} bits a side transposed. Plane k of the coefficients from {@code width
+     * * g} on begins in word {@code width * g + k % width}, at bit {@code k - k % width}.
+     */
     private final long[] words;
+
+    /** The last plane that {@link #read} reached. */
+    private int lowestRead;
 
     BitPlanes(int size) {
         this.size = size;
-        words = newCoefficients(size);
-    }
-
-    /** Returns an array for the coefficients of a zfp block, which this class needs padded with zeros. */
-    static long[] newCoefficients(int size) {
-        return new long[Math.max(Long.SIZE, size)];
+        width = Math.min(size, Long.SIZE);
+        words = new long[size];
     }
 
     /**
@@ -31,14 +36,24 @@ final class BitPlanes {
      * position {@code end}. Leaves the coefficients as a reader gets them if the bits are truncated there.
      */
     void write(long[] coefficients, int lowest, int end, BitOutput out) {
-        split(coefficients, lowest);
+        if (size < Long.SIZE) {
+            transposeSmall(coefficients, words);
+        } else {
+            exchangeHalves(coefficients, words, 0);
+            transpose(words, 32);
+        }
         int significant = 0;
         for (int plane = Long.SIZE - 1; plane >= lowest; plane--) {
+            if (plane == 31 && size == Long.SIZE) {
+                // Most zfp blocks end before the lower half.
+                transpose(words, 0);
+            }
+            long bits = words[plane & (width - 1)] >>> (plane & -width) & -1L >>> -width;
             int room = end - out.position();
             int known = significant;
-            significant = writeWord(words[plane], known, out);
+            significant = writeWord(bits, known, out);
             if (out.position() >= end) {
-                long last = truncated(words[plane], known, room);
+                long last = truncated(bits, known, room);
                 for (int i = 0; i < size; i++) {
                     coefficients[i] = (coefficients[i] & -2L << plane) | (last >>> i & 1) << plane;
                 }
@@ -112,10 +127,13 @@ final class BitPlanes {
         Arrays.fill(words, 0);
         int at = in.position();
         int significant = 0;
-        for (int plane = Long.SIZE - 1; plane >= lowest && at < end; plane--) {
+        int plane = Long.SIZE - 1;
+        for (; plane >= lowest && at < end; plane--) {
+            int word = plane & (width - 1);
+            int shift = plane & -width;
             int known = Math.min(significant, end - at);
             for (int first = 0; first < known; first += Long.SIZE) {
-                words[first + plane] = in.peek(at + first) & -1L >>> -Math.min(Long.SIZE, known - first);
+                words[first + word] |= (in.peek(at + first) & -1L >>> -Math.min(Long.SIZE, known - first)) << shift;
             }
             at += known;
             while (significant < size && at < end) {
@@ -127,48 +145,37 @@ final class BitPlanes {
                 int zeros = Math.min(most, bits == 1 ? in.zerosAt(at, most) : Long.numberOfTrailingZeros(bits >>> 1));
                 at += zeros < most ? zeros + 1 : zeros;
                 significant += zeros;
-                words[(significant & -Long.SIZE) + plane] |= 1L << significant;
+                words[(significant & -Long.SIZE) + word] |= 1L << (significant + shift);
                 significant++;
             }
         }
+        lowestRead = plane + 1;
         in.moveTo(at);
     }
 
-    private void split(long[] coefficients, int lowest) {
-        if (size == 4) {
-            for (int k = lowest; k < Long.SIZE; k++) {
-                words[k] = (coefficients[0] >>> k & 1)
-                        | (coefficients[1] >>> k & 1) << 1
-                        | (coefficients[2] >>> k & 1) << 2
-                        | (coefficients[3] >>> k & 1) << 3;
-            }
+    /** Turns the planes that were read into coefficients. */
+    void join(long[] coefficients) {
+        if (size < Long.SIZE) {
+            transposeSmall(words, coefficients);
             return;
         }
-        exchangeHalves(coefficients, words, 0);
-        transpose(words, 32);
-        if (lowest < 32) {
-            transpose(words, 0);
-        }
-    }
-
-    /** Turns the planes that were read, down to {@code lowest}, into coefficients. */
-    void join(long[] coefficients, int lowest) {
-        if (size == 4) {
-            for (int i = 0; i < size; i++) {
-                long coefficient = 0;
-                for (int k = lowest; k < Long.SIZE; k++) {
-                    coefficient |= (words[k] >>> i & 1) << k;
-                }
-                coefficients[i] = coefficient;
-            }
-            return;
-        }
-        for (int first = 0; first < words.length; first += Long.SIZE) {
+        for (int first = 0; first < size; first += Long.SIZE) {
             transpose(words, first + 32);
-            if (lowest < 32) {
+            if (lowestRead < 32) {
                 transpose(words, first);
             }
             exchangeHalves(words, coefficients, first);
+        }
+    }
+
+    /** Transposes the squares of 4 or 16 bits a side that lie side by side in as many longs. */
+    private static void transposeSmall(long[] from, long[] to) {
+        System.arraycopy(from, 0, to, 0, to.length);
+        for (int i = 0; i < 4 && to.length == 16; i++) {
+            exchange(to, i, 4, 0x0f0f0f0f0f0f0f0fL, 0x00ff00ff00ff00ffL);
+        }
+        for (int i = 0; i < to.length; i += 4) {
+            exchange(to, i, 1, 0x5555555555555555L, 0x3333333333333333L);
         }
     }
 

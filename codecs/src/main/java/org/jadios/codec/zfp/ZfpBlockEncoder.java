@@ -37,7 +37,7 @@ final class ZfpBlockEncoder {
         integers = new long[values.length];
         transform = new ZfpTransform(number, ndim);
         planes = new BitPlanes(values.length);
-        coefficients = BitPlanes.newCoefficients(values.length);
+        coefficients = new long[values.length];
     }
 
     /** Appends all zfp blocks of a box of little-endian elements. Returns false at the first that fails the check. */

@@ -28,7 +28,6 @@ final class ZfpDecoder {
     // Of the zfp block that was read last.
     private boolean zero;
     private int exponent;
-    private int lowestPlane;
 
     ZfpDecoder(ZfpNumber number, int ndim, ZfpMode mode) {
         this.number = number;
@@ -37,7 +36,7 @@ final class ZfpDecoder {
         integers = new long[1 << (2 * ndim)];
         transform = new ZfpTransform(number, ndim);
         planes = new BitPlanes(integers.length);
-        coefficients = BitPlanes.newCoefficients(integers.length);
+        coefficients = new long[integers.length];
     }
 
     /** Decodes the zfp blocks of a box from one number up to another, into the box's little-endian elements. */
@@ -47,7 +46,7 @@ final class ZfpDecoder {
             if (zero) {
                 Arrays.fill(integers, 0);
             } else {
-                planes.join(coefficients, lowestPlane);
+                planes.join(coefficients);
                 if (mode.isReversible()) {
                     transform.inverseReversible(coefficients, integers);
                 } else {
@@ -76,7 +75,7 @@ final class ZfpDecoder {
             } else if (floating) {
                 count = mode.planesFor(exponent, ndim);
             }
-            lowestPlane = Long.SIZE - Math.min(count, number.bits());
+            int lowestPlane = Long.SIZE - Math.min(count, number.bits());
             // zfp subtracts the header from the limit without a sign, so a limit that the header passes is none.
             boolean limited = mode.mostBits() < ZfpMode.ALL_BITS && in.position() - start <= mode.mostBits();
             planes.read(in, lowestPlane, limited ? start + mode.mostBits() : Integer.MAX_VALUE);
