@@ -27,8 +27,11 @@ public final class BlockLayout {
     private boolean enlarged;
     private boolean ordered = true;
 
-    /** The last block so far that is not empty, or -1. */
-    private int lastFilled = -1;
+    /** The numbers of the blocks that are not empty, and their elements in all if they are ordered. */
+    private int[] filled;
+
+    private int filledCount;
+    private long filledElements;
 
     private BlockLayout(StoredVariable stored) {
         this.stored = stored;
@@ -58,9 +61,11 @@ public final class BlockLayout {
         // Half the range leaves room for rounding up to pages.
         long mostElements = Long.MAX_VALUE / 2 / Math.max(1, stored.spec().elementSize());
         int size = size();
+        filled = new int[size];
         for (int block = 0; block < size; block++) {
             add(block, kind == Kind.JOINED_ARRAY ? joined : -1, mostElements);
         }
+        filled = filledCount == size ? filled : Arrays.copyOf(filled, filledCount);
         Box whole = Box.ofCount(shape);
         elementCount = whole.elementCount();
         if (kind != Kind.LOCAL_ARRAY && whole.ndim() != ndim) {
@@ -101,8 +106,10 @@ public final class BlockLayout {
         }
         if (elements > 0) {
             includeInShape(at);
-            ordered = ordered && (lastFilled < 0 || BoxIndex.precedes(starts, counts, ndim, lastFilled, block));
-            lastFilled = block;
+            ordered = ordered
+                    && (filledCount == 0 || BoxIndex.precedes(starts, counts, ndim, filled[filledCount - 1], block));
+            filled[filledCount++] = block;
+            filledElements += elements;
         }
     }
 
@@ -119,6 +126,15 @@ public final class BlockLayout {
     /** Returns true if the blocks follow each other like the cells of a grid, and so cannot overlap. */
     public boolean isOrdered() {
         return ordered || stored.spec().kind() == Kind.JOINED_ARRAY;
+    }
+
+    /** Returns true if the blocks are known to cover a box exactly once, without looking at any. */
+    public boolean coversExactly(Box box) {
+        return isOrdered() && isWhole(box) && filledElements == elementCount;
+    }
+
+    private boolean isWhole(Box box) {
+        return box.elementCount() == elementCount && elementCount > 0 && box.fitsIn(shape);
     }
 
     /** Returns the number of dimensions of a block. */
@@ -178,9 +194,12 @@ public final class BlockLayout {
 
     /**
      * Returns the numbers of the blocks that share an element with a box, in rising order. The first search tries every
-     * block. The second builds an index, which later ones use.
+     * block. The second builds an index, which later ones use. The array must not be changed.
      */
     public int[] find(Box box) {
+        if (isWhole(box)) {
+            return filled;
+        }
         // An index is no help to a box that has a good part of all elements.
         BoxIndex built = box.elementCount() > elementCount / 8 ? null : indexIfWorthwhile();
         return built != null ? built.find(box) : BoxIndex.scan(size(), starts, counts, box);

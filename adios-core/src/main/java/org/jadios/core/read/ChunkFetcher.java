@@ -273,12 +273,13 @@ final class ChunkFetcher {
         if (ranges.size() == 0) {
             return;
         }
-        FetchRound round = new FetchRound(this, checksumBytes);
+
         Workers threads = concurrentRequests > 0
                 ? Workers.forRequests(concurrentRequests)
                 : bytes < WORTH_SHARING ? Workers.NONE : workers;
+        FetchRound round = new FetchRound(this, checksumBytes, threads.threads());
         failed = true;
-        threads.forEach(Math.min(threads.threads(), round.requests()), round);
+        threads.forEach(round.threads(), round);
         failed = false;
         ranges.clear();
         checksums.clear();

@@ -1,44 +1,79 @@
 package org.jadios.core.read;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
 import org.jadios.storage.Interrupts;
 
 /**
- * Carries out the requests that a {@link ChunkFetcher} has collected. Each of several threads takes the next request until
- * none is left. Those for checksums come first, and a thread waits for them only when it has read its own pages, so that all
+ * Carries out the requests that a {@link ChunkFetcher} has collected. Each of several threads reads its own stretch of them,
+ * which keeps the kernel's read-ahead going, and then takes over half of the longest stretch that is left.
+ *
+ * <p>The requests for checksums come first, and a thread waits for them only when it has read its own pages, so that all
  * take one round trip.
  */
 final class FetchRound implements LongConsumer {
     private final ChunkFetcher plan;
     private final int checksumRequests;
-    private final int requests;
+    private final int threads;
     private final byte[] checksums;
-    private final AtomicInteger next = new AtomicInteger();
+
+    /** For each thread, its next request for data and the one after its last. */
+    private final int[] next;
+
+    private final int[] end;
+
+    private int nextChecksums;
     private volatile int missingChecksums;
     private volatile boolean failed;
 
-    FetchRound(ChunkFetcher plan, int checksumBytes) {
+    FetchRound(ChunkFetcher plan, int checksumBytes, int mostThreads) {
         this.plan = plan;
         checksums = new byte[checksumBytes];
         checksumRequests = plan.checksums.merge(plan.sources);
-        requests = checksumRequests + plan.ranges.merge(plan.sources);
         missingChecksums = checksumRequests;
+        int requests = plan.ranges.merge(plan.sources);
+        threads = Math.min(mostThreads, checksumRequests + requests);
+        next = new int[threads];
+        end = new int[threads];
+        for (int thread = 0; thread < threads; thread++) {
+            next[thread] = checksumRequests + (int) ((long) requests * thread / threads);
+            end[thread] = checksumRequests + (int) ((long) requests * (thread + 1) / threads);
+        }
     }
 
-    int requests() {
-        return requests;
+    /** Returns the number of shares for {@link #accept}. */
+    int threads() {
+        return threads;
+    }
+
+    /** Returns a thread's next request, where those for checksums are numbered first, or -1 if none is left. */
+    private synchronized int take(int thread) {
+        if (nextChecksums < checksumRequests) {
+            return nextChecksums++;
+        }
+        if (next[thread] == end[thread]) {
+            int longest = thread;
+            for (int other = 0; other < threads; other++) {
+                longest = end[other] - next[other] > end[longest] - next[longest] ? other : longest;
+            }
+            if (longest == thread) {
+                return -1;
+            }
+            end[thread] = end[longest];
+            next[thread] = (next[longest] + end[longest]) >>> 1;
+            end[longest] = next[thread];
+        }
+        return next[thread]++;
     }
 
     /** Does one thread's share. */
     @Override
     public void accept(long thread) {
-        int request = next.getAndIncrement();
-        if (request >= requests) {
+        int request = take((int) thread);
+        if (request < 0) {
             return;
         }
         try (RequestReader reader = new RequestReader(plan, this, checksums)) {
-            for (; request < requests && !failed; request = next.getAndIncrement()) {
+            for (; request >= 0 && !failed; request = take((int) thread)) {
                 if (request < checksumRequests) {
                     reader.read(plan.checksums, request);
                     checksumsArrived();

@@ -93,8 +93,9 @@ final class ReadPlanner {
         long[] counts = resolved.layout().counts();
         VisibleParts visible = resolved.mayOverlap() ? VisibleParts.of(blocks, starts, counts, box) : null;
         int parts = visible == null ? blocks.length : visible.size();
-        long covered = 0;
-        for (int i = 0; i < parts; i++) {
+        boolean exact = parts > 1 && resolved.layout().coversExactly(box);
+        long covered = exact ? box.elementCount() : 0;
+        for (int i = 0; i < parts && !exact; i++) {
             covered +=
                     visible == null ? select(starts, counts, blocks[i]) : select(visible.starts(), visible.counts(), i);
         }
