@@ -1,9 +1,12 @@
 package org.jadios.core.read;
 
+import java.lang.ref.Cleaner;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredStep;
@@ -14,28 +17,60 @@ import org.jspecify.annotations.Nullable;
  * The decoded steps that one reader keeps, so that a loop over variables and steps reads each step at most twice, in whichever order it
  * runs. A single pass, such as a stream's, gains nothing from a large cache, so a reader keeps little until it comes back to a
  * step that it has dropped. From then on it shares {@link MemoryBudget#METADATA_CACHE} with the other readers of the process.
- * The least recently used steps go first. Used by one thread at a time.
+ * If that is spent, decoded variables go first, since they are larger than their records and need no read to come back. Then go
+ * the least recently used steps. Used by one thread at a time.
  */
 final class StepCache {
-    private static final long SHARED_BYTES = MemoryBudget.METADATA_CACHE.bytes();
-
-    /** What any reader may keep, also when others, which may never be closed, have spent the budget. */
-    private static final long OWN_BYTES = Math.min(2 << 20, SHARED_BYTES / 16);
+    private static final long MOST_OWN_BYTES = 2 << 20;
 
     /** Steps of any size that stay, for a program that compares a step with the one before. */
     private static final int LEAST_STEPS = 2;
 
-    private static final AtomicLong WEIGHT_IN_PROCESS = new AtomicLong();
+    private static final AtomicLong SPENT_IN_PROCESS = new AtomicLong();
+
+    private final long sharedBytes;
+    private final AtomicLong spent;
+
+    /** What this reader may keep even when others have spent the budget. */
+    private final long ownBytes;
 
     private final Map<Long, Step> steps = new LinkedHashMap<>(16, 0.75f, true);
+
+    /** The steps that have decoded variables, ending with the one that got one last. */
+    private final Set<Step> decoded = new LinkedHashSet<>();
+
     private long weight;
     private @Nullable Step latest;
 
-    /** The range of the steps that have been dropped, and whether one in it has been needed again. */
+    /** The range of the steps that have been dropped. */
     private long firstDropped = Long.MAX_VALUE;
 
     private long lastDropped = -1;
-    private boolean cameBack;
+
+    /** Null until a step in that range has been needed again. */
+    private @Nullable Share share;
+
+    /** What one reader has spent of the budget. It returns to the others even if the reader is never closed. */
+    private static final class Share implements Runnable {
+        private static final Cleaner CLEANER = Cleaner.create();
+
+        private final AtomicLong spent;
+        private final AtomicLong bytes = new AtomicLong();
+
+        Share(StepCache owner) {
+            spent = owner.spent;
+            CLEANER.register(owner, this);
+        }
+
+        void set(long now) {
+            spent.addAndGet(now - bytes.getAndSet(now));
+        }
+
+        @Override
+        public void run() {
+            set(0);
+        }
+    }
 
     /** One step's metadata, and the variables that have been decoded of it. */
     static final class Step {
@@ -50,10 +85,24 @@ final class StepCache {
         /** Zero while the step is not in the cache. */
         private long weight;
 
+        /** The part of that which the layouts take. */
+        private long decodedWeight;
+
         Step(long number, StoredStep stored) {
             this.number = number;
             this.stored = stored;
         }
+    }
+
+    StepCache() {
+        this(MemoryBudget.METADATA_CACHE.bytes(), SPENT_IN_PROCESS);
+    }
+
+    /** Takes a budget, and the count of what all caches have spent of it. */
+    StepCache(long sharedBytes, AtomicLong spent) {
+        this.sharedBytes = sharedBytes;
+        this.spent = spent;
+        ownBytes = Math.min(MOST_OWN_BYTES, sharedBytes / 16);
     }
 
     @Nullable
@@ -73,28 +122,43 @@ final class StepCache {
     }
 
     void add(Step step) {
-        cameBack |= step.number >= firstDropped && step.number <= lastDropped;
+        if (share == null && step.number >= firstDropped && step.number <= lastDropped) {
+            share = new Share(this);
+        }
         steps.put(step.number, step);
         latest = step;
-        grow(step, 256 + step.stored.weight());
+        changeWeight(step, 256 + step.stored.weight());
+        shrink();
     }
 
     /** Keeps a variable with its step. */
     void addLayout(Step step, String name, BlockLayout layout) {
         step.layouts.put(name, layout);
         if (step.weight > 0) {
-            grow(step, layout.weight());
+            long bytes = layout.weight();
+            step.decodedWeight += bytes;
+            decoded.remove(step);
+            decoded.add(step);
+            changeWeight(step, bytes);
+            shrink();
         }
     }
 
-    private void grow(Step step, long bytes) {
+    private void changeWeight(Step step, long bytes) {
         step.weight += bytes;
         weight += bytes;
-        WEIGHT_IN_PROCESS.addAndGet(bytes);
-        while (steps.size() > LEAST_STEPS
-                && weight > OWN_BYTES
-                && (!cameBack || WEIGHT_IN_PROCESS.get() > SHARED_BYTES)) {
-            dropOldest();
+        if (share != null) {
+            share.set(weight);
+        }
+    }
+
+    private void shrink() {
+        while (steps.size() > LEAST_STEPS && weight > ownBytes && (share == null || spent.get() > sharedBytes)) {
+            if (share != null && decoded.size() > LEAST_STEPS) {
+                dropLayouts(decoded.iterator().next());
+            } else {
+                dropOldest();
+            }
         }
     }
 
@@ -105,14 +169,20 @@ final class StepCache {
         latest = null;
     }
 
+    private void dropLayouts(Step step) {
+        decoded.remove(step);
+        step.layouts.clear();
+        changeWeight(step, -step.decodedWeight);
+        step.decodedWeight = 0;
+    }
+
     private void dropOldest() {
         Iterator<Step> oldestFirst = steps.values().iterator();
         Step step = oldestFirst.next();
         oldestFirst.remove();
+        decoded.remove(step);
         firstDropped = Math.min(firstDropped, step.number);
         lastDropped = Math.max(lastDropped, step.number);
-        weight -= step.weight;
-        WEIGHT_IN_PROCESS.addAndGet(-step.weight);
-        step.weight = 0;
+        changeWeight(step, -step.weight);
     }
 }
