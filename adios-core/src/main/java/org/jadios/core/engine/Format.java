@@ -59,8 +59,8 @@ public interface Format extends EngineDeclaration {
     }
 
     /**
-     * Returns classes that a first get needs and the open does not. The core calls this on another thread, and initializes them
-     * there while the first dataset is being opened. Their static initializers must not refer to each other in a circle.
+     * Returns classes that a first get needs and the open does not. The core calls this on another thread, and loads them
+     * there while the first dataset is being opened.
      */
     default List<Class<?>> classesOfFirstGet() {
         return List.of();

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.zip.CRC32C;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Memory;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * Loads the classes that a get needs on another core, while a process opens its first dataset. Loading and verifying classes
  * is most of the time of a first open and get, and a program cannot be expected to have class data sharing set up.
  *
- * <p>Two threads may initialize these classes at once, so their static initializers must not refer to each other in a circle.
+ * <p>It leaves the library's static initializers to the thread that uses a class, so that the two cannot deadlock.
  */
 public final class ClassPreloader implements Runnable {
     private static final Set<@Nullable Format> STARTED = new HashSet<>();
@@ -92,6 +93,8 @@ public final class ClassPreloader implements Runnable {
                     GetBatch.class,
                     DataType.class,
                     VariableSpec.class));
+            // Its tables take milliseconds to compute.
+            new CRC32C().reset();
             load(format.classesOfFirstGet());
             load(List.of(
                     Box.class,
@@ -120,14 +123,16 @@ public final class ClassPreloader implements Runnable {
                     ThreadPoolExecutor.class,
                     LinkedBlockingQueue.class));
             BufferPool.give(BufferPool.take());
-        } catch (ClassNotFoundException | LinkageError | OutOfMemoryError e) {
+        } catch (LinkageError | OutOfMemoryError e) {
             // The thread that needs what is missing will meet the same failure, and report it.
         }
     }
 
-    private static void load(List<Class<?>> classes) throws ClassNotFoundException {
+    /** The JVM verifies and links a class before it lists its constructors. */
+    @SuppressWarnings("ReturnValueIgnored")
+    private static void load(List<Class<?>> classes) {
         for (Class<?> type : classes) {
-            Class.forName(type.getName(), true, type.getClassLoader());
+            type.getDeclaredConstructors();
         }
     }
 }

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.zip.CRC32C;
 import org.jadios.Kind;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredStep;
@@ -62,7 +61,6 @@ public final class Bp5Step implements StoredStep {
     public static List<Class<?>> decoderClasses() {
         return List.of(
                 StepMetadata.class,
-                CRC32C.class,
                 CommittedStep.class,
                 RecordSchema.class,
                 FfsStruct.class,
