@@ -18,4 +18,18 @@ public interface Block {
 
     /** Returns the least and greatest element, if the block has any and the dataset records them. */
     Optional<MinMax> minMax();
+
+    /**
+     * Returns whether jadios computed the {@link #minMax} from the elements as they are read, so that a program may skip the
+     * block by it. An exact block without min/max has nothing but NaN. Those of ADIOS2 are wrong for some blocks, and are
+     * never called exact.
+     */
+    default boolean isMinMaxExact() {
+        return false;
+    }
+
+    /** Returns false if it is sure that no element is NaN: they are integers, or jadios saw none when it wrote them. */
+    default boolean mayHaveNaN() {
+        return true;
+    }
 }

@@ -87,7 +87,8 @@ public interface ReadEngine extends AutoCloseable {
     Attribute attribute(String name);
 
     /**
-     * Returns the box that a selection covers in its first step: for a share, where this part lies in the whole. Local.
+     * Returns the box that a selection covers in its first step: for a share, where this part lies in the whole.
+     * Strides do not change it. Local.
      */
     Box resolve(Variable<?> variable, Selection selection);
 
@@ -138,9 +139,12 @@ public interface ReadEngine extends AutoCloseable {
             long[] steps = steps(variable);
             return steps[steps.length - 1];
         });
-        int perStep = (int) (values.length / Selection.Internal.stepCount(selection));
+        long[] written = Selection.Internal.isOverWrittenSteps(selection)
+                ? Selection.Internal.writtenSteps(selection, steps(variable))
+                : null;
+        int perStep = (int) (values.length / (written != null ? written.length : selection.stepCount()));
         for (int from = 0; from < values.length; from += perStep) {
-            new Conventions(attributes(first + from / perStep), variable)
+            new Conventions(attributes(written != null ? written[from / perStep] : first + from / perStep), variable)
                     .unpack(variable.type(), stored, from, from + perStep, values);
         }
         return values;

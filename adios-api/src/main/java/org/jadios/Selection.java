@@ -1,5 +1,7 @@
 package org.jadios;
 
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -14,21 +16,36 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Selection {
     private static final long LAST = -2;
-    private static final Selection ALL = new Selection(null, -1, null, -1, 1, Holes.ZERO);
+    private static final Selection ALL = new Selection(null, -1, null);
 
     private final @Nullable Box box;
     private final int block;
     private final Internal.@Nullable Share share;
+    private final long @Nullable [] strides;
     private final long firstStep;
     private final long stepCount;
+    private final boolean writtenSteps;
     private final Holes holes;
 
     private record Holes(@Nullable Object fill, boolean refused) {
         static final Holes ZERO = new Holes(null, false);
     }
 
+    private Selection(@Nullable Box box, int block, Internal.@Nullable Share share) {
+        this(box, block, share, null, -1, 1, false, Holes.ZERO);
+    }
+
     private Selection(
-            @Nullable Box box, int block, Internal.@Nullable Share share, long firstStep, long stepCount, Holes holes) {
+            @Nullable Box box,
+            int block,
+            Internal.@Nullable Share share,
+            long @Nullable [] strides,
+            long firstStep,
+            long stepCount,
+            boolean writtenSteps,
+            Holes holes) {
+        this.strides = strides;
+        this.writtenSteps = writtenSteps;
         this.box = box;
         this.block = block;
         this.share = share;
@@ -44,17 +61,17 @@ public final class Selection {
 
     /** Selects a box of a global or joined array, or of the 1-D array that a local value forms. */
     public static Selection box(Box box) {
-        return new Selection(box, -1, null, -1, 1, Holes.ZERO);
+        return new Selection(box, -1, null);
     }
 
     /** Selects one block as it was put. The blocks of a step are numbered from 0, by rank and then by put. */
     public static Selection block(int block) {
-        return new Selection(null, checkBlock(block), null, -1, 1, Holes.ZERO);
+        return new Selection(null, checkBlock(block), null);
     }
 
     /** Selects a box of one block. The box counts from the block's own first element. */
     public static Selection block(int block, Box box) {
-        return new Selection(box, checkBlock(block), null, -1, 1, Holes.ZERO);
+        return new Selection(box, checkBlock(block), null);
     }
 
     /** Selects this rank's balanced share of the rows: {@code share(comm.rank(), comm.size())}. */
@@ -71,7 +88,21 @@ public final class Selection {
         if (index < 0 || index >= parts) {
             throw new UsageException("There is no share " + index + " of " + parts);
         }
-        return new Selection(null, -1, new Internal.Share(index, parts), -1, 1, Holes.ZERO);
+        return new Selection(null, -1, new Internal.Share(index, parts));
+    }
+
+    /**
+     * Returns this selection with only every n-th index along each dimension, beginning with the first. So a box of count 10
+     * with stride 3 gives 4 elements. The strides are copied.
+     */
+    public Selection strided(long... strides) {
+        for (long stride : strides) {
+            if (stride < 1) {
+                throw new UsageException(
+                        "Cannot select with strides " + Arrays.toString(strides) + ": each must be at least 1");
+            }
+        }
+        return new Selection(box, block, share, strides.clone(), firstStep, stepCount, writtenSteps, holes);
     }
 
     /** Returns this selection at one step. */
@@ -81,7 +112,7 @@ public final class Selection {
 
     /** Returns this selection at the last step that has the variable. In a stream that is at most the current one. */
     public Selection atLastStep() {
-        return new Selection(box, block, share, LAST, 1, holes);
+        return new Selection(box, block, share, strides, LAST, 1, false, holes);
     }
 
     /**
@@ -93,17 +124,50 @@ public final class Selection {
             throw new UsageException(
                     "Cannot select " + count + " step(s) from step " + first + ": steps are numbered from 0");
         }
-        return new Selection(box, block, share, first, count, holes);
+        return new Selection(box, block, share, strides, first, count, false, holes);
+    }
+
+    /**
+     * Returns this selection at just those of its steps that have the variable, or, if it names no steps, at all that do.
+     * {@link ReadEngine#steps} tells which they are. There must be one at least.
+     */
+    public Selection overWrittenSteps() {
+        return new Selection(box, block, share, strides, firstStep, stepCount, firstStep != LAST, holes);
     }
 
     /** Returns this selection with unwritten elements set to a value of the type's {@link DataType#valueClass()}. */
     public Selection fillHolesWith(Object value) {
-        return new Selection(box, block, share, firstStep, stepCount, new Holes(value, false));
+        return new Selection(box, block, share, strides, firstStep, stepCount, writtenSteps, new Holes(value, false));
     }
 
     /** Returns this selection with unwritten elements as an error. */
     public Selection failOnHoles() {
-        return new Selection(box, block, share, firstStep, stepCount, new Holes(null, true));
+        return new Selection(box, block, share, strides, firstStep, stepCount, writtenSteps, new Holes(null, true));
+    }
+
+    /** Returns the box, if one was given. {@link ReadEngine#resolve} gives that of any selection. */
+    public Optional<Box> box() {
+        return Optional.ofNullable(box);
+    }
+
+    /** Returns the block, if one was given. */
+    public OptionalInt block() {
+        return block < 0 ? OptionalInt.empty() : OptionalInt.of(block);
+    }
+
+    /** Returns a copy of the strides, if any were given. */
+    public Optional<long[]> strides() {
+        return strides == null ? Optional.empty() : Optional.of(strides.clone());
+    }
+
+    /** Returns the step that {@link #atStep} or {@link #overSteps} named first. */
+    public OptionalLong firstStep() {
+        return firstStep < 0 ? OptionalLong.empty() : OptionalLong.of(firstStep);
+    }
+
+    /** Returns the count that {@link #overSteps} was given, and otherwise 1. */
+    public long stepCount() {
+        return stepCount;
     }
 
     private static int checkBlock(int block) {
@@ -113,6 +177,28 @@ public final class Selection {
         return block;
     }
 
+    /** Returns whether the other was made of the same parts. {@link #all} differs from a box that covers all. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Selection that
+                && Objects.equals(box, that.box)
+                && block == that.block
+                && Objects.equals(share, that.share)
+                && Arrays.equals(strides, that.strides)
+                && firstStep == that.firstStep
+                && stepCount == that.stepCount
+                && writtenSteps == that.writtenSteps
+                && Objects.deepEquals(holes.fill, that.holes.fill)
+                && holes.refused == that.holes.refused;
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.deepHashCode(new @Nullable Object[] {
+            box, block, share, strides, firstStep, stepCount, writtenSteps, holes.fill, holes.refused
+        });
+    }
+
     @Override
     public String toString() {
         String place = box == null ? "all" : box.toString();
@@ -120,6 +206,12 @@ public final class Selection {
             place = "share " + share.index + " of " + share.parts;
         } else if (block >= 0) {
             place += " of block " + block;
+        }
+        if (strides != null) {
+            place += " with strides " + Arrays.toString(strides);
+        }
+        if (writtenSteps) {
+            place += " where written";
         }
         if (firstStep < 0) {
             return firstStep == LAST ? place + " at the last step" : place;
@@ -159,6 +251,19 @@ public final class Selection {
 
         public static long stepCount(Selection of) {
             return of.stepCount;
+        }
+
+        public static boolean isOverWrittenSteps(Selection of) {
+            return of.writtenSteps;
+        }
+
+        /** Returns the steps of a selection {@link #overWrittenSteps}, given all that have the variable. */
+        public static long[] writtenSteps(Selection of, long[] all) {
+            return of.firstStep < 0
+                    ? all
+                    : Arrays.stream(all)
+                            .filter(step -> step >= of.firstStep && step - of.firstStep < of.stepCount)
+                            .toArray();
         }
 
         public static Optional<Object> fillValue(Selection of) {

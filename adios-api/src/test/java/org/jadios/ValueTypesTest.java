@@ -3,6 +3,8 @@ package org.jadios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -10,6 +12,33 @@ import org.junit.jupiter.api.Test;
 class ValueTypesTest {
     private static void refused(ThrowingCallable call, String words) {
         assertThatThrownBy(call).isInstanceOf(UsageException.class).hasMessageContaining(words);
+    }
+
+    @Test
+    void selectionsAreEqualIfAllTheirPartsAre() {
+        Supplier<List<Selection>> variants = () -> List.of(
+                Selection.all(),
+                Selection.box(Box.of(0, 2)),
+                Selection.block(0),
+                Selection.block(0, Box.of(0, 2)),
+                Selection.share(0, 1),
+                Selection.all().strided(2),
+                Selection.all().atStep(0),
+                Selection.all().overSteps(0, 2),
+                Selection.all().atLastStep(),
+                Selection.all().overWrittenSteps(),
+                Selection.all().fillHolesWith(new byte[] {1}),
+                Selection.all().failOnHoles());
+        assertThat(variants.get())
+                .isEqualTo(variants.get())
+                .hasSameHashCodeAs(variants.get())
+                .doesNotHaveDuplicates();
+        Selection full = Selection.block(3, Box.of(1, 9)).strided(2).overSteps(4, 5);
+        assertThat(full.block()).hasValue(3);
+        assertThat(full.box()).contains(Box.of(1, 9));
+        assertThat(full.strides().orElseThrow()).containsExactly(2);
+        assertThat(full.firstStep()).hasValue(4);
+        assertThat(full.stepCount()).isEqualTo(5);
     }
 
     @Test

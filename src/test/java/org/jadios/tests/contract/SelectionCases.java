@@ -12,7 +12,9 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jadios.AdiosException;
+import org.jadios.Block;
 import org.jadios.Box;
+import org.jadios.DataType;
 import org.jadios.Memory;
 import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
@@ -67,6 +69,114 @@ class SelectionCases extends Cases {
             assertThat(List.of(bigEndian.getInt(0), bigEndian.getInt(16))).containsExactly(258, 8);
             refused(AdiosException.class, () -> in.get(v, at(1).failOnHoles()), "'v'", "step 1", path);
             refused(UsageException.class, () -> in.get(v, at(1).fillHolesWith(0.5)), "'v'", "Integer");
+        }
+    }
+
+    @Case
+    void stridesTakeEveryNthElementOfAnyBlocks() {
+        long[] shape = {23, 9, 700};
+        Variable<int[]> v = define("v", INT32, Shape.global(shape));
+        Random random = new Random(setup.seed());
+        write(out -> {
+            for (int block = 0; block < 12; block++) {
+                Box box = randomBox(random, shape);
+                out.put(v, box, count(block * 1_000_000, (int) box.elementCount()));
+            }
+        });
+        try (ReadEngine in = read()) {
+            for (int round = 0; round < 40; round++) {
+                Selection dense = (round % 8 == 0 ? Selection.block(11) : Selection.box(randomBox(random, shape)))
+                        .fillHolesWith(-1);
+                long[] strides = {1 + random.nextInt(4), round % 5 == 0 ? Long.MAX_VALUE : 2, 1L << random.nextInt(9)};
+                long[] count = in.resolve(v, dense).count();
+                int[] all = in.get(v, dense);
+                int[] expected = IntStream.range(0, all.length)
+                        .filter(i -> i / (count[1] * count[2]) % strides[0] == 0
+                                && i / count[2] % count[1] % strides[1] == 0
+                                && i % count[2] % strides[2] == 0)
+                        .map(i -> all[i])
+                        .toArray();
+                assertThat(in.get(v, dense.strided(strides)))
+                        .as("%s", dense.strided(strides))
+                        .isEqualTo(expected);
+            }
+            refused(UsageException.class, () -> in.get(v, Selection.all().strided(2)), "'v'", "[2]", "3 dimensions");
+            refused(UsageException.class, () -> Selection.all().strided(1, 0, 1), "at least 1");
+        }
+    }
+
+    private static Box randomBox(Random random, long[] shape) {
+        long[] start = Arrays.stream(shape).map(random::nextLong).toArray();
+        long[] count = new long[shape.length];
+        Arrays.setAll(count, d -> 1 + random.nextLong(shape[d] - start[d]));
+        return Box.of(start, count);
+    }
+
+    @Case
+    void stridesPassOverHolesAndApplyToStrings() {
+        Variable<int[]> v = define("v", INT32, Shape.global(5));
+        Variable<String[]> names = define("names", DataType.STRING, Shape.global(5));
+        write(out -> {
+            out.put(v, Box.of(0, 1), count(7, 1));
+            out.put(v, Box.of(3, 2), count(8, 2));
+            out.put(names, Box.of(1, 4), new String[] {"b", "c", "d", "e"});
+        });
+        try (ReadEngine in = read()) {
+            assertThat(in.get(v, Selection.all().strided(3).failOnHoles())).containsExactly(7, 8);
+            refused(
+                    UsageException.class,
+                    () -> in.get(v, Selection.all().strided(2).failOnHoles()),
+                    "hole");
+            assertThat(in.get(names, Selection.all().strided(2).fillHolesWith("-")))
+                    .containsExactly("-", "c", "e");
+        }
+    }
+
+    @Case
+    void aVariableIsReadOverJustTheStepsThatHaveIt() {
+        Variable<int[]> v = define("v", INT32, Shape.global(2));
+        Variable<String[]> names = define("names", DataType.STRING, Shape.global(1));
+        write(
+                out -> out.put(names, new String[] {"a"}),
+                out -> out.put(v, count(1, 2)),
+                out -> out.put(names, new String[] {"b"}),
+                out -> out.put(v, count(3, 2)));
+        try (ReadEngine in = read()) {
+            Selection written = Selection.all().overWrittenSteps();
+            assertThat(in.get(v, written)).containsExactly(1, 2, 3, 4);
+            assertThat(in.getUnpacked(v, written.strided(2))).containsExactly(1, 3);
+            assertThat(in.get(names, written)).containsExactly("a", "b");
+            assertThat(in.get(v, Selection.all().overSteps(2, 2).overWrittenSteps()))
+                    .containsExactly(3, 4);
+            refused(AdiosException.class, () -> in.get(v, at(2).overWrittenSteps()), "'v'", "steps 1, 3");
+            refused(
+                    UsageException.class,
+                    () -> in.get(v, Selection.all().overSteps(2, 3).overWrittenSteps()),
+                    "no step 4");
+        }
+    }
+
+    @Case
+    void blocksSayWhetherTheyHaveNaN() {
+        Variable<double[]> global = define("global", FLOAT64, Shape.global(3, 5000));
+        Variable<double[]> local = define("local", FLOAT64, Shape.local());
+        double[][] rows = new double[3][5000];
+        rows[1][4321] = Double.NaN;
+        Arrays.fill(rows[2], Double.NaN);
+        write(out -> {
+            for (int row = 0; row < 3; row++) {
+                out.put(global, Box.of(new long[] {row, 0}, new long[] {1, 5000}), rows[row]);
+                out.putDeferred(local, Box.ofCount(5000), rows[row]);
+            }
+        });
+        try (ReadEngine in = read()) {
+            for (Variable<?> v : List.of(global, local)) {
+                List<Block> blocks = in.blocks(v, 0);
+                assertThat(blocks).extracting(Block::mayHaveNaN).containsExactly(false, true, true);
+                assertThat(blocks).allMatch(Block::isMinMaxExact);
+                assertThat(blocks.get(2).minMax()).isEmpty();
+            }
+            assertThat(in.blocks(local, 0).get(1).box()).isEqualTo(Box.ofCount(5000));
         }
     }
 

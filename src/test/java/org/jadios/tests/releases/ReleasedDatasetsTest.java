@@ -225,7 +225,7 @@ class ReleasedDatasetsTest {
         assertThat(block.getLong(trailer + 8)).isZero();
         assertThat(block.getLong(trailer + 16)).isEqualTo(-1);
         assertThat(new String(block.array(), trailer + 24, 12, StandardCharsets.ISO_8859_1))
-                .startsWith("JADIOSCK\1\0\3\0");
+                .startsWith("JADIOSCK\1\0\7\0");
         CRC32C crc = new CRC32C();
         crc.update(index, 0, 39);
         crc.update(index, 40, index.length - 40);

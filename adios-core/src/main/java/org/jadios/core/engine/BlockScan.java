@@ -51,10 +51,19 @@ public final class BlockScan implements BlockSource {
     /**
      * Writes the min/max of all that was read as two elements at a byte index, in the form of {@link BlockTable#minMax}.
      * They are those of an empty block if min/max are switched off. Writes nothing for a type without an order.
+     *
+     * @return the block's {@link BlockFlags}
      */
-    public synchronized void storeMinMax(DataType<?, ?> type, ByteBuffer pairs, int at) {
-        if (type.isReal()) {
-            (seen != null ? seen : new MinMaxScanner(type)).store(pairs, at);
+    public synchronized byte storeMinMax(DataType<?, ?> type, ByteBuffer pairs, int at) {
+        return type.isReal() ? storeMinMax(seen != null ? seen : new MinMaxScanner(type), pairs, at) : 0;
+    }
+
+    /** Does the same for a scanner that has seen all of a block, or nothing. */
+    public static byte storeMinMax(MinMaxScanner scanner, ByteBuffer pairs, int at) {
+        scanner.store(pairs, at);
+        if (scanner.isEmpty() && !scanner.sawNaN()) {
+            return 0;
         }
+        return (byte) (BlockFlags.EXACT | (scanner.sawNaN() ? BlockFlags.HAS_NAN : BlockFlags.NO_NAN));
     }
 }

@@ -14,9 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param counts {@code ndim} numbers per block
  * @param minMax two little-endian elements per block, or null if they are not known. A block that is empty or all
  *     NaN has a minimum above its maximum.
+ * @param flags the {@link BlockFlags} of each block, or null if all are 0
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record BlockTable(int ndim, int[] writers, long[] starts, long[] counts, byte @Nullable [] minMax) {
+public record BlockTable(
+        int ndim, int[] writers, long[] starts, long[] counts, byte @Nullable [] minMax, byte @Nullable [] flags) {
+    /** Describes blocks for whose min/max jadios cannot vouch. */
+    public BlockTable(int ndim, int[] writers, long[] starts, long[] counts, byte @Nullable [] minMax) {
+        this(ndim, writers, starts, counts, minMax, null);
+    }
+
     /** Returns the table of a value that the given writers stored. */
     public static BlockTable ofValues(int[] writers) {
         return new BlockTable(0, writers, new long[0], new long[0], null);
@@ -47,6 +54,7 @@ public record BlockTable(int ndim, int[] writers, long[] starts, long[] counts, 
         long[] counts = new long[Math.multiplyExact(blocks, ndim)];
         long[] starts = new long[hasStarts ? counts.length : 0];
         byte[] minMax = hasMinMax ? new byte[Math.multiplyExact(blocks, pairSize)] : null;
+        byte[] flags = hasMinMax ? new byte[blocks] : null;
         int next = 0;
         for (BlockTable part : parts) {
             System.arraycopy(part.writers, 0, writers, next, part.size());
@@ -57,9 +65,12 @@ public record BlockTable(int ndim, int[] writers, long[] starts, long[] counts, 
             if (minMax != null && part.minMax != null) {
                 System.arraycopy(part.minMax, 0, minMax, next * pairSize, part.minMax.length);
             }
+            if (flags != null && part.flags != null) {
+                System.arraycopy(part.flags, 0, flags, next, part.size());
+            }
             next += part.size();
         }
-        return new BlockTable(ndim, writers, starts, counts, minMax);
+        return new BlockTable(ndim, writers, starts, counts, minMax, flags);
     }
 
     /** Returns the number of blocks. */

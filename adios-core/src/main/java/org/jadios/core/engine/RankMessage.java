@@ -104,6 +104,8 @@ public final class RankMessage {
             putLongs(blocks.starts()).putLongs(blocks.counts());
             byte[] minMax = blocks.minMax();
             putBytes(minMax == null ? new byte[0] : minMax);
+            byte[] flags = blocks.flags();
+            putBytes(flags == null ? new byte[0] : flags);
             if (variable.content() instanceof StoredVariable.Chunks chunks) {
                 ChunkGrid grid = chunks.grid();
                 putBoolean(true).putBoolean(grid != null);
@@ -215,7 +217,14 @@ public final class RankMessage {
             long[] starts = getLongs();
             long[] counts = getLongs();
             byte[] minMax = getBytes();
-            return new BlockTable(ndim, writers, starts, counts, minMax.length == 0 ? null : minMax);
+            byte[] flags = getBytes();
+            return new BlockTable(
+                    ndim,
+                    writers,
+                    starts,
+                    counts,
+                    minMax.length == 0 ? null : minMax,
+                    flags.length == 0 ? null : flags);
         }
 
         private StoredVariable.Content getContent(@Nullable DataSource engine) {

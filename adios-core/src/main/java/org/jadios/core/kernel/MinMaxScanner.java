@@ -5,7 +5,10 @@ import java.util.Optional;
 import org.jadios.DataType;
 import org.jadios.MinMax;
 
-/** Computes the minimum and maximum of the elements that it is shown, leaving out NaN. Used by one thread at a time. */
+/**
+ * Computes the minimum and maximum of the elements that it is shown, leaving out NaN, and notes whether there was a NaN. Used
+ * by one thread at a time.
+ */
 public final class MinMaxScanner {
     private static final int SCRATCH = 4096;
 
@@ -17,6 +20,7 @@ public final class MinMaxScanner {
 
     private DataType<?, ?> type;
     private boolean floating;
+    private boolean sawNaN;
     private double min = Double.POSITIVE_INFINITY;
     private double max = Double.NEGATIVE_INFINITY;
 
@@ -39,6 +43,7 @@ public final class MinMaxScanner {
             type = next;
             floating = isFloating(next);
         }
+        sawNaN = false;
         min = Double.POSITIVE_INFINITY;
         max = Double.NEGATIVE_INFINITY;
         low = Long.MAX_VALUE;
@@ -116,6 +121,7 @@ public final class MinMaxScanner {
     public void add(MinMaxScanner other) {
         min = other.min < min ? other.min : min;
         max = other.max > max ? other.max : max;
+        sawNaN |= other.sawNaN;
         widen(other.low, other.high);
     }
 
@@ -123,6 +129,11 @@ public final class MinMaxScanner {
     public void replace(double least, double greatest) {
         min = least;
         max = greatest;
+    }
+
+    /** Returns whether any element was NaN. */
+    public boolean sawNaN() {
+        return sawNaN;
     }
 
     /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */
@@ -151,7 +162,8 @@ public final class MinMaxScanner {
         return new MinMax(as.trueValue((Number) as.element(both, 0)), as.trueValue((Number) as.element(both, 1)));
     }
 
-    private boolean isEmpty() {
+    /** Returns whether nothing but NaN was seen. */
+    public boolean isEmpty() {
         return floating ? min > max : low > high;
     }
 
@@ -184,13 +196,13 @@ public final class MinMaxScanner {
     }
 
     /**
-     * Returns the index of the first element outside the bounds, or {@code to}. This costs two predictable branches for
-     * each element. The JIT cannot vectorise a minimum that skips NaN, and with AVX2 its vector code for {@link
+     * Returns the index of the first element that is outside the bounds or NaN, or {@code to}. This costs two predictable
+     * branches for each element. The JIT cannot vectorise a minimum that skips NaN, and with AVX2 its vector code for {@link
      * Math#min} is slower than this.
      */
     private static int firstOutside(double[] array, int from, int to, double least, double greatest) {
         for (int i = from; i < to; i++) {
-            if (array[i] < least || array[i] > greatest) {
+            if (!(array[i] >= least && array[i] <= greatest)) {
                 return i;
             }
         }
@@ -199,7 +211,7 @@ public final class MinMaxScanner {
 
     private static int firstOutside(float[] array, int from, int to, float least, float greatest) {
         for (int i = from; i < to; i++) {
-            if (array[i] < least || array[i] > greatest) {
+            if (!(array[i] >= least && array[i] <= greatest)) {
                 return i;
             }
         }
@@ -233,8 +245,12 @@ public final class MinMaxScanner {
         double greatest = max;
         for (int i = from; i < to; i++) {
             double value = array[i];
-            if (value < least) {
-                least = value;
+            if (!(value >= least)) {
+                if (Double.isNaN(value)) {
+                    sawNaN = true;
+                } else {
+                    least = value;
+                }
             }
             if (value > greatest) {
                 greatest = value;
@@ -249,8 +265,12 @@ public final class MinMaxScanner {
         float greatest = (float) max;
         for (int i = from; i < to; i++) {
             float value = array[i];
-            if (value < least) {
-                least = value;
+            if (!(value >= least)) {
+                if (Float.isNaN(value)) {
+                    sawNaN = true;
+                } else {
+                    least = value;
+                }
             }
             if (value > greatest) {
                 greatest = value;

@@ -6,7 +6,9 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jadios.Block;
 import org.jadios.Box;
+import org.jadios.Complex;
 import org.jadios.MinMax;
+import org.jadios.core.engine.BlockFlags;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
@@ -37,6 +39,21 @@ record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
         }
 
         @Override
+        public boolean isMinMaxExact() {
+            int flags = of.flags(number);
+            // Before NaN was recorded, a block of nothing but NaN could look like one whose min/max were switched off.
+            return flags == BlockFlags.EXACT ? minMax().isPresent() : (flags & BlockFlags.EXACT) != 0;
+        }
+
+        @Override
+        public boolean mayHaveNaN() {
+            Class<?> element = of.layout.stored().spec().type().valueClass();
+            int sure = BlockFlags.EXACT | BlockFlags.NO_NAN;
+            return (element == Double.class || element == Float.class || element == Complex.class)
+                    && (of.flags(number) & sure) != sure;
+        }
+
+        @Override
         public String toString() {
             return "block " + number + " of rank " + writer() + ": " + box();
         }
@@ -54,6 +71,17 @@ record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
                 return layout.size();
             }
         };
+    }
+
+    /** Returns a block's {@link BlockFlags}. The min/max of a value is its element, whoever wrote that. */
+    private int flags(int block) {
+        StoredVariable stored = layout.stored();
+        if (stored.content() instanceof StoredVariable.Values) {
+            int nan = minMax(block, block + 1).isEmpty() ? BlockFlags.HAS_NAN : BlockFlags.NO_NAN;
+            return stored.spec().type().isReal() ? BlockFlags.EXACT | nan : 0;
+        }
+        byte[] flags = stored.blocks().flags();
+        return flags == null ? 0 : flags[block];
     }
 
     /** Returns the min/max of blocks {@code from} to {@code to - 1}. */

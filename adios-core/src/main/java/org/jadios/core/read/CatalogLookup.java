@@ -180,6 +180,9 @@ final class CatalogLookup {
             if (Selection.Internal.isAtLastStep(selection)) {
                 return lastStep(variable.name());
             }
+            if (Selection.Internal.isOverWrittenSteps(selection)) {
+                return findWrittenSteps(variable.name(), selection)[0];
+            }
             if (Selection.Internal.firstStep(selection).isEmpty()) {
                 return stream ? currentStep() : onlyStep(variable.name());
             }
@@ -190,6 +193,29 @@ final class CatalogLookup {
         } catch (RuntimeException e) {
             throw failed("read '" + variable.name() + "'", e);
         }
+    }
+
+    /** Returns the steps of a selection {@link Selection#overWrittenSteps}, and null for one of consecutive steps. */
+    long @Nullable [] writtenSteps(Variable<?> variable, Selection selection) {
+        try {
+            return Selection.Internal.isOverWrittenSteps(selection)
+                    ? findWrittenSteps(variable.name(), selection)
+                    : null;
+        } catch (RuntimeException e) {
+            throw failed("read '" + variable.name() + "'", e);
+        }
+    }
+
+    private long[] findWrittenSteps(String name, Selection selection) {
+        if (selection.firstStep().isPresent()) {
+            catalog.checkStep(selection.firstStep().getAsLong());
+            catalog.checkStep(selection.firstStep().getAsLong() + selection.stepCount() - 1);
+        }
+        long[] steps = Selection.Internal.writtenSteps(selection, steps(name));
+        if (steps.length == 0) {
+            throw new NotFoundException("no selected step has it" + whereElse(name));
+        }
+        return steps;
     }
 
     private long lastStep(String name) {

@@ -41,6 +41,7 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The implementation of {@link ReadEngine} for all formats: random access to the steps, variables and attributes of a
@@ -335,11 +336,12 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     private <A, V> V getOne(Value<V> value, DataType<A, V> type, Selection selection) {
         Variable<A> variable = VariableSpec.of(value.name(), type, value.kind());
+        long[] written = writtenSteps(variable, selection);
         boolean everyRank = value.kind() == Kind.LOCAL_VALUE
                 && Selection.Internal.block(selection).isEmpty()
                 && Selection.Internal.box(selection).isEmpty();
         if (everyRank
-                || Selection.Internal.stepCount(selection) > 1
+                || (written != null ? written.length : selection.stepCount()) > 1
                 || resolve(variable, selection).elementCount() != 1) {
             throw lookup.failed(
                     "read '" + value.name() + "'",
@@ -366,6 +368,10 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     long firstStep(Variable<?> variable, Selection selection) {
         return lookup.firstStep(variable, selection);
+    }
+
+    long @Nullable [] writtenSteps(Variable<?> variable, Selection selection) {
+        return lookup.writtenSteps(variable, selection);
     }
 
     RuntimeException failed(String action, RuntimeException failure) {

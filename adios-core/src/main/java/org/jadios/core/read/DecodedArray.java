@@ -153,12 +153,12 @@ final class DecodedArray {
         if (block == WHOLE && kind == Kind.LOCAL_ARRAY) {
             readShareOfBlocks(box, target);
         } else if (block == WHOLE && fill != null) {
-            target.fill(box, fill);
+            target.fill(fill);
             for (Box written : source.blocks()) {
-                extended(written, inner).intersection(box).ifPresent(part -> read(WHOLE, part, 0, box, false, target));
+                extended(written, inner).intersection(box).ifPresent(part -> read(WHOLE, part, 0, false, target));
             }
         } else {
-            read(block, box, 0, box, Selection.Internal.failsOnHoles(selection), target);
+            read(block, box, 0, Selection.Internal.failsOnHoles(selection), target);
         }
     }
 
@@ -172,7 +172,7 @@ final class DecodedArray {
                     ? null
                     : shifted(own, firstRow).intersection(share).orElse(null);
             if (part != null) {
-                read(block, shifted(part, -firstRow), firstRow, share, false, target);
+                read(block, shifted(part, -firstRow), firstRow, false, target);
             }
             firstRow += own.elementCount() == 0 ? 0 : own.count(0);
         }
@@ -185,7 +185,7 @@ final class DecodedArray {
     }
 
     /** Reads a box that, moved on by some rows, is a part of the selected one. */
-    private void read(int block, Box box, long rows, Box selected, boolean failOnHoles, DecodedTarget target) {
+    private void read(int block, Box box, long rows, boolean failOnHoles, DecodedTarget target) {
         int outer = box.ndim() - inner.length;
         Box stored = Box.of(Arrays.copyOf(box.start(), outer), Arrays.copyOf(box.count(), outer));
         ElementHeap heap = source.heap();
@@ -196,8 +196,7 @@ final class DecodedArray {
                     heap,
                     elements,
                     shifted(held, rows),
-                    shifted(held.intersection(box).orElseThrow(), rows),
-                    selected);
+                    shifted(held.intersection(box).orElseThrow(), rows));
         });
     }
 

@@ -18,6 +18,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.core.kernel.Sampling;
 import org.jspecify.annotations.Nullable;
 
 /** One get of a {@link DecodedVariable} or of a string value, over one or more steps, into the user's memory or a new array. */
@@ -51,10 +52,12 @@ final class DecodedGet<A> implements Supplier<A> {
         DecodedVariable<?> decoded = reader.decoded(variable);
         Variable<?> stored = decoded == null ? DecodingReader.asStored(variable) : decoded.stored;
         long first = reader.stored.firstStep(stored, selection);
-        long steps = Selection.Internal.stepCount(selection);
+        long[] written = reader.stored.writtenSteps(stored, selection);
+        long steps = written != null ? written.length : selection.stepCount();
         MemoryPlacement all = null;
         long[] extents = {};
-        for (long step = first; step < first + steps; step++) {
+        for (long i = 0; i < steps; i++) {
+            long step = written != null ? written[(int) i] : first + i;
             try {
                 if (stored.unreadableReason().isPresent()) {
                     throw new UnsupportedException(stored.unreadableReason().get());
@@ -63,19 +66,26 @@ final class DecodedGet<A> implements Supplier<A> {
                 Box box = array == null
                         ? reader.stored.resolve(stored, selection.atStep(step))
                         : array.resolve(selection);
+                Sampling sampling = Sampling.of(box, selection);
                 if (all == null) {
                     extents = box.count();
-                    all = place(steps == 1 ? box : DecodedArray.extended(Box.ofCount(steps), extents));
+                    all = place(
+                            steps == 1
+                                    ? sampling.samples()
+                                    : DecodedArray.extended(
+                                            Box.ofCount(steps),
+                                            sampling.samples().count()));
                 } else if (!Arrays.equals(extents, box.count())) {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(box.count()), Arrays.toString(extents), first));
                 }
                 DecodedTarget target = new DecodedTarget(
                         variable.type(),
-                        steps == 1 ? all : all.slice(step - first),
+                        steps == 1 ? all : all.slice(i),
+                        sampling,
                         () -> reader.noteNotUtf8("variable", variable.name()));
                 if (array == null) {
-                    target.copy(valueBytes(box, step));
+                    target.copy(valueBytes(sampling, step));
                 } else if (box.elementCount() > 0) {
                     array.read(selection, box, target);
                 }
@@ -112,7 +122,7 @@ final class DecodedGet<A> implements Supplier<A> {
     }
 
     /** Returns the stored bytes of the selected strings of a value. */
-    private byte[][] valueBytes(Box box, long step) {
+    private byte[][] valueBytes(Sampling sampling, long step) {
         Variable<String[]> strings = VariableSpec.of(variable.name(), DataType.STRING, variable.kind());
         StoredVariable stored = reader.stored.stored(strings, step);
         Object fill = Selection.Internal.fillValue(selection).orElse(null);
@@ -124,7 +134,12 @@ final class DecodedGet<A> implements Supplier<A> {
         List<byte[]> elements = ((StoredVariable.Values) stored.content()).elements();
         int block = Selection.Internal.block(selection).orElse(stored.spec().kind() == Kind.GLOBAL_VALUE ? 0 : -1);
         for (int i = 0; i < elements.size(); i++) {
-            long index = block < 0 ? stored.blocks().writers()[i] - box.start(0) : i == block ? 0 : -1;
+            long index = i == block ? 0 : -1;
+            if (block < 0) {
+                long writer = stored.blocks().writers()[i];
+                long sample = sampling.samplesBefore(0, writer);
+                index = sampling.indexOf(0, sample) == writer ? sample : -1;
+            }
             if (index >= 0 && index < bytes.length) {
                 bytes[(int) index] = elements.get(i).clone();
             }

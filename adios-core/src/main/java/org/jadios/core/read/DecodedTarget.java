@@ -11,15 +11,18 @@ import org.jadios.core.engine.StoredType;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.core.kernel.Sampling;
 
 /** The user's memory for one step of a get of a {@link DecodedVariable}. It takes numbers, structs, strings or their bytes. */
 final class DecodedTarget {
     private final DataType<?, ?> type;
     private final MemoryPlacement placement;
+    private final Sampling sampling;
     private final Runnable notUtf8;
 
     /** The last argument is run for each string that cannot be decoded exactly. */
-    DecodedTarget(DataType<?, ?> type, MemoryPlacement placement, Runnable notUtf8) {
+    DecodedTarget(DataType<?, ?> type, MemoryPlacement placement, Sampling sampling, Runnable notUtf8) {
+        this.sampling = sampling;
         this.type = type;
         this.placement = placement;
         this.notUtf8 = notUtf8;
@@ -31,14 +34,19 @@ final class DecodedTarget {
     }
 
     /** Copies a part of the selected box from a buffer that holds the stored elements of a box around that part. */
-    void copy(StoredType stored, ElementHeap heap, ByteBuffer elements, Box held, Box part, Box selected) {
+    void copy(StoredType stored, ElementHeap heap, ByteBuffer elements, Box held, Box part) {
+        Box samples = sampling.samplesIn(part);
+        if (samples.elementCount() == 0) {
+            return;
+        }
         long[] strides = BoxWalk.strides(held.count());
         long first = 0;
         for (int d = 0; d < strides.length; d++) {
-            first += (part.start(d) - held.start(d)) * strides[d];
+            first += (sampling.indexOf(d, samples.start(d)) - held.start(d)) * strides[d];
+            strides[d] *= sampling.stride(d);
         }
-        BoxWalk walk =
-                new BoxWalk(part.count(), first, strides, placement.indexOf(part, selected), placement.strides());
+        BoxWalk walk = new BoxWalk(
+                samples.count(), first, strides, placement.indexOf(samples, sampling.samples()), placement.strides());
         ElementArray into = placement.elements();
         if (stored.type() == DataType.STRING) {
             walk.forEach(0, walk.total(), (from, to, length) -> {
@@ -74,12 +82,12 @@ final class DecodedTarget {
     }
 
     /** Sets all of the selected box to a value that the user gave for holes. */
-    void fill(Box selected, Object value) {
+    void fill(Object value) {
         if (type == DataType.STRUCT || !type.valueClass().isInstance(value)) {
             throw new UsageException("the fill value %s is a %s, which does not fit type %s"
                     .formatted(value, value.getClass().getSimpleName(), type));
         }
-        long[] extents = selected.count();
+        long[] extents = sampling.samples().count();
         BoxWalk walk = new BoxWalk(extents, 0, BoxWalk.strides(extents), placement.base(), placement.strides());
         ElementArray into = placement.elements();
         if (into.memory() instanceof Object[] strings) {

@@ -152,13 +152,7 @@ final class GetBatch implements ReadBatch {
 
     /** Returns on every rank the steps that any rank reads. */
     private SortedSet<Long> stepsOfAll(Communicator comm) {
-        long[] mine = gets.stream()
-                .flatMapToLong(get -> {
-                    long first = get.firstStep();
-                    return LongStream.range(first, first + get.stepCount());
-                })
-                .distinct()
-                .toArray();
+        long[] mine = gets.stream().flatMapToLong(GetRequest::steps).distinct().toArray();
         long[] all = comm.gather(DataType.INT64, mine, 0).stream()
                 .flatMapToLong(LongStream::of)
                 .distinct()

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Memory;
@@ -16,6 +17,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.core.kernel.Sampling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,12 +51,14 @@ final class GetRequest<A> implements Supplier<A> {
         this.memory = memory;
     }
 
-    long stepCount() {
-        return Selection.Internal.stepCount(selection);
-    }
-
-    long firstStep() {
-        return lookup.firstStep(variable, selection);
+    /** Returns the selected steps. */
+    LongStream steps() {
+        long[] written = lookup.writtenSteps(variable, selection);
+        if (written != null) {
+            return LongStream.of(written);
+        }
+        long first = lookup.firstStep(variable, selection);
+        return LongStream.range(first, first + selection.stepCount());
     }
 
     /** Records that the batch has run without a failure. */
@@ -78,22 +82,24 @@ final class GetRequest<A> implements Supplier<A> {
 
     /** Queues the get on a fetcher. */
     void plan(ChunkSource chunks, ChunkFetcher fetcher) {
-        long first = firstStep();
+        long[] written = lookup.writtenSteps(variable, selection);
+        long first = written != null ? written[0] : lookup.firstStep(variable, selection);
+        long steps = written != null ? written.length : selection.stepCount();
         MemoryPlacement all = null;
         long[] extents = {};
-        for (long i = 0; i < stepCount(); i++) {
-            long step = first + i;
+        for (long i = 0; i < steps; i++) {
+            long step = written != null ? written[(int) i] : first + i;
 
             try {
                 ResolvedSelection resolved = ResolvedSelection.of(readable(step), selection);
                 if (all == null) {
                     extents = resolved.box().count();
-                    all = place(chunks, resolved);
+                    all = place(chunks, resolved, steps);
                 } else if (!Arrays.equals(extents, resolved.box().count())) {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
                 }
-                MemoryPlacement target = stepCount() == 1 ? all : all.slice(i);
+                MemoryPlacement target = steps == 1 ? all : all.slice(i);
                 new ReadPlanner(chunks, fetcher, resolved, step, target, this).plan(selection);
             } catch (RuntimeException e) {
                 // A fetch that ran during the planning may belong to another get or step.
@@ -124,11 +130,13 @@ final class GetRequest<A> implements Supplier<A> {
         return layout;
     }
 
-    private MemoryPlacement place(ChunkSource chunks, ResolvedSelection resolved) {
-        Box box = resolved.box();
-        if (stepCount() > 1) {
+    private MemoryPlacement place(ChunkSource chunks, ResolvedSelection resolved, long steps) {
+        Box box = selection.strides().isEmpty()
+                ? resolved.box()
+                : Sampling.of(resolved.box(), selection).samples();
+        if (steps > 1) {
             long[] extents = new long[box.ndim() + 1];
-            extents[0] = stepCount();
+            extents[0] = steps;
             System.arraycopy(box.count(), 0, extents, 1, box.ndim());
             box = Box.ofCount(extents);
         }

@@ -9,6 +9,7 @@ import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.core.kernel.Sampling;
 import org.jadios.core.kernel.VisibleParts;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ final class ReadPlanner {
     private final long[] boxStart;
     private final long[] boxCount;
     private final long[] targetStrides;
+
+    /** Null unless the selection has strides. */
+    private @Nullable Sampling sampling;
 
     /** The part that is being planned, and the strides of its chunk. */
     private final long[] start;
@@ -81,6 +85,7 @@ final class ReadPlanner {
     /** Fills the holes, and queues the rest on the fetcher. */
     void plan(Selection selection) {
         Box box = resolved.box();
+        sampling = selection.strides().isEmpty() ? null : Sampling.of(box, selection);
         // A fill value of the wrong type is refused whether or not there are holes.
         HoleFiller filler = Selection.Internal.fillValue(selection).isPresent()
                 ? new HoleFiller(stored.spec(), selection, target())
@@ -99,11 +104,12 @@ final class ReadPlanner {
             covered +=
                     visible == null ? select(starts, counts, blocks[i]) : select(visible.starts(), visible.counts(), i);
         }
-        if (covered < box.elementCount()) {
+        Box wanted = sampling == null ? box : sampling.samples();
+        if (covered < wanted.elementCount()) {
             if (Selection.Internal.failsOnHoles(selection)) {
                 throw HoleFiller.refusal(resolved);
             }
-            (filler != null ? filler : new HoleFiller(stored.spec(), selection, target())).fill(box, target);
+            (filler != null ? filler : new HoleFiller(stored.spec(), selection, target())).fill(wanted, target);
         } else if (stored.content() instanceof StoredVariable.Chunks content && content.grid() != null) {
             select(boxStart, boxCount, 0);
             queueFromGrid(content.grid());
@@ -127,12 +133,16 @@ final class ReadPlanner {
             count[d] = Math.min(starts[at] + counts[at], boxStart[d] + boxCount[d]) - start[d];
             elements *= count[d];
         }
-        return elements;
+        return sampling == null
+                ? elements
+                : sampling.samplesIn(Box.of(start, count)).elementCount();
     }
 
     /** Queues a part of a block: box number {@code i} of the given arrays. */
     private void queue(int block, long[] starts, long[] counts, int i) {
-        select(starts, counts, i);
+        if (select(starts, counts, i) == 0) {
+            return;
+        }
         if (!(stored.content() instanceof StoredVariable.Chunks content)) {
             copyValue(((StoredVariable.Values) stored.content()).elements().get(block));
         } else if (content.grid() != null) {
@@ -143,7 +153,11 @@ final class ReadPlanner {
     }
 
     private void copyValue(byte[] element) {
-        int index = (int) (target.base() + (ndim == 0 ? 0 : (start[0] - boxStart[0]) * targetStrides[0]));
+        int index = (int) target.base();
+        if (ndim > 0) {
+            long row = sampling == null ? start[0] - boxStart[0] : sampling.samplesBefore(0, start[0]);
+            index += (int) (row * targetStrides[0]);
+        }
         if (target().memory() instanceof String[] strings) {
             strings[index] = new String(element, StandardCharsets.UTF_8);
         } else {
@@ -180,6 +194,10 @@ final class ReadPlanner {
 
     /** Queues the current part, which lies in a chunk whose start and extents are at an index of the given arrays. */
     private void queueChunk(long chunk, long[] starts, long[] counts, int at) {
+        if (sampling != null) {
+            queueSamples(sampling, chunk, starts, counts, at);
+            return;
+        }
         long source = 0;
         long index = target.base();
         long elements = 1;
@@ -198,6 +216,30 @@ final class ReadPlanner {
             fetcher.use(chunks.open(stored, step, chunk));
         }
         fetcher.add(this, size, source, index, elements, contiguous ? null : walk());
+    }
+
+    /** Like {@link #queueChunk}, for those elements of the current part that the strides take. */
+    private void queueSamples(Sampling taken, long chunk, long[] starts, long[] counts, int at) {
+        long source = 0;
+        long index = target.base();
+        long elements = 1;
+        long stride = 1;
+        for (int d = ndim - 1; d >= 0; d--) {
+            long first = taken.samplesBefore(d, start[d]);
+            count[d] = taken.samplesBefore(d, start[d] + count[d]) - first;
+            source += (taken.indexOf(d, first) - starts[at + d]) * stride;
+            index += first * targetStrides[d];
+            chunkStrides[d] = stride * taken.stride(d);
+            elements *= count[d];
+            stride *= counts[at + d];
+        }
+        if (elements > 0) {
+            long size = stride * elementSize;
+            if (!fetcher.locate(stored, chunk, size)) {
+                fetcher.use(chunks.open(stored, step, chunk));
+            }
+            fetcher.add(this, size, source, index, elements, walk());
+        }
     }
 
     private BoxWalk walk() {

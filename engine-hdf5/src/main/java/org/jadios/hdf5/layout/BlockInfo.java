@@ -10,6 +10,7 @@ import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.core.engine.BlockFlags;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.Declaration;
@@ -27,8 +28,12 @@ import org.jspecify.annotations.Nullable;
  * start[ndim]   count[ndim]   writer   offset   min[w]   max[w]
  * </pre>
  *
- * The offset is that of a local block's first element in the flat dataset, and otherwise -1. Min and max are stored
- * elements, padded with zeros to w words; w is 0 for values and for types without an order. A value has no dimensions.
+ * The offset is that of a local block's first element in the flat dataset. Min and max are stored elements, padded with zeros
+ * to w words; w is 0 for values and for types without an order. A value has no dimensions.
+ *
+ * <p>The {@link BlockFlags} lie in the column that the kind does not use: the first start of a local block, and the offset of
+ * any other. A step's digests take that column as 0 and -1, which it also is in a table without flags. So the flags protect
+ * themselves: the word has them in each of its seven lower bytes, below 0x80, and any other word vouches for nothing.
  *
  * @param compressed whether the variable has an operation, which an empty dataset would not show
  * @param chars whether the dataset's bytes are chars
@@ -38,6 +43,7 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
     private static final String JOINED = "joined_dimension";
     private static final String COMPRESSED = "compressed";
     private static final String CHAR = "char";
+    private static final long SEVEN_COPIES = 0x01010101010101L;
 
     /** Returns what the table of a variable says about it. */
     public static BlockInfo of(Declaration variable) {
@@ -110,7 +116,7 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
         return ordered ? (spec.elementSize() + Long.BYTES - 1) / Long.BYTES : 0;
     }
 
-    /** Returns a variable's table, row after row. */
+    /** Returns a variable's table without its flags, row after row. */
     public static long[] rows(StoredVariable variable) {
         VariableSpec<?> spec = variable.spec();
         BlockTable blocks = variable.blocks();
@@ -133,8 +139,37 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
         return ElementArray.decode(DataType.INT64, ElementArray.littleEndian(rows.toArray()));
     }
 
+    /** Returns the table to store, given its {@link #rows}. */
+    public static long[] withFlags(StoredVariable variable, long[] rows) {
+        byte[] flags = variable.blocks().flags();
+        VariableSpec<?> spec = variable.spec();
+        if (flags == null || words(spec) == 0) {
+            return rows;
+        }
+        int ndim = variable.blocks().ndim();
+        int columns = columns(spec, ndim);
+        long[] stored = rows.clone();
+        for (int block = 0; block < flags.length; block++) {
+            if (flags[block] != 0) {
+                stored[block * columns + (spec.kind() == Kind.LOCAL_ARRAY ? 0 : 2 * ndim + 1)] = wordOf(flags[block]);
+            }
+        }
+        return stored;
+    }
+
+    private static long wordOf(byte flags) {
+        return Long.MIN_VALUE | ((flags & 0xff) * SEVEN_COPIES);
+    }
+
+    private static byte flagsOf(long word, long wordWithoutFlags, boolean compressed) {
+        if (word == wordWithoutFlags) {
+            return (byte) (compressed ? 0 : BlockFlags.EXACT);
+        }
+        return word == wordOf((byte) word) ? (byte) word : 0;
+    }
+
     /** Decodes a table of the given number of columns. */
-    public static BlockTable blocks(VariableSpec<?> spec, long columns, ByteBuffer rows) {
+    public BlockTable blocks(VariableSpec<?> spec, long columns, ByteBuffer rows) {
         long twice = columns - columns(spec, 0);
         if (twice < 0 || twice % 2 != 0 || twice > (spec.kind().isValue() ? 0 : 2 * Box.MAX_DIMENSIONS)) {
             throw new DamagedException("its block table cannot have " + columns + " columns");
@@ -147,6 +182,7 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
         long[] starts = new long[count * ndim];
         long[] counts = new long[count * ndim];
         byte[] minMax = words == 0 ? null : new byte[2 * count * size];
+        byte[] flags = words == 0 ? null : new byte[count];
         for (int block = 0; block < count; block++) {
             for (int d = 0; d < 2 * ndim; d++) {
                 (d < ndim ? starts : counts)[block * ndim + d % ndim] = rows.getLong();
@@ -156,13 +192,19 @@ public record BlockInfo(Kind kind, int joinedDimension, boolean compressed, bool
                 throw new DamagedException("block " + block + " of its table cannot be by rank " + writer);
             }
             writers[block] = (int) writer;
-            rows.getLong(); // The offset follows from the counts.
+            long offset = rows.getLong(); // That of a local block follows from the counts.
+            if (flags != null && spec.kind() == Kind.LOCAL_ARRAY && ndim > 0) {
+                flags[block] = flagsOf(starts[block * ndim], 0, compressed);
+                starts[block * ndim] = 0;
+            } else if (flags != null) {
+                flags[block] = flagsOf(offset, -1, compressed);
+            }
             for (int end = 0; end < 2 && minMax != null; end++) {
                 rows.get(rows.position(), minMax, (2 * block + end) * size, size);
                 rows.position(rows.position() + words * Long.BYTES);
             }
         }
-        return new BlockTable(ndim, writers, starts, counts, minMax);
+        return new BlockTable(ndim, writers, starts, counts, minMax, flags);
     }
 
     /** Returns the extents of the dataset that holds a variable. */

@@ -90,8 +90,7 @@ public record JournalEntry(long nonce, long previous, List<Attribute> attributes
 
         /** Decodes its block table. */
         public BlockTable blocks() {
-            return BlockInfo.blocks(
-                    spec(), columns, ElementArray.littleEndian(ElementArray.encode(DataType.INT64, table)));
+            return info.blocks(spec(), columns, ElementArray.littleEndian(ElementArray.encode(DataType.INT64, table)));
         }
 
         /** Returns what stays fixed about it. */

@@ -94,7 +94,7 @@ final class Hdf5VariableDecoder {
         if (table.element().type() != DataType.INT64 || table.extents().length != 2) {
             throw new DamagedException("its block table is not a matrix of int64");
         }
-        return BlockInfo.blocks(member.spec(), table.extents()[1], readAll("", table));
+        return member.info().blocks(member.spec(), table.extents()[1], readAll("", table));
     }
 
     /** Makes a value of all the elements that a dataset has for it. */
@@ -158,11 +158,16 @@ final class Hdf5VariableDecoder {
             throw mismatch(extents);
         }
         ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.grid();
+        // Other programs edit HDF5 files in place, and only checksums show that the min/max are still those of the
+        // elements.
+        BlockTable vouched = stored.checks().hasChecksums()
+                ? blocks
+                : new BlockTable(blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), blocks.minMax());
         return new StoredVariable(
                 spec,
                 shape,
                 joined,
-                blocks,
+                vouched,
                 new StoredVariable.Chunks(
                         local ? null : grid,
                         info.compressed(),

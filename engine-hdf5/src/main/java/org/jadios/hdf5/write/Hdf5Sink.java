@@ -308,7 +308,7 @@ public final class Hdf5Sink implements StepSink {
         List<List<PieceReport>> reports = new ArrayList<>();
         RankMessage.Out out = new RankMessage.Out();
         for (int i = 0; i < writers.size(); i++) {
-            PieceReport mine = writers.get(i).report(minMax(plan.arrays().get(i).plan()));
+            PieceReport mine = report(writers.get(i), plan.arrays().get(i).plan());
             if (comm.rank() == 0) {
                 reports.add(new ArrayList<>(List.of(mine)));
             } else {
@@ -325,19 +325,20 @@ public final class Hdf5Sink implements StepSink {
         return reports;
     }
 
-    private byte[] minMax(ArrayPlan array) {
+    private PieceReport report(PieceWriter writer, ArrayPlan array) {
         Collection<PutBlock> mine = blocksOf(array);
         if (array.variable.spec().declaredType() == DataType.STRING) {
-            return new byte[0];
+            return writer.report(new byte[0], new byte[0]);
         }
         byte[] pairs = new byte[2 * array.size * mine.size()];
         ByteBuffer view = ElementArray.littleEndian(pairs);
-        int at = 0;
+        byte[] flags = new byte[mine.size()];
+        int next = 0;
         for (PutBlock block : mine) {
-            block.scan.storeMinMax(array.variable.spec().type(), view, at);
-            at += 2 * array.size;
+            flags[next] = block.scan.storeMinMax(array.variable.spec().type(), view, 2 * array.size * next);
+            next++;
         }
-        return pairs;
+        return writer.report(pairs, flags);
     }
 
     private void commitOnRoot(

@@ -206,7 +206,7 @@ abstract class JournaledLayoutWriter implements LayoutWriter {
                 BlockInfo.of(Declaration.of(variable)),
                 extents,
                 BlockInfo.columns(spec, variable.blocks().ndim()),
-                BlockInfo.rows(variable),
+                BlockInfo.withFlags(variable, BlockInfo.rows(variable)),
                 chunkShape,
                 checksums);
     }

@@ -9,6 +9,7 @@ import org.jadios.core.kernel.ElementArray;
  * What one rank tells rank 0 about one array after writing its pieces.
  *
  * @param minMax those of the rank's blocks, in the form of {@link BlockTable#minMax}
+ * @param flags those of the same blocks, in the form of {@link BlockTable#flags}
  * @param readBack for a lossy array, {@link LossyChunks#report}; otherwise none
  * @param pieces the numbers of the pieces that the rank owns, rising
  * @param checksums for each of those, one per chunk or {@link PieceWriter#PAGES_PER_PIECE}; or none
@@ -18,9 +19,17 @@ import org.jadios.core.kernel.ElementArray;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record PieceReport(
-        byte[] minMax, byte[] readBack, long[] pieces, int[] checksums, long[] offsets, int[] lengths, int[] skipped) {
+        byte[] minMax,
+        byte[] flags,
+        byte[] readBack,
+        long[] pieces,
+        int[] checksums,
+        long[] offsets,
+        int[] lengths,
+        int[] skipped) {
     void writeTo(RankMessage.Out message) {
         message.putBytes(minMax)
+                .putBytes(flags)
                 .putBytes(readBack)
                 .putLongs(pieces)
                 .putBytes(ElementArray.encode(DataType.INT32, checksums));
@@ -30,6 +39,7 @@ record PieceReport(
 
     static PieceReport readFrom(RankMessage.In message) {
         return new PieceReport(
+                message.getBytes(),
                 message.getBytes(),
                 message.getBytes(),
                 message.getLongs(),

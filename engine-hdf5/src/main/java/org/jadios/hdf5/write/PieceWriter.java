@@ -100,8 +100,15 @@ final class PieceWriter implements PieceAssembly.Store {
         return smallArray;
     }
 
-    PieceReport report(byte[] minMax) {
+    PieceReport report(byte[] minMax, byte[] flags) {
         return new PieceReport(
-                minMax, lossy == null ? new byte[0] : lossy.report(), pieces, checksums, offsets, lengths, skipped);
+                minMax,
+                flags,
+                lossy == null ? new byte[0] : lossy.report(),
+                pieces,
+                checksums,
+                offsets,
+                lengths,
+                skipped);
     }
 }

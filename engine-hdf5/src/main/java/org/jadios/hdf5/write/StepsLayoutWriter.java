@@ -223,7 +223,8 @@ final class StepsLayoutWriter implements LayoutWriter {
                 variable.blocks().size(),
                 BlockInfo.columns(variable.spec(), variable.blocks().ndim())
             };
-            List<HeaderMessage> table = DatasetMessages.withElements(out, extents, ElementBytes.of(rows));
+            List<HeaderMessage> table =
+                    DatasetMessages.withElements(out, extents, ElementBytes.of(BlockInfo.withFlags(variable, rows)));
             table.addAll(AttributeMessages.store(out, attributesOfTable(info)));
             link(out, group, Hdf5Names.sibling(name, Hdf5Names.TABLE_PREFIX), table);
         }

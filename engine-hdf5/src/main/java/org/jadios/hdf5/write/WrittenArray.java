@@ -82,8 +82,10 @@ record WrittenArray(
 
     private static StoredVariable withMinMax(ArrayPlan plan, List<PieceReport> reports) {
         ByteBuilder minMax = new ByteBuilder();
+        ByteBuilder flags = new ByteBuilder();
         for (PieceReport report : reports) {
             minMax.put(report.minMax());
+            flags.put(report.flags());
         }
         byte[] pairs = minMax.toArray();
         ChunkCompression compression = plan.compression;
@@ -96,7 +98,8 @@ record WrittenArray(
                 variable.spec(),
                 variable.shape(),
                 variable.joinedDimension(),
-                new BlockTable(blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), pairs),
+                new BlockTable(
+                        blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), pairs, flags.toArray()),
                 variable.content());
     }
 

@@ -22,6 +22,9 @@ public final class BlockLocations {
     /** For each variable, two elements per block. */
     private ByteBuffer[] minMax = {};
 
+    /** For each variable, the {@link org.jadios.core.engine.BlockFlags} of each block. */
+    private byte[][] flags = {};
+
     /**
      * The variable and block number of each floating block: one that is staged in memory, so that its location is not
      * final.
@@ -51,6 +54,8 @@ public final class BlockLocations {
             locations = Arrays.copyOf(locations, 2 * id + 1);
             sizes = Arrays.copyOf(sizes, locations.length);
             minMax = Arrays.copyOf(minMax, locations.length);
+            flags = Arrays.copyOf(flags, locations.length);
+            Arrays.fill(flags, known, flags.length, new byte[0]);
             Arrays.fill(locations, known, locations.length, new long[0]);
             Arrays.fill(sizes, known, sizes.length, new long[0]);
             Arrays.fill(minMax, known, minMax.length, ByteBuffer.allocate(0));
@@ -58,6 +63,7 @@ public final class BlockLocations {
         int blocks = 2 * block + 1;
         locations[id] = Arrays.copyOf(locations[id], blocks);
         sizes[id] = Arrays.copyOf(sizes[id], blocks);
+        flags[id] = Arrays.copyOf(flags[id], blocks);
         int pairBytes =
                 Math.multiplyExact(blocks, 2 * variable.declaration().type().size());
         minMax[id] = ElementArray.littleEndian(Arrays.copyOf(minMax[id].array(), pairBytes));
@@ -87,12 +93,17 @@ public final class BlockLocations {
      */
     public void setMinMax(PutVariable variable, int block, BlockScan scan) {
         DataType<?, ?> type = variable.declaration().type();
-        scan.storeMinMax(type, minMax[variable.id()], 2 * type.size() * block);
+        flags[variable.id()][block] = scan.storeMinMax(type, minMax[variable.id()], 2 * type.size() * block);
     }
 
     /** Like {@link #setMinMax(PutVariable, int, BlockScan)}, for a real type. */
     public void setMinMax(PutVariable variable, int block, MinMaxScanner scanner) {
-        scanner.store(minMax[variable.id()], 2 * variable.declaration().type().size() * block);
+        int at = 2 * variable.declaration().type().size() * block;
+        flags[variable.id()][block] = BlockScan.storeMinMax(scanner, minMax[variable.id()], at);
+    }
+
+    byte[] flags(PutVariable variable) {
+        return flags[variable.id()];
     }
 
     byte[] minMax(PutVariable variable) {

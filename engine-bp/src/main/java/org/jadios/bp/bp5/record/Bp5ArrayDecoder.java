@@ -4,10 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.core.engine.BlockFlags;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes one array of one BP5 step: reads each writer's list of blocks, and joins them into one table with their
@@ -115,13 +118,30 @@ final class Bp5ArrayDecoder {
             record.integers(at, arrayLayout.starts(), starts.length, starts, 0);
         }
         byte[] minMax = null;
+        byte[] flags = null;
         FfsStruct.Field pairs = arrayLayout.minMax();
         if (pairs != null && record.pointer(at, pairs) != 0 && isMinMaxMeaningful()) {
             int pair = 2 * spec.elementSize();
-            minMax = record.elements(record.array(at, pairs, blocks, pair), (long) blocks * pair, spec.type());
+            int first = record.array(at, pairs, blocks, pair);
+            minMax = record.elements(first, (long) blocks * pair, spec.type());
+            flags = flags(record, first + (long) blocks * pair, blocks, arrayLayout.storedSizes() != null);
         }
         addLocations(record, arrayLayout, at, blocks);
-        return new BlockTable(ndim, writers, starts, counts, minMax);
+        return new BlockTable(ndim, writers, starts, counts, minMax, flags);
+    }
+
+    /** Returns the flags at an offset of a record, or what is sure of the blocks of a step that was written without them. */
+    private byte @Nullable [] flags(VariableRecord record, long at, int blocks, boolean hasOperator) {
+        ChecksumTrailer trailer = commit.block().trailer();
+        if (trailer == null) {
+            return null;
+        }
+        if (trailer.blockFlags()) {
+            return record.elements(at, blocks, DataType.INT8);
+        }
+        byte[] flags = new byte[blocks];
+        Arrays.fill(flags, (byte) (hasOperator ? 0 : BlockFlags.EXACT));
+        return flags;
     }
 
     /** jadios stores min/max fields for every array, and zeros in them where it computes none. */

@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
  *     16     8  the latest earlier step that may hold attributes which this one does not replace, or -1
  *     24     8  "JADIOSCK"
  *     32     2  version of this extension: 1
- *     34     2  flags: 1 = blocks are followed by page checksums, 2 = min/max are real
+ *     34     2  flags: 1 = blocks are followed by page checksums, 2 = min/max are real,
+ *               4 = each array's min/max are followed by a byte of flags for each block
  *     36     4  CRC32C of the index header without its active byte, the writer map, the step record,
  *               and the step's metadata up to here
  * </pre>
  *
  * A later version keeps these 40 bytes and their meaning, and adds its own in front.
  */
-public record ChecksumTrailer(long salt, long step, long earlierAttributes, boolean pageChecksums, boolean minMax) {
+public record ChecksumTrailer(
+        long salt, long step, long earlierAttributes, boolean pageChecksums, boolean minMax, boolean blockFlags) {
     /** The number of bytes. */
     public static final int SIZE = 40;
 
@@ -34,11 +36,14 @@ public record ChecksumTrailer(long salt, long step, long earlierAttributes, bool
     private static final int VERSION = 1;
     private static final int PAGE_CHECKSUMS = 1;
     private static final int MIN_MAX = 2;
+    private static final int BLOCK_FLAGS = 4;
 
     /** Appends this trailer to a step's metadata. The size in the step's record must already include it. */
     public void seal(ByteBuilder block, IndexHeader header, WriterMap map, StepRecord record) {
         block.putLong(salt).putLong(step).putLong(earlierAttributes).putLong(MARK);
-        block.putShort(VERSION).putShort((pageChecksums ? PAGE_CHECKSUMS : 0) | (minMax ? MIN_MAX : 0));
+        block.putShort(VERSION)
+                .putShort(
+                        (pageChecksums ? PAGE_CHECKSUMS : 0) | (minMax ? MIN_MAX : 0) | (blockFlags ? BLOCK_FLAGS : 0));
         block.putInt(checksum(block.view(), header, map, record));
     }
 
@@ -54,7 +59,8 @@ public record ChecksumTrailer(long salt, long step, long earlierAttributes, bool
                 block.getLong(at + 8),
                 block.getLong(at + 16),
                 (flags & PAGE_CHECKSUMS) != 0,
-                (flags & MIN_MAX) != 0);
+                (flags & MIN_MAX) != 0,
+                (flags & BLOCK_FLAGS) != 0);
     }
 
     /** Returns whether a step's metadata and its entries in the index match the checksum in its trailer. */

@@ -97,8 +97,10 @@ public final class RecordWriter {
         }
         FfsStruct.Field minMax = arrayLayout.minMax();
         if (minMax != null) {
+            // No pointer leads to the flags, so ADIOS2 does not see them.
             FfsRecordFrame.point(out, at + minMax.offset())
-                    .put(places.minMax(variable), 2 * declaration.type().size() * blocks);
+                    .put(places.minMax(variable), 2 * declaration.type().size() * blocks)
+                    .put(places.flags(variable), blocks);
         }
     }
 

@@ -182,7 +182,7 @@ final class CommitLog implements AutoCloseable {
                 StepRecord.append(records, out.ends().metadata(), block.size() + (long) ChecksumTrailer.SIZE, bases);
         AttributeChain next = attributes.isEmpty() ? chain : chain.with(step, attributes);
         long earlierAttributes = attributes.isEmpty() ? chain.last() : next.earlier();
-        new ChecksumTrailer(salt, step, earlierAttributes, settings.checksums(), settings.minMax())
+        new ChecksumTrailer(salt, step, earlierAttributes, settings.checksums(), settings.minMax(), true)
                 .seal(block, header, current, record);
         out.append(formats.view(), block.view(), records.view(), settings.durability() == Settings.Durability.STEP);
         map = current;
