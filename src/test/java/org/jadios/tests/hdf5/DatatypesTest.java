@@ -220,6 +220,8 @@ class DatatypesTest {
                     .hasMessageContainingAll("'/ragged/items'", "damaged.h5");
         }
         assertThat(Cli.finding("verify", damaged)).contains("'/ragged'", "'/tracks'");
+        assertThat(Adios.create().declareIO("verify").verify(damaged).damage())
+                .anyMatch(line -> line.startsWith("attribute 'ragged' is left out"));
     }
 
     @Test

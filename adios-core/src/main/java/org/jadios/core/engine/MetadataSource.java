@@ -42,7 +42,7 @@ public interface MetadataSource extends AutoCloseable {
         return "";
     }
 
-    /** Returns faults that the open found and that hide nothing from a reader, which only verification calls damage. */
+    /** Returns faults that the open found and that hide no step from a reader, which only verification calls damage. */
     default List<String> harmlessDamage() {
         return List.of();
     }

@@ -2,9 +2,10 @@ package org.jadios.core.read;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
@@ -182,13 +183,13 @@ record OpenDataset(
         }
         out.putString(summary.formatVersion()).putString(source.layout()).putString(summary.producer());
         out.putBoolean(summary.columnMajor()).putBoolean(summary.flattened()).putBoolean(summary.unclosed());
-        List<String> notices = new ArrayList<>(summary.damage());
+        Set<String> notices = new LinkedHashSet<>(summary.damage());
         notices.addAll(source.harmlessDamage());
         if (!stream) {
             // A stream expects a running writer and an unfinished step, so it gets no notices about them.
             notices.addAll(summary.notices());
         }
-        return out.putStrings(notices).toArray();
+        return out.putStrings(List.copyOf(notices)).toArray();
     }
 
     /**

@@ -86,6 +86,7 @@ public final class Verifier {
         List<String> lines = new ArrayList<>();
         unchecked.forEach((what, where) -> lines.add("step " + where + ": " + what));
         List<String> notices = new ArrayList<>(source.summary().notices());
+        notices.removeAll(damage);
         oddities.values().forEach(oddity -> notices.add("step " + oddity.steps + ", " + oddity.first));
         return new Report(steps, checkedBytes, List.copyOf(damage), List.copyOf(lines), List.copyOf(notices));
     }

@@ -47,12 +47,14 @@ public final class Hdf5Object {
      *
      * @param offsets where the elements of each lie in the file
      * @param skipped a line for each attribute that cannot be decoded
+     * @param damage those of the lines whose attribute is damaged
      * @param messages all of them as they are stored, also the skipped ones
      */
     public record AttributeSet(
             Map<String, Attribute> byName,
             Map<String, Long> offsets,
             List<String> skipped,
+            List<String> damage,
             Map<String, byte[]> messages) {
         /** Returns whether an attribute's name is tagged as UTF-8. jadios tags every name so; other programs rarely do. */
         public boolean hasUtf8Name(String name) {
@@ -180,7 +182,8 @@ public final class Hdf5Object {
 
     /** Decodes the attributes. One that cannot be decoded costs no other. */
     public AttributeSet attributes() {
-        AttributeSet set = new AttributeSet(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new LinkedHashMap<>());
+        AttributeSet set = new AttributeSet(
+                new HashMap<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>());
         try {
             for (ObjectHeader.Message message : header.attributeMessages(new AddressSpace(file))) {
                 decode(message, set);
@@ -211,7 +214,11 @@ public final class Hdf5Object {
                     || !(failure instanceof DamagedException || failure instanceof UnsupportedException)) {
                 throw e;
             }
-            into.skipped.add("attribute '" + name + "' is left out: " + failure.getMessage());
+            String line = "attribute '" + name + "' is left out: " + failure.getMessage();
+            into.skipped.add(line);
+            if (failure instanceof DamagedException) {
+                into.damage.add(line);
+            }
         }
     }
 }

@@ -36,4 +36,7 @@ public interface FileSteps {
 
     /** Returns a line for each thing in the file that a reader does not show. */
     List<String> notices();
+
+    /** Returns a line for each attribute or object of another program that is damaged, and costs nothing else. */
+    List<String> isolatedDamage();
 }

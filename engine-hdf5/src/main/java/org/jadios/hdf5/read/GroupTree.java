@@ -38,6 +38,9 @@ final class GroupTree {
     final Map<String, Attribute> attributes = new HashMap<>();
     final List<String> notices = new ArrayList<>();
 
+    /** A line for each attribute or object that is damaged, and costs nothing else. */
+    final List<String> damage = new ArrayList<>();
+
     /** The links of each group, as {@link StepListing} has them. */
     final Map<String, Set<String>> names = new HashMap<>();
 
@@ -169,6 +172,9 @@ final class GroupTree {
         }
         for (String line : set.skipped()) {
             notices.add(owner + ": " + line);
+        }
+        for (String line : set.damage()) {
+            damage.add(owner + ": " + line);
         }
     }
 }

@@ -102,6 +102,11 @@ public final class Hdf5Metadata implements MetadataSource {
                 damage == null ? List.of() : List.of(damage));
     }
 
+    @Override
+    public List<String> harmlessDamage() {
+        return shown.steps().isolatedDamage();
+    }
+
     /** Returns the classes that decoding a step and an array takes, in the order of their use. */
     public static List<Class<?>> decoderClasses() {
         List<Class<?>> classes = new ArrayList<>(Hdf5Object.decoderClasses());

@@ -275,4 +275,10 @@ public final class JournalSteps implements FileSteps {
     public List<String> notices() {
         return Stream.concat(root.notices().stream(), tree.notices.stream()).toList();
     }
+
+    @Override
+    public List<String> isolatedDamage() {
+        return Stream.concat(root.attributes().damage().stream(), tree.damage.stream())
+                .toList();
+    }
 }

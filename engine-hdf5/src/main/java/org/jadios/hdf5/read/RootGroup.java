@@ -63,7 +63,7 @@ public final class RootGroup {
             return new RootGroup(
                     file,
                     file.unverifiedRoot(),
-                    new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), Map.of()),
+                    new Hdf5Object.AttributeSet(new HashMap<>(), Map.of(), List.of(), List.of(), Map.of()),
                     null);
         }
     }

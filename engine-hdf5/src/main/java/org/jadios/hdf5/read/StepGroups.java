@@ -250,4 +250,13 @@ public final class StepGroups implements FileSteps {
         }
         return notices;
     }
+
+    @Override
+    public List<String> isolatedDamage() {
+        List<String> damage = new ArrayList<>(root.attributes().damage());
+        if (!root.isStepped()) {
+            damage.addAll(open(0).tree().damage);
+        }
+        return damage;
+    }
 }
