@@ -218,7 +218,7 @@ with h5py.File("unreadable.h5", "w") as h5:
     for _ in range(40):
         deep = np.dtype([("inner", deep)])
     h5["g"].attrs["too deep"] = np.zeros(1, deep)
-describe("unreadable.h5", ["/g/" + name for name in "szip unknown".split()], ["too deep"])
+describe("unreadable.h5", ["/g/unknown"], ["too deep"])
 
 for name, flavour in ("climate.nc", "NETCDF4"), ("classic.nc", "NETCDF4_CLASSIC"):
     with netCDF4.Dataset(name, "w", format=flavour) as nc:

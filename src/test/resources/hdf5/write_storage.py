@@ -17,6 +17,7 @@ small = "small" in sys.argv[2:]
 random = np.random.default_rng(1)
 library = ctypes.CDLL(h5p.__file__)
 ENDLESS = h5s.UNLIMITED
+RECORD = np.dtype([("id", "i4"), ("mass", ">f8")])
 
 
 def call(function, plist, *arguments):
@@ -154,6 +155,7 @@ def write_sources():
         h5.create_dataset("grown", data=numbers(7, 3), maxshape=(None, 3), chunks=(2, 3))
         h5.create_dataset("wider", data=numbers(3, 5), maxshape=(3, None), chunks=(2, 3))
         h5["scalar"] = np.int32(5)
+        h5["records"] = np.array([(1, 2.5), (3, 4.5)], RECORD)
         h5["link"] = h5py.SoftLink("/flat")
     for block in range(3):
         with h5py.File(f"sources/frame{block}.h5", "w") as h5:
@@ -176,6 +178,7 @@ def virtuals(h5):
     virtual(h5, "overlapping", a, "i4", [(select(a), other, "flat", select(a)), (select(a, ((1, 2), (2, 3))), ".", "own", select(a, ((0, 0), (3, 2))))])
     virtual(h5, "nested", (6, 17), "f8", [(select((6, 17)), ".", "interleaved", select((13, 17), ((3, 0), (6, 17))))])
     virtual(h5, "scalar", (), "i4", [(h5s.create(h5s.SCALAR), other, "scalar", h5s.create(h5s.SCALAR))])
+    virtual(h5, "records", (2,), RECORD, [(select((2,)), other, "records", select((2,)))])
     rows, columns = (ENDLESS, 3), (3, ENDLESS)
     every_row = lambda shape=(4, 3), most=rows: select(shape, ((0, 0), (1, 1), (1, 1), (ENDLESS, 3)), most=most)
     virtual(h5, "grown", (4, 3), "i4", [(every_row(), other, "grown", every_row())], rows)
@@ -262,3 +265,6 @@ with h5py.File("external.h5", "w") as h5:
     h5["loop"] = h5py.ExternalLink("external.h5", "/loop")
 with h5py.File("family%d.h5", "w", driver="family", memb_size=2048) as h5:
     h5["v"] = numbers(2000)
+for version in "earliest", "latest":
+    with h5py.File("split-" + version, "w", driver="split", libver=version) as h5:
+        h5["v"] = numbers(20)

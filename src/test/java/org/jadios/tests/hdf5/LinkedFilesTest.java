@@ -14,6 +14,7 @@ import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.ThreadRanks;
 import org.jadios.UnsupportedException;
+import org.jadios.cli.testing.Cli;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Log;
 import org.junit.jupiter.api.BeforeAll;
@@ -132,6 +133,16 @@ class LinkedFilesTest {
             assertThat(in.findVariable("/link")).isEmpty();
             assertThat(log.lines()).singleElement().asString().contains("/link", "moved-away.h5");
         }
+    }
+
+    @Test
+    void bplsListsPastAMissingSourceAndTakesTheParameter() {
+        assertThat(Cli.bpls(dir.resolve("data/missing.h5"), "-l").checkedOut())
+                .contains("/half")
+                .containsPattern("/short +\\{2} = 1 / 2");
+        assertThat(Cli.bpls(dir.resolve("data/main.h5"), "-d /virtual/up -P LinkFolder=" + dir)
+                        .checkedOut())
+                .contains("1 2 3 4");
     }
 
     @Test

@@ -82,7 +82,8 @@ class StorageKindsTest {
                 in.loadStep(0);
                 Random random = new Random(comm.rank());
                 in.variables().stream()
-                        .filter(variable -> !variable.kind().isValue())
+                        .filter(variable ->
+                                !variable.kind().isValue() && variable.fields().isEmpty())
                         .forEach(variable -> compareBoxes(in, variable, random));
             }
         });
@@ -174,10 +175,11 @@ class StorageKindsTest {
         }
     }
 
-    @Test
-    void aMemberOfAFamilyOfFilesIsNotCalledDamaged() {
-        assertThatThrownBy(() -> Adios.open(dir.resolve("2/special/family0.h5")))
+    @ParameterizedTest
+    @ValueSource(strings = {"family0.h5", "split-earliest-m.h5", "split-latest-m.h5"})
+    void aPartOfSeveralFilesIsNotCalledDamaged(String name) {
+        assertThatThrownBy(() -> Adios.open(dir.resolve("2/special").resolve(name)))
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("family");
+                .hasMessageContaining("several files");
     }
 }

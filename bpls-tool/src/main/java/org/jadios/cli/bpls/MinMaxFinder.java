@@ -5,6 +5,8 @@ import java.util.Optional;
 import org.jadios.Block;
 import org.jadios.Box;
 import org.jadios.MinMax;
+import org.jadios.NotFoundException;
+import org.jadios.UnsupportedException;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
 import org.jadios.cli.data.VariablePart;
@@ -53,8 +55,14 @@ final class MinMaxFinder {
         } else {
             elementsRead += length;
             VariablePart part = VariablePart.of(in, variable, step, block);
-            for (Box piece : part.pieces()) {
-                addElements(part.with(piece).read());
+            try {
+                for (Box piece : part.pieces()) {
+                    addElements(part.with(piece).read());
+                }
+            } catch (NotFoundException | UnsupportedException e) {
+                // Elements that are out of reach, as in a missing file that this one names, must not end the listing.
+                System.getLogger("org.jadios").log(System.Logger.Level.WARNING, e.getMessage());
+                unknown = true;
             }
         }
     }

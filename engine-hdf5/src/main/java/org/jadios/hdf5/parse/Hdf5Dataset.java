@@ -25,7 +25,6 @@ public final class Hdf5Dataset {
     private final Hdf5File file;
     private final ObjectHeader header;
     private final ElementType element;
-    private final ByteBuffer datatype;
     private final Dataspace dataspace;
     private final long bytes;
     private final List<Filter> filters = new ArrayList<>();
@@ -37,8 +36,7 @@ public final class Hdf5Dataset {
     Hdf5Dataset(Hdf5File file, AddressSpace space, ObjectHeader header) {
         this.file = file;
         this.header = header;
-        datatype = header.require(space, HeaderMessage.DATATYPE);
-        element = ElementType.decode(space, datatype.duplicate().order(ByteOrder.LITTLE_ENDIAN));
+        element = ElementType.decode(space, header.require(space, HeaderMessage.DATATYPE));
         dataspace = Dataspace.decode(space, header.require(space, HeaderMessage.DATASPACE));
         extents = dataspace.extents();
         bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
@@ -63,14 +61,6 @@ public final class Hdf5Dataset {
     /** Returns the file that holds the dataset. */
     public Hdf5File file() {
         return file;
-    }
-
-    /** Returns whether another dataset stores its elements in the same way. */
-    public boolean hasDatatypeOf(Hdf5Dataset other) {
-        // A header of version 1 pads its messages.
-        int common = Math.min(datatype.remaining(), other.datatype.remaining());
-        return datatype.slice(0, common).equals(other.datatype.slice(0, common))
-                || (element.type() != DataType.STRUCT && element.equals(other.element));
     }
 
     /** Returns the extents: none for a scalar, and a single 0 for a null dataspace. */
@@ -174,7 +164,7 @@ public final class Hdf5Dataset {
                 AddressSpace space = new AddressSpace(file);
                 return new DataLayout.External(
                         ExternalSegment.decodeAll(space, header.require(space, HeaderMessage.EXTERNAL_FILES), bytes));
-            } else if (layout.size != -1 && layout.size != bytes) {
+            } else if (layout.address != -1 && layout.size != -1 && layout.size != bytes) {
                 throw new DamagedException("it has %s bytes, but its extents need %s".formatted(layout.size, bytes));
             }
         } catch (RuntimeException e) {

@@ -106,11 +106,16 @@ public final class Hdf5File {
     }
 
     private void checkIsOneFile() {
-        boolean namesDriver = superblock.driverBlock() != -1
-                || (superblock.extension() != -1
-                        && new SuperblockExtension(new AddressSpace(this), superblock.extension()).namesDriver());
-        if (namesDriver && stamp == null && !hasDamagedStamp() && (isTruncated() || rootAddress >= size)) {
-            throw new UnsupportedException("HDF5's family or multi driver has spread it over several files");
+        String driver = superblock.extension() == -1
+                ? ""
+                : new SuperblockExtension(new AddressSpace(this), superblock.extension()).driver();
+        long block = superblock.driverBlock();
+        if (block > 0 && holds(base + block, 2 * Long.BYTES)) {
+            driver = AddressSpace.text(new AddressSpace(this).map(block + Long.BYTES, Long.BYTES));
+        }
+        // A family of one member is a whole file.
+        if (driver.equals("NCSAmult") || (driver.equals("NCSAfami") && isTruncated())) {
+            throw new UnsupportedException("HDF5's family, multi or split driver has spread it over several files");
         }
     }
 

@@ -24,9 +24,11 @@ final class SuperblockExtension {
         }
     }
 
-    /** Returns whether a driver may have spread the file over several. */
-    boolean namesDriver() {
-        return header.find(DRIVER_INFO) != null;
+    /** Returns the name of the driver that may have spread the file over several, or an empty string. */
+    String driver() {
+        return header.find(DRIVER_INFO) == null
+                ? ""
+                : AddressSpace.text(header.require(space, DRIVER_INFO).slice(1, Long.BYTES));
     }
 
     /** Returns the heap of the shared messages of a type. */

@@ -2,7 +2,10 @@ package org.jadios.hdf5.read;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jadios.core.engine.StoredType;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.NumberWidening;
@@ -36,7 +39,7 @@ final class ElementConversion {
         ElementType to = target.element();
         if (to.refersToFile() && !source.file().path().equals(target.file().path())) {
             throw new UnsupportedException("its elements refer to objects or heaps of another file");
-        } else if (source.hasDatatypeOf(target)) {
+        } else if (areAlike(from.stored(), to.stored())) {
             return null;
         }
         boolean numbers = COMPLEX.contains(from.type()) ? COMPLEX.contains(to.type()) : isNumber(from) && isNumber(to);
@@ -45,6 +48,24 @@ final class ElementConversion {
                     "its type differs from that of the virtual dataset, and cannot be converted");
         }
         return new ElementConversion(from, to);
+    }
+
+    private static boolean areAlike(StoredType a, StoredType b) {
+        boolean alike = a.form() == b.form()
+                && a.type() == b.type()
+                && a.size() == b.size()
+                && a.order().equals(b.order())
+                && Objects.equals(a.conversion(), b.conversion())
+                && Arrays.equals(a.extents(), b.extents())
+                && a.members().size() == b.members().size();
+        for (int i = 0; alike && i < a.members().size(); i++) {
+            StoredType.Member first = a.members().get(i);
+            StoredType.Member second = b.members().get(i);
+            alike = first.name().equals(second.name())
+                    && first.offset() == second.offset()
+                    && areAlike(first.type(), second.type());
+        }
+        return alike;
     }
 
     private static boolean isNumber(ElementType element) {
