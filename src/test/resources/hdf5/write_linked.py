@@ -29,13 +29,13 @@ def virtual(h5, name, *sources):
     h5.create_virtual_dataset(name, layout)
 
 
-def series(h5, name, *patterns):
+def series(h5, name, *patterns, file="."):
     """Each pattern gives every len(patterns)-th block of four elements."""
     plist = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
     space = h5py.h5s.create_simple((0,), (h5py.h5s.UNLIMITED,))
     for i, pattern in enumerate(patterns):
         space.select_hyperslab((4 * i,), (h5py.h5s.UNLIMITED,), (4 * len(patterns),), (4,))
-        plist.set_virtual(space, b".", pattern.encode(), h5py.h5s.create_simple((4,)))
+        plist.set_virtual(space, file.encode(), pattern.encode(), h5py.h5s.create_simple((4,)))
     h5py.h5d.create(h5.id, name.encode(), h5py.h5t.STD_I32LE, space, plist)
 
 
@@ -46,6 +46,8 @@ with h5py.File("data/main.h5", "w") as h5:
         "absolute inside": os.path.abspath("data/sub/source"),
         "symlink inside": "alias",
         "moved": "/no such folder/moved",
+        "from the working directory": "data/sub/source",
+        "private from the working directory": "private/source",
         "up": "../private/source",
         "down and up": "sub/../../private/source",
         "longer name": "../data-more/source",
@@ -78,3 +80,6 @@ with h5py.File("data/missing.h5", "w") as h5:
         h5[name] = np.array([1, 2, 3, 4], "i4")
     series(h5, "gap", "even%b", "odd%b")
     series(h5, "no series", "none%b")
+    series(h5, "no folders", "v", file="/gone/%b/moved.h5")
+    os.symlink("circle.h5", "data/circle.h5")
+    h5["circle"] = h5py.ExternalLink("circle.h5", "v")

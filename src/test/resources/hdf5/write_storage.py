@@ -84,6 +84,11 @@ def indexes(h5):
         call("H5Pset_chunk_opts", plist, 2)
         space = h5s.create_simple((5, 7), tuple(n or ENDLESS for n in most))
         h5py.Dataset(h5d.create(h5.id, b"plain edges " + name.encode(), h5t.STD_I32LE, space, plist))[...] = numbers(5, 7)
+    never = h5p.create(h5p.DATASET_CREATE)
+    never.set_chunk((2,))
+    never.set_fill_value(np.array(7, "i4"))
+    never.set_fill_time(h5d.FILL_TIME_NEVER)
+    h5py.Dataset(h5d.create(h5.id, b"never filled", h5t.STD_I32LE, h5s.create_simple((6,)), never))[:2] = 1
     shrunk = h5.create_dataset("shrunk", data=numbers(9, 9), chunks=(2, 2), maxshape=(None, None))
     shrunk.resize((3, 5))
     shrunk.resize((6, 6))

@@ -14,9 +14,12 @@ import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.ThreadRanks;
 import org.jadios.UnsupportedException;
+import org.jadios.cli.bpls.Bpls;
 import org.jadios.cli.testing.Cli;
 import org.jadios.tests.steps.Steps;
+import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Log;
+import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -80,6 +83,19 @@ class LinkedFilesTest {
         }
     }
 
+    /** h5py stores the name by which the source was opened. */
+    @Test
+    void aNameMayStartAtTheWorkingDirectoryButNotLeaveTheTree() {
+        List<String> bpls = List.of("env", "-C", dir.toString());
+        String out = Command.run(
+                        bpls, Tools.java(Bpls.class), List.of("-l", "data/main.h5", "-e", ".*working directory"))
+                .checkedOut();
+        for (String way : WAYS) {
+            assertThat(out).containsPattern(way + "from the working directory +\\{4} = 1 / 4");
+            assertThat(out).contains(way + "private from").doesNotContainPattern(way + "private from.*1 / 4");
+        }
+    }
+
     @Test
     void theLimitHoldsForLinkedFilesAndForTheAllowedFolder() {
         assertThatThrownBy(() -> read("data/main.h5", "/second hand")).hasMessageContaining("outside the folder");
@@ -112,6 +128,8 @@ class LinkedFilesTest {
         "/no dataset, no object w",
         "/gap, even1",
         "/no series, none0",
+        "/no folders, /gone/%b",
+        "/circle, circle.h5",
         "/too short, [2]",
         "/itself, their own sources"
     })

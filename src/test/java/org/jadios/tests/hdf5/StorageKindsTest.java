@@ -171,7 +171,9 @@ class StorageKindsTest {
                     .containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
             assertThat(in.get(in.variable("/half written", INT16), Selection.all()))
                     .containsExactly(7, 7, 0, 0);
-            assertThat(log.lines()).singleElement().asString().contains("/loop", "loop of links");
+            assertThat(log.lines()).hasSize(2);
+            assertThat(log.lines().get(0)).contains("/loop", "loop of links");
+            assertThat(log.lines().get(1)).contains("c.bin has 4 bytes", "zeros");
         }
     }
 

@@ -10,6 +10,7 @@ import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
+import org.jadios.UnsupportedException;
 import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.HeaderMessage;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Hdf5Dataset {
     /** An index with room for more chunks than this is searched as they are read, and not read whole beforehand. */
     private static final int FEW_CHUNKS = 256;
+
+    private static final int FILL_NEVER = 1;
 
     private final Hdf5File file;
     private final ObjectHeader header;
@@ -39,7 +42,7 @@ public final class Hdf5Dataset {
         element = ElementType.decode(space, header.require(space, HeaderMessage.DATATYPE));
         dataspace = Dataspace.decode(space, header.require(space, HeaderMessage.DATASPACE));
         extents = dataspace.extents();
-        bytes = Math.multiplyExact(Box.ofCount(extents).elementCount(), element.size());
+        bytes = countBytes(extents, element.size());
         if (header.find(HeaderMessage.FILTERS) != null) {
             FilterPipeline pipeline = FilterPipeline.decode(header.require(space, HeaderMessage.FILTERS));
             for (Filter filter : pipeline.filters()) {
@@ -53,6 +56,22 @@ public final class Hdf5Dataset {
         }
     }
 
+    /** Returns the bytes of an array, and fails if they are too many to count. */
+    static long countBytes(long[] extents, int elementSize) {
+        long product = elementSize;
+        for (long extent : extents) {
+            product = extent == 0 ? 0 : product;
+        }
+        for (long extent : extents) {
+            if (extent > 0 && product > Long.MAX_VALUE / extent) {
+                throw new UnsupportedException(
+                        "its extents " + Arrays.toString(extents) + " pass the limit of 2^63 - 1 bytes");
+            }
+            product *= extent;
+        }
+        return product;
+    }
+
     /** Returns the type of the elements. */
     public ElementType element() {
         return element;
@@ -61,6 +80,35 @@ public final class Hdf5Dataset {
     /** Returns the file that holds the dataset. */
     public Hdf5File file() {
         return file;
+    }
+
+    /** Returns the address of the header. */
+    public long address() {
+        return header.address();
+    }
+
+    /**
+     * Returns a digest of the type of the elements and of where they are stored. It stays the same while they are written, while
+     * the dataset grows, and when it gets attributes.
+     */
+    public int storageDigest() {
+        LayoutMessage layout = layout();
+        return Arrays.hashCode(new long[] {
+            element.type().name().hashCode(),
+            element.size(),
+            element.order().toString().hashCode(),
+            Arrays.hashCode(dataspace.maxExtents()),
+            filterNames.hashCode(),
+            Arrays.hashCode(layout.chunkShape),
+            layout.kind,
+            layout.address,
+            layout.size
+        });
+    }
+
+    /** Returns whether nothing has been stored for the elements in this file. */
+    public boolean isUnallocated() {
+        return layout().address == -1;
     }
 
     /** Returns the extents: none for a scalar, and a single 0 for a null dataspace. */
@@ -241,7 +289,7 @@ public final class Hdf5Dataset {
         }
     }
 
-    /** Returns the fill value's size and bytes, or null if there is none. */
+    /** Returns the fill value's size and bytes, or null if there is none or it is never to be used. */
     private @Nullable ByteBuffer storedFillValue(AddressSpace space) {
         if (header.find(HeaderMessage.FILL_VALUE) == null) {
             return header.find(HeaderMessage.OLD_FILL_VALUE) == null
@@ -251,6 +299,9 @@ public final class Hdf5Dataset {
         ByteBuffer message = header.require(space, HeaderMessage.FILL_VALUE);
         boolean recent = message.get(0) == 3;
         boolean defined = recent ? (message.get(1) & 32) != 0 : message.get(3) != 0;
-        return defined ? message.position(recent ? 2 : 4) : null;
+        int fillTime = recent ? message.get(1) >> 2 & 3 : message.get(2);
+        // HDF5 fills the gaps of a virtual dataset whatever the time says.
+        boolean applies = defined && (fillTime != FILL_NEVER || layout().kind == LayoutMessage.VIRTUAL);
+        return applies ? message.position(recent ? 2 : 4) : null;
     }
 }

@@ -63,8 +63,8 @@ public final class LinkedFiles {
     }
 
     /**
-     * Returns the real path of a file that an HDF5 file names. A relative name starts at that file's folder. As in HDF5, an
-     * absolute name that leads nowhere is taken to have moved to that folder.
+     * Returns the real path of a file that an HDF5 file names. As in HDF5, a relative name starts at that file's folder or else
+     * at the working directory, and an absolute name that leads nowhere is taken to have moved to that folder.
      *
      * @throws NotFoundException if there is no such file
      * @throws UnsupportedException if it lies outside the allowed folders
@@ -78,6 +78,8 @@ public final class LinkedFiles {
         StoragePath path = sibling(from, name);
         if (!path.isFile() && isAbsolute(name)) {
             path = sibling(from, name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1));
+        } else if (!path.isFile() && from.path().nativePath().isPresent()) {
+            path = StoragePath.of(Path.of(name));
         }
         if (!path.isFile()) {
             throw new NotFoundException("the file " + name + ", to which " + from.path() + " refers, is missing");
@@ -91,6 +93,11 @@ public final class LinkedFiles {
         }
         found.put(reference, real);
         return real;
+    }
+
+    /** Returns whether a file is found without being taken to have moved. */
+    boolean liesAsNamed(Hdf5File from, String name) {
+        return !isAbsolute(name) || sibling(from, name).isFile();
     }
 
     private static StoragePath sibling(Hdf5File from, String name) {

@@ -11,6 +11,7 @@ import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.hdf5.parse.StoredSelection.Unlimited;
+import org.jadios.storage.MemoryBudget;
 
 /**
  * Works out the extents of a virtual dataset, and which source each of its parts comes from. An unlimited mapping reaches as far
@@ -19,6 +20,9 @@ import org.jadios.hdf5.parse.StoredSelection.Unlimited;
 public final class VirtualLayout {
     /** How deeply virtual datasets may be the sources of others. */
     public static final int MAX_NESTING = 16;
+
+    /** About how many bytes of heap one source of a series takes. */
+    private static final long PART_BYTES = 1024;
 
     private final Hdf5File file;
     private final LinkResolver links;
@@ -58,7 +62,7 @@ public final class VirtualLayout {
             if (elements == null
                     || elements.ndim() != Math.max(1, extents.length)
                     || (elements.elementCount() != target.elementCount() && !hasOnlyMoreRows(extents))) {
-                throw new DamagedException(
+                throw new NotFoundException(
                         "its extents " + Arrays.toString(extents) + " do not fit the part that is mapped from it");
             }
             return elements;
@@ -122,8 +126,7 @@ public final class VirtualLayout {
                 extents[d] = unlimited[d] ? Math.max(extents[d], bounds.end(d)) : extents[d];
             }
         }
-        long unused = Math.multiplyExact(
-                Box.ofCount(extents).elementCount(), dataset.element().size());
+        long unused = Hdf5Dataset.countBytes(extents, dataset.element().size());
         allSeries.forEach(this::addMissingBlocks);
     }
 
@@ -165,11 +168,20 @@ public final class VirtualLayout {
         if (!mapping.isSeries()) {
             throw new DamagedException("an unlimited mapping has a single limited source");
         }
+        boolean namesDatasets = VirtualMapping.hasNumber(mapping.dataset());
+        Hdf5Object previous = null;
         for (long block = 0; ; block++) {
             Part part =
                     new Part(mapping, block, mapping.source(), target.part(block, target.block()[target.dimension()]));
             try {
-                Hdf5Object unused = find(part.file, part.dataset);
+                Hdf5Object source = find(part.file, part.dataset);
+                // All the folders of "/gone/%b/a.h5" would be taken to have moved to one, without end.
+                if (!namesDatasets
+                        && source.equals(previous)
+                        && !file.linkedFiles().liesAsNamed(file, part.file)) {
+                    throw new UnsupportedException("the folders of its sources " + mapping.file() + " are missing");
+                }
+                previous = source;
             } catch (NotFoundException e) {
                 if (block == 0) {
                     throw e;
@@ -177,6 +189,7 @@ public final class VirtualLayout {
                 return new Series(mapping, target, block);
             }
             parts.add(part);
+            MemoryBudget.ONE_ALLOCATION.admit(PART_BYTES * parts.size(), "The list of its sources");
         }
     }
 

@@ -51,7 +51,11 @@ record VirtualMapping(String file, String dataset, StoredSelection source, Store
 
     /** Returns whether each block of the target has a source of its own. */
     boolean isSeries() {
-        return !expand(file, 0).equals(expand(file, 1)) || !expand(dataset, 0).equals(expand(dataset, 1));
+        return hasNumber(file) || hasNumber(dataset);
+    }
+
+    static boolean hasNumber(String pattern) {
+        return !expand(pattern, 0).equals(expand(pattern, 1));
     }
 
     /** Returns a name with a block's number for {@code %b}, and a percent sign for two. */

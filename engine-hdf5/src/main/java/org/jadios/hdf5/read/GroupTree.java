@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
@@ -60,10 +61,15 @@ final class GroupTree {
      * @param ours whether jadios wrote the step, so that a fault is damage to it rather than one odd object
      */
     GroupTree(RootGroup root, Hdf5Object group, String prefix, boolean ours) {
+        this(root, group, group.links(), prefix, ours);
+    }
+
+    /** Walks some links of a group. */
+    GroupTree(RootGroup root, Hdf5Object group, Map<String, GroupLink> links, String prefix, boolean ours) {
         resolver = new LinkResolver(root.group());
         this.prefix = prefix;
         this.ours = ours;
-        walk(group, prefix);
+        walk(group, links, prefix);
         for (Map.Entry<String, Hdf5Object> dataset : withDimensions.entrySet()) {
             addDimensionList(dataset.getKey(), dataset.getValue());
         }
@@ -94,8 +100,7 @@ final class GroupTree {
         }
     }
 
-    private void walk(Hdf5Object group, String groupPath) {
-        Map<String, GroupLink> links = resolver.linksOf(group);
+    private void walk(Hdf5Object group, Map<String, GroupLink> links, String groupPath) {
         repeats += entered.add(group) ? 0 : links.size() + 1;
         if (ancestors.contains(group) || ancestors.size() > Hdf5Names.MAX_DEPTH || repeats > MAX_REPEATS) {
             notices.add("group " + groupPath + " is left out: it is linked in a loop, or nested too deeply");
@@ -120,17 +125,27 @@ final class GroupTree {
                 if (ours && e instanceof DamagedException) {
                     throw Failures.within(path, e);
                 }
-                String reason = Failures.describe(e);
-                specs.put(name(path), new VariableSpec<>(name(path), DataType.STRUCT, Kind.GLOBAL_ARRAY, 1, reason));
-                members.remove(name(path));
+                addUnreadable(path, e);
+            } catch (AdiosException e) {
+                // Another file that cannot be read, as for lack of permission, costs only what lies in it.
+                if (link.getValue().address() != -1 && group.file().route().isEmpty()) {
+                    throw e;
+                }
+                addUnreadable(path, e);
             }
         }
         ancestors.pop();
     }
 
+    private void addUnreadable(String path, AdiosException failure) {
+        String reason = Failures.describe(failure);
+        specs.put(name(path), new VariableSpec<>(name(path), DataType.STRUCT, Kind.GLOBAL_ARRAY, 1, reason));
+        members.remove(name(path));
+    }
+
     private void visit(Hdf5Object object, String path, Map<String, GroupLink> siblings) {
         if (object.isGroup()) {
-            walk(object, path);
+            walk(object, resolver.linksOf(object), path);
             addAttributes(name(path), object.attributes());
         } else if (!object.isDataset()) {
             // A named datatype.

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Set;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
@@ -17,6 +18,7 @@ import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.Hdf5Checksums;
 import org.jadios.hdf5.parse.DataLayout;
+import org.jadios.hdf5.parse.Hdf5Dataset;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.DecodedChunk;
@@ -97,7 +99,21 @@ public final class Hdf5Data implements DataSource {
 
     @Override
     public void checkUnchanged(StoredVariable variable) {
-        checkNonce(arrayOf(variable).checks());
+        StoredArray array = arrayOf(variable);
+        checkNonce(array.checks());
+        if (array.checks().header() != -1 && !hasSameHeader(array)) {
+            throw new AdiosException(pathOf(array) + " was overwritten while it was being read");
+        }
+    }
+
+    private boolean hasSameHeader(StoredArray array) {
+        try {
+            Hdf5Dataset now = fileOf(array).object(array.checks().header()).dataset();
+            return now.storageDigest() == array.checks().storageDigest();
+        } catch (DamagedException | UnsupportedException e) {
+            // It could be decoded when the variable was listed.
+            return false;
+        }
     }
 
     @Override

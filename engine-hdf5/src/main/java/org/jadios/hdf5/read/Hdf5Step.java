@@ -109,6 +109,9 @@ final class Hdf5Step implements StoredStep {
     GroupTree tree() {
         if (tree == null) {
             tree = new GroupTree(root, group, root.isStepped() ? "/" + Hdf5Names.step(number) : "", mark != null);
+            for (String notice : tree.notices) {
+                steps.warn(number, notice);
+            }
         }
         return tree;
     }

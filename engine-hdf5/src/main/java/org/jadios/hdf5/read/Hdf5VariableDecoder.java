@@ -133,7 +133,12 @@ final class Hdf5VariableDecoder {
         BlockInfo info = Objects.requireNonNullElse(
                 member.info(), new BlockInfo(member.spec().kind(), -1, dataset.isCompressed(), false));
         return array(
-                member.spec(), info, blocks, extents, StoredArray.of(member.path(), dataset, location, checks), verify);
+                member.spec(),
+                info,
+                blocks,
+                extents,
+                StoredArray.of(member.path(), dataset, location, checks.covering(dataset)),
+                verify);
     }
 
     /** Makes an array of its blocks and its stored elements, and fails unless the two fit. */

@@ -11,11 +11,13 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
+import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Attributes;
 import org.jadios.hdf5.layout.CommitRecord;
 import org.jadios.hdf5.layout.Hdf5Names;
 import org.jadios.hdf5.layout.JournalEntry;
 import org.jadios.hdf5.layout.StampedSuperblock;
+import org.jadios.hdf5.layout.StepMark;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
@@ -39,6 +41,7 @@ public final class RootGroup {
     private final Hdf5Object.AttributeSet attributes;
     private final Map<String, GroupLink> links;
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
+    private final Map<String, GroupLink> besideSteps = new HashMap<>();
     private final @Nullable Hdf5Object journal;
     private final boolean stepped;
     private final boolean counted;
@@ -171,16 +174,14 @@ public final class RootGroup {
         boolean ours = journal == null && (ofJadios1 || file.stamp() != null);
 
         for (Map.Entry<String, GroupLink> link : links.entrySet()) {
-            steps.put(Hdf5Names.stepOf(link.getKey()), link.getValue().address());
+            long step = Hdf5Names.stepOf(link.getKey());
+            if (step >= 0) {
+                steps.put(step, link.getValue().address());
+            } else if (link.getValue().path() == null && !link.getKey().equals(TORN_NAME)) {
+                besideSteps.put(link.getKey(), link.getValue());
+            }
         }
-        steps.remove(-1L);
-        stepped = journal == null
-                && (ours
-                        || (recorded == 0 && links.isEmpty())
-                        || (steps.containsKey(0L)
-                                && (counted
-                                        || file.object(Objects.requireNonNull(steps.get(0L)))
-                                                .isGroup())));
+        stepped = journal == null && (ours || (recorded == 0 && links.isEmpty()) || hasStepGroups(recorded));
         stepCount = !stepped
                 ? 1
                 : counted
@@ -195,6 +196,30 @@ public final class RootGroup {
         if (stepped) {
             attributes.byName().remove(Hdf5Names.STEP_COUNT);
         }
+    }
+
+    /**
+     * Returns whether a file that jadios was not the last to write has steps. Other programs also call groups Step0, Step100 and
+     * so on. Taking those for steps would hide the later ones, and let a repair remove them as unfinished.
+     */
+    private boolean hasStepGroups(long recorded) {
+        long address = steps.getOrDefault(0L, -1L);
+        if (address == -1) {
+            return false;
+        }
+        boolean unbroken = steps.lastKey() == steps.size() - 1 && recorded <= steps.size() && !steps.containsValue(-1L);
+        try {
+            Hdf5Object first = file.object(address);
+            return first.isGroup() && (unbroken || first.attributes().byName().containsKey(StepMark.NAME));
+        } catch (DamagedException | UnsupportedException e) {
+            // Whoever reads that step gets the error.
+            return unbroken;
+        }
+    }
+
+    /** Returns the root's links other than the steps and soft links, which lead to nothing new. */
+    Map<String, GroupLink> besideSteps() {
+        return besideSteps;
     }
 
     private @Nullable Hdf5Object findJournal() {

@@ -2,6 +2,7 @@ package org.jadios.hdf5.read;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,6 +12,7 @@ import org.jadios.Attribute;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Declaration;
+import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.Hdf5Checksums;
@@ -25,6 +27,8 @@ public final class StepGroups implements FileSteps {
     private final Hdf5Data data;
     private final boolean verify;
     private final @Nullable String notice;
+    private final Set<String> warnings = new HashSet<>();
+    private @Nullable GroupTree besideSteps;
     private @Nullable Hdf5Step recent;
     private @Nullable StepListing listing;
     private long attributesStep = -1;
@@ -60,7 +64,28 @@ public final class StepGroups implements FileSteps {
 
     @Override
     public StoredStep step(long step) {
-        return open(step);
+        GroupTree others = step == 0 ? besideSteps() : null;
+        return others == null
+                ? open(step)
+                : new StepWithRootObjects(
+                        open(step),
+                        others,
+                        new Hdf5VariableDecoder(root.file(), data, verify, StoredArray.Checks.NONE));
+    }
+
+    /** Returns what lies beside the step groups, or null. Where a step has lost its name to damage, it would pass for that. */
+    private @Nullable GroupTree besideSteps() {
+        if (besideSteps == null && root.isStepped() && !root.besideSteps().isEmpty() && root.linksAllSteps()) {
+            besideSteps = new GroupTree(root, root.group(), root.besideSteps(), "", false);
+        }
+        return besideSteps;
+    }
+
+    /** Logs a notice about an object in a step's group, unless the same object in another step has caused it. */
+    void warn(long step, String notice) {
+        if (root.isStepped() && warnings.add(notice.replace("/" + Hdf5Names.step(step) + "/", "/"))) {
+            Failures.warn(root.file().path() + ": " + notice);
+        }
     }
 
     private Hdf5Step open(long step) {
@@ -82,7 +107,9 @@ public final class StepGroups implements FileSteps {
 
     @Override
     public Map<String, Attribute> attributes(long step) {
-        Map<String, Attribute> all = new HashMap<>(step < 0 ? Map.of() : attributesOnObjects(step));
+        GroupTree others = besideSteps();
+        Map<String, Attribute> all = new HashMap<>(others == null ? Map.of() : others.attributes);
+        all.putAll(step < 0 ? Map.of() : attributesOnObjects(step));
         all.putAll(definedAttributes(step).byName());
         return all;
     }
@@ -247,6 +274,10 @@ public final class StepGroups implements FileSteps {
         }
         if (!root.isStepped()) {
             notices.addAll(open(0).tree().notices);
+        }
+        GroupTree others = besideSteps();
+        if (others != null) {
+            notices.addAll(others.notices);
         }
         return notices;
     }

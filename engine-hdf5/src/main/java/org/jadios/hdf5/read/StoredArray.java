@@ -37,9 +37,23 @@ record StoredArray(
      * @param checksums those of the stored chunks or of the pages, or null
      * @param checksumsAt the offset of the pages' checksums if they are read from the file as needed, otherwise -1
      * @param nonceAt the offset of the nonce of the step, or -1
+     * @param header the address of the header of a dataset that no nonce covers, or -1
+     * @param storageDigest that dataset's {@link Hdf5Dataset#storageDigest}
      */
-    record Checks(long @Nullable [] checksums, long checksumsAt, long nonceAt, long nonce) {
+    record Checks(
+            long @Nullable [] checksums, long checksumsAt, long nonceAt, long nonce, long header, int storageDigest) {
         static final Checks NONE = new Checks(null, -1, -1, 0);
+
+        Checks(long @Nullable [] checksums, long checksumsAt, long nonceAt, long nonce) {
+            this(checksums, checksumsAt, nonceAt, nonce, -1, 0);
+        }
+
+        /** Returns these checks and, unless the nonce covers a dataset, that of its header. */
+        Checks covering(Hdf5Dataset dataset) {
+            return (nonceAt != -1 && dataset.file().route().isEmpty()) || dataset.isUnallocated()
+                    ? this
+                    : new Checks(checksums, checksumsAt, nonceAt, nonce, dataset.address(), dataset.storageDigest());
+        }
 
         boolean hasChecksums() {
             return checksums != null || checksumsAt != -1;
@@ -116,6 +130,7 @@ record StoredArray(
             out.putLongs(checks.checksums);
         }
         out.putLong(checks.checksumsAt).putLong(checks.nonceAt).putLong(checks.nonce);
+        out.putLong(checks.header).putInt(checks.storageDigest);
     }
 
     static StoredArray readFrom(RankMessage.In in) {
@@ -128,6 +143,12 @@ record StoredArray(
                 in.getLongs(),
                 in.getList(in::getString),
                 DataLayout.get(in),
-                new Checks(in.getBoolean() ? in.getLongs() : null, in.getLong(), in.getLong(), in.getLong()));
+                new Checks(
+                        in.getBoolean() ? in.getLongs() : null,
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getInt()));
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jadios.AdiosException;
 import org.jadios.Box;
-import org.jadios.DamagedException;
+import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.BoxIndex;
@@ -238,7 +238,7 @@ final class VirtualArray {
                 long element = 0;
                 for (int d = 0; d < sourceIndex.length; d++) {
                     if (sourceIndex[d] > sourceExtents[d] - (d == sourceIndex.length - 1 ? length : 1)) {
-                        throw new DamagedException("its extents " + Arrays.toString(sourceExtents)
+                        throw new NotFoundException("its extents " + Arrays.toString(sourceExtents)
                                 + " are too small for the part that is mapped from it");
                     }
                     element = element * sourceExtents[d] + sourceIndex[d];

@@ -142,8 +142,10 @@ public record Steps(int columns, String options) {
 
     /** Compares one step. */
     public static void check(ReadEngine in, long step) {
+        // A dataset that a test has added beside the steps is named by its absolute path.
         assertThat(in.variables(step))
                 .extracting(Variable::name)
+                .filteredOn(name -> step > 0 || !name.startsWith("/"))
                 .containsExactly("cells", "e/ids", "field", "label", "number");
         assertThat(in.get(in.value("number", INT64), step)).isEqualTo(step);
         assertThat(in.attributes(step)).containsOnlyKeys("field/unit", "phase");
