@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * compression, and its system calls were planned by {@code PlainLoopPlan} before the process started.
  */
 final class PlainLoopDriver extends IoDriver {
+    private static final int PAGE = 4096;
+
     private final int[] writer;
     private final long[] position;
     private final int[] bytes;
@@ -140,7 +142,10 @@ final class PlainLoopDriver extends IoDriver {
 
         void move() throws IOException {
             if (buffers[number] == null) {
-                buffers[number] = ByteBuffer.allocateDirect(longestCall).order(ByteOrder.nativeOrder());
+                // The kernel copies at half the speed into a buffer that starts just after a page does.
+                buffers[number] = ByteBuffer.allocateDirect(longestCall + 2 * PAGE)
+                        .alignedSlice(PAGE)
+                        .order(ByteOrder.nativeOrder());
             }
             ByteBuffer buffer = buffers[number].clear();
             DoubleBuffer doubles = buffer.asDoubleBuffer();
