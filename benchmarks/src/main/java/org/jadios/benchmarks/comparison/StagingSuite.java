@@ -92,10 +92,11 @@ public final class StagingSuite {
         out.println(table);
         withoutPeer.ifPresent(reason -> out.println("Left out: " + reason + ".\n"));
         out.println(
-                "Medians, from the writer's array to the reader's. Both libraries have the same QueueLimit. ADIOS2 is "
+                "Medians, from the writer's array to the reader's. Both libraries have the same QueueLimit, and\n"
+ + "StatsLevel=0. ADIOS2 is "
                         + Adios2Installation.LATEST.release()
-                        + " from C++,\nwith DataTransport=WAN, and for large steps the faster of"
-                        + " preloading on and off. Plain TCP makes one write for each step.");
+                        + " from C++, with DataTransport=WAN, and for large steps the faster of\n"
+ + "preloading on and off. Plain TCP makes one write for each step.");
     }
 
     /** Without preloading, ADIOS2 stalls for 40 ms on a small step, so that is tried only for large ones. */
@@ -124,6 +125,8 @@ public final class StagingSuite {
         words.addAll(driver);
         Stream.of(folder.resolve("stream"), row.elements, row.steps, rounds, "QueueLimit=" + row.queueLimit)
                 .forEach(word -> words.add(word.toString()));
+        // That is ADIOS2's default in SST. jadios would otherwise compute min/max for readers that ask for none.
+        words.add("StatsLevel=0");
         parameters.forEach((key, value) -> words.add(key + "=" + value));
         Path times = folder.resolve("times");
         ChildProcesses.run(new ProcessBuilder(words).redirectOutput(times.toFile()));

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * needs that rank's bytes. Thread-safe.
  */
 final class SstData implements DataSource {
-    private static final Storage.Costs COSTS = new Storage.Costs(Duration.ofNanos(16_000), 2_048_000_000L, 4);
+    private static final Storage.Costs COSTS = new Storage.Costs(Duration.ofNanos(16_000), 2_048_000_000L, 8);
     private static final int LONGEST_REQUEST = 64 << 20;
     private static final int PLAUSIBLE_RATIO = 100;
     private static final int HARMLESS_BYTES = 16 << 20;
