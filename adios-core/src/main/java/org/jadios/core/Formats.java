@@ -86,7 +86,10 @@ final class Formats {
 
     private static RuntimeException notADataset(StoragePath dataset) {
         if (!dataset.exists()) {
-            return new NotFoundException("there is no such file or folder");
+            boolean streamed = dataset.nativePath().isPresent()
+                    && dataset.resolveSibling(dataset.name() + ".sst").exists();
+            return new NotFoundException("there is no such file or folder"
+                    + (streamed ? ", but an SST stream of that name: set the engine SST for the reader too" : ""));
         }
 
         if (dataset.isFolder() && holdsOnlyADraft(dataset)) {

@@ -78,6 +78,33 @@ class EngineSwitchTest {
         assertThat(folder.toFile().list()).hasSize(files);
     }
 
+    @ParameterizedTest
+    @CsvSource({"{Type: Null}, false", "NULL, false", "{Type: \"null\"}, false", "{Type: null}, true", "{Type: ~}, true"
+    })
+    void yamlNamesTheNullEngineWithoutQuotes(String engine, boolean stores) throws IOException {
+        Path config = Files.writeString(folder.resolve("adios2.yaml"), "- IO: sim\n  Engine: " + engine + "\n");
+        try (WriteEngine out =
+                Adios.create(Communicator.self(), config).declareIO("sim").openWriter(folder.resolve("out.bp"))) {
+            assertThat(out.storesSteps()).isEqualTo(stores);
+        }
+    }
+
+    @Test
+    void aReaderThatMisnamesAStreamOrItsEngineIsToldSo() throws IOException {
+        AdiosIO writing = Adios.create(Communicator.self(), config("SST")).declareIO("sim");
+        writing.setParameter("RendezvousReaderCount", "0");
+        AdiosIO reading = Adios.create().declareIO("analysis");
+        reading.setParameter("OpenTimeoutSecs", "0");
+        WriteEngine out = writing.openWriter(folder.resolve("out"));
+        try (out) {
+            assertThatThrownBy(() -> reading.openStream(folder.resolve("out")))
+                    .hasMessageContaining("set the engine SST");
+            reading.setEngine("SST");
+            assertThatThrownBy(() -> reading.openStream(folder.resolve("out.sst")))
+                    .hasMessageContaining("without the ending");
+        }
+    }
+
     @Test
     void theNullEngineStillChecksPutsAndLeavesADatasetAlone() throws IOException {
         Path dataset = Files.writeString(folder.resolve("old.bp"), "precious");

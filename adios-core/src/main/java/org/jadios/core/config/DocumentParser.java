@@ -120,8 +120,15 @@ final class DocumentParser {
             }
             into.add(new ConfigNode(name, "", children, origin));
         } else {
-            into.add(new ConfigNode(name, token == JsonToken.VALUE_NULL ? "" : parser.getText(), List.of(), origin));
+            boolean absent = token == JsonToken.VALUE_NULL && !namesNullEngine(name);
+            into.add(new ConfigNode(name, absent ? "" : parser.getText(), List.of(), origin));
         }
+    }
+
+    /** To YAML, the engine Null is no value. In lower case it stays that, as programs write it so, and no output must be lost. */
+    private boolean namesNullEngine(String key) throws IOException {
+        return (key.equalsIgnoreCase("Type") || key.equalsIgnoreCase("Engine"))
+                && List.of("Null", "NULL").contains(parser.getText());
     }
 
     private JsonToken next() throws IOException {

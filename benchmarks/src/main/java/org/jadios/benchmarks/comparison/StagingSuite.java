@@ -91,12 +91,11 @@ public final class StagingSuite {
         }
         out.println(table);
         withoutPeer.ifPresent(reason -> out.println("Left out: " + reason + ".\n"));
-        out.println(
-                "Medians, from the writer's array to the reader's. Both libraries have the same QueueLimit, and\n"
- + "StatsLevel=0. ADIOS2 is "
-                        + Adios2Installation.LATEST.release()
-                        + " from C++, with DataTransport=WAN, and for large steps the faster of\n"
- + "preloading on and off. Plain TCP makes one write for each step.");
+        out.println("Medians, from the writer's array to the reader's. Both libraries have the same QueueLimit, and\n"
+                + "StatsLevel=0. ADIOS2 is "
+                + Adios2Installation.LATEST.release()
+                + " from C++, with DataTransport=WAN, and for large steps the faster of\n"
+                + "preloading on and off. Plain TCP makes one write for each step.");
     }
 
     /** Without preloading, ADIOS2 stalls for 40 ms on a small step, so that is tried only for large ones. */

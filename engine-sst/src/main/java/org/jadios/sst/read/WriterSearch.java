@@ -48,7 +48,8 @@ final class WriterSearch {
         this.file = file;
         this.node = node;
         this.settings = settings;
-        obstacle = "there is no contact file " + file;
+        obstacle = "there is no contact file " + file
+                + (file.toString().endsWith(".sst.sst") ? ". Name the stream without the ending .sst" : "");
     }
 
     /**
