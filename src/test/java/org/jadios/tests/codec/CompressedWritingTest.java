@@ -18,6 +18,7 @@ import org.jadios.Adios;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.Communicator;
+import org.jadios.DamagedException;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
@@ -211,6 +212,25 @@ class CompressedWritingTest {
         assertThat(Math.abs(read[0] - Math.PI) + Math.abs(read[1] + Math.E)).isLessThan(0.02);
         assertThat(Arrays.copyOfRange(read, 2, 8)).containsOnly(0);
         assertThat(Adios.read(dataset, "id", INT32)).isEqualTo(ids);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.h5", "a.nc", "plain.h5"})
+    void aBoxOfAnHdf5ChunkAtARateEqualsThatPartOfTheWholeAndIsVerified(String name) throws IOException {
+        Path dataset = dir.resolve(name);
+        append(dataset, 2, "zfp", Map.of("rate", "12"));
+        double[] all = read(dataset, 0);
+        Selection row = Selection.box(Box.of(new long[] {5, 6, 7}, new long[] {1, 1, 9}));
+        int first = (5 * 45 + 6) * 50 + 7;
+        try (ReadEngine in = Adios.open(dataset)) {
+            assertThat(in.get(variable(in), row)).isEqualTo(Arrays.copyOfRange(all, first, first + 9));
+        }
+        byte[] file = Files.readAllBytes(dataset);
+        file[file.length / 2] ^= 1;
+        Files.write(dataset, file);
+        assertThatThrownBy(() -> read(dataset, 0))
+                .isInstanceOf(DamagedException.class)
+                .hasMessageContaining("checksum");
     }
 
     @Test

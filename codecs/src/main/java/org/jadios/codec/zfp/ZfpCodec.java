@@ -112,6 +112,26 @@ public final class ZfpCodec implements EncodingCodec, FilterEncoder {
         return plain;
     }
 
+    @Override
+    public boolean decodesInParts(long[] parameters) {
+        try {
+            ZfpFilterHeader header = ZfpFilterHeader.decode(parameters);
+            ZfpMode mode = header.mode();
+            // In the expert mode a zfp block can be given less room than its own header takes.
+            return mode.isFixedRate() && !mode.isReversible() && mode.mostBits() > header.field().number.exponentBits;
+        } catch (DataFormatException e) {
+            // decodeChunk reports it.
+            return false;
+        }
+    }
+
+    @Override
+    public StoredBytes openChunk(Payload stored, long[] parameters, long size) {
+        ZfpFilterHeader header = ZfpFilterHeader.decodeSound(parameters);
+        stored.requireSize(header.field().size(), size);
+        return new ZfpReader(stored, header.field(), header.mode());
+    }
+
     /** zfp compresses best in three dimensions, with extents that are multiples of four. */
     @Override
     public long[] chunkShape(long[] extents, long[] usual, int elementSize) {
@@ -138,7 +158,7 @@ public final class ZfpCodec implements EncodingCodec, FilterEncoder {
 
     @Override
     public long[] parametersFor(long[] parameters, long[] chunkShape) {
-        ZfpFilterHeader header = ZfpFilterHeader.decodeOurs(parameters);
+        ZfpFilterHeader header = ZfpFilterHeader.decodeSound(parameters);
         long[] extents = ZfpField.extentsToWrite(chunkShape);
         if (!ZfpFilterHeader.holds(extents)) {
             extents = new long[] {BlockDescription.bytes(extents, 1)};
@@ -153,7 +173,7 @@ public final class ZfpCodec implements EncodingCodec, FilterEncoder {
 
     @Override
     public byte @Nullable [] encodeChunk(byte[] plain, long[] parameters) {
-        ZfpFilterHeader header = ZfpFilterHeader.decodeOurs(parameters);
+        ZfpFilterHeader header = ZfpFilterHeader.decodeSound(parameters);
         ZfpField field = header.field();
         BitOutput bits = new BitOutput();
         if (!new ZfpBlockEncoder(field.number, field.ndim, header.mode())

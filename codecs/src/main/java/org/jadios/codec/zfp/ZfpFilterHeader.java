@@ -55,8 +55,8 @@ record ZfpFilterHeader(ZfpField field, ZfpMode mode) {
         return new ZfpFilterHeader(field, mode == EXPERT ? expertMode(join(parameters, 4)) : shortMode(mode));
     }
 
-    /** Decodes parameters that {@link #encode} returned. */
-    static ZfpFilterHeader decodeOurs(long[] parameters) {
+    /** Decodes parameters that are known to be sound. */
+    static ZfpFilterHeader decodeSound(long[] parameters) {
         try {
             return decode(parameters);
         } catch (DataFormatException e) {

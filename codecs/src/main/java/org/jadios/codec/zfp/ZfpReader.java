@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class ZfpReader implements StoredBytes {
     private static final long LEAST_CACHE = 16L << 20;
 
+    /** A read of this many bytes is likely to be one of many that several threads share. */
+    private static final int SHARED_READ = 256 * 1024;
+
     private final Payload stream;
     private final ZfpField field;
     private final ZfpMode mode;
@@ -48,7 +51,22 @@ final class ZfpReader implements StoredBytes {
 
     @Override
     public void read(long offset, ByteBuffer into) {
-        Objects.checkFromIndexSize(offset, into.remaining(), field.size());
+        int length = into.remaining();
+        Objects.checkFromIndexSize(offset, length, field.size());
+        if (length < SHARED_READ) {
+            readInOrder(offset, into);
+            return;
+        }
+        // Threads that read neighbouring slices need the same pieces. If they start at 0, 1/2, 1/4, 3/4 and so on of
+        // their
+        // slices, they decode different pieces and do not wait for each other.
+        int skipped = (int) (Integer.toUnsignedLong(Integer.reverse((int) (offset / length))) * length >>> 32);
+        readInOrder(offset + skipped, into.slice(into.position() + skipped, length - skipped));
+        readInOrder(offset, into.slice(into.position(), skipped));
+        into.position(into.limit());
+    }
+
+    private void readInOrder(long offset, ByteBuffer into) {
         int width = field.number.bytes;
         Piece piece = null;
         for (long at = offset; into.hasRemaining(); ) {

@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.zip.DataFormatException;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
 import org.jadios.codec.BlockDescription;
@@ -231,6 +232,24 @@ class ZfpTest {
         assertThat(varying.decodedZfpBlocks()).isEqualTo(512);
         block.decode(fixed, 0, block.values.length);
         assertThat(fixed.decodedZfpBlocks()).isEqualTo(6 * 16 * 32);
+    }
+
+    @Test
+    void aChunkOfHdf5AtARateDecodesOnlyWhatIsRead() throws DataFormatException {
+        Block block = wave(8, 30, 41);
+        ZfpCodec codec = new ZfpCodec();
+        long[] parameters = codec.parametersFor(
+                new ZfpEncoder("rate", "9.5").asHdf5Filter(DataType.FLOAT64).parameters(), block.count);
+        ByteBuffer plain = ByteBuffer.allocate((int) block.size()).order(ByteOrder.LITTLE_ENDIAN);
+        block.read(0, plain);
+        byte[] stored = codec.encodeChunk(plain.array(), parameters);
+        byte[] whole = codec.decodeChunk(stored, parameters, plain.limit());
+
+        assertThat(codec.decodesInParts(parameters)).isTrue();
+        ZfpReader parts = (ZfpReader) codec.openChunk(Payload.of("zfp", stored), parameters, block.size());
+        assertThat(block.decode(parts, 41 * 77 + 2, 5))
+                .isEqualTo(block.decode(Payload.of("whole", whole).stored(), 41 * 77 + 2, 5));
+        assertThat(parts.decodedZfpBlocks()).isEqualTo(2);
     }
 
     @Test

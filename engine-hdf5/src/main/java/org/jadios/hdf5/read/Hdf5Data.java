@@ -219,10 +219,7 @@ public final class Hdf5Data implements DataSource {
             return new FileBytes(
                     pool, pathOf(array), chunked.places()[3 * index], size, StoredArray.Checks.NONE, array.order());
         }
-        return DecodedChunk.ofArray(
-                size,
-                array.order(),
-                new FilteredChunk(pool, pathOf(array), chunked, index, (int) size, array.checks()));
+        return new FilteredChunk(pool, pathOf(array), chunked, index, size, array.checks()).open(array.order());
     }
 
     /** Returns stored chunks of a chunked array, among which is the one with the given number if that is stored. */

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
@@ -172,12 +171,7 @@ abstract class JournaledLayoutWriter implements LayoutWriter {
 
     static Described describe(WrittenArray array, boolean rowPerStep) {
         ChunkGrid chunks = array.plan().chunks;
-        int[] known = array.checksums();
-        long[] checksums = known == null
-                ? null
-                : chunks != null
-                        ? array.chunkChecksumRows()
-                        : IntStream.of(known).mapToLong(Integer::toUnsignedLong).toArray();
+        long[] checksums = chunks != null && array.checksums() != null ? array.chunkChecksumRows() : array.checksums();
         return describe(
                 array.variable(),
                 rowPerStep,

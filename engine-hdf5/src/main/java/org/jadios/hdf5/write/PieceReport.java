@@ -23,7 +23,7 @@ record PieceReport(
         byte[] flags,
         byte[] readBack,
         long[] pieces,
-        int[] checksums,
+        long[] checksums,
         long[] offsets,
         int[] lengths,
         int[] skipped) {
@@ -32,7 +32,7 @@ record PieceReport(
                 .putBytes(flags)
                 .putBytes(readBack)
                 .putLongs(pieces)
-                .putBytes(ElementArray.encode(DataType.INT32, checksums));
+                .putLongs(checksums);
         message.putLongs(offsets).putBytes(ElementArray.encode(DataType.INT32, lengths));
         message.putBytes(ElementArray.encode(DataType.INT32, skipped));
     }
@@ -43,7 +43,7 @@ record PieceReport(
                 message.getBytes(),
                 message.getBytes(),
                 message.getLongs(),
-                getInts(message),
+                message.getLongs(),
                 message.getLongs(),
                 getInts(message),
                 getInts(message));

@@ -19,7 +19,7 @@ final class PieceWriter implements PieceAssembly.Store {
     private final ByteTarget file;
     private final PackedChunks packed;
     private final long[] pieces;
-    private final int[] checksums;
+    private final long[] checksums;
     private final long[] offsets;
     private final int[] lengths;
     private final int[] skipped;
@@ -37,7 +37,7 @@ final class PieceWriter implements PieceAssembly.Store {
         this.packed = packed;
         plan = array.plan();
         checksums =
-                new int[!plan.storage.checksums() ? 0 : pieces.length * (plan.chunks == null ? PAGES_PER_PIECE : 1)];
+                new long[!plan.storage.checksums() ? 0 : pieces.length * (plan.chunks == null ? PAGES_PER_PIECE : 1)];
         offsets = new long[array.address() == StepPlan.PACKED ? pieces.length : 0];
         lengths = new int[offsets.length];
         skipped = new int[offsets.length];
@@ -48,10 +48,11 @@ final class PieceWriter implements PieceAssembly.Store {
     public void accept(long piece, List<Integer> blocks, ByteBuffer bytes) {
         int slot = Arrays.binarySearch(pieces, piece);
         if (checksums.length > 0 && plan.chunks != null) {
-            checksums[slot] = Hdf5Checksums.crc(bytes);
+            checksums[slot] = checksumOf(bytes);
         } else if (checksums.length > 0) {
             for (int page = 0; page * Hdf5Checksums.PAGE < bytes.limit(); page++) {
-                checksums[slot * PAGES_PER_PIECE + page] = Hdf5Checksums.ofPage(bytes, page * Hdf5Checksums.PAGE);
+                checksums[slot * PAGES_PER_PIECE + page] =
+                        Integer.toUnsignedLong(Hdf5Checksums.ofPage(bytes, page * Hdf5Checksums.PAGE));
             }
         }
         if (array.address() == StepPlan.WITH_METADATA) {
@@ -81,13 +82,19 @@ final class PieceWriter implements PieceAssembly.Store {
                 read = bytes;
             }
             if (checksums.length > 0) {
-                checksums[slot] = Hdf5Checksums.crc(ByteBuffer.wrap(read));
+                // With that of the stored bytes, a reader can verify a chunk and decode only a part of it.
+                checksums[slot] = checksumOf(ByteBuffer.wrap(read))
+                        | (stored == null ? 0 : checksumOf(ByteBuffer.wrap(stored)) << Integer.SIZE);
             }
             lossy.scan(pieces[slot], blocks, read);
         }
         skipped[slot] =
                 stored != null ? 0 : (1 << compression.filters(plan.size).size()) - 1;
         pack(slot, stored != null ? ByteBuffer.wrap(stored) : plain);
+    }
+
+    private static long checksumOf(ByteBuffer bytes) {
+        return Integer.toUnsignedLong(Hdf5Checksums.crc(bytes));
     }
 
     private void pack(int slot, ByteBuffer stored) {

@@ -1,5 +1,6 @@
 package org.jadios.hdf5.write;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -244,7 +245,7 @@ final class StepsLayoutWriter implements LayoutWriter {
     }
 
     private void writeChecksums(MetadataBuffer out, ObjectNode group, WrittenArray array) {
-        int[] checksums = array.checksums();
+        long[] checksums = array.checksums();
         if (checksums == null || array.plan().elements == 0) {
             return;
         }
@@ -252,11 +253,18 @@ final class StepsLayoutWriter implements LayoutWriter {
                 ? DatasetMessages.withElements(
                         out,
                         new long[] {checksums.length},
-                        new ElementBytes(
-                                DataType.UINT32, Integer.BYTES, ElementArray.encode(DataType.UINT32, checksums)))
+                        new ElementBytes(DataType.UINT32, Integer.BYTES, lowHalves(checksums)))
                 : DatasetMessages.withElements(
                         out, new long[] {checksums.length, 2}, ElementBytes.of(array.chunkChecksumRows()));
         link(out, group, Hdf5Names.sibling(array.variable().spec().name(), Hdf5Names.CHECKSUMS_PREFIX), dataset);
+    }
+
+    private static byte[] lowHalves(long[] numbers) {
+        ByteBuffer halves = ElementArray.littleEndian(new byte[Integer.BYTES * numbers.length]);
+        for (long number : numbers) {
+            halves.putInt((int) number);
+        }
+        return halves.array();
     }
 
     private void link(MetadataBuffer out, ObjectNode group, String path, List<HeaderMessage> dataset) {

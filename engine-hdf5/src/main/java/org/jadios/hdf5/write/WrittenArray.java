@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record WrittenArray(
-        StoredVariable variable, ArrayPlan plan, long address, List<StoredChunk> chunks, int @Nullable [] checksums) {
-    private record CheckedChunk(StoredChunk chunk, int checksum) {}
+        StoredVariable variable, ArrayPlan plan, long address, List<StoredChunk> chunks, long @Nullable [] checksums) {
+    private record CheckedChunk(StoredChunk chunk, long checksum) {}
 
     /**
      * Joins what the ranks report of an array, and adds the elements of a small one to the metadata.
@@ -77,7 +77,7 @@ record WrittenArray(
                 plan,
                 MetadataBuffer.UNDEFINED,
                 chunks.stream().map(CheckedChunk::chunk).toList(),
-                checked ? chunks.stream().mapToInt(CheckedChunk::checksum).toArray() : null);
+                checked ? chunks.stream().mapToLong(CheckedChunk::checksum).toArray() : null);
     }
 
     private static StoredVariable withMinMax(ArrayPlan plan, List<PieceReport> reports) {
@@ -103,8 +103,8 @@ record WrittenArray(
                 variable.content());
     }
 
-    private static int[] pageChecksums(long bytes, List<PieceReport> reports) {
-        int[] checksums = new int[Math.toIntExact(Hdf5Checksums.pages(bytes))];
+    private static long[] pageChecksums(long bytes, List<PieceReport> reports) {
+        long[] checksums = new long[Math.toIntExact(Hdf5Checksums.pages(bytes))];
         for (PieceReport report : reports) {
             for (int i = 0; i < report.pieces().length; i++) {
                 int first = (int) report.pieces()[i] * PieceWriter.PAGES_PER_PIECE;
@@ -134,9 +134,9 @@ record WrittenArray(
 
     /** Returns a row for each chunk of a chunked array that has checksums: its number and its checksum. */
     long[] chunkChecksumRows() {
-        int[] known = Objects.requireNonNull(checksums);
+        long[] known = Objects.requireNonNull(checksums);
         long[] rows = new long[2 * chunks.size()];
-        Arrays.setAll(rows, i -> i % 2 == 0 ? chunks.get(i / 2).number() : Integer.toUnsignedLong(known[i / 2]));
+        Arrays.setAll(rows, i -> i % 2 == 0 ? chunks.get(i / 2).number() : known[i / 2]);
         return rows;
     }
 }
