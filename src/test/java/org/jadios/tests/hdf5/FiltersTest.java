@@ -47,6 +47,17 @@ class FiltersTest {
         return Command.run(Tools.hdf5("python"), path, List.of(arguments)).checkedOut();
     }
 
+    /** Writes a chunk that is verified by the checksum of its stored bytes, and decoded in parts. */
+    static void writeZfpAtARate(Path file) {
+        Wave wave = new Wave(5, 9, 10);
+        AdiosIO io = Adios.create().declareIO("write");
+        io.addOperation("T", "zfp", Map.of("rate", "8"));
+        try (WriteEngine out = io.openWriter(file)) {
+            wave.put(out, wave.define(io, "T"), out.beginStep(), Communicator.self());
+            out.endStep();
+        }
+    }
+
     @Test
     void everyDatasetEqualsWhatH5pyReads() throws IOException {
         List<String> filters =

@@ -31,6 +31,7 @@ class FuzzTest {
         new Series(5, "Deflate=field").write(dir.resolve("ours.nc"), 2, 2);
         new Series(5, "Layout=Plain").write(dir.resolve("ours-plain.h5"), 2, 2);
         FiltersTest.python("write_filters.py", dir, "small");
+        FiltersTest.writeZfpAtARate(dir.resolve("ours-zfp.h5"));
         DatatypesTest.python("write_types.py", dir, "small");
         DatatypesTest.writeStrings(dir.resolve("ours-strings.h5"));
         DatatypesTest.writeStrings(dir.resolve("ours-strings.nc"));

@@ -40,8 +40,8 @@ final class CompressionWarnings {
         }
         for (StoredChunk chunk : array.chunks()) {
             if (chunk.skippedFilters() != 0) {
-                warn(file + ": chunks of '" + array.plan().name() + "' are stored exactly, because they have holes or"
-                        + " values for which its lossy filter cannot keep the error bound");
+                warn(file + ": chunks of '" + array.plan().name() + "' are stored exactly, because they have holes, or"
+                        + " values such as NaN for which its lossy filter cannot keep the error bound");
                 return;
             }
         }

@@ -18,13 +18,15 @@ import org.jadios.cli.data.VariablePart;
 
 /**
  * Finds the arrays that a lossy copy would harm beyond its error bound. A marker of missing data, such as -9999, would no
- * longer equal its {@code _FillValue} and count as a measurement, so an array that holds one is copied exactly. Of an array
+ * longer equal its {@code _FillValue} and count as a measurement, so an array that holds one is copied exactly. So are netCDF's coordinates,
+ * which other programs match by equality. Of an array
  * that is already lossy the errors add up, which the user is told.
  */
 final class LossSurvey {
     private static final Set<String> LOSSY_OPERATORS = Set.of("zfp", "sz3");
 
     private final Set<String> marked = new TreeSet<>();
+    private final Set<String> coordinates = new TreeSet<>();
     private final Set<String> alreadyLossy = new TreeSet<>();
 
     /**
@@ -34,6 +36,11 @@ final class LossSurvey {
      */
     void add(ReadEngine in, Variable<?> array, long step, boolean recording) {
         String name = array.name();
+        Attribute role = in.attributes().get(name + "/CLASS");
+        if (role != null && role.values().equals(List.of("DIMENSION_SCALE"))) {
+            coordinates.add(name);
+            return;
+        }
         if (!marked.contains(name)
                 && !markers(in.attributes(), array).isEmpty()
                 && (recording || holdsAny(in, array, step, markers(in.attributes(step), array)))) {
@@ -72,7 +79,7 @@ final class LossSurvey {
     }
 
     boolean mustStayExact(String name) {
-        return marked.contains(name);
+        return marked.contains(name) || coordinates.contains(name);
     }
 
     /** Returns what the user should know, given the arrays that were compressed with loss. */

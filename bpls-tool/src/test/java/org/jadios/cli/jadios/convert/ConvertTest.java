@@ -234,18 +234,21 @@ class ConvertTest {
     }
 
     @Test
-    void zfpKeepsMarkersOfMissingDataAndNamesASecondLoss() {
+    void zfpKeepsCoordinatesAndMarkersOfMissingDataAndNamesASecondLoss() {
         double[] values = IntStream.range(0, 1000).mapToDouble(Math::sqrt).toArray();
         Path input = dir.resolve("in.bp");
         AdiosIO io = Adios.create().declareIO("in");
         io.defineAttribute("sea/_FillValue", DataType.FLOAT64, -9999.0);
         io.defineAttribute("air/_FillValue", DataType.FLOAT64, -9999.0);
+        io.defineAttribute("x/CLASS", DataType.STRING, "DIMENSION_SCALE");
+        Variable<double[]> x = io.defineVariable("x", DataType.FLOAT64, Shape.global(1000));
         Variable<double[]> sea = io.defineVariable("sea", DataType.FLOAT64, Shape.global(1000));
         Variable<double[]> air = io.defineVariable("air", DataType.FLOAT64, Shape.global(1000));
         try (WriteEngine out = io.openWriter(input)) {
             for (int step = 0; step < 2; step++) {
                 out.beginStep();
                 out.put(air, values);
+                out.put(x, values);
                 values[501] = step == 1 ? -9999 : values[501];
                 out.put(sea, values);
                 out.endStep();
@@ -262,6 +265,7 @@ class ConvertTest {
                                     Selection.all().atStep(1))[501])
                     .isNaN();
             assertThat(in.operators(in.variable("air", DataType.FLOAT64), 1)).containsExactly("zfp");
+            assertThat(in.operators(in.variable("x", DataType.FLOAT64), 1)).isEmpty();
         }
         assertThat(Cli.run("convert", lossy, dir.resolve("twice.bp"), "-z", "zfp", "--rate", 8)
                         .err())
