@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChecksummedBlock implements StoredBytes {
     private static final int PAGE = PageChecksums.PAGE;
+    private static final int MEMORY_PAGE = 4096;
 
     /** Checksums are fetched this many at a time, so that nearby reads share one system call for them. */
     private static final int BATCH = 1024;
@@ -50,8 +51,12 @@ final class ChecksummedBlock implements StoredBytes {
             verify(offset / PAGE, into.position(start));
             return;
         }
-        ByteBuffer pages = BufferPool.take();
+        ByteBuffer pooled = BufferPool.take();
         try {
+            // The kernel copies up to twice as fast if the bytes keep their offset within a page of memory.
+            ByteBuffer pages = pooled.clear()
+                    .position((int) (block.position() % MEMORY_PAGE))
+                    .slice();
             for (long at = offset; at < end; at = end - into.remaining()) {
                 long from = block.size() <= SMALL ? 0 : at / PAGE * PAGE;
                 int length = fetch(from, end, pages.clear());
@@ -59,7 +64,7 @@ final class ChecksummedBlock implements StoredBytes {
                 into.put(into.position(), pages, (int) (at - from), wanted).position(into.position() + wanted);
             }
         } finally {
-            BufferPool.give(pages);
+            BufferPool.give(pooled);
         }
     }
 
