@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jadios.codec.Payload;
 import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoredBytes;
@@ -31,7 +32,7 @@ final class ZfpReader implements StoredBytes {
     private final Map<Long, Piece> cache = new LinkedHashMap<>(16, 0.75f, true);
     private long cached;
     private long @Nullable [] starts;
-    private long decodedZfpBlocks;
+    private final AtomicLong decodedZfpBlocks = new AtomicLong();
 
     ZfpReader(Payload stream, ZfpField field, ZfpMode mode) {
         this.stream = stream;
@@ -99,7 +100,9 @@ final class ZfpReader implements StoredBytes {
             }
             cached += piece.box.size();
             for (Iterator<Piece> oldest = cache.values().iterator(); cached > cacheLimit && oldest.hasNext(); ) {
-                cached -= oldest.next().box.size();
+                Piece dropped = oldest.next();
+                cached -= dropped.box.size();
+                piece.reuse(dropped.release());
                 oldest.remove();
             }
             cache.put(number, piece);
@@ -108,12 +111,8 @@ final class ZfpReader implements StoredBytes {
     }
 
     /** Returns how many zfp blocks have been decoded, for tests of the work that a read does. */
-    synchronized long decodedZfpBlocks() {
-        return decodedZfpBlocks;
-    }
-
-    private synchronized void count(int zfpBlocks) {
-        decodedZfpBlocks += zfpBlocks;
+    long decodedZfpBlocks() {
+        return decodedZfpBlocks.get();
     }
 
     /** Any alignment above 1 also tells the planner not to ask for the gaps between rows. */
@@ -146,6 +145,21 @@ final class ZfpReader implements StoredBytes {
             this.firstBit = firstBit;
             this.endBit = mode.isFixedRate() ? firstBit + (long) box.zfpBlocks() * mode.leastBits() : endBit;
             undecoded = box.zfpBlocks();
+        }
+
+        /** Gives up the array of the elements. A thread that still holds this piece decodes them again. */
+        synchronized byte[] release() {
+            byte[] array = plain;
+            plain = new byte[0];
+            decoded.clear();
+            undecoded = box.zfpBlocks();
+            decoder = null;
+            return array;
+        }
+
+        /** Offers an array to a piece that has not been read yet. */
+        synchronized void reuse(byte[] array) {
+            plain = array;
         }
 
         /** Copies what this piece has of a row of the field, from a byte of that part on, and returns the number of bytes. */
@@ -185,7 +199,7 @@ final class ZfpReader implements StoredBytes {
             if (in == null || decoder == null) {
                 in = new BitInput(stream, firstBit, endBit);
                 decoder = new ZfpDecoder(field.number, field.ndim, mode);
-                plain = new byte[box.size()];
+                plain = plain.length < box.size() ? new byte[box.size()] : plain;
             }
             in.moveInStream(bit);
             decoder.decode(in, box, from, to, ByteBuffer.wrap(plain).order(ByteOrder.LITTLE_ENDIAN));
@@ -194,7 +208,7 @@ final class ZfpReader implements StoredBytes {
             }
             decoded.set(from, to);
             undecoded -= to - from;
-            count(to - from);
+            decodedZfpBlocks.addAndGet(to - from);
             if (undecoded == 0) {
                 in = null;
                 decoder = null;

@@ -25,6 +25,10 @@ final class ZfpWriter implements LongConsumer, OrderedResults.Tasks {
     private final int[] pieceBits;
     private final BitOutput joined = new BitOutput();
     private volatile boolean declined;
+
+    /** The bits of the last piece. The next is likely to need as much room. */
+    private volatile int recentBits;
+
     private double min = Double.POSITIVE_INFINITY;
     private double max = Double.NEGATIVE_INFINITY;
 
@@ -64,6 +68,7 @@ final class ZfpWriter implements LongConsumer, OrderedResults.Tasks {
     public ByteBuffer compress(int piece, Workspace work) {
         BitOutput bits = new BitOutput();
         if (!declined) {
+            bits.reserve(recentBits + recentBits / 8 + ZfpMode.ALL_BITS);
             ZfpBox box = field.box(piece);
             ByteBuffer elements = work.plain.buffer(box.size());
             gather(field.ndim - 1, field.start(piece), box, 0, elements);
@@ -75,6 +80,7 @@ final class ZfpWriter implements LongConsumer, OrderedResults.Tasks {
             }
         }
         pieceBits[piece] = bits.position();
+        recentBits = bits.position();
         return bits.copyTo(work.stored.buffer(bits.paddedSize()));
     }
 

@@ -253,6 +253,20 @@ class ZfpTest {
     }
 
     @Test
+    void threadsReadRightWhilePiecesLeaveTheCache() {
+        Block block = wave(3_000_000);
+        ZfpReader reader = block.open(block.encode("accuracy", 0.25, 2));
+        int slice = 50_000;
+        Workers.of(3, 1).forEach(2L * block.values.length / slice, task -> {
+            int first = (int) (task * slice % block.values.length);
+            double[] read = block.decode(reader, first, slice);
+            assertThat(IntStream.range(0, slice).allMatch(i -> Math.abs(read[i] - block.values[first + i]) <= 0.25))
+                    .isTrue();
+        });
+        assertThat(reader.decodedZfpBlocks()).isGreaterThan(block.values.length / 4);
+    }
+
+    @Test
     void aWrongIndexIsDamage() {
         Block block = wave(70_000);
         byte[] payload = block.encode("accuracy", 0.01, 1);
