@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class RequestReader implements AutoCloseable {
     private static final int MEMORY_PAGE = 4096;
 
+    /**
+     * On AMD's processors the kernel copies at less than half its speed if the target is ahead of the source by less than this within
+     * a page of memory. That is common: large buffers begin 16 bytes into a page.
+     */
+    private static final int SLOW_LEAD = 32;
+
     private final ChunkFetcher plan;
     private final FetchRound round;
     private final ByteBuffer keptChecksums;
@@ -68,7 +74,7 @@ final class RequestReader implements AutoCloseable {
                 return true;
             }
             int length = Math.toIntExact(end - position);
-            // The kernel copies up to twice as fast if the bytes keep their offset within a page of memory.
+            // The kernel copies fastest if the bytes keep their offset within a page of memory.
             int skipped =
                     source.isFile() && length + MEMORY_PAGE <= pooled.capacity() ? (int) (position % MEMORY_PAGE) : 0;
             long origin = position - skipped;
@@ -122,6 +128,10 @@ final class RequestReader implements AutoCloseable {
             return false;
         }
         long index = (cells[at + ChunkFetcher.TARGET] + cells[at + ChunkFetcher.FROM]) * target.elementSize();
+        int lead = Math.floorMod(memory.alignmentOffset((int) index, MEMORY_PAGE) - position, MEMORY_PAGE);
+        if (source.isFile() && lead > 0 && lead < SLOW_LEAD) {
+            return false;
+        }
         ByteBuffer into = memory.slice((int) index, (int) length).order(ByteOrder.LITTLE_ENDIAN);
         source.bytes().read(position, into);
         if (source.checksum() != null && round.awaitChecksums()) {

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
+import org.jadios.storage.BufferPool;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Uninterruptible;
@@ -37,6 +40,7 @@ import org.jadios.storage.Workers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The planner on blocks in a made-up file: the right elements whatever the blocks and the costs, in few requests at a time. */
@@ -55,6 +59,7 @@ class ReadPlannerTest {
         final AtomicInteger requests = new AtomicInteger();
         final AtomicInteger verifiedPages = new AtomicInteger();
         Runnable onRequest = () -> {};
+        LongConsumer afterRequest = offset -> {};
 
         MadeUpFile(long[] shape, List<Box> boxes, int elementSize, int gap) {
             this.boxes = boxes;
@@ -113,6 +118,7 @@ class ReadPlannerTest {
             requests.incrementAndGet();
             onRequest.run();
             into.put(content.slice((int) offset, into.remaining()));
+            afterRequest.accept(offset);
         }
 
         @Override
@@ -139,10 +145,7 @@ class ReadPlannerTest {
                                 : ByteBuffer.wrap(stale))
                         .order(ByteOrder.LITTLE_ENDIAN);
                 results.add(result);
-                MemoryPlacement target = new MemoryPlacement(
-                        ElementArray.ofBytes(DataType.STRUCT, elementSize, result), 0, BoxWalk.strides(box.count()));
-                new ReadPlanner(this, fetcher, ResolvedSelection.of(layout, Selection.box(box)), 0, target, null)
-                        .plan(Selection.box(box));
+                plan(fetcher, box, result);
             }
             fetcher.finish();
             for (int i = 0; i < selections.length; i++) {
@@ -150,6 +153,13 @@ class ReadPlannerTest {
                         .as("%s", selections[i])
                         .isEqualTo(-1);
             }
+        }
+
+        void plan(ChunkFetcher fetcher, Box box, ByteBuffer result) {
+                MemoryPlacement target = new MemoryPlacement(
+                        ElementArray.ofBytes(DataType.STRUCT, elementSize, result), 0, BoxWalk.strides(box.count()));
+                new ReadPlanner(this, fetcher, ResolvedSelection.of(layout, Selection.box(box)), 0, target, null)
+                        .plan(Selection.box(box));
         }
 
         private ByteBuffer painted(Box box) {
@@ -221,6 +231,30 @@ class ReadPlannerTest {
             file.assertReads(LOCAL, offHeap, Box.of(new long[] {3, 0}, new long[] {290, 200}));
             file.assertReads(LOCAL, offHeap, randomBox(random, shape), randomBox(random, shape));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, true", "16, false", "64, true"})
+    void memoryOutsideTheHeapIsReadIntoDirectlyUnlessThatIsSlower(int offsetInPage, boolean directly) {
+        Box all = Box.ofCount(4 * BufferPool.PIECE);
+        MadeUpFile file = new MadeUpFile(all.count(), List.of(all), 1, 0);
+        ByteBuffer result = ByteBuffer.allocateDirect(5 * BufferPool.PIECE)
+                .alignedSlice(4096)
+                .slice(offsetInPage, 4 * BufferPool.PIECE)
+                .order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer firstPiece = file.content.slice(0, BufferPool.PIECE);
+        AtomicBoolean arrivedWithTheRequest = new AtomicBoolean();
+        file.afterRequest = offset -> {
+            if (offset == 0) {
+                arrivedWithTheRequest.set(result.slice(0, BufferPool.PIECE).equals(firstPiece));
+            }
+        };
+        ChunkFetcher fetcher = new ChunkFetcher(file, Workers.NONE, LOCAL);
+        file.plan(fetcher, all, result);
+        fetcher.finish();
+        assertThat(result.mismatch(file.content.slice(0, result.limit()))).isEqualTo(-1);
+        assertThat(file.verifiedPages).hasValue(result.limit() / file.pageSize());
+        assertThat(arrivedWithTheRequest.get()).isEqualTo(directly);
     }
 
     @Test
