@@ -16,7 +16,7 @@ public interface DataSource extends AutoCloseable {
     /**
      * Tells where a chunk that is not empty lies, if its elements are stored as they are in one range of a file. The core then
      * reads and verifies it in place of {@link #open}, and merges the ranges of all chunks, steps and gets into few requests.
-     * It is asked for every chunk of a get, so it should neither allocate nor read.
+     * It is asked for every chunk of a get, so it should not allocate, and seldom read.
      *
      * @param size the number of bytes of the chunk's elements
      * @return false if the chunk must be opened

@@ -156,10 +156,10 @@ class ReadPlannerTest {
         }
 
         void plan(ChunkFetcher fetcher, Box box, ByteBuffer result) {
-                MemoryPlacement target = new MemoryPlacement(
-                        ElementArray.ofBytes(DataType.STRUCT, elementSize, result), 0, BoxWalk.strides(box.count()));
-                new ReadPlanner(this, fetcher, ResolvedSelection.of(layout, Selection.box(box)), 0, target, null)
-                        .plan(Selection.box(box));
+            MemoryPlacement target = new MemoryPlacement(
+                    ElementArray.ofBytes(DataType.STRUCT, elementSize, result), 0, BoxWalk.strides(box.count()));
+            new ReadPlanner(this, fetcher, ResolvedSelection.of(layout, Selection.box(box)), 0, target, null)
+                    .plan(Selection.box(box));
         }
 
         private ByteBuffer painted(Box box) {

@@ -1,10 +1,12 @@
 package org.jadios.bp.bp4;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jadios.Attribute;
 import org.jadios.DataType;
@@ -18,6 +20,10 @@ import org.jadios.core.kernel.ElementArray;
  */
 final class AttributeHistory {
     private final Map<String, NavigableMap<Long, Attribute>> versions = new HashMap<>();
+
+    /** For each step, the names of the attributes that have a version from it on, or that its index brought. */
+    private final NavigableMap<Long, List<String>> changes = new TreeMap<>();
+
     private final ProducerInfo origin;
     private final Object dataset;
 
@@ -41,11 +47,20 @@ final class AttributeHistory {
                 if (set.unreadable != null) {
                     leaveOut(entry, set.unreadable);
                 } else {
+                    long from = Math.min(latestStep, set.step - 1);
                     versions.computeIfAbsent(entry.name(), name -> new TreeMap<>())
-                            .put(Math.min(latestStep, set.step - 1), decode(entry, set));
+                            .put(from, decode(entry, set));
+                    noteChange(from, entry.name());
+                    if (from < latestStep) {
+                        noteChange(latestStep, entry.name());
+                    }
                 }
             }
         }
+    }
+
+    private void noteChange(long step, String name) {
+        changes.computeIfAbsent(step, unused -> new ArrayList<>(1)).add(name);
     }
 
     private void leaveOut(IndexEntry entry, String reason) {
@@ -78,13 +93,25 @@ final class AttributeHistory {
 
     /** Returns the attributes in force at a step. */
     Map<String, Attribute> at(long step) {
+        return inForce(versions.keySet(), step);
+    }
+
+    /** Returns those of a step's attributes that may differ from an earlier step's. */
+    Map<String, Attribute> after(long earlier, long step) {
+        List<String> names = new ArrayList<>();
+        changes.subMap(earlier, false, step, true).values().forEach(names::addAll);
+        return inForce(names, step);
+    }
+
+    private Map<String, Attribute> inForce(Collection<String> names, long step) {
         Map<String, Attribute> current = new HashMap<>();
-        versions.forEach((name, byStep) -> {
-            Map.Entry<Long, Attribute> version = byStep.floorEntry(step);
+        for (String name : names) {
+            Map.Entry<Long, Attribute> version =
+                    Objects.requireNonNull(versions.get(name)).floorEntry(step);
             if (version != null) {
                 current.put(name, version.getValue());
             }
-        });
+        }
         return current;
     }
 }

@@ -118,12 +118,25 @@ public final class Bp3Metadata implements MetadataSource {
 
     @Override
     public Map<String, Attribute> attributes(long step) {
+        return history().at(storedStep(step));
+    }
+
+    @Override
+    public Map<String, Attribute> attributesAfter(long earlier, long step) {
+        return history().after(storedStep(earlier), storedStep(step));
+    }
+
+    private long storedStep(long step) {
+        return step < 0 ? step : stepNumbers[(int) step] - 1;
+    }
+
+    private AttributeHistory history() {
         if (attributes == null) {
             AttributeHistory all = new AttributeHistory(origin, file);
             all.add(attributeIndex.copy(), stepCount() == 0 ? -1 : stepNumbers[stepNumbers.length - 1] - 1);
             attributes = all;
         }
-        return attributes.at(step < 0 ? step : stepNumbers[(int) step] - 1);
+        return attributes;
     }
 
     @Override

@@ -68,6 +68,15 @@ record Bp4ChunkLocations(
     }
 
     @Override
+    public long weight() {
+        long weight = 0;
+        for (StoredOperator operator : operators) {
+            weight += operator == null ? 0 : 96 + operator.metadata.length;
+        }
+        return weight;
+    }
+
+    @Override
     public void writeTo(RankMessage.Out message) {
         message.putLongs(subfiles).putLongs(positions).putLongs(recordPositions);
         for (StoredOperator operator : operators) {

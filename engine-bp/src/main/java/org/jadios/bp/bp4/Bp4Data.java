@@ -4,8 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -16,6 +18,7 @@ import org.jadios.codec.registry.Operators;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.FileStatus;
@@ -36,6 +39,8 @@ public final class Bp4Data implements DataSource {
 
     private final FilePool files;
     private final LongFunction<StoragePath> subfiles;
+    private final Map<Long, Bp4DataFile> dataFiles = new ConcurrentHashMap<>();
+    private final BlockMarks marks = new BlockMarks();
 
     /** BP4's {@code md.idx}, or the BP3 file. */
     private final StoragePath index;
@@ -82,8 +87,8 @@ public final class Bp4Data implements DataSource {
         Bp4ChunkLocations locations = locations(variable);
         BlockDescription facts = facts(variable, locations, block);
         long size = storedSize(locations, block, facts);
-        Range range = locate(locations, block, size);
-        checkPosition(range, locations, block, variable.spec().name());
+        Range range = new Range(fileOf(locations, block, size), locations.positions()[block]);
+        checkPosition(range.file, locations, block, variable.spec().name());
         Bp4ChunkLocations.StoredOperator operator = locations.operators()[block];
         return operator == null
                 ? range
@@ -91,10 +96,23 @@ public final class Bp4Data implements DataSource {
     }
 
     @Override
+    public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
+        int block = (int) chunk;
+        Bp4ChunkLocations locations = locations(variable);
+        if (locations.operators()[block] != null) {
+            return false;
+        }
+        Bp4DataFile file = fileOf(locations, block, size);
+        checkPosition(file, locations, block, variable.spec().name());
+        into.set(file, locations.positions()[block]);
+        return true;
+    }
+
+    @Override
     public void checkStored(StoredVariable variable, long chunk) {
         int block = (int) chunk;
         Bp4ChunkLocations locations = locations(variable);
-        locate(locations, block, storedSize(locations, block, facts(variable, locations, block)));
+        fileOf(locations, block, storedSize(locations, block, facts(variable, locations, block)));
     }
 
     @Override
@@ -155,27 +173,43 @@ public final class Bp4Data implements DataSource {
         return metadata.getLong(8);
     }
 
-    private Range locate(Bp4ChunkLocations locations, int block, long size) {
-        StoragePath file = subfiles.apply(locations.subfiles()[block]);
+    /** Returns a block's file, after checking that it is long enough. */
+    private Bp4DataFile fileOf(Bp4ChunkLocations locations, int block, long size) {
+        long number = locations.subfiles()[block];
+        Bp4DataFile file = dataFiles.get(number);
+        if (file == null) {
+            Bp4DataFile created = new Bp4DataFile(
+                    files, subfiles.apply(number), locations.producer().order());
+            file = Objects.requireNonNullElse(dataFiles.putIfAbsent(number, created), created);
+        }
         long position = locations.positions()[block];
-        long fileSize = files.size(file);
-        if (position < 0 || size < 0 || size > fileSize - position) {
+        if (!file.has(position, size)) {
             throw new DamagedException("%s has %s bytes, but the block needs %s at offset %s%s"
                     .formatted(
-                            file, fileSize, Long.toUnsignedString(size), Long.toUnsignedString(position), MISPLACED));
+                            file,
+                            file.size(),
+                            Long.toUnsignedString(size),
+                            Long.toUnsignedString(position),
+                            MISPLACED));
         }
-        return new Range(files, file, position, locations.producer().order());
+        return file;
     }
 
-    private static void checkPosition(Range range, Bp4ChunkLocations locations, int block, String name) {
+    private void checkPosition(Bp4DataFile file, Bp4ChunkLocations locations, int block, String name) {
+        long position = locations.positions()[block];
         boolean found = switch (locations.producer().positionCheck()) {
             case NONE -> true;
-            case MARK -> range.isPrecededBy(MARK, range.position - MARK.length);
-            case NAME -> range.isPrecededBy(asciiStart(name), locations.recordPositions()[block] + NAME_IN_RECORD);
+            case MARK -> isPrecededBy(file, position, MARK, position - MARK.length);
+            case NAME ->
+                isPrecededBy(file, position, asciiStart(name), locations.recordPositions()[block] + NAME_IN_RECORD);
         };
         if (!found) {
-            throw new DamagedException("No block begins at offset " + range.position + " of " + range.file + MISPLACED);
+            throw new DamagedException("No block begins at offset " + position + " of " + file + MISPLACED);
         }
+    }
+
+    private boolean isPrecededBy(Bp4DataFile file, long position, byte[] expected, long at) {
+        return at >= 0 && at <= position - expected.length && marks.has(file, at, expected);
     }
 
     /**
@@ -191,19 +225,15 @@ public final class Bp4Data implements DataSource {
         files.close();
     }
 
-    private record Range(FilePool files, StoragePath file, long position, ByteOrder order) implements StoredBytes {
+    private record Range(Bp4DataFile file, long position) implements StoredBytes {
         @Override
         public void read(long offset, ByteBuffer into) {
-            files.read(file, position + offset, into);
+            file.read(position + offset, into);
         }
 
-        boolean isPrecededBy(byte[] expected, long at) {
-            if (at < 0 || at > position - expected.length) {
-                return false;
-            }
-            byte[] found = new byte[expected.length];
-            files.read(file, at, ByteBuffer.wrap(found));
-            return Arrays.equals(found, expected);
+        @Override
+        public ByteOrder order() {
+            return file.order();
         }
     }
 }

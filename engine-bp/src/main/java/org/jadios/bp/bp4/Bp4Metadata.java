@@ -171,6 +171,19 @@ public final class Bp4Metadata implements MetadataSource {
 
     @Override
     public Map<String, Attribute> salvageAttributes(long step, Consumer<DamagedException> report) {
+        readAttributesUpTo(step, report);
+        return attributes.at(step);
+    }
+
+    @Override
+    public Map<String, Attribute> attributesAfter(long earlier, long step) {
+        readAttributesUpTo(step, damage -> {
+            throw damage;
+        });
+        return attributes.after(earlier, step);
+    }
+
+    private void readAttributesUpTo(long step, Consumer<DamagedException> report) {
         List<StepPositions> records = index.records();
         for (; recordsWithKnownAttributes < records.size(); recordsWithKnownAttributes++) {
             StepPositions record = records.get(recordsWithKnownAttributes);
@@ -188,7 +201,6 @@ public final class Bp4Metadata implements MetadataSource {
                 }
             }
         }
-        return attributes.at(step);
     }
 
     @Override

@@ -21,12 +21,16 @@ import org.jspecify.annotations.Nullable;
  * writer flushed within the step.
  */
 final class Bp4Step implements StoredStep {
+    /** About what the objects of one entry take. */
+    private static final int ENTRY_BYTES = 400;
+
     private final Map<String, List<IndexEntry>> entries = new LinkedHashMap<>();
     private final Map<String, VariableSpec<?>> specs = new HashMap<>();
     private final ProducerInfo origin;
     private final boolean columnMajor;
     private final KindInference kinds;
     private final @Nullable Bp4RunMark run;
+    private long weight = 1024;
 
     Bp4Step(
             List<IndexEntry> all,
@@ -39,6 +43,7 @@ final class Bp4Step implements StoredStep {
         this.columnMajor = columnMajor;
         this.kinds = kinds;
         for (IndexEntry entry : all) {
+            weight += ENTRY_BYTES + 2L * entry.name().length() + entry.sets().remaining();
             if (entry.sets().remaining() > 0) {
                 entries.computeIfAbsent(entry.name(), name -> new ArrayList<>(1))
                         .add(entry);
@@ -88,6 +93,11 @@ final class Bp4Step implements StoredStep {
         }
         return new Bp4VariableDecoder(spec, Objects.requireNonNull(entries.get(name)), origin, columnMajor, run)
                 .decode();
+    }
+
+    @Override
+    public long weight() {
+        return weight;
     }
 
     @Override
