@@ -2,11 +2,16 @@ package org.jadios.tests.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.INT64;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -31,8 +36,10 @@ import org.jadios.ThreadRanks;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.cli.testing.Cli;
+import org.jadios.tests.codec.Python;
 import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.interop.Jadios;
+import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,6 +58,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReadGrowthTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int MOST_GROWTH = 15;
+    private static final Path PROCESS_IO = Path.of("/proc/self/io");
 
     @TempDir
     Path folder;
@@ -97,8 +105,10 @@ class ReadGrowthTest {
     }
 
     private static void assertLinear(Path small, Path large, Consumer<Path> job) {
-        Work few = count(small, job);
-        Work many = count(large, job);
+        assertLinear(count(small, job), count(large, job));
+    }
+
+    private static void assertLinear(Work few, Work many) {
         assertThat(many.allocated)
                 .as("allocated bytes, %s against %s", many, few)
                 .isLessThan(MOST_GROWTH * few.allocated);
@@ -113,16 +123,28 @@ class ReadGrowthTest {
     @ParameterizedTest
     @ValueSource(strings = {".bp", ".h5"})
     void aLoopOverVariablesAndThenSteps(String ending) {
-        assertLinear(write(ending, 20, 20, 1, false), write(ending, 20, 200, 1, false), dataset -> {
-            try (ReadEngine in = io().openReader(dataset)) {
-                for (Variable<?> variable : in.variables()) {
-                    for (long step : in.steps(variable)) {
-                        assertThat((long[]) in.get(variable, Selection.all().atStep(step)))
-                                .containsExactly(step, step);
+        assertLinear(write(ending, 20, 20, 1, false), write(ending, 20, 200, 1, false), ReadGrowthTest::loop);
+    }
+
+    /** At either size, the steps are more than a reader keeps of a single pass. */
+    @ParameterizedTest
+    @ValueSource(strings = {".bp", ".h5"})
+    void theSameLoopOnALongRun(String ending) {
+        assertLinear(write(ending, 300, 10, 1, false), write(ending, 300, 100, 1, false), ReadGrowthTest::loop);
+    }
+
+    private static void loop(Path dataset) {
+        try (ReadEngine in = io().openReader(dataset)) {
+            for (Variable<?> variable : in.variables()) {
+                for (long step : in.steps(variable)) {
+                    // An assertion for every get would allocate more than the get.
+                    long[] values = (long[]) in.get(variable, Selection.all().atStep(step));
+                    if (values.length != 2 || values[0] != step || values[1] != step) {
+                        throw new AssertionError(variable + " is " + Arrays.toString(values) + " at step " + step);
                     }
                 }
             }
-        });
+        }
     }
 
     @ParameterizedTest
@@ -213,6 +235,16 @@ class ReadGrowthTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {".bp", ".h5"})
+    void listingTheVariables(String ending) {
+        assertLinear(write(ending, 200, 3, 1, false), write(ending, 2000, 3, 1, false), dataset -> {
+            try (ReadEngine in = io().openReader(dataset)) {
+                assertThat(in.variables()).hasSize(3);
+            }
+        });
+    }
+
     @Test
     void listingTheVariablesOfBp5TakesFewCalls() {
         Work work = count(write(".bp", 2000, 3, 1, false), dataset -> {
@@ -244,6 +276,32 @@ class ReadGrowthTest {
         assertThat(calls.sum()).isOne();
     }
 
+    @Test
+    void olderFormatsShareCallsAndFindNewAttributesToo() {
+        Python.run(Tools.ADIOS2, 1, "older/write_many.py", folder);
+        for (String format : List.of("BP4", "BP3")) {
+            Work work = count(folder.resolve(format + "-1-1000.bp"), dataset -> {
+                try (ReadEngine in = io().openReader(dataset)) {
+                    assertThat(in.get(in.variable("v", INT64), Selection.all()))
+                            .isEqualTo(LongStream.range(0, 16_000).toArray());
+                }
+            });
+            assertThat(work.calls).as(format).isLessThan(50);
+            assertLinear(folder.resolve(format + "-30-1.bp"), folder.resolve(format + "-300-1.bp"), dataset -> {
+                try (ReadEngine in = io().openReader(dataset)) {
+                    List<String> changed = new ArrayList<>();
+                    for (long step = 0; step < in.stepCount(); step++) {
+                        changed.addAll(in.changedAttributes(step - 1, step).keySet());
+                    }
+                    assertThat(changed)
+                            .isEqualTo(LongStream.range(0, in.stepCount())
+                                    .mapToObj(step -> "time" + step)
+                                    .toList());
+                }
+            });
+        }
+    }
+
     private static long allocatedByAllThreads() {
         try {
             return (long) ManagementFactory.getPlatformMBeanServer()
@@ -253,15 +311,32 @@ class ReadGrowthTest {
         }
     }
 
-    /** The commands take names and not paths, so their calls cannot be counted. Convert runs its rank on another thread. */
-    private static void assertCommandIsLinear(Path small, Path large, Consumer<Path> command) {
-        command.accept(small);
-        long[] allocated = new long[2];
-        for (int i = 0; i < 2; i++) {
-            long before = allocatedByAllThreads();
-            command.accept(i == 0 ? small : large);
-            allocated[i] = allocatedByAllThreads() - before;
+    /** Returns one of Linux's counts of this process's reads. */
+    private static long countedByLinux(String name) {
+        try {
+            return Files.readAllLines(PROCESS_IO).stream()
+                    .filter(line -> line.startsWith(name + ": "))
+                    .mapToLong(line -> Long.parseLong(line.substring(name.length() + 2)))
+                    .findFirst()
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        assertThat(allocated[1]).isLessThan(MOST_GROWTH * allocated[0]);
+    }
+
+    /** The commands take names and not paths, and convert runs its rank on another thread, so the whole process is counted. */
+    private static Work countInProcess(Path dataset, Consumer<Path> command) {
+        Work before = new Work(allocatedByAllThreads(), countedByLinux("syscr"), countedByLinux("rchar"));
+        command.accept(dataset);
+        return new Work(
+                allocatedByAllThreads() - before.allocated,
+                countedByLinux("syscr") - before.calls,
+                countedByLinux("rchar") - before.bytesRead);
+    }
+
+    private static void assertCommandIsLinear(Path small, Path large, Consumer<Path> command) {
+        assumeTrue(Files.exists(PROCESS_IO), "counting a command's reads needs Linux");
+        command.accept(small);
+        assertLinear(countInProcess(small, command), countInProcess(large, command));
     }
 }

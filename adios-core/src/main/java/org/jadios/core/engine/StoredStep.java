@@ -18,10 +18,13 @@ public interface StoredStep {
     /** Returns whether this metadata was verified against a checksum. */
     boolean checked();
 
-    /** Returns about how many bytes of heap this object holds, by which the core bounds its cache of steps. Must be cheap. */
+    /** Returns about how many bytes of heap this object holds now, by which the core bounds its cache of steps. Must be cheap. */
     default long weight() {
         return 16 * 1024;
     }
+
+    /** Drops what was kept of single variables, when the core's cache is full. */
+    default void forgetDecoded() {}
 
     /** Returns whether the format records which rank wrote each block of an array. If not, all count as rank 0's. */
     default boolean knowsWriters() {

@@ -111,6 +111,11 @@ final class StepCache {
             return latest;
         }
         Step step = steps.get(number);
+        if (latest != null && latest.weight > 0) {
+            // An engine's step may grow as it is used.
+            weigh(latest);
+            shrink();
+        }
         latest = step != null ? step : latest;
         return step;
     }
@@ -127,7 +132,7 @@ final class StepCache {
         }
         steps.put(step.number, step);
         latest = step;
-        changeWeight(step, 256 + step.stored.weight());
+        weigh(step);
         shrink();
     }
 
@@ -142,6 +147,10 @@ final class StepCache {
             changeWeight(step, bytes);
             shrink();
         }
+    }
+
+    private void weigh(Step step) {
+        changeWeight(step, 256 + step.stored.weight() + step.decodedWeight - step.weight);
     }
 
     private void changeWeight(Step step, long bytes) {
@@ -172,8 +181,9 @@ final class StepCache {
     private void dropLayouts(Step step) {
         decoded.remove(step);
         step.layouts.clear();
-        changeWeight(step, -step.decodedWeight);
+        step.stored.forgetDecoded();
         step.decodedWeight = 0;
+        weigh(step);
     }
 
     private void dropOldest() {

@@ -27,8 +27,10 @@ class StepCacheTest {
     private int stepsRead;
     private int variablesDecoded;
 
-    /** A step in which every name is a value of 1 KiB. */
+    /** A step in which every name is a value of 1 KiB, and which keeps as much again of each that it decodes. */
     private final class AnyValues implements StoredStep {
+        private long kept;
+
         @Override
         public Collection<VariableSpec<?>> variables() {
             return List.of();
@@ -42,6 +44,7 @@ class StepCacheTest {
         @Override
         public StoredVariable variable(String name) {
             variablesDecoded++;
+            kept += 1024;
             return new StoredVariable(
                     spec(name),
                     new long[0],
@@ -57,7 +60,12 @@ class StepCacheTest {
 
         @Override
         public long weight() {
-            return STEP_BYTES;
+            return STEP_BYTES + kept;
+        }
+
+        @Override
+        public void forgetDecoded() {
+            kept = 0;
         }
     }
 
@@ -93,6 +101,17 @@ class StepCacheTest {
         assertThat(variablesDecoded).isLessThanOrEqualTo(2 * FITTING_STEPS);
         cache.clear();
         assertThat(spent).hasValue(0);
+    }
+
+    @Test
+    void aStepIsWeighedAgainAfterItsUse() {
+        StepCache cache = new StepCache(BUDGET, spent);
+        pass(cache, "v", FITTING_STEPS);
+        pass(cache, "v", FITTING_STEPS);
+        long before = spent.get();
+        assertThat(cache.find(0)).isNotNull().satisfies(step -> step.stored.variable("w"));
+        assertThat(cache.find(1)).isNotNull();
+        assertThat(spent).hasValue(before + 1024);
     }
 
     @Test

@@ -24,6 +24,9 @@ final class Hdf5Step implements StoredStep {
     /** About how many bytes of heap the header, links and attributes of one variable take. */
     private static final int VARIABLE_WEIGHT = 4096;
 
+    /** The same for a variable of which only the link has been read. */
+    private static final int LINK_WEIGHT = 256;
+
     /** A longer name could have so many parts that looking it up would overflow the stack. */
     private static final int MAX_DIRECT_NAME = 1024;
 
@@ -167,7 +170,13 @@ final class Hdf5Step implements StoredStep {
 
     @Override
     public long weight() {
-        return VARIABLE_WEIGHT * (mark == null ? 64L : 1L + mark.digests().length);
+        long described = 1L + direct.size() + (tree == null ? 0 : tree.specs.size());
+        return VARIABLE_WEIGHT * described + (mark == null ? 0 : (long) LINK_WEIGHT * mark.digests().length);
+    }
+
+    @Override
+    public void forgetDecoded() {
+        direct.clear();
     }
 
     @Override
