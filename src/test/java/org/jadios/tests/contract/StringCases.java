@@ -108,7 +108,7 @@ final class StringCases extends Cases {
 
     @Case(ranks = 2)
     void aStringMayBeLongerThanAPiece() {
-        Variable<String[]> variable = define("long", STRING, Shape.global(3 * comm.size()));
+        Variable<String[]> variable = define("long", STRING, Shape.global(3L * comm.size()));
         String[] mine = {"short" + rank, "é".repeat(350_001) + rank};
         write(out -> out.put(variable, Box.of(3L * rank, 2), mine));
         try (ReadEngine in = read()) {

@@ -225,6 +225,17 @@ class DatatypesTest {
     }
 
     @Test
+    void verifyFindsADamagedHeaderOfADataset() throws IOException {
+        byte[] bytes = Files.readAllBytes(sample("numbers"));
+        bytes[new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf("OHDR") + 20]++;
+        Path damaged = Files.write(dir.resolve("damaged-header.h5"), bytes);
+        assertThat(Adios.create().declareIO("verify").verify(damaged).damage())
+                .singleElement()
+                .asString()
+                .contains("checksum");
+    }
+
+    @Test
     void theToolsShowAndSelectFields(@TempDir Path out) throws IOException {
         Path compounds = sample("compounds");
         assertThat(Cli.bpls(compounds, "-ld /one").checkedOut())

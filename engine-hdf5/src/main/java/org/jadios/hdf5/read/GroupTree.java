@@ -139,6 +139,9 @@ final class GroupTree {
 
     private void addUnreadable(String path, AdiosException failure) {
         String reason = Failures.describe(failure);
+        if (failure instanceof DamagedException) {
+            damage.add(path + ": " + reason);
+        }
         specs.put(name(path), new VariableSpec<>(name(path), DataType.STRUCT, Kind.GLOBAL_ARRAY, 1, reason));
         members.remove(name(path));
     }
