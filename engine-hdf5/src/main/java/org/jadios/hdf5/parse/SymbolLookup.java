@@ -54,9 +54,15 @@ public final class SymbolLookup {
         namesAddress = heap.getLong(24);
     }
 
-    /** Returns whether another program has removed a link, and so may have changed any node. */
-    public boolean hasFreeSpace() {
-        return hasFreeSpace;
+    /**
+     * Returns whether the heap's header is as jadios writes it. If not, it is damaged, or another program has added or
+     * removed a link, and so may have changed any node.
+     */
+    public boolean hasHeapOfJadios() {
+        return !hasFreeSpace
+                && namesAddress == heapAddress + HEAP_HEADER_BYTES
+                && namesLength > 0
+                && namesLength <= file.size() - namesAddress;
     }
 
     /** Returns the address of the heap's header. */
@@ -163,20 +169,29 @@ public final class SymbolLookup {
         return Arrays.equals(name(node.nameOffset), wanted) ? node : null;
     }
 
-    /** Returns the hard and soft links of all nodes that can be read. */
+    /** Returns the hard and soft links of all nodes that can be read, but for those that share a name. */
     public Map<String, GroupLink> readableLinks() {
+        List<Map.Entry<String, GroupLink>> found = new ArrayList<>();
+        collect(root(), ByteBuffer.wrap(allNames()), found, new HashSet<>());
         Map<String, GroupLink> links = new HashMap<>();
-        collect(root(), ByteBuffer.wrap(allNames()), links, new HashSet<>());
+        Set<String> seen = new HashSet<>();
+        for (Map.Entry<String, GroupLink> link : found) {
+            if (seen.add(link.getKey())) {
+                links.put(link.getKey(), link.getValue());
+            } else {
+                links.remove(link.getKey());
+            }
+        }
         return links;
     }
 
-    private void collect(Child node, ByteBuffer heap, Map<String, GroupLink> links, Set<Long> seen) {
+    private void collect(Child node, ByteBuffer heap, List<Map.Entry<String, GroupLink>> links, Set<Long> seen) {
         try {
             if (node.level == LINK_LEVEL) {
                 String path = node.pathOffset < 0 ? null : AddressSpace.text(heap.position(node.pathOffset));
-                links.put(
+                links.add(Map.entry(
                         AddressSpace.text(heap.position(node.nameOffset)),
-                        path == null ? GroupLink.to(node.address) : new GroupLink(-1, path, null));
+                        path == null ? GroupLink.to(node.address) : new GroupLink(-1, path, null)));
             } else if (seen.add(node.address)) {
                 for (Child child : children(node.address, node.level)) {
                     collect(child, heap, links, seen);

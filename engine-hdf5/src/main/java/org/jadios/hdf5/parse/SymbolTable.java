@@ -34,6 +34,9 @@ public final class SymbolTable {
     /** What a heap without free space has as the offset of its first free block. */
     public static final int NO_FREE_SPACE = 1;
 
+    /** What a link's name reads as if jadios 1 lost it in a power cut: the end of the heap's list of free space. */
+    public static final String TORN_NAME = "\1";
+
     private static final int ENTRIES_AT = 8;
 
     private final AddressSpace space;
@@ -89,7 +92,9 @@ public final class SymbolTable {
             skip(entry, 4);
             int pathOffset = soft ? entry.getInt() : -1;
             GroupLink link = soft ? new GroupLink(-1, text(names.position(pathOffset)), null) : GroupLink.to(object);
-            links.put(name, link);
+            if (links.put(name, link) != null && !name.isEmpty() && !name.equals(TORN_NAME)) {
+                throw new DamagedException("two links have the name '" + name + "'");
+            }
             entries.add(new Entry(name, nameOffset, pathOffset, link));
         }
         return new Node(address, SYMBOL_NODE_LEVEL, List.of(), entries);

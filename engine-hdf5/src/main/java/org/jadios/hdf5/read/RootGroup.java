@@ -3,10 +3,12 @@ package org.jadios.hdf5.read;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jadios.Attribute;
@@ -22,13 +24,11 @@ import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.hdf5.parse.Hdf5Object;
 import org.jadios.hdf5.parse.SymbolLookup;
+import org.jadios.hdf5.parse.SymbolTable;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the root group of an HDF5 file: whether the file has step groups, how many are finished, and where they are. */
 public final class RootGroup {
-    /** What a link's name reads as if jadios 1 lost it in a power cut: the end of the heap's list of free space. */
-    private static final String TORN_NAME = "\1";
-
     /** From this many steps on, an append reads only the links that it needs. */
     private static final int MANY_STEPS = 256;
 
@@ -55,7 +55,33 @@ public final class RootGroup {
         if (root.stepped && !root.counted && (root.ofJadios1 || file.stamp() != null)) {
             throw new DamagedException(file.path() + " has lost its attribute " + Hdf5Names.STEP_COUNT);
         }
+        if (root.stepped && file.stamp() != null && !(root.linksAllSteps() && root.hasRisingAddresses())) {
+            root.checkAgainstCommits();
+        }
         return root;
+    }
+
+    /** Returns whether each step's group lies after that of the step before, as in a file that only jadios has written. */
+    private boolean hasRisingAddresses() {
+        long last = -1;
+        for (long address : steps.values()) {
+            if (address <= last) {
+                return false;
+            }
+            last = address;
+        }
+        return true;
+    }
+
+    /** Links have no checksum, so a damaged one can lead to the sound group of another step. */
+    private void checkAgainstCommits() {
+        Map<Long, Long> committed = committedGroups(file);
+        Set<Long> groups = new HashSet<>(committed.values());
+        for (Map.Entry<Long, Long> step : steps.headMap(stepCount).entrySet()) {
+            if (groups.contains(step.getValue()) && !step.getValue().equals(committed.get(step.getKey()))) {
+                throw new DamagedException("%s has a damaged link to step %s".formatted(file.path(), step.getKey()));
+            }
+        }
     }
 
     /** Reads the root, or if its header is damaged only its links. They lead to objects that have checksums of their own. */
@@ -85,7 +111,7 @@ public final class RootGroup {
         SymbolLookup lookup = group.symbolLookup();
         Hdf5Object.AttributeSet attributes = group.attributes();
         boolean fits = lookup != null
-                && !lookup.hasFreeSpace()
+                && lookup.hasHeapOfJadios()
                 && recordedCount(attributes) == stamp.stepCount()
                 && lookup.find(Hdf5Names.step(stamp.stepCount() - 1)) != null
                 && lookup.find(JournalEntry.GROUP) == null;
@@ -109,21 +135,29 @@ public final class RootGroup {
     }
 
     /**
-     * Reads a root of many steps in which some nodes of links are damaged, and takes the lost steps' addresses from the
-     * records of their commits. Returns null for any other root, and if the newest step cannot be found.
+     * Reads a root of steps whose symbol table is damaged. It takes the steps' addresses from the records of their commits,
+     * or without those from the nodes that can be read. Returns null for any other root, and if the newest step is not found.
      */
     static @Nullable RootGroup relink(Hdf5File file) {
-        RootGroup unread = forAppend(file);
-        if (unread == null) {
+        StampedSuperblock stamp = file.stamp();
+        Hdf5Object group = file.root();
+        Hdf5Object.AttributeSet attributes = group.attributes();
+        if (stamp == null || recordedCount(attributes) != stamp.stepCount()) {
             return null;
         }
-        Map<String, GroupLink> links = Objects.requireNonNull(unread.lookup).readableLinks();
+        Map<String, GroupLink> links = new HashMap<>();
         committedGroups(file).forEach((step, address) -> {
-            if (step < unread.stepCount) {
-                links.putIfAbsent(Hdf5Names.step(step), GroupLink.to(address));
+            if (step < stamp.stepCount()) {
+                links.put(Hdf5Names.step(step), GroupLink.to(address));
             }
         });
-        return new RootGroup(file, unread.group, unread.group.attributes(), links);
+        SymbolLookup lookup = links.isEmpty() ? group.symbolLookup() : null;
+        if (lookup != null && lookup.hasHeapOfJadios()) {
+            links.putAll(lookup.readableLinks());
+        }
+        boolean found =
+                links.containsKey(Hdf5Names.step(stamp.stepCount() - 1)) && !links.containsKey(JournalEntry.GROUP);
+        return found ? new RootGroup(file, group, attributes, links) : null;
     }
 
     /** Returns the address that each step's last commit gave its group, or none unless all records can be read. */
@@ -177,7 +211,7 @@ public final class RootGroup {
             long step = Hdf5Names.stepOf(link.getKey());
             if (step >= 0) {
                 steps.put(step, link.getValue().address());
-            } else if (link.getValue().path() == null && !link.getKey().equals(TORN_NAME)) {
+            } else if (link.getValue().path() == null && !link.getKey().equals(SymbolTable.TORN_NAME)) {
                 besideSteps.put(link.getKey(), link.getValue());
             }
         }
@@ -319,12 +353,12 @@ public final class RootGroup {
 
     /** Returns whether an unfinished step left a link without a name, which misleads the HDF5 library's searches. */
     public boolean hasTornLink() {
-        return ofJadios1 && links.containsKey(TORN_NAME);
+        return ofJadios1 && links.containsKey(SymbolTable.TORN_NAME);
     }
 
     /** Returns the names of the links that must go when the file is to have the given number of steps. */
     public List<String> linksBeyond(long count) {
-        List<String> names = new ArrayList<>(hasTornLink() ? List.of(TORN_NAME) : List.of());
+        List<String> names = new ArrayList<>(hasTornLink() ? List.of(SymbolTable.TORN_NAME) : List.of());
         groupsFrom(count).forEach(step -> names.add(Hdf5Names.step(step)));
         return names;
     }
