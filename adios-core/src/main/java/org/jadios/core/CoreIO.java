@@ -32,13 +32,14 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.Staging;
 import org.jadios.core.publish.DatasetView;
-import org.jadios.core.read.ClassPreloader;
 import org.jadios.core.read.CoreReader;
 import org.jadios.core.read.CoreStream;
+import org.jadios.core.read.ReadPreloader;
 import org.jadios.core.read.StagingStream;
 import org.jadios.core.read.Verifier;
 import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
+import org.jadios.core.write.WritePreloader;
 import org.jadios.core.write.WriterOpening;
 import org.jadios.core.write.WriterOpening.Mode;
 import org.jadios.parameter.Spelling;
@@ -173,6 +174,7 @@ final class CoreIO implements AdiosIO {
                 ? formatToWrite(dataset, append, needed)
                 : Formats.named(fromRoot(
                         comm, () -> formatToWrite(dataset, append, needed).name()));
+        WritePreloader.prepareStep(format);
         for (Encoder encoder : operations.values()) {
             format.prepare(encoder);
         }
@@ -243,7 +245,7 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public ReadEngine openReader(Path path) {
-        ClassPreloader.prepareOpen();
+        ReadPreloader.prepareOpen();
         StoragePath dataset = StoragePath.of(path);
         Communicator comm = duplicateRanks("read ", dataset);
         try {

@@ -87,6 +87,11 @@ public final class Bp5Format implements Format {
     }
 
     @Override
+    public List<Class<?>> classesOfFirstStep() {
+        return Bp5Sink.classesOfFirstStep();
+    }
+
+    @Override
     public StepSink openSink(WriteRequest request) {
         return Bp5Sink.open(request);
     }

@@ -71,6 +71,11 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
+    public List<Class<?>> classesOfFirstStep() {
+        return Hdf5Sink.classesOfFirstStep();
+    }
+
+    @Override
     public StepSink openSink(WriteRequest request) {
         return new Hdf5Sink(request);
     }

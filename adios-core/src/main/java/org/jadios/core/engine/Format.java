@@ -66,6 +66,11 @@ public interface Format extends EngineDeclaration {
         return List.of();
     }
 
+    /** Like {@link #classesOfFirstGet}, for what a writer needs from opening its sink to committing a step. */
+    default List<Class<?>> classesOfFirstStep() {
+        return List.of();
+    }
+
     /** Prepares to read array data, and opens no file yet. */
     default DataSource openData(StoragePath dataset, Settings settings) {
         throw Staging.noFiles(name());

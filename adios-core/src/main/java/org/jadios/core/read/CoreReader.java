@@ -67,7 +67,7 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     /** Opens a dataset for random access, on a communicator that the reader then owns. Collective. */
     public static ReadEngine open(Format format, Path path, StoragePath dataset, Settings settings, Communicator comm) {
-        ClassPreloader.prepareGet(format);
+        ReadPreloader.prepareGet(format);
         return new DecodingReader(new CoreReader(OpenDataset.open(format, path, dataset, settings, comm, null)));
     }
 

@@ -32,6 +32,10 @@ final class StepContents {
     private final List<PendingVariable> touched = new ArrayList<>();
     private final Map<String, PendingVariable> globalValues = new HashMap<>();
     private final Map<String, Attribute> sentAttributes = new HashMap<>();
+
+    /** Those of the touched variables that may get blocks once the ranks have agreed. */
+    private final List<PendingVariable> waiting = new ArrayList<>();
+
     private @Nullable PendingVariable[] byIndex = new PendingVariable[16];
     private boolean[] isTouched = new boolean[16];
     private int nextId;
@@ -43,7 +47,7 @@ final class StepContents {
     }
 
     void clear() {
-        for (int i = 0; i < touched.size(); i++) {
+        for (int i = 0, count = touched.size(); i < count; i++) {
             touched.get(i).reset();
         }
         touched.clear();
@@ -107,26 +111,36 @@ final class StepContents {
     /** Adds this rank's claims. A lone rank leaves out the arrays that no other rank or step can contradict. */
     void propose(StepProposal proposal, Communicator comm) {
         boolean alone = comm.size() == 1;
-        for (PendingVariable variable : touched) {
-            PendingStrings strings = variable.strings();
-            if (strings != null && (variable.blockCount() > 0 || variable.hasShapeOnly())) {
-                proposal.claimStrings(variable.declaration().name(), strings.sizes());
-            }
-            if (variable.hasShapeOnly()) {
-                proposal.claimShapeOnly(variable);
-            } else if (!alone
-                    && !variable.isAgreed()
-                    && variable.blockCount() > 0
-                    && variable.declaration().kind() == Kind.GLOBAL_ARRAY) {
-                proposal.add(FirstBlocks.of(variable, comm.rank()));
-            }
-            if (variable.blockCount() > 0
-                    && (!alone || !variable.isAgreed() || variable.declaration().kind() == Kind.GLOBAL_VALUE)) {
-                proposal.claim(variable);
-            }
+        int rank = comm.rank();
+        waiting.clear();
+        // A new JVM interprets the loops of its first hundreds of steps, but soon compiles a method that they call.
+        for (int i = 0, count = touched.size(); i < count; i++) {
+            propose(touched.get(i), proposal, rank, alone);
         }
         for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
             proposal.claim(attribute);
+        }
+    }
+
+    private void propose(PendingVariable variable, StepProposal proposal, int rank, boolean alone) {
+        PendingStrings strings = variable.strings();
+        if (strings != null || variable.hasShapeOnly()) {
+            waiting.add(variable);
+        }
+        if (strings != null && (variable.blockCount() > 0 || variable.hasShapeOnly())) {
+            proposal.claimStrings(variable.declaration().name(), strings.sizes());
+        }
+        if (variable.hasShapeOnly()) {
+            proposal.claimShapeOnly(variable);
+        } else if (!alone
+                && !variable.isAgreed()
+                && variable.blockCount() > 0
+                && variable.declaration().kind() == Kind.GLOBAL_ARRAY) {
+            proposal.add(FirstBlocks.of(variable, rank));
+        }
+        if (variable.blockCount() > 0
+                && (!alone || !variable.isAgreed() || variable.declaration().kind() == Kind.GLOBAL_VALUE)) {
+            proposal.claim(variable);
         }
     }
 
@@ -135,7 +149,7 @@ final class StepContents {
      * those of strings.
      */
     void addAgreedBlocks(StepProposal agreed, StepSink sink, List<StepSink.Deferred> deferred) {
-        for (PendingVariable variable : touched) {
+        for (PendingVariable variable : waiting) {
             PendingStrings strings = variable.strings();
             if (variable.hasShapeOnly()
                     && agreed.storesEmptyBlock(variable.declaration().name())) {
@@ -176,13 +190,8 @@ final class StepContents {
         }
         sentVersion = definitions.attributeVersion();
         List<PutVariable> variables = new ArrayList<>(touched.size());
-        for (PendingVariable variable : touched) {
-            if (variable.blockCount() > 0) {
-                variable.markAgreed();
-                if (variable.declaration().kind() != Kind.GLOBAL_VALUE) {
-                    variables.add(Objects.requireNonNullElse(variable.strings(), variable));
-                }
-            }
+        for (int i = 0, count = touched.size(); i < count; i++) {
+            accept(touched.get(i), variables);
         }
         for (StepProposal.Claim claim : winners) {
             if (claim.declaration().kind() == Kind.GLOBAL_VALUE) {
@@ -196,5 +205,14 @@ final class StepContents {
             }
         }
         return variables;
+    }
+
+    private static void accept(PendingVariable variable, List<PutVariable> variables) {
+        if (variable.blockCount() > 0) {
+            variable.markAgreed();
+            if (variable.declaration().kind() != Kind.GLOBAL_VALUE) {
+                variables.add(Objects.requireNonNullElse(variable.strings(), variable));
+            }
+        }
     }
 }

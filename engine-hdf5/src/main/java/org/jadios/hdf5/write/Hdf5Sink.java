@@ -15,7 +15,9 @@ import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.aggregation.StagingBuffer;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.BlockScan;
+import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.PutData;
@@ -23,9 +25,23 @@ import org.jadios.core.engine.PutVariable;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.engine.WriteRequest;
+import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
+import org.jadios.hdf5.encode.AttributeMessages;
+import org.jadios.hdf5.encode.DatasetMessages;
+import org.jadios.hdf5.encode.Datatypes;
+import org.jadios.hdf5.encode.ElementBytes;
+import org.jadios.hdf5.encode.GroupEncoder;
+import org.jadios.hdf5.encode.HeaderEncoder;
 import org.jadios.hdf5.encode.MetadataBuffer;
+import org.jadios.hdf5.layout.BlockInfo;
+import org.jadios.hdf5.layout.CommitRecord;
+import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.StampedSuperblock;
+import org.jadios.hdf5.layout.StepMark;
 import org.jadios.storage.BlockSource;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.ByteTarget;
@@ -156,6 +172,45 @@ public final class Hdf5Sink implements StepSink {
 
     private StructureWriter structure() {
         return Objects.requireNonNull(structure);
+    }
+
+    /** Returns the classes that a new dataset and its first step need, in about that order. */
+    public static List<Class<?>> classesOfFirstStep() {
+        return List.of(
+                StructureWriter.class,
+                StepsLayoutWriter.class,
+                Namespace.class,
+                SteppedRoot.class,
+                GroupEncoder.class,
+                CommitWriter.class,
+                MetadataBuffer.class,
+                AttributeMessages.class,
+                Attribute.class,
+                ElementBytes.class,
+                Datatypes.class,
+                DatasetMessages.class,
+                HeaderEncoder.class,
+                Hdf5Checksums.class,
+                CommitRecord.class,
+                StampedSuperblock.class,
+                Hdf5Names.class,
+                GatheredVariable.class,
+                VariableSpec.class,
+                StoredVariable.class,
+                BlockTable.class,
+                StepPlan.class,
+                ArrayStorage.class,
+                ArrayPlan.class,
+                BlockLayout.class,
+                BlockInfo.class,
+                BoxWalk.class,
+                PackedChunks.class,
+                PieceAssembly.class,
+                PieceWriter.class,
+                PieceReport.class,
+                WrittenArray.class,
+                ObjectNode.class,
+                StepMark.class);
     }
 
     @Override

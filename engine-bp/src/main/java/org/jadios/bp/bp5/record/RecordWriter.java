@@ -46,8 +46,9 @@ public final class RecordWriter {
         for (int i = 0; i < shapes.size(); i++) {
             written.set(fields.place(shapes.get(i).declaration).bit());
         }
-        for (PutVariable variable : variables) {
-            written.set(fields.slot(variable).bit());
+        PutVariable[] all = variables.toArray(new PutVariable[0]);
+        for (PutVariable variable : all) {
+            markWritten(variable);
         }
         FfsRecordFrame.begin(out.clear(), fields.entry().id(), fields.size());
         long[] words = written.toLongArray();
@@ -58,16 +59,8 @@ public final class RecordWriter {
         for (int offset : fields.stringOffsets()) {
             FfsRecordFrame.point(out, offset).putByte(0);
         }
-        for (PutVariable variable : variables) {
-            FieldList.Slot slot = fields.slot(variable);
-            MetaArrayLayout arrayLayout = slot.arrayLayout();
-            if (arrayLayout != null) {
-                putArray(variable, slot.offset(), arrayLayout, places);
-            } else if (variable.declaration().type() == DataType.STRING) {
-                FfsRecordFrame.point(out, slot.offset()).put(variable.value()).putByte(0);
-            } else {
-                out.set(BODY + slot.offset(), variable.value());
-            }
+        for (PutVariable variable : all) {
+            put(variable, places);
         }
         for (int i = 0; i < shapes.size(); i++) {
             ShapeOnly array = shapes.get(i);
@@ -76,6 +69,22 @@ public final class RecordWriter {
         }
         FfsRecordFrame.end(out);
         return out.view();
+    }
+
+    private void markWritten(PutVariable variable) {
+        written.set(fields.slot(variable).bit());
+    }
+
+    private void put(PutVariable variable, BlockLocations places) {
+        FieldList.Slot slot = fields.slot(variable);
+        MetaArrayLayout arrayLayout = slot.arrayLayout();
+        if (arrayLayout != null) {
+            putArray(variable, slot.offset(), arrayLayout, places);
+        } else if (variable.declaration().type() == DataType.STRING) {
+            FfsRecordFrame.point(out, slot.offset()).put(variable.value()).putByte(0);
+        } else {
+            out.set(BODY + slot.offset(), variable.value());
+        }
     }
 
     private void putArray(PutVariable variable, int at, MetaArrayLayout arrayLayout, BlockLocations places) {

@@ -12,10 +12,21 @@ import org.jadios.DataType;
 import org.jadios.aggregation.RankGroups;
 import org.jadios.aggregation.Subfile;
 import org.jadios.bp.bp5.layout.Bp5Folder;
+import org.jadios.bp.bp5.record.BlockLocations;
+import org.jadios.bp.bp5.record.Bp5Types;
+import org.jadios.bp.bp5.record.ChecksumTrailer;
 import org.jadios.bp.bp5.record.FfsFormat;
+import org.jadios.bp.bp5.record.FfsStruct;
+import org.jadios.bp.bp5.record.FieldList;
+import org.jadios.bp.bp5.record.FieldNames;
 import org.jadios.bp.bp5.record.FormatId;
+import org.jadios.bp.bp5.record.IndexHeader;
+import org.jadios.bp.bp5.record.MetaArrayLayout;
 import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.bp.bp5.record.RecordWriter;
+import org.jadios.bp.bp5.record.StepMetadata;
+import org.jadios.bp.bp5.record.StepRecord;
+import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
@@ -156,6 +167,36 @@ public final class Bp5Sink implements StepSink {
 
     private @Nullable KeptSteps kept() {
         return log == null ? null : log.kept();
+    }
+
+    /** Returns the classes that a new dataset and its first step need, in about that order. */
+    public static List<Class<?>> classesOfFirstStep() {
+        return List.of(
+                CommitLog.class,
+                IndexHeader.class,
+                AttributeChain.class,
+                SubfileSet.class,
+                MetadataFiles.class,
+                InheritedFields.class,
+                RecordWriter.class,
+                FieldList.class,
+                Subfile.class,
+                StepDataWriter.class,
+                BlockLocations.class,
+                BlockWriter.class,
+                PageChecksums.class,
+                DeferredBatch.class,
+                MetaArrayLayout.class,
+                FfsStruct.class,
+                FieldNames.class,
+                Bp5Types.class,
+                FfsFormat.class,
+                FormatId.class,
+                GatheredRecords.class,
+                StepMetadata.class,
+                WriterMap.class,
+                StepRecord.class,
+                ChecksumTrailer.class);
     }
 
     @Override
