@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The attributes in force at one step, by name. It is an immutable balanced tree that shares all unchanged nodes with the tree
  * of an earlier step, so a step costs only as much as it changes, however many attributes a long run has collected.
  */
-@SuppressWarnings("ReferenceEquality") // The same node in two trees stands for a subtree that they share.
+// The API returns a SortedMap. The same node in two trees stands for a subtree that they share.
+@SuppressWarnings({"JdkObsolete", "ReferenceEquality"})
 final class AttributeTree extends AbstractMap<String, Attribute> implements SortedMap<String, Attribute> {
     static final AttributeTree EMPTY = new AttributeTree(null, null, null);
 
