@@ -165,6 +165,7 @@ def write_sources():
     for block in range(3):
         with h5py.File(f"sources/frame{block}.h5", "w") as h5:
             h5["frame"] = numbers(2, 3)
+            h5["names"] = np.array([f"frame {block}" * (block + 1), "", "µ"], h5py.string_dtype())
 
 
 def virtuals(h5):
@@ -184,6 +185,11 @@ def virtuals(h5):
     virtual(h5, "nested", (6, 17), "f8", [(select((6, 17)), ".", "interleaved", select((13, 17), ((3, 0), (6, 17))))])
     virtual(h5, "scalar", (), "i4", [(h5s.create(h5s.SCALAR), other, "scalar", h5s.create(h5s.SCALAR))])
     virtual(h5, "records", (2,), RECORD, [(select((2,)), other, "records", select((2,)))])
+    h5["names"] = np.array(["own", "names", "here"], h5py.string_dtype())
+    names = h5py.VirtualLayout((5, 3), h5py.string_dtype())
+    for row, file in enumerate(["sources/frame2.h5", ".", "sources/frame0.h5", "sources/frame1.h5"]):
+        names[row] = h5py.VirtualSource(file, "names", (3,), h5py.string_dtype())
+    h5.create_virtual_dataset("all names", names)
     rows, columns = (ENDLESS, 3), (3, ENDLESS)
     every_row = lambda shape=(4, 3), most=rows: select(shape, ((0, 0), (1, 1), (1, 1), (ENDLESS, 3)), most=most)
     virtual(h5, "grown", (4, 3), "i4", [(every_row(), other, "grown", every_row())], rows)

@@ -63,6 +63,19 @@ class LookalikesTest {
         assertThat(Steps.io("").verify(ours).damage()).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"mesh.h5", "gaps.h5"})
+    void aDamagedHeaderIsDamageToVerify(String name, @TempDir Path copies) throws IOException {
+        String header = Hdf5.python(
+                "edit.py", dir.resolve(name), "import h5py; print(h5py.h5o.get_info(h5['Step0/T'].id).addr)");
+        byte[] bytes = Files.readAllBytes(dir.resolve(name));
+        bytes[Integer.parseInt(header.strip())] ^= 8;
+        assertThat(Steps.io("").verify(Files.write(copies.resolve(name), bytes)).damage())
+                .singleElement()
+                .asString()
+                .contains("/Step0/T");
+    }
+
     @Test
     void aLinkToNothingInEveryStepIsNamedOnce() {
         try (Log log = new Log();

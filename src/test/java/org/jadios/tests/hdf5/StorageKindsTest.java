@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.DataType.INT16;
 import static org.jadios.DataType.INT32;
 import static org.jadios.DataType.INT8;
+import static org.jadios.DataType.STRING;
 import static org.jadios.tests.hdf5.H5pyComparison.Outcome.CALLED_DAMAGED;
 import static org.jadios.tests.hdf5.H5pyComparison.Outcome.H5PY_CANNOT_READ;
 import static org.jadios.tests.hdf5.H5pyComparison.Outcome.REFUSED;
@@ -83,7 +84,7 @@ class StorageKindsTest {
                 Random random = new Random(comm.rank());
                 in.variables().stream()
                         .filter(variable ->
-                                !variable.kind().isValue() && variable.fields().isEmpty())
+                                !variable.kind().isValue() && variable.fields().isEmpty() && variable.type() != STRING)
                         .forEach(variable -> compareBoxes(in, variable, random));
             }
         });

@@ -1,6 +1,7 @@
 package org.jadios.core.engine;
 
 import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata of one step, as an engine gives it to the core. Each variable is decoded when it is asked for. */
@@ -17,6 +18,11 @@ public interface StoredStep {
 
     /** Returns whether this metadata was verified against a checksum. */
     boolean checked();
+
+    /** Returns a line for each damaged object that costs the step nothing else, and that the open did not report. */
+    default List<String> isolatedDamage() {
+        return List.of();
+    }
 
     /** Returns about how many bytes of heap this object holds now, by which the core bounds its cache of steps. Must be cheap. */
     default long weight() {

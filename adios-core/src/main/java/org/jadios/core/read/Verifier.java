@@ -102,6 +102,7 @@ public final class Verifier {
             noteUnchecked("the metadata has no checksums", step);
         }
         List<VariableSpec<?>> specs = new ArrayList<>(stored.variables());
+        damage.addAll(stored.isolatedDamage());
         specs.sort(Comparator.comparing(VariableSpec::name));
         for (VariableSpec<?> spec : specs) {
             String what = "variable '" + spec.name() + "'";

@@ -37,9 +37,7 @@ final class ElementConversion {
     static @Nullable ElementConversion between(Hdf5Dataset source, Hdf5Dataset target) {
         ElementType from = source.element();
         ElementType to = target.element();
-        if (to.refersToFile() && !source.file().path().equals(target.file().path())) {
-            throw new UnsupportedException("its elements refer to objects or heaps of another file");
-        } else if (areAlike(from.stored(), to.stored())) {
+        if (areAlike(from.stored(), to.stored())) {
             return null;
         }
         boolean numbers = COMPLEX.contains(from.type()) ? COMPLEX.contains(to.type()) : isNumber(from) && isNumber(to);

@@ -134,7 +134,10 @@ public final class Hdf5Data implements DataSource {
 
     @Override
     public ElementHeap heapOf(StoredVariable variable) {
-        return fileOf(arrayOf(variable)).heap();
+        StoredArray array = arrayOf(variable);
+        return array.location() instanceof DataLayout.OnDemand later && later.isVirtual()
+                ? virtual(array).heap()
+                : fileOf(array).heap();
     }
 
     @Override

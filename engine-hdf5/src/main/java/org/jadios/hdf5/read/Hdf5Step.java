@@ -2,6 +2,7 @@ package org.jadios.hdf5.read;
 
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -166,6 +167,11 @@ final class Hdf5Step implements StoredStep {
             links.put(path, found);
         }
         return found;
+    }
+
+    @Override
+    public List<String> isolatedDamage() {
+        return root.isStepped() && mark == null ? tree().damage : List.of();
     }
 
     @Override

@@ -285,6 +285,10 @@ public final class StepGroups implements FileSteps {
     @Override
     public List<String> isolatedDamage() {
         List<String> damage = new ArrayList<>(root.attributes().damage());
+        GroupTree others = besideSteps();
+        if (others != null) {
+            damage.addAll(others.damage);
+        }
         if (!root.isStepped()) {
             damage.addAll(open(0).tree().damage);
         }

@@ -45,7 +45,17 @@ record StepWithRootObjects(StoredStep step, GroupTree beside, Hdf5VariableDecode
     }
 
     @Override
+    public List<String> isolatedDamage() {
+        return step.isolatedDamage();
+    }
+
+    @Override
     public long weight() {
         return step.weight();
+    }
+
+    @Override
+    public void forgetDecoded() {
+        step.forgetDecoded();
     }
 }

@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.jadios.AdiosException;
 import org.jadios.Box;
+import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
+import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.kernel.BoxIndex;
 import org.jadios.core.kernel.BoxWalk;
@@ -43,11 +45,12 @@ final class VirtualArray {
 
     private final Map<String, Source> sources = new LinkedHashMap<>(16, 0.75f, true);
 
-    /** An open source. It has bytes unless it is itself virtual. */
+    /** An open source. It has bytes unless it is itself virtual, and a heap if its elements refer to another file. */
     private record Source(
             StoredArray array,
             @Nullable StoredBytes bytes,
-            @Nullable ElementConversion conversion) {}
+            @Nullable ElementConversion conversion,
+            @Nullable ElementHeap otherHeap) {}
 
     VirtualArray(Hdf5Data data, StoredArray array, Hdf5Dataset dataset) {
         this.data = data;
@@ -139,14 +142,41 @@ final class VirtualArray {
             StoredArray stored =
                     StoredArray.of(part.sourceName(), found, found.locateOnDemand(), StoredArray.Checks.NONE);
             boolean virtual = stored.location() instanceof DataLayout.OnDemand later && later.isVirtual();
+            boolean otherHeap = found.element().refersToFile()
+                    && !found.file().path().equals(dataset.file().path());
+            if (otherHeap && (virtual || array.extents().length == 0 || !VirtualHeap.serves(dataset.element()))) {
+                throw otherHeapRefused();
+            }
             source = new Source(
-                    stored, virtual ? null : data.rowMajor(stored, 0), ElementConversion.between(found, dataset));
+                    stored,
+                    virtual ? null : data.rowMajor(stored, 0),
+                    ElementConversion.between(found, dataset),
+                    otherHeap ? found.file().heap() : null);
             sources.put(part.sourceName(), source);
             if (sources.size() > KEPT_SOURCES) {
                 sources.remove(sources.keySet().iterator().next());
             }
         }
         return source;
+    }
+
+    private static UnsupportedException otherHeapRefused() {
+        return new UnsupportedException("its elements refer to objects or heaps of another file");
+    }
+
+    /** Returns what finds the strings and other things that the elements refer to. */
+    ElementHeap heap() {
+        ElementHeap own = dataset.file().heap();
+        return VirtualHeap.serves(dataset.element()) ? new VirtualHeap(own, this::heapOfPart) : own;
+    }
+
+    private ElementHeap heapOfPart(int number) {
+        ElementHeap heap =
+                number < layout.parts().size() ? source(layout.parts().get(number)).otherHeap : null;
+        if (heap == null) {
+            throw new DamagedException("a string of " + array.path() + " has an impossible index in its heap");
+        }
+        return heap;
     }
 
     /** One read of a box. The later parts come first, and each element is read only from the first part that has it. */
@@ -170,7 +200,7 @@ final class VirtualArray {
             for (int i = found.length - 1; inside != null && i >= 0; i--) {
                 VirtualLayout.Part part = layout.parts().get(found[i]);
                 try {
-                    PartRead read = new PartRead(this, part);
+                    PartRead read = new PartRead(this, found[i]);
                     part.target().forEachRun(inside, read);
                     read.flush();
                 } catch (AdiosException e) {
@@ -192,6 +222,7 @@ final class VirtualArray {
     /** Reads what one part has of a box. Runs that follow each other on both sides are read together. */
     private final class PartRead implements SpanTree.RunVisitor {
         private final BoxRead box;
+        private final int number;
         private final VirtualLayout.Part part;
         private final int endOfDone;
         private @Nullable Source source;
@@ -202,9 +233,10 @@ final class VirtualArray {
         private int pendingTarget;
         private int pendingCount;
 
-        PartRead(BoxRead box, VirtualLayout.Part part) {
+        PartRead(BoxRead box, int number) {
             this.box = box;
-            this.part = part;
+            this.number = number;
+            part = layout.parts().get(number);
             endOfDone = box.done.length();
         }
 
@@ -260,6 +292,13 @@ final class VirtualArray {
             ElementConversion conversion = source.conversion;
             if (conversion == null) {
                 readSource(source, pendingSource, target);
+            }
+            if (source.otherHeap != null) {
+                if (box.depth > 0) {
+                    // The marks would be taken for parts of the outer virtual dataset.
+                    throw otherHeapRefused();
+                }
+                VirtualHeap.mark(target, number);
             }
             int size = source.array.size();
             for (int at = 0; conversion != null && at < pendingCount; at += CONVERSION_BYTES / size) {
