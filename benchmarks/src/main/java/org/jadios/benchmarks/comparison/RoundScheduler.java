@@ -2,7 +2,9 @@ package org.jadios.benchmarks.comparison;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Warms up the contestants of a benchmark row, then times them in alternating rounds until it has enough. */
 final class RoundScheduler {
@@ -26,9 +28,10 @@ final class RoundScheduler {
     private static final double MEASURING_SECONDS = 2;
 
     /** Enough for the median to pass over the rounds in which a virtual machine takes memory back from its host. */
-    private static final int FEWEST_SHORT_ROUNDS = 11;
+    private static final int FEWEST_SHORT_ROUNDS = 9;
 
     private static final int MOST_ROUNDS = 101;
+    private static final double FAR_BEHIND = 1.2;
 
     private RoundScheduler() {}
 
@@ -53,7 +56,7 @@ final class RoundScheduler {
             for (int turn = 0; turn < first.length; turn++) {
                 // The order alternates, so that no contestant always runs after the same other one.
                 int i = round % 2 == 0 ? turn : first.length - 1 - turn;
-                if (needsMore(seconds.get(i), elapsed, setup)) {
+                if (needsMore(seconds.get(i), elapsed, setup) && !isFarBehind(i, runners, seconds)) {
                     seconds.get(i).add(runners.get(i).round());
                 }
             }
@@ -73,6 +76,18 @@ final class RoundScheduler {
         return done.size() < 3
                 || elapsed < MEASURING_SECONDS
                 || (done.size() < FEWEST_SHORT_ROUNDS && new Measurements(done).median() < LONG_ROUND_SECONDS);
+    }
+
+    /** Returns whether a peer or loop is so much faster with other settings that these cannot count. */
+    private static boolean isFarBehind(int index, List<RoundRunner> runners, List<List<Double>> seconds) {
+        Implementation implementation = runners.get(index).contestant().implementation();
+        if (implementation == Implementation.JADIOS || seconds.get(index).size() < 3) {
+            return false;
+        }
+        double fastestRound = Collections.min(seconds.get(index));
+        return IntStream.range(0, runners.size())
+                .filter(other -> runners.get(other).contestant().implementation() == implementation)
+                .anyMatch(other -> FAR_BEHIND * new Measurements(seconds.get(other)).median() < fastestRound);
     }
 
     private static void warmUp(RoundRunner runner, double firstSeconds, double longest)
