@@ -22,8 +22,6 @@ import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.ThreadRanks;
 import org.jadios.WriteEngine;
-import org.jadios.bp.bp5.layout.Bp5Folder;
-import org.jadios.bp.bp5.layout.SyncMark;
 import org.jadios.storage.Host;
 import org.jadios.storage.StoragePath;
 import org.jadios.tests.faults.Journal.Fate;
@@ -223,6 +221,18 @@ class CrashTest {
         return random.nextBoolean() ? Fate.KEPT : List.of(Fate.values()).get(random.nextInt(Fate.values().length));
     }
 
+    private void reboot(Path folder) {
+        if (file.isEmpty()) {
+            Reboot.ofBp5(folder);
+            return;
+        }
+        ByteBuffer stored = Folders.content(folder).get(file);
+        byte[] bytes = new byte[stored.remaining()];
+        stored.get(bytes);
+        Reboot.ofHdf5(bytes);
+        Folders.replace(folder.resolve(file), bytes);
+    }
+
     private void visit(
             Cases cases,
             String crash,
@@ -240,18 +250,6 @@ class CrashTest {
             state.ifPresent(files -> files.forEach((name, bytes) -> sizes.append(" " + name + "=" + bytes.limit())));
             cases.run(
                     crash + " " + journal.describe(n) + ", leaving" + sizes, () -> check.accept(dataset.resolve(file)));
-        }
-    }
-
-    /** After a power cut the host has another boot id than the one in the sync mark. */
-    private static void reboot(Path dataset) {
-        SyncMark mark = SyncMark.read(new Bp5Folder(StoragePath.of(dataset)));
-        if (mark != null) {
-            byte[] slots = new byte[2 * SyncMark.SLOT];
-            new SyncMark(mark.steps(), mark.token(), mark.bootId() + 1)
-                    .toBytes(2)
-                    .get(slots);
-            Folders.replace(dataset.resolve("jadios.synced"), slots);
         }
     }
 
@@ -282,7 +280,7 @@ class CrashTest {
                     .isEqualTo(5);
         }
 
-        reboot(Folders.restore(dataset, left));
+        Reboot.ofBp5(Folders.restore(dataset, left));
         assertThat(io.planRepair(dataset).droppedSteps()).isEqualTo(3);
         try (Log log = new Log()) {
             Workload.PLAIN.append(dataset, RESUMED, 1);

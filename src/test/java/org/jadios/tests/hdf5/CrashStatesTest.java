@@ -28,6 +28,7 @@ import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.storage.StoragePath;
 import org.jadios.tests.faults.FaultyDisk;
 import org.jadios.tests.faults.FaultyDisk.Action;
+import org.jadios.tests.faults.Reboot;
 import org.jadios.tests.steps.Series;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Log;
@@ -309,25 +310,8 @@ class CrashStatesTest {
         byte[] superblock =
                 superblocks.get(random.nextInt(3) > 0 ? superblocks.size() - 1 : random.nextInt(superblocks.size()));
         System.arraycopy(superblock, 0, state, 0, SUPERBLOCK_BYTES);
-        reboot(state);
+        Reboot.ofHdf5(state);
         return random.nextInt(4) == 0 ? Arrays.copyOf(state, lossFrom) : state;
-    }
-
-    /** After a power cut the host has another boot id than the one in the last synced record. */
-    private static void reboot(byte[] state) {
-        ByteBuffer file = ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN);
-        int at = (int) StampedSuperblock.decode(file).syncedRecord();
-        CommitRecord synced = CommitRecord.decode(file, at, at);
-        CommitRecord ofAnotherBoot = new CommitRecord(
-                at,
-                synced.stepCount(),
-                synced.boot() + 1,
-                synced.root(),
-                synced.addedGroup(),
-                synced.metadataStart(),
-                synced.end(),
-                synced.metadataChecksum());
-        file.put(at, ofAnotherBoot.encode(), 0, CommitRecord.BYTES);
     }
 
     /** Without a power cut nothing was lost on the way to the disk, so a bad byte must not pass for a step that never got there. */
@@ -368,7 +352,7 @@ class CrashStatesTest {
         workload.extend(killed, 1, "Close");
         assertThat(Steps.checkLast(killed, 3)).isEqualTo(7);
 
-        reboot(state);
+        Reboot.ofHdf5(state);
         assertThat(Steps.check(store(state))).isEqualTo(3);
     }
 

@@ -143,15 +143,15 @@ public record Steps(int columns, String options) {
     /** Compares one step. */
     public static void check(ReadEngine in, long step) {
         // A dataset that a test has added beside the steps is named by its absolute path.
-        assertThat(in.variables(step))
-                .extracting(Variable::name)
-                .filteredOn(name -> step > 0 || !name.startsWith("/"))
-                .containsExactly("cells", "e/ids", "field", "label", "number");
+        var own = in.variables(step).stream()
+                .filter(variable -> step > 0 || !variable.name().startsWith("/"))
+                .toList();
+        assertThat(own).extracting(Variable::name).containsExactly("cells", "e/ids", "field", "label", "number");
         assertThat(in.get(in.value("number", INT64), step)).isEqualTo(step);
         assertThat(in.attributes(step)).containsOnlyKeys("field/unit", "phase");
         assertThat(in.attributes(step).get("field/unit").values()).containsExactly("K");
         assertThat(in.attributes(step).get("phase").values()).containsExactly(step / 2);
-        Variable<?> field = in.variables(step).get(2);
+        Variable<?> field = own.get(2);
         long ranks = in.shape(field, step)[0];
         Steps steps = new Steps((int) in.shape(field, step)[1], "");
         assertThat(in.blocks(field, step)).hasSize((int) ranks);
@@ -159,9 +159,9 @@ public record Steps(int columns, String options) {
             Selection block = Selection.block(rank).atStep(step);
             assertThat(in.get(field, Selection.box(steps.row(rank)).atStep(step)))
                     .isEqualTo(steps.field(step, rank));
-            assertThat(in.get(in.variables(step).get(1), block)).isEqualTo(ids(step, rank));
-            assertThat(in.get(in.variables(step).get(0), block)).isEqualTo(ids(step + 1, rank));
-            assertThat(in.get(in.variables(step).get(3), block)).isEqualTo(new String[] {"rank " + rank});
+            assertThat(in.get(own.get(1), block)).isEqualTo(ids(step, rank));
+            assertThat(in.get(own.get(0), block)).isEqualTo(ids(step + 1, rank));
+            assertThat(in.get(own.get(3), block)).isEqualTo(new String[] {"rank " + rank});
         }
     }
 }
