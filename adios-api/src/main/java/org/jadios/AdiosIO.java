@@ -101,6 +101,12 @@ public interface AdiosIO {
     /** Opens a dataset to follow its writer. Waits up to {@code OpenTimeoutSecs} for it to appear. Collective. */
     StreamEngine openStream(Path dataset);
 
+    /**
+     * Reads a part of a {@link Query} on this rank alone, without decoding the dataset's metadata again. Fails if the part's
+     * step has been overwritten since the query was split. Local.
+     */
+    PieceCursor openPart(Path dataset, QueryPart part);
+
     /** Reads all of a dataset on this rank alone, and checks its structure and its checksums. Local. */
     default Verification verify(Path dataset) {
         return verify(dataset, (done, total) -> {});

@@ -92,6 +92,18 @@ public interface ReadEngine extends AutoCloseable {
      */
     Box resolve(Variable<?> variable, Selection selection);
 
+    /**
+     * Returns the parts of the box that {@link #resolve} gives which no block covers, as boxes that do not overlap. Reads only
+     * metadata. Local.
+     */
+    List<Box> holes(Variable<?> variable, Selection selection);
+
+    /**
+     * Starts a query that delivers the given variables, of which there may be none. They and those of its condition have one
+     * shape, but one that is only delivered may have further dimensions, as [n, 3] beside [n]. Local.
+     */
+    Query query(String... variables);
+
     /** Returns the selected elements in a new array. Local. */
     <A> A get(Variable<A> variable, Selection selection);
 

@@ -15,7 +15,9 @@ import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.DraftEngine;
 import org.jadios.Kind;
+import org.jadios.PieceCursor;
 import org.jadios.Progress;
+import org.jadios.QueryPart;
 import org.jadios.ReadEngine;
 import org.jadios.Repair;
 import org.jadios.Shape;
@@ -34,6 +36,7 @@ import org.jadios.core.engine.Staging;
 import org.jadios.core.publish.DatasetView;
 import org.jadios.core.read.CoreReader;
 import org.jadios.core.read.CoreStream;
+import org.jadios.core.read.PartReader;
 import org.jadios.core.read.ReadPreloader;
 import org.jadios.core.read.StagingStream;
 import org.jadios.core.read.Verifier;
@@ -315,6 +318,15 @@ final class CoreIO implements AdiosIO {
     private static String fromRoot(Communicator comm, Supplier<String> text) {
         byte[] bytes = Failures.fromRoot(comm, () -> text.get().getBytes(StandardCharsets.UTF_8));
         return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public PieceCursor openPart(Path path, QueryPart part) {
+        StoragePath dataset = StoragePath.of(path);
+        return attempt("read a part of ", dataset, () -> {
+            FoundDataset found = FoundDataset.published(dataset);
+            return PartReader.open(part, found.format(), path, found.pathOf(dataset), config.settings());
+        });
     }
 
     @Override

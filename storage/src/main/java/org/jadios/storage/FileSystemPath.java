@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
@@ -107,7 +108,30 @@ final class FileSystemPath implements StoragePath {
                 ? FileStatus.Type.FILE
                 : found.isDirectory() ? FileStatus.Type.FOLDER : FileStatus.Type.OTHER;
         Object identity = Objects.requireNonNullElse(found.fileKey(), path);
-        return new FileStatus(type, found.size(), identity, List.of(identity, found.size(), found.lastModifiedTime()));
+        return new FileStatus(
+                type, found.size(), identity, new Version(identity, found.lastModifiedTime(), found.size()));
+    }
+
+    /** Has its own methods, because the generated ones are linked at first use, which would slow the first open. */
+    private record Version(Object identity, FileTime modified, long size) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Version that
+                    && identity.equals(that.identity)
+                    && modified.equals(that.modified)
+                    && size == that.size;
+        }
+
+        @Override
+        public int hashCode() {
+            return modified.hashCode();
+        }
+
+        /** Leaves out the identity, whose device number differs between the hosts of a network file system. */
+        @Override
+        public String toString() {
+            return modified.toString();
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.jadios.core.engine;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jadios.UnsupportedException;
 
@@ -23,6 +24,23 @@ public interface ChunkLocations {
     /** Returns about how many bytes of heap these locations hold beyond a few numbers for each block, such as a table of chunks. */
     default long weight() {
         return 0;
+    }
+
+    /** Returns the locations of just some blocks, given by rising number, of an array that has a chunk for each block. */
+    default ChunkLocations ofBlocks(int[] blocks) {
+        throw new UnsupportedException("this format cannot be read in parts");
+    }
+
+    /** Returns locations that need to serve only some chunks of an array's grid, given by rising number. */
+    default ChunkLocations ofChunks(long[] chunks) {
+        return this;
+    }
+
+    /** Returns the entries of some blocks in a table that has one for each. */
+    static long[] pick(long[] table, int[] blocks) {
+        long[] picked = new long[blocks.length];
+        Arrays.setAll(picked, i -> table[blocks[i]]);
+        return picked;
     }
 
     /** Adds these locations to a message, from which {@link DataSource#readLocations} takes them. */

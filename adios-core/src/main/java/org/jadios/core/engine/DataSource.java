@@ -42,6 +42,14 @@ public interface DataSource extends AutoCloseable {
      */
     default void checkUnchanged(StoredVariable variable) {}
 
+    /**
+     * Returns a digest of the version of an array's file, by which another process notices an overwrite, or 0 if {@link
+     * #checkUnchanged} or checksums tell it that from the locations alone.
+     */
+    default long version(StoredVariable variable) {
+        return 0;
+    }
+
     /** Returns which chunks of an array's grid were ever written, or null for all. Verification reads only those. */
     default long @Nullable [] storedChunks(StoredVariable variable) {
         return null;

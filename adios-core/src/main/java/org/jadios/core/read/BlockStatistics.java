@@ -1,5 +1,6 @@
 package org.jadios.core.read;
 
+import java.nio.ByteBuffer;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
@@ -7,6 +8,7 @@ import java.util.Optional;
 import org.jadios.Block;
 import org.jadios.Box;
 import org.jadios.Complex;
+import org.jadios.DataType;
 import org.jadios.MinMax;
 import org.jadios.core.engine.BlockFlags;
 import org.jadios.core.engine.BlockLayout;
@@ -35,6 +37,19 @@ record BlockStatistics(BlockLayout layout, long step, ChunkSource chunks) {
 
         @Override
         public Optional<MinMax> minMax() {
+            StoredVariable stored = of.layout.stored();
+            byte[] pairs = stored.blocks().minMax();
+            DataType<?, ?> type = stored.spec().type();
+            // Queries ask this of every block, so the commonest case takes no scanner.
+            if (pairs != null && (of.flags(number) & BlockFlags.NO_NAN) != 0) {
+                ByteBuffer bytes = ElementArray.littleEndian(pairs);
+                int at = 2 * type.size() * number;
+                if (type == DataType.FLOAT64 && bytes.getDouble(at) <= bytes.getDouble(at + Double.BYTES)) {
+                    return Optional.of(new MinMax(bytes.getDouble(at), bytes.getDouble(at + Double.BYTES)));
+                } else if (type == DataType.FLOAT32 && bytes.getFloat(at) <= bytes.getFloat(at + Float.BYTES)) {
+                    return Optional.of(new MinMax(bytes.getFloat(at), bytes.getFloat(at + Float.BYTES)));
+                }
+            }
             return of.minMax(number, number + 1);
         }
 

@@ -67,6 +67,10 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
                 : data.open(variable, chunk);
     }
 
+    long version(StoredVariable variable) {
+        return data.version(variable);
+    }
+
     Set<String> operators(StoredVariable variable) {
         return late != null ? late.await(() -> data.operators(variable)) : data.operators(variable);
     }

@@ -24,6 +24,7 @@ import org.jadios.Kind;
 import org.jadios.Memory;
 import org.jadios.MinMax;
 import org.jadios.NotFoundException;
+import org.jadios.Query;
 import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Reduction;
@@ -350,6 +351,16 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
                             .formatted(selection, value.kind())));
         }
         return type.element(get(variable, selection), 0);
+    }
+
+    @Override
+    public List<Box> holes(Variable<?> variable, Selection selection) {
+        return new DecodingReader(this).holes(variable, selection);
+    }
+
+    @Override
+    public Query query(String... variables) {
+        return new DecodingReader(this).query(variables);
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -20,6 +21,7 @@ import org.jadios.DatasetInfo;
 import org.jadios.Kind;
 import org.jadios.Memory;
 import org.jadios.MinMax;
+import org.jadios.Query;
 import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
@@ -31,6 +33,8 @@ import org.jadios.core.engine.Attributes;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StringsAsChars;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.query.CoreQuery;
+import org.jadios.core.query.Coverage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,7 +182,8 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
                 : variable;
     }
 
-    private Variable<?> holder(Variable<?> variable) {
+    /** Returns the stored variable that holds the elements of one that is shown. */
+    Variable<?> holder(Variable<?> variable) {
         DecodedVariable<?> decoded = decoded(variable);
         return decoded == null ? asStored(variable) : decoded.stored;
     }
@@ -345,8 +350,27 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     }
 
     @Override
+    public List<Box> holes(Variable<?> variable, Selection selection) {
+        Box box = resolve(variable, selection);
+        if (selection.block().isPresent() || variable.kind() == Kind.LOCAL_ARRAY) {
+            return List.of();
+        }
+        return new Coverage(blocks(variable, stored.firstStep(holder(variable), selection)), box.ndim()).holes(box);
+    }
+
+    @Override
+    public Query query(String... variables) {
+        return new CoreQuery(new ReaderSource(this, Map.of()), List.of(variables));
+    }
+
+    @Override
     public ReadBatch batch() {
         return new Batch(stored.batch());
+    }
+
+    /** Returns a batch that uses no worker threads. */
+    ReadBatch serialBatch() {
+        return new Batch(new GetBatch(stored.dataset.withoutWorkers()));
     }
 
     @Override

@@ -153,6 +153,28 @@ record OpenDataset(
                 null);
     }
 
+    /** Takes over metadata and data that are open already, on this rank alone. */
+    static OpenDataset of(
+            MetadataSource metadata,
+            DataSource data,
+            String format,
+            Path path,
+            StoragePath dataset,
+            Settings settings) {
+        Communicator comm = Communicator.self();
+        Catalog catalog = new Catalog(dataset, () -> metadata, data, false, Duration.ZERO);
+        catalog.advance(metadata.stepCount(), null);
+        return new OpenDataset(
+                new Info(path, format, "", "", "", false, false, false, List.of()),
+                comm,
+                catalog,
+                new CatalogLookup(dataset, comm, catalog, false),
+                new ChunkCache(data),
+                Workers.of(settings.threads(), 1),
+                Objects.requireNonNullElse(data.costs(), dataset.storage().costs()),
+                null);
+    }
+
     /**
      * Has one rank of a node open the dataset's main file. Until then, a network file system can answer questions about that
      * name from what the node has cached of a dataset that was overwritten since.
@@ -200,6 +222,11 @@ record OpenDataset(
         if (late != null && unchecked) {
             late.awaitCheck(catalog::checkUnchanged);
         }
+    }
+
+    /** Returns a view that reads on the calling thread, and is not to be closed. */
+    OpenDataset withoutWorkers() {
+        return new OpenDataset(info, comm, catalog, lookup, chunks, Workers.NONE, costs, late);
     }
 
     boolean stream() {

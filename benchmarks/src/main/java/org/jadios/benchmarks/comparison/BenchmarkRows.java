@@ -45,6 +45,7 @@ public final class BenchmarkRows {
         table.compression();
         table.restart();
         table.hdf5();
+        table.questions();
         table.tools();
         return List.copyOf(table.rows);
     }
@@ -264,6 +265,26 @@ public final class BenchmarkRows {
 
     private static DatasetSpec smallHdf5Steps(int steps) {
         return new DatasetSpec(Format.HDF5, Split.FIRST_DIMENSION, List.of(16L), 1, 2, steps);
+    }
+
+    private void questions() {
+        add(
+                "stats",
+                "Min, max, mean and deviation of each step of the field, beside ADIOS2 reading and scanning",
+                Timed.READ,
+                BenchmarkJob.reading(field(Format.BP5, 1), AccessPattern.STATISTICS, 1),
+                List.of(Implementation.ADIOS2, Implementation.JADIOS_GET),
+                PerformanceTarget.Figure.OVER_READING.bounded(1.3));
+        long edge = edge(quick);
+        DatasetSpec planes =
+                new DatasetSpec(Format.BP5, Split.FIRST_DIMENSION, List.of(edge, edge, edge), 1, 1, 4, (int) edge);
+        add(
+                "query",
+                "Count what exceeds a value, in 1% of the field's " + count(4 * edge) + " blocks, beside the same",
+                Timed.READ,
+                BenchmarkJob.reading(planes, AccessPattern.COUNT_ABOVE, 1),
+                ADIOS2,
+                SPEED.bounded(30));
     }
 
     private void tools() {

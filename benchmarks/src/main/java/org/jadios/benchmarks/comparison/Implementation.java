@@ -21,6 +21,8 @@ import org.jadios.benchmarks.workload.DatasetSpec;
  */
 public enum Implementation {
     JADIOS("jadios"),
+    /** Reads with plain gets what a question is about, and does not answer it. */
+    JADIOS_GET("jadios, only reading"),
     ADIOS2("ADIOS2"),
     H5PY("h5py"),
     PLAIN_LOOP("plain loop");
@@ -50,7 +52,7 @@ public enum Implementation {
     List<String> driver(DatasetSpec dataset, int threads, List<String> jvmOptions)
             throws IOException, InterruptedException {
         return switch (this) {
-            case JADIOS -> java(label, jvmOptions);
+            case JADIOS, JADIOS_GET -> java(JADIOS.label, jvmOptions);
             case PLAIN_LOOP -> java(Integer.toString(threads), jvmOptions);
             case ADIOS2 -> List.of(Adios2Installation.writing(dataset).driver().toString());
             case H5PY -> {

@@ -15,6 +15,7 @@ public record PerformanceTarget(Figure figure, double bound) {
         SPEED("Speed"),
         FIRST_SPEED("First speed"),
         OVER_LOOP("Time over loop"),
+        OVER_READING("Time over that of reading"),
         SIZE("Size over the peer's"),
         CALLS_PER_RUN("Calls per row of the array"),
         MEDIAN("Milliseconds"),
@@ -40,6 +41,7 @@ public record PerformanceTarget(Figure figure, double bound) {
                 case SPEED -> ratio(result.warm(PEER), result.warm(OURS));
                 case FIRST_SPEED -> ratio(result.first(PEER), result.first(OURS));
                 case OVER_LOOP -> ratio(result.warm(OURS), result.warm(PLAIN_LOOP));
+                case OVER_READING -> ratio(result.warm(OURS), result.warm(RowResult.OUR_GET));
                 case SIZE -> ratio(ours.map(Figure::size), result.best(PEER).map(Figure::size));
                 case CALLS_PER_RUN -> ours.map(score -> score.usage().calls() / runs(dataset));
                 case MEDIAN -> result.warm(OURS).map(seconds -> seconds * 1000);

@@ -10,7 +10,9 @@ import java.util.function.Predicate;
 record RowResult(BenchmarkRow row, List<ContestantResult> scores) {
     static final Predicate<Implementation> OURS = Implementation.JADIOS::equals;
     static final Predicate<Implementation> PLAIN_LOOP = Implementation.PLAIN_LOOP::equals;
-    static final Predicate<Implementation> PEER = OURS.or(PLAIN_LOOP).negate();
+    static final Predicate<Implementation> OUR_GET = Implementation.JADIOS_GET::equals;
+    static final Predicate<Implementation> PEER =
+            OURS.or(PLAIN_LOOP).or(OUR_GET).negate();
 
     /** Returns the result with the lowest median after warm-up. */
     Optional<ContestantResult> best(Predicate<Implementation> side) {

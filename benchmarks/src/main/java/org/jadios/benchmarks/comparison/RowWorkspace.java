@@ -49,6 +49,9 @@ final class RowWorkspace implements AutoCloseable {
     }
 
     private Implementation writerFor(Implementation reader) {
+        if (reader == Implementation.JADIOS_GET) {
+            return Implementation.JADIOS;
+        }
         return dataset.format().equals(DatasetSpec.Format.H5PY_CHUNKS) ? Implementation.H5PY : reader;
     }
 
@@ -106,7 +109,10 @@ final class RowWorkspace implements AutoCloseable {
     }
 
     private List<String> jvmOptions(Contestant contestant) {
-        return contestant.implementation() == Implementation.JADIOS ? setup.jvmOptions() : List.of();
+        return contestant.implementation() == Implementation.JADIOS_GET
+                        || contestant.implementation() == Implementation.JADIOS
+                ? setup.jvmOptions()
+                : List.of();
     }
 
     /** Returns the command line of a contestant's ranks, up to their plans. */

@@ -1,9 +1,11 @@
 package org.jadios.benchmarks.comparison;
 
 import java.io.IOException;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jadios.benchmarks.driver.DriverCommand;
 import org.jadios.benchmarks.workload.BenchmarkJob;
+import org.jadios.benchmarks.workload.ExpectedAnswers;
 import org.jadios.benchmarks.workload.ValueDigest;
 
 /**
@@ -14,8 +16,12 @@ final class ValueCheck {
     private final double largestError;
     private final long[] digests;
 
+    /** The digest of the answers, if the job is a question. */
+    private final OptionalLong answer;
+
     ValueCheck(BenchmarkJob job) {
         this.largestError = job.dataset().format().largestError();
+        this.answer = job.access().isQuestion() ? OptionalLong.of(ExpectedAnswers.digest(job)) : OptionalLong.empty();
         this.digests = IntStream.range(0, job.ranks())
                 .parallel()
                 .mapToLong(rank -> ValueDigest.expected(job.transfers(rank)))
@@ -29,9 +35,11 @@ final class ValueCheck {
 
     void verify(Contestant contestant, long[] answers) throws IOException {
         for (int rank = 0; rank < answers.length; rank++) {
-            boolean right = largestError > 0
-                    ? Double.longBitsToDouble(answers[rank]) <= largestError
-                    : answers[rank] == digests[rank];
+            long digest = contestant.implementation() == Implementation.JADIOS_GET
+                    ? digests[rank]
+                    : answer.orElse(digests[rank]);
+            boolean right =
+                    largestError > 0 ? Double.longBitsToDouble(answers[rank]) <= largestError : answers[rank] == digest;
             if (!right) {
                 throw new IOException(contestant.label() + " read wrong values on rank " + rank);
             }

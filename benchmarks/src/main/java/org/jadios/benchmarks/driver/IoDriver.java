@@ -28,6 +28,10 @@ abstract class IoDriver {
 
     long setupNanos;
 
+    /** The answers of the last round, if that was a question. */
+    @Nullable
+    ValueDigest answers;
+
     IoDriver(DriverPlan plan, @Nullable Communicator comm) {
         this.plan = plan;
         this.comm = comm;
@@ -86,12 +90,16 @@ abstract class IoDriver {
     }
 
     final void clear() {
+        answers = null;
         for (double[] array : arrays) {
             Arrays.fill(array, Double.NaN);
         }
     }
 
     final long digest() {
+        if (answers != null) {
+            return answers.value();
+        }
         ValueDigest digest = new ValueDigest();
         for (double[] array : arrays) {
             for (double value : array) {

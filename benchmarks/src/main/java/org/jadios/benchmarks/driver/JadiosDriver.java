@@ -11,14 +11,19 @@ import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.Communicator;
 import org.jadios.DataType;
+import org.jadios.MinMax;
+import org.jadios.Query;
 import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
+import org.jadios.Statistics;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.benchmarks.workload.ExpectedAnswers;
+import org.jadios.benchmarks.workload.ValueDigest;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a benchmark job with the public API of jadios. Every round declares a new IO before the timing starts. */
@@ -26,6 +31,7 @@ final class JadiosDriver extends IoDriver {
     private final List<Variable<double[]>> variables = new ArrayList<>();
     private final boolean joined = plan.split.equals("JOINED_ROWS");
     private final boolean immediate = plan.put.equals("IMMEDIATE");
+    private final double threshold = plan.access.equals("COUNT_ABOVE") ? Double.longBitsToDouble(plan.nextLong()) : 0;
     private final int putsPerStep = arrays.length / plan.steps;
 
     /** The box of every put, where a rank has one block of each array. Otherwise each put makes its own. */
@@ -52,6 +58,9 @@ final class JadiosDriver extends IoDriver {
 
     @Override
     long read(Path path) {
+        if (plan.access.equals("STATISTICS") || plan.access.equals("COUNT_ABOVE")) {
+            return answer(path);
+        }
         AdiosIO io = io();
         Communicator sharers = plan.access.equals("SHARES") ? comm : null;
         long start = startTogether();
@@ -71,6 +80,29 @@ final class JadiosDriver extends IoDriver {
             }
             batch.run();
         }
+        return System.nanoTime() - start;
+    }
+
+    /** Asks about one step after another, as {@code jadios stats} and {@code jadios query} do. */
+    private long answer(Path path) {
+        AdiosIO io = io();
+        ValueDigest found = new ValueDigest();
+        long start = startTogether();
+        try (ReadEngine in = io.openReader(path)) {
+            for (DriverPlan.Transfer array : plan.transfers) {
+                String name = names[array.variable];
+                Query query = in.query().within(Selection.all().atStep(array.step));
+                if (plan.access.equals("COUNT_ABOVE")) {
+                    found.accept((double) query.where(name + " > " + threshold).count());
+                } else {
+                    Statistics all = query.statistics(name);
+                    MinMax range = all.minMax().orElseThrow();
+                    ExpectedAnswers.addStatistics(
+                            found, range.min().doubleValue(), range.max().doubleValue(), all.mean(), all.deviation());
+                }
+            }
+        }
+        answers = found;
         return System.nanoTime() - start;
     }
 

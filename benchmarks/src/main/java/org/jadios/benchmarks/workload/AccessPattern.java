@@ -24,7 +24,16 @@ public enum AccessPattern {
     /** One array over all steps. */
     ALL_STEPS,
     /** An even share of the rows of every array. */
-    SHARES;
+    SHARES,
+    /** The minimum, maximum, mean and deviation of each array and step. */
+    STATISTICS,
+    /** The number of elements above {@link ExpectedAnswers#threshold} in each array and step. */
+    COUNT_ABOVE;
+
+    /** Returns whether the job is to answer a question about its transfers, which need not be read for that. */
+    public boolean isQuestion() {
+        return this == STATISTICS || this == COUNT_ABOVE;
+    }
 
     /** Returns one rank's transfers. */
     public List<ArrayTransfer> transfers(DatasetSpec dataset, int rank, int ranks) {
@@ -33,7 +42,7 @@ public enum AccessPattern {
         Random random = new Random(1);
         return switch (this) {
             case OWN_BLOCKS -> dataset.puts(rank);
-            case WHOLE_ARRAYS -> inEachStep(dataset, () -> List.of(whole));
+            case WHOLE_ARRAYS, STATISTICS, COUNT_ABOVE -> inEachStep(dataset, () -> List.of(whole));
             case PLANES_J -> inEachStep(dataset, () -> planes(whole, 1));
             case PLANES_K -> inEachStep(dataset, () -> planes(whole, 2));
             case BOXES -> inEachStep(dataset, () -> cubes(whole, random));

@@ -65,7 +65,6 @@ public:
     // PlanFile.java describes the plan.
     Driver(std::istream &plan, std::string dataset, bool parallel) : dataset(dataset), parallel(parallel) {
         size_t ranks, ndim, transferCount;
-        std::string access;
         plan >> ranks >> engine >> operation >> split >> access >> put >> variableCount >> steps >> ndim;
         shape = dims(plan, ndim);
         parameters = pairs(plan);
@@ -80,6 +79,11 @@ public:
             size_t length = t.stepCount;
             for (size_t extent : t.count) length *= extent;
             t.data.resize(length);
+        }
+        if (access == "COUNT_ABOVE") {
+            uint64_t bits;
+            plan >> bits;
+            std::memcpy(&threshold, &bits, sizeof bits);
         }
         require(bool(plan), "read the plan");
         mode = put == "IMMEDIATE" ? adios2::Mode::Sync : adios2::Mode::Deferred;
@@ -98,13 +102,15 @@ public:
     // The same hash as ValueDigest.java.
     int64_t digest() const {
         uint64_t hash = 0, index = 0, bits;
-        for (const Transfer &t : transfers) {
-            for (double value : t.data) {
+        auto add = [&](const std::vector<double> &values) {
+            for (double value : values) {
                 std::memcpy(&bits, &value, sizeof bits);
                 bits += index++ * 0x9E3779B97F4A7C15u;
                 hash += (bits ^ bits >> 32) * 0x9E3779B97F4A7C15u;
             }
-        }
+        };
+        add(answers);
+        for (size_t i = 0; answers.empty() && i < transfers.size(); i++) add(transfers[i].data);
         return int64_t(hash);
     }
 
@@ -160,6 +166,8 @@ public:
         }
         in.PerformGets();
         in.Close();
+        answers.clear();
+        for (const Transfer &t : transfers) scan(t.data);
         return now() - start;
     }
 
@@ -186,6 +194,22 @@ public:
     int64_t setupTime = 0;
 
 private:
+    // Answers the job's question about one array, if it has one, as ExpectedAnswers.java does.
+    void scan(const std::vector<double> &values) {
+        if (access == "COUNT_ABOVE") {
+            double limit = threshold;
+            answers.push_back(std::count_if(values.begin(), values.end(), [limit](double x) { return x > limit; }));
+        } else if (access == "STATISTICS") {
+            double first = values[0], min = first, max = first, sum = 0, squares = 0, n = values.size();
+            for (double x : values) {
+                min = std::min(min, x), max = std::max(max, x);
+                sum += x - first, squares += (x - first) * (x - first);
+            }
+            double deviation = std::sqrt(squares / n - sum / n * (sum / n));
+            answers.insert(answers.end(), {min, max, std::rint((first + sum / n) * 1e4), std::rint(deviation * 1e4)});
+        }
+    }
+
     adios2::IO newIo() {
         int64_t start = now();
         if (!adios) adios = parallel ? adios2::ADIOS(MPI_COMM_WORLD) : adios2::ADIOS();
@@ -230,7 +254,9 @@ private:
     }
 
     std::optional<adios2::ADIOS> adios;
-    std::string dataset, engine, operation, split, put;
+    std::string dataset, engine, operation, split, access, put;
+    double threshold = 0;
+    std::vector<double> answers;
     bool parallel;
     size_t variableCount, steps, emitted = 0;
     adios2::Dims shape;

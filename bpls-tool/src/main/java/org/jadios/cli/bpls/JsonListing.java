@@ -1,17 +1,12 @@
 package org.jadios.cli.bpls;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jadios.Attribute;
 import org.jadios.Block;
 import org.jadios.Box;
-import org.jadios.Complex;
 import org.jadios.DataType;
 import org.jadios.DatasetInfo;
 import org.jadios.Kind;
@@ -21,20 +16,12 @@ import org.jadios.Variable;
 import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.text.BufferedOutput;
+import org.jadios.cli.text.JsonLines;
 
 /**
- * Prints the output of {@code bpls --json}: one JSON object per line, with the keys that docs/bpls.md lists. After a
- * failure the line is left incomplete, so that no parser takes it for a result.
+ * Prints the output of {@code bpls --json}: one JSON object per line, with the keys that docs/bpls.md lists.
  */
 final class JsonListing implements Listing {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
-            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-            .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-            .build();
-
     private final ReadEngine in;
     private final BplsArguments arguments;
     private final BufferedOutput out;
@@ -53,12 +40,7 @@ final class JsonListing implements Listing {
     @Override
     public ListingContents print(OptionalLong step) {
         ListingContents contents = ListingContents.of(in, step, arguments, arguments.has(BplsOption.LONG));
-        try (JsonGenerator json = FACTORY.createGenerator(out)) {
-            writeContents(json, contents);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        out.println();
+        JsonLines.print(out, json -> writeContents(json, contents));
         return contents;
     }
 
@@ -69,7 +51,6 @@ final class JsonListing implements Listing {
 
     private void writeContents(JsonGenerator json, ListingContents contents) throws IOException {
         DatasetInfo info = in.info();
-        json.writeStartObject();
         json.writeStringField("path", info.path().toString());
         json.writeStringField("format", info.format());
         json.writeStringField("producer", info.producer());
@@ -93,7 +74,6 @@ final class JsonListing implements Listing {
             }
             json.writeEndArray();
         }
-        json.writeEndObject();
     }
 
     private static void writeAttribute(JsonGenerator json, Attribute attribute) throws IOException {
@@ -105,7 +85,7 @@ final class JsonListing implements Listing {
             json.writeStartArray();
         }
         for (Object value : attribute.values()) {
-            writeValue(json, attribute.type(), value);
+            JsonLines.writeValue(json, attribute.type(), value);
         }
         if (attribute.isArray()) {
             json.writeEndArray();
@@ -161,9 +141,9 @@ final class JsonListing implements Listing {
             throws IOException {
         if (range.isPresent()) {
             json.writeFieldName("min");
-            writeValue(json, variable.type(), range.get().min());
+            JsonLines.writeValue(json, variable.type(), range.get().min());
             json.writeFieldName("max");
-            writeValue(json, variable.type(), range.get().max());
+            JsonLines.writeValue(json, variable.type(), range.get().max());
         }
     }
 
@@ -233,31 +213,7 @@ final class JsonListing implements Listing {
         DataType<A, ?> type = variable.type();
 
         for (int i = 0; i < length; i++) {
-            writeValue(json, type, type.element(type.arrayClass().cast(array), i));
-        }
-    }
-
-    /** Writes an object of the type's {@link DataType#valueClass()}, with enough digits to read it back exactly. */
-    private static void writeValue(JsonGenerator json, DataType<?, ?> type, Object value) throws IOException {
-        if (value instanceof String text) {
-            json.writeString(text);
-        } else if (value instanceof Double number) {
-            json.writeNumber(number.doubleValue());
-        } else if (value instanceof Float number) {
-            json.writeNumber(number.floatValue());
-        } else if (value instanceof Complex complex) {
-            json.writeStartArray();
-            if (type == DataType.COMPLEX64) {
-                json.writeNumber((float) complex.real());
-                json.writeNumber((float) complex.imaginary());
-            } else {
-                json.writeNumber(complex.real());
-                json.writeNumber(complex.imaginary());
-            }
-            json.writeEndArray();
-        } else {
-            // As digits, since an unsigned 64-bit value may not fit a long.
-            json.writeNumber(type.trueValue((Number) value).toString());
+            JsonLines.writeValue(json, type, type.element(type.arrayClass().cast(array), i));
         }
     }
 }

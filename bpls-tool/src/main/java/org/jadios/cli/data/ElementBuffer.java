@@ -181,18 +181,19 @@ public final class ElementBuffer {
             case STRUCT -> throw new IllegalStateException("a struct is read field by field");
             case INTEGER -> type.isUnsigned() ? Long.toUnsignedString(integer(index)) : Long.toString(integer(index));
             case REAL, COMPLEX ->
-                exceedsDouble(index) ? X87Number.at(bytes, index * width).toText() : textOf(real(index));
+                exceedsDouble(index) ? X87Number.at(bytes, index * width).toText() : textOf(real(index), isSingle());
         };
     }
 
     /** Returns the imaginary part as {@link #text} returns the real one. */
     public String imaginaryText(int index) {
-        return textOf(imaginary(index));
+        return textOf(imaginary(index), isSingle());
     }
 
-    private String textOf(double value) {
+    /** Returns a number as text that parses back to it, in single or double precision. */
+    public static String textOf(double value, boolean single) {
         if (Double.isFinite(value)) {
-            return (isSingle() ? Float.toString((float) value) : Double.toString(value)).replace('E', 'e');
+            return (single ? Float.toString((float) value) : Double.toString(value)).replace('E', 'e');
         } else if (Double.isNaN(value)) {
             return "nan";
         }

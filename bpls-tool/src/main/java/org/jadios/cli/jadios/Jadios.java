@@ -13,6 +13,8 @@ import org.jadios.cli.jadios.diff.DiffCommand;
 import org.jadios.cli.jadios.dump.DumpCommand;
 import org.jadios.cli.jadios.export.ExportCommand;
 import org.jadios.cli.jadios.plot.PlotCommand;
+import org.jadios.cli.jadios.query.QueryCommand;
+import org.jadios.cli.jadios.query.StatsCommand;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
 import picocli.CommandLine;
@@ -25,7 +27,7 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * The entry point of the {@code jadios} command. It parses the command line and runs a subcommand: dump, plot, export,
+ * The entry point of the {@code jadios} command. It parses the command line and runs a subcommand: dump, plot, export, stats, query,
  * convert, diff, verify, repair or completion.
  */
 @Command(
@@ -92,6 +94,8 @@ public final class Jadios {
                 .addSubcommand(new DumpCommand(terminal))
                 .addSubcommand(new PlotCommand(terminal))
                 .addSubcommand(new ExportCommand(terminal))
+                .addSubcommand(new StatsCommand(terminal))
+                .addSubcommand(new QueryCommand(terminal))
                 .addSubcommand(new ConvertCommand(terminal))
                 .addSubcommand(new DiffCommand(terminal))
                 .addSubcommand(new VerifyCommand(terminal))

@@ -17,7 +17,8 @@ class JadiosTest {
 
     @Test
     void everyCommandHasHelpWithExamples() {
-        for (String name : List.of("dump", "plot", "export", "convert", "diff", "verify", "repair", "completion")) {
+        for (String name : List.of(
+                "dump", "plot", "export", "stats", "query", "convert", "diff", "verify", "repair", "completion")) {
             assertThat(ok("--help")).contains("\n  " + name + " ");
             assertThat(ok(name, "--help")).containsPattern("\nExamples:\n  .*jadios " + name);
         }

@@ -77,6 +77,22 @@ record Bp4ChunkLocations(
     }
 
     @Override
+    public ChunkLocations ofBlocks(int[] blocks) {
+        @Nullable StoredOperator[] picked = new StoredOperator[blocks.length];
+        for (int i = 0; i < blocks.length; i++) {
+            picked[i] = operators[blocks[i]];
+        }
+        return new Bp4ChunkLocations(
+                ChunkLocations.pick(subfiles, blocks),
+                ChunkLocations.pick(positions, blocks),
+                ChunkLocations.pick(recordPositions, blocks),
+                picked,
+                producer,
+                columnMajor,
+                run);
+    }
+
+    @Override
     public void writeTo(RankMessage.Out message) {
         message.putLongs(subfiles).putLongs(positions).putLongs(recordPositions);
         for (StoredOperator operator : operators) {

@@ -116,6 +116,11 @@ public final class Bp4Data implements DataSource {
     }
 
     @Override
+    public long version(StoredVariable variable) {
+        return opened == null ? 0 : opened.versionDigest();
+    }
+
+    @Override
     public void checkUnchanged(StoredVariable variable) {
         Bp4ChunkLocations locations = locations(variable);
         Bp4RunMark run = locations.run();

@@ -23,6 +23,7 @@ import org.jadios.hdf5.parse.Hdf5File;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.DecodedChunk;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.FileStatus;
 import org.jadios.storage.RecentChunks;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
@@ -114,6 +115,19 @@ public final class Hdf5Data implements DataSource {
             // It could be decoded when the variable was listed.
             return false;
         }
+    }
+
+    @Override
+    public long version(StoredVariable variable) {
+        StoredArray.Checks checks = arrayOf(variable).checks();
+        if (checks.nonceAt() != -1 || checks.checksums() != null) {
+            return 0;
+        }
+        FileStatus status = file.status();
+        if (status == null || pool.replaced(file)) {
+            throw new AdiosException(file + " was overwritten while it was being read");
+        }
+        return status.versionDigest();
     }
 
     @Override

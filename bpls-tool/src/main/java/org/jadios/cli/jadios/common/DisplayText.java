@@ -2,6 +2,7 @@ package org.jadios.cli.jadios.common;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -9,6 +10,9 @@ import java.util.stream.Collectors;
  * to a terminal.
  */
 public final class DisplayText {
+    /** Text that a spreadsheet would run as a formula, or that begins with the apostrophe that prevents it. */
+    private static final Pattern NEEDS_APOSTROPHE = Pattern.compile("['\\t\\r\\n]|\\s*[=+@-]");
+
     private DisplayText() {}
 
     /** Returns the text as a C string literal, in which all printable Unicode stays as it is. */
@@ -50,6 +54,11 @@ public final class DisplayText {
             return text;
         }
         return "…" + text.substring(text.offsetByCodePoints(text.length(), 1 - length));
+    }
+
+    /** Returns the text as a field of CSV, which a spreadsheet takes for text. */
+    public static String csvField(String text) {
+        return (NEEDS_APOSTROPHE.matcher(text).lookingAt() ? "\"'" : "\"") + text.replace("\"", "\"\"") + '"';
     }
 
     /** Returns a count with its noun, such as {@code 1 step} or {@code 2 steps}. */

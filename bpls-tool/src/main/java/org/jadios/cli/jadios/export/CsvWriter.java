@@ -2,13 +2,13 @@ package org.jadios.cli.jadios.export;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jadios.Box;
 import org.jadios.UsageException;
 import org.jadios.cli.data.BoxPieces;
 import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
+import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.TypeCategory;
@@ -23,9 +23,6 @@ final class CsvWriter {
         LABELLED,
         BARE
     }
-
-    /** Text that a spreadsheet would run as a formula, or that begins with the apostrophe that prevents it. */
-    private static final Pattern NEEDS_APOSTROPHE = Pattern.compile("['\\t\\r\\n]|\\s*[=+@-]");
 
     private final List<VariablePart> parts;
     private final Style style;
@@ -104,7 +101,7 @@ final class CsvWriter {
                 String title = field.variable.name()
                         + (titled.ndim() == 0 ? "" : Arrays.toString(BoxPieces.indexAt(titled, column)));
                 for (String suffix : suffixes) {
-                    out.print(',').print(text(title + suffix));
+                    out.print(',').print(DisplayText.csvField(title + suffix));
                 }
             }
         }
@@ -132,13 +129,9 @@ final class CsvWriter {
     }
 
     private static void writeCell(BufferedOutput out, ElementBuffer elements, int index) {
-        out.print(elements.category().isNumeric() ? elements.text(index) : text(elements.text(index)));
+        out.print(elements.category().isNumeric() ? elements.text(index) : DisplayText.csvField(elements.text(index)));
         if (elements.category() == TypeCategory.COMPLEX) {
             out.print(',').print(elements.imaginaryText(index));
         }
-    }
-
-    private static String text(String text) {
-        return (NEEDS_APOSTROPHE.matcher(text).lookingAt() ? "\"'" : "\"") + text.replace("\"", "\"\"") + '"';
     }
 }

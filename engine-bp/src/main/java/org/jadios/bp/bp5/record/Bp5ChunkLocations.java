@@ -48,6 +48,17 @@ public record Bp5ChunkLocations(
     }
 
     @Override
+    public ChunkLocations ofBlocks(int[] blocks) {
+        return new Bp5ChunkLocations(
+                ChunkLocations.pick(subfiles, blocks),
+                ChunkLocations.pick(positions, blocks),
+                ChunkLocations.pick(compressedSizes, blocks),
+                ChunkLocations.pick(checksumKeys, blocks),
+                header,
+                sample);
+    }
+
+    @Override
     public ChunkLocations join(List<ChunkLocations> parts) {
         return new Bp5ChunkLocations(
                 join(parts, Bp5ChunkLocations::subfiles),

@@ -1,0 +1,95 @@
+package org.jadios.core.query;
+
+import java.util.Arrays;
+
+/**
+ * Finds the bounds of some doubles, and sums their differences from the first and the squares of those. Used by one thread.
+ *
+ * <p>The JIT vectorises neither a floating-point reduction nor a loop over arrays at different offsets. So rows of the elements
+ * are copied out, and added to rows of partial results. That also has no branch for noisy data to mislead.
+ */
+final class LaneSums {
+    private static final int LANES = 256;
+
+    private final double[] row = new double[LANES];
+    private final double[] nextRow = new double[LANES];
+    private final double[] sums = new double[LANES];
+    private final double[] squareSums = new double[LANES];
+    private final double[] minima = new double[LANES];
+    private final double[] maxima = new double[LANES];
+
+    private double[] scratch = {};
+
+    /** The results of {@link #take}. */
+    double sum;
+
+    double squares;
+    double min;
+    double max;
+
+    /** Returns an array for the caller to prepare elements in. */
+    double[] scratch(int length) {
+        scratch = scratch.length < length ? new double[length] : scratch;
+        return scratch;
+    }
+
+    /** Replaces the results with those of entries {@code from} to {@code to - 1}, of which there is one at least. */
+    void take(double[] values, int from, int to) {
+        double first = values[from];
+        sum = 0;
+        squares = 0;
+        min = first;
+        max = first;
+        int at = from;
+        if (to - from >= 4 * LANES) {
+            Arrays.fill(sums, 0);
+            Arrays.fill(squareSums, 0);
+            Arrays.fill(minima, first);
+            Arrays.fill(maxima, first);
+            for (; to - at >= 2 * LANES; at += 2 * LANES) {
+                System.arraycopy(values, at, row, 0, LANES);
+                System.arraycopy(values, at + LANES, nextRow, 0, LANES);
+                addRows(row, nextRow, first, sums, squareSums);
+                widen(row, nextRow, minima, maxima);
+            }
+            joinLanes();
+        }
+        for (; at < to; at++) {
+            add(values[at] - first, (values[at] - first) * (values[at] - first), values[at], values[at]);
+        }
+    }
+
+    private static void addRows(double[] one, double[] other, double first, double[] sums, double[] squareSums) {
+        for (int i = 0; i < one.length; i++) {
+            double a = one[i] - first;
+            double b = other[i] - first;
+            sums[i] += a + b;
+            squareSums[i] += a * a + b * b;
+        }
+    }
+
+    private static void widen(double[] one, double[] other, double[] minima, double[] maxima) {
+        for (int i = 0; i < one.length; i++) {
+            minima[i] = Math.min(minima[i], Math.min(one[i], other[i]));
+            maxima[i] = Math.max(maxima[i], Math.max(one[i], other[i]));
+        }
+    }
+
+    private void joinLanes() {
+        for (int i = 0; i < LANES; i++) {
+            add(sums[i], squareSums[i], minima[i], maxima[i]);
+        }
+    }
+
+    /** The bounds mean nothing if there is a NaN, which the sums show. */
+    private void add(double more, double moreSquares, double least, double greatest) {
+        sum += more;
+        squares += moreSquares;
+        if (least < min) {
+            min = least;
+        }
+        if (greatest > max) {
+            max = greatest;
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package org.jadios.core.query;
+
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jadios.DataType;
+import org.jadios.Memory;
+import org.jadios.ReadBatch;
+import org.jadios.UnsupportedException;
+import org.jadios.Variable;
+import org.jadios.core.kernel.ElementArray;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one small cell after another into the same buffers, and finds its matches. Used by one thread at a time. */
+final class Piece {
+    private static final int MOST_ENTRIES = 1 << 30;
+
+    private final Question question;
+    private final boolean needsPositions;
+    private final @Nullable Object[] buffers;
+    private final @Nullable Object[] gathered;
+    private final Numbers[] widened;
+
+    /** For each column that is loaded, the entries of its buffer for one index. Otherwise -1. */
+    private final int[] widths;
+
+    private final List<byte[]> masks = new ArrayList<>();
+    private @Nullable Cell cell;
+    private @Nullable LaneSums lanes;
+    private int elements;
+    private int matches;
+
+    /** The row-major numbers of the matches, unless all elements match. */
+    private int[] positions = {};
+
+    /** Without positions, only the number of the matches can be asked for. */
+    Piece(Question question, boolean needsPositions) {
+        this.needsPositions = needsPositions;
+        this.question = question;
+        int columns = question.columns.size();
+        buffers = new Object[columns];
+        gathered = new Object[columns];
+        widths = new int[columns];
+        widened = new Numbers[columns];
+        Arrays.setAll(widened, column -> new Numbers());
+    }
+
+    /** Moves to a cell and tests it. If there are matches, it also reads the given columns. */
+    void read(Cell next, int[] wanted) {
+        cell = next;
+        elements = Math.toIntExact(question.sampling(next.box()).samples().elementCount());
+        matches = elements;
+        Arrays.fill(widths, -1);
+        if (question.criterion != null && !next.allMatch()) {
+            load(question.tested);
+            byte[] mask = mask(0);
+            question.criterion.test(this, mask, 1);
+            matches = count(mask, elements);
+            if (matches > 0 && matches < elements && needsPositions) {
+                positions = positions.length <= matches ? new int[Math.min(elements, 2 * matches)] : positions;
+                select(mask, elements, positions);
+            }
+        }
+        if (matches > 0 && wanted.length > 0) {
+            load(wanted);
+        }
+    }
+
+    private static int count(byte[] mask, int count) {
+        int found = 0;
+        for (int i = 0; i < count; i++) {
+            found += mask[i];
+        }
+        return found;
+    }
+
+    private static void select(byte[] mask, int count, int[] positions) {
+        int found = 0;
+        for (int i = 0; i < count; i++) {
+            positions[found] = i;
+            found += mask[i];
+        }
+    }
+
+    private void load(int[] columns) {
+        ReadBatch batch = question.source.batch();
+        for (int column : columns) {
+            if (widths[column] < 0) {
+                add(batch, column, question.columns.get(column));
+            }
+        }
+        batch.run();
+    }
+
+    private <A> void add(ReadBatch batch, int column, Variable<A> variable) {
+        long[] extents = question.extents(column, cell());
+        long width = Question.width(extents, cell());
+        int entries = ElementArray.entriesPerElement(variable.type(), variable.elementSize());
+        if (width > MOST_ENTRIES / entries / elements) {
+            throw new UnsupportedException("'%s' has %s elements for each index, which is too many for one piece"
+                    .formatted(variable.name(), width));
+        }
+        widths[column] = (int) width * entries;
+        buffers[column] = atLeast(variable.type(), buffers[column], widths[column] * elements);
+        batch.add(
+                variable,
+                question.selection(column, cell(), extents),
+                Memory.of(variable.type().arrayClass().cast(buffers[column])).first(width * elements));
+    }
+
+    private static Object atLeast(DataType<?, ?> type, @Nullable Object array, int length) {
+        return array != null && Array.getLength(array) >= length ? array : ElementArray.newArray(type, length);
+    }
+
+    Cell cell() {
+        return Objects.requireNonNull(cell);
+    }
+
+    /** Returns the number of indices, whether they match or not. */
+    int elements() {
+        return elements;
+    }
+
+    int matches() {
+        return matches;
+    }
+
+    /** Returns the row-major number of a match among the piece's indices. */
+    int position(int match) {
+        return matches == elements ? match : positions[match];
+    }
+
+    boolean isHole(int column) {
+        return cell().holes().get(column);
+    }
+
+    DataType<?, ?> type(int column) {
+        return question.columns.get(column).type();
+    }
+
+    /** Returns the entries of an array that a loaded column takes for each match. */
+    int width(int column) {
+        return widths[column];
+    }
+
+    /** Returns the scratch space for statistics. */
+    LaneSums lanes() {
+        lanes = lanes == null ? new LaneSums() : lanes;
+        return lanes;
+    }
+
+    /** Returns one of several scratch arrays with an entry for each index. */
+    byte[] mask(int number) {
+        while (masks.size() <= number) {
+            masks.add(new byte[0]);
+        }
+        if (masks.get(number).length < elements) {
+            masks.set(number, new byte[elements]);
+        }
+        return masks.get(number);
+    }
+
+    /** Returns a loaded column at all indices. */
+    double[] doubles(int column) {
+        return widened[column].doubles(type(column), Objects.requireNonNull(buffers[column]), elements);
+    }
+
+    long[] keys(int column) {
+        return widened[column].keys(type(column), Objects.requireNonNull(buffers[column]), elements);
+    }
+
+    /** Returns an array that begins with a loaded column's elements at the matches. */
+    double[] matchingDoubles(int column) {
+        return widened[column].doubles(type(column), matching(column), matches);
+    }
+
+    long[] matchingKeys(int column) {
+        return widened[column].keys(type(column), matching(column), matches);
+    }
+
+    private Object matching(int column) {
+        if (matches == elements) {
+            return Objects.requireNonNull(buffers[column]);
+        }
+        Object into = atLeast(type(column), gathered[column], elements);
+        gathered[column] = into;
+        copy(column, 0, matches, into);
+        return into;
+    }
+
+    /** Copies a loaded column's elements at some matches to the start of an array. */
+    void copy(int column, int first, int count, Object into) {
+        Object from = Objects.requireNonNull(buffers[column]);
+        int width = widths[column];
+        if (matches == elements) {
+            System.arraycopy(from, first * width, into, 0, count * width);
+        } else if (width == 1 && from instanceof double[] doubles && into instanceof double[] target) {
+            for (int i = 0; i < count; i++) {
+                target[i] = doubles[positions[first + i]];
+            }
+        } else {
+            for (int i = 0, end; i < count; i = end) {
+                end = i + 1;
+                while (end < count && positions[first + end] == positions[first + end - 1] + 1) {
+                    end++;
+                }
+                System.arraycopy(from, positions[first + i] * width, into, i * width, (end - i) * width);
+            }
+        }
+    }
+}
