@@ -2,12 +2,16 @@ package org.jadios;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Holds the settings, variables and attributes of one kind of output or input, and opens datasets with them for writing
  * or reading. Used by one thread at a time. Only the opens are collective.
  *
  * <p>An engine takes its settings and operations when it opens. Variables and attributes can be defined at any time.
+ *
+ * <p>A path whose last part has {@code %T}, or {@code %06T} for a padded number, names a <em>series</em>: a dataset with a file for
+ * each step.
  */
 public interface AdiosIO {
     /** Returns the name under which this IO was declared. Local. */
@@ -68,9 +72,21 @@ public interface AdiosIO {
     }
 
     /**
+     * Forgets an array or a value, so that its handle can no longer be put, and returns whether it was defined. The name can be
+     * defined anew for any dataset, or file of a series, that has not been given it. Local.
+     */
+    boolean removeVariable(String name);
+
+    /**
+     * Forgets an attribute, and returns whether it was defined. A dataset that has stored it keeps it; later ones, and the later
+     * files of a series, do not get it. Local.
+     */
+    boolean removeAttribute(String name);
+
+    /**
      * Creates a dataset. One that is at that path stays whole until the first step is committed and on disk, and is then
      * replaced in one step; a writer that commits nothing leaves it alone. A file or folder there that is not a dataset is
-     * an error. Collective.
+     * an error. Of a series, this replaces the files from the first number that it writes on. Collective.
      */
     WriteEngine openWriter(Path dataset);
 
@@ -97,6 +113,15 @@ public interface AdiosIO {
      * @throws DamagedException if damage has cost the dataset steps, unless the parameter {@code Salvage} is on
      */
     ReadEngine openReader(Path dataset);
+
+    /**
+     * Opens the newest whole file of a series, to restart from it, or returns nothing if no file was ever finished. The ranks
+     * first verify the file together, and pass over an unfinished or damaged one with a warning. The reader has one step.
+     * Collective.
+     *
+     * @throws DamagedException if no file is whole, and some are damaged
+     */
+    Optional<ReadEngine> openNewest(Path pattern);
 
     /** Opens a dataset to follow its writer. Waits up to {@code OpenTimeoutSecs} for it to appear. Collective. */
     StreamEngine openStream(Path dataset);

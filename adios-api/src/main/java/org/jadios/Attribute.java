@@ -102,6 +102,30 @@ public final class Attribute {
         return expected.arrayClass().cast(expected == DataType.STRING_BYTES ? stringBytes() : copy(elements));
     }
 
+    /** Returns the only element, of any {@linkplain DataType#isReal() real} type, as in {@link #asDoubles}. */
+    public double asDouble() {
+        double[] all = asDoubles();
+        if (all.length != 1) {
+            throw new UsageException("Attribute '" + name + "' has " + all.length + " elements: use asDoubles()");
+        }
+        return all[0];
+    }
+
+    /**
+     * Returns the elements of any {@linkplain DataType#isReal() real} type as doubles, in a new array. Unsigned ones have their
+     * true value. Integers beyond 2<sup>53</sup> are rounded.
+     */
+    public double[] asDoubles() {
+        if (!type.isReal()) {
+            throw new UsageException("Attribute '" + name + "' is of type " + type + ", and not a real number");
+        }
+        return doubles(type);
+    }
+
+    private <A> double[] doubles(DataType<A, ?> as) {
+        return as.toDoubles(array(as));
+    }
+
     private byte[][] stringBytes() {
         if (undecodable != null) {
             return deepCopy(undecodable);

@@ -1,5 +1,6 @@
 package org.jadios;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,8 @@ import java.util.stream.IntStream;
  * other call fetches the metadata that it needs, if that was not loaded.
  *
  * <p>Values can be read as arrays too: a global value has one element, and a local value one per writing rank.
+ *
+ * <p>A variable or attribute is found with or without the leading slash of its name, unless the dataset has both.
  */
 public interface ReadEngine extends AutoCloseable {
     /** Returns facts about the dataset as a whole. Local. */
@@ -19,6 +22,12 @@ public interface ReadEngine extends AutoCloseable {
 
     /** Returns the number of finished steps. They are numbered from 0. Local. */
     long stepCount();
+
+    /** Returns the file of a series that holds a step, and for any other dataset its own path. Local. */
+    Path file(long step);
+
+    /** Returns the number in the name of {@link #file}, and for a dataset that is no series the step itself. Local. */
+    long fileNumber(long step);
 
     /**
      * Has one rank read a step's metadata and attributes for all, so that the others open only data files. Look
@@ -85,6 +94,9 @@ public interface ReadEngine extends AutoCloseable {
 
     /** Returns the attribute of the given name from {@link #attributes()}, which must exist. Local. */
     Attribute attribute(String name);
+
+    /** Returns the attribute of the given name as it was at one step, which must have it. Local. */
+    Attribute attribute(String name, long step);
 
     /**
      * Returns the box that a selection covers in its first step: for a share, where this part lies in the whole.

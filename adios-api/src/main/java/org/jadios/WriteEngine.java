@@ -12,6 +12,14 @@ public interface WriteEngine extends AutoCloseable {
     long beginStep();
 
     /**
+     * Begins the next step, which in a series goes to the file of the given number, and returns that number. The numbers must
+     * rise. In any other dataset this is {@link #beginStep()}. Collective.
+     */
+    default long beginStep(long fileNumber) {
+        return beginStep();
+    }
+
+    /**
      * Sets the shape of a global array for this step, before its first put. Ranks that put it must agree. If no rank
      * puts a block, the step keeps the array with its shape and one empty block. The extents
      * are copied. Local.

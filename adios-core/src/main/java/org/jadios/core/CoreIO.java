@@ -7,8 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jadios.AdiosIO;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
@@ -40,6 +43,11 @@ import org.jadios.core.read.PartReader;
 import org.jadios.core.read.ReadPreloader;
 import org.jadios.core.read.StagingStream;
 import org.jadios.core.read.Verifier;
+import org.jadios.core.series.NewestFile;
+import org.jadios.core.series.Series;
+import org.jadios.core.series.SeriesChecks;
+import org.jadios.core.series.SeriesFormat;
+import org.jadios.core.series.SeriesWriter;
 import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
 import org.jadios.core.write.WritePreloader;
@@ -47,6 +55,7 @@ import org.jadios.core.write.WriterOpening;
 import org.jadios.core.write.WriterOpening.Mode;
 import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link AdiosIO}: it keeps the settings and definitions, and opens writers and readers with them. */
 final class CoreIO implements AdiosIO {
@@ -126,13 +135,23 @@ final class CoreIO implements AdiosIO {
     }
 
     @Override
+    public boolean removeVariable(String name) {
+        return definitions.removeVariable(name);
+    }
+
+    @Override
+    public boolean removeAttribute(String name) {
+        return definitions.removeAttribute(name);
+    }
+
+    @Override
     public WriteEngine openWriter(Path dataset) {
         return openWriter(StoragePath.of(dataset), Mode.REPLACE, OptionalLong.empty());
     }
 
     @Override
     public DraftEngine openDraft(Path dataset) {
-        return openWriter(StoragePath.of(dataset), Mode.DRAFT, OptionalLong.empty());
+        return (DraftEngine) openWriter(StoragePath.of(dataset), Mode.DRAFT, OptionalLong.empty());
     }
 
     @Override
@@ -145,7 +164,7 @@ final class CoreIO implements AdiosIO {
         return openWriter(StoragePath.of(dataset), Mode.APPEND, OptionalLong.of(keptSteps));
     }
 
-    private CoreWriter openWriter(StoragePath dataset, Mode mode, OptionalLong keptSteps) {
+    private WriteEngine openWriter(StoragePath dataset, Mode mode, OptionalLong keptSteps) {
         String action = mode == Mode.APPEND ? "append to " : "write ";
         Communicator comm = duplicateRanks(action, dataset);
         try {
@@ -155,7 +174,7 @@ final class CoreIO implements AdiosIO {
         }
     }
 
-    private CoreWriter openWriter(Communicator comm, StoragePath dataset, Mode mode, OptionalLong keptSteps) {
+    private WriteEngine openWriter(Communicator comm, StoragePath dataset, Mode mode, OptionalLong keptSteps) {
         boolean append = mode == Mode.APPEND;
         long needed = keptSteps.orElse(0);
         if (needed < 0) {
@@ -173,16 +192,20 @@ final class CoreIO implements AdiosIO {
             checkSame(comm, "opens " + dataset + how + " with " + layoutOf(settings));
         }
         HostCaches.refresh(comm, dataset);
-        Format format = comm.size() == 1
-                ? formatToWrite(dataset, append, needed)
-                : Formats.named(fromRoot(
-                        comm, () -> formatToWrite(dataset, append, needed).name()));
-        WritePreloader.prepareStep(format);
-        for (Encoder encoder : operations.values()) {
-            format.prepare(encoder);
+        Series series = seriesAt(dataset);
+        if (series != null && Formats.staging(config.engine()) == null) {
+            if (mode == Mode.DRAFT || byParameter) {
+                throw new UsageException(
+                        byParameter
+                                ? "AppendAfterSteps does not apply to a series: give openAppender the number of files to keep"
+                                : "a series cannot be published in one step: use openWriter");
+            }
+            return SeriesWriter.open(
+                    series, settings, append, keptSteps, comm, new FileOpener(comm, settings, operations));
         }
+        Format format = formatToWrite(comm, dataset, config.engine(), append, needed, operations);
         CoreWriter writer = CoreWriter.open(
-                new WriterOpening(format, dataset, mode, needed, settings, definitions, operations), comm);
+                new WriterOpening(format, dataset, mode, needed, settings, definitions, operations, null), comm);
         forgetClosedWriters();
         writers.add(writer);
         if (cutsBack) {
@@ -191,8 +214,62 @@ final class CoreIO implements AdiosIO {
         return writer;
     }
 
-    private Format formatToWrite(StoragePath dataset, boolean append, long neededSteps) {
-        Format staging = Formats.staging(config.engine());
+    /** Returns the series that a path names, or null. A name without a percent sign loads none of their classes. */
+    private static @Nullable Series seriesAt(StoragePath path) {
+        return path.name().indexOf('%') < 0 ? null : Series.at(path, Formats.all());
+    }
+
+    /** Opens the files of a series, with the settings that the IO had when the series was opened. */
+    private final class FileOpener implements BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> {
+        private final Communicator writers;
+        private final Settings settings;
+        private final Map<String, Encoder> operations;
+        private final Optional<String> engine = config.engine();
+
+        FileOpener(Communicator writers, Settings settings, Map<String, Encoder> operations) {
+            this.writers = writers;
+            this.settings = settings;
+            this.operations = Map.copyOf(operations);
+        }
+
+        @Override
+        public DraftEngine apply(StoragePath file, UnaryOperator<String> storedNames) {
+            Communicator comm = writers.duplicate();
+            try {
+                Format format = formatToWrite(comm, file, engine, false, 0, operations);
+                return CoreWriter.open(
+                        new WriterOpening(format, file, Mode.DRAFT, 0, settings, definitions, operations, storedNames),
+                        comm);
+            } catch (RuntimeException | Error e) {
+                throw failedOpen("write ", file, comm, e);
+            }
+        }
+    }
+
+    /** Has rank 0 choose the format, and lets the encoders get ready for it. Collective. */
+    private static Format formatToWrite(
+            Communicator comm,
+            StoragePath dataset,
+            Optional<String> engine,
+            boolean append,
+            long neededSteps,
+            Map<String, Encoder> operations) {
+        Format format = comm.size() == 1
+                ? formatToWrite(dataset, engine, append, neededSteps)
+                : Formats.named(fromRoot(
+                        comm,
+                        () -> formatToWrite(dataset, engine, append, neededSteps)
+                                .name()));
+        WritePreloader.prepareStep(format);
+        for (Encoder encoder : operations.values()) {
+            format.prepare(encoder);
+        }
+        return format;
+    }
+
+    private static Format formatToWrite(
+            StoragePath dataset, Optional<String> engine, boolean append, long neededSteps) {
+        Format staging = Formats.staging(engine);
         if (staging != null) {
             return staging;
         }
@@ -200,7 +277,7 @@ final class CoreIO implements AdiosIO {
         if (neededSteps > 0) {
             Formats.of(present);
         }
-        return Formats.toWrite(present, config.engine(), append);
+        return Formats.toWrite(present, engine, append);
     }
 
     private void forgetClosedWriters() {
@@ -259,10 +336,37 @@ final class CoreIO implements AdiosIO {
             }
             checkSame(comm, "reads " + dataset);
             HostCaches.refresh(comm, dataset);
+            Series series = seriesAt(dataset);
+            if (series != null) {
+                return CoreReader.open(SeriesFormat.toRead(series, settings, comm), path, dataset, settings, comm);
+            }
             FoundDataset found = FoundDataset.published(comm, dataset);
             return CoreReader.open(found.format(), path, found.pathOf(dataset), settings, comm);
         } catch (RuntimeException | Error e) {
             throw failedOpen("read ", dataset, comm, e);
+        }
+    }
+
+    @Override
+    public Optional<ReadEngine> openNewest(Path pattern) {
+        StoragePath dataset = StoragePath.of(pattern);
+        Communicator comm = duplicateRanks("restart from ", dataset);
+        try {
+            Settings settings = readSettings();
+            checkSame(comm, "restarts from " + dataset);
+            HostCaches.refresh(comm, dataset);
+            Series series = seriesAt(dataset);
+            if (series == null) {
+                throw new UsageException("it is not the pattern of a series, such as checkpoint_%T.bp");
+            }
+            Optional<Format> newest = NewestFile.find(series, settings, comm);
+            if (newest.isEmpty()) {
+                comm.close();
+                return Optional.empty();
+            }
+            return Optional.of(CoreReader.open(newest.get(), pattern, dataset, settings, comm));
+        } catch (RuntimeException | Error e) {
+            throw failedOpen("restart from ", dataset, comm, e);
         }
     }
 
@@ -279,6 +383,10 @@ final class CoreIO implements AdiosIO {
                         staging.name(), Objects.requireNonNull(staging.staging()), path, dataset, settings, comm);
             }
             HostCaches.refresh(comm, dataset);
+            Series series = seriesAt(dataset);
+            if (series != null) {
+                return CoreStream.follow(SeriesFormat.toFollow(series, settings, comm), path, dataset, settings, comm);
+            }
             FoundDataset found = FoundDataset.onRoot(comm, () -> FoundDataset.newestRun(dataset, settings));
             return CoreStream.follow(found.format(), path, found.pathOf(dataset), settings, comm);
         } catch (RuntimeException | Error e) {
@@ -333,6 +441,10 @@ final class CoreIO implements AdiosIO {
     public Verification verify(Path path, Progress progress) {
         StoragePath dataset = StoragePath.of(path);
         return attempt("verify ", dataset, () -> {
+            Series series = seriesAt(dataset);
+            if (series != null) {
+                return SeriesChecks.verify(series, config.settings(), progress);
+            }
             FoundDataset found = FoundDataset.published(dataset);
             return Verifier.verify(found.format(), found.pathOf(dataset), config.settings(), progress);
         });
@@ -341,7 +453,10 @@ final class CoreIO implements AdiosIO {
     @Override
     public Repair planRepair(Path path) {
         StoragePath dataset = StoragePath.of(path);
-        return attempt("repair ", dataset, () -> new GuardedRepair(dataset));
+        return attempt("repair ", dataset, () -> {
+            Series series = seriesAt(dataset);
+            return series == null ? new GuardedRepair(dataset) : SeriesChecks.planRepair(series, GuardedRepair::new);
+        });
     }
 
     private <T> T attempt(String action, StoragePath dataset, Supplier<T> work) {

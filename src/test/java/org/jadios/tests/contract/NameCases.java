@@ -58,6 +58,26 @@ class NameCases extends Cases {
     }
 
     @Case
+    void aNameIsFoundWithOrWithoutItsLeadingSlash() {
+        Variable<int[]> rooted = define("/g/rooted", INT32, Shape.joinedRows());
+        Variable<String[]> words = define("words", STRING, Shape.joinedRows());
+        io.defineAttribute("/g/rooted/unit", INT32, 3);
+        write(out -> {
+            out.put(rooted, count(0, 2));
+            out.put(words, new String[] {"one"});
+            out.put(io.defineValue("plain", INT32), 7);
+        });
+        try (ReadEngine in = read()) {
+            assertThat(in.variable("g/rooted", INT32).name()).isEqualTo("/g/rooted");
+            assertThat(in.get(in.variable("g/rooted", INT32), Selection.all())).isEqualTo(count(0, 2));
+            assertThat(in.get(in.variable("/words", STRING), Selection.all())).containsExactly("one");
+            assertThat(in.get(in.value("/plain", INT32))).isEqualTo(7);
+            assertThat(in.attribute("g/rooted/unit", 0).asDouble()).isEqualTo(3);
+            assertThat(in.findVariable("rooted")).isEmpty();
+        }
+    }
+
+    @Case
     void namesThatNoFormatHoldsAreRefusedAtOnce() {
         for (String name : List.of("", "a\0b", "half a pair \ud83c")) {
             refused(UsageException.class, () -> io.defineVariable(name, INT32, Shape.local()), "name");

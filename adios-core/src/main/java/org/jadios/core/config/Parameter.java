@@ -32,6 +32,7 @@ enum Parameter {
     DURABILITY("Durability"),
     MAX_BUFFER_SIZE("MaxBufferSize"),
     SPILL_DIRECTORY("SpillDirectory"),
+    KEEP_NEWEST("KeepNewest"),
     IGNORE_FLATTEN("IgnoreFlattenSteps");
 
     private static final Duration SHORTEST_POLL = Duration.ofMillis(1);
@@ -65,7 +66,7 @@ enum Parameter {
     /** Returns the entry's value in the type that {@link Settings} holds, or nothing if it asks for the default. */
     Optional<?> read(ConfigEntry given) {
         return switch (this) {
-            case AGGREGATORS, AGGREGATOR_RATIO, SUBFILES, MAX_OPEN_FILES -> Optional.of(given.count());
+            case AGGREGATORS, AGGREGATOR_RATIO, SUBFILES, MAX_OPEN_FILES, KEEP_NEWEST -> Optional.of(given.count());
             case STRIPE_SIZE -> Optional.of(given.bytes(1L << 30)).filter(size -> size > 0);
             case STRATEGY ->
                 Optional.of(given.choice(List.of(

@@ -194,6 +194,11 @@ public final class Settings {
         return Optional.ofNullable((Path) values.get(Parameter.SPILL_DIRECTORY));
     }
 
+    /** Returns {@code KeepNewest}: how many files of a series a writer keeps, or 0 for all. */
+    public int keepNewest() {
+        return (int) values.getOrDefault(Parameter.KEEP_NEWEST, 0);
+    }
+
     /** Returns {@code IgnoreFlattenSteps}. */
     public boolean ignoreFlatten() {
         return (boolean) values.getOrDefault(Parameter.IGNORE_FLATTEN, false);

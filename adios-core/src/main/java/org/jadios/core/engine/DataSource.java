@@ -30,6 +30,11 @@ public interface DataSource extends AutoCloseable {
         return null;
     }
 
+    /** Returns whether the steps lie in the files of a series, which {@link MetadataSource#fileOf} names. */
+    default boolean isSeries() {
+        return false;
+    }
+
     /** Takes from a message what {@link ChunkLocations#writeTo} added to it. Opens no file. */
     ChunkLocations readLocations(RankMessage.In message);
 

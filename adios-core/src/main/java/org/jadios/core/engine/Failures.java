@@ -91,6 +91,14 @@ public final class Failures {
         return result;
     }
 
+    /** Like {@link #fromRoot}, for work that has no result. Collective. */
+    public static void onRoot(Communicator comm, Runnable work) {
+        byte[] unused = fromRoot(comm, () -> {
+            work.run();
+            return new byte[0];
+        });
+    }
+
     /** Returns a failure of rank 0 as a message for the other ranks. */
     public static byte[] encode(Throwable failure) {
         return new RankMessage.Out()

@@ -2,6 +2,7 @@ package org.jadios.core.engine;
 
 import java.util.List;
 import java.util.Set;
+import org.jadios.Communicator;
 import org.jadios.codec.Encoder;
 import org.jadios.core.config.EngineDeclaration;
 import org.jadios.core.config.Settings;
@@ -75,6 +76,9 @@ public interface Format extends EngineDeclaration {
     default DataSource openData(StoragePath dataset, Settings settings) {
         throw Staging.noFiles(name());
     }
+
+    /** Tells the other ranks of a stream about the steps that rank 0 has found, if they could not find the same. Collective. */
+    default void shareSteps(Communicator comm) {}
 
     /** Creates or continues a dataset. Collective; a rank that fails just throws, and the core tells the others. */
     default StepSink openSink(WriteRequest request) {

@@ -34,6 +34,14 @@ public interface MetadataSource extends AutoCloseable {
             List<String> notices,
             List<String> damage) {}
 
+    /** The file that holds one step of a series: its name beside the pattern, and the number in that name. */
+    record StepFile(String name, long number) {}
+
+    /** Returns the file of a step, or null unless the dataset has one for each step. */
+    default @Nullable StepFile fileOf(long step) {
+        return null;
+    }
+
     /** Returns the facts as of the open. */
     Summary summary();
 

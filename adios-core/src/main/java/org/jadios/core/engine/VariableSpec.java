@@ -33,6 +33,11 @@ public record VariableSpec<A>(
         return new VariableSpec<>(name, DataType.STRUCT, kind, stored.size(), unreadable, stored);
     }
 
+    /** Returns the same variable under another name. */
+    public VariableSpec<A> withName(String other) {
+        return new VariableSpec<>(other, type, kind, elementSize, unreadable, storedType);
+    }
+
     /** Returns the type by which a writer declares the variable, which differs for an array of strings. */
     public DataType<?, ?> declaredType() {
         return storedType == null ? type : storedType.type();

@@ -218,6 +218,12 @@ final class Catalog implements AutoCloseable {
         }
     }
 
+    /** Returns the file of a step, or null unless this is a series. */
+    synchronized MetadataSource.@Nullable StepFile fileOf(long step) {
+        checkStep(step);
+        return data.isSeries() ? sourceWith(step).fileOf(step) : null;
+    }
+
     synchronized Collection<VariableSpec<?>> variables(long step) {
         return step(step).stored.variables();
     }

@@ -39,6 +39,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.ElementHeap;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
+import org.jadios.core.engine.MetadataSource;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.StoragePath;
@@ -80,6 +81,26 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
     @Override
     public long stepCount() {
         return catalog.stepCount();
+    }
+
+    @Override
+    public Path file(long step) {
+        MetadataSource.StepFile file = fileOf(step);
+        return file == null ? info().path() : info().path().resolveSibling(file.name());
+    }
+
+    @Override
+    public long fileNumber(long step) {
+        MetadataSource.StepFile file = fileOf(step);
+        return file == null ? step : file.number();
+    }
+
+    private MetadataSource.@Nullable StepFile fileOf(long step) {
+        try {
+            return catalog.fileOf(step);
+        } catch (RuntimeException e) {
+            throw lookup.failed("find the file of step " + step, e);
+        }
     }
 
     @Override
@@ -278,8 +299,21 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
 
     @Override
     public Attribute attribute(String name) {
-        SortedMap<String, Attribute> all = attributes();
-        Attribute attribute = all.get(name);
+        return attributeIn(attributes(), name);
+    }
+
+    @Override
+    public Attribute attribute(String name, long step) {
+        return attributeIn(attributes(step), name);
+    }
+
+    /** Returns the name with a leading slash if it has none, and otherwise without. */
+    static String otherSpelling(String name) {
+        return name.startsWith("/") ? name.substring(1) : "/" + name;
+    }
+
+    private Attribute attributeIn(SortedMap<String, Attribute> all, String name) {
+        Attribute attribute = all.get(all.containsKey(name) ? name : otherSpelling(name));
         if (attribute == null) {
             throw lookup.failed(
                     "read attribute '" + name + "'",

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * still add some. Rank 0 polls for each step and tells the other ranks.
  */
 public final class CoreStream extends CoreReader implements StreamEngine {
+    private final Format format;
     private final @Nullable Duration pollInterval;
     private final LateWrites late;
     private final StepPoller poller;
@@ -30,8 +31,9 @@ public final class CoreStream extends CoreReader implements StreamEngine {
 
     private long awaitedSince;
 
-    private CoreStream(OpenDataset dataset, Settings settings, LateWrites late, boolean onSeveralNodes) {
+    private CoreStream(Format format, OpenDataset dataset, Settings settings, LateWrites late, boolean onSeveralNodes) {
         super(dataset);
+        this.format = format;
         this.late = late;
         pollInterval = settings.pollInterval().orElse(null);
         flattened = dataset.info().flattened() && !settings.ignoreFlatten();
@@ -47,7 +49,11 @@ public final class CoreStream extends CoreReader implements StreamEngine {
         }
         LateWrites late = new LateWrites(dataset);
         return new DecodingStream(new CoreStream(
-                OpenDataset.open(format, path, late.dataset(), settings, comm, late), settings, late, onSeveralNodes));
+                format,
+                OpenDataset.open(format, path, late.dataset(), settings, comm, late),
+                settings,
+                late,
+                onSeveralNodes));
     }
 
     @Override
@@ -61,6 +67,7 @@ public final class CoreStream extends CoreReader implements StreamEngine {
             RankMessage.In found = new RankMessage.In(Failures.fromRoot(dataset.comm(), () -> poll(next, timeout)));
             StepStatus status = StepStatus.valueOf(found.getString());
             if (status == StepStatus.OK) {
+                format.shareSteps(dataset.comm());
                 long fingerprint = found.getLong();
                 late.expectWithin(found.getLong());
                 if (late.areExpected()) {

@@ -1,5 +1,6 @@
 package org.jadios.core.read;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -66,6 +67,16 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     }
 
     @Override
+    public Path file(long step) {
+        return stored.file(step);
+    }
+
+    @Override
+    public long fileNumber(long step) {
+        return stored.fileNumber(step);
+    }
+
+    @Override
     public void loadStep(long step) {
         stored.loadStep(step);
     }
@@ -105,6 +116,11 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
 
     @Override
     public Optional<Variable<?>> findVariable(String name) {
+        Optional<Variable<?>> found = findAsSpelt(name);
+        return found.isPresent() ? found : findAsSpelt(CoreReader.otherSpelling(name));
+    }
+
+    private Optional<Variable<?>> findAsSpelt(String name) {
         Optional<Variable<?>> exact = stored.findVariable(name);
         if (exact.isPresent()) {
             return Optional.of(shown(exact.get()));
@@ -126,8 +142,9 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     }
 
     @Override
-    public <A> Variable<A> variable(String name, DataType<A, ?> type) {
-        Variable<?> found = findVariable(name).orElse(null);
+    public <A> Variable<A> variable(String asked, DataType<A, ?> type) {
+        Variable<?> found = findVariable(asked).orElse(null);
+        String name = found == null ? asked : found.name();
         if (found instanceof VariableSpec || found == null) {
             return type == DataType.STRING_BYTES
                     ? VariableSpec.of(
@@ -149,8 +166,10 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     }
 
     @Override
-    public <V> Value<V> value(String name, DataType<?, V> type) {
-        if (findVariable(name).orElse(null) instanceof DecodedVariable<?> array) {
+    public <V> Value<V> value(String asked, DataType<?, V> type) {
+        Variable<?> found = findVariable(asked).orElse(null);
+        String name = found == null ? asked : found.name();
+        if (found instanceof DecodedVariable<?> array) {
             throw failed(
                     "look up '" + name + "'",
                     new UsageException("it is a " + array.kind() + ", not a value: use variable()"));
@@ -170,7 +189,7 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
     /** Returns what a handle stands for in this dataset, or null if that is a value or an ordinary array. */
     @Nullable
     DecodedVariable<?> decoded(Variable<?> variable) {
-        return needsDecoding(variable) && findVariable(variable.name()).orElse(null) instanceof DecodedVariable<?> found
+        return needsDecoding(variable) && findAsSpelt(variable.name()).orElse(null) instanceof DecodedVariable<?> found
                 ? checked(found, variable.type())
                 : null;
     }
@@ -265,9 +284,17 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
 
     @Override
     public Attribute attribute(String name) {
-        Attribute attribute = stored.attribute(name);
+        return examined(stored.attribute(name));
+    }
+
+    @Override
+    public Attribute attribute(String name, long step) {
+        return examined(stored.attribute(name, step));
+    }
+
+    private Attribute examined(Attribute attribute) {
         if (!attribute.isUtf8()) {
-            noteNotUtf8("attribute", name);
+            noteNotUtf8("attribute", attribute.name());
         }
         return attribute;
     }

@@ -67,6 +67,11 @@ final class SelectedSteps implements MetadataSource {
     }
 
     @Override
+    public @Nullable StepFile fileOf(long step) {
+        return stored.fileOf(storedStep(step));
+    }
+
+    @Override
     public String layout() {
         return stored.layout();
     }

@@ -47,6 +47,12 @@ public final class Verifier {
     private final Map<List<String>, Oddity> oddities = new LinkedHashMap<>();
     private long checkedBytes;
 
+    /** Of every {@code shares} chunks, this reads the one with the index {@code share}. */
+    private int share;
+
+    private int shares = 1;
+    private long chunksSeen;
+
     /** Something about a variable that is no damage but probably a mistake: how it first showed, and in which steps. */
     private record Oddity(String first, StepSet steps) {}
 
@@ -67,6 +73,23 @@ public final class Verifier {
             return new Verifier(data, Workers.of(settings.threads(), 1)).verify(source, progress);
         } catch (DamagedException e) {
             return new Report(0, 0, List.of(Failures.describe(e)), List.of(), List.of());
+        }
+    }
+
+    /**
+     * Returns the damage in the last step of a dataset, reading only one of several shares of its chunks, or none if {@code
+     * VerifyChecksums} is off.
+     */
+    public static List<String> damageOfShare(
+            Format format, StoragePath path, MetadataSource source, Settings settings, int share, int shares) {
+        long step = source.stepCount() - 1;
+        try (DataSource data = format.openData(path, settings)) {
+            Verifier verifier = new Verifier(data, Workers.of(settings.threads(), shares));
+            verifier.share = settings.verifyChecksums() ? share : -1;
+            verifier.shares = shares;
+            verifier.attempt("metadata", step, () -> verifier.verifyStep(source.step(step), step));
+            verifier.attempt("attributes", step, () -> source.attributes(step));
+            return List.copyOf(verifier.damage);
         }
     }
 
@@ -181,7 +204,7 @@ public final class Verifier {
 
     private void read(StoredVariable variable, long chunk, Box box, boolean checked) {
         long size = box.elementCount() * variable.spec().elementSize();
-        if (size == 0) {
+        if (size == 0 || chunksSeen++ % shares != share) {
             return;
         }
         data.checkStored(variable, chunk);

@@ -45,7 +45,8 @@ public final class CoreWriter implements DraftEngine {
         protocol = new StepProtocol(opening, comm, session);
         contents = new StepContents(
                 opening.definitions(),
-                opening.operations().isEmpty() ? opening.operations() : ExactFallback.wrap(opening, comm));
+                opening.operations().isEmpty() ? opening.operations() : ExactFallback.wrap(opening, comm),
+                opening.storedNames());
         minMax = opening.settings().minMax();
         deferred = new DeferredBlocks(minMax, 0);
         mayBorrow = !opening.settings().asyncWrite();

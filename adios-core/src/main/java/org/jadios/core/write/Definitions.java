@@ -3,9 +3,9 @@ package org.jadios.core.write;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,6 +33,9 @@ public final class Definitions {
 
     private final Map<String, DataType<?, ?>> storedTypes = new HashMap<>();
     private long attributeVersion;
+
+    /** The indices of the variables that have been removed, which are not used again. */
+    private final Set<Integer> removed = new HashSet<>();
 
     private record Stamped(Attribute attribute, long version) {}
 
@@ -103,7 +106,7 @@ public final class Definitions {
         if (type == DataType.STRUCT) {
             throw new UsageException("Cannot define '" + name + "': structs can be read but not written");
         }
-        Defined<A> variable = new Defined<>(this, variables.size(), name, type, kind, shape);
+        Defined<A> variable = new Defined<>(this, variables.size() + removed.size(), name, type, kind, shape);
         Defined<?> earlier = variables.putIfAbsent(name, variable);
         if (earlier != null) {
             throw new UsageException("Cannot define '%s': IO '%s' already has the %s. Look it up with %s()"
@@ -140,6 +143,22 @@ public final class Definitions {
             throw new UsageException("'%s' is of type %s, not %s".formatted(name, found.type, type));
         }
         return found;
+    }
+
+    /** Forgets a variable, and returns whether it was defined. */
+    public boolean removeVariable(String name) {
+        Defined<?> found = variables.remove(name);
+        return found != null && removed.add(found.index);
+    }
+
+    boolean wasRemoved(int index) {
+        return !removed.isEmpty() && removed.contains(index);
+    }
+
+    /** Forgets an attribute, and returns whether it was defined. */
+    public boolean removeAttribute(String name) {
+        storedTypes.remove(name);
+        return attributes.remove(name) != null;
     }
 
     /** Returns whether an array of the given name is defined. */
@@ -203,7 +222,8 @@ public final class Definitions {
     }
 
     private boolean isCurrent(Stamped stamped) {
-        return Objects.requireNonNull(attributes.get(stamped.attribute.name())).version == stamped.version;
+        Stamped current = attributes.get(stamped.attribute.name());
+        return current != null && current.version == stamped.version;
     }
 
     /** Returns the attributes that were defined after {@link #attributeVersion} gave that number. */

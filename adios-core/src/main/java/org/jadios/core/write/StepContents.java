@@ -4,9 +4,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jadios.Attribute;
 import org.jadios.Box;
 import org.jadios.Communicator;
@@ -29,6 +32,11 @@ import org.jspecify.annotations.Nullable;
 final class StepContents {
     private final Definitions definitions;
     private final Map<String, Encoder> operations;
+    private final @Nullable UnaryOperator<String> storedNames;
+
+    /** The names that have been put, each under one definition. */
+    private final Set<String> started = new HashSet<>();
+
     private final List<PendingVariable> touched = new ArrayList<>();
     private final Map<String, PendingVariable> globalValues = new HashMap<>();
     private final Map<String, Attribute> sentAttributes = new HashMap<>();
@@ -41,7 +49,9 @@ final class StepContents {
     private int nextId;
     private long sentVersion;
 
-    StepContents(Definitions definitions, Map<String, Encoder> operations) {
+    StepContents(
+            Definitions definitions, Map<String, Encoder> operations, @Nullable UnaryOperator<String> storedNames) {
+        this.storedNames = storedNames;
         this.definitions = definitions;
         this.operations = Map.copyOf(operations);
     }
@@ -63,6 +73,9 @@ final class StepContents {
             byIndex = Arrays.copyOf(byIndex, 2 * index);
             isTouched = Arrays.copyOf(isTouched, 2 * index);
         }
+        if (definitions.wasRemoved(index)) {
+            throw new UsageException("it has been removed from its IO");
+        }
         PendingVariable pending = byIndex[index];
         if (pending == null) {
             pending = start(defined);
@@ -76,12 +89,16 @@ final class StepContents {
     }
 
     private PendingVariable start(Defined<?> defined) {
+        String name = storedNames == null ? defined.name() : storedNames.apply(defined.name());
+        if (!started.add(name)) {
+            throw new UsageException("this writer has it under an earlier definition. To change an array's shape"
+                    + " from step to step, define it once with Shape.globalPerStep()");
+        }
         Shape shape = defined.shape();
         return shape == null
                 ? new PendingVariable(
-                        nextId++, new Declaration(defined.name(), defined.storedType(), defined.kind(), 0, -1, false))
-                : new PendingVariable(
-                        nextId++, defined.name(), defined.storedType(), shape, operations.get(defined.name()));
+                        nextId++, new Declaration(name, defined.storedType(), defined.kind(), 0, -1, false))
+                : new PendingVariable(nextId++, name, defined.storedType(), shape, operations.get(defined.name()));
     }
 
     <V> void put(Value<V> variable, V value) {
@@ -118,7 +135,7 @@ final class StepContents {
             propose(touched.get(i), proposal, rank, alone);
         }
         for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
-            proposal.claim(attribute);
+            proposal.claim(storedNames == null ? attribute : attribute.withName(storedNames.apply(attribute.name())));
         }
     }
 

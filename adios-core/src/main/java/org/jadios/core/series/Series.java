@@ -1,0 +1,175 @@
+package org.jadios.core.series;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jadios.NotFoundException;
+import org.jadios.UsageException;
+import org.jadios.core.engine.Format;
+import org.jadios.core.engine.LockFiles;
+import org.jadios.storage.SequentialOutput;
+import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that a pattern such as {@code d_%06T.bp} names, and the two hidden ones that a writer keeps beside them: its lock,
+ * and the mark that it has closed the series. Immutable.
+ */
+public final class Series {
+    /** A letter after the T makes it part of a word, as in {@code 50%Tungsten.bp}. */
+    private static final Pattern PLACEHOLDER = Pattern.compile("%(0[0-9]{1,2})?T(?!\\p{L})");
+
+    /** Any number of 18 digits fits a long. */
+    private static final Pattern NUMBER = Pattern.compile("0*[0-9]{1,18}");
+
+    static final long LARGEST_NUMBER = 999_999_999_999_999_999L;
+
+    private final StoragePath pattern;
+    private final List<Format> formats;
+    private final String prefix;
+    private final String suffix;
+
+    /** The least number of digits, or 0 if any padding will do. */
+    private final int width;
+
+    private Series(StoragePath pattern, List<Format> formats, String prefix, String suffix, int width) {
+        this.pattern = pattern;
+        this.formats = formats;
+        this.prefix = prefix;
+        this.suffix = suffix;
+        this.width = width;
+    }
+
+    /** Returns the series that a path names, or null if its last part is no pattern, or is the very name of something. */
+    public static @Nullable Series at(StoragePath path, List<Format> formats) {
+        String name = path.name();
+        Matcher found = PLACEHOLDER.matcher(name);
+        if (!found.find() || path.exists()) {
+            return null;
+        }
+        Series series = new Series(
+                path,
+                formats,
+                name.substring(0, found.start()),
+                name.substring(found.end()),
+                found.group(1) == null ? 0 : Integer.parseInt(found.group(1)));
+        if (found.find()) {
+            throw new UsageException("a pattern has one %T, not several");
+        }
+        return series;
+    }
+
+    StoragePath pattern() {
+        return pattern;
+    }
+
+    List<Format> formats() {
+        return formats;
+    }
+
+    StoragePath folder() {
+        return Objects.requireNonNull(pattern.parent());
+    }
+
+    /** Returns the file that a writer gives the number. */
+    SeriesFile file(long number) {
+        String digits = Long.toString(number);
+        return named(prefix + "0".repeat(Math.max(0, width - digits.length())) + digits + suffix);
+    }
+
+    /** Returns the file of a name that has a {@linkplain #numberIn number}. */
+    SeriesFile named(String name) {
+        return new SeriesFile(numberIn(name), pattern.resolveSibling(name));
+    }
+
+    /** Returns the number in a name that fits the pattern with any padding, or else -1. */
+    long numberIn(String name) {
+        if (name.length() <= prefix.length() + suffix.length() || !name.startsWith(prefix) || !name.endsWith(suffix)) {
+            return -1;
+        }
+        String digits = name.substring(prefix.length(), name.length() - suffix.length());
+        return NUMBER.matcher(digits).matches() ? Long.parseLong(digits) : -1;
+    }
+
+    /** Returns whether a writer of this pattern would give the file the name that it has. */
+    boolean spells(SeriesFile file) {
+        return file(file.number()).name().equals(file.name());
+    }
+
+    /** Returns the names of all that the folder holds. */
+    List<String> entries() {
+        return folder().isFolder()
+                ? folder().list().stream().map(StoragePath::name).toList()
+                : List.of();
+    }
+
+    /** Returns the files by rising number, and tells of any that are left out for their padding. */
+    List<SeriesFile> list(Consumer<String> notices) {
+        List<SeriesFile> files = new ArrayList<>();
+        List<String> misfits = new ArrayList<>();
+        for (String name : entries()) {
+            if (numberIn(name) >= 0) {
+                SeriesFile file = named(name);
+                if (width == 0 || spells(file)) {
+                    files.add(file);
+                } else {
+                    misfits.add(name);
+                }
+            }
+        }
+        if (!misfits.isEmpty()) {
+            misfits.sort(null);
+            notices.accept("%s file(s) with another padding, such as %s, are left out. %s takes any padding"
+                    .formatted(misfits.size(), misfits.get(0), anyPadding().name()));
+        }
+        files.sort(Comparator.comparingLong(SeriesFile::number).thenComparing(SeriesFile::name));
+        for (int i = 1; i < files.size(); i++) {
+            if (files.get(i - 1).number() == files.get(i).number()) {
+                throw new UsageException(
+                        "%s and %s have the same number. Move one away, or choose a padding, as %%06T does"
+                                .formatted(files.get(i - 1).name(), files.get(i).name()));
+            }
+        }
+        return files;
+    }
+
+    /** Returns the pattern without its padding, after which the hidden files are named. */
+    StoragePath anyPadding() {
+        return pattern.resolveSibling(prefix + "%T" + suffix);
+    }
+
+    StoragePath lockFile() {
+        return LockFiles.beside(anyPadding());
+    }
+
+    /** Returns the file whose presence says that no more files will come. It holds the name of the last. */
+    StoragePath closedMark() {
+        return pattern.resolveSibling("." + anyPadding().name() + ".closed");
+    }
+
+    void markClosed(List<SeriesFile> files) {
+        try (SequentialOutput out = closedMark().create()) {
+            out.write(ByteBuffer.wrap(markOf(files).getBytes(StandardCharsets.UTF_8)));
+            out.commit();
+        }
+    }
+
+    /** Returns whether a writer closed the series when it ended in the same file as the given list. */
+    boolean wasClosedAfter(List<SeriesFile> files) {
+        try {
+            return new String(closedMark().readStart(4096), StandardCharsets.UTF_8).equals(markOf(files));
+        } catch (NotFoundException notClosed) {
+            return false;
+        }
+    }
+
+    private static String markOf(List<SeriesFile> files) {
+        return (files.isEmpty() ? "" : files.get(files.size() - 1).name()) + "\n";
+    }
+}

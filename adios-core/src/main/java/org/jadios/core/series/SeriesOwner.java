@@ -1,0 +1,249 @@
+package org.jadios.core.series;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jadios.AdiosException;
+import org.jadios.UsageException;
+import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Failures;
+import org.jadios.core.publish.DatasetPaths;
+import org.jadios.core.publish.Ownership;
+import org.jadios.core.series.ExaminedFile.State;
+
+/**
+ * Rank 0's hold on a series from a writer's open to its close. It has the lock, decides which numbers may be written, and removes
+ * the files that a new one replaces or rotates out, only ever once that one is on disk.
+ */
+final class SeriesOwner {
+    private final Series series;
+    private final Settings settings;
+    private final FileRemoval removal;
+    private final Ownership ownership;
+    private final boolean appends;
+
+    /** The files that stay, by rising number. Until the first is written, only those that were found. */
+    private final List<SeriesFile> files = new ArrayList<>();
+
+    /** The files that an append drops, whatever it writes. */
+    private final List<SeriesFile> dropped = new ArrayList<>();
+
+    /** The numbers of the files that are known to be whole, and of those that rotation has given up on. */
+    private final Set<Long> whole = new HashSet<>();
+
+    private final Set<Long> spared = new HashSet<>();
+
+    /** The number that the next must exceed. */
+    private long last = -1;
+
+    private boolean hasWritten;
+
+    /** Takes the lock. With {@code keptFiles}, an append goes on after that many. */
+    SeriesOwner(Series series, Settings settings, boolean appends, OptionalLong keptFiles) {
+        this.series = series;
+        this.settings = settings;
+        this.appends = appends;
+        removal = new FileRemoval(series);
+        ownership = Ownership.take(new DatasetPaths(series.anyPadding().realPath(), null), true, 1);
+        try {
+            removal.clearLeftovers(list());
+            files.addAll(list());
+            keptFiles.ifPresent(this::keep);
+            series.closedMark().delete();
+        } catch (RuntimeException | Error e) {
+            ownership.releaseAfter(e);
+            throw e;
+        }
+    }
+
+    /** Fails on files of another padding, beside which a writer could make a second file of one number. */
+    private List<SeriesFile> list() {
+        for (String name : series.entries()) {
+            if (series.numberIn(name) >= 0 && !series.spells(series.named(name))) {
+                throw new UsageException(
+                        "the folder has %s, which this pattern would write as %s. Give the pattern that padding"
+                                .formatted(
+                                        name, series.file(series.numberIn(name)).name()));
+            }
+        }
+        return series.list(notice -> {});
+    }
+
+    private void keep(long count) {
+        if (count > files.size()) {
+            throw new UsageException("it cannot keep %s steps, as it has %s files".formatted(count, files.size()));
+        }
+        List<SeriesFile> rest = files.subList((int) count, files.size());
+        dropped.addAll(rest);
+        rest.clear();
+        dropped.forEach(this::checkReplaceable);
+        last = files.isEmpty() ? -1 : files.get(files.size() - 1).number();
+    }
+
+    private State stateOf(SeriesFile file) {
+        return ExaminedFile.stateOf(file, series.formats(), settings);
+    }
+
+    /** Returns the number of the next file: the one that is asked for if that may be written, or for -1 the first that is free. */
+    long admit(long asked) {
+        ownership.lease().check();
+        long number = asked >= 0 ? asked : firstFree();
+        if (number <= last) {
+            throw new UsageException(
+                    "the numbers must rise, and it has " + series.file(last).name() + " already");
+        }
+        if (!hasWritten) {
+            for (SeriesFile file : files) {
+                if (file.number() >= number && appends) {
+                    checkUseless(file);
+                } else if (file.number() >= number) {
+                    checkReplaceable(file);
+                }
+            }
+        }
+        return number;
+    }
+
+    private long firstFree() {
+        if (appends && last < 0) {
+            for (int i = files.size() - 1; i >= 0; i--) {
+                if (stateOf(files.get(i)) != State.UNFINISHED) {
+                    return files.get(i).number() + 1;
+                }
+            }
+        }
+        return last + 1;
+    }
+
+    /** An append may only write over, or in front of, files that a restart would pass over too. */
+    private void checkUseless(SeriesFile file) {
+        if (stateOf(file) == State.SEVERAL_STEPS
+                || NewestFile.damageOf(series, file, settings, 0, 1).isEmpty()) {
+            throw new UsageException(("it has %s already, and an append only adds later files. To go back, give"
+                            + " openAppender the number of files to keep, or use openWriter")
+                    .formatted(file.name()));
+        }
+    }
+
+    private void checkReplaceable(SeriesFile file) {
+        Optional<String> obstacle =
+                stateOf(file) == State.SEVERAL_STEPS ? Optional.of("it holds several steps") : removal.obstacle(file);
+        if (obstacle.isPresent()) {
+            throw new UsageException("%s would have to go, but %s. Move it away, or choose another pattern"
+                    .formatted(file.name(), obstacle.get()));
+        }
+    }
+
+    /** Called once a file is whole and on disk. */
+    void written(SeriesFile file) {
+        last = file.number();
+        whole.add(last);
+        files.removeIf(old -> old.number() == file.number());
+        int place = files.size();
+        while (place > 0 && files.get(place - 1).number() > last) {
+            place--;
+        }
+        files.add(place, file);
+        if (!hasWritten) {
+            hasWritten = true;
+            if (!appends) {
+                List<SeriesFile> later = files.subList(place + 1, files.size());
+                dropped.addAll(later);
+                later.clear();
+            }
+            removeDropped();
+        }
+        if (settings.keepNewest() > 0) {
+            rotate(place);
+        }
+    }
+
+    /** The last goes first, so that a crash leaves no gap in the old run. */
+    private void removeDropped() {
+        dropped.removeIf(old -> old.number() == last);
+        for (int i = dropped.size() - 1; i >= 0; i--) {
+            ownership.lease().confirm();
+            checkReplaceable(dropped.get(i));
+            removal.remove(dropped.get(i));
+        }
+        if (!dropped.isEmpty()) {
+            series.folder().syncFolder();
+            Failures.warn("%s: removed the %s file(s) from %s to %s, which this run replaces"
+                    .formatted(
+                            series.pattern(),
+                            dropped.size(),
+                            dropped.get(0).name(),
+                            dropped.get(dropped.size() - 1).name()));
+        }
+    }
+
+    /** Removes the files before the newest few that are whole. A failure leaves more files than asked for, and the run goes on. */
+    private void rotate(int newest) {
+        int kept = 0;
+        List<SeriesFile> old = new ArrayList<>();
+        for (int i = newest; i >= 0; i--) {
+            SeriesFile file = files.get(i);
+            if (kept == settings.keepNewest()) {
+                old.add(0, file);
+            } else if (isWhole(file)) {
+                kept++;
+            }
+        }
+        for (SeriesFile file : old) {
+            Optional<String> reason;
+            try {
+                reason = rotateOut(file);
+            } catch (AdiosException e) {
+                reason = Optional.of(Failures.describe(e));
+            }
+            if (reason.isEmpty()) {
+                files.remove(file);
+                whole.remove(file.number());
+            } else if (spared.add(file.number())) {
+                Failures.warn("KeepNewest leaves " + file.path() + ": " + reason.get());
+            }
+        }
+    }
+
+    private boolean isWhole(SeriesFile file) {
+        try {
+            return whole.contains(file.number())
+                    ? file.path().exists()
+                    : stateOf(file) == State.WHOLE && whole.add(file.number());
+        } catch (AdiosException cannotTell) {
+            return false;
+        }
+    }
+
+    /** Returns why the file stays, if it does. */
+    private Optional<String> rotateOut(SeriesFile file) {
+        try (ExaminedFile found = ExaminedFile.of(file, series.formats(), settings)) {
+            if (found.state() == State.GONE) {
+                return Optional.empty();
+            } else if (found.state() == State.DAMAGED || found.state() == State.SEVERAL_STEPS) {
+                return Optional.of(found.problem());
+            }
+        }
+        Optional<String> obstacle = removal.obstacle(file);
+        if (obstacle.isEmpty()) {
+            ownership.lease().confirm();
+            removal.remove(file);
+        }
+        return obstacle;
+    }
+
+    /** Tells streams that no more files will come, and gives up the lock. */
+    void close() {
+        boolean marked = false;
+        try {
+            ownership.lease().confirm();
+            series.markClosed(series.list(notice -> {}));
+            marked = true;
+        } finally {
+            ownership.release(marked);
+        }
+    }
+}
