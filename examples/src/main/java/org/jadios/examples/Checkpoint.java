@@ -36,7 +36,8 @@ final class Checkpoint {
             for (long step = 0; step < steps; step++) {
                 particles = particles.advance(comm, ITERATIONS_PER_STEP);
                 long done = (step + 1) * ITERATIONS_PER_STEP;
-                out.beginStep();
+                // With a name such as ckpt_%T.bp, each checkpoint is a file with this number.
+                out.beginStep(done);
                 out.putDeferred(ids, particles.ids);
                 out.putDeferred(positions, particles.positions);
                 out.putDeferred(velocities, particles.velocities);
@@ -56,7 +57,7 @@ final class Checkpoint {
     static void restart(Communicator comm, AdiosIO io, Path dataset, int iterations) {
         Particles read;
         long done;
-        try (ReadEngine in = io.openReader(dataset)) {
+        try (ReadEngine in = open(io, dataset)) {
             if (in.stepCount() == 0) {
                 throw new AdiosException(dataset + " holds no finished checkpoint");
             }
@@ -83,6 +84,13 @@ final class Checkpoint {
             throw new AdiosException("The restart from " + dataset + " does not end like an uninterrupted run");
         }
         say(comm, "Iteration " + end + ": all " + total + " particles are bit for bit those of an uninterrupted run");
+    }
+
+    private static ReadEngine open(AdiosIO io, Path dataset) {
+        return dataset.getFileName().toString().matches(".*%\\d*T.*")
+                ? io.openNewest(dataset)
+                        .orElseThrow(() -> new AdiosException(dataset + " holds no finished checkpoint"))
+                : io.openReader(dataset);
     }
 
     private static void say(Communicator comm, String line) {

@@ -31,7 +31,8 @@ import picocli.CommandLine.TypeConversionException;
             Example.HeatCommand.class,
             Example.WatchCommand.class,
             Example.CheckpointCommand.class,
-            Example.RestartCommand.class
+            Example.RestartCommand.class,
+            Example.OpenPmdCommand.class
         })
 public final class Example {
     @Option(
@@ -200,6 +201,30 @@ public final class Example {
         @Override
         void run(Communicator comm, AdiosIO io) {
             Checkpoint.restart(comm, io, from, iterations);
+        }
+    }
+
+    @Command(
+            name = "openpmd",
+            description = "Writes an openPMD series, and prints its field and particles in SI units.")
+    static final class OpenPmdCommand extends OnRanks {
+        @Option(names = "--out", paramLabel = "PATTERN", description = "The series. A name ending in .h5 gives HDF5.")
+        Path out = Path.of("plasma_%06T.bp");
+
+        @Option(
+                names = "--from",
+                paramLabel = "PATTERN",
+                showDefaultValue = CommandLine.Help.Visibility.NEVER,
+                description = "Only read this series, which has a mesh E and a species e.")
+        @Nullable
+        Path from;
+
+        @Override
+        void run(Communicator comm, AdiosIO io) {
+            if (from == null) {
+                OpenPmdWriting.write(comm, io, out);
+            }
+            OpenPmdReading.summarize(comm, io, from == null ? out : from);
         }
     }
 

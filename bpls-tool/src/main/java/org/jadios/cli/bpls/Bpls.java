@@ -16,6 +16,7 @@ import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UsageException;
 import org.jadios.cli.data.InputProtection;
+import org.jadios.cli.data.SeriesNames;
 import org.jadios.cli.data.StreamNames;
 import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.CommandException;
@@ -67,7 +68,7 @@ public final class Bpls {
     private int list(Path dataset) throws IOException {
         AdiosIO io = Adios.create().declareIO("bpls");
         arguments.parameters().forEach(io::setParameter);
-        if (arguments.has(BplsOption.FOLLOW) && !Files.exists(dataset)) {
+        if (arguments.has(BplsOption.FOLLOW) && !Files.exists(dataset) && !SeriesNames.isPattern(dataset)) {
             console.warn("waiting for " + dataset + " to appear");
         }
         Path name = chooseEngine(io, dataset);

@@ -3,6 +3,8 @@ package org.jadios.cli.data;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jadios.UsageException;
 
 /** Checks a command's output path, so that the command cannot overwrite the dataset that it reads. */
@@ -21,16 +23,26 @@ public final class InputProtection {
         return parent.toRealPath().resolve(output.getFileName());
     }
 
-    /** Fails if the output is the input, lies inside it, or is a folder that contains it. */
+    /** Fails if the output is the input, lies inside it, or is a folder that contains it. Either may be a series. */
     public static void protect(Path input, Path output) throws IOException {
-        Path source = input.toRealPath();
         Path place = realPathOf(output);
-        // BP3 keeps its data in a folder beside the file.
-        if (place.startsWith(source)
-                || place.startsWith(source + ".dir")
-                || source.startsWith(place)
-                || (Files.exists(place) && Files.isSameFile(place, source))) {
-            throw new UsageException("Cannot write " + output + ": that would change the input, " + input);
+        boolean joins = SeriesNames.isPattern(input)
+                && SeriesNames.fits(input, place)
+                && realPathOf(input).resolveSibling(place.getFileName()).equals(place);
+        List<Path> places = new ArrayList<>(List.of(place));
+        for (Path file : SeriesNames.filesOf(output)) {
+            places.add(realPathOf(file));
+        }
+        for (Path file : SeriesNames.filesOf(input)) {
+            Path source = file.toRealPath();
+            // BP3 keeps its data in a folder beside the file.
+            Path data = source.resolveSibling(source.getFileName() + ".dir");
+            if (joins
+                    || places.stream()
+                            .anyMatch(to -> to.startsWith(source) || to.startsWith(data) || source.startsWith(to))
+                    || (Files.exists(place) && Files.isSameFile(place, source))) {
+                throw new UsageException("Cannot write " + output + ": that would change the input, " + input);
+            }
         }
     }
 }

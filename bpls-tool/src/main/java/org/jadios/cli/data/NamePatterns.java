@@ -18,11 +18,15 @@ public final class NamePatterns {
         this.words = words;
     }
 
-    /** Takes patterns as {@code fnmatch} does with {@code FNM_PATHNAME}. A name's leading slash can be left out. */
+    /**
+     * Takes patterns as {@code fnmatch} does with {@code FNM_PATHNAME}. Besides, {@code **} also matches slashes, a final slash
+     * stands for all below that group, and a name's leading slash can be left out.
+     */
     public static NamePatterns ofShellPatterns(List<String> words) {
         NamePatterns masks = new NamePatterns(words);
         for (String word : words) {
-            String regex = (word.startsWith("/") ? "" : "/?+") + translateShellPattern(word);
+            String regex = (word.startsWith("/") ? "" : "/?+")
+                    + translateShellPattern(word.endsWith("/") ? word + "**" : word);
             masks.add(word, regex, "shell pattern");
         }
         return masks;
@@ -70,6 +74,15 @@ public final class NamePatterns {
                 regex.append("(?!/)");
                 appendSet(regex, word.substring(i, end), "!^");
                 i = end + 1;
+            } else if (c == '*' && word.startsWith("*", i)) {
+                boolean startsPart = i == 1 || word.charAt(i - 2) == '/';
+                while (word.startsWith("*", i)) {
+                    i++;
+                }
+                // As a whole part it also stands for no group at all.
+                boolean wholePart = startsPart && word.startsWith("/", i);
+                regex.append(wholePart ? "(?:.*/)?" : ".*");
+                i += wholePart ? 1 : 0;
             } else if (c == '*' || c == '?') {
                 regex.append(c == '*' ? "[^/]*" : "[^/]");
             } else {

@@ -22,13 +22,14 @@ public final class NameOptions {
     @Option(
             names = {"-v", "-d", "--variable"},
             paramLabel = "NAME",
-            description = "Only this variable, or those of a shell pattern in which * stops at a slash. Repeatable.")
+            description =
+                    "Only this variable or group, or those of a shell pattern in which * stops at a slash and ** does not. Repeatable.")
     private List<String> wanted = new ArrayList<>();
 
     @Option(
             names = {"-x", "--exclude"},
             paramLabel = "NAME",
-            description = "Not this variable or attribute, or those of a pattern. Repeatable.")
+            description = "Not this variable, attribute or group, or those of a pattern. Repeatable.")
     private List<String> excluded = new ArrayList<>();
 
     /**
@@ -82,6 +83,10 @@ public final class NameOptions {
                     Arrays.stream(steps).filter(step -> step < in.stepCount()).toArray();
             for (long step : own) {
                 addNames(in.variables(step), known, fields);
+                // The last step has the attributes of all earlier ones, unless each is a file of its own.
+                if (!excluded.isEmpty() && !in.file(step).equals(in.info().path())) {
+                    everything.addAll(in.attributes(step).keySet());
+                }
             }
             everything.addAll((own.length == 0 ? in.attributes() : in.attributes(own[own.length - 1])).keySet());
             paths.add((own.length < in.stepCount() ? "the chosen steps of " : "")
@@ -90,7 +95,7 @@ public final class NameOptions {
         everything.addAll(known);
         Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());
         for (String mask : wanted) {
-            List<String> matches = matching(mask, known);
+            List<String> matches = matching(mask, known, known);
             if (matches.isEmpty()) {
                 throw new NotFoundException("No variable matches '" + mask + "' in " + String.join(" or ", paths));
             }
@@ -99,7 +104,7 @@ public final class NameOptions {
 
         Set<String> dropped = new HashSet<>();
         for (String mask : excluded) {
-            List<String> matches = matching(mask, everything);
+            List<String> matches = matching(mask, everything, known);
             if (matches.isEmpty() && Arrays.stream(datasets).noneMatch(in -> mayMatchAnyStep(mask, in))) {
                 List<String> names = Arrays.stream(datasets)
                         .map(in -> in.info().path().toString())
@@ -120,9 +125,9 @@ public final class NameOptions {
         Set<String> everything = new HashSet<>(known);
         everything.addAll(in.attributes().keySet());
         Set<String> variables = new HashSet<>(wanted.isEmpty() ? known : Set.of());
-        wanted.forEach(mask -> variables.addAll(matching(mask, known)));
+        wanted.forEach(mask -> variables.addAll(matching(mask, known, known)));
         Set<String> dropped = new HashSet<>();
-        excluded.forEach(mask -> dropped.addAll(matching(mask, everything)));
+        excluded.forEach(mask -> dropped.addAll(matching(mask, everything, known)));
         return choose(known, variables, dropped, fields);
     }
 
@@ -162,25 +167,29 @@ public final class NameOptions {
     /** A name that only other steps have is no mistake, as in a script that converts one step at a time. */
     private static boolean mayMatchAnyStep(String mask, ReadEngine in) {
         try {
-            return !matching(
-                                    mask,
-                                    StructFields.withAll(in.variables()).stream()
-                                            .map(Variable::name)
-                                            .toList())
-                            .isEmpty()
-                    || !matching(mask, in.attributes().keySet()).isEmpty();
+            Set<String> names = new HashSet<>(in.attributes().keySet());
+            StructFields.withAll(in.variables()).forEach(variable -> names.add(variable.name()));
+            return !matching(mask, names, Set.of()).isEmpty();
         } catch (DamagedException inAStepThatWasNotChosen) {
             return true;
         }
     }
 
-    /** A pattern that equals a name matches only that name, so that names with wildcard characters can be selected. */
-    private static List<String> matching(String mask, Collection<String> names) {
+    /**
+     * A pattern that equals a name matches only that name, so that names with wildcard characters can be selected. One that
+     * matches no variable also stands for the groups that it matches.
+     */
+    private static List<String> matching(String mask, Collection<String> names, Set<String> variables) {
         if (names.contains(mask)) {
             return List.of(mask);
         }
-        return names.stream()
-                .filter(NamePatterns.ofShellPatterns(List.of(mask))::match)
-                .toList();
+        List<String> matches = matchingAny(List.of(mask), names);
+        return mask.isEmpty() || matches.stream().anyMatch(variables::contains)
+                ? matches
+                : matchingAny(List.of(mask, mask + "/"), names);
+    }
+
+    private static List<String> matchingAny(List<String> masks, Collection<String> names) {
+        return names.stream().filter(NamePatterns.ofShellPatterns(masks)::match).toList();
     }
 }

@@ -18,9 +18,12 @@ import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.cli.data.ElementBuffer;
+import org.jadios.cli.data.StepCopy;
 import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.NameOptions;
+import org.jadios.cli.openpmd.OpenPmdCopy;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks from the input's metadata that {@code jadios convert} can copy all that was selected, before anything is
@@ -32,7 +35,12 @@ final class ConversionPlan {
 
     private final Path input;
     private final boolean plain;
-    private final List<Long> steps;
+
+    /** Whether an HDF5 output is in the Plain layout, in which each name is in one step. */
+    private final boolean keepsPaths;
+
+    private final List<StepCopy> steps;
+    private final @Nullable OpenPmdCopy openPmd;
     private final NameOptions.Chosen chosen;
     private final Set<String> finerThanDouble = new TreeSet<>();
     private final Set<String> references = new TreeSet<>();
@@ -44,28 +52,61 @@ final class ConversionPlan {
     /** For each local value, how many values it has in every step, or {@link #VARYING}. */
     private final Map<String, Long> writers = new HashMap<>();
 
+    /** For each of the output's variables, its name in the input. */
+    private final Map<String, String> sources = new HashMap<>();
+
     private final LossSurvey losses = new LossSurvey();
     private long minimumRanks = 1;
     private String needsRanks = "";
 
-    private ConversionPlan(ReadEngine in, long[] steps, NameOptions.Chosen chosen) {
+    private ConversionPlan(
+            ReadEngine in, long[] steps, NameOptions.Chosen chosen, @Nullable OpenPmdCopy openPmd, boolean toSeries) {
+        this.openPmd = openPmd;
         this.input = in.info().path();
         boolean attributesOnly = in.stepCount() == 0 && !in.attributes().isEmpty();
         this.steps = attributesOnly
-                ? List.of(CopyInstructions.NO_STEP)
-                : Arrays.stream(steps).boxed().toList();
+                ? List.of(new StepCopy(CopyInstructions.NO_STEP, 0))
+                : openPmd != null
+                        ? openPmd.steps()
+                        : Arrays.stream(steps)
+                                .mapToObj(step -> new StepCopy(step, in.fileNumber(step)))
+                                .toList();
         this.chosen = chosen;
         plain = in.info().layout().equals("Plain");
+        boolean joinsFiles = steps.length > 1 && !in.file(steps[0]).equals(input) && !toSeries;
+        keepsPaths = openPmd != null || (plain && !joinsFiles);
     }
 
-    static ConversionPlan of(ReadEngine in, long[] steps, NameOptions.Chosen chosen) {
-        ConversionPlan plan = new ConversionPlan(in, steps, chosen);
+    /** The target is null if an openPMD input need not stay one. */
+    static ConversionPlan of(
+            ReadEngine in,
+            long[] steps,
+            NameOptions.Chosen chosen,
+            boolean onlyNamed,
+            OpenPmdCopy.@Nullable Target target) {
+        ConversionPlan plan = new ConversionPlan(
+                in,
+                steps,
+                chosen,
+                target == null
+                        ? null
+                        : OpenPmdCopy.of(in, steps, chosen, onlyNamed, target).orElse(null),
+                target != null && !target.pattern().isEmpty());
         for (long step : steps) {
             chosen.at(in, step).forEach(variable -> plan.add(in, variable, step));
             in.variables(step).stream()
                     .filter(variable -> StructFields.hasFields(variable)
                             && chosen.variables().contains(variable.name()))
                     .forEach(struct -> plan.structs.add(struct.name()));
+        }
+        if (plan.openPmd == null) {
+            plan.variables.keySet().forEach(name -> plan.sources.put(name, name));
+        } else {
+            for (StepCopy step : plan.steps) {
+                for (Variable<?> variable : chosen.at(in, step.step())) {
+                    step.nameOf(variable.name()).ifPresent(name -> plan.sources.put(name, variable.name()));
+                }
+            }
         }
         // Only HDF5 has references, and attributes with zeros. A reader marks the paths as which it shows references.
         if (steps.length > 0
@@ -114,7 +155,7 @@ final class ConversionPlan {
 
     /** Prepares for a lossy copy, which can take a pass over the elements. See {@link LossSurvey#add}. */
     void surveyLosses(ReadEngine in, boolean recording) {
-        for (long step : steps) {
+        for (long step : steps.stream().mapToLong(StepCopy::step).distinct().toArray()) {
             if (step != CopyInstructions.NO_STEP) {
                 chosen.at(in, step).stream()
                         .filter(ConversionPlan::isFloatArray)
@@ -169,13 +210,14 @@ final class ConversionPlan {
                 floatArrays.add(name);
             }
         });
-        return new CopyInstructions(steps, arrays, floatArrays, values, chosen::hasAttribute, plain);
+        return new CopyInstructions(
+                steps, arrays, floatArrays, values, sources, chosen::hasAttribute, openPmd, keepsPaths);
     }
 
     /** Returns a warning for each unexpected way in which the output will differ from the input. */
     List<String> warnings(CopyInstructions instructions) {
         List<String> warnings = new ArrayList<>();
-        if (steps.contains(CopyInstructions.NO_STEP)) {
+        if (!steps.isEmpty() && steps.get(0).step() == CopyInstructions.NO_STEP) {
             warnings.add(input + " has no steps, so its attributes went into one empty step");
         }
         if (!structs.isEmpty()) {

@@ -14,6 +14,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.UsageException;
 import org.jadios.WriteEngine;
 import org.jadios.cli.data.InputProtection;
+import org.jadios.cli.data.SeriesNames;
 import org.jadios.cli.data.StreamNames;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
@@ -37,6 +38,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  jadios convert sim.bp sim.h5",
             "  jadios convert old.bp new.bp --compress zstd",
+            "  jadios convert d_%%T.bp packed/d_%%06T.h5 --compress zlib",
             "  jadios convert heat.sst heat.bp",
             "  jadios convert sim.bp last.bp --steps -1 -v T -v 'e/*'",
             "  jadios convert damaged.bp saved.bp --salvage --steps 1:",
@@ -57,7 +59,7 @@ public final class ConvertCommand implements Callable<Integer> {
             index = "1",
             paramLabel = "OUTPUT",
             description = "HDF5 if it ends in .h5, .hdf5, .hdf or .vtkhdf, netCDF-4 if in .nc or .nc4, otherwise BP5."
-                    + " NAME.sst replays the input as the SST stream NAME.")
+                    + " A name with %%T gets a file for each step. NAME.sst replays the input as the SST stream NAME.")
     private Path output = Path.of("");
 
     @Mixin
@@ -166,7 +168,8 @@ public final class ConvertCommand implements Callable<Integer> {
     private ConversionPlan plan() {
         try (ReadEngine in = source.open(input)) {
             long[] chosen = steps.of(in);
-            ConversionPlan plan = ConversionPlan.of(in, chosen, names.of(chosen, in));
+            ConversionPlan plan =
+                    ConversionPlan.of(in, chosen, names.of(chosen, in), names.isGiven(), target.forOpenPmd(output));
             if (target.isLossy()) {
                 plan.surveyLosses(in, false);
             }
@@ -182,17 +185,19 @@ public final class ConvertCommand implements Callable<Integer> {
     private void copy(Communicator comm, CopyInstructions instructions) {
         AdiosIO io = target.io(comm, instructions);
         boolean replays = StreamNames.isStream(output);
-        try (StopSignal stop = new StopSignal(replays ? "interrupted" : "interrupted, so nothing was written")
+        boolean series = SeriesNames.isPattern(output);
+        boolean stepwise = replays || series;
+        try (StopSignal stop = new StopSignal(stepwise ? "interrupted" : "interrupted, so nothing was written")
                         .withoutCleanupIf(replays);
                 ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
-                WriteEngine out = replays ? io.openWriter(StreamNames.select(io, output)) : io.openDraft(output)) {
+                WriteEngine out = stepwise ? OutputOptions.openStepwise(io, output) : io.openDraft(output)) {
             if (comm.rank() != 0) {
                 progress.hide();
             }
             try {
-                new DatasetCopier(comm, in, io, out, progress, stop).run(instructions);
-                if (!replays) {
+                new DatasetCopier(comm, in, io, out, series, progress, stop).run(instructions);
+                if (!stepwise) {
                     ((DraftEngine) out).publish();
                 }
             } catch (RuntimeException e) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jadios.AdiosIO;
 import org.jadios.Attribute;
 import org.jadios.Block;
@@ -19,9 +20,11 @@ import org.jadios.Shape;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.cli.data.StepCopy;
 import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
+import org.jadios.cli.openpmd.OpenPmdCopy;
 
 /** Copies one rank's share of the data for {@code jadios convert}. Arrays of numbers are copied as raw bytes, piece by piece. */
 final class DatasetCopier {
@@ -30,6 +33,7 @@ final class DatasetCopier {
     private final ReadEngine in;
     private final AdiosIO io;
     private final WriteEngine out;
+    private final boolean toSeries;
     private final ProgressBar progress;
     private final StopSignal stop;
     private final Map<String, Variable<?>> arrays = new HashMap<>();
@@ -39,10 +43,19 @@ final class DatasetCopier {
     /** The rank that gets the next block, so that variables with few blocks are spread over the ranks. */
     private int nextRank;
 
+    private StepCopy current = new StepCopy(CopyInstructions.NO_STEP, 0);
+
     private record BlockCopy(VariablePart from, Variable<?> to, Box place) {}
 
     DatasetCopier(
-            Communicator comm, ReadEngine in, AdiosIO io, WriteEngine out, ProgressBar progress, StopSignal stop) {
+            Communicator comm,
+            ReadEngine in,
+            AdiosIO io,
+            WriteEngine out,
+            boolean toSeries,
+            ProgressBar progress,
+            StopSignal stop) {
+        this.toSeries = toSeries;
         this.stop = stop;
         this.comm = comm;
 
@@ -53,19 +66,29 @@ final class DatasetCopier {
     }
 
     void run(CopyInstructions instructions) {
-        List<Long> steps = instructions.steps();
+        List<StepCopy> steps = instructions.steps();
         for (int i = 0; i < steps.size(); i++) {
-            long step = steps.get(i);
-            out.beginStep();
+            current = steps.get(i);
+            long step = current.step();
+            long outputStep = out.beginStep(current.fileNumber());
             if (step == CopyInstructions.NO_STEP) {
-                copyAttributes(instructions, in.attributes());
+                copyAttributes(instructions.attributes(), in.attributes());
             } else {
                 in.loadStep(step);
-                copyAttributes(
-                        instructions,
-                        in.changedAttributes(i == 0 || steps.get(i - 1) > step ? -1 : steps.get(i - 1), step));
+                OpenPmdCopy openPmd = instructions.openPmd();
+                long earlier = i == 0 || toSeries || steps.get(i - 1).step() > step
+                        ? -1
+                        : steps.get(i - 1).step();
+                if (openPmd != null && comm.rank() == 0) {
+                    copyAttributes(name -> true, openPmd.attributes(in, current, outputStep));
+                } else if (openPmd == null) {
+                    copyAttributes(instructions.attributes(), in.changedAttributes(earlier, step));
+                }
                 List<BlockCopy> copies = new ArrayList<>();
                 for (Variable<?> variable : StructFields.innermost(in.variables(step))) {
+                    if (current.nameOf(variable.name()).isEmpty()) {
+                        continue;
+                    }
                     if (instructions.values().contains(variable.name())) {
                         copyValue(variable, copiedType(variable), step);
                     } else if (variable.kind() == Kind.GLOBAL_VALUE
@@ -83,19 +106,28 @@ final class DatasetCopier {
         }
     }
 
-    private void copyAttributes(CopyInstructions instructions, Map<String, Attribute> current) {
-        current.forEach((name, attribute) -> {
-            if (instructions.attributes().test(name) && !attribute.equals(attributes.put(name, attribute))) {
+    /** For a series, whose files each have their own, the attributes must be all of the step. */
+    private void copyAttributes(Predicate<String> wanted, Map<String, Attribute> ofStep) {
+        if (toSeries) {
+            attributes.keySet().forEach(io::removeAttribute);
+            attributes.clear();
+        }
+        ofStep.forEach((name, attribute) -> {
+            if (wanted.test(name) && !attribute.equals(attributes.put(name, attribute))) {
                 io.defineAttribute(TextWithZeros.writable(attribute));
             }
         });
     }
 
+    private String outputName(String name) {
+        return current.nameOf(name).orElseThrow();
+    }
+
     private <V> void copyValue(Variable<?> variable, DataType<?, V> type, long step) {
-        String name = variable.name();
+        String name = outputName(variable.name());
         boolean global = variable.kind() == Kind.GLOBAL_VALUE;
         values.computeIfAbsent(name, key -> global ? io.defineValue(key, type) : io.defineLocalValue(key, type));
-        Value<V> from = in.value(name, type);
+        Value<V> from = in.value(variable.name(), type);
         if (global && comm.rank() == 0) {
             out.put(io.value(name, type), in.get(from, step));
         } else if (!global && comm.rank() < in.shape(variable, step)[0]) {
@@ -107,10 +139,10 @@ final class DatasetCopier {
 
     /** An array, unlike a value, can hold {@link TextWithZeros}. */
     private void copyStringToArray(String name, long step) {
-        arrays.computeIfAbsent(name, key -> io.defineVariable(key, DataType.STRING_BYTES, Shape.global(1)));
+        arrays.computeIfAbsent(outputName(name), key -> io.defineVariable(key, DataType.STRING_BYTES, Shape.global(1)));
         if (comm.rank() == 0) {
             byte[] text = in.get(in.value(name, DataType.STRING_BYTES), step);
-            out.put(io.variable(name, DataType.STRING_BYTES), new byte[][] {text});
+            out.put(io.variable(outputName(name), DataType.STRING_BYTES), new byte[][] {text});
         }
     }
 
@@ -118,7 +150,7 @@ final class DatasetCopier {
     private List<BlockCopy> copies(Variable<?> variable, long step) {
         boolean global = variable.kind() == Kind.GLOBAL_ARRAY || variable.kind() == Kind.LOCAL_VALUE;
         Variable<?> to = arrays.computeIfAbsent(
-                variable.name(),
+                outputName(variable.name()),
                 name -> io.defineVariable(
                         name, copiedType(variable), global ? Shape.globalPerStep() : in.definition(variable, step)));
         if (global) {

@@ -17,8 +17,11 @@ import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
+import org.jadios.WriteEngine;
 import org.jadios.cli.data.NamePatterns;
+import org.jadios.cli.data.SeriesNames;
 import org.jadios.cli.data.StreamNames;
+import org.jadios.cli.openpmd.OpenPmdCopy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -103,6 +106,28 @@ final class OutputOptions {
         return codec == Codec.ZFP;
     }
 
+    /** Describes the output for a copy of openPMD, or returns null if it is in a layout that openPMD-api cannot read. */
+    OpenPmdCopy.@Nullable Target forOpenPmd(Path output) {
+        String name = String.valueOf(output.getFileName());
+        String lower = name.toLowerCase(Locale.ROOT);
+        boolean hdf5 = engine == null ? lower.matches(".*\\.(h5|hdf5|hdf|vtkhdf|nc4?)") : engine == Engine.HDF5;
+        String layout = parameters.keySet().stream()
+                .filter("Layout"::equalsIgnoreCase)
+                .map(parameters::get)
+                .findAny()
+                .orElse(lower.matches(".*\\.nc4?") ? "NetCDF" : "Plain");
+        return hdf5 && !layout.equalsIgnoreCase("Plain")
+                ? null
+                : new OpenPmdCopy.Target(hdf5, SeriesNames.isPattern(output) ? name : "");
+    }
+
+    /** Opens an output that shows each step as it is written. A series loses all its old files with the first. */
+    static WriteEngine openStepwise(AdiosIO io, Path output) {
+        return SeriesNames.isPattern(output) && !StreamNames.isStream(output)
+                ? io.openAppender(output, 0)
+                : io.openWriter(StreamNames.select(io, output));
+    }
+
     int subfiles() {
         return subfiles == null ? 1 : subfiles;
     }
@@ -158,7 +183,9 @@ final class OutputOptions {
         }
         parameters.forEach(io::setParameter);
         if (isLossy()) {
-            lossyArrays(instructions).forEach(name -> io.addOperation(name, "zfp", zfpMode()));
+            instructions
+                    .outputNames(lossyArrays(instructions))
+                    .forEach(name -> io.addOperation(name, "zfp", zfpMode()));
         } else if (codec != null) {
             Map<String, String> settings = new HashMap<>();
             settings.put("compressor", codec.name().toLowerCase(Locale.ROOT));
@@ -168,7 +195,7 @@ final class OutputOptions {
             if (filter != null) {
                 settings.put("hdf5filter", filter.name());
             }
-            instructions.arrays().forEach(name -> io.addOperation(name, "blosc", settings));
+            instructions.outputNames(instructions.arrays()).forEach(name -> io.addOperation(name, "blosc", settings));
         }
         return io;
     }

@@ -11,6 +11,7 @@ import org.jadios.NotFoundException;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.WriteEngine;
+import org.jadios.cli.data.SeriesNames;
 import org.jadios.cli.data.StreamNames;
 import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.common.InputOptions;
@@ -47,9 +48,12 @@ record StreamRecorder(
                 plan.lossWarnings(target.lossyArrays(first)).forEach(terminal::warn);
             }
             Set<String> variables = new HashSet<>();
+            Set<String> firstArrays = first.outputNames(first.arrays());
+            boolean newArrays = false;
             long steps = 0;
-            try (WriteEngine out = io.openWriter(StreamNames.select(io, output))) {
-                DatasetCopier copier = new DatasetCopier(comm, in, io, out, progress, stop);
+            try (WriteEngine out = OutputOptions.openStepwise(io, output)) {
+                DatasetCopier copier =
+                        new DatasetCopier(comm, in, io, out, SeriesNames.isPattern(output), progress, stop);
                 try {
                     boolean warned = false;
                     do {
@@ -61,6 +65,7 @@ record StreamRecorder(
                         CopyInstructions step = plan(in).instructions(comm.size());
                         copy(copier, step, comm);
                         steps++;
+                        newArrays |= !firstArrays.containsAll(step.outputNames(step.arrays()));
                         variables.addAll(step.arrays());
                         variables.addAll(step.values());
                     } while (awaitStep(in, stop));
@@ -72,9 +77,7 @@ record StreamRecorder(
                 }
             }
             if (comm.rank() == 0) {
-                if (target.compresses()
-                        && variables.size()
-                                > first.arrays().size() + first.values().size()) {
+                if (target.compresses() && newArrays) {
                     terminal.warn("Arrays that the first step lacked are stored plain");
                 }
                 terminal.println("Wrote " + output + ": " + DisplayText.counted(variables.size(), "variable") + " in "
@@ -94,7 +97,8 @@ record StreamRecorder(
     }
 
     private ConversionPlan plan(StreamEngine in) {
-        return ConversionPlan.of(in, new long[] {in.currentStep()}, names.ofCurrentStep(in));
+        return ConversionPlan.of(
+                in, new long[] {in.currentStep()}, names.ofCurrentStep(in), names.isGiven(), target.forOpenPmd(output));
     }
 
     /** Moves to the next step, or returns false at the end of the stream. */

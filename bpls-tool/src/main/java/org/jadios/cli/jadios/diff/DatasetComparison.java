@@ -196,7 +196,7 @@ final class DatasetComparison {
             Attribute x = inA.get(name);
             Attribute y = inB.get(name);
             boolean unchanged = Objects.equals(x, earlierA.get(name)) && Objects.equals(y, earlierB.get(name));
-            if (unchanged || !rules.chosen().hasAttribute(name)) {
+            if (unchanged || (x == null && y == null) || !rules.chosen().hasAttribute(name)) {
                 continue;
             }
             Differences differences = attributes.computeIfAbsent(name, key -> new Differences());
