@@ -61,7 +61,7 @@ final class ZfpReader implements StoredBytes {
         // Threads that read neighbouring slices need the same pieces. If they start at 0, 1/2, 1/4, 3/4 and so on of
         // their
         // slices, they decode different pieces and do not wait for each other.
-        int skipped = (int) (Integer.toUnsignedLong(Integer.reverse((int) (offset / length))) * length >>> 32);
+        int skipped = (int) ((Integer.toUnsignedLong(Integer.reverse((int) (offset / length))) * length) >>> 32);
         readInOrder(offset + skipped, into.slice(into.position() + skipped, length - skipped));
         readInOrder(offset, into.slice(into.position(), skipped));
         into.position(into.limit());
