@@ -213,7 +213,7 @@ class SafeDefaultsTest {
 
     @Test
     void anotherProgramOnTheOldPortIsNotGivenTheHandle() throws IOException {
-        try (ServerSocket other = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket other = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             file.write(42, NodeAddress.contactString((InetSocketAddress) other.getLocalSocketAddress(), 7));
             CompletableFuture<StreamEngine> reader = inBackground(() -> stream.reader("OpenTimeoutSecs=0"));
             try (RawPeer impostor = new RawPeer(other.accept(), true, 8)) {
@@ -226,7 +226,7 @@ class SafeDefaultsTest {
     /** ADIOS2 does this to a reader that comes after its last step, if the process has another stream open. */
     @Test
     void aWriterThatClosesWithoutAdmittingTheReaderIsWaitedPast() throws IOException {
-        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             file.write(42, NodeAddress.contactString((InetSocketAddress) port.getLocalSocketAddress(), 7));
             CompletableFuture<StreamEngine> reader = inBackground(() -> stream.reader("OpenTimeoutSecs=0"));
             try (RawPeer writer = new RawPeer(port.accept(), true, 7)) {
@@ -276,7 +276,7 @@ class SafeDefaultsTest {
         }
         stream.close().join();
 
-        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             file.write(42, NodeAddress.contactString((InetSocketAddress) port.getLocalSocketAddress(), 7));
             CompletableFuture<StepStatus> reader = inBackground(() -> {
                 try (StreamEngine in = stream.reader("PeerTimeoutSecs=1")) {

@@ -27,7 +27,7 @@ final class SstPeer {
     /**
      * One stream of a variable of every kind and type.
      *
-     * @param action {@code send} or {@code receive}
+     * @param action "send" or "receive"
      * @param ranks on our side
      * @param writers the number of ranks that write
      * @param parameters ours, as {@code KEY=VALUE}. {@code compressor} compresses all arrays, and {@code pause} is the milliseconds to idle after the open.

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import jdk.net.ExtendedSocketOptions;
 import org.jadios.AdiosException;
 import org.jadios.sst.wire.ControlMessages;
@@ -83,8 +84,8 @@ public final class SstConnection {
     private boolean finishing;
     private boolean outputEnded;
 
+    private final AtomicLong silentNanos = new AtomicLong();
     private volatile boolean trusted;
-    private volatile long silentNanos;
     private volatile @Nullable Throwable abortedFor;
     private long ageNanos;
     private long probedAt;
@@ -226,7 +227,7 @@ public final class SstConnection {
 
     synchronized void onWritable() {
         // A peer that takes a long reply is alive, although its answer to a probe has to wait behind that reply.
-        silentNanos = 0;
+        silentNanos.set(0);
         awaitsRoom = false;
         Objects.requireNonNull(key).interestOps(SelectionKey.OP_READ);
         flush();
@@ -234,7 +235,7 @@ public final class SstConnection {
 
     /** Receives what has arrived, and returns false if the peer has closed the connection. */
     boolean onReadable(ByteBuffer scratch) throws IOException {
-        silentNanos = 0;
+        silentNanos.set(0);
         for (int turn = 0; turn < READS_PER_TURN; turn++) {
             ByteBuffer reply = decoder.replyInProgress();
             ByteBuffer into = reply != null && reply.isDirect() ? reply : scratch.clear();
@@ -261,7 +262,7 @@ public final class SstConnection {
     /** Lets time pass, and fails if the connection is to end. */
     void onTick(long nanos) {
         ageNanos += nanos;
-        silentNanos += nanos;
+        silentNanos.addAndGet(nanos);
         if (!trusted && ageNanos > node.handshakeLimit().toNanos()) {
             throw new AdiosException(peer + " showed no handle in time");
         }
@@ -274,12 +275,12 @@ public final class SstConnection {
 
     /** Starts the peer timeout anew, for a connection on which nothing was expected until now. */
     public void resetSilence() {
-        silentNanos = 0;
+        silentNanos.set(0);
     }
 
     /** Fails if nothing has come for the peer timeout. For {@link Handler#onTick}. */
     public void checkSilence() {
-        if (silentNanos >= node.peerTimeout().toNanos()) {
+        if (silentNanos.get() >= node.peerTimeout().toNanos()) {
             throw new AdiosException("%s has not answered for %s s (PeerTimeoutSecs)"
                     .formatted(peer, node.peerTimeout().toMillis() / 1000.0));
         }
@@ -289,7 +290,7 @@ public final class SstConnection {
     public void probe(long peerHandle) {
         checkSilence();
         long pause = node.peerTimeout().toNanos() / 4;
-        if (silentNanos >= pause && ageNanos - probedAt >= pause) {
+        if (silentNanos.get() >= pause && ageNanos - probedAt >= pause) {
             probedAt = ageNanos;
             send(ControlMessages.query(peerHandle));
         }

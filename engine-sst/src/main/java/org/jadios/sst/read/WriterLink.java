@@ -95,16 +95,20 @@ class WriterLink implements SstConnection.Handler {
     }
 
     @Override
-    public synchronized void onTick(SstConnection connection) {
-        if (!reads.isEmpty()) {
-            connection.checkSilence();
+    public void onTick(SstConnection connection) {
+        synchronized (this) {
+            if (!reads.isEmpty()) {
+                connection.checkSilence();
+            }
         }
     }
 
     @Override
-    public synchronized void onEnd(@Nullable Throwable reason) {
+    public void onEnd(@Nullable Throwable reason) {
         failure = reason;
         ended = true;
-        reads.values().forEach(read -> LockSupport.unpark(read.waiter));
+        synchronized (this) {
+            reads.values().forEach(read -> LockSupport.unpark(read.waiter));
+        }
     }
 }

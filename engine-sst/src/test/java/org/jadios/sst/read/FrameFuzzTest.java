@@ -3,6 +3,7 @@ package org.jadios.sst.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -181,7 +182,7 @@ class FrameFuzzTest {
 
     /** Returns messages of both directions, with a step whose records the BP5 engine has written. */
     private static byte[] conversation(Path folder) throws IOException {
-        String contact = NodeAddress.contactString(new InetSocketAddress("127.0.0.1", 1), 2);
+        String contact = NodeAddress.contactString(new InetSocketAddress(InetAddress.getLoopbackAddress(), 1), 2);
         ReadRequest request = new ReadRequest(0, 0, 8, 1, 2, 0, 3);
         OutgoingMessage response = new OutgoingMessage(MessageType.QUERY_RESPONSE);
         ByteBuilder out = new ByteBuilder().put(Frames.greeting(1));

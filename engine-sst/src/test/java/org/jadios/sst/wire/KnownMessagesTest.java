@@ -2,6 +2,7 @@ package org.jadios.sst.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Base64;
@@ -13,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Our frames have the bytes that ADIOS2 2.11 and 2.12 were seen to send. */
 class KnownMessagesTest {
     private static String hex(ByteBuffer bytes) {
-        return HexFormat.of().formatHex(bytes.array(), 0, bytes.limit());
+        return HexFormat.of().formatHex(bytes.array(), bytes.arrayOffset(), bytes.arrayOffset() + bytes.limit());
     }
 
     @ParameterizedTest
@@ -51,7 +52,8 @@ class KnownMessagesTest {
     void contactStringsNameAnAddressOrAHost() {
         String contact = "AAMAAJTJ8o3dgQAAATkCmAEAAH/e55DEvrffWA==";
         assertThat(NodeAddress.parse(contact)).isEqualTo(new NodeAddress("127.0.0.1", 33245, 0x58dfb7be));
-        assertThat(NodeAddress.contactString(new InetSocketAddress("127.0.0.1", 33245), 0x58dfb7be))
+        assertThat(NodeAddress.contactString(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 33245), 0x58dfb7be))
                 .isEqualTo(contact);
         byte[] named = HexFormat.of()
                 .parseHex("0002010094c9f28d81660000dee790c41015a815a45bfb67030000000a006c6f63616c686f737400");
