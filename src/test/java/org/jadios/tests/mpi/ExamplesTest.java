@@ -62,6 +62,26 @@ class ExamplesTest {
     }
 
     @Test
+    void checkpointsRotateUnderMpiAndTheNewestRestartsOnOtherRanks() {
+        Path pattern = folder.resolve("ckpt_%T.bp");
+        Command.run(
+                        Tools.mpiexec("mpich", 3),
+                        example(),
+                        "checkpoint",
+                        "--particles",
+                        500,
+                        "--out",
+                        pattern,
+                        "--set",
+                        "KeepNewest=2")
+                .checkedOut();
+        assertThat(folder.toFile().list()).containsOnly(".ckpt_%T.bp.closed", "ckpt_20.bp", "ckpt_30.bp");
+        assertThat(Command.run(Tools.mpiexec("mpich", 2), example(), "restart", "--from", pattern)
+                        .checkedOut())
+                .contains("Iteration 30: read 500 particles", "bit for bit");
+    }
+
+    @Test
     void heatWritesTheSamePlateOnAnyRanksInBothFormats() {
         Path bp = folder.resolve("heat.bp");
         Path h5 = folder.resolve("heat.h5");

@@ -6,11 +6,16 @@ import static org.jadios.cli.testing.Cli.ok;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jadios.Adios;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
 import org.jadios.examples.Example;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -78,10 +83,25 @@ class OpenPmdInteropTest {
             }
             convert(sample, "one.h5", ALL, "(?!particles/ion|meshes/E/y).*", "-x", "**/ion", "-x", "**/E/y");
         }
+        try (Log log = new Log()) {
+            // Some arrays begin in a later iteration, which is no reason to warn of their operations.
+            ok("convert", samples.resolve("variables.bp"), dir.resolve("packed_%T.bp"), "-z", "zstd");
+            assertThat(log.lines()).isEmpty();
+        }
         Path again = dir.resolve("again.bp");
         ok("convert", convert("variables.bp", "one.h5", ALL, ".*"), again, "--steps", "0,2");
         expect(samples.resolve("variables.bp"), again, "0,100", ".*");
         assertOpenPmdApiAgrees();
+    }
+
+    @Test
+    void aStreamTakesTheNewestHdf5FileOnlyOnceItHasStoodStill() {
+        try (StreamEngine in = Adios.create().declareIO("in").openStream(samples.resolve("h5/d_%T.h5"))) {
+            assertThat(List.of(in.beginStep(Duration.ZERO), in.beginStep(Duration.ZERO), in.beginStep(Duration.ZERO)))
+                    .containsExactly(StepStatus.OK, StepStatus.OK, StepStatus.NOT_READY);
+            assertThat(in.beginStep(Duration.ofSeconds(60))).isEqualTo(StepStatus.OK);
+            assertThat(in.attribute("/data/%T/time").asDouble()).isEqualTo(50);
+        }
     }
 
     @Test

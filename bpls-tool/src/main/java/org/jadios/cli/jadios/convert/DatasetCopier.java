@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jadios.AdiosIO;
 import org.jadios.Attribute;
@@ -66,6 +67,7 @@ final class DatasetCopier {
     }
 
     void run(CopyInstructions instructions) {
+        announce(instructions.outputNames(instructions.arrays()));
         List<StepCopy> steps = instructions.steps();
         for (int i = 0; i < steps.size(); i++) {
             current = steps.get(i);
@@ -119,6 +121,20 @@ final class DatasetCopier {
         });
     }
 
+    /** Gives the arrays a provisional definition, or the writer would take the operation on one that comes late for a slip. */
+    private void announce(Set<String> names) {
+        for (String name : names) {
+            if (!arrays.containsKey(name) && !values.containsKey(name)) {
+                define(name, DataType.INT8, Shape.local());
+            }
+        }
+    }
+
+    private Variable<?> define(String name, DataType<?, ?> type, Shape shape) {
+        io.removeVariable(name);
+        return io.defineVariable(name, type, shape);
+    }
+
     private String outputName(String name) {
         return current.nameOf(name).orElseThrow();
     }
@@ -139,7 +155,7 @@ final class DatasetCopier {
 
     /** An array, unlike a value, can hold {@link TextWithZeros}. */
     private void copyStringToArray(String name, long step) {
-        arrays.computeIfAbsent(outputName(name), key -> io.defineVariable(key, DataType.STRING_BYTES, Shape.global(1)));
+        arrays.computeIfAbsent(outputName(name), key -> define(key, DataType.STRING_BYTES, Shape.global(1)));
         if (comm.rank() == 0) {
             byte[] text = in.get(in.value(name, DataType.STRING_BYTES), step);
             out.put(io.variable(outputName(name), DataType.STRING_BYTES), new byte[][] {text});
@@ -151,7 +167,7 @@ final class DatasetCopier {
         boolean global = variable.kind() == Kind.GLOBAL_ARRAY || variable.kind() == Kind.LOCAL_VALUE;
         Variable<?> to = arrays.computeIfAbsent(
                 outputName(variable.name()),
-                name -> io.defineVariable(
+                name -> define(
                         name, copiedType(variable), global ? Shape.globalPerStep() : in.definition(variable, step)));
         if (global) {
             out.setShape(to, in.shape(variable, step));
