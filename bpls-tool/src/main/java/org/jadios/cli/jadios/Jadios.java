@@ -15,6 +15,7 @@ import org.jadios.cli.jadios.export.ExportCommand;
 import org.jadios.cli.jadios.plot.PlotCommand;
 import org.jadios.cli.jadios.query.QueryCommand;
 import org.jadios.cli.jadios.query.StatsCommand;
+import org.jadios.cli.jadios.xdmf.XdmfCommand;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
 import picocli.CommandLine;
@@ -27,8 +28,7 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * The entry point of the {@code jadios} command. It parses the command line and runs a subcommand: dump, plot, export, stats, query,
- * convert, diff, verify, repair or completion.
+ * The entry point of the {@code jadios} command. It parses the command line and runs a subcommand.
  */
 @Command(
         name = "jadios",
@@ -96,6 +96,7 @@ public final class Jadios {
                 .addSubcommand(new ExportCommand(terminal))
                 .addSubcommand(new StatsCommand(terminal))
                 .addSubcommand(new QueryCommand(terminal))
+                .addSubcommand(new XdmfCommand(terminal))
                 .addSubcommand(new ConvertCommand(terminal))
                 .addSubcommand(new DiffCommand(terminal))
                 .addSubcommand(new VerifyCommand(terminal))

@@ -73,6 +73,14 @@ public record Iteration(long step, long number, String group) {
         return List.copyOf(found.values());
     }
 
+    /** Returns the name under which a file of a series stores a variable that the series shows in {@code data/%T/}. */
+    public static String storedName(ReadEngine in, long step, String name) {
+        return find(in.attributes(step), "/openPMD").isEmpty()
+                        || in.file(step).equals(in.info().path())
+                ? name
+                : name.replaceFirst("^(/?data/)%T/", "$1" + in.fileNumber(step) + "/");
+    }
+
     /** Returns the part of a name below the group of whichever iteration has it, or nothing. */
     static Optional<String> pathInAny(String name) {
         Matcher numbered = NUMBERED.matcher(name);
