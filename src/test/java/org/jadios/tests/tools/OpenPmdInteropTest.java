@@ -83,6 +83,10 @@ class OpenPmdInteropTest {
             }
             convert(sample, "one.h5", ALL, "(?!particles/ion|meshes/E/y).*", "-x", "**/ion", "-x", "**/E/y");
         }
+        for (String sample : List.of("groups.h5", "variables.bp")) {
+            assertThat(ok("diff", samples.resolve(sample), convert(sample, sample, ALL, ".*")))
+                    .isEmpty();
+        }
         try (Log log = new Log()) {
             // Some arrays begin in a later iteration, which is no reason to warn of their operations.
             ok("convert", samples.resolve("variables.bp"), dir.resolve("packed_%T.bp"), "-z", "zstd");

@@ -189,12 +189,18 @@ final class DatasetComparison {
         return earlier.size() + added == in.attributes(step).size() ? changed : union(changed, earlier.keySet());
     }
 
+    /** HDF5 shows the root's attributes without the leading slash that a copy of openPMD must give them. */
+    private static @Nullable Attribute find(String name, Map<String, Attribute> in, Map<String, Attribute> other) {
+        String respelt = name.startsWith("/") ? name.substring(1) : "/" + name;
+        return in.get(in.containsKey(name) || other.containsKey(respelt) ? name : respelt);
+    }
+
     /** Compares an attribute only in the steps in which it changes in either dataset. */
     private void compareAttributes(
             Set<String> names, Map<String, Attribute> inA, Map<String, Attribute> inB, long step) {
         for (String name : names) {
-            Attribute x = inA.get(name);
-            Attribute y = inB.get(name);
+            Attribute x = find(name, inA, inB);
+            Attribute y = find(name, inB, inA);
             boolean unchanged = Objects.equals(x, earlierA.get(name)) && Objects.equals(y, earlierB.get(name));
             if (unchanged || (x == null && y == null) || !rules.chosen().hasAttribute(name)) {
                 continue;
