@@ -17,6 +17,10 @@ final class DriverPlan {
     final String operation;
     final String split;
     final String access;
+
+    /** Whether jadios is to answer a question, for which it needs no arrays. */
+    final boolean isQuestion;
+
     final String put;
     final int variables;
     final int steps;
@@ -54,6 +58,7 @@ final class DriverPlan {
         operation = nextWord();
         split = nextWord();
         access = nextWord();
+        isQuestion = access.equals("STATISTICS") || access.equals("COUNT_ABOVE");
         put = nextWord();
         variables = nextInt();
         steps = nextInt();

@@ -37,7 +37,7 @@ abstract class IoDriver {
         this.comm = comm;
         this.arrays = new double[plan.transfers.length][];
         for (int i = 0; i < arrays.length; i++) {
-            arrays[i] = new double[plan.transfers[i].length()];
+            arrays[i] = new double[plan.isQuestion ? 0 : plan.transfers[i].length()];
         }
         this.names = new String[plan.variables];
         for (int i = 0; i < names.length; i++) {

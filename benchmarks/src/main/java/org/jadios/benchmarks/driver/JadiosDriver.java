@@ -58,7 +58,7 @@ final class JadiosDriver extends IoDriver {
 
     @Override
     long read(Path path) {
-        if (plan.access.equals("STATISTICS") || plan.access.equals("COUNT_ABOVE")) {
+        if (plan.isQuestion) {
             return answer(path);
         }
         AdiosIO io = io();
