@@ -432,8 +432,13 @@ final class CoreIO implements AdiosIO {
     public PieceCursor openPart(Path path, QueryPart part) {
         StoragePath dataset = StoragePath.of(path);
         return attempt("read a part of ", dataset, () -> {
+            Settings settings = config.settings();
+            Series series = seriesAt(dataset);
+            if (series != null) {
+                return PartReader.open(part, new SeriesFormat(series, settings), path, dataset, settings, true);
+            }
             FoundDataset found = FoundDataset.published(dataset);
-            return PartReader.open(part, found.format(), path, found.pathOf(dataset), config.settings());
+            return PartReader.open(part, found.format(), path, found.pathOf(dataset), settings, false);
         });
     }
 

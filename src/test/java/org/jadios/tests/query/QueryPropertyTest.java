@@ -59,13 +59,15 @@ class QueryPropertyTest {
         "h5, zfp, , ",
         "h5, none, StatsLevel, 0",
         "h5, none, Checksums, Off",
-        "nc, none, , "
+        "nc, none, , ",
+        "%T.bp, none, , ",
+        "%T.h5, zstd, , "
     })
     void skippingEqualsScanning(String ending, String operator, String key, String value) throws Exception {
         int skipping = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             Random random = new Random(31L * seed + (ending + operator + key).hashCode());
-            Path path = dir.resolve("seed" + seed + "." + ending);
+            Path path = dir.resolve("seed" + seed + "_." + ending);
             AdiosIO io = Adios.create().declareIO("writer");
             io.setParameter("Durability", "None");
             if (key != null) {

@@ -148,11 +148,18 @@ public final class CoreQuery implements Query {
                 round.add(pieces.next());
             }
             AtomicReferenceArray<T> results = new AtomicReferenceArray<>(round.size());
-            source.workers().forEach(round.size(), i -> {
+            // Threads that read neighbouring bytes at the same time hinder each other in the page cache.
+            int stretches = source.workers().threads();
+            int length = (round.size() + stretches - 1) / stretches;
+            source.workers().forEach(round.size() == 1 ? 1 : (long) stretches * length, task -> {
+                int i = (int) (task % stretches * length + task / stretches);
+                if (i >= round.size()) {
+                    return;
+                }
                 Piece piece = Objects.requireNonNullElseGet(idle.poll(), () -> new Piece(question, columns.length > 0));
-                piece.read(round.get((int) i), columns);
+                piece.read(round.get(i), columns);
                 if (piece.matches() > 0) {
-                    results.set((int) i, map.apply(piece));
+                    results.set(i, map.apply(piece));
                 }
                 idle.add(piece);
             });
@@ -163,6 +170,7 @@ public final class CoreQuery implements Query {
                 }
             }
         }
+        idle.forEach(Piece::release);
     }
 
     private Question questionWith(String variable) {

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import org.jadios.DataType;
 import org.jadios.Memory;
 import org.jadios.ReadBatch;
@@ -16,6 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads one small cell after another into the same buffers, and finds its matches. Used by one thread at a time. */
 final class Piece {
     private static final int MOST_ENTRIES = 1 << 30;
+
+    /**
+     * Buffers that finished queries have left. A query that skips most blocks would otherwise spend longer on fresh memory than
+     * on reading.
+     */
+    private static final Queue<double[]> SPARE_DOUBLES =
+            new ArrayBlockingQueue<>(Runtime.getRuntime().availableProcessors() + 1);
+
+    private static final Queue<byte[]> SPARE_MASKS =
+            new ArrayBlockingQueue<>(Runtime.getRuntime().availableProcessors() + 1);
 
     private final Question question;
     private final boolean needsPositions;
@@ -111,7 +123,32 @@ final class Piece {
     }
 
     private static Object atLeast(DataType<?, ?> type, @Nullable Object array, int length) {
-        return array != null && Array.getLength(array) >= length ? array : ElementArray.newArray(type, length);
+        if (array != null && Array.getLength(array) >= length) {
+            return array;
+        }
+        if (type == DataType.FLOAT64 && isOrdinary(length)) {
+            double[] spare = SPARE_DOUBLES.poll();
+            return spare != null ? spare : new double[PieceCutter.ELEMENTS];
+        }
+        return ElementArray.newArray(type, length);
+    }
+
+    private static boolean isOrdinary(int length) {
+        return length > PieceCutter.ELEMENTS / 2 && length <= PieceCutter.ELEMENTS;
+    }
+
+    /** Leaves the buffers to later queries. This piece is not used again. */
+    void release() {
+        for (Object buffer : buffers) {
+            if (buffer instanceof double[] doubles && doubles.length == PieceCutter.ELEMENTS) {
+                SPARE_DOUBLES.offer(doubles);
+            }
+        }
+        for (byte[] mask : masks) {
+            if (mask.length == PieceCutter.ELEMENTS) {
+                SPARE_MASKS.offer(mask);
+            }
+        }
     }
 
     Cell cell() {
@@ -157,7 +194,8 @@ final class Piece {
             masks.add(new byte[0]);
         }
         if (masks.get(number).length < elements) {
-            masks.set(number, new byte[elements]);
+            byte[] spare = isOrdinary(elements) ? SPARE_MASKS.poll() : null;
+            masks.set(number, spare != null ? spare : new byte[isOrdinary(elements) ? PieceCutter.ELEMENTS : elements]);
         }
         return masks.get(number);
     }

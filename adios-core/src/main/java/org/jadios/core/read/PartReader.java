@@ -26,8 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class PartReader {
     private PartReader() {}
 
-    /** Returns the matches of a part, after checking that the dataset is still the one for which it was planned. */
-    public static PieceCursor open(QueryPart part, Format format, Path path, StoragePath dataset, Settings settings) {
+    /**
+     * Returns the matches of a part, after checking that the dataset is still the one for which it was planned.
+     *
+     * @param isSeries whether each array names its own file and format
+     */
+    public static PieceCursor open(
+            QueryPart part, Format format, Path path, StoragePath dataset, Settings settings, boolean isSeries) {
         if (!(part instanceof SentPart sent)) {
             throw new UsageException("the part was not made by Query.split");
         }
@@ -36,7 +41,7 @@ public final class PartReader {
             try {
                 Map<String, StoredVariable> variables = new HashMap<>();
                 Map<String, long[]> keptBlocks = new HashMap<>();
-                checkSame(in.getString().equals(format.name()));
+                checkSame(in.getString().equals(format.name()) || isSeries);
                 for (int left = in.getInt(); left > 0; left--) {
                     long[] kept = in.getLongs();
                     StoredVariable variable = in.getVariable(data);

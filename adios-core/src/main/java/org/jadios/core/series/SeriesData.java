@@ -41,6 +41,16 @@ final class SeriesData implements DataSource {
         }
 
         @Override
+        public ChunkLocations ofBlocks(int[] blocks) {
+            return new Locations(file, format, within.ofBlocks(blocks));
+        }
+
+        @Override
+        public ChunkLocations ofChunks(long[] chunks) {
+            return new Locations(file, format, within.ofChunks(chunks));
+        }
+
+        @Override
         public void writeTo(RankMessage.Out message) {
             within.writeTo(message.putString(file).putString(format));
         }
@@ -205,6 +215,11 @@ final class SeriesData implements DataSource {
             file.data.checkUnchanged(within(variable));
             return file;
         });
+    }
+
+    @Override
+    public long version(StoredVariable variable) {
+        return using(variable, file -> file.data.version(within(variable)));
     }
 
     @Override
