@@ -156,7 +156,7 @@ public interface ReadEngine extends AutoCloseable {
         }
         A stored = get(variable, selection);
         double[] values = variable.type().toDoubles(stored);
-        long first = Selection.Internal.firstStep(selection).orElseGet(() -> {
+        long first = selection.firstStep().orElseGet(() -> {
             if (this instanceof StreamEngine stream && !Selection.Internal.isAtLastStep(selection)) {
                 return stream.currentStep();
             }

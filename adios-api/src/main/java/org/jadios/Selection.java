@@ -229,28 +229,12 @@ public final class Selection {
 
         private Internal() {}
 
-        public static Optional<Box> box(Selection of) {
-            return Optional.ofNullable(of.box);
-        }
-
-        public static OptionalInt block(Selection of) {
-            return of.block < 0 ? OptionalInt.empty() : OptionalInt.of(of.block);
-        }
-
         public static Optional<Share> share(Selection of) {
             return Optional.ofNullable(of.share);
         }
 
-        public static OptionalLong firstStep(Selection of) {
-            return of.firstStep < 0 ? OptionalLong.empty() : OptionalLong.of(of.firstStep);
-        }
-
         public static boolean isAtLastStep(Selection of) {
             return of.firstStep == LAST;
-        }
-
-        public static long stepCount(Selection of) {
-            return of.stepCount;
         }
 
         public static boolean isOverWrittenSteps(Selection of) {

@@ -94,7 +94,7 @@ class ValueTypesTest {
     void refiningASelectionLeavesItAsItWas() {
         Selection block = Selection.block(2, Box.of(1, 3));
         assertThat(block.overSteps(4, 2).failOnHoles()).hasToString("start [1] count [3] of block 2 at steps 4 to 5");
-        assertThat(Selection.Internal.firstStep(block)).isEmpty();
+        assertThat(block.firstStep()).isEmpty();
         assertThat(Selection.Internal.failsOnHoles(block)).isFalse();
         refused(() -> block.atStep(-1), "numbered from 0");
         refused(() -> block.overSteps(2, Long.MAX_VALUE), "from step 2");

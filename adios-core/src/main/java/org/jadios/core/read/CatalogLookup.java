@@ -183,12 +183,12 @@ final class CatalogLookup {
             if (Selection.Internal.isOverWrittenSteps(selection)) {
                 return findWrittenSteps(variable.name(), selection)[0];
             }
-            if (Selection.Internal.firstStep(selection).isEmpty()) {
+            if (selection.firstStep().isEmpty()) {
                 return stream ? currentStep() : onlyStep(variable.name());
             }
-            long first = Selection.Internal.firstStep(selection).getAsLong();
+            long first = selection.firstStep().getAsLong();
             catalog.checkStep(first);
-            catalog.checkStep(first + Selection.Internal.stepCount(selection) - 1);
+            catalog.checkStep(first + selection.stepCount() - 1);
             return first;
         } catch (RuntimeException e) {
             throw failed("read '" + variable.name() + "'", e);

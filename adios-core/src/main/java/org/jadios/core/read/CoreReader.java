@@ -373,8 +373,8 @@ public sealed class CoreReader implements ReadEngine permits CoreStream, Staging
         Variable<A> variable = VariableSpec.of(value.name(), type, value.kind());
         long[] written = writtenSteps(variable, selection);
         boolean everyRank = value.kind() == Kind.LOCAL_VALUE
-                && Selection.Internal.block(selection).isEmpty()
-                && Selection.Internal.box(selection).isEmpty();
+                && selection.block().isEmpty()
+                && selection.box().isEmpty();
         if (everyRank
                 || (written != null ? written.length : selection.stepCount()) > 1
                 || resolve(variable, selection).elementCount() != 1) {

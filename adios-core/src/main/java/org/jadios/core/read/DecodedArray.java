@@ -121,11 +121,11 @@ final class DecodedArray {
     }
 
     Box resolve(Selection selection) {
-        Box box = Selection.Internal.box(selection).orElse(null);
+        Box box = selection.box().orElse(null);
         if (box == null) {
             return extended(source.resolve(selection), inner);
         }
-        int block = Selection.Internal.block(selection).orElse(WHOLE);
+        int block = selection.block().orElse(WHOLE);
         Box whole = extended(source.resolve(block == WHOLE ? Selection.all() : Selection.block(block)), inner);
         long[] extents = whole.count();
         if (!box.fitsIn(extents)) {
@@ -148,7 +148,7 @@ final class DecodedArray {
 
     /** Reads the box that a selection resolves to, which is not empty. */
     void read(Selection selection, Box box, DecodedTarget target) {
-        int block = Selection.Internal.block(selection).orElse(WHOLE);
+        int block = selection.block().orElse(WHOLE);
         Object fill = Selection.Internal.fillValue(selection).orElse(null);
         if (block == WHOLE && kind == Kind.LOCAL_ARRAY) {
             readShareOfBlocks(box, target);

@@ -132,7 +132,7 @@ final class DecodedGet<A> implements Supplier<A> {
         byte[][] bytes = new byte[decoded.length][];
         Arrays.setAll(bytes, i -> fill instanceof byte[] given ? given : decoded[i].getBytes(StandardCharsets.UTF_8));
         List<byte[]> elements = ((StoredVariable.Values) stored.content()).elements();
-        int block = Selection.Internal.block(selection).orElse(stored.spec().kind() == Kind.GLOBAL_VALUE ? 0 : -1);
+        int block = selection.block().orElse(stored.spec().kind() == Kind.GLOBAL_VALUE ? 0 : -1);
         for (int i = 0; i < elements.size(); i++) {
             long index = i == block ? 0 : -1;
             if (block < 0) {

@@ -27,12 +27,12 @@ record ResolvedSelection(BlockLayout layout, Box box, long[] starts, int[] block
         if (unreadable != null && layout.size() == 0) {
             throw new UnsupportedException(unreadable);
         }
-        if (Selection.Internal.block(selection).isPresent()) {
-            return ofBlock(layout, Selection.Internal.block(selection).getAsInt(), selection);
+        if (selection.block().isPresent()) {
+            return ofBlock(layout, selection.block().getAsInt(), selection);
         }
         Kind kind = layout.stored().spec().kind();
         Selection.Internal.Share share = Selection.Internal.share(selection).orElse(null);
-        Box given = Selection.Internal.box(selection).orElse(null);
+        Box given = selection.box().orElse(null);
         if (kind == Kind.LOCAL_ARRAY) {
             if (share == null) {
                 throw new UsageException(("it is a local array, which has no shape. Use Selection.block, with a number"
@@ -64,8 +64,8 @@ record ResolvedSelection(BlockLayout layout, Box box, long[] starts, int[] block
         }
         Box place = layout.box(block);
         Box box = place;
-        if (Selection.Internal.box(selection).isPresent()) {
-            Box within = inside(Selection.Internal.box(selection).get(), place.count(), "the block's count");
+        if (selection.box().isPresent()) {
+            Box within = inside(selection.box().get(), place.count(), "the block's count");
             long[] start = within.start();
             for (int d = 0; d < start.length; d++) {
                 start[d] += place.start(d);

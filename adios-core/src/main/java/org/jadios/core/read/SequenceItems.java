@@ -65,7 +65,7 @@ final class SequenceItems implements EncodedElements {
 
     @Override
     public Box resolve(Selection selection) {
-        int block = Selection.Internal.block(selection).orElse(0);
+        int block = selection.block().orElse(0);
         if (block > 0) {
             throw new UsageException("there is no block " + block + ": the items of sequences are one block");
         }
