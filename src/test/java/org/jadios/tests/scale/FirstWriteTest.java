@@ -41,7 +41,7 @@ class FirstWriteTest {
                     out.substring(out.indexOf(START), out.indexOf(END)).lines().toList();
             assertThat(loaded.stream()
                             .filter(line -> COSTLY.stream().anyMatch(line::contains))
-                            .map(line -> line.split(" ")[1]))
+                            .map(line -> line.split(" ", -1)[1]))
                     .as(round)
                     .isEmpty();
             assertThat(loaded.stream()

@@ -109,6 +109,7 @@ abstract class IoDriver {
         return digest.value();
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
     private static void fill(double[] array, InputStream in, ByteBuffer bytes) throws IOException {
         DoubleBuffer doubles = bytes.asDoubleBuffer();
         for (int at = 0; at < array.length; at += doubles.capacity()) {

@@ -59,6 +59,7 @@ final class LossyChunks {
     }
 
     /** Returns the number and the min/max of each block that was scanned. */
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
     synchronized byte[] report() {
         ByteBuffer report = ElementArray.littleEndian(new byte[byBlock.size() * entrySize()]);
         int at = 0;

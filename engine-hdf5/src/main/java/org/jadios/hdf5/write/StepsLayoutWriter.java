@@ -259,6 +259,7 @@ final class StepsLayoutWriter implements LayoutWriter {
         link(out, group, Hdf5Names.sibling(array.variable().spec().name(), Hdf5Names.CHECKSUMS_PREFIX), dataset);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
     private static byte[] lowHalves(long[] numbers) {
         ByteBuffer halves = ElementArray.littleEndian(new byte[Integer.BYTES * numbers.length]);
         for (long number : numbers) {
