@@ -145,11 +145,10 @@ final class NamedGrids {
                 if (owner.count() > 0) {
                     shown.put(owner.name(), owner);
                 }
-                if (species.values().stream().anyMatch(names -> names.contains(name))) {
-                    continue;
-                } else if (shape.size() == 2 && shape.get(1) == 2) {
+                boolean position = species.values().stream().anyMatch(names -> names.contains(name));
+                if (!position && shape.size() == 2 && shape.get(1) == 2) {
                     warnings.leftOut(name, "a vector needs three components");
-                } else {
+                } else if (!position) {
                     owner.values().put(name, values(name, row));
                 }
             } else if (shape.isEmpty() || shape.size() > 4 || (shape.size() == 4 && shape.get(3) != 3)) {
