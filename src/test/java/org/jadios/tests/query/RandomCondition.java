@@ -73,7 +73,7 @@ record RandomCondition(String text, Function<Map<String, Number>, @Nullable Bool
             if (deciding.equals(a) || deciding.equals(b)) {
                 return deciding;
             }
-            return a == null || b == null ? null : a;
+            return (a == null || b == null) ? null : a;
         });
     }
 

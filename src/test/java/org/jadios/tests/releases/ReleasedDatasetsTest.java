@@ -1,6 +1,7 @@
 package org.jadios.tests.releases;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.jhdf.HdfFile;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jadios.Adios;
 import org.jadios.Attribute;
+import org.jadios.Block;
 import org.jadios.Box;
 import org.jadios.DataType;
 import org.jadios.Kind;
@@ -137,6 +139,26 @@ class ReleasedDatasetsTest {
                     assertThat(in.attributes(step).values())
                             .containsExactly(Attribute.of("progress", DataType.INT32, step));
                 }
+            }
+        }
+    }
+
+    @Test
+    void stringsLossyArraysAndFlagsOfBlocksRead() throws IOException {
+        for (Path release : releases().subList(1, releases().size())) {
+            for (String name : StringsAndZfpFixture.NAMES) {
+                try (ReadEngine in = Adios.open(release.resolve(name))) {
+                    assertThat(in.get(in.variable("strings", DataType.STRING), Selection.all()))
+                            .containsExactlyElementsOf(StringsAndZfpFixture.STRINGS);
+                    Variable<double[]> lossy = in.variable("lossy", DataType.FLOAT64);
+                    assertThat(in.operators(lossy, 0)).containsExactly("zfp");
+                    assertThat(in.get(lossy, Selection.all()))
+                            .containsExactly(StringsAndZfpFixture.wave(), within(StringsAndZfpFixture.ACCURACY));
+                    assertThat(in.blocks(in.variable("gaps", DataType.FLOAT64), 0))
+                            .extracting(Block::mayHaveNaN)
+                            .containsExactly(false, true);
+                }
+                assertThat(Adios.create().declareIO("check").verify(release.resolve(name)).damage()).isEmpty();
             }
         }
     }

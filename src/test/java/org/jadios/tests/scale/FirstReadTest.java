@@ -83,6 +83,7 @@ class FirstReadTest {
     static final class Script {
         private Script() {}
 
+        @SuppressWarnings("UnnecessaryStringBuilder") // Tests are compiled with linked concatenation.
         public static void main(String[] args) {
             AdiosIO io = Adios.create().declareIO("read");
             io.setEngine(args[1]);
@@ -94,7 +95,6 @@ class FirstReadTest {
                         field,
                         Selection.box(Box.of(new long[] {0, 7}, new long[] {2, 3}))
                                 .overSteps(0, 3));
-                // Tests are compiled with linked concatenation.
                 System.out.println(new StringBuilder()
                         .append(in.variables().size())
                         .append(" variables, ")
