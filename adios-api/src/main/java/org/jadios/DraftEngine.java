@@ -7,7 +7,8 @@ package org.jadios;
 public interface DraftEngine extends WriteEngine {
     /**
      * Waits until the committed steps are on disk, and then makes them the dataset, in one step that replaces any old one.
-     * Later steps are added as by any writer. Called between steps. Collective.
+     * Of a series, all old files are removed and the new ones then moved in, one by one. Later steps are added as by any writer.
+     * Called between steps. Collective.
      */
     void publish();
 }

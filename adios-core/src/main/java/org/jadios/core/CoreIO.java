@@ -194,14 +194,12 @@ final class CoreIO implements AdiosIO {
         HostCaches.refresh(comm, dataset);
         Series series = seriesAt(dataset);
         if (series != null && Formats.staging(config.engine()) == null) {
-            if (mode == Mode.DRAFT || byParameter) {
+            if (byParameter) {
                 throw new UsageException(
-                        byParameter
-                                ? "AppendAfterSteps does not apply to a series: give openAppender the number of files to keep"
-                                : "a series cannot be published in one step: use openWriter");
+                        "AppendAfterSteps does not apply to a series: give openAppender the number of files to keep");
             }
             return SeriesWriter.open(
-                    series, settings, append, keptSteps, comm, new FileOpener(comm, settings, operations));
+                    series, settings, mode, keptSteps, comm, new FileOpener(comm, settings, operations));
         }
         Format format = formatToWrite(comm, dataset, config.engine(), append, needed, operations);
         CoreWriter writer = CoreWriter.open(

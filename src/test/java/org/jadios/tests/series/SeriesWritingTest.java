@@ -14,6 +14,7 @@ import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.DataType;
+import org.jadios.DraftEngine;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
 import org.jadios.Shape;
@@ -157,10 +158,47 @@ class SeriesWritingTest {
         Path pattern = Steps.write(dir.resolve("c_%03T.bp"), 1, 2);
         assertThatThrownBy(() -> Steps.write(dir.resolve("c_%T.bp"), 2)).hasMessageContaining("that padding");
         assertThatThrownBy(() -> Steps.newest(dir.resolve("c_%06T.bp"))).hasMessageContaining("another padding");
-        assertThatThrownBy(() -> Steps.io().openDraft(pattern)).isInstanceOf(UsageException.class);
         Files.writeString(dir.resolve("c_002.bp/notes.txt"), "mine");
         assertThatThrownBy(() -> Steps.write(pattern, 0)).hasMessageContaining("it also holds notes.txt");
         assertThat(Steps.numbers(pattern)).containsExactly(1L, 2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".bp", ".h5"})
+    void aDraftLeavesTheOldFilesUntilItIsPublished(String ending) throws IOException {
+        Path pattern = Steps.write(dir.resolve("c_%T" + ending), 10, 20, 30);
+        Files.setPosixFilePermissions(dir.resolve("c_20" + ending), PosixFilePermissions.fromString("rwx------"));
+        ThreadRanks.run(2, comm -> {
+            AdiosIO io = Steps.io(comm);
+            try (DraftEngine out = io.openDraft(pattern)) {
+                Steps.put(io, out, 5, 20);
+            }
+        });
+        assertThat(dir.toFile().list())
+                .containsOnly("c_10" + ending, "c_20" + ending, "c_30" + ending, ".c_%T" + ending + ".closed");
+
+        // What a killed draft has left must not get into the next.
+        Steps.write(dir.resolve(".c_%T" + ending + ".draft/c_7" + ending), 7);
+        AdiosIO io = Steps.io();
+        try (DraftEngine out = io.openDraft(pattern)) {
+            Steps.put(io, out, 15, 20);
+            assertThat(Steps.numbers(pattern)).containsExactly(10L, 20L, 30L);
+            out.publish();
+            Steps.put(io, out, 25);
+        }
+        assertThat(Steps.numbers(pattern)).containsExactly(15L, 20L, 25L);
+        assertThat(dir.resolve(".c_%T" + ending + ".draft")).doesNotExist();
+        assertThat(Files.getPosixFilePermissions(dir.resolve("c_20" + ending)))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @Test
+    void aRunThatStartsAfreshIsToldOfUnfinishedFiles() throws IOException {
+        Files.createFile(dir.resolve("c_10.h5"));
+        try (Log log = new Log()) {
+            assertThat(Steps.io().openNewest(dir.resolve("c_%T.h5"))).isEmpty();
+            assertThat(log.lines()).singleElement().asString().contains("c_10.h5 has no finished step");
+        }
     }
 
     @Test

@@ -88,8 +88,14 @@ final class FileRemoval {
         }
     }
 
+    /** Removes the folder of a draft of the whole series, with any files in it. */
+    void removeDraft() {
+        deleteTree(series.draft().folder());
+    }
+
     /** Finishes what was half removed or half published, and removes the drafts and locks of files that were never published. */
     void clearLeftovers(List<SeriesFile> files) {
+        removeDraft();
         for (String name : series.entries()) {
             if (!hiddenFile(name, REMOVED).isEmpty()) {
                 deleteTree(series.folder().resolve(name));

@@ -81,6 +81,7 @@ public final class NewestFile {
         if (sawDamage) {
             throw new DamagedException("no file is whole; " + String.join("; ", notices));
         }
+        notices.forEach(notice -> Failures.warn(series.pattern() + ": " + notice));
         return "";
     }
 

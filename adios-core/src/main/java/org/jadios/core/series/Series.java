@@ -144,6 +144,12 @@ public final class Series {
         return pattern.resolveSibling(prefix + "%T" + suffix);
     }
 
+    /** Returns the same pattern in the hidden folder where a draft's files wait until it is published. */
+    Series draft() {
+        StoragePath folder = pattern.resolveSibling("." + anyPadding().name() + ".draft");
+        return new Series(folder.resolve(pattern.name()), formats, prefix, suffix, width);
+    }
+
     StoragePath lockFile() {
         return LockFiles.beside(anyPadding());
     }

@@ -13,6 +13,9 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.Ownership;
 import org.jadios.core.series.ExaminedFile.State;
+import org.jadios.core.write.WriterOpening.Mode;
+import org.jadios.storage.Storage.Capability;
+import org.jadios.storage.StoragePath;
 
 /**
  * Rank 0's hold on a series from a writer's open to its close. It has the lock, decides which numbers may be written, and removes
@@ -28,7 +31,7 @@ final class SeriesOwner {
     /** The files that stay, by rising number. Until the first is written, only those that were found. */
     private final List<SeriesFile> files = new ArrayList<>();
 
-    /** The files that an append drops, whatever it writes. */
+    /** The files that an append or a draft drops, whatever it writes. */
     private final List<SeriesFile> dropped = new ArrayList<>();
 
     /** The numbers of the files that are known to be whole, and of those that rotation has given up on. */
@@ -41,18 +44,29 @@ final class SeriesOwner {
 
     private boolean hasWritten;
 
+    /** Whether the files that have been written are still in the folder of a draft. */
+    private boolean unpublished;
+
     /** Takes the lock. With {@code keptFiles}, an append goes on after that many. */
-    SeriesOwner(Series series, Settings settings, boolean appends, OptionalLong keptFiles) {
+    SeriesOwner(Series series, Settings settings, Mode mode, OptionalLong keptFiles) {
         this.series = series;
         this.settings = settings;
-        this.appends = appends;
+        appends = mode == Mode.APPEND;
+        unpublished = mode == Mode.DRAFT;
+        if (unpublished) {
+            series.pattern().require(Capability.RENAME);
+        }
         removal = new FileRemoval(series);
         ownership = Ownership.take(new DatasetPaths(series.anyPadding().realPath(), null), true, 1);
         try {
             removal.clearLeftovers(list());
             files.addAll(list());
-            keptFiles.ifPresent(this::keep);
-            series.closedMark().delete();
+            if (unpublished) {
+                keep(0);
+            } else {
+                keptFiles.ifPresent(this::keep);
+                series.closedMark().delete();
+            }
         } catch (RuntimeException | Error e) {
             ownership.releaseAfter(e);
             throw e;
@@ -141,6 +155,11 @@ final class SeriesOwner {
     void written(SeriesFile file) {
         last = file.number();
         whole.add(last);
+        if (unpublished) {
+            hasWritten = true;
+            files.add(file);
+            return;
+        }
         files.removeIf(old -> old.number() == file.number());
         int place = files.size();
         while (place > 0 && files.get(place - 1).number() > last) {
@@ -154,6 +173,7 @@ final class SeriesOwner {
                 dropped.addAll(later);
                 later.clear();
             }
+            dropped.removeIf(old -> old.number() == last);
             removeDropped();
         }
         if (settings.keepNewest() > 0) {
@@ -161,9 +181,34 @@ final class SeriesOwner {
         }
     }
 
+    /** Puts the files of a draft in place of all old ones. Those go first, so that not even a crash mixes the two. */
+    void publish() {
+        if (!unpublished) {
+            return;
+        }
+        dropped.forEach(this::checkReplaceable);
+        Series draft = series.draft();
+        for (SeriesFile file : files) {
+            StoragePath ready = draft.named(file.name()).path();
+            if (file.path().exists() && file.path().isFolder() == ready.isFolder()) {
+                ready.copyPermissionsFrom(file.path());
+            }
+        }
+        ownership.lease().confirm();
+        series.closedMark().delete();
+        removeDropped();
+        files.forEach(file -> draft.named(file.name()).path().renameTo(file.path()));
+        series.folder().syncFolder();
+        unpublished = false;
+        hasWritten = true;
+        removal.removeDraft();
+        if (settings.keepNewest() > 0) {
+            rotate(files.size() - 1);
+        }
+    }
+
     /** The last goes first, so that a crash leaves no gap in the old run. */
     private void removeDropped() {
-        dropped.removeIf(old -> old.number() == last);
         for (int i = dropped.size() - 1; i >= 0; i--) {
             ownership.lease().confirm();
             checkReplaceable(dropped.get(i));
@@ -235,8 +280,17 @@ final class SeriesOwner {
         return obstacle;
     }
 
-    /** Tells streams that no more files will come, and gives up the lock. */
+    /** Tells streams that no more files will come, or discards a draft, and gives up the lock. */
     void close() {
+        if (unpublished) {
+            try {
+                ownership.lease().confirm();
+                removal.removeDraft();
+            } finally {
+                ownership.releaseUnchanged();
+            }
+            return;
+        }
         boolean marked = false;
         try {
             ownership.lease().confirm();

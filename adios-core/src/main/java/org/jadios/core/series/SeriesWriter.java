@@ -14,22 +14,23 @@ import org.jadios.RankFailedException;
 import org.jadios.UsageException;
 import org.jadios.Value;
 import org.jadios.Variable;
-import org.jadios.WriteEngine;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.RankMessage;
+import org.jadios.core.write.WriterOpening.Mode;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes each step as a dataset of its own. That is a draft until {@code endStep} has it on disk, so a file of the series is whole
- * from the moment that it can be opened.
+ * from the moment that it can be opened. A draft of the whole series keeps its files in a hidden folder until it is published.
  */
-public final class SeriesWriter implements WriteEngine {
+public final class SeriesWriter implements DraftEngine {
     /** What a rank tells rank 0 in place of a number. */
     private static final long NEXT = -1;
 
     private static final long CLOSING = -2;
+    private static final long PUBLISHING = -3;
 
     private final Series series;
     private final Communicator comm;
@@ -38,13 +39,17 @@ public final class SeriesWriter implements WriteEngine {
     /** On rank 0 alone. */
     private @Nullable SeriesOwner owner;
 
+    /** Where the next file goes: to the series, or to its draft. */
+    private Series target;
+
     private @Nullable DraftEngine step;
     private long number;
     private boolean closed;
 
     private SeriesWriter(
-            Series series, Communicator comm, BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> opener) {
+            Series series, Mode mode, Communicator comm, BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> opener) {
         this.series = series;
+        target = mode == Mode.DRAFT ? series.draft() : series;
         this.comm = comm;
         this.opener = opener;
     }
@@ -55,15 +60,15 @@ public final class SeriesWriter implements WriteEngine {
      * @param keptFiles the number of files after which an append goes on, if not after all
      * @param opener opens one file as a draft, whose names are stored as the operator translates them. Collective.
      */
-    public static WriteEngine open(
+    public static DraftEngine open(
             Series series,
             Settings settings,
-            boolean appends,
+            Mode mode,
             OptionalLong keptFiles,
             Communicator comm,
             BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> opener) {
-        SeriesWriter writer = new SeriesWriter(series, comm, opener);
-        Failures.onRoot(comm, () -> writer.owner = new SeriesOwner(series, settings, appends, keptFiles));
+        SeriesWriter writer = new SeriesWriter(series, mode, comm, opener);
+        Failures.onRoot(comm, () -> writer.owner = new SeriesOwner(series, settings, mode, keptFiles));
         return writer;
     }
 
@@ -84,19 +89,16 @@ public final class SeriesWriter implements WriteEngine {
 
     private long begin(long asked) {
         try {
-            checkOpen();
-            if (step != null) {
-                throw new UsageException(series.file(number).name() + " is open already: call endStep first");
-            }
+            checkBetweenSteps();
             tellRoot(asked);
             number = new RankMessage.In(Failures.fromRoot(
                             comm,
-                            () -> new RankMessage.Out().putLong(admit(asked)).toArray()))
+                            () -> new RankMessage.Out().putLong(onceAllAgree(asked).admit(asked)).toArray()))
                     .getLong();
         } catch (RuntimeException e) {
             throw failed("begin a step of", e);
         }
-        DraftEngine opened = opener.apply(series.file(number).path(), IterationNames.stored(number));
+        DraftEngine opened = opener.apply(target.file(number).path(), IterationNames.stored(number));
         try {
             opened.beginStep();
         } catch (RuntimeException | Error e) {
@@ -115,7 +117,8 @@ public final class SeriesWriter implements WriteEngine {
         }
     }
 
-    private long admit(long asked) {
+    /** Returns the owner, after rank 0 has heard that all ranks make the same call. */
+    private SeriesOwner onceAllAgree(long asked) {
         String objection = "";
         for (int rank = 1; rank < comm.size(); rank++) {
             long theirs = comm.receive(DataType.INT64, rank, 0)[0];
@@ -124,17 +127,17 @@ public final class SeriesWriter implements WriteEngine {
                 comm.abandon(gone);
                 throw gone;
             } else if (theirs != asked && objection.isEmpty()) {
-                objection = "rank %s gives %s, but rank 0 %s".formatted(rank, describe(theirs), describe(asked));
+                objection = "rank %s %s, but rank 0 %s".formatted(rank, describe(theirs), describe(asked));
             }
         }
         if (!objection.isEmpty()) {
             throw new UsageException(objection);
         }
-        return Objects.requireNonNull(owner).admit(asked);
+        return Objects.requireNonNull(owner);
     }
 
     private static String describe(long asked) {
-        return asked == NEXT ? "no number" : "the number " + asked;
+        return asked == PUBLISHING ? "publishes" : asked == NEXT ? "gives no number" : "gives the number " + asked;
     }
 
     @Override
@@ -211,6 +214,18 @@ public final class SeriesWriter implements WriteEngine {
         }
     }
 
+    @Override
+    public void publish() {
+        try {
+            checkBetweenSteps();
+            tellRoot(PUBLISHING);
+            Failures.onRoot(comm, () -> onceAllAgree(PUBLISHING).publish());
+        } catch (RuntimeException e) {
+            throw failed("publish", e);
+        }
+        target = series;
+    }
+
     private DraftEngine step() {
         if (step == null) {
             throw failed(
@@ -220,9 +235,11 @@ public final class SeriesWriter implements WriteEngine {
         return step;
     }
 
-    private void checkOpen() {
+    private void checkBetweenSteps() {
         if (closed) {
             throw new UsageException("the writer is closed");
+        } else if (step != null) {
+            throw new UsageException(series.file(number).name() + " is open already: call endStep first");
         }
     }
 

@@ -3,8 +3,9 @@ package org.jadios.cli.data;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jadios.UsageException;
 
 /** Checks a command's output path, so that the command cannot overwrite the dataset that it reads. */
@@ -23,23 +24,30 @@ public final class InputProtection {
         return parent.toRealPath().resolve(output.getFileName());
     }
 
+    private static Stream<Path> withFolders(Path path) {
+        return Stream.iterate(path, above -> above != null, Path::getParent);
+    }
+
     /** Fails if the output is the input, lies inside it, or is a folder that contains it. Either may be a series. */
     public static void protect(Path input, Path output) throws IOException {
         Path place = realPathOf(output);
         boolean joins = SeriesNames.isPattern(input)
                 && SeriesNames.fits(input, place)
                 && realPathOf(input).resolveSibling(place.getFileName()).equals(place);
-        List<Path> places = new ArrayList<>(List.of(place));
+        Set<Path> places = new HashSet<>(Set.of(place));
         for (Path file : SeriesNames.filesOf(output)) {
             places.add(realPathOf(file));
         }
+        Set<Path> around = new HashSet<>();
+        places.forEach(to -> withFolders(to).forEach(around::add));
         for (Path file : SeriesNames.filesOf(input)) {
             Path source = file.toRealPath();
             // BP3 keeps its data in a folder beside the file.
             Path data = source.resolveSibling(source.getFileName() + ".dir");
             if (joins
-                    || places.stream()
-                            .anyMatch(to -> to.startsWith(source) || to.startsWith(data) || source.startsWith(to))
+                    || around.contains(source)
+                    || around.contains(data)
+                    || withFolders(source).anyMatch(places::contains)
                     || (Files.exists(place) && Files.isSameFile(place, source))) {
                 throw new UsageException("Cannot write " + output + ": that would change the input, " + input);
             }

@@ -26,6 +26,11 @@ public record StepCopy(long step, long fileNumber, String from, String to) {
         if (name.startsWith(from, start)) {
             return Optional.of(to + name.substring(start + from.length()));
         }
-        return name.regionMatches(start, from, 0, from.indexOf('/') + 1) ? Optional.empty() : Optional.of(name);
+        return name.startsWith(topGroup(), start) ? Optional.empty() : Optional.of(name);
+    }
+
+    /** Returns the outermost group of {@code from}. */
+    String topGroup() {
+        return from.substring(0, from.indexOf('/') + 1);
     }
 }

@@ -8,7 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jadios.Attribute;
 import org.jadios.ReadEngine;
-import org.jadios.Variable;
+import org.jadios.cli.data.StepVariables;
 import org.jadios.cli.jadios.common.NameOptions;
 
 /**
@@ -19,6 +19,7 @@ final class ChosenRecords {
     private final NameOptions.Chosen chosen;
     private final boolean onlyNamed;
     private final Paths inAnyIteration = new Paths();
+    private final StepVariables listing = new StepVariables();
 
     /** The paths of arrays, and of the groups that have any or chosen arrays below them. */
     private static final class Paths {
@@ -58,19 +59,27 @@ final class ChosenRecords {
         return chosen.excluded().contains(attribute);
     }
 
+    /** Returns the names of an iteration's variables by their paths. */
+    Map<String, String> variables(ReadEngine in, Iteration iteration) {
+        Map<String, String> found = new TreeMap<>();
+        listing.below(in, iteration.step(), iteration.group())
+                .forEach(variable -> found.put(iteration.pathOf(variable.name()).orElseThrow(), variable.name()));
+        return found;
+    }
+
     /** Returns whether an iteration has a group of its own, of which nothing is wanted. */
     boolean leavesOut(ReadEngine in, Iteration iteration) {
-        Collection<Variable<?>> variables = iteration.variables(in).values();
+        Collection<String> variables = variables(in, iteration).values();
         return iteration.group().equals("data/" + iteration.number() + "/")
                 && (onlyNamed || !variables.isEmpty())
-                && variables.stream().noneMatch(variable -> isChosen(variable.name()));
+                && variables.stream().noneMatch(this::isChosen);
     }
 
     /** Returns the attributes of an iteration that a copy keeps, by their paths. */
     SortedMap<String, Attribute> attributes(ReadEngine in, Iteration iteration) {
         Paths here = new Paths();
-        iteration.variables(in).forEach((path, variable) -> here.add(path, isChosen(variable.name())));
-        SortedMap<String, Attribute> kept = new TreeMap<>(iteration.attributes(in));
+        variables(in, iteration).forEach((path, variable) -> here.add(path, isChosen(variable)));
+        SortedMap<String, Attribute> kept = iteration.attributes(in, here.arrays);
         kept.values().removeIf(attribute -> isExcluded(attribute.name()));
         Set<String> withConstants = new HashSet<>();
         for (Map.Entry<String, Attribute> entry : kept.entrySet()) {

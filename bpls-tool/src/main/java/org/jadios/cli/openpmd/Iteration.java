@@ -5,17 +5,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.StreamEngine;
-import org.jadios.Variable;
 
 /**
  * One iteration of an openPMD dataset: the step that has it, its number, and the group that holds it. That is {@code data/50/}
@@ -90,22 +88,18 @@ public record Iteration(long step, long number, String group) {
     }
 
     /** Returns the part of a name below this iteration's group, such as {@code meshes/E/x}, or nothing. */
-    public Optional<String> pathOf(String name) {
+    Optional<String> pathOf(String name) {
         int start = name.startsWith("/") ? 1 : 0;
         return name.startsWith(group, start) ? Optional.of(name.substring(start + group.length())) : Optional.empty();
     }
 
-    /** Returns this iteration's variables by their paths. */
-    public SortedMap<String, Variable<?>> variables(ReadEngine in) {
-        SortedMap<String, Variable<?>> found = new TreeMap<>();
-        in.variables(step).forEach(variable -> pathOf(variable.name()).ifPresent(path -> found.put(path, variable)));
-        return found;
-    }
-
-    /** Returns this iteration's attributes by their paths, without those that only earlier iterations of the same names had. */
-    public SortedMap<String, Attribute> attributes(ReadEngine in) {
+    /**
+     * Returns this iteration's attributes by their paths, without those that only earlier iterations of the same names had.
+     *
+     * @param arrays the paths of its arrays
+     */
+    SortedMap<String, Attribute> attributes(ReadEngine in, Set<String> arrays) {
         SortedMap<String, Attribute> all = in.attributes(step);
-        SortedSet<String> arrays = new TreeSet<>(variables(in).keySet());
         Attribute now = group.equals(SHARED_GROUP) ? all.get(GROUP_TABLE + "/") : null;
         SortedMap<String, Attribute> found = new TreeMap<>();
         for (String start : List.of("/" + group, group)) {

@@ -38,12 +38,13 @@ public final class IterationContents {
      */
     public record Species(Map<String, List<Component>> position, Map<String, Component> records) {}
 
-    /** Looks at an iteration, and at those of the given arrays that belong to it. */
-    public IterationContents(ReadEngine in, Iteration iteration, Set<String> arrays) {
+    /** Looks at an iteration, and at those of the given arrays that belong to it. Their names have no leading slash. */
+    public IterationContents(ReadEngine in, Iteration iteration, NavigableSet<String> arrays) {
         this.iteration = iteration;
         this.ofSeries = in.attributes(iteration.step());
-        this.attributes = iteration.attributes(in);
-        arrays.forEach(array -> iteration.pathOf(array).ifPresent(this.arrays::add));
+        arrays.subSet(iteration.group(), iteration.group() + Character.MAX_VALUE)
+                .forEach(array -> iteration.pathOf(array).ifPresent(this.arrays::add));
+        this.attributes = iteration.attributes(in, this.arrays);
     }
 
     /** Returns the number that the simulation gave this iteration. */

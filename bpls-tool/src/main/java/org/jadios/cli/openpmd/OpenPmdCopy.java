@@ -123,8 +123,8 @@ public final class OpenPmdCopy {
                     booleans.add(to + path);
                 }
             });
-            iteration.variables(in).forEach((path, variable) -> {
-                if (chosen.isChosen(variable.name())) {
+            chosen.variables(in, iteration).forEach((path, variable) -> {
+                if (chosen.isChosen(variable)) {
                     arrays.add(to + path);
                 }
             });

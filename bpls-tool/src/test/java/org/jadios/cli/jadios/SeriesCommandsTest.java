@@ -78,6 +78,23 @@ class SeriesCommandsTest {
     }
 
     @Test
+    void aConvertThatFailsLeavesNoFileAndRemovesNone() throws IOException {
+        Path copies = Files.createDirectory(dir.resolve("copies"));
+        Path copy = copies.resolve("c_%T.bp");
+        Path damaged = dir.resolve("damaged_%T.bp");
+        ok("convert", series, damaged);
+        Files.write(dir.resolve("damaged_300.bp/data.0"), new byte[4096]);
+
+        assertThat(error("convert", damaged, copy)).contains("damaged_300.bp");
+        assertThat(copies).isEmptyDirectory();
+        // The lock of a convert that was killed is no reason to ask for --force.
+        Files.createFile(copies.resolve(".c_%T.bp.lock"));
+        ok("convert", series, copy);
+        assertThat(error("convert", damaged, copy, "--force")).contains("damaged_300.bp");
+        assertThat(ok("diff", series, copy)).isEmpty();
+    }
+
+    @Test
     void noOutputChangesTheSeriesThatIsRead() {
         for (String output : List.of("d_%T.h5", "d_40.h5", "d_41.h5", "d_4%T.h5")) {
             assertThat(error("convert", series, dir.resolve(output), "--force")).contains("change the input");

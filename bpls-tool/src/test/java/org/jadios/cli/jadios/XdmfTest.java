@@ -96,6 +96,7 @@ class XdmfTest {
         assertThat(error("xdmf", file, "--position", "a")).contains("--position a names neither");
         assertThat(error("xdmf", file, "--time", "t")).contains("--time t names neither");
         assertThat(error("xdmf", file, "-v", "time")).contains("no fields or particles");
+        assertThat(error("xdmf", file, "-P", "SelectSteps=0")).contains("use --steps");
         assertThat(names(dir)).containsExactly("12:30.h5", "sim.bp", "sim.h5");
     }
 }

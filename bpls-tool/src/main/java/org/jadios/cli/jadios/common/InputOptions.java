@@ -33,6 +33,11 @@ public final class InputOptions {
         return io;
     }
 
+    /** Returns whether a parameter gives the steps other numbers than they are stored under. */
+    public boolean renumbersSteps() {
+        return parameters.keySet().stream().anyMatch(key -> key.replaceAll("[^A-Za-z]", "").equalsIgnoreCase("SelectSteps"));
+    }
+
     /** Opens a dataset on this rank alone. */
     public ReadEngine open(Path dataset) {
         return io(Communicator.self()).openReader(dataset);

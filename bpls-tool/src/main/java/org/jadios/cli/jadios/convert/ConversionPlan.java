@@ -19,6 +19,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.Variable;
 import org.jadios.cli.data.ElementBuffer;
 import org.jadios.cli.data.StepCopy;
+import org.jadios.cli.data.StepVariables;
 import org.jadios.cli.data.StructFields;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.NameOptions;
@@ -102,10 +103,12 @@ final class ConversionPlan {
         if (plan.openPmd == null) {
             plan.variables.keySet().forEach(name -> plan.sources.put(name, name));
         } else {
+            StepVariables listing = new StepVariables();
             for (StepCopy step : plan.steps) {
-                for (Variable<?> variable : chosen.at(in, step.step())) {
-                    step.nameOf(variable.name()).ifPresent(name -> plan.sources.put(name, variable.name()));
-                }
+                listing.takenBy(in, step).stream()
+                        .map(Variable::name)
+                        .filter(chosen.variables()::contains)
+                        .forEach(name -> plan.sources.put(step.nameOf(name).orElseThrow(), name));
             }
         }
         // Only HDF5 has references, and attributes with zeros. A reader marks the paths as which it shows references.

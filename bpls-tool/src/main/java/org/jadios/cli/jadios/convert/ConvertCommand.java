@@ -186,18 +186,17 @@ public final class ConvertCommand implements Callable<Integer> {
         AdiosIO io = target.io(comm, instructions);
         boolean replays = StreamNames.isStream(output);
         boolean series = SeriesNames.isPattern(output);
-        boolean stepwise = replays || series;
-        try (StopSignal stop = new StopSignal(stepwise ? "interrupted" : "interrupted, so nothing was written")
+        try (StopSignal stop = new StopSignal(replays ? "interrupted" : "interrupted, so nothing was written")
                         .withoutCleanupIf(replays);
                 ProgressBar progress = new ProgressBar(terminal, "convert");
                 ReadEngine in = source.io(comm).openReader(input);
-                WriteEngine out = stepwise ? OutputOptions.openStepwise(io, output) : io.openDraft(output)) {
+                WriteEngine out = replays ? OutputOptions.openStepwise(io, output) : io.openDraft(output)) {
             if (comm.rank() != 0) {
                 progress.hide();
             }
             try {
                 new DatasetCopier(comm, in, io, out, series, progress, stop).run(instructions);
-                if (!stepwise) {
+                if (!replays) {
                     ((DraftEngine) out).publish();
                 }
             } catch (RuntimeException e) {

@@ -22,7 +22,7 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.cli.data.StepCopy;
-import org.jadios.cli.data.StructFields;
+import org.jadios.cli.data.StepVariables;
 import org.jadios.cli.data.VariablePart;
 import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.openpmd.OpenPmdCopy;
@@ -40,6 +40,7 @@ final class DatasetCopier {
     private final Map<String, Variable<?>> arrays = new HashMap<>();
     private final Map<String, Value<?>> values = new HashMap<>();
     private final Map<String, Attribute> attributes = new HashMap<>();
+    private final StepVariables listing = new StepVariables();
 
     /** The rank that gets the next block, so that variables with few blocks are spread over the ranks. */
     private int nextRank;
@@ -76,7 +77,9 @@ final class DatasetCopier {
             if (step == CopyInstructions.NO_STEP) {
                 copyAttributes(instructions.attributes(), in.attributes());
             } else {
-                in.loadStep(step);
+                if (i == 0 || steps.get(i - 1).step() != step) {
+                    in.loadStep(step);
+                }
                 OpenPmdCopy openPmd = instructions.openPmd();
                 long earlier = i == 0 || toSeries || steps.get(i - 1).step() > step
                         ? -1
@@ -87,10 +90,7 @@ final class DatasetCopier {
                     copyAttributes(instructions.attributes(), in.changedAttributes(earlier, step));
                 }
                 List<BlockCopy> copies = new ArrayList<>();
-                for (Variable<?> variable : StructFields.innermost(in.variables(step))) {
-                    if (current.nameOf(variable.name()).isEmpty()) {
-                        continue;
-                    }
+                for (Variable<?> variable : listing.takenBy(in, current)) {
                     if (instructions.values().contains(variable.name())) {
                         copyValue(variable, copiedType(variable), step);
                     } else if (variable.kind() == Kind.GLOBAL_VALUE

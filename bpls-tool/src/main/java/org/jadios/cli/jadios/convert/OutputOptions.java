@@ -147,7 +147,7 @@ final class OutputOptions {
             throw new UsageException(
                     "Cannot write " + subfiles + " subfiles: there can be from 1 to one for each rank, here " + ranks);
         }
-        if (StreamNames.isStream(output)) {
+        if (StreamNames.isStream(output) || SeriesNames.isEmptySeries(output)) {
             return;
         }
         AdiosException unopenable = null;

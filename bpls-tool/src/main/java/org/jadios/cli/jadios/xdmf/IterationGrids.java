@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jadios.cli.jadios.common.DisplayText;
 import org.jadios.cli.jadios.xdmf.Frame.Axis;
 import org.jadios.cli.jadios.xdmf.Frame.EvenAxis;
 import org.jadios.cli.jadios.xdmf.Frame.Grid;
@@ -36,6 +37,9 @@ record IterationGrids(StepArrays arrays, Predicate<String> chosen, Warnings warn
                     || shape.size() != field.spacing().size()) {
                 warnings.leftOut(name, "a mesh must be Cartesian, with a spacing for each of up to three axes");
             } else if (!shape.contains(0L)) {
+                List<String> shown = new ArrayList<>(field.axes());
+                Collections.reverse(shown);
+                warnOfOtherAxes(shown, name);
                 List<Axis> axes = IntStream.range(0, shape.size())
                         .<Axis>mapToObj(d -> new EvenAxis(
                                 shape.get(d),
@@ -66,6 +70,13 @@ record IterationGrids(StepArrays arrays, Predicate<String> chosen, Warnings warn
         return new Frame(iteration.number(), iteration.time(), grids);
     }
 
+    /** Swapped axes give a mirror image, which looks plausible. */
+    private void warnOfOtherAxes(List<String> shown, String name) {
+        if (Collections.indexOfSubList(List.of("x", "y", "z"), shown) != 0) {
+            warnings.add("ParaView's axes, from X on, are " + DisplayText.printable(String.join(", ", shown)) + " of", name);
+        }
+    }
+
     private Optional<Particles> particles(String name, Species species, List<String> axes) {
         List<Component> parts =
                 species.position().values().stream().flatMap(List::stream).toList();
@@ -84,6 +95,7 @@ record IterationGrids(StepArrays arrays, Predicate<String> chosen, Warnings warn
             warnings.leftOut(name, "particles need their positions along x, y or z in 1-D arrays of one length");
             return Optional.empty();
         }
+        warnOfOtherAxes(axes, name);
         List<Values> positions = axes.stream()
                 .map(axis -> sum(species.position().getOrDefault(axis, List.of()), stored.get(0)))
                 .toList();

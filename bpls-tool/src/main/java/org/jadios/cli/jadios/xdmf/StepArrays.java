@@ -6,9 +6,12 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jadios.Kind;
@@ -28,7 +31,7 @@ final class StepArrays {
     private final long step;
     private final Warnings warnings;
     private final Map<String, Variable<?>> variables = new LinkedHashMap<>();
-    private final Map<String, StoredArray> arrays = new LinkedHashMap<>();
+    private final NavigableMap<String, StoredArray> arrays = new TreeMap<>();
     private final Set<String> dimensions;
 
     StepArrays(ReadEngine in, long step, Predicate<String> chosen, Warnings warnings) throws IOException {
@@ -91,8 +94,8 @@ final class StepArrays {
                 : Optional.of("XDMF cannot refer to a name with ':', '|' or a control character");
     }
 
-    Set<String> names() {
-        return arrays.keySet();
+    NavigableSet<String> names() {
+        return arrays.navigableKeySet();
     }
 
     Optional<StoredArray> find(String name) {

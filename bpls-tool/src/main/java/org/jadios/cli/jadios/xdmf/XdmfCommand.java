@@ -86,6 +86,9 @@ public final class XdmfCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, XMLStreamException {
+        if (source.renumbersSteps()) {
+            throw new UsageException("XDMF refers to steps as they are stored, so use --steps in place of SelectSteps");
+        }
         try (ReadEngine in = source.open(dataset)) {
             if (!in.info().format().equals("HDF5")) {
                 throw new UsageException(
