@@ -158,7 +158,11 @@ class ReleasedDatasetsTest {
                             .extracting(Block::mayHaveNaN)
                             .containsExactly(false, true);
                 }
-                assertThat(Adios.create().declareIO("check").verify(release.resolve(name)).damage()).isEmpty();
+                assertThat(Adios.create()
+                                .declareIO("check")
+                                .verify(release.resolve(name))
+                                .damage())
+                        .isEmpty();
             }
         }
     }

@@ -41,6 +41,8 @@ public final class StringsAndZfpFixture {
     }
 
     static double[] wave() {
-        return IntStream.range(0, 600).mapToDouble(i -> StrictMath.sin(0.01 * i)).toArray();
+        return IntStream.range(0, 600)
+                .mapToDouble(i -> StrictMath.sin(0.01 * i))
+                .toArray();
     }
 }

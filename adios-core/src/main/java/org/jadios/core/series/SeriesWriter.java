@@ -47,7 +47,10 @@ public final class SeriesWriter implements DraftEngine {
     private boolean closed;
 
     private SeriesWriter(
-            Series series, Mode mode, Communicator comm, BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> opener) {
+            Series series,
+            Mode mode,
+            Communicator comm,
+            BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> opener) {
         this.series = series;
         target = mode == Mode.DRAFT ? series.draft() : series;
         this.comm = comm;
@@ -93,7 +96,9 @@ public final class SeriesWriter implements DraftEngine {
             tellRoot(asked);
             number = new RankMessage.In(Failures.fromRoot(
                             comm,
-                            () -> new RankMessage.Out().putLong(onceAllAgree(asked).admit(asked)).toArray()))
+                            () -> new RankMessage.Out()
+                                    .putLong(onceAllAgree(asked).admit(asked))
+                                    .toArray()))
                     .getLong();
         } catch (RuntimeException e) {
             throw failed("begin a step of", e);

@@ -35,7 +35,8 @@ public final class InputOptions {
 
     /** Returns whether a parameter gives the steps other numbers than they are stored under. */
     public boolean renumbersSteps() {
-        return parameters.keySet().stream().anyMatch(key -> key.replaceAll("[^A-Za-z]", "").equalsIgnoreCase("SelectSteps"));
+        return parameters.keySet().stream()
+                .anyMatch(key -> key.replaceAll("[^A-Za-z]", "").equalsIgnoreCase("SelectSteps"));
     }
 
     /** Opens a dataset on this rank alone. */

@@ -73,7 +73,8 @@ record IterationGrids(StepArrays arrays, Predicate<String> chosen, Warnings warn
     /** Swapped axes give a mirror image, which looks plausible. */
     private void warnOfOtherAxes(List<String> shown, String name) {
         if (Collections.indexOfSubList(List.of("x", "y", "z"), shown) != 0) {
-            warnings.add("ParaView's axes, from X on, are " + DisplayText.printable(String.join(", ", shown)) + " of", name);
+            warnings.add(
+                    "ParaView's axes, from X on, are " + DisplayText.printable(String.join(", ", shown)) + " of", name);
         }
     }
 
