@@ -7,8 +7,9 @@ package org.jadios;
 public interface DraftEngine extends WriteEngine {
     /**
      * Waits until the committed steps are on disk, and then makes them the dataset, in one step that replaces any old one.
-     * Of a series, all old files are removed and the new ones then moved in, one by one. Later steps are added as by any writer.
-     * Called between steps. Collective.
+     * The files of a series move one by one. No reader can open it meanwhile, nor after a crash until a repair or the next
+     * writer has brought back all the old files or all the new. Later steps are added as by any writer. Called between steps.
+     * Collective.
      */
     void publish();
 }

@@ -77,6 +77,12 @@ class SeriesWritingTest {
         Files.write(dir.resolve("c_3.bp/md.0"), new byte[10]);
         Steps.append(Steps.io("KeepNewest", "2"), pattern, 4);
         assertThat(Steps.names(dir)).containsExactly("c_2.bp", "c_3.bp", "c_4.bp");
+
+        // The append has read the arrays of the file that it writes in front of.
+        Path other = Steps.write(dir.resolve("other/c_%T.bp"), 10, 30);
+        Steps.flipByte(dir.resolve("other/c_30.bp"), 0.5);
+        Steps.append(Steps.io("KeepNewest", "2"), other, 20, 40);
+        assertThat(Steps.names(dir.resolve("other"))).containsExactly("c_20.bp", "c_30.bp", "c_40.bp");
     }
 
     @ParameterizedTest

@@ -88,14 +88,8 @@ final class FileRemoval {
         }
     }
 
-    /** Removes the folder of a draft of the whole series, with any files in it. */
-    void removeDraft() {
-        deleteTree(series.draft().folder());
-    }
-
-    /** Finishes what was half removed or half published, and removes the drafts and locks of files that were never published. */
-    void clearLeftovers(List<SeriesFile> files) {
-        removeDraft();
+    /** Removes what was half removed, and the drafts and locks of files that are not there. */
+    void clearHidden() {
         for (String name : series.entries()) {
             if (!hiddenFile(name, REMOVED).isEmpty()) {
                 deleteTree(series.folder().resolve(name));
@@ -106,6 +100,10 @@ final class FileRemoval {
                 }
             }
         }
+    }
+
+    /** Finishes the files that were half published, and removes the folders of those that never were. */
+    void clearUnpublished(List<SeriesFile> files) {
         for (SeriesFile file : files) {
             if (DatasetView.published(file.path()).replacing()) {
                 finishPublishing(file);
@@ -146,7 +144,7 @@ final class FileRemoval {
     }
 
     /** Follows no symbolic link. */
-    private static void deleteTree(StoragePath path) {
+    static void deleteTree(StoragePath path) {
         StoragePath parent = path.parent();
         if (path.isFolder()
                 && parent != null

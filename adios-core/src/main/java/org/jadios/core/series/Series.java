@@ -6,20 +6,26 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jadios.AdiosException;
+import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.UsageException;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
+import org.jadios.core.publish.DatasetPaths;
+import org.jadios.core.publish.Ownership;
 import org.jadios.storage.SequentialOutput;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.WriterWatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a pattern such as {@code d_%06T.bp} names, and the two hidden ones that a writer keeps beside them: its lock,
- * and the mark that it has closed the series. Immutable.
+ * The files that a pattern such as {@code d_%06T.bp} names, and the hidden ones that a writer keeps beside them: its lock,
+ * the mark that it has closed the series, and the folders of a {@link SeriesReplacement}. Immutable.
  */
 public final class Series {
     /** A letter after the T makes it part of a word, as in {@code 50%Tungsten.bp}. */
@@ -111,9 +117,27 @@ public final class Series {
 
     /** Returns the files by rising number, and tells of any that are left out for their padding. */
     List<SeriesFile> list(Consumer<String> notices) {
+        return listUnlessMoving(notices).orElseThrow(this::halfReplaced);
+    }
+
+    private AdiosException halfReplaced() {
+        String advice =
+                "Nothing is lost: jadios repair, or the next writer, brings back all the old files or all the new";
+        return new WriterWatch(lockFile()).liveToken().isPresent()
+                ? new AdiosException(
+                        "a writer is replacing its files. Try again, or if that has died use jadios repair")
+                : new DamagedException("its writer was interrupted while replacing its files. " + advice);
+    }
+
+    /** Like {@link #list}, but returns nothing while some files are out of sight because a draft is being published. */
+    Optional<List<SeriesFile>> listUnlessMoving(Consumer<String> notices) {
+        List<String> entries = entries();
+        if (entries.contains(retired().name()) || entries.contains(replacing().name())) {
+            return Optional.empty();
+        }
         List<SeriesFile> files = new ArrayList<>();
         List<String> misfits = new ArrayList<>();
-        for (String name : entries()) {
+        for (String name : entries) {
             if (numberIn(name) >= 0) {
                 SeriesFile file = named(name);
                 if (width == 0 || spells(file)) {
@@ -136,7 +160,7 @@ public final class Series {
                                 .formatted(files.get(i - 1).name(), files.get(i).name()));
             }
         }
-        return files;
+        return Optional.of(files);
     }
 
     /** Returns the pattern without its padding, after which the hidden files are named. */
@@ -146,8 +170,26 @@ public final class Series {
 
     /** Returns the same pattern in the hidden folder where a draft's files wait until it is published. */
     Series draft() {
-        StoragePath folder = pattern.resolveSibling("." + anyPadding().name() + ".draft");
-        return new Series(folder.resolve(pattern.name()), formats, prefix, suffix, width);
+        return new Series(hidden(".draft").resolve(pattern.name()), formats, prefix, suffix, width);
+    }
+
+    /** Returns the folder in which the old files wait while a draft is published. */
+    StoragePath retired() {
+        return hidden(".retired");
+    }
+
+    /** Returns the folder of a published draft whose files have yet to move up. */
+    StoragePath replacing() {
+        return hidden(".replacing");
+    }
+
+    private StoragePath hidden(String ending) {
+        return pattern.resolveSibling("." + anyPadding().name() + ending);
+    }
+
+    /** Takes the lock that makes its holder the only writer. */
+    Ownership lock() {
+        return Ownership.take(new DatasetPaths(anyPadding().realPath(), null), true, 1);
     }
 
     StoragePath lockFile() {
@@ -156,7 +198,7 @@ public final class Series {
 
     /** Returns the file whose presence says that no more files will come. It holds the name of the last. */
     StoragePath closedMark() {
-        return pattern.resolveSibling("." + anyPadding().name() + ".closed");
+        return hidden(".closed");
     }
 
     void markClosed(List<SeriesFile> files) {

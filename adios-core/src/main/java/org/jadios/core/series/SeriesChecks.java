@@ -76,6 +76,9 @@ public final class SeriesChecks {
 
     /** Plans the repair of every file that is a dataset, given what plans that of one. */
     public static Repair planRepair(Series series, Function<StoragePath, Repair> planner) {
+        if (series.listUnlessMoving(notice -> {}).isEmpty()) {
+            return new ReplacementRepair(series);
+        }
         Map<String, Repair> plans = new LinkedHashMap<>();
         for (SeriesFile file : filesOf(series, new ArrayList<>())) {
             if (file.format(series.formats()) != null) {

@@ -44,7 +44,13 @@ final class SeriesFollower {
         // Asked before the listing, which then has all the files of a writer that has ended.
         boolean locked = series.lockFile().exists();
         boolean died = locked && watch.hasDied();
-        List<SeriesFile> listed = series.list(notice -> {});
+        List<SeriesFile> listed = series.listUnlessMoving(notice -> {}).orElse(null);
+        if (listed == null) {
+            return watch.liveToken().isEmpty()
+                            && series.listUnlessMoving(notice -> {}).isEmpty()
+                    ? Writer.DIED
+                    : Writer.RUNNING;
+        }
         long last = taken.isEmpty() ? -1 : taken.get(taken.size() - 1).number();
         if (!listed.isEmpty() && listed.get(listed.size() - 1).number() < last) {
             throw new AdiosException(series.pattern() + " was overwritten or cut back while it was being read");

@@ -3,6 +3,7 @@ package org.jadios.core.series;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
@@ -113,8 +114,9 @@ public final class SeriesFormat implements Format {
                 new PollDeadline(settings.openTimeout(), settings.pollInterval().orElse(null), System.nanoTime());
         while (true) {
             List<String> notices = new ArrayList<>();
-            List<SeriesFile> files = series.list(notices::add);
-            if (!files.isEmpty() || hasWriter()) {
+            Optional<List<SeriesFile>> listed = series.listUnlessMoving(notices::add);
+            List<SeriesFile> files = listed.orElse(List.of());
+            if (listed.isEmpty() || !files.isEmpty() || hasWriter()) {
                 notices.forEach(notice -> Failures.warn(series.pattern() + ": " + notice));
                 describeByFirstWhole(files);
                 metadata.describe(!series.wasClosedAfter(files), List.of());

@@ -10,7 +10,6 @@ import org.jadios.AdiosException;
 import org.jadios.UsageException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
-import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.Ownership;
 import org.jadios.core.series.ExaminedFile.State;
 import org.jadios.core.write.WriterOpening.Mode;
@@ -26,6 +25,7 @@ final class SeriesOwner {
     private final Settings settings;
     private final FileRemoval removal;
     private final Ownership ownership;
+    private final SeriesReplacement replacement;
     private final boolean appends;
 
     /** The files that stay, by rising number. Until the first is written, only those that were found. */
@@ -39,6 +39,9 @@ final class SeriesOwner {
 
     private final Set<Long> spared = new HashSet<>();
 
+    /** The numbers of the files that an append has found damaged, which their metadata alone may not show. */
+    private final Set<Long> useless = new HashSet<>();
+
     /** The number that the next must exceed. */
     private long last = -1;
 
@@ -46,6 +49,9 @@ final class SeriesOwner {
 
     /** Whether the files that have been written are still in the folder of a draft. */
     private boolean unpublished;
+
+    /** Whether publishing has failed after it began to move files, which only the close puts right. */
+    private boolean halfPublished;
 
     /** Takes the lock. With {@code keptFiles}, an append goes on after that many. */
     SeriesOwner(Series series, Settings settings, Mode mode, OptionalLong keptFiles) {
@@ -57,9 +63,12 @@ final class SeriesOwner {
             series.pattern().require(Capability.RENAME);
         }
         removal = new FileRemoval(series);
-        ownership = Ownership.take(new DatasetPaths(series.anyPadding().realPath(), null), true, 1);
+        ownership = series.lock();
+        replacement = new SeriesReplacement(series, ownership.lease());
         try {
-            removal.clearLeftovers(list());
+            replacement.settle();
+            removal.clearHidden();
+            removal.clearUnpublished(list());
             files.addAll(list());
             if (unpublished) {
                 keep(0);
@@ -103,7 +112,7 @@ final class SeriesOwner {
 
     /** Returns the number of the next file: the one that is asked for if that may be written, or for -1 the first that is free. */
     long admit(long asked) {
-        ownership.lease().check();
+        checkUsable();
         long number = asked >= 0 ? asked : firstFree();
         if (number <= last) {
             throw new UsageException(
@@ -119,6 +128,13 @@ final class SeriesOwner {
             }
         }
         return number;
+    }
+
+    private void checkUsable() {
+        ownership.lease().check();
+        if (halfPublished) {
+            throw new UsageException("publishing has failed, so the writer can only be closed");
+        }
     }
 
     private long firstFree() {
@@ -140,6 +156,7 @@ final class SeriesOwner {
                             + " openAppender the number of files to keep, or use openWriter")
                     .formatted(file.name()));
         }
+        useless.add(file.number());
     }
 
     private void checkReplaceable(SeriesFile file) {
@@ -160,10 +177,12 @@ final class SeriesOwner {
             files.add(file);
             return;
         }
-        files.removeIf(old -> old.number() == file.number());
         int place = files.size();
         while (place > 0 && files.get(place - 1).number() > last) {
             place--;
+        }
+        if (place > 0 && files.get(place - 1).number() == last) {
+            files.remove(--place);
         }
         files.add(place, file);
         if (!hasWritten) {
@@ -181,12 +200,20 @@ final class SeriesOwner {
         }
     }
 
-    /** Puts the files of a draft in place of all old ones. Those go first, so that not even a crash mixes the two. */
+    /** Puts the files of a draft in place of all old ones. */
     void publish() {
         if (!unpublished) {
             return;
         }
-        dropped.forEach(this::checkReplaceable);
+        checkUsable();
+        Set<SeriesFile> found = new HashSet<>(dropped);
+        List<SeriesFile> old = list();
+        for (SeriesFile file : old) {
+            if (!found.contains(file)) {
+                throw new UsageException(file.name() + " has appeared since the open, and would have to go");
+            }
+            checkReplaceable(file);
+        }
         Series draft = series.draft();
         for (SeriesFile file : files) {
             StoragePath ready = draft.named(file.name()).path();
@@ -194,14 +221,12 @@ final class SeriesOwner {
                 ready.copyPermissionsFrom(file.path());
             }
         }
-        ownership.lease().confirm();
-        series.closedMark().delete();
-        removeDropped();
-        files.forEach(file -> draft.named(file.name()).path().renameTo(file.path()));
-        series.folder().syncFolder();
+        halfPublished = true;
+        replacement.publish(old);
+        halfPublished = false;
         unpublished = false;
         hasWritten = true;
-        removal.removeDraft();
+        reportRemoved(old);
         if (settings.keepNewest() > 0) {
             rotate(files.size() - 1);
         }
@@ -216,12 +241,18 @@ final class SeriesOwner {
         }
         if (!dropped.isEmpty()) {
             series.folder().syncFolder();
+        }
+        reportRemoved(dropped);
+    }
+
+    private void reportRemoved(List<SeriesFile> removed) {
+        if (!removed.isEmpty()) {
             Failures.warn("%s: removed the %s file(s) from %s to %s, which this run replaces"
                     .formatted(
                             series.pattern(),
-                            dropped.size(),
-                            dropped.get(0).name(),
-                            dropped.get(dropped.size() - 1).name()));
+                            removed.size(),
+                            removed.get(0).name(),
+                            removed.get(removed.size() - 1).name()));
         }
     }
 
@@ -257,7 +288,7 @@ final class SeriesOwner {
         try {
             return whole.contains(file.number())
                     ? file.path().exists()
-                    : stateOf(file) == State.WHOLE && whole.add(file.number());
+                    : !useless.contains(file.number()) && stateOf(file) == State.WHOLE && whole.add(file.number());
         } catch (AdiosException cannotTell) {
             return false;
         }
@@ -284,8 +315,7 @@ final class SeriesOwner {
     void close() {
         if (unpublished) {
             try {
-                ownership.lease().confirm();
-                removal.removeDraft();
+                replacement.settle();
             } finally {
                 ownership.releaseUnchanged();
             }

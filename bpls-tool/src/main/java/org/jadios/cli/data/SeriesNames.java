@@ -30,15 +30,6 @@ public final class SeriesNames {
                                 + Pattern.quote(name.substring(found.end())));
     }
 
-    /** Returns whether a path names a series of which there is no file, even if a writer has left its hidden ones. */
-    public static boolean isEmptySeries(Path given) {
-        try {
-            return filesOf(given).isEmpty();
-        } catch (IOException reportedByTheOpen) {
-            return false;
-        }
-    }
-
     /** Returns the files of a series, or the one dataset that any other path names. */
     static List<Path> filesOf(Path given) throws IOException {
         if (!isPattern(given)) {

@@ -95,6 +95,18 @@ class SeriesCommandsTest {
     }
 
     @Test
+    void filesThatAnInterruptedConvertHasHiddenStillNeedForce() throws IOException {
+        Path copy = dir.resolve("c_%T.h5");
+        Files.move(
+                dir.resolve("d_5.h5"),
+                Files.createDirectory(dir.resolve(".c_%T.h5.retired")).resolve("c_5.h5"));
+        assertThat(error("convert", series, copy)).contains("--force");
+        assertThat(finding("repair", copy)).contains("1 step kept", "move the old files");
+        ok("repair", copy, "--yes");
+        assertThat(ok("dump", copy, "-v", "T")).contains("-5");
+    }
+
+    @Test
     void noOutputChangesTheSeriesThatIsRead() {
         for (String output : List.of("d_%T.h5", "d_40.h5", "d_41.h5", "d_4%T.h5")) {
             assertThat(error("convert", series, dir.resolve(output), "--force")).contains("change the input");

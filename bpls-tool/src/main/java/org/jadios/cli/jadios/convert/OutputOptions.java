@@ -16,6 +16,7 @@ import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
+import org.jadios.ReadEngine;
 import org.jadios.UsageException;
 import org.jadios.WriteEngine;
 import org.jadios.cli.data.NamePatterns;
@@ -147,12 +148,17 @@ final class OutputOptions {
             throw new UsageException(
                     "Cannot write " + subfiles + " subfiles: there can be from 1 to one for each rank, here " + ranks);
         }
-        if (StreamNames.isStream(output) || SeriesNames.isEmptySeries(output)) {
+        if (StreamNames.isStream(output)) {
             return;
         }
         AdiosException unopenable = null;
-        try {
-            Adios.open(output).close();
+        try (ReadEngine old = Adios.open(output)) {
+            // The hidden files of an earlier writer make a series exist even without a file.
+            if (SeriesNames.isPattern(output)
+                    && old.stepCount() == 0
+                    && old.info().notices().isEmpty()) {
+                return;
+            }
         } catch (NotFoundException e) {
             return;
         } catch (DamagedException e) {
