@@ -50,7 +50,7 @@ class FormatsTest {
     @Test
     void anUnknownEngineListsThoseThatWrite() {
         io.setEngine("SSC");
-        assertThatWriting(io, "out").hasMessageContaining("use BP5 or HDF5 or Postcard.");
+        assertThatWriting(io, "out").hasMessageContaining("use BP5, HDF5, Postcard, SST, or Null");
     }
 
     @Test
