@@ -36,7 +36,7 @@ public interface Query {
     /** Returns a cursor over the matches, by step and then piece by piece. Local. */
     PieceCursor pieces();
 
-    /** Returns the statistics of a {@linkplain DataType#isReal() real} variable over all matches. Local. */
+    /** Returns the statistics of a {@linkplain DataType#isReal() real} or {@code char} variable over all matches. Local. */
     Statistics statistics(String variable);
 
     /**

@@ -2,6 +2,8 @@ package org.jadios.tests.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.jadios.DataType.CHAR;
 import static org.jadios.DataType.FLOAT32;
 import static org.jadios.DataType.FLOAT64;
 import static org.jadios.DataType.INT32;
@@ -28,6 +30,7 @@ import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Box;
 import org.jadios.DamagedException;
+import org.jadios.MinMax;
 import org.jadios.PieceCursor;
 import org.jadios.Query;
 import org.jadios.QueryPart;
@@ -157,6 +160,8 @@ class QueryTest {
                 i -> 1e-200 * (7 + random.nextGaussian()),
                 i -> (i < 16_000 ? 1.7e308 : -1.7e308) * random.nextDouble(0.9, 1),
                 i -> i % 1000 == 999 ? Double.NaN : -1e15 + i % 2,
+                i -> random.nextBoolean() ? Double.MAX_VALUE : -Double.MAX_VALUE,
+                i -> i % 2 == 0 ? Double.MAX_VALUE : -Double.MAX_VALUE,
                 i -> 0.1);
         for (IntToDoubleFunction field : fields) {
             double[] values = IntStream.range(0, 20_000).mapToDouble(field).toArray();
@@ -176,6 +181,31 @@ class QueryTest {
                     "integers",
                     in.query().statistics("v"),
                     Arrays.stream(nanoseconds).boxed().toList());
+        }
+    }
+
+    @Test
+    void aMeanNearZeroKeepsItsDigitsBesideALargeFirstElement() {
+        double[] values = new double[20_000];
+        Arrays.fill(values, 1e-3);
+        values[0] = 1e9;
+        values[1] = -1e9;
+        Adios.write(dir.resolve("a.bp"), "v", FLOAT64, values);
+        try (ReadEngine in = Adios.open(dir.resolve("a.bp"))) {
+            assertThat(in.query().statistics("v").mean()).isCloseTo(19_998e-3 / 20_000, within(1e-9));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.bp", "a.h5"})
+    void charsAreTheInt8ThatAdios2StoresSo(String name) {
+        Path path =
+                write(name, (io, out) -> out.put(io.defineVariable("v", CHAR, Shape.global(3)), new byte[] {-7, 1, 3}));
+        try (ReadEngine in = Adios.open(path)) {
+            assertThat(in.query().where("v < 2").count()).isEqualTo(2);
+            assertThat(in.query().statistics("v").minMax()).contains(new MinMax((byte) -7, (byte) 3));
+            assertThat(in.query().statistics("v").mean()).isEqualTo(-1);
+            assertThat(in.query().histogram("v", -8, 0, 8)).containsExactly(1, 2);
         }
     }
 

@@ -3,7 +3,7 @@ package org.jadios.core.query;
 import java.util.Arrays;
 
 /**
- * Finds the bounds of some doubles, and sums their differences from the first and the squares of those. Used by one thread.
+ * Finds the bounds of some doubles, and sums their differences from an origin and the squares of those. Used by one thread.
  *
  * <p>The JIT vectorises neither a floating-point reduction nor a loop over arrays at different offsets. So rows of the elements
  * are copied out, and added to rows of partial results. That also has no branch for noisy data to mislead.
@@ -21,8 +21,9 @@ final class LaneSums {
     private double[] scratch = {};
 
     /** The results of {@link #take}. */
-    double sum;
+    double origin;
 
+    double sum;
     double squares;
     double min;
     double max;
@@ -36,6 +37,7 @@ final class LaneSums {
     /** Replaces the results with those of entries {@code from} to {@code to - 1}, of which there is one at least. */
     void take(double[] values, int from, int to) {
         double first = values[from];
+        origin = isNear(first, values[(from + to) >>> 1]) && isNear(first, values[to - 1]) ? first : 0;
         sum = 0;
         squares = 0;
         min = first;
@@ -49,20 +51,29 @@ final class LaneSums {
             for (; to - at >= 2 * LANES; at += 2 * LANES) {
                 System.arraycopy(values, at, row, 0, LANES);
                 System.arraycopy(values, at + LANES, nextRow, 0, LANES);
-                addRows(row, nextRow, first, sums, squareSums);
+                addRows(row, nextRow, origin, sums, squareSums);
                 widen(row, nextRow, minima, maxima);
             }
             joinLanes();
         }
         for (; at < to; at++) {
-            add(values[at] - first, (values[at] - first) * (values[at] - first), values[at], values[at]);
+            double difference = values[at] - origin;
+            add(difference, difference * difference, values[at], values[at]);
         }
     }
 
-    private static void addRows(double[] one, double[] other, double first, double[] sums, double[] squareSums) {
+    /**
+     * Two elements that are not near show a spread beside which the mean is not large. Zero is then the better origin: it rounds
+     * no element, so a mean near zero keeps its digits.
+     */
+    private static boolean isNear(double first, double other) {
+        return Math.abs(other - first) < Math.abs(first) / 2;
+    }
+
+    private static void addRows(double[] one, double[] other, double origin, double[] sums, double[] squareSums) {
         for (int i = 0; i < one.length; i++) {
-            double a = one[i] - first;
-            double b = other[i] - first;
+            double a = one[i] - origin;
+            double b = other[i] - origin;
             sums[i] += a + b;
             squareSums[i] += a * a + b * b;
         }

@@ -9,10 +9,10 @@ import org.jadios.core.kernel.ElementArray;
 /**
  * Collects the {@link Statistics} of some elements. Used by one thread at a time.
  *
- * <p>A short stretch is summed as differences from its first element, so a large mean costs no digits, and an outlier in that
- * place no more than the stretch's length does. Stretches are joined by the pairwise rule of Chan, Golub and LeVeque. The mean
- * is kept in two doubles and the deviation is never squared, so neither 64-bit integers nor values near the ends of the range
- * lose precision.
+ * <p>A short stretch is summed as differences from an origin near its elements, so a large mean costs no digits, and an outlier
+ * that misplaces the origin no more than the stretch's length does. Stretches are joined by the pairwise rule of Chan, Golub and
+ * LeVeque. The mean is kept in two doubles and the deviation is never squared, so neither 64-bit integers nor values near
+ * the ends of the range lose precision.
  */
 final class Moments {
     private static final int STRETCH = 16_384;
@@ -51,7 +51,7 @@ final class Moments {
             lanes.take(values, from, to);
             if (lanes.squares <= Double.MAX_VALUE && (lanes.squares >= LEAST_SQUARES || lanes.min == lanes.max)) {
                 widen(lanes.min, lanes.max);
-                join(to - from, values[from], lanes.sum / (to - from), deviationOf(lanes, to - from));
+                join(to - from, lanes.origin, lanes.sum / (to - from), deviationOf(lanes, to - from));
             } else {
                 addUnusual(values, from, to, lanes);
             }
@@ -85,12 +85,12 @@ final class Moments {
             kept[i] *= scale;
         }
         lanes.take(kept, 0, count);
-        double rounded = kept[0] + lanes.sum / count;
+        double rounded = lanes.origin + lanes.sum / count;
         join(
                 count,
                 Math.scalb(rounded, exponent),
-                Math.scalb(errorOfSum(kept[0], lanes.sum / count), exponent),
-                Math.scalb(deviationOf(lanes, count), exponent));
+                Math.scalb(errorOfSum(lanes.origin, lanes.sum / count), exponent),
+                Math.min(Math.scalb(deviationOf(lanes, count), exponent), Double.MAX_VALUE));
     }
 
     /** Adds the first {@linkplain Numbers keys} of an integer array. */
@@ -115,8 +115,8 @@ final class Moments {
             double first = Numbers.rounded(type, base);
             join(
                     length,
-                    first + differences[0],
-                    errorOfSum(first, differences[0]) + lanes.sum / length,
+                    first + lanes.origin,
+                    errorOfSum(first, lanes.origin) + lanes.sum / length,
                     deviationOf(lanes, length));
         }
     }
@@ -154,9 +154,8 @@ final class Moments {
         double move = heavier ? meanRest + halfDistance * (2 * weight) : otherRest - halfDistance * (2 * ownWeight);
         mean = base + move;
         meanRest = errorOfSum(base, move);
-        deviation = Math.hypot(
-                Math.hypot(deviation * Math.sqrt(ownWeight), otherDeviation * Math.sqrt(weight)),
-                halfDistance * (2 * Math.sqrt(weight * ownWeight)));
+        double within = Math.hypot(deviation * Math.sqrt(ownWeight), otherDeviation * Math.sqrt(weight));
+        deviation = Math.min(Math.hypot(within, halfDistance * (2 * Math.sqrt(weight * ownWeight))), Double.MAX_VALUE);
         finite += count;
     }
 

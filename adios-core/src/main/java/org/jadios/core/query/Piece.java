@@ -97,7 +97,7 @@ final class Piece {
     }
 
     private void load(int[] columns) {
-        ReadBatch batch = question.source.batch();
+        ReadBatch batch = question.batches.get();
         for (int column : columns) {
             if (widths[column] < 0) {
                 add(batch, column, question.columns.get(column));

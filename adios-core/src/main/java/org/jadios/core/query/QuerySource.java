@@ -1,6 +1,7 @@
 package org.jadios.core.query;
 
 import java.util.List;
+import java.util.function.Supplier;
 import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Variable;
@@ -17,8 +18,11 @@ public interface QuerySource {
     /** Returns the threads that read pieces. */
     Workers workers();
 
-    /** Returns a batch that runs on the calling thread alone, since the other threads have pieces of their own. */
-    ReadBatch batch();
+    /**
+     * Returns a maker of batches for one pass over some variables. Each batch runs on the calling thread alone, since the other
+     * threads have pieces of their own. Together they keep the chunks that the pass is in the middle of.
+     */
+    Supplier<ReadBatch> batches(int variables);
 
     /** Returns the grid that an array is stored in, or null if each block is stored by itself or must be decoded. */
     @Nullable

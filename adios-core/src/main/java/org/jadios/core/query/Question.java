@@ -6,9 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jadios.Box;
 import org.jadios.Condition;
+import org.jadios.DataType;
 import org.jadios.NotFoundException;
+import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.UnsupportedException;
@@ -35,6 +38,9 @@ final class Question {
     /** The columns whose values the condition looks at, rising. */
     final int[] tested;
 
+    /** Makes the batches that read the pieces. */
+    final Supplier<ReadBatch> batches;
+
     private final List<String> names;
     private final @Nullable Condition condition;
     private final Map<String, Integer> numbers = new HashMap<>();
@@ -55,6 +61,7 @@ final class Question {
         if (columns.isEmpty()) {
             throw new UsageException("it names no variable");
         }
+        batches = source.batches(columns.size());
         criterion = condition == null ? null : new CriterionCompiler(this).compile(condition);
         tested = criterion == null
                 ? new int[0]
@@ -88,9 +95,11 @@ final class Question {
     /** Returns the number of a column, which must hold integers or floating-point numbers. */
     int realNumber(String name) {
         int number = number(name);
-        if (!columns.get(number).type().isReal()) {
+        DataType<?, ?> type = columns.get(number).type();
+        // ADIOS2 stores NumPy's int8 as char.
+        if (!type.isReal() && type != DataType.CHAR) {
             throw new UsageException("'%s' is of type %s, and only integers and floating-point numbers have an order"
-                    .formatted(name, columns.get(number).type()));
+                    .formatted(name, type));
         }
         return number;
     }

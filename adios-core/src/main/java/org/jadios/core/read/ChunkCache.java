@@ -17,7 +17,8 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
 
     private final DataSource data;
     private final @Nullable LateWrites late;
-    private final RecentChunks<Key> chunks = new RecentChunks<>();
+    private final RecentChunks<Key> chunks;
+    private final @Nullable ChunksInUse<Key> inUse;
 
     /** Has its own equals and hashCode, because the generated ones are linked at first use, which would slow the first get. */
     private record Key(String variable, long step, long chunk) {
@@ -38,8 +39,20 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
 
     /** For a stream, whose reads wait for the bytes of a writer on another host. */
     ChunkCache(DataSource data, @Nullable LateWrites late) {
+        this(data, late, new RecentChunks<>(), null);
+    }
+
+    private ChunkCache(
+            DataSource data, @Nullable LateWrites late, RecentChunks<Key> chunks, @Nullable ChunksInUse<Key> inUse) {
         this.late = late;
         this.data = data;
+        this.chunks = chunks;
+        this.inUse = inUse;
+    }
+
+    /** Returns a view, which is not to be closed, that also keeps the chunks of its last uses whatever their size. */
+    ChunkCache keeping(int uses) {
+        return new ChunkCache(data, late, chunks, new ChunksInUse<>(uses));
     }
 
     @Override
@@ -51,8 +64,17 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
             return openStored(variable, chunk);
         }
         Key key = new Key(variable.spec().name(), step, chunk);
-        StoredBytes cached = chunks.find(key);
-        return cached != null ? cached : chunks.add(key, openStored(variable, chunk));
+        StoredBytes bytes = chunks.find(key);
+        if (bytes == null && inUse != null) {
+            bytes = inUse.find(key);
+        }
+        if (bytes == null) {
+            bytes = chunks.add(key, openStored(variable, chunk));
+        }
+        if (inUse != null) {
+            inUse.add(key, bytes);
+        }
+        return bytes;
     }
 
     /** Bytes that may be late are read through an opened chunk, which waits for them. */

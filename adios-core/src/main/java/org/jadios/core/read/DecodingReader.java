@@ -395,9 +395,9 @@ sealed class DecodingReader implements ReadEngine permits DecodingStream {
         return new Batch(stored.batch());
     }
 
-    /** Returns a batch that uses no worker threads. */
-    ReadBatch serialBatch() {
-        return new Batch(new GetBatch(stored.dataset.withoutWorkers()));
+    /** Returns a batch that reads through a view of this reader's dataset. */
+    ReadBatch batchOn(OpenDataset view) {
+        return new Batch(new GetBatch(view));
     }
 
     @Override

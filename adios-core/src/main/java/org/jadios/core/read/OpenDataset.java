@@ -224,9 +224,9 @@ record OpenDataset(
         }
     }
 
-    /** Returns a view that reads on the calling thread, and is not to be closed. */
-    OpenDataset withoutWorkers() {
-        return new OpenDataset(info, comm, catalog, lookup, chunks, Workers.NONE, costs, late);
+    /** Returns a view that reads on the calling thread, keeps the chunks of its last reads, and is not to be closed. */
+    OpenDataset forOnePass(int keptReads) {
+        return new OpenDataset(info, comm, catalog, lookup, chunks.keeping(keptReads), Workers.NONE, costs, late);
     }
 
     boolean stream() {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jadios.Box;
@@ -37,8 +38,11 @@ record ReaderSource(DecodingReader reader, Map<String, long[]> keptBlocks) imple
     }
 
     @Override
-    public ReadBatch batch() {
-        return reader.serialBatch();
+    public Supplier<ReadBatch> batches(int variables) {
+        OpenDataset dataset = reader.stored.dataset;
+        // A piece may lie on the border of two chunks.
+        OpenDataset serial = dataset.forOnePass(2 * variables * workers().threads());
+        return () -> reader.batchOn(serial);
     }
 
     @Override

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Stack;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jadios.Condition;
 import org.jadios.Query;
@@ -21,13 +24,17 @@ import org.jadios.cli.text.BufferedOutput;
 import org.jadios.cli.text.JsonLines;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code jadios query}: lists or counts the steps and indices at which a condition holds. */
 @Command(
         name = "query",
+        preprocessor = QueryCommand.LeadingMinus.class,
         header = "List or count the elements for which a condition holds.",
         description = "A condition compares variables of one shape with numbers or each other, and has and, or, not,"
                 + " parentheses, isnan(NAME) and ishole(NAME). Matches are printed as CSV, step by step.",
@@ -77,6 +84,18 @@ public final class QueryCommand implements Callable<Integer> {
 
     private long matches;
 
+    /** Keeps a condition such as {@code -1 < x < 1} from being taken for an option, by putting a blank in front. */
+    static final class LeadingMinus implements IParameterPreprocessor {
+        private static final Pattern CONDITION = Pattern.compile("(?is)-(?:[.\\d]|inf).*[<=>].*");
+
+        @Override
+        @SuppressWarnings("JdkObsolete")
+        public boolean preprocess(Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+            words.replaceAll(word -> CONDITION.matcher(word).matches() ? " " + word : word);
+            return false;
+        }
+    }
+
     /** Creates the command. */
     public QueryCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -90,7 +109,7 @@ public final class QueryCommand implements Callable<Integer> {
                 > 1) {
             throw new UsageException("--total and --per-step go neither with each other nor with --first or --select");
         }
-        Condition condition = Condition.parse(text);
+        Condition condition = Condition.parse(text.strip());
         try (ReadEngine in = source.open(dataset)) {
             if (output == null) {
                 answer(in, condition, terminal.out());

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jadios.Condition;
+import org.jadios.DataType;
 import org.jadios.MinMax;
 import org.jadios.Query;
 import org.jadios.ReadEngine;
@@ -101,7 +102,7 @@ public final class StatsCommand implements Callable<Integer> {
         scope.forEachStep(in, needed, progress, selection -> {
             Query query = all.within(selection);
             Statistics found = query.statistics(name);
-            double[] edges = edges(found);
+            double[] edges = edges(found, ScopeOptions.find(in, name).type());
             long[] counts = edges.length == 0 ? new long[0] : query.histogram(name, edges);
             printer.print(selection.firstStep().orElseThrow(), found, bins != null, edges, counts);
             return true;
@@ -109,7 +110,7 @@ public final class StatsCommand implements Callable<Integer> {
     }
 
     /** Returns the edges of the histogram, or none. Values that are all equal get one bin. */
-    private double[] edges(Statistics found) {
+    private double[] edges(Statistics found, DataType<?, ?> type) {
         MinMax own = found.minMax().orElse(null);
         double[] limits = range != null || own == null
                 ? range
@@ -124,6 +125,12 @@ public final class StatsCommand implements Callable<Integer> {
         Arrays.setAll(edges, i -> Math.max(limits[0], Math.min(limits[1], 2 * (limits[0] / 2 + i * halfStep))));
         edges[0] = limits[0];
         edges[count] = limits[1];
+        if (type == DataType.FLOAT32) {
+            // As in a condition, 0.7 means 0.7f, which is a little less and would fall into the bin below.
+            Arrays.setAll(
+                    edges,
+                    i -> (float) edges[i] == 0 || Float.isInfinite((float) edges[i]) ? edges[i] : (float) edges[i]);
+        }
         return edges;
     }
 }

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jadios.MinMax;
 import org.jadios.Statistics;
 import org.jadios.cli.jadios.common.DisplayText;
@@ -16,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class StatsPrinter {
     private static final String ROW = "%6s %12s %14s %14s %14s %14s %9s %9s %9s";
     private static final int BAR = 40;
+    private static final int DIGITS = 7;
+
+    /** These tell any two doubles apart. */
+    private static final int MOST_DIGITS = 17;
 
     private final BufferedOutput out;
     private final String name;
@@ -78,13 +84,16 @@ final class StatsPrinter {
         }
         begun = true;
         MinMax range = found.minMax().orElse(null);
+        int digits = range == null
+                ? DIGITS
+                : digitsToTell(range.min().doubleValue(), range.max().doubleValue());
         out.println(ROW.formatted(
                 step,
                 found.finite(),
-                range == null ? "-" : text(range.min()),
-                range == null ? "-" : text(range.max()),
-                range == null ? "-" : text(found.mean()),
-                range == null ? "-" : text(found.deviation()),
+                range == null ? "-" : text(range.min(), digits),
+                range == null ? "-" : text(range.max(), digits),
+                range == null ? "-" : text(found.mean(), digits),
+                range == null ? "-" : text(found.deviation(), DIGITS),
                 found.nans(),
                 found.infinities(),
                 found.holes()));
@@ -92,8 +101,13 @@ final class StatsPrinter {
 
     private void printHistogram(double[] edges, long[] counts) {
         long most = Arrays.stream(counts).max().orElse(0);
+        int digits = IntStream.range(0, counts.length)
+                .map(bin -> digitsToTell(edges[bin], edges[bin + 1]))
+                .max()
+                .orElse(DIGITS);
         for (int bin = 0; bin < counts.length; bin++) {
-            out.print("%6s %12s %14s %14s".formatted("", counts[bin], text(edges[bin]), text(edges[bin + 1])));
+            out.print("%6s %12s %14s %14s"
+                    .formatted("", counts[bin], text(edges[bin], digits), text(edges[bin + 1], digits)));
             if (counts[bin] > 0) {
                 out.print("  ").repeat('#', (int) Math.ceil((double) BAR * (double) counts[bin] / (double) most));
             }
@@ -101,16 +115,22 @@ final class StatsPrinter {
         }
     }
 
-    /** Returns an integer whole, and any other number to seven digits. */
-    private static String text(Number number) {
+    /** Returns the usual number of digits, or as many as show the first two of the distance between two numbers. */
+    private static int digitsToTell(double low, double high) {
+        double shared = low < high ? Math.log10(Math.max(Math.abs(low), Math.abs(high)) / (high - low)) : 0;
+        return (int) Math.max(DIGITS, Math.min(MOST_DIGITS, Math.ceil(shared) + 2));
+    }
+
+    /** Returns an integer whole, and any other number rounded. */
+    private static String text(Number number, int digits) {
         if (!(number instanceof Double || number instanceof Float)) {
             return number.toString();
         }
         BigDecimal rounded = new BigDecimal(number.doubleValue())
-                .round(MathContext.DECIMAL32)
+                .round(new MathContext(digits, RoundingMode.HALF_EVEN))
                 .stripTrailingZeros();
         int exponent = rounded.precision() - rounded.scale() - 1;
-        return exponent >= 0 && exponent < 7
+        return exponent >= 0 && exponent < digits
                 ? rounded.toPlainString()
                 : rounded.toString().replace('E', 'e');
     }

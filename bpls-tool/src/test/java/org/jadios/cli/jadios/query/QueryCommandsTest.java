@@ -78,6 +78,34 @@ class QueryCommandsTest {
     }
 
     @Test
+    void theEdgesOfFloatsAreFloats(@TempDir Path dir) {
+        Path path = dir.resolve("a.bp");
+        Adios.write(path, "v", DataType.FLOAT32, new float[] {0, 0.7f, 0.8f, 0.9f, 1});
+        assertThat(ok("stats", path, "v", "--histogram", "10", "--json")).contains("[1,0,0,0,0,0,0,1,1,2]");
+        assertThat(ok("stats", path, "v", "--histogram", "1", "--range", "0.7,0.8", "--json"))
+                .contains("[2]");
+        assertThat(ok("stats", path, "v", "--histogram", "1", "--range", "1e-50,1e50", "--json"))
+                .contains("[4]");
+    }
+
+    @Test
+    void numbersGetTheDigitsThatTellThemApart(@TempDir Path dir) {
+        Path path = dir.resolve("a.bp");
+        Adios.write(path, "v", DataType.FLOAT64, new double[] {1e9 + 0.25, 1e9 + 0.75});
+        assertThat(ok("stats", path, "v", "--histogram", "2"))
+                .containsIgnoringWhitespaces(
+                        "2 1000000000.25 1000000000.75 1000000000.5 0.25", "1 1000000000.25 1000000000.5 #");
+    }
+
+    @Test
+    void aConditionMayBeginWithAMinus() {
+        assertThat(ok("query", sim, "-1<T<200", "--total")).isEqualTo("2\n");
+        assertThat(ok("query", sim, "-t", "-1", "-inf < T < inf", "--total")).isEqualTo("1\n");
+        assertThat(ok("stats", sim, "T", "--where", "-1 < T < 2", "-t", "-1", "--json"))
+                .contains("\"finite\":1,");
+    }
+
+    @Test
     void matchesAreListedOrCounted() {
         String warm = "T > 500 and T <= 800";
         assertThat(ok("query", sim, warm)).isEqualTo("step,i0,i1,\"T\"\n0,0,1,700.0\n0,1,0,600.0\n");
