@@ -68,3 +68,29 @@ for name, encoding in (
         fill(iteration, number)
         iteration.close()
     series.close()
+
+
+def uneven(iteration, number):
+    """Lacks particles or meshes at times, changes a type to another of its size, and has 8-bit integers."""
+    if number == 0:
+        iteration.set_attribute("seeded", 5)
+    if number != 50:
+        store(iteration.meshes["rho"][SCALAR], np.arange(1, 5).astype("f4" if number else "i4"))
+        store(iteration.meshes["mask"][SCALAR], np.arange(-2, 2, dtype="i1"))
+    if number != 0:
+        for record in ("position", "positionOffset"):
+            store(iteration.particles["e"][record]["x"], np.arange(4) / 7 + number)
+
+
+for name, encoding, numbers in (
+    ("uneven/d_%T.bp", None, (0, 50, 100)),
+    ("uneven.bp", ENCODING.group_based, (100, 0, 50)),
+):
+    series = pmd.Series(sys.argv[1] + "/" + name, pmd.Access.create)
+    if encoding is not None:
+        series.iteration_encoding = encoding
+    for number in numbers:
+        iteration = series.write_iterations()[number]
+        uneven(iteration, number)
+        iteration.close()
+    series.close()

@@ -33,6 +33,7 @@ import org.jadios.WriteEngine;
 import org.jadios.codec.Encoder;
 import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Advice;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.Staging;
@@ -203,7 +204,8 @@ final class CoreIO implements AdiosIO {
         }
         Format format = formatToWrite(comm, dataset, config.engine(), append, needed, operations);
         CoreWriter writer = CoreWriter.open(
-                new WriterOpening(format, dataset, mode, needed, settings, definitions, operations, null), comm);
+                new WriterOpening(format, dataset, mode, needed, settings, definitions, operations, null, new Advice()),
+                comm);
         forgetClosedWriters();
         writers.add(writer);
         if (cutsBack) {
@@ -223,6 +225,7 @@ final class CoreIO implements AdiosIO {
         private final Settings settings;
         private final Map<String, Encoder> operations;
         private final Optional<String> engine = config.engine();
+        private final Advice advice = new Advice();
 
         FileOpener(Communicator writers, Settings settings, Map<String, Encoder> operations) {
             this.writers = writers;
@@ -236,7 +239,8 @@ final class CoreIO implements AdiosIO {
             try {
                 Format format = formatToWrite(comm, file, engine, false, 0, operations);
                 return CoreWriter.open(
-                        new WriterOpening(format, file, Mode.DRAFT, 0, settings, definitions, operations, storedNames),
+                        new WriterOpening(
+                                format, file, Mode.DRAFT, 0, settings, definitions, operations, storedNames, advice),
                         comm);
             } catch (RuntimeException | Error e) {
                 throw failedOpen("write ", file, comm, e);

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
@@ -204,6 +205,17 @@ class SeriesWritingTest {
         try (Log log = new Log()) {
             assertThat(Steps.io().openNewest(dir.resolve("c_%T.h5"))).isEmpty();
             assertThat(log.lines()).singleElement().asString().contains("c_10.h5 has no finished step");
+        }
+    }
+
+    @Test
+    void adviceIsGivenOnceAndNotForEachFile() {
+        AdiosIO io = Steps.io();
+        io.addOperation("x", "blosc", Map.of("compressor", "lz4"));
+        io.addOperation("missing", "blosc", Map.of());
+        try (Log log = new Log()) {
+            Steps.append(io, dir.resolve("c_%T.h5"), 1, 2, 3);
+            assertThat(log.lines()).hasSize(2).anyMatch(line -> line.contains("deflate in place of lz4"));
         }
     }
 

@@ -1,7 +1,9 @@
 package org.jadios.tests.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.cli.testing.Cli.error;
 import static org.jadios.cli.testing.Cli.ok;
+import static org.jadios.cli.testing.Cli.run;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,8 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.DataType;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
+import org.jadios.WriteEngine;
 import org.jadios.examples.Example;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Log;
@@ -96,6 +101,41 @@ class OpenPmdInteropTest {
         ok("convert", convert("variables.bp", "one.h5", ALL, ".*"), again, "--steps", "0,2");
         expect(samples.resolve("variables.bp"), again, "0,100", ".*");
         assertOpenPmdApiAgrees();
+    }
+
+    @Test
+    void iterationsMayDifferAndComeInAnyOrder() throws IOException {
+        for (String sample : List.of("uneven/d_%T.bp", "uneven.bp")) {
+            for (String output : List.of("one.h5", "d_%T.bp", "d_%T.h5")) {
+                convert(sample, output, ALL, ".*", "--ranks=2");
+            }
+        }
+        // The files of a series share one name for what the input has under a name for each iteration.
+        convert("uneven.bp", "d_%T.bp", ALL, ".*", "-z=zfp", "--accuracy=1", "--exact=/data/100/particles/**");
+        assertOpenPmdApiAgrees();
+    }
+
+    @Test
+    void convertTellsWhatOpenPmdApiWouldNotReadAsItWas() {
+        assertThat(error("convert", samples.resolve("groups.h5"), dir.resolve("d_%T.bp4")))
+                .contains("take it for BP4");
+        assertThat(run("convert", samples.resolve("uneven/d_%T.bp"), dir.resolve("a.bp"), "-x=**/rho", "-z=lz4")
+                        .err())
+                .contains("iterations without '/data/seeded' show", "built with Blosc");
+        assertThat(run("convert", samples.resolve("bp/d_%T.bp"), dir.resolve("b.bp"))
+                        .err())
+                .isEmpty();
+
+        Path twice = dir.resolve("b.bp");
+        AdiosIO io = Adios.create().declareIO("restart");
+        io.defineArrayAttribute("/data/snapshot", DataType.UINT64, new long[] {50});
+        try (WriteEngine out = io.openAppender(twice)) {
+            out.beginStep();
+            out.endStep();
+        }
+        for (String output : List.of("c.h5", "c_%T.bp")) {
+            assertThat(error("convert", twice, dir.resolve(output))).contains("steps 1 and 3 both have iteration 50");
+        }
     }
 
     @Test

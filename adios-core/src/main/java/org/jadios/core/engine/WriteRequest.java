@@ -33,7 +33,8 @@ public record WriteRequest(
         Workers workers,
         StoragePath folder,
         String token,
-        boolean predecessorMayReturn) {
+        boolean predecessorMayReturn,
+        Advice advice) {
     private static final long DEFAULT_BUFFER = 32L << 20;
 
     /** Returns the number of aggregators: the user's, or the default. */

@@ -10,6 +10,7 @@ import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.UnsupportedException;
+import org.jadios.core.engine.Advice;
 import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class SchemaRegistry {
     private final StoragePath dataset;
     private final Format format;
+    private final Advice advice;
     private final StepSink sink;
     private final Set<String> placementChecked = new HashSet<>();
     private final Map<String, Declaration> variables = new HashMap<>();
@@ -35,6 +37,7 @@ final class SchemaRegistry {
     SchemaRegistry(WriterOpening opening, StepSink sink) {
         dataset = opening.dataset();
         format = opening.format();
+        advice = opening.advice();
         this.sink = sink;
         attributes = new HashMap<>(sink.keptAttributes());
     }
@@ -120,7 +123,7 @@ final class SchemaRegistry {
         if (!blocks.isEmpty() && placementChecked.add(name)) {
             MisplacedBlocks found = FirstBlocks.misplaced(claim.shape(), blocks);
             if (found != null) {
-                Failures.warn("%s, '%s': %s".formatted(dataset, name, found.describe()));
+                advice.give(dataset.toString(), ", '%s': %s".formatted(name, found.describe()));
             }
         }
     }

@@ -2,7 +2,7 @@ package org.jadios.core.write;
 
 import java.util.Set;
 import java.util.TreeSet;
-import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Advice;
 import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoragePath;
 
@@ -13,11 +13,13 @@ import org.jadios.storage.StoragePath;
 final class UnusedOperations {
     private final StoragePath dataset;
     private final Definitions definitions;
+    private final Advice advice;
     private final Set<String> unreported;
 
     UnusedOperations(WriterOpening opening) {
         dataset = opening.dataset();
         definitions = opening.definitions();
+        advice = opening.advice();
         unreported = new TreeSet<>(opening.operations().keySet());
     }
 
@@ -42,8 +44,10 @@ final class UnusedOperations {
             String hint = Spelling.hint(name, arrays);
             if (closing || !hint.isEmpty()) {
                 unreported.remove(name);
-                Failures.warn("%s: the operation on %s has no effect, since no array of that name is defined%s"
-                        .formatted(dataset, Spelling.quote(name), hint));
+                advice.give(
+                        dataset.toString(),
+                        ": the operation on %s has no effect, since no array of that name is defined%s"
+                                .formatted(Spelling.quote(name), hint));
             }
         }
     }

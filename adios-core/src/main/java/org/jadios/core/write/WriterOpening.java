@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jadios.codec.Encoder;
 import org.jadios.core.config.Settings;
+import org.jadios.core.engine.Advice;
 import org.jadios.core.engine.Format;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,8 @@ public record WriterOpening(
         Settings settings,
         Definitions definitions,
         Map<String, Encoder> operations,
-        @Nullable UnaryOperator<String> storedNames) {
+        @Nullable UnaryOperator<String> storedNames,
+        Advice advice) {
     /** What happens to a dataset that is already there. */
     public enum Mode {
         /** It is continued. */

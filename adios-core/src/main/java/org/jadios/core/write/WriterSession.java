@@ -138,7 +138,8 @@ final class WriterSession {
                         Workers.of(settings.threads(), groups.ranksOnNode()),
                         paths.folder(),
                         token,
-                        start.predecessorMayReturn));
+                        start.predecessorMayReturn,
+                        opening.advice()));
         steps = sink.keptSteps();
         if (settings.durability() == Settings.Durability.CLOSE) {
             sync = new BackgroundSync(comm.duplicate(), sink);

@@ -55,6 +55,11 @@ final class ChosenRecords {
         return chosen.variables().contains(variable);
     }
 
+    /** Returns whether any iteration has a chosen array below a group such as {@code meshes/}. */
+    boolean hasChosenBelow(String group) {
+        return inAnyIteration.withChosen.contains(group.replaceFirst("/$", ""));
+    }
+
     boolean isExcluded(String attribute) {
         return chosen.excluded().contains(attribute);
     }

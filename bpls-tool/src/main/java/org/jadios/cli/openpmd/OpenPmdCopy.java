@@ -3,19 +3,24 @@ package org.jadios.cli.openpmd;
 import static org.jadios.cli.openpmd.Iteration.GROUP_TABLE;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.ReadEngine;
+import org.jadios.UsageException;
 import org.jadios.cli.data.StepCopy;
 import org.jadios.cli.jadios.common.NameOptions;
 
@@ -34,11 +39,21 @@ public final class OpenPmdCopy {
     private static final String ENUM_NAMES = ".enum_names";
     private static final String ENUM_VALUES = ".enum_values";
     private static final String FILE_BASED = "fileBased";
+    private static final String GROUP_BASED = "groupBased";
     private static final String VARIABLE_BASED = "variableBased";
+    private static final List<String> ANNOUNCEMENTS = List.of("/meshesPath", "/particlesPath");
 
     private final Target target;
     private final ChosenRecords chosen;
     private final Map<StepCopy, List<Iteration>> steps = new LinkedHashMap<>();
+
+    /** The groups of meshes and particles that any of the input's steps announces. */
+    private final Set<String> announced = new TreeSet<>();
+
+    /** The attributes of earlier iterations under shared names, and those of them that a later one lacks but will show. */
+    private final Set<String> earlier = new HashSet<>();
+
+    private final Set<String> inherited = new TreeSet<>();
 
     /** The output's, or empty where the input's stays. */
     private String encoding = "";
@@ -46,9 +61,9 @@ public final class OpenPmdCopy {
     /**
      * What a copy is written to.
      *
-     * @param pattern the name of a series, and otherwise empty
+     * @param name the last part of the output's path
      */
-    public record Target(boolean hdf5, String pattern) {}
+    public record Target(String name, boolean hdf5, boolean series) {}
 
     private OpenPmdCopy(Target target, ChosenRecords chosen) {
         this.target = target;
@@ -71,8 +86,39 @@ public final class OpenPmdCopy {
             copy.add(Iteration.of(in, step).stream()
                     .filter(iteration -> !copy.chosen.leavesOut(in, iteration))
                     .toList());
+            ANNOUNCEMENTS.forEach(name -> copy.announced.add(Iteration.text(in.attributes(step), name)));
         }
-        return copy.steps.isEmpty() ? Optional.empty() : Optional.of(copy);
+        if (copy.steps.isEmpty()) {
+            return Optional.empty();
+        }
+        copy.check(in);
+        return Optional.of(copy);
+    }
+
+    private void check(ReadEngine in) {
+        if (target.name.endsWith(".bp4") && !target.hdf5) {
+            throw new UsageException("Cannot write " + target.name
+                    + ": the copy is BP5, but openPMD-api would take it for BP4. End its name in .bp or .bp5");
+        }
+        if (encoding.isEmpty() || encoding.equals(VARIABLE_BASED)) {
+            return;
+        }
+        Map<Long, Long> stepsByNumber = new HashMap<>();
+        for (List<Iteration> iterations : steps.values()) {
+            for (Iteration iteration : iterations) {
+                Long first = stepsByNumber.put(iteration.number(), iteration.step());
+                if (first != null) {
+                    throw new UsageException(
+                            "Cannot convert %s: steps %s and %s both have iteration %s, and %s has room for one. Choose with --steps"
+                                    .formatted(
+                                            in.info().path(),
+                                            first,
+                                            iteration.step(),
+                                            iteration.number(),
+                                            target.name));
+                }
+            }
+        }
     }
 
     /** Adds the iterations of one of the input's steps. */
@@ -81,13 +127,13 @@ public final class OpenPmdCopy {
             String own = "data/" + iteration.number() + "/";
             String from = iteration.group();
             StepCopy step;
-            if (!target.pattern.isEmpty()) {
+            if (target.series) {
                 encoding = FILE_BASED;
                 step = new StepCopy(iteration.step(), iteration.number(), from, "/data/%T/");
             } else if (from.equals(own)) {
                 step = new StepCopy(iteration.step(), 0, "data/", "/data/");
             } else {
-                encoding = target.hdf5 ? "groupBased" : VARIABLE_BASED;
+                encoding = target.hdf5 ? GROUP_BASED : VARIABLE_BASED;
                 step = new StepCopy(iteration.step(), 0, from, target.hdf5 ? "/" + own : "/data/");
             }
             steps.computeIfAbsent(step, unused -> new ArrayList<>()).add(iteration);
@@ -96,7 +142,36 @@ public final class OpenPmdCopy {
 
     /** Returns the output's steps. */
     public List<StepCopy> steps() {
-        return List.copyOf(steps.keySet());
+        return target.series
+                ? steps.keySet().stream()
+                        .sorted(Comparator.comparingLong(StepCopy::fileNumber))
+                        .toList()
+                : List.copyOf(steps.keySet());
+    }
+
+    /** Returns whether the copy gives each iteration, which the input does not, a group of its own in one file. */
+    public boolean groupsIterations() {
+        return encoding.equals(GROUP_BASED);
+    }
+
+    /** Returns whether arrays of char must become int8. openPMD-api means numbers by them, and in HDF5 they would be text. */
+    public boolean needsCharsAsNumbers() {
+        return target.hdf5;
+    }
+
+    /** Returns what the user should know once all attributes have been copied. */
+    public List<String> warnings(boolean compressedWithoutLoss) {
+        List<String> warnings = new ArrayList<>();
+        if (!inherited.isEmpty()) {
+            warnings.add(
+                    "One BP dataset cannot drop an attribute, so iterations without '" + String.join("', '", inherited)
+                            + "' show that of an earlier one. A name with %T, or HDF5, keeps them apart");
+        }
+        if (compressedWithoutLoss && !target.hdf5) {
+            warnings.add(
+                    "openPMD-api reads this copy only if its ADIOS2 was built with Blosc. Any build reads compressed HDF5");
+        }
+        return warnings;
     }
 
     /** Returns all attributes that one of those steps needs, given its number in the output. */
@@ -131,8 +206,15 @@ public final class OpenPmdCopy {
         }
         describeEncoding(copy);
         if (target.hdf5) {
+            if (!target.series) {
+                addEmptyGroups(copy, arrays, iterations);
+            }
             dropPathsToNothing(copy, arrays);
+            copy.replaceAll((name, attribute) -> withCharsAsNumbers(attribute));
         } else {
+            if (encoding.equals(VARIABLE_BASED)) {
+                noteInherited(copy.keySet(), arrays);
+            }
             addForAdios2(copy, stored, arrays, iterations, outputStep);
         }
         translateBooleans(copy, booleans);
@@ -156,16 +238,58 @@ public final class OpenPmdCopy {
     private void describeEncoding(Map<String, Attribute> copy) {
         if (!encoding.isEmpty()) {
             String format = encoding.equals(FILE_BASED)
-                    ? target.pattern.replaceFirst("\\.[^.%]*$", "")
+                    ? target.name.replaceFirst("\\.[^.%]*$", "")
                     : encoding.equals(VARIABLE_BASED) ? "/data" : "/data/%T/";
             put(copy, Attribute.of("/iterationEncoding", DataType.STRING, encoding));
             put(copy, Attribute.of("/iterationFormat", DataType.STRING, format));
         }
     }
 
+    /** All iterations of one file share its announcements, so each needs those groups. Only an attribute makes an empty one. */
+    private void addEmptyGroups(Map<String, Attribute> copy, Set<String> arrays, List<Iteration> iterations) {
+        NavigableSet<String> names = new TreeSet<>(arrays);
+        names.addAll(copy.keySet());
+        for (String group : announced) {
+            if (group.endsWith("/") && chosen.hasChosenBelow(group)) {
+                for (Iteration iteration : iterations) {
+                    String path = "/data/" + iteration.number() + "/" + group;
+                    if (names.subSet(path, path + Character.MAX_VALUE).isEmpty()) {
+                        put(
+                                copy,
+                                Attribute.of(
+                                        path + "comment", DataType.STRING, "an iteration may leave this group empty"));
+                    }
+                }
+            }
+        }
+    }
+
+    private static Attribute withCharsAsNumbers(Attribute attribute) {
+        if (attribute.type() != DataType.CHAR) {
+            return attribute;
+        }
+        return attribute.isArray()
+                ? Attribute.ofArray(attribute.name(), DataType.INT8, attribute.array(DataType.CHAR))
+                : Attribute.of(attribute.name(), DataType.INT8, attribute.value(DataType.CHAR));
+    }
+
+    /** openPMD-api ignores what is left of a record that has gone, and of a constant that has become an array. */
+    private void noteInherited(Set<String> attributes, Set<String> arrays) {
+        Set<String> owners = new HashSet<>(arrays);
+        attributes.forEach(name -> owners.add(Iteration.parentOf(name)));
+        for (String name : earlier) {
+            if (!attributes.contains(name)
+                    && owners.contains(Iteration.parentOf(name))
+                    && !name.matches("(?s).*(/value|/shape|\\.enum_(names|values))")) {
+                inherited.add(name);
+            }
+        }
+        attributes.stream().filter(name -> name.startsWith("/data/")).forEach(earlier::add);
+    }
+
     /** In HDF5, openPMD-api fails on an iteration that lacks a group which one of these attributes announces. */
     private static void dropPathsToNothing(Map<String, Attribute> copy, Set<String> arrays) {
-        for (String announcement : List.of("/meshesPath", "/particlesPath")) {
+        for (String announcement : ANNOUNCEMENTS) {
             String group = Iteration.text(copy, announcement);
             if (Stream.concat(copy.keySet().stream(), arrays.stream())
                     .noneMatch(name -> Iteration.pathInAny(name).orElse("").startsWith(group))) {

@@ -1,18 +1,17 @@
 package org.jadios.hdf5.write;
 
-import java.util.HashSet;
-import java.util.Set;
-import org.jadios.core.engine.Failures;
+import org.jadios.core.engine.Advice;
 import org.jadios.hdf5.encode.ChunkCompression;
 import org.jadios.hdf5.encode.StoredChunk;
 
 /** Tells the user of one writer, on rank 0, where arrays are not compressed as asked. Each warning is given once. */
 final class CompressionWarnings {
     private final String file;
-    private final Set<String> given = new HashSet<>();
+    private final Advice advice;
 
-    CompressionWarnings(String file) {
+    CompressionWarnings(String file, Advice advice) {
         this.file = file;
+        this.advice = advice;
     }
 
     /** Checks how an array is going to be stored. */
@@ -23,12 +22,14 @@ final class CompressionWarnings {
             return;
         }
         if (used == null || used.compressor().id() != wanted.compressor().id()) {
-            warn(file + ": the dataset of '" + array.name()
-                    + "' was begun with other filters than its operation asks for."
-                    + " New steps are stored without loss, "
-                    + (used == null ? "uncompressed" : "through those filters"));
+            advice.give(
+                    file,
+                    ": the dataset of '" + array.name()
+                            + "' was begun with other filters than its operation asks for."
+                            + " New steps are stored without loss, "
+                            + (used == null ? "uncompressed" : "through those filters"));
         } else if (!array.replacedCodec().isEmpty()) {
-            warn(file + " is compressed with deflate in place of " + array.replacedCodec());
+            advice.give(file, " is compressed with deflate in place of " + array.replacedCodec());
         }
     }
 
@@ -40,16 +41,12 @@ final class CompressionWarnings {
         }
         for (StoredChunk chunk : array.chunks()) {
             if (chunk.skippedFilters() != 0) {
-                warn(file + ": chunks of '" + array.plan().name() + "' are stored exactly, because they have holes, or"
-                        + " values such as NaN for which its lossy filter cannot keep the error bound");
+                advice.give(
+                        file,
+                        ": chunks of '" + array.plan().name() + "' are stored exactly, because they have holes, or"
+                                + " values such as NaN for which its lossy filter cannot keep the error bound");
                 return;
             }
-        }
-    }
-
-    private void warn(String message) {
-        if (given.add(message)) {
-            Failures.warn(message);
         }
     }
 }

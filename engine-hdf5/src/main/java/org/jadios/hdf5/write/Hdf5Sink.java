@@ -128,7 +128,7 @@ public final class Hdf5Sink implements StepSink {
         aggregators = settings.strategy() == Settings.Strategy.RELAYED ? findAggregators(request) : everyRank;
         puts = request.newStaging();
         chunks = request.newStaging();
-        warnings = new CompressionWarnings(request.name());
+        warnings = new CompressionWarnings(request.name(), request.advice());
         try {
             keptSteps = comm.size() == 1
                     ? openOnRoot()

@@ -40,6 +40,11 @@ final class ConversionPlan {
     /** Whether an HDF5 output is in the Plain layout, in which each name is in one step. */
     private final boolean keepsPaths;
 
+    /** Whether the output keeps its steps so far apart that a variable can have another type in each. */
+    private final boolean typesMayChange;
+
+    private final Set<String> notAlwaysFloat = new HashSet<>();
+
     private final List<StepCopy> steps;
     private final @Nullable OpenPmdCopy openPmd;
     private final NameOptions.Chosen chosen;
@@ -53,8 +58,8 @@ final class ConversionPlan {
     /** For each local value, how many values it has in every step, or {@link #VARYING}. */
     private final Map<String, Long> writers = new HashMap<>();
 
-    /** For each of the output's variables, its name in the input. */
-    private final Map<String, String> sources = new HashMap<>();
+    /** For each of the output's variables, its names in the input. */
+    private final Map<String, Set<String>> sources = new HashMap<>();
 
     private final LossSurvey losses = new LossSurvey();
     private long minimumRanks = 1;
@@ -76,6 +81,7 @@ final class ConversionPlan {
         plain = in.info().layout().equals("Plain");
         boolean joinsFiles = steps.length > 1 && !in.file(steps[0]).equals(input) && !toSeries;
         keepsPaths = openPmd != null || (plain && !joinsFiles);
+        typesMayChange = toSeries || (openPmd != null && openPmd.groupsIterations());
     }
 
     /** The target is null if an openPMD input need not stay one. */
@@ -92,7 +98,7 @@ final class ConversionPlan {
                 target == null
                         ? null
                         : OpenPmdCopy.of(in, steps, chosen, onlyNamed, target).orElse(null),
-                target != null && !target.pattern().isEmpty());
+                target != null && target.series());
         for (long step : steps) {
             chosen.at(in, step).forEach(variable -> plan.add(in, variable, step));
             in.variables(step).stream()
@@ -101,14 +107,16 @@ final class ConversionPlan {
                     .forEach(struct -> plan.structs.add(struct.name()));
         }
         if (plan.openPmd == null) {
-            plan.variables.keySet().forEach(name -> plan.sources.put(name, name));
+            plan.variables.keySet().forEach(name -> plan.sources.put(name, Set.of(name)));
         } else {
             StepVariables listing = new StepVariables();
             for (StepCopy step : plan.steps) {
                 listing.takenBy(in, step).stream()
                         .map(Variable::name)
                         .filter(chosen.variables()::contains)
-                        .forEach(name -> plan.sources.put(step.nameOf(name).orElseThrow(), name));
+                        .forEach(name -> plan.sources
+                                .computeIfAbsent(step.nameOf(name).orElseThrow(), output -> new HashSet<>())
+                                .add(name));
             }
         }
         // Only HDF5 has references, and attributes with zeros. A reader marks the paths as which it shows references.
@@ -133,8 +141,12 @@ final class ConversionPlan {
         });
 
         Variable<?> first = variables.computeIfAbsent(name, key -> variable);
-        if (first.type() != variable.type() || first.kind() != variable.kind()) {
+        if (first.kind() != variable.kind()
+                || (first.type() != variable.type() && (!typesMayChange || variable.kind() == Kind.LOCAL_VALUE))) {
             throw cannotConvert(name, "its type or kind changes at step " + step);
+        }
+        if (!isFloatArray(variable)) {
+            notAlwaysFloat.add(name);
         }
         if (variable.kind().isValue() && variable.type() == DataType.LONG_DOUBLE) {
             ElementBuffer values = new ElementBuffer()
@@ -209,12 +221,20 @@ final class ConversionPlan {
                     || (variable.kind().isValue() && variable.type() == DataType.STRING)
                     || writers.getOrDefault(name, VARYING) == size;
             (staysValue && !valuesWithZeros.contains(name) ? values : arrays).add(name);
-            if (isFloatArray(variable) && !losses.mustStayExact(name)) {
+            if (!notAlwaysFloat.contains(name) && !losses.mustStayExact(name)) {
                 floatArrays.add(name);
             }
         });
         return new CopyInstructions(
-                steps, arrays, floatArrays, values, sources, chosen::hasAttribute, openPmd, keepsPaths);
+                steps,
+                arrays,
+                floatArrays,
+                values,
+                sources,
+                chosen::hasAttribute,
+                openPmd,
+                openPmd != null && openPmd.needsCharsAsNumbers(),
+                keepsPaths);
     }
 
     /** Returns a warning for each unexpected way in which the output will differ from the input. */

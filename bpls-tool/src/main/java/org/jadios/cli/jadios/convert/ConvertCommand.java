@@ -23,6 +23,7 @@ import org.jadios.cli.jadios.common.NameOptions;
 import org.jadios.cli.jadios.common.ProgressBar;
 import org.jadios.cli.jadios.common.StepOptions;
 import org.jadios.cli.jadios.common.Terminal;
+import org.jadios.cli.openpmd.OpenPmdCopy;
 import org.jadios.mpi.Mpi;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -210,6 +211,10 @@ public final class ConvertCommand implements Callable<Integer> {
 
     private void report(ConversionPlan plan, CopyInstructions instructions) {
         plan.warnings(instructions).forEach(terminal::warn);
+        OpenPmdCopy openPmd = instructions.openPmd();
+        if (openPmd != null) {
+            openPmd.warnings(target.compresses() && !target.isLossy()).forEach(terminal::warn);
+        }
         plan.lossWarnings(target.lossyArrays(instructions)).forEach(terminal::warn);
         int variables = instructions.arrays().size() + instructions.values().size();
         terminal.println("Wrote " + output + ": " + DisplayText.counted(variables, "variable") + " in "

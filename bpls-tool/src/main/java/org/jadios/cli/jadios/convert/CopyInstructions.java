@@ -1,5 +1,7 @@
 package org.jadios.cli.jadios.convert;
 
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,9 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param arrays the variables that are written as arrays
  * @param floatArrays those of them that are arrays of float or double in the input too, and may be compressed with loss
  * @param values the variables that are written as values
- * @param sources for each of the output's variables, its name in the input
+ * @param sources for each of the output's variables, its names in the input: several if it gathers the groups of openPMD's iterations
  * @param attributes the attributes that this rank defines
  * @param openPmd on rank 0, what gives the attributes instead if the input is openPMD
+ * @param charsAsNumbers whether arrays of char are written as int8
  * @param plain whether an HDF5 output keeps the datasets at their paths
  */
 record CopyInstructions(
@@ -33,9 +36,10 @@ record CopyInstructions(
         Set<String> arrays,
         Set<String> floatArrays,
         Set<String> values,
-        Map<String, String> sources,
+        Map<String, Set<String>> sources,
         Predicate<String> attributes,
         @Nullable OpenPmdCopy openPmd,
+        boolean charsAsNumbers,
         boolean plain) {
     /** Stands for an empty output step, which stores the attributes of an input that has no steps. */
     static final long NO_STEP = -1;
@@ -43,7 +47,14 @@ record CopyInstructions(
     /** Returns the names that some of the input's variables have in any step of the output. */
     Set<String> outputNames(Set<String> variables) {
         return sources.keySet().stream()
-                .filter(name -> variables.contains(sources.get(name)))
+                .filter(name -> sources.get(name).stream().anyMatch(variables::contains))
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns those of the {@link #outputNames} that no other variable has in any step. */
+    Set<String> outputNamesOfOnly(Set<String> variables) {
+        return sources.keySet().stream()
+                .filter(name -> variables.containsAll(sources.get(name)))
                 .collect(Collectors.toSet());
     }
 
@@ -64,16 +75,25 @@ record CopyInstructions(
         comm.broadcast(DataType.STRING, arrays.toArray(String[]::new), 0);
         comm.broadcast(DataType.STRING, floatArrays.toArray(String[]::new), 0);
         comm.broadcast(DataType.STRING, values.toArray(String[]::new), 0);
-        comm.broadcast(DataType.STRING, sources.keySet().toArray(String[]::new), 0);
-        comm.broadcast(DataType.STRING, sources.values().toArray(String[]::new), 0);
+        comm.broadcast(
+                DataType.STRING,
+                sources.entrySet().stream()
+                        .flatMap(output ->
+                                output.getValue().stream().flatMap(input -> Stream.of(output.getKey(), input)))
+                        .toArray(String[]::new),
+                0);
+        comm.broadcast(DataType.INT32, new int[] {charsAsNumbers ? 1 : 0}, 0);
         comm.broadcast(DataType.INT32, new int[] {plain ? 1 : 0}, 0);
         return this;
     }
 
-    private static Map<String, String> receiveSources(Communicator comm) {
-        String[] outputs = comm.broadcast(DataType.STRING, null, 0);
-        String[] inputs = comm.broadcast(DataType.STRING, null, 0);
-        return IntStream.range(0, outputs.length).boxed().collect(Collectors.toMap(i -> outputs[i], i -> inputs[i]));
+    private static Map<String, Set<String>> receiveSources(Communicator comm) {
+        String[] pairs = comm.broadcast(DataType.STRING, null, 0);
+        Map<String, Set<String>> sources = new HashMap<>();
+        for (int i = 0; i < pairs.length; i += 2) {
+            sources.computeIfAbsent(pairs[i], output -> new HashSet<>()).add(pairs[i + 1]);
+        }
+        return sources;
     }
 
     static CopyInstructions receive(Communicator comm) {
@@ -90,6 +110,7 @@ record CopyInstructions(
                 receiveSources(comm),
                 name -> false,
                 null,
+                comm.broadcast(DataType.INT32, null, 0)[0] == 1,
                 comm.broadcast(DataType.INT32, null, 0)[0] == 1);
     }
 }

@@ -97,7 +97,7 @@ final class DatasetCopier {
                             && instructions.arrays().contains(variable.name())) {
                         copyStringToArray(variable.name(), step);
                     } else if (instructions.arrays().contains(variable.name())) {
-                        copies.addAll(myShare(copies(variable, step)));
+                        copies.addAll(myShare(copies(variable, step, instructions)));
                     }
                 }
                 progress.begin(i, steps.size(), elements(copies));
@@ -142,7 +142,11 @@ final class DatasetCopier {
     private <V> void copyValue(Variable<?> variable, DataType<?, V> type, long step) {
         String name = outputName(variable.name());
         boolean global = variable.kind() == Kind.GLOBAL_VALUE;
-        values.computeIfAbsent(name, key -> global ? io.defineValue(key, type) : io.defineLocalValue(key, type));
+        Value<?> known = values.get(name);
+        if (known == null || known.type() != type) {
+            io.removeVariable(name);
+            values.put(name, global ? io.defineValue(name, type) : io.defineLocalValue(name, type));
+        }
         Value<V> from = in.value(variable.name(), type);
         if (global && comm.rank() == 0) {
             out.put(io.value(name, type), in.get(from, step));
@@ -163,12 +167,22 @@ final class DatasetCopier {
     }
 
     /** Defines the array for this step, and returns all its blocks in order. */
-    private List<BlockCopy> copies(Variable<?> variable, long step) {
+    private List<BlockCopy> copies(Variable<?> variable, long step, CopyInstructions instructions) {
         boolean global = variable.kind() == Kind.GLOBAL_ARRAY || variable.kind() == Kind.LOCAL_VALUE;
-        Variable<?> to = arrays.computeIfAbsent(
-                outputName(variable.name()),
-                name -> define(
-                        name, copiedType(variable), global ? Shape.globalPerStep() : in.definition(variable, step)));
+        DataType<?, ?> type = variable.type() == DataType.CHAR && instructions.charsAsNumbers()
+                ? DataType.INT8
+                : copiedType(variable);
+        String name = outputName(variable.name());
+        Variable<?> to = arrays.get(name);
+        // The bytes are copied as they are, so a definition from another file of a series would falsify them.
+        if (to == null || to.type() != type || (toSeries && !global)) {
+            to = define(name, type, global ? Shape.globalPerStep() : in.definition(variable, step));
+            arrays.put(name, to);
+        }
+        return copies(variable, step, to, global);
+    }
+
+    private List<BlockCopy> copies(Variable<?> variable, long step, Variable<?> to, boolean global) {
         if (global) {
             out.setShape(to, in.shape(variable, step));
         }

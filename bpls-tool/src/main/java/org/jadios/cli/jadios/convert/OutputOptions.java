@@ -119,7 +119,7 @@ final class OutputOptions {
                 .orElse(lower.matches(".*\\.nc4?") ? "NetCDF" : "Plain");
         return hdf5 && !layout.equalsIgnoreCase("Plain")
                 ? null
-                : new OpenPmdCopy.Target(hdf5, SeriesNames.isPattern(output) ? name : "");
+                : new OpenPmdCopy.Target(name, hdf5, SeriesNames.isPattern(output));
     }
 
     /** Opens an output that shows each step as it is written. A series loses all its old files with the first. */
@@ -190,7 +190,7 @@ final class OutputOptions {
         parameters.forEach(io::setParameter);
         if (isLossy()) {
             instructions
-                    .outputNames(lossyArrays(instructions))
+                    .outputNamesOfOnly(lossyArrays(instructions))
                     .forEach(name -> io.addOperation(name, "zfp", zfpMode()));
         } else if (codec != null) {
             Map<String, String> settings = new HashMap<>();
