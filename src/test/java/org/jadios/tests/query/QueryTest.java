@@ -157,6 +157,7 @@ class QueryTest {
         List<IntToDoubleFunction> fields = List.of(
                 i -> 1e9 + 1e-3 * random.nextGaussian(),
                 i -> i % 16_384 == 0 ? 1e12 : random.nextDouble(),
+                i -> i == 0 ? 0 : 1e9 + 0.1,
                 i -> 1e-200 * (7 + random.nextGaussian()),
                 i -> (i < 16_000 ? 1.7e308 : -1.7e308) * random.nextDouble(0.9, 1),
                 i -> i % 1000 == 999 ? Double.NaN : -1e15 + i % 2,

@@ -9,7 +9,15 @@ import java.util.Arrays;
  * are copied out, and added to rows of partial results. That also has no branch for noisy data to mislead.
  */
 final class LaneSums {
-    private static final int LANES = 256;
+    /**
+     * The JIT's loops take 64 elements at a time, after up to 8 single ones, and what is left singly again. With 14 more than a
+     * multiple of that, few are left, and rows that lie behind each other, with their headers, are aligned alike. 256 lanes take
+     * half as long again.
+     */
+    private static final int LANES = 6 * 64 + 14;
+
+    /** If the mean accounts for more of the squares than this, the deviation would lose over two digits. */
+    private static final double MOST_OFFSET = 0.99;
 
     private final double[] row = new double[LANES];
     private final double[] nextRow = new double[LANES];
@@ -38,6 +46,16 @@ final class LaneSums {
     void take(double[] values, int from, int to) {
         double first = values[from];
         origin = isNear(first, values[(from + to) >>> 1]) && isNear(first, values[to - 1]) ? first : 0;
+        sumUp(values, from, to);
+        double offset = sum / (to - from);
+        if (offset * sum > MOST_OFFSET * squares) {
+            origin += offset;
+            sumUp(values, from, to);
+        }
+    }
+
+    private void sumUp(double[] values, int from, int to) {
+        double first = values[from];
         sum = 0;
         squares = 0;
         min = first;
@@ -63,8 +81,8 @@ final class LaneSums {
     }
 
     /**
-     * Two elements that are not near show a spread beside which the mean is not large. Zero is then the better origin: it rounds
-     * no element, so a mean near zero keeps its digits.
+     * Two elements that are not near suggest a spread beside which the mean is not large. Zero is then the better origin: it
+     * rounds no element, so a mean near zero keeps its digits.
      */
     private static boolean isNear(double first, double other) {
         return Math.abs(other - first) < Math.abs(first) / 2;

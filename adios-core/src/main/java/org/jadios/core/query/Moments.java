@@ -9,13 +9,12 @@ import org.jadios.core.kernel.ElementArray;
 /**
  * Collects the {@link Statistics} of some elements. Used by one thread at a time.
  *
- * <p>A short stretch is summed as differences from an origin near its elements, so a large mean costs no digits, and an outlier
- * that misplaces the origin no more than the stretch's length does. Stretches are joined by the pairwise rule of Chan, Golub and
- * LeVeque. The mean is kept in two doubles and the deviation is never squared, so neither 64-bit integers nor values near
- * the ends of the range lose precision.
+ * <p>A short stretch is summed as differences from an origin near its elements, so a large mean costs no digits. Stretches
+ * are joined by the pairwise rule of Chan, Golub and LeVeque. The mean is kept in two doubles and the deviation is never squared,
+ * so neither 64-bit integers nor values near the ends of the range lose precision.
  */
 final class Moments {
-    private static final int STRETCH = 16_384;
+    private static final int STRETCH = 32_768;
 
     /** A smaller sum of squares may have lost digits to underflow. */
     private static final double LEAST_SQUARES = 1e-280;
@@ -48,38 +47,43 @@ final class Moments {
     void add(double[] values, int count, LaneSums lanes) {
         for (int from = 0; from < count; from += STRETCH) {
             int to = Math.min(count, from + STRETCH);
-            lanes.take(values, from, to);
-            if (lanes.squares <= Double.MAX_VALUE && (lanes.squares >= LEAST_SQUARES || lanes.min == lanes.max)) {
-                widen(lanes.min, lanes.max);
-                join(to - from, lanes.origin, lanes.sum / (to - from), deviationOf(lanes, to - from));
-            } else {
+            if (!addOrdinary(values, from, to, lanes)) {
                 addUnusual(values, from, to, lanes);
             }
         }
+    }
+
+    /** Adds a stretch unless it is unusual. The lanes have its sums either way. */
+    private boolean addOrdinary(double[] values, int from, int to, LaneSums lanes) {
+        lanes.take(values, from, to);
+        boolean ordinary =
+                lanes.squares <= Double.MAX_VALUE && (lanes.squares >= LEAST_SQUARES || lanes.min == lanes.max);
+        if (ordinary) {
+            widen(lanes.min, lanes.max);
+            join(to - from, lanes.origin, lanes.sum / (to - from), deviationOf(lanes, to - from));
+        }
+        return ordinary;
     }
 
     /** Adds a stretch that has NaN or infinities, or whose squares overflow or underflow. */
     private void addUnusual(double[] values, int from, int to, LaneSums lanes) {
         double[] kept = lanes.scratch(STRETCH);
         int count = 0;
-        double largest = 0;
         for (int i = from; i < to; i++) {
             double value = values[i];
             if (Double.isFinite(value)) {
                 kept[count++] = value;
-                largest = Math.abs(value) > largest ? Math.abs(value) : largest;
             } else if (Double.isNaN(value)) {
                 nans++;
             } else {
                 infinities++;
             }
         }
-        if (count == 0) {
+        if (count == 0 || addOrdinary(kept, 0, count, lanes)) {
             return;
         }
-        lanes.take(kept, 0, count);
         widen(lanes.min, lanes.max);
-        int exponent = Math.getExponent(largest);
+        int exponent = Math.getExponent(Math.max(-lanes.min, lanes.max));
         double scale = Math.scalb(1.0, -exponent);
         for (int i = 0; i < count; i++) {
             kept[i] *= scale;
