@@ -123,8 +123,19 @@ sealed interface Criterion {
             double least = min;
             double greatest = max;
             int flip = inside ? 0 : 1;
-            for (int i = 0; i < count; i++) {
-                mask[i] = (byte) (((values[i] >= least ? 1 : 0) & (values[i] <= greatest ? 1 : 0)) ^ flip);
+            // Most ranges are open at one end, and one comparison is nearly twice as fast as two.
+            if (greatest == Double.POSITIVE_INFINITY) {
+                for (int i = 0; i < count; i++) {
+                    mask[i] = (byte) ((values[i] >= least ? 1 : 0) ^ flip);
+                }
+            } else if (least == Double.NEGATIVE_INFINITY) {
+                for (int i = 0; i < count; i++) {
+                    mask[i] = (byte) ((values[i] <= greatest ? 1 : 0) ^ flip);
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
+                    mask[i] = (byte) (((values[i] >= least ? 1 : 0) & (values[i] <= greatest ? 1 : 0)) ^ flip);
+                }
             }
         }
     }

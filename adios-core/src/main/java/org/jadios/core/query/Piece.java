@@ -1,6 +1,9 @@
 package org.jadios.core.query;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one small cell after another into the same buffers, and finds its matches. Used by one thread at a time. */
 final class Piece {
     private static final int MOST_ENTRIES = 1 << 30;
+    private static final VarHandle MASK_WORDS =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     /**
      * Buffers that finished queries have left. A query that skips most blocks would otherwise spend longer on fresh memory than
@@ -82,7 +87,11 @@ final class Piece {
 
     private static int count(byte[] mask, int count) {
         int found = 0;
-        for (int i = 0; i < count; i++) {
+        int words = count / Long.BYTES;
+        for (int word = 0; word < words; word++) {
+            found += Long.bitCount((long) MASK_WORDS.get(mask, word * Long.BYTES));
+        }
+        for (int i = words * Long.BYTES; i < count; i++) {
             found += mask[i];
         }
         return found;
