@@ -46,10 +46,8 @@ final class SeriesFollower {
         boolean died = locked && watch.hasDied();
         List<SeriesFile> listed = series.listUnlessMoving(notice -> {}).orElse(null);
         if (listed == null) {
-            return watch.liveToken().isEmpty()
-                            && series.listUnlessMoving(notice -> {}).isEmpty()
-                    ? Writer.DIED
-                    : Writer.RUNNING;
+            boolean abandoned = died || !series.lockFile().exists();
+            return abandoned && series.listUnlessMoving(notice -> {}).isEmpty() ? Writer.DIED : Writer.RUNNING;
         }
         long last = taken.isEmpty() ? -1 : taken.get(taken.size() - 1).number();
         if (!listed.isEmpty() && listed.get(listed.size() - 1).number() < last) {

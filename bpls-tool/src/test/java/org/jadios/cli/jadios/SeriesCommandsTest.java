@@ -18,6 +18,7 @@ import org.jadios.ReadEngine;
 import org.jadios.Shape;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.cli.data.SeriesNames;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,6 +105,26 @@ class SeriesCommandsTest {
         assertThat(finding("repair", copy)).contains("1 step kept", "move the old files");
         ok("repair", copy, "--yes");
         assertThat(ok("dump", copy, "-v", "T")).contains("-5");
+    }
+
+    @Test
+    void xdmfGivesEachFileItsOwnLayoutAndNumber() {
+        ok("convert", dir.resolve("d_40.h5"), dir.resolve("d_41.h5"), "-W", "Layout=Steps");
+        ok("xdmf", series, "-v", "T");
+        assertThat(dir.resolve("d.xdmf"))
+                .content()
+                .containsSubsequence(
+                        "\"40.0\"", "d_40.h5:/T", "\"41.0\"", "d_41.h5:/Step0/T", "\"300.0\"", "d_300.h5:/T");
+    }
+
+    @Test
+    void theToolAndTheLibraryAgreeOnWhatIsAPattern() {
+        for (String name : List.of("%T", "a%0T", "b%06T", "c%006T", "d%0006T", "e%6T", "f%Tungsten", "g%T_", "i%t")) {
+            Path output = dir.resolve(name + ".bp");
+            boolean pattern = SeriesNames.isPattern(output);
+            ok("convert", dir.resolve("d_5.h5"), output);
+            assertThat(Files.exists(output)).as(name).isNotEqualTo(pattern);
+        }
     }
 
     @Test

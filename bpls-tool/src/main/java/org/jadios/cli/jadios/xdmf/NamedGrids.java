@@ -119,7 +119,7 @@ final class NamedGrids {
                     .mapToDouble(
                             variable -> in.getUnpacked(variable, Selection.all().atStep(step))[0])
                     .findFirst();
-            return List.of(new Frame(step, time, grids(0)));
+            return List.of(new Frame(in.fileNumber(step), time, grids(0)));
         }
         double[] times =
                 in.getUnpacked(arrays.variable(timeName), Selection.all().atStep(step));

@@ -34,7 +34,9 @@ final class StepArrays {
     private final NavigableMap<String, StoredArray> arrays = new TreeMap<>();
     private final Set<String> dimensions;
 
-    StepArrays(ReadEngine in, long step, Predicate<String> chosen, Warnings warnings) throws IOException {
+    /** The layout is that of the file which holds the step. */
+    StepArrays(ReadEngine in, long step, String layout, Predicate<String> chosen, Warnings warnings)
+            throws IOException {
         this.in = in;
         this.step = step;
         this.warnings = warnings;
@@ -56,7 +58,6 @@ final class StepArrays {
         Path file = in.file(step).toRealPath();
         long stepInFile = series ? 0 : step;
         long stepsInFile = series ? 1 : in.stepCount();
-        String layout = in.info().layout();
         variables.forEach((name, variable) -> {
             List<Long> shape = Arrays.stream(in.shape(variable, step)).boxed().toList();
             String dataset =

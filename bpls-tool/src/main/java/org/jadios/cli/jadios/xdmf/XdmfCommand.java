@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
+import org.jadios.DatasetInfo;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
 import org.jadios.UsageException;
@@ -90,14 +91,29 @@ public final class XdmfCommand implements Callable<Integer> {
             throw new UsageException("XDMF refers to steps as they are stored, so use --steps in place of SelectSteps");
         }
         try (ReadEngine in = source.open(dataset)) {
-            if (!in.info().format().equals("HDF5")) {
-                throw new UsageException(
-                        "XDMF refers to HDF5 files, but %s is %s. Copy it first: jadios convert %s OUTPUT.h5"
-                                .formatted(dataset, in.info().format(), dataset));
-            }
+            checkHdf5(in.info());
             write(frames(in));
         }
         return JadiosExitCode.OK;
+    }
+
+    private static void checkHdf5(DatasetInfo info) {
+        if (!info.format().equals("HDF5")) {
+            throw new UsageException(
+                    "XDMF refers to HDF5 files, but %s is %s. Copy it first: jadios convert %s OUTPUT.h5"
+                            .formatted(info.path(), info.format(), info.path()));
+        }
+    }
+
+    /** A series tells the layout of its last file, and the others can differ. */
+    private String layoutOf(ReadEngine in, long step) {
+        if (in.file(step).equals(in.info().path())) {
+            return in.info().layout();
+        }
+        try (ReadEngine file = source.open(in.file(step))) {
+            checkHdf5(file.info());
+            return file.info().layout();
+        }
     }
 
     private void write(List<Frame> frames) throws IOException, XMLStreamException {
@@ -141,7 +157,7 @@ public final class XdmfCommand implements Callable<Integer> {
         String timeName = StepArrays.relative(Objects.requireNonNullElse(time, "time"));
         List<Frame> frames = new ArrayList<>();
         for (long step : chosenSteps) {
-            StepArrays arrays = new StepArrays(in, step, chosen, warnings);
+            StepArrays arrays = new StepArrays(in, step, layoutOf(in, step), chosen, warnings);
             List<Iteration> iterations = Iteration.of(in, step);
             if (iterations.isEmpty()) {
                 NamedGrids grids = new NamedGrids(in, step, arrays, chosen, given, timeName, warnings);
