@@ -46,15 +46,17 @@ record CopyInstructions(
 
     /** Returns the names that some of the input's variables have in any step of the output. */
     Set<String> outputNames(Set<String> variables) {
-        return sources.keySet().stream()
-                .filter(name -> sources.get(name).stream().anyMatch(variables::contains))
+        return sources.entrySet().stream()
+                .filter(output -> output.getValue().stream().anyMatch(variables::contains))
+                .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
 
     /** Returns those of the {@link #outputNames} that no other variable has in any step. */
     Set<String> outputNamesOfOnly(Set<String> variables) {
-        return sources.keySet().stream()
-                .filter(name -> variables.containsAll(sources.get(name)))
+        return sources.entrySet().stream()
+                .filter(output -> variables.containsAll(output.getValue()))
+                .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
 
