@@ -4,9 +4,10 @@ import sys
 import h5py
 import numpy as np
 
-with h5py.File(sys.argv[1] + "/ragged.h5", "w") as out:
+with h5py.File(sys.argv[1] + "/filtered.h5", "w") as out:
     out["x"] = np.arange(3.0)
-    out.create_dataset("ragged", (2,), h5py.vlen_dtype("i4"))[0] = [1, 2]
+    odd = out.create_dataset("odd", (2,), "i4", chunks=(2,), compression=40000, allow_unknown_filter=True)
+    odd.id.write_direct_chunk((0,), b"12345")
 
 with h5py.File(sys.argv[1] + "/third.h5", "w") as out:
     out["third"] = np.longdouble(1) / 3

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import org.jadios.Adios;
 import org.jadios.Box;
 import org.jadios.DamagedException;
+import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
@@ -81,6 +82,7 @@ class ChecksumsTest {
                 "h5.attrs['note'] = 'good'; h5['Step1/mean'] = 2.5; h5['Step1/mask'] = [1, 0];"
                         + " h5['Step1/field'].attrs['seen'] = 1");
         assertThat(Steps.io("").verify(file).damage()).isEmpty();
+        assertThat(Adios.read(file, "mask", DataType.INT64)).containsExactly(1, 0);
         try (ReadEngine in = Adios.open(file)) {
             assertThat(in.attributes(1)).containsOnlyKeys("note", "field/seen", "field/unit", "phase");
             assertThat(in.get(in.value("mean", FLOAT64), 1)).isEqualTo(2.5);

@@ -146,6 +146,9 @@ class CostTest {
         private static final int RANKS = 64;
         private static final int HEARTBEATS = 1;
 
+        /** One each loads the classes of the first write, open and get. */
+        private static final int PRELOADERS = 3;
+
         private ManyRanks() {}
 
         public static void main(String[] args) {
@@ -164,7 +167,7 @@ class CostTest {
                     }
                     comm.barrier();
                     if (comm.rank() == 0) {
-                        System.out.println(THREADS.getTotalStartedThreadCount() - before - RANKS - HEARTBEATS);
+                        System.out.println(THREADS.getTotalStartedThreadCount() - before - RANKS - HEARTBEATS - PRELOADERS);
                     }
                     comm.barrier();
                 }

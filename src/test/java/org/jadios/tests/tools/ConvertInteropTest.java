@@ -63,14 +63,14 @@ class ConvertInteropTest {
     @Test
     void saysWhatItCannotCopy() {
         Processes.python("write_awkward.py", dir);
-        Path ragged = dir.resolve("ragged.h5");
+        Path filtered = dir.resolve("filtered.h5");
         Path out = dir.resolve("out.bp");
-        assertThat(error("convert", ragged, out)).contains("'/ragged'", "--exclude");
-        assertThat(error("diff", ragged, ragged)).contains("'/ragged'");
-        assertThat(error("dump", ragged)).contains("'/ragged'");
+        assertThat(error("convert", filtered, out)).contains("'/odd'", "--exclude");
+        assertThat(error("diff", filtered, filtered)).contains("'/odd'");
+        assertThat(error("dump", filtered)).contains("'/odd'");
         assertThat(out).doesNotExist();
-        ok("convert", ragged, out, "-x", "ragged");
-        assertThat(ok("diff", ragged, out, "-x", "ragged")).isEmpty();
+        ok("convert", filtered, out, "-x", "odd");
+        assertThat(ok("diff", filtered, out, "-x", "odd")).isEmpty();
 
         assertThat(ok("export", out, "x", "--bare")).isEqualTo("0.0\n1.0\n2.0\n");
 

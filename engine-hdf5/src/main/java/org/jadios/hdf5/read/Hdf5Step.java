@@ -92,12 +92,9 @@ final class Hdf5Step implements StoredStep {
             if (!member.dataset().file().route().isEmpty()) {
                 continue;
             }
-            boolean readable = member.spec().unreadable() == null;
             if (member.info() != null || member.headerChecksummed()) {
-                boolean complete = readable
-                        && (member.info() != null || member.spec().kind().isValue());
-                own += complete ? StepMark.digest(decoder.decode(member)) : 1;
-            } else if (readable && member.spec().kind().isValue()) {
+                own += hasDigest(member) ? StepMark.digest(decoder.decode(member)) : 1;
+            } else if (hasDigest(member)) {
                 // Another program added this value, or it is ours after h5repack copied it.
                 doubtful += StepMark.digest(decoder.decode(member));
             }
@@ -108,6 +105,12 @@ final class Hdf5Step implements StoredStep {
                     root.file().path());
         }
         allVerified = true;
+    }
+
+    /** An array has none without a block table, which is so if another program added it. */
+    private static boolean hasDigest(VariableDataset member) {
+        return member.spec().unreadable() == null
+                && (member.info() != null || member.spec().kind().isValue());
     }
 
     GroupTree tree() {
@@ -203,7 +206,7 @@ final class Hdf5Step implements StoredStep {
             return Hdf5VariableDecoder.unreadable(Objects.requireNonNull(spec(name)));
         }
         StoredVariable variable = decoder.decode(member);
-        if (verify && mark != null && !allVerified && (member.spec().unreadable() != null || !mark.lists(variable))) {
+        if (verify && mark != null && !allVerified && !(hasDigest(member) && mark.lists(variable))) {
             verifyAll();
         }
         return variable;

@@ -15,7 +15,6 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.xml.stream.XMLStreamException;
 import org.jadios.DatasetInfo;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
@@ -86,7 +85,7 @@ public final class XdmfCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, XMLStreamException {
+    public Integer call() throws IOException {
         if (source.renumbersSteps()) {
             throw new UsageException("XDMF refers to steps as they are stored, so use --steps in place of SelectSteps");
         }
@@ -116,7 +115,7 @@ public final class XdmfCommand implements Callable<Integer> {
         }
     }
 
-    private void write(List<Frame> frames) throws IOException, XMLStreamException {
+    private void write(List<Frame> frames) throws IOException {
         warnings.lines().forEach(terminal::warn);
         if (frames.isEmpty()) {
             throw new NotFoundException("There are no fields or particles in " + dataset);
@@ -129,7 +128,7 @@ public final class XdmfCommand implements Callable<Integer> {
             Path folder =
                     Objects.requireNonNull(InputProtection.realPathOf(file).getParent());
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary.path()))) {
-                new XdmfWriter(out, folder).write(frames, times(frames));
+                XdmfWriter.write(out, folder, frames, times(frames));
             }
             temporary.publish();
         }

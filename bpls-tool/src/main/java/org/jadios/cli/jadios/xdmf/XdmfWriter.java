@@ -1,5 +1,6 @@
 package org.jadios.cli.jadios.xdmf;
 
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,10 +30,19 @@ final class XdmfWriter {
     private final Path folder;
     private int depth;
 
-    /** Creates a writer whose references to HDF5 files start at the given folder. */
-    XdmfWriter(OutputStream out, Path folder) throws XMLStreamException {
+    private XdmfWriter(OutputStream out, Path folder) throws XMLStreamException {
         this.xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out, "UTF-8");
         this.folder = folder;
+    }
+
+    /** Writes a document whose references to HDF5 files start at the given folder. */
+    static void write(OutputStream out, Path folder, List<Frame> frames, double[] times) throws IOException {
+        // The other commands run without the module java.xml, so its exception stays in this class.
+        try {
+            new XdmfWriter(out, folder).write(frames, times);
+        } catch (XMLStreamException e) {
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     /** Returns whether XDMF can refer to a file or dataset. A colon would end the file's name, and nothing escapes it. */
@@ -41,7 +51,7 @@ final class XdmfWriter {
                 && path.codePoints().noneMatch(c -> c == ':' || c == '|' || c < ' ' || c == 0xfffe || c == 0xffff);
     }
 
-    void write(List<Frame> frames, double[] times) throws XMLStreamException {
+    private void write(List<Frame> frames, double[] times) throws XMLStreamException {
         // Many of ParaView's views, such as volume rendering, work better on a grid that is not in a collection.
         boolean oneGrid = frames.stream()
                         .flatMap(frame -> frame.grids().stream())
