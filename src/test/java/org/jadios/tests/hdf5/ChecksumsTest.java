@@ -54,6 +54,8 @@ class ChecksumsTest {
                             "offset",
                             "edited by another program",
                             "VerifyChecksums=Off");
+            // The stored min/max would rule the new value out.
+            assertThatThrownBy(() -> in.query().where("field == -5").count()).isInstanceOf(DamagedException.class);
             assertThat(in.get(field, Selection.block(0).atStep(1))).startsWith(1e7);
             Steps.check(in, 2);
         }

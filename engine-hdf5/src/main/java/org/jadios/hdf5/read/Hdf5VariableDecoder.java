@@ -138,6 +138,7 @@ final class Hdf5VariableDecoder {
                 blocks,
                 extents,
                 StoredArray.of(member.path(), dataset, location, checks.covering(dataset)),
+                file,
                 verify);
     }
 
@@ -148,6 +149,7 @@ final class Hdf5VariableDecoder {
             BlockTable blocks,
             long[] extents,
             StoredArray stored,
+            Hdf5File file,
             boolean verify) {
         boolean local = spec.kind() == Kind.LOCAL_ARRAY;
         long[] shape = local ? NONE : extents;
@@ -163,9 +165,8 @@ final class Hdf5VariableDecoder {
             throw mismatch(extents);
         }
         ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.grid();
-        // Other programs edit HDF5 files in place, and only checksums show that the min/max are still those of the
-        // elements.
-        BlockTable vouched = stored.checks().hasChecksums()
+        // Other programs edit HDF5 files in place, which erases the stamp and leaves the min/max as they were.
+        BlockTable vouched = stored.checks().hasChecksums() && file.stamp() != null
                 ? blocks
                 : new BlockTable(blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), blocks.minMax());
         return new StoredVariable(

@@ -159,6 +159,7 @@ final class JournalDecoder {
                     variable.blocks(),
                     variable.extents(),
                     stored,
+                    file,
                     verify);
         });
     }
