@@ -156,6 +156,8 @@
         <version>3.5.1</version>
         <configuration>
           <archive>
+            <!-- Inflating classes would slow a new process's first open by a tenth. -->
+            <compress>false</compress>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>

@@ -13,27 +13,46 @@ public final class RowOrder {
         this.width = width;
         this.keys = keys;
         order = new int[rows];
-        scratch = new int[rows / 2];
+        scratch = new int[rows];
     }
 
     /** Returns the row numbers in the rising order of each row's first {@code keys} numbers. Equal rows keep their order. */
     public static int[] of(long[] table, int rows, int width, int keys) {
         RowOrder sorter = new RowOrder(table, rows, width, keys);
-        if (rows > 0) {
-            sorter.sort(0, rows);
-        }
+        sorter.sort();
         return sorter.order;
     }
 
-    /** A merge sort, which takes linear time for rows that are in order already. */
-    private void sort(int from, int to) {
-        if (to - from == 1) {
-            order[from] = from;
-            return;
+    /** Merges the runs of rows that are in order already. It does not recurse, which would keep the JIT busy for long. */
+    private void sort() {
+        int[] ends = new int[order.length];
+        int runs = 0;
+        for (int from = 0; from < order.length; from = ends[runs++]) {
+            ends[runs] = takeRun(from);
         }
-        int middle = from + (to - from) / 2;
-        sort(from, middle);
-        sort(middle, to);
+        for (; runs > 1; runs = (runs + 1) / 2) {
+            for (int run = 0, from = 0; run < runs; run += 2) {
+                int to = ends[Math.min(run + 1, runs - 1)];
+                if (run + 1 < runs) {
+                    merge(from, ends[run], to);
+                }
+                ends[run / 2] = to;
+                from = to;
+            }
+        }
+    }
+
+    /** Numbers the rows from the given one on, as far as they are in order, and returns the row after those. */
+    private int takeRun(int from) {
+        int row = from;
+        do {
+            order[row] = row;
+            row++;
+        } while (row < order.length && !isBefore(row, row - 1));
+        return row;
+    }
+
+    private void merge(int from, int middle, int to) {
         if (!isBefore(order[middle], order[middle - 1])) {
             return;
         }
