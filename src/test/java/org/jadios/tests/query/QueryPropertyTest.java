@@ -145,7 +145,9 @@ class QueryPropertyTest {
         try (ReadEngine in = Adios.open(
                 Tools.root().resolve("src/test/resources/releases/1.0.0").resolve(name))) {
             assertThat(in.blocks(in.variable("field/plain", DataType.FLOAT64), 0))
-                    .allMatch(block -> block.isMinMaxExact() && block.mayHaveNaN());
+                    .allMatch(Block::mayHaveNaN)
+                    // Its HDF5 files do not show whether another program has edited them.
+                    .allMatch(block -> block.isMinMaxExact() == name.endsWith(".bp"));
             Random random = new Random(1);
             for (String variable : List.of("field/plain", "joined", "local", "growing", "rank", "time")) {
                 PlainScan scan = new PlainScan(in, variable);

@@ -1,8 +1,10 @@
 package org.jadios.storage;
 
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
+import org.jadios.UnsupportedException;
 
 /** Finds the {@link Storage} that serves a user's path, among those on the class path. */
 final class StorageRegistry {
@@ -18,6 +20,18 @@ final class StorageRegistry {
                 }
             }
         }
+        if (isUrl(path)) {
+            throw new UnsupportedException("%s is a URL, and jadios opens only files: copy the dataset, or mount its storage"
+                    .formatted(path.getName(0) + "//..."));
+        }
         return new FileSystemPath(path);
+    }
+
+    /** {@code Path.of("s3://runs/a.bp")} is a relative path, into a folder {@code s3:} that nobody means to create. */
+    private static boolean isUrl(Path path) {
+        return !path.isAbsolute()
+                && path.getNameCount() > 1
+                && path.getName(0).toString().endsWith(":")
+                && !Files.isDirectory(path.getName(0));
     }
 }

@@ -2,6 +2,7 @@ package org.jadios.bp.bp5.layout;
 
 import java.util.List;
 import org.jadios.NotFoundException;
+import org.jadios.UnsupportedException;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.StoragePath;
@@ -61,6 +62,13 @@ public record Bp5Folder(StoragePath path) {
                             index().readStart(IndexHeader.SIZE), formats().exists());
         } catch (NotFoundException removedMeanwhile) {
             return false;
+        }
+    }
+
+    /** Fails if ADIOS2 has sent the data files to S3, and left only the metadata here. */
+    public void checkHoldsItsData() {
+        if (path.resolve("s3.json").exists() && !subfile(0).exists()) {
+            throw new UnsupportedException("its s3.json says that the data files are on S3, which jadios does not reach");
         }
     }
 

@@ -112,6 +112,9 @@ public final class Bp5Data implements DataSource {
         if (file == null || file.number != number) {
             file = dataFiles.get(number);
             if (file == null) {
+                if (dataFiles.isEmpty()) {
+                    folder.checkHoldsItsData();
+                }
                 DataFile created = new DataFile(
                         number,
                         folder.subfile(number),

@@ -29,6 +29,7 @@ final class ExistingDataset implements AutoCloseable {
     private final Bp5Folder folder;
 
     ExistingDataset(Bp5Folder folder) {
+        folder.checkHoldsItsData();
         this.folder = folder;
         metadata = Bp5Metadata.forWriter(folder);
         index = metadata.index();
