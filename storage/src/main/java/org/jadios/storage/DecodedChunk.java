@@ -12,9 +12,11 @@ public final class DecodedChunk implements StoredBytes {
     private final int readAlignment;
     private final ByteOrder order;
     private final Supplier<StoredBytes> decoder;
+    private final boolean keeps;
     private @Nullable StoredBytes decoded;
 
-    private DecodedChunk(long size, int readAlignment, ByteOrder order, Supplier<StoredBytes> decoder) {
+    private DecodedChunk(long size, int readAlignment, ByteOrder order, Supplier<StoredBytes> decoder, boolean keeps) {
+        this.keeps = keeps;
         this.size = size;
         this.readAlignment = readAlignment;
         this.order = order;
@@ -23,15 +25,20 @@ public final class DecodedChunk implements StoredBytes {
 
     /** Returns a chunk of any size, whose decoder takes care of the memory that it needs. */
     public static DecodedChunk of(long size, ByteOrder order, Supplier<StoredBytes> decoder) {
-        return new DecodedChunk(size, 1, order, decoder);
+        return new DecodedChunk(size, 1, order, decoder, true);
     }
 
     /** Returns a chunk that is decoded into one array, and that a get should ask for in one read. */
     public static DecodedChunk ofArray(long size, ByteOrder order, Supplier<byte[]> decoder) {
-        return new DecodedChunk(size, checkedSize(size), order, () -> {
-            byte[] bytes = decoder.get();
-            return (offset, into) -> into.put(bytes, (int) offset, into.remaining());
-        });
+        return new DecodedChunk(
+                size,
+                checkedSize(size),
+                order,
+                () -> {
+                    byte[] bytes = decoder.get();
+                    return (offset, into) -> into.put(bytes, (int) offset, into.remaining());
+                },
+                true);
     }
 
     /** Returns a size as an array's length, unless the heap could not hold it beside its stored and half-decoded forms. */
@@ -47,7 +54,14 @@ public final class DecodedChunk implements StoredBytes {
 
     @Override
     public void read(long offset, ByteBuffer into) {
-        decoded().read(offset, into);
+        (keeps ? decoded() : decoder.get()).read(offset, into);
+    }
+
+    @Override
+    public StoredBytes forOneRead() {
+        // A larger chunk may be asked for in several reads.
+        boolean inOneRead = readAlignment == size && size <= BufferPool.PIECE;
+        return inOneRead ? new DecodedChunk(size, readAlignment, order, decoder, false) : this;
     }
 
     private synchronized StoredBytes decoded() {
@@ -69,6 +83,6 @@ public final class DecodedChunk implements StoredBytes {
 
     @Override
     public long weight() {
-        return size;
+        return keeps ? size : 0;
     }
 }

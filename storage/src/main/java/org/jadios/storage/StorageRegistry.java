@@ -21,8 +21,9 @@ final class StorageRegistry {
             }
         }
         if (isUrl(path)) {
-            throw new UnsupportedException("%s is a URL, and jadios opens only files: copy the dataset, or mount its storage"
-                    .formatted(path.getName(0) + "//..."));
+            throw new UnsupportedException(
+                    "%s is a URL, and jadios opens only files: copy the dataset, or mount its storage"
+                            .formatted(path.getName(0) + "//..."));
         }
         return new FileSystemPath(path);
     }

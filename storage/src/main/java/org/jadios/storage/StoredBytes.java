@@ -25,4 +25,9 @@ public interface StoredBytes {
     default long weight() {
         return 0;
     }
+
+    /** Returns these bytes in a form that keeps nothing of what a read decodes, or else this very object. */
+    default StoredBytes forOneRead() {
+        return this;
+    }
 }

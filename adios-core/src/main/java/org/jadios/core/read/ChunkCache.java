@@ -57,6 +57,16 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
 
     @Override
     public StoredBytes open(StoredVariable variable, long step, long chunk) {
+        return open(variable, step, chunk, false);
+    }
+
+    @Override
+    public StoredBytes openWhole(StoredVariable variable, long step, long chunk) {
+        return open(variable, step, chunk, true);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private StoredBytes open(StoredVariable variable, long step, long chunk, boolean whole) {
         if (variable.content() instanceof StoredVariable.Chunks stored
                 && !stored.compressed()
                 && stored.grid() == null) {
@@ -69,7 +79,13 @@ final class ChunkCache implements ChunkSource, AutoCloseable {
             bytes = inUse.find(key);
         }
         if (bytes == null) {
-            bytes = chunks.add(key, openStored(variable, chunk));
+            StoredBytes opened = openStored(variable, chunk);
+            StoredBytes passing = whole ? opened.forOneRead() : opened;
+            if (passing != opened) {
+                // Keeping thousands of decoded chunks would cost the collector more than decoding them did.
+                return passing;
+            }
+            bytes = chunks.add(key, opened);
         }
         if (inUse != null) {
             inUse.add(key, bytes);

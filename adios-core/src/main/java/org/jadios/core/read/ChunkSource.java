@@ -19,4 +19,9 @@ interface ChunkSource {
 
     /** Fails if the array's step has been dropped since its metadata was read. A rank that reads for others checks for them. */
     default void checkUnchanged(StoredVariable variable) {}
+
+    /** Like {@link #open}, for a get that takes all of the chunk, so that keeping it is unlikely to help. */
+    default StoredBytes openWhole(StoredVariable variable, long step, long chunk) {
+        return open(variable, step, chunk);
+    }
 }

@@ -213,7 +213,7 @@ final class ReadPlanner {
         }
         long size = stride * elementSize;
         if (!fetcher.locate(stored, chunk, size)) {
-            fetcher.use(chunks.open(stored, step, chunk));
+            fetcher.use(elements == stride ? chunks.openWhole(stored, step, chunk) : chunks.open(stored, step, chunk));
         }
         fetcher.add(this, size, source, index, elements, contiguous ? null : walk());
     }

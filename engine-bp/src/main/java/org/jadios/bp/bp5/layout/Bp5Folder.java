@@ -68,7 +68,8 @@ public record Bp5Folder(StoragePath path) {
     /** Fails if ADIOS2 has sent the data files to S3, and left only the metadata here. */
     public void checkHoldsItsData() {
         if (path.resolve("s3.json").exists() && !subfile(0).exists()) {
-            throw new UnsupportedException("its s3.json says that the data files are on S3, which jadios does not reach");
+            throw new UnsupportedException(
+                    "its s3.json says that the data files are on S3, which jadios does not reach");
         }
     }
 
