@@ -72,6 +72,21 @@ class QueueParametersTest {
     }
 
     @Test
+    void aReaderThatOpensTheNameAgainGetsTheNextStreamAndNotTheOldStepsTwice() {
+        StreamEngine slow = stream.open().reader();
+        StreamEngine fast = stream.reader();
+        CompletableFuture<Boolean> closed = stream.write(3).close();
+        assertThat(stream.rest(fast)).containsExactly(0L, 1L, 2L);
+        CompletableFuture<StreamEngine> again = inBackground(stream::reader);
+        assertWaits(again);
+
+        assertThat(stream.rest(slow)).containsExactly(0L, 1L, 2L);
+        closed.join();
+        assertThat(stream.open("RendezvousReaderCount=1").write(1).finish(again.join()))
+                .containsExactly(0L);
+    }
+
+    @Test
     void aFullQueueBlocksUntilAStepIsReleased() {
         StreamEngine in = stream.open("QueueLimit=2").reader();
         stream.write(2);

@@ -31,6 +31,7 @@ import org.jadios.Shape;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.ThreadRanks;
+import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.mpi.Mpi;
@@ -41,6 +42,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One side of an SST stream is another process, which is killed at seeded moments, or frozen. Neither side may hang. */
 @Tag("slow")
@@ -53,6 +56,8 @@ class SstFaultsTest {
 
     private static final int FLOODED_STREAMS = 5;
     private static final int FLOODED_STEPS = 20;
+
+    private static final int BULKY_STEPS = 400;
 
     @TempDir
     Path folder;
@@ -135,6 +140,8 @@ class SstFaultsTest {
             Path stream = Path.of(arguments[1]);
             if (arguments[0].equals("flood")) {
                 flood(stream);
+            } else if (arguments[0].equals("lag")) {
+                lag(stream);
             } else if (arguments[0].equals("write")) {
                 write(stream, step -> true);
             } else {
@@ -161,6 +168,20 @@ class SstFaultsTest {
             }
         }
         writers.forEach(WriteEngine::close);
+    }
+
+    /** Starts late, and prints the sum of the values of all steps. */
+    private static void lag(Path stream) {
+        try (StreamEngine in = io(Communicator.self()).openStream(stream)) {
+            idle(TimeUnit.SECONDS.toNanos(2));
+            long sum = 0;
+            while (in.beginStep(PATIENCE) == StepStatus.OK) {
+                for (Variable<?> variable : in.variables()) {
+                    sum += variable.type() == DataType.INT64 ? in.get(in.value(variable.name(), DataType.INT64)) : 0;
+                }
+            }
+            System.out.println(sum);
+        }
     }
 
     private Command victim(String role) {
@@ -340,6 +361,50 @@ class SstFaultsTest {
             }
             readers.forEach(StreamEngine::close);
             writer.await(PATIENCE).checkedOut();
+        }
+    }
+
+    /** The writer has the larger heap. A new variable in each step brings a format that lists all earlier ones again. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void metadataDoesNotPileUpInASlowReader(boolean newVariables) {
+        AdiosIO io = Adios.create().declareIO("bulky");
+        io.setEngine("SST");
+        Value<String> text = io.defineValue("text", DataType.STRING);
+        Value<Long> same = io.defineValue("same", DataType.INT64);
+        try (Command reader = Command.start(Tools.java(Victim.class, "-Xmx128m"), "lag", folder.resolve("run"))) {
+            try (WriteEngine out = io.openWriter(folder.resolve("run"))) {
+                for (long step = 0; step < BULKY_STEPS; step++) {
+                    out.beginStep();
+                    out.put(newVariables ? io.defineValue(step + "n".repeat(600), DataType.INT64) : same, step);
+                    out.put(text, "t".repeat(newVariables ? 1 : 200_000));
+                    out.endStep();
+                }
+            }
+            assertThat(reader.await(PATIENCE).checkedOut()).isEqualTo(BULKY_STEPS * (BULKY_STEPS - 1) / 2 + "\n");
+        }
+    }
+
+    @Test
+    void aCloseThatWaitsLongForItsReaderSaysWhy() {
+        AdiosIO io = io(Communicator.self());
+        io.setParameter("RendezvousReaderCount", "0");
+        io.setParameter("PeerTimeoutSecs", "1");
+        try (Log log = new Log()) {
+            WriteEngine out = io.openWriter(folder.resolve("run"));
+            CompletableFuture<Void> closed;
+            try (StreamEngine in = io.openStream(folder.resolve("run"))) {
+                out.beginStep();
+                out.endStep();
+                closed = CompletableFuture.runAsync(out::close, task -> new Thread(task).start());
+                for (int i = 0; i < 1000 && log.lines().isEmpty(); i++) {
+                    idle(10_000_000);
+                }
+                assertThat(log.lines()).singleElement().asString().contains("the reader at 127.0.0.1", "or close");
+                assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                assertThat(closed).isNotDone();
+            }
+            closed.join();
         }
     }
 

@@ -1,7 +1,11 @@
 package org.jadios.sst.read;
 
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jadios.bp.bp5.record.FfsFormat;
 import org.jadios.bp.bp5.record.FormatId;
 import org.jadios.bp.bp5.record.FormatLookup;
@@ -17,13 +21,47 @@ final class ReceivedFormats implements FormatLookup {
 
     private final Map<FormatId, RecordFormat> received = new HashMap<>();
     private final Map<FormatId, RecordSchema> decoded = new HashMap<>();
+
+    /** For each format of variable records, the last step that has it. The least recently used comes first. */
+    private final Map<FormatId, Long> lastUse = new LinkedHashMap<>(16, 0.75f, true);
+
     private long receivedBytes;
     private long decodedBytes;
 
     synchronized void add(RecordFormat format) {
         if (received.putIfAbsent(format.id(), format) == null) {
-            receivedBytes += format.description().length + FormatId.SIZE;
-            MemoryBudget.ONE_ALLOCATION.admit(receivedBytes, "The list of the writer's variables");
+            receivedBytes += bytesOf(format);
+            MemoryBudget.STAGING.admit(receivedBytes, "The list of the writer's variables");
+        }
+    }
+
+    private static long bytesOf(RecordFormat format) {
+        return format.description().length + FormatId.SIZE;
+    }
+
+    /** Notes which formats the newest step's variable records have. */
+    synchronized void use(long step, List<MetadataBytes> records) {
+        for (MetadataBytes record : records) {
+            FormatId id = FormatId.read(record.buffer(), 0);
+            if (received.containsKey(id)) {
+                lastUse.put(id, step);
+            }
+        }
+    }
+
+    /**
+     * Makes room by dropping formats that only earlier steps had, since each new variable brings a new format that lists all
+     * the others too. They stay while there is room: ADIOS2 does not send one again when another of its ranks comes to it.
+     */
+    synchronized void forgetBefore(long step) {
+        Iterator<Map.Entry<FormatId, Long>> oldestFirst = lastUse.entrySet().iterator();
+        while (receivedBytes > MemoryBudget.METADATA_CACHE.bytes() && oldestFirst.hasNext()) {
+            Map.Entry<FormatId, Long> oldest = oldestFirst.next();
+            if (oldest.getValue() >= step) {
+                return;
+            }
+            receivedBytes -= bytesOf(Objects.requireNonNull(received.remove(oldest.getKey())));
+            oldestFirst.remove();
         }
     }
 

@@ -65,6 +65,7 @@ final class StepInbox {
             throw new DamagedException("the writer announced step %s after step %s".formatted(step.step(), lastStep));
         }
         lastStep = step.step();
+        formats.use(lastStep, step.variables());
         long skipped = latestOnly && !steps.isEmpty() ? remove().number : -1;
         for (MetadataBytes record : step.variables()) {
             bytes += record.size();
@@ -151,6 +152,8 @@ final class StepInbox {
 
     /** Removes the next step, of which there must be one. */
     synchronized Announced take() {
-        return remove();
+        Announced step = remove();
+        formats.forgetBefore(step.number);
+        return step;
     }
 }

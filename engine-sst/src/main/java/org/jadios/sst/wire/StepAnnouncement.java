@@ -11,7 +11,7 @@ import org.jadios.storage.ByteBuilder;
 /**
  * The message that gives a reader one step's metadata, in BP5's records.
  *
- * @param formats those that this reader has not had yet
+ * @param formats those that this reader may lack
  * @param variables one record from each writing rank, or none if the message only says that the step was dropped
  * @param attributes any records of attributes, by rank
  */

@@ -28,7 +28,9 @@ final class AttachedReader {
     /** How many steps it has asked for and not been given. */
     long wantedSteps;
 
-    private final Set<FormatId> sentFormats = new HashSet<>();
+    /** Those of the last step that it was given. It may have forgotten earlier ones. */
+    private List<RecordFormat> sentFormats = List.of();
+
     private @Nullable MetadataBytes sentAttributes;
 
     /** The messages that wait until the reader is ready for them, or null once it is. */
@@ -54,10 +56,11 @@ final class AttachedReader {
     @SuppressWarnings("ReferenceEquality")
     void announce(StepContent step) {
         List<RecordFormat> formats = new ArrayList<>();
-        for (RecordFormat format : step.formats()) {
-            if (sentFormats.add(format.id())) {
-                formats.add(format);
-            }
+        if (step.formats() != sentFormats) {
+            Set<FormatId> known = new HashSet<>();
+            sentFormats.forEach(format -> known.add(format.id()));
+            step.formats().stream().filter(format -> known.add(format.id())).forEach(formats::add);
+            sentFormats = step.formats();
         }
         MetadataBytes attributes = step.attributes();
         boolean changed = attributes != sentAttributes;

@@ -227,7 +227,8 @@ public final class SstSink implements StepSink {
     @Override
     public void drain() {
         if (publisher != null) {
-            publisher.queue().drain();
+            // By then a frozen reader has been given up.
+            publisher.drain(peerTimeout.multipliedBy(2));
         } else if (server.isEmpty()) {
             Objects.requireNonNull(root).endWatch();
         } else {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param variables one record from each rank
  * @param formats those of the records
  * @param attributes a record of all attributes, which is the same object until one changes; null if there are none
+ * @param metadataBytes about what its announcement takes of a reader's memory
  * @param load the share of its memory for queued steps that this one takes, on the rank where that is largest
  */
 record StepContent(
@@ -18,4 +19,5 @@ record StepContent(
         List<MetadataBytes> variables,
         List<RecordFormat> formats,
         @Nullable MetadataBytes attributes,
+        long metadataBytes,
         double load) {}

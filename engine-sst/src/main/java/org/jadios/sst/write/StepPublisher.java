@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.UsageException;
@@ -169,7 +170,8 @@ final class StepPublisher {
         if (newFormats) {
             formats = distinctFormats();
         }
-        queue.add(new StepContent(number, records, formats, attributeRecord, Math.max(load, memory.load(metadata))));
+        queue.add(new StepContent(
+                number, records, formats, attributeRecord, metadata, Math.max(load, memory.load(metadata))));
     }
 
     private List<RecordFormat> distinctFormats() {
@@ -179,6 +181,29 @@ final class StepPublisher {
             distinct.put(AttributeRecord.format().id(), RecordFormat.of(AttributeRecord.format()));
         }
         return List.copyOf(distinct.values());
+    }
+
+    /** Ends the stream, and waits until its readers are done. There is no limit, so a long wait is explained. */
+    void drain(Duration patience) {
+        awaitLaggingReaders(queue::awaitRequests, patience);
+        try {
+            // A reader that sees the end may open the name again for the next stream, and must not join this one twice.
+            file.delete(streamHandle);
+        } catch (AdiosException reportedByClose) {
+            // The readers get their steps first.
+        }
+        queue.end();
+        awaitLaggingReaders(queue::awaitReleases, patience);
+    }
+
+    private void awaitLaggingReaders(Predicate<Duration> wait, Duration patience) {
+        if (!wait.test(patience)) {
+            Failures.warn(
+                    ("%s: the writer's close is still waiting for %s. A reader must read to the end or close. If two"
+                                    + " jobs stream to each other, each must close its reader before its writer")
+                            .formatted(file, String.join(" and ", queue.laggingReaders())));
+            boolean unused = wait.test(ChronoUnit.FOREVER.getDuration());
+        }
     }
 
     /** Removes the contact file. Connections that end from now on are no loss. */

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import org.jadios.core.config.Settings;
 import org.jadios.sst.net.SstParameters;
@@ -24,6 +25,9 @@ import org.jadios.storage.Interrupts;
 final class StepQueue {
     /** Without a {@code QueueLimit}, this keeps the announcements of small steps from filling a slow reader's memory. */
     private static final int MOST_BUSY_STEPS = 4096;
+
+    /** The same for large announcements. The reader's heap may be far smaller than the writer's. */
+    private static final long MOST_BUSY_METADATA = 16 << 20;
 
     /** All of the memory, and what sums of loads lose by rounding. */
     private static final double FULL_LOAD = 1 + 1e-6;
@@ -47,6 +51,7 @@ final class StepQueue {
     private final Deque<AttachedReader> waiting = new ArrayDeque<>();
 
     private int busySteps;
+    private long busyMetadata;
     private double busyLoad;
     private int joined;
     private int nextTurn;
@@ -85,12 +90,7 @@ final class StepQueue {
 
     /** Waits until that many readers have joined, and returns whether they did within the limit. */
     synchronized boolean awaitReaders(int count, Duration limit) {
-        long start = System.nanoTime();
-        long nanos = TimeUnit.NANOSECONDS.convert(limit);
-        for (long left = nanos; joined < count && left > 0; left = nanos - (System.nanoTime() - start)) {
-            await(left);
-        }
-        return joined >= count;
+        return await(() -> joined >= count, limit);
     }
 
     /** Returns whether the next step has to wait for memory. */
@@ -135,7 +135,9 @@ final class StepQueue {
     }
 
     private boolean isFull() {
-        return busySteps > 0 && (limit > 0 ? steps.size() >= limit : busySteps >= MOST_BUSY_STEPS);
+        return limit > 0
+                ? busySteps > 0 && steps.size() >= limit
+                : busySteps >= MOST_BUSY_STEPS || (busySteps > 1 && busyMetadata >= MOST_BUSY_METADATA);
     }
 
     private void give(Kept step, AttachedReader reader) {
@@ -160,6 +162,7 @@ final class StepQueue {
         if (step.holds++ == 0) {
             reserve.remove(step.content.number());
             busySteps++;
+            busyMetadata += step.content.metadataBytes();
             busyLoad += step.content.load();
         }
     }
@@ -169,6 +172,7 @@ final class StepQueue {
             return;
         }
         busySteps--;
+        busyMetadata -= step.content.metadataBytes();
         busyLoad = busySteps == 0 ? 0 : busyLoad - step.content.load();
         if (!keepsFirst || step.content.number() != firstStep) {
             reserve.add(step.content.number());
@@ -181,16 +185,28 @@ final class StepQueue {
         notifyAll();
     }
 
-    /** Tells the readers that no more steps will come, and waits until they have released all. */
-    synchronized void drain() {
-        while (!unassigned.isEmpty()) {
-            await();
-        }
+    /** Waits until no step is left for a reader to ask for, and returns whether that was so within the limit. */
+    synchronized boolean awaitRequests(Duration limit) {
+        return await(unassigned::isEmpty, limit);
+    }
+
+    /** Tells the readers that no more steps will come. */
+    synchronized void end() {
         ended = true;
         readers.forEach(reader -> reader.announceEnd(lastStep));
-        while (busySteps > 0 || !readers.stream().allMatch(AttachedReader::isActive)) {
-            await();
-        }
+    }
+
+    /** Waits until the readers have released all steps, and returns whether they did within the limit. */
+    synchronized boolean awaitReleases(Duration limit) {
+        return await(() -> busySteps == 0 && readers.stream().allMatch(AttachedReader::isActive), limit);
+    }
+
+    /** Names the readers that have yet to release or ask for a step. */
+    synchronized List<String> laggingReaders() {
+        return readers.stream()
+                .filter(reader -> !reader.heldSteps.isEmpty() || !unassigned.isEmpty())
+                .map(reader -> reader.connection.toString())
+                .toList();
     }
 
     /** Admits a reader, which gets the steps that are still kept and all later ones. */
@@ -238,6 +254,15 @@ final class StepQueue {
             letGo(unassigned.remove());
         }
         notifyAll();
+    }
+
+    private boolean await(BooleanSupplier done, Duration limit) {
+        long start = System.nanoTime();
+        long nanos = TimeUnit.NANOSECONDS.convert(limit);
+        for (long left = nanos; !done.getAsBoolean() && left > 0; left = nanos - (System.nanoTime() - start)) {
+            await(left);
+        }
+        return done.getAsBoolean();
     }
 
     private void await() {
