@@ -89,7 +89,14 @@ final class Formats {
             boolean streamed = dataset.nativePath().isPresent()
                     && dataset.resolveSibling(dataset.name() + ".sst").exists();
             return new NotFoundException("there is no such file or folder"
-                    + (streamed ? ", but an SST stream of that name: set the engine SST for the reader too" : ""));
+                    + (streamed
+                            ? ", but an SST stream of that name: set the engine SST for the reader too, or give a command "
+                                    + dataset.name() + ".sst"
+                            : ""));
+        }
+        if (dataset.name().endsWith(".sst") && !dataset.isFolder()) {
+            return new UnsupportedException("it is not a dataset. If it is the contact file of an SST stream, "
+                    + "bpls --follow lists that stream and jadios convert records it");
         }
 
         if (dataset.isFolder() && holdsOnlyADraft(dataset)) {

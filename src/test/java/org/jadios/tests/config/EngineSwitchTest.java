@@ -98,7 +98,9 @@ class EngineSwitchTest {
         WriteEngine out = writing.openWriter(folder.resolve("out"));
         try (out) {
             assertThatThrownBy(() -> reading.openStream(folder.resolve("out")))
-                    .hasMessageContaining("set the engine SST");
+                    .hasMessageContainingAll("set the engine SST", "give a command out.sst");
+            assertThatThrownBy(() -> reading.openReader(folder.resolve("out.sst")))
+                    .hasMessageContaining("bpls --follow");
             reading.setEngine("SST");
             assertThatThrownBy(() -> reading.openStream(folder.resolve("out.sst")))
                     .hasMessageContaining("without the ending");

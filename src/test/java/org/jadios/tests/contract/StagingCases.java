@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.jadios.DataType.INT32;
 
 import java.time.Duration;
+import java.util.function.BiConsumer;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Block;
@@ -84,6 +85,48 @@ class StagingCases extends Cases {
                 assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.END_OF_STREAM);
             }
         }
+    }
+
+    @Case(ranks = 4)
+    void aReadingRankThatLeavesAloneStopsNeitherJob() {
+        for (int leaver = 0; leaver < 3; leaver++) {
+            int rankThatLeaves = leaver;
+            readAgainstAWriterThatWaits((in, job) -> {
+                if (job.rank() != rankThatLeaves) {
+                    refused(AdiosException.class, () -> in.beginStep(PATIENCE), "begin the next step");
+                }
+            });
+        }
+    }
+
+    @Case(ranks = 4)
+    void aReleaseOnOneRankAloneIsRefusedOnAll() {
+        readAgainstAWriterThatWaits((in, job) -> {
+            if (job.rank() == 1) {
+                refused(UsageException.class, in::releaseStep, "collective");
+            } else {
+                refused(UsageException.class, () -> in.beginStep(PATIENCE), "collective");
+            }
+        });
+    }
+
+    /** Rank 0 writes three steps through a queue of one. The others act in the first, and close. */
+    private void readAgainstAWriterThatWaits(BiConsumer<StreamEngine, Communicator> inFirstStep) {
+        try (Communicator job = comm.split(rank == 0 ? 0 : 1, rank)) {
+            io = newIO(job);
+            io.setParameter("QueueLimit", "1");
+            if (rank == 0) {
+                try (WriteEngine out = io.openWriter(path)) {
+                    steps(out, o -> {}, o -> {}, o -> {});
+                }
+            } else {
+                try (StreamEngine in = io.openStream(path)) {
+                    assertThat(in.beginStep(PATIENCE)).isEqualTo(StepStatus.OK);
+                    inFirstStep.accept(in, job);
+                }
+            }
+        }
+        comm.barrier();
     }
 
     @Case(ranks = 3)

@@ -10,6 +10,7 @@ import org.jadios.Reduction;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.RankMessage;
@@ -28,11 +29,16 @@ public final class StagingStream extends CoreReader implements StreamEngine {
     private static final int CLOSED_TAG = 0;
 
     private final Subscription subscription;
+
+    /** Tells rank 0 when the others have closed. It outlives the dataset's communicator, which is its duplicate. */
+    private final Communicator openRanks;
+
     private boolean holdsStep;
     private boolean closed;
 
-    private StagingStream(OpenDataset dataset, Subscription subscription) {
+    private StagingStream(OpenDataset dataset, Subscription subscription, Communicator openRanks) {
         super(dataset);
+        this.openRanks = openRanks;
         this.subscription = subscription;
     }
 
@@ -44,8 +50,8 @@ public final class StagingStream extends CoreReader implements StreamEngine {
         }
         Subscription subscription = staging.subscribe(name, settings, comm);
         try {
-            return new DecodingStream(
-                    new StagingStream(OpenDataset.of(subscription, engine, path, name, settings, comm), subscription));
+            OpenDataset dataset = OpenDataset.of(subscription, engine, path, name, settings, comm.duplicate());
+            return new DecodingStream(new StagingStream(dataset, subscription, comm));
         } catch (RuntimeException | Error e) {
             subscription.close();
             throw e;
@@ -58,7 +64,7 @@ public final class StagingStream extends CoreReader implements StreamEngine {
         Communicator comm = dataset.comm();
         dataset.lookup().moveTo(-1);
         try {
-            if (release()) {
+            if (release(true)) {
                 return StepStatus.WRITER_DIED;
             }
             RankMessage.In found = new RankMessage.In(Failures.fromRoot(
@@ -85,23 +91,28 @@ public final class StagingStream extends CoreReader implements StreamEngine {
     @Override
     public void releaseStep() {
         try {
-            release();
+            release(false);
         } catch (RuntimeException e) {
             throw dataset.lookup().failed("release the step", e);
         }
     }
 
     /** Releases the step once all ranks are here, and returns whether any of them has lost the writer. */
-    private boolean release() {
+    private boolean release(boolean beginsNext) {
         Catalog catalog = dataset.catalog();
         catalog.checkOpen();
         catalog.releaseBefore(catalog.stepCount());
-        boolean lost = dataset.comm().allReduce(subscription.hasLostWriter() ? 1 : 0, Reduction.MAX) == 1;
+        int[] mine = {subscription.hasLostWriter() ? 1 : 0, beginsNext ? 1 : 0, beginsNext ? 0 : 1};
+        int[] any = dataset.comm().size() == 1 ? mine : dataset.comm().allReduce(DataType.INT32, mine, Reduction.MAX);
         holdsStep = false;
         if (dataset.comm().rank() == 0) {
             subscription.releaseStep();
         }
-        return lost;
+        if (any[1] == any[2]) {
+            throw new UsageException(
+                    "some ranks called releaseStep while others called beginStep: both are collective");
+        }
+        return any[0] == 1;
     }
 
     @Override
@@ -121,6 +132,8 @@ public final class StagingStream extends CoreReader implements StreamEngine {
             return;
         }
         dataset.catalog().releaseBefore(Long.MAX_VALUE);
+        // A rank that goes on to the next step must fail, and not wait for this one.
+        dataset.comm().close();
         Thread closer = new Thread(this::disconnectAfterOtherRanks, "jadios-close");
         closer.setDaemon(true);
         closer.start();
@@ -132,9 +145,9 @@ public final class StagingStream extends CoreReader implements StreamEngine {
     }
 
     private void disconnectAfterOtherRanks() {
-        for (int rank = 1; rank < dataset.comm().size(); rank++) {
+        for (int rank = 1; rank < openRanks.size(); rank++) {
             try {
-                dataset.comm().receive(DataType.INT8, rank, CLOSED_TAG);
+                openRanks.receive(DataType.INT8, rank, CLOSED_TAG);
             } catch (AdiosException closedOrFailed) {
                 // Nothing is ever sent. The wait ends when that rank closes its communicator, or fails.
             }
@@ -143,7 +156,8 @@ public final class StagingStream extends CoreReader implements StreamEngine {
     }
 
     private void disconnect() {
-        try (subscription) {
+        try (openRanks;
+                subscription) {
             super.close();
         }
     }
