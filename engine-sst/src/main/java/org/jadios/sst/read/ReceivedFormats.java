@@ -36,7 +36,7 @@ final class ReceivedFormats implements FormatLookup {
     }
 
     private static long bytesOf(RecordFormat format) {
-        return format.description().length + FormatId.SIZE;
+        return (long) format.description().length + FormatId.SIZE;
     }
 
     /** Notes which formats the newest step's variable records have. */
