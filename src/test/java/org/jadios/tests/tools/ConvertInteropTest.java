@@ -11,6 +11,7 @@ import java.util.List;
 import org.jadios.cli.testing.Cli;
 import org.jadios.cli.testing.Samples;
 import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Log;
 import org.jadios.tests.support.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -61,6 +62,14 @@ class ConvertInteropTest {
     }
 
     @Test
+    void aRefusedStepIsNotBlamedOnLateAttributes() {
+        try (Log log = new Log()) {
+            assertThat(error("convert", kinds, dir.resolve("out.nc"))).contains("NetCDF layout cannot hold");
+            assertThat(log.lines()).isEmpty();
+        }
+    }
+
+    @Test
     void saysWhatItCannotCopy() {
         Processes.python("write_awkward.py", dir);
         Path filtered = dir.resolve("filtered.h5");
@@ -73,6 +82,11 @@ class ConvertInteropTest {
         assertThat(ok("diff", filtered, out, "-x", "odd")).isEmpty();
 
         assertThat(ok("export", out, "x", "--bare")).isEqualTo("0.0\n1.0\n2.0\n");
+
+        assertThat(Cli.run("convert", dir.resolve("short.nc"), dir.resolve("copy.nc"))
+                        .err())
+                .contains("warning", "netCDF cannot read all of '/short' in");
+        assertThat(ok("diff", dir.resolve("short.nc"), dir.resolve("copy.nc"))).isEmpty();
 
         Cli.Result rounded = Cli.run("convert", dir.resolve("third.h5"), out, "--force");
         assertThat(rounded.err()).contains("warning", "'/third'", "rounded").doesNotContain("half");

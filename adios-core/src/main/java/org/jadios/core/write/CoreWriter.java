@@ -38,6 +38,9 @@ public final class CoreWriter implements DraftEngine {
     private final boolean storesSteps;
     private DeferredBlocks deferred;
 
+    /** Whether the last endStep threw, which has told the user that its attributes were not stored. */
+    private boolean lastStepFailed;
+
     private CoreWriter(WriterOpening opening, Communicator comm, WriterSession session) {
         this.session = session;
         dataset = opening.dataset();
@@ -268,7 +271,9 @@ public final class CoreWriter implements DraftEngine {
 
     @Override
     public void endStep() {
+        lastStepFailed = true;
         protocol.endStep(contents, takeDeferred());
+        lastStepFailed = false;
     }
 
     private List<StepSink.Deferred> takeDeferred() {
@@ -280,7 +285,8 @@ public final class CoreWriter implements DraftEngine {
     @Override
     public void close() {
         deferred = new DeferredBlocks(minMax, 0);
-        List<Attribute> late = leads && protocol.isAtRest() ? contents.unsentAttributes() : List.of();
+        List<Attribute> late =
+                leads && protocol.isAtRest() && !lastStepFailed ? contents.unsentAttributes() : List.of();
         if (!late.isEmpty()) {
             Failures.warn("%s lacks the attributes %s, because no endStep came after they were defined or changed"
                     .formatted(dataset, late.stream().map(Attribute::name).toList()));

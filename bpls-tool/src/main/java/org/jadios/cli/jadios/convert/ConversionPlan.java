@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.Kind;
 import org.jadios.ReadEngine;
@@ -53,6 +54,7 @@ final class ConversionPlan {
     private final Set<String> valuesWithZeros = new TreeSet<>();
     private final Set<String> attributesWithZeros = new TreeSet<>();
     private final Set<String> structs = new TreeSet<>();
+    private final Set<String> unlikeTheirDimensions = new TreeSet<>();
     private final Map<String, Variable<?>> variables = new TreeMap<>();
 
     /** For each local value, how many values it has in every step, or {@link #VARYING}. */
@@ -130,8 +132,30 @@ final class ConversionPlan {
             in.attributes(steps[steps.length - 1]).values().stream()
                     .filter(attribute -> chosen.hasAttribute(attribute.name()) && TextWithZeros.isIn(attribute))
                     .forEach(attribute -> plan.attributesWithZeros.add(attribute.name()));
+            if (plan.plain && (target == null || target.hdf5())) {
+                plan.compareWithDimensions(in);
+            }
         }
         return plan;
+    }
+
+    /** netCDF lets variables differ in length along an unlimited dimension. A copy's dimension is one only if it is empty. */
+    private void compareWithDimensions(ReadEngine in) {
+        Map<String, Attribute> attributes = in.attributes(0);
+        variables.forEach((name, variable) -> {
+            Attribute list = attributes.get(name + "/DIMENSION_LIST");
+            List<Object> scales = list == null ? List.of() : list.values();
+            for (int d = 0; d < scales.size(); d++) {
+                Variable<?> scale = variables.get(scales.get(d).toString());
+                if (scale != null && attributes.containsKey(scale.name() + "/_Netcdf4Dimid")) {
+                    long[] length = in.shape(scale, 0);
+                    long[] shape = in.shape(variable, 0);
+                    if (length.length > 0 && length[0] > 0 && d < shape.length && shape[d] != length[0]) {
+                        unlikeTheirDimensions.add(name);
+                    }
+                }
+            }
+        });
     }
 
     private void add(ReadEngine in, Variable<?> variable, long step) {
@@ -250,6 +274,11 @@ final class ConversionPlan {
         if (!references.isEmpty()) {
             warnings.add("References cannot be written, so those of '" + String.join("', '", references)
                     + "' became strings with their targets' paths");
+        }
+        if (!unlikeTheirDimensions.isEmpty()) {
+            warnings.add("Unlimited dimensions became fixed, so netCDF cannot read all of '"
+                    + String.join("', '", unlikeTheirDimensions)
+                    + "' in the copy: their length is not their dimension's. jadios and h5py can");
         }
         valuesWithZeros.forEach(name ->
                 warnings.add("The string '" + name + "' has a zero inside, so it became an array of one string"));
