@@ -28,5 +28,12 @@ write("linked", {"Step0": h5py.ExternalLink("gaps.h5", "Step0"), "Step5000": h5p
 write("soft", {"start/T": [1, 2], "Step0": h5py.SoftLink("/start"), "Step5000/T": [3, 4]})
 write("datasets", {"Step0": [1, 2], "Step1": [3, 4]}, NumSteps=2)
 write("latin", {b"caf\xe8": [1], b"caf\xe9": [2], "café": [3]})
+write("thinned", {"Step0/e/x": [1], "Step2/e/x": [2]})
+with h5py.File("thinned.h5", "r+") as h5:
+    h5["Step0/e/x"].attrs["ADIOSName"] = h5["Step2/e/x"].attrs["ADIOSName"] = np.bytes_("e/x")
+letters = np.array([b"a", b"", b"c"])
+write("letters", {"grades": letters, "of h5netcdf": letters, "x": [1, 2, 3]})
+with h5py.File("letters.h5", "r+") as h5:
+    h5["of h5netcdf"].dims[0].attach_scale(h5["x"])
 with h5py.File("vast.h5", "w", libver="latest") as h5:
     h5.create_dataset("v", (2**31, 2**31), "f8", chunks=(10, 10), maxshape=(None, None))

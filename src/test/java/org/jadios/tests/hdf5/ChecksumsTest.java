@@ -65,6 +65,17 @@ class ChecksumsTest {
                 .contains("step 1", "'field'", "offset");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"[1.0, 2.0]", "[[1.0, 2.0]]"})
+    void anArrayReplacedByOneOfAnotherShapeIsReadOnRequest(String elements) {
+        Path file = Steps.SMALL.write(dir.resolve("replaced.h5"), 2, 1);
+        Hdf5.python("edit.py", file, "del h5['Step0/field']; h5['Step0/field'] = " + elements);
+        assertThatThrownBy(() -> Adios.read(file, "field", FLOAT64)).isInstanceOf(DamagedException.class);
+        try (ReadEngine in = Steps.io("VerifyChecksums=Off").openReader(file)) {
+            assertThat(in.get(in.variable("field", FLOAT64), Selection.all())).containsExactly(1, 2);
+        }
+    }
+
     @Test
     void editedValuesAndAttributesAreFoundToo() {
         Path file = Steps.SMALL.write(dir.resolve("edited.h5"), 2, 3);
@@ -90,6 +101,31 @@ class ChecksumsTest {
             assertThat(in.get(in.value("mean", FLOAT64), 1)).isEqualTo(2.5);
             assertThat(in.variables(1)).hasSize(7);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "g.create_dataset('z/ids', data=g['e/ids'][()], track_order=True)",
+                "g['z/ids'] = g['e/ids']",
+                "g['z'] = h5py.SoftLink('e')",
+                "g.copy('e', 'z')"
+            })
+    void aLinkOrCopyIsAVariableOfItsOwn(String edit) {
+        Path file = Steps.SMALL.write(dir.resolve("added.h5"), 2, 2);
+        Hdf5.python("edit.py", file, "import h5py; g = h5['Step1']; " + edit);
+        assertThat(Adios.read(file, "z/ids", DataType.INT32)).containsExactly(100, 110, 111);
+        assertThat(Steps.io("").verify(file).damage()).isEmpty();
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(in.variables(1)).hasSize(6);
+            assertThat(in.blocks(in.variable("e/ids", DataType.INT32), 1)).hasSize(2);
+        }
+
+        Hdf5.python("edit.py", file, "h5['Step1/number'][()] = 9");
+        assertThat(Steps.io("").verify(file).damage())
+                .singleElement()
+                .asString()
+                .contains("step 1");
     }
 
     @Test

@@ -2,6 +2,7 @@ package org.jadios.tests.hdf5;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jadios.DataType.CHAR;
 import static org.jadios.DataType.INT32;
 import static org.jadios.DataType.STRING;
 
@@ -45,6 +46,19 @@ class LookalikesTest {
     @Test
     void datasetsThatAreNamedLikeStepsAreVariables() {
         assertThat(Adios.read(dir.resolve("datasets.h5"), "/Step1", INT32)).containsExactly(3, 4);
+    }
+
+    @Test
+    void datasetsThatStateOneNameDoNotHideEachOther() {
+        assertThat(Adios.read(dir.resolve("thinned.h5"), "/Step0/e/x", INT32)).containsExactly(1);
+        assertThat(Adios.read(dir.resolve("thinned.h5"), "/Step2/e/x", INT32)).containsExactly(2);
+    }
+
+    @Test
+    void stringsOfOneByteAreCharsOnlyInNetcdf() {
+        Path file = dir.resolve("letters.h5");
+        assertThat(Adios.read(file, "/grades", STRING)).containsExactly("a", "", "c");
+        assertThat(Adios.read(file, "/of h5netcdf", CHAR)).containsExactly('a', 0, 'c');
     }
 
     @Test

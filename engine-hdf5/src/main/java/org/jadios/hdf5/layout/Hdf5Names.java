@@ -1,5 +1,8 @@
 package org.jadios.hdf5.layout;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The names of the groups, datasets and attributes that jadios adds to an HDF5 file.
  */
@@ -54,6 +57,21 @@ public final class Hdf5Names {
     /** Returns the path of a variable's dataset within its step's group. */
     public static String path(String variable) {
         return variable.startsWith("/") ? variable.substring(1) : variable;
+    }
+
+    /** Returns whether two names lead to the same object, because they differ at most in needless slashes. */
+    public static boolean isSamePath(String one, String other) {
+        return one.equals(other) || parts(one).equals(parts(other));
+    }
+
+    private static List<String> parts(String name) {
+        List<String> parts = new ArrayList<>();
+        for (String part : name.split("/", -1)) {
+            if (!part.isEmpty()) {
+                parts.add(part);
+            }
+        }
+        return parts;
     }
 
     /** Returns the path of the bookkeeping with the given prefix, beside a variable's dataset. */

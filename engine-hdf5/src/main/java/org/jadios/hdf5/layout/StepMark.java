@@ -2,6 +2,7 @@ package org.jadios.hdf5.layout;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jadios.Attribute;
 import org.jadios.DamagedException;
@@ -72,6 +73,18 @@ public record StepMark(long previous, long variables, long attributes, long nonc
     /** Returns whether the variable is one whose digest the mark lists. */
     public boolean lists(StoredVariable variable) {
         return digests.length > 0 && Arrays.binarySearch(digests, digest(variable)) >= 0;
+    }
+
+    /** Returns whether the mark lists all of the step's variables, and each of their digests is among the given ones. */
+    public boolean isCoveredBy(Set<Long> found) {
+        long sum = 0;
+        for (long digest : digests) {
+            if (!found.contains(digest)) {
+                return false;
+            }
+            sum += digest;
+        }
+        return sum == variables;
     }
 
     /** Returns the CRC32C of all that describes a variable, and of a value's elements. */

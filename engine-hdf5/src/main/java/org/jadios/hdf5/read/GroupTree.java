@@ -144,9 +144,6 @@ final class GroupTree {
         }
         specs.put(name(path), new VariableSpec<>(name(path), DataType.STRUCT, Kind.GLOBAL_ARRAY, 1, reason));
         members.remove(name(path));
-        if (failure instanceof DamagedException) {
-            damage.add(path + ": " + reason);
-        }
     }
 
     private void visit(Hdf5Object object, String path, Map<String, GroupLink> siblings) {

@@ -2,6 +2,7 @@ package org.jadios.hdf5.read;
 
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,18 +89,22 @@ final class Hdf5Step implements StoredStep {
         }
         long own = 0;
         long doubtful = 0;
+        Set<Long> found = new HashSet<>();
         for (VariableDataset member : tree().members.values()) {
             if (!member.dataset().file().route().isEmpty()) {
                 continue;
             }
+            long digest = hasDigest(member) ? StepMark.digest(decoder.decode(member)) : 1;
+            found.add(digest);
             if (member.info() != null || member.headerChecksummed()) {
-                own += hasDigest(member) ? StepMark.digest(decoder.decode(member)) : 1;
+                own += digest;
             } else if (hasDigest(member)) {
                 // Another program added this value, or it is ours after h5repack copied it.
-                doubtful += StepMark.digest(decoder.decode(member));
+                doubtful += digest;
             }
         }
-        if (mark.variables() != own && mark.variables() != own + doubtful) {
+        // A mark without a list has only the sum, so there an addition must look unlike what jadios writes.
+        if (!mark.isCoveredBy(found) && mark.variables() != own && mark.variables() != own + doubtful) {
             throw Hdf5Checksums.mismatch(
                     "the description of the variables, values and block tables of " + Hdf5Names.step(number),
                     root.file().path());

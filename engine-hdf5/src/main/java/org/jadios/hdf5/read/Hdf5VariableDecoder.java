@@ -81,7 +81,11 @@ final class Hdf5VariableDecoder {
             }
             return value(spec, member.dataset(), blocks, extents, readAll(member.path(), member.dataset()));
         } catch (RuntimeException e) {
-            throw file.failure("dataset " + member.path(), e);
+            RuntimeException failure = file.failure("dataset " + member.path(), e);
+            if (!verify && failure instanceof DamagedException && member.mayHaveStaleTable()) {
+                return decode(member.withoutTable());
+            }
+            throw failure;
         }
     }
 

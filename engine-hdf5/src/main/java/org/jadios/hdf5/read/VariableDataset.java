@@ -4,9 +4,11 @@ import java.util.Map;
 import org.jadios.Attribute;
 import org.jadios.DataType;
 import org.jadios.Kind;
+import org.jadios.core.engine.StoredType;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.hdf5.layout.BlockInfo;
 import org.jadios.hdf5.layout.Hdf5Names;
+import org.jadios.hdf5.layout.NetcdfNames;
 import org.jadios.hdf5.parse.ElementType;
 import org.jadios.hdf5.parse.GroupLink;
 import org.jadios.hdf5.parse.Hdf5Dataset;
@@ -33,7 +35,7 @@ record VariableDataset(
         long checksums,
         boolean headerChecksummed) {
 
-    /** Reads a dataset and its siblings' headers. It gets the given name, unless it states its own. */
+    /** Reads a dataset and its siblings' headers. It gets the given name, unless it states another spelling of it. */
     static VariableDataset read(
             Hdf5File file, Hdf5Object object, String path, String name, Map<String, GroupLink> siblings) {
         String leaf = path.substring(path.lastIndexOf('/') + 1);
@@ -49,12 +51,14 @@ record VariableDataset(
             throw file.failure(path, e);
         }
         GroupLink checksums = siblings.get(Hdf5Names.CHECKSUMS_PREFIX + leaf);
-        String variable = exact != null && exact.length() == 1 && exact.type() == DataType.STRING
+        String stated = exact != null && exact.length() == 1 && exact.type() == DataType.STRING
                 ? exact.value(DataType.STRING)
                 : name;
+        // A link or a copy that another program has made states the name of the original, which it must not hide.
+        String variable = Hdf5Names.isSamePath(stated, name) ? stated : name;
         return new VariableDataset(
                 path,
-                spec(variable, dataset, info),
+                spec(variable, dataset, info, attributes),
                 dataset,
                 attributes,
                 info,
@@ -63,14 +67,23 @@ record VariableDataset(
                 object.isChecksummed());
     }
 
-    private static VariableSpec<?> spec(String name, Hdf5Dataset dataset, @Nullable BlockInfo info) {
+    /** Returns whether another program may have put this array in place of one of ours, whose block table it has left. */
+    boolean mayHaveStaleTable() {
+        return info != null && info.kind() == Kind.GLOBAL_ARRAY && !headerChecksummed;
+    }
+
+    VariableDataset withoutTable() {
+        return new VariableDataset(path, spec, dataset, attributes, null, null, -1, headerChecksummed);
+    }
+
+    private static VariableSpec<?> spec(
+            String name, Hdf5Dataset dataset, @Nullable BlockInfo info, Hdf5Object.AttributeSet attributes) {
         ElementType element = dataset.element();
         DataType<?, ?> type = element.type();
         boolean scalar = dataset.extents().length == 0 && type != DataType.STRUCT;
         Kind kind = info != null ? info.kind() : scalar ? Kind.GLOBAL_VALUE : Kind.GLOBAL_ARRAY;
         String unreadable = dataset.unreadable();
-        if (type == DataType.STRING && !kind.isValue() && element.size() == 1) {
-            // Single letters are netCDF's chars.
+        if (type == DataType.STRING && !kind.isValue() && isNetcdfChar(element, attributes)) {
             type = DataType.CHAR;
         } else if (type == DataType.STRUCT || (type == DataType.STRING && !kind.isValue())) {
             return VariableSpec.encoded(name, kind, element.stored(), unreadable);
@@ -78,5 +91,12 @@ record VariableDataset(
             type = DataType.CHAR;
         }
         return new VariableSpec<>(name, type, kind, type.size(), unreadable);
+    }
+
+    /** netCDF's library stores a char as a C string of one byte. h5netcdf pads it as NumPy does, but gives it dimensions. */
+    private static boolean isNetcdfChar(ElementType element, Hdf5Object.AttributeSet attributes) {
+        return element.size() == 1
+                && (element.stored().form() == StoredType.Form.TERMINATED_TEXT
+                        || attributes.messages().containsKey(NetcdfNames.DIMENSION_LIST));
     }
 }
