@@ -167,7 +167,8 @@ class CostTest {
                     }
                     comm.barrier();
                     if (comm.rank() == 0) {
-                        System.out.println(THREADS.getTotalStartedThreadCount() - before - RANKS - HEARTBEATS - PRELOADERS);
+                        System.out.println(
+                                THREADS.getTotalStartedThreadCount() - before - RANKS - HEARTBEATS - PRELOADERS);
                     }
                     comm.barrier();
                 }
