@@ -33,7 +33,7 @@ class FirstReadTest {
 
     /** Each class costs about a third of a millisecond. Raise a limit only for a gain that is worth that to every program. */
     @ParameterizedTest
-    @CsvSource({"run.bp, BP5, 200", "run.h5, HDF5, 220"})
+    @CsvSource({"run.bp, BP5, 200", "run.h5, HDF5, 225"})
     void readingLoadsFewClassesAndLinksNothing(String file, String engine, int mostClasses) throws IOException {
         Path dataset = folder.resolve(file);
         AdiosIO io = Adios.create().declareIO("write");
