@@ -90,7 +90,13 @@ class QueryProcessTest {
         Python.run(Tools.ADIOS2, 1, "query/write_run.py", path, engine, 0);
         List<Path> parts = split(path);
         assertThat(read(path, parts)).isEqualToNormalizingWhitespace(MATCHES);
+        Path index = path.resolve("md.idx");
+        byte[] firstIndex = engine.equals("BP4") ? Files.readAllBytes(index) : null;
         Python.run(Tools.ADIOS2, 1, "query/write_run.py", path, engine, 1);
+        if (firstIndex != null) {
+            // Two runs within one second leave the same index.
+            Files.write(index, firstIndex);
+        }
         expectRefusal(path, parts);
     }
 

@@ -44,6 +44,7 @@ final class Bp4StepIndex {
     private final StoragePath metadata;
     private final ProducerInfo origin;
     private final List<StepPositions> records = new ArrayList<>();
+    private @Nullable Bp4RunMark newest;
     private boolean active;
     private @Nullable String fault;
     private boolean mayArrive;
@@ -86,6 +87,11 @@ final class Bp4StepIndex {
             mayArrive = active;
             fault = "%s has %s bytes and lacks the metadata of step %s and any later one"
                     .formatted(metadata, stored, unfinished);
+        }
+        if (records.size() > known) {
+            Bp4RunMark next = markOf(records.size() - 1);
+            checkUnchanged();
+            newest = next;
         }
         long listed = records.isEmpty() ? SIZE : records.get(records.size() - 1).end;
         // Ask again whether it is closed: an append may have begun since.
@@ -167,13 +173,13 @@ final class Bp4StepIndex {
 
     /** Returns the mark of a record. */
     Bp4RunMark markOf(int number) {
-        return new Bp4RunMark(SIZE * (number + 1L), records.get(number).end, records.get(number).time);
+        return Bp4RunMark.of(SIZE * (number + 1L), records.get(number), files, file);
     }
 
     /** Fails if what was just read of {@code md.0} may be another run's. Any cut-back drops the last record. */
     void checkUnchanged() {
-        if (!records.isEmpty()) {
-            markOf(records.size() - 1).check(files, file, origin.order());
+        if (newest != null) {
+            newest.check(files, file, origin.order());
         }
     }
 
