@@ -1,6 +1,7 @@
 package org.jadios;
 
 import java.lang.reflect.Array;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.ServiceLoader;
@@ -41,9 +42,39 @@ public interface Adios {
         return provider().create(comm, configFile);
     }
 
+    /**
+     * Returns the path that a file name or a URL names, as a user types it: {@code run.bp}, {@code s3://runs/run.bp} or
+     * {@code https://example.org/run.h5}. Makes no request. Local.
+     *
+     * <p>Every open accepts the result. The path of a URL can be resolved, compared and printed, which leaves out any
+     * password and query. {@code Files} can tell what is there, list it and delete it, but not open it.
+     *
+     * @throws UnsupportedException if no storage on the class path serves the URL's scheme
+     */
+    static Path path(String location) {
+        int schemeEnd = location.indexOf("://");
+        boolean isUrl = schemeEnd > 0 && location.indexOf('/') > schemeEnd;
+        return isUrl ? provider().path(location) : Path.of(location);
+    }
+
+    /** Like {@link #path(String)}, for a URI, in which a series' percent sign is {@code %25}. Local. */
+    static Path path(URI location) {
+        return provider().path(location);
+    }
+
     /** Opens a dataset for random access on this rank alone, with default settings. Local. */
     static ReadEngine open(Path dataset) {
         return create().declareIO("reader").openReader(dataset);
+    }
+
+    /** Like {@link #open(Path)}, at a URI. Local. */
+    static ReadEngine open(URI dataset) {
+        return open(path(dataset));
+    }
+
+    /** Like {@link #read(Path, String, DataType)}, at a URI. Local. */
+    static <A> A read(URI dataset, String name, DataType<A, ?> type) {
+        return read(path(dataset), name, type);
     }
 
     /** Returns the whole of a variable at the last step that has it. For scripts. Local. */
@@ -74,6 +105,11 @@ public interface Adios {
         }
     }
 
+    /** Like {@link #write(Path, String, DataType, Object, long...)}, at a URI. Local. */
+    static <A> void write(URI dataset, String name, DataType<A, ?> type, A elements, long... shape) {
+        write(path(dataset), name, type, elements, shape);
+    }
+
     /**
      * Returns a new IO, with the settings that the configuration file gives for its name. A name is declared once.
      * Local.
@@ -97,5 +133,11 @@ public interface Adios {
     interface Provider {
         /** Returns an instance on the given ranks. */
         Adios create(Communicator comm, @Nullable Path configFile);
+
+        /** Returns the path of a URI. */
+        Path path(URI location);
+
+        /** Returns the path of a URL as people type it. */
+        Path path(String url);
     }
 }

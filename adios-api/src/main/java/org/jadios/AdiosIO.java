@@ -1,5 +1,6 @@
 package org.jadios;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import java.util.Optional;
  * <p>An engine takes its settings and operations when it opens. Variables and attributes can be defined at any time.
  *
  * <p>A path whose last part has {@code %T}, or {@code %06T} for a padded number, names a <em>series</em>: a dataset with a file for
- * each step.
+ * each step. A dataset on S3 or a web server is named by a URI, or by the path that {@link Adios#path} makes of its URL.
  */
 public interface AdiosIO {
     /** Returns the name under which this IO was declared. Local. */
@@ -90,8 +91,18 @@ public interface AdiosIO {
      */
     WriteEngine openWriter(Path dataset);
 
+    /** Like {@link #openWriter(Path)}, at a URI. Collective. */
+    default WriteEngine openWriter(URI dataset) {
+        return openWriter(Adios.path(dataset));
+    }
+
     /** Like {@link #openWriter}, but the path keeps what it has until {@link DraftEngine#publish}. Collective. */
     DraftEngine openDraft(Path dataset);
+
+    /** Like {@link #openDraft(Path)}, at a URI. Collective. */
+    default DraftEngine openDraft(URI dataset) {
+        return openDraft(Adios.path(dataset));
+    }
 
     /**
      * Continues a dataset after its last finished step, or creates it. The number of ranks may differ from before.
@@ -106,6 +117,16 @@ public interface AdiosIO {
      */
     WriteEngine openAppender(Path dataset, long keptSteps);
 
+    /** Like {@link #openAppender(Path)}, at a URI. Collective. */
+    default WriteEngine openAppender(URI dataset) {
+        return openAppender(Adios.path(dataset));
+    }
+
+    /** Like {@link #openAppender(Path, long)}, at a URI. Collective. */
+    default WriteEngine openAppender(URI dataset, long keptSteps) {
+        return openAppender(Adios.path(dataset), keptSteps);
+    }
+
     /**
      * Opens the steps that are finished now, for random access. Never waits for a writer. If a writer later replaces those
      * steps, the reader returns their old values or fails. Collective.
@@ -113,6 +134,11 @@ public interface AdiosIO {
      * @throws DamagedException if damage has cost the dataset steps, unless the parameter {@code Salvage} is on
      */
     ReadEngine openReader(Path dataset);
+
+    /** Like {@link #openReader(Path)}, at a URI. Collective. */
+    default ReadEngine openReader(URI dataset) {
+        return openReader(Adios.path(dataset));
+    }
 
     /**
      * Opens the newest whole file of a series, to restart from it, or returns nothing if no file was ever finished. The ranks
@@ -123,14 +149,29 @@ public interface AdiosIO {
      */
     Optional<ReadEngine> openNewest(Path pattern);
 
+    /** Like {@link #openNewest(Path)}, at a URI. Collective. */
+    default Optional<ReadEngine> openNewest(URI pattern) {
+        return openNewest(Adios.path(pattern));
+    }
+
     /** Opens a dataset to follow its writer. Waits up to {@code OpenTimeoutSecs} for it to appear. Collective. */
     StreamEngine openStream(Path dataset);
+
+    /** Like {@link #openStream(Path)}, at a URI. Collective. */
+    default StreamEngine openStream(URI dataset) {
+        return openStream(Adios.path(dataset));
+    }
 
     /**
      * Reads a part of a {@link Query} on this rank alone, without decoding the dataset's metadata again. Fails if the part's
      * step has been overwritten since the query was split. Local.
      */
     PieceCursor openPart(Path dataset, QueryPart part);
+
+    /** Like {@link #openPart(Path, QueryPart)}, at a URI. Local. */
+    default PieceCursor openPart(URI dataset, QueryPart part) {
+        return openPart(Adios.path(dataset), part);
+    }
 
     /** Reads all of a dataset on this rank alone, and checks its structure and its checksums. Local. */
     default Verification verify(Path dataset) {
@@ -140,9 +181,24 @@ public interface AdiosIO {
     /** Like {@link #verify(Path)}, and reports how many of the steps are done. Local. */
     Verification verify(Path dataset, Progress progress);
 
+    /** Like {@link #verify(Path)}, at a URI. Local. */
+    default Verification verify(URI dataset) {
+        return verify(Adios.path(dataset));
+    }
+
+    /** Like {@link #verify(Path, Progress)}, at a URI. Local. */
+    default Verification verify(URI dataset, Progress progress) {
+        return verify(Adios.path(dataset), progress);
+    }
+
     /**
      * Plans, on this rank alone, how to close a dataset whose writer died, and to remove its partly written last step.
      * Changes nothing. Local.
      */
     Repair planRepair(Path dataset);
+
+    /** Like {@link #planRepair(Path)}, at a URI. Local. */
+    default Repair planRepair(URI dataset) {
+        return planRepair(Adios.path(dataset));
+    }
 }

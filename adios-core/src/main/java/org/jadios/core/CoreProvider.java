@@ -1,5 +1,6 @@
 package org.jadios.core;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jadios.UsageException;
 import org.jadios.core.config.ConfigFile;
 import org.jadios.core.config.IoConfig;
 import org.jadios.core.engine.Failures;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,16 @@ public final class CoreProvider implements Adios.Provider {
                 ? null
                 : ConfigFile.parse(configFile, Failures.fromRoot(comm, () -> ConfigFile.read(configFile)), comm.rank());
         return new Instance(comm, config, new HashMap<>());
+    }
+
+    @Override
+    public Path path(URI location) {
+        return StoragePath.of(location).toPath();
+    }
+
+    @Override
+    public Path path(String url) {
+        return StoragePath.ofUrl(url).toPath();
     }
 
     private record Instance(Communicator comm, @Nullable ConfigFile config, Map<String, AdiosIO> ios) implements Adios {

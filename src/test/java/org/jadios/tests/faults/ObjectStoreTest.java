@@ -13,6 +13,7 @@ import org.jadios.AdiosIO;
 import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.UnsupportedException;
+import org.jadios.UsageException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,8 +24,8 @@ class ObjectStoreTest {
     @Test
     void aUrlBecomesNoFolder() {
         assertThatThrownBy(() -> io.openWriter(Path.of("s3://runs/heat.bp")))
-                .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("s3://... is a URL");
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll("s3://... is a URL", "Adios.path");
         assertThat(Path.of("s3:")).doesNotExist();
     }
 

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import org.jadios.AdiosException;
+import org.jadios.UsageException;
 
 /** The storage of local and shared file systems, as {@code java.nio.file} reaches them. */
 final class FileSystemStorage implements Storage {
@@ -37,6 +38,9 @@ final class FileSystemStorage implements Storage {
 
     @Override
     public StoragePath path(URI location) {
+        if (location.getRawAuthority() != null || location.getRawQuery() != null || location.getRawFragment() != null) {
+            throw new UsageException("A file's URL has only a path, as in file:///data/run.bp");
+        }
         return new FileSystemPath(Path.of(location));
     }
 

@@ -1,5 +1,6 @@
 package org.jadios.storage;
 
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +33,11 @@ public abstract class ForwardingPath implements StoragePath {
     @Override
     public Storage storage() {
         return target.storage();
+    }
+
+    @Override
+    public URI toUri() {
+        return target.toUri();
     }
 
     @Override

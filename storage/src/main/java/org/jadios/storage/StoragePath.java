@@ -1,5 +1,6 @@
 package org.jadios.storage;
 
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -21,6 +22,27 @@ public interface StoragePath {
     /** Returns a user's path in the storage that is registered for its file system's scheme, or else in that file system. */
     static StoragePath of(Path path) {
         return StorageRegistry.locate(path);
+    }
+
+    /** Returns what a URI names, in the storage that is registered for its scheme. Makes no request. */
+    static StoragePath of(URI location) {
+        return StorageRegistry.locate(location);
+    }
+
+    /** Like {@link #of(URI)}, for a URL as people type it: a scheme, {@code ://} and the rest. */
+    static StoragePath ofUrl(String url) {
+        return of(StorageRegistry.parse(url));
+    }
+
+    /** Returns the path by which users and the public API name this one. {@link #of(Path)} leads back. */
+    default Path toPath() {
+        Optional<Path> own = nativePath();
+        return own.isPresent() ? own.get() : new BridgedPath(this);
+    }
+
+    /** Returns the URI of this path, without credentials. */
+    default URI toUri() {
+        return nativePath().map(Path::toUri).orElseGet(() -> StorageRegistry.parse(toString()));
     }
 
     /** Returns the storage that holds this path. */

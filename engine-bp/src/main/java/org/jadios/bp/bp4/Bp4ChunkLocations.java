@@ -108,7 +108,7 @@ record Bp4ChunkLocations(
                 .putBoolean(run != null);
         if (run != null) {
             message.putLong(run.position()).putLong(run.end()).putLong(run.time());
- message.putLong(run.variablesEnd()).putLong(run.digest());
+            message.putLong(run.variablesEnd()).putLong(run.digest());
         }
     }
 
@@ -134,6 +134,13 @@ record Bp4ChunkLocations(
                 operators,
                 producer,
                 message.getBoolean(),
-                message.getBoolean() ? new Bp4RunMark(message.getLong(), message.getLong(), message.getLong(), message.getLong(), message.getLong()) : null);
+                message.getBoolean()
+                        ? new Bp4RunMark(
+                                message.getLong(),
+                                message.getLong(),
+                                message.getLong(),
+                                message.getLong(),
+                                message.getLong())
+                        : null);
     }
 }

@@ -1,12 +1,11 @@
 package org.jadios.bp.bp4;
 
-import org.jadios.AdiosException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.zip.CRC32;
+import org.jadios.AdiosException;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.StoragePath;
-
-import java.util.zip.CRC32;
 
 /**
  * What tells a reader whether a record of BP4's {@code md.idx} is still that of the run which it opened. ADIOS2 overwrites a
@@ -24,7 +23,8 @@ record Bp4RunMark(long position, long end, long time, long variablesEnd, long di
 
     /** Returns the mark of a record, with the metadata as it is stored now. */
     static Bp4RunMark of(long position, Bp4StepIndex.StepPositions record, FilePool files, StoragePath index) {
-        return new Bp4RunMark(position, record.end(), record.time(), record.attributes(), digest(files, index, record.attributes()));
+        return new Bp4RunMark(
+                position, record.end(), record.time(), record.attributes(), digest(files, index, record.attributes()));
     }
 
     private static long digest(FilePool files, StoragePath index, long variablesEnd) {
