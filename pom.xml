@@ -42,6 +42,9 @@
     <!-- Tests that take long or need outside tools. -Dall, -Dthorough and -Dtest=NAME run them too. -->
     <excludedGroups>slow</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <spark.version>4.3.0</spark.version>
+    <!-- The Jackson of that Spark, whose Scala module accepts no other. -->
+    <spark.jackson.version>2.21.2</spark.jackson.version>
     <!-- For the tests only. -->
     <hdf5.version>1.14.3-1.5.10</hdf5.version>
     <slf4j.version>2.0.18</slf4j.version>
@@ -178,6 +181,9 @@
           <name>all</name>
         </property>
       </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
       <properties>
         <excludedGroups/>
       </properties>
@@ -189,9 +195,24 @@
           <name>thorough</name>
         </property>
       </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
       <properties>
         <excludedGroups/>
       </properties>
+    </profile>
+    <!-- Spark is a download of 300 MB, so its module is built only with -Dspark, -Dall, -Dthorough or -Drelease. -->
+    <profile>
+      <id>spark</id>
+      <activation>
+        <property>
+          <name>spark</name>
+        </property>
+      </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
     </profile>
     <profile>
       <id>chosen</id>
@@ -318,6 +339,9 @@
           <name>release</name>
         </property>
       </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
