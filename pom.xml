@@ -20,6 +20,7 @@
     <module>adios-api</module>
     <module>comm-mpi</module>
     <module>storage</module>
+    <module>storage-s3</module>
     <module>codecs</module>
     <module>aggregation</module>
     <module>adios-core</module>
@@ -45,9 +46,11 @@
     <spark.version>4.3.0</spark.version>
     <!-- The Jackson of that Spark, whose Scala module accepts no other. -->
     <spark.jackson.version>2.21.2</spark.jackson.version>
+    <aws.version>2.59.7</aws.version>
+    <!-- Silences the AWS SDK in the commands and examples. -->
+    <slf4j.version>2.0.18</slf4j.version>
     <!-- For the tests only. -->
     <hdf5.version>1.14.3-1.5.10</hdf5.version>
-    <slf4j.version>2.0.18</slf4j.version>
   </properties>
 
   <dependencyManagement>

@@ -65,6 +65,11 @@
       </dependency>
       <dependency>
         <groupId>org.jadios</groupId>
+        <artifactId>storage-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jadios</groupId>
         <artifactId>bpls-tool</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -52,6 +52,12 @@
     </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
+      <artifactId>storage-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jadios</groupId>
       <artifactId>engine-hdf5</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

@@ -84,7 +84,7 @@ public final class FilePool implements AutoCloseable {
                 handle.input.read(position + into.position() - first, into);
                 return into.position() - first;
             } catch (AdiosException e) {
-                rethrowUnlessClosed(handle, e);
+                rethrowUnlessClosed(file, handle, e);
             } finally {
                 endUse(handle);
             }
@@ -98,7 +98,7 @@ public final class FilePool implements AutoCloseable {
             try {
                 return handle.input.size();
             } catch (AdiosException e) {
-                rethrowUnlessClosed(handle, e);
+                rethrowUnlessClosed(file, handle, e);
             } finally {
                 endUse(handle);
             }
@@ -112,7 +112,11 @@ public final class FilePool implements AutoCloseable {
     }
 
     /** Returns if the file was closed by another thread's interrupt, or by {@link #close}. The next acquire tells which. */
-    private static void rethrowUnlessClosed(Handle handle, AdiosException failure) {
+    private void rethrowUnlessClosed(StoragePath file, Handle handle, AdiosException failure) {
+        if (failure instanceof NotFoundException) {
+            // A remote file is opened without a request.
+            throw missing(file, failure);
+        }
         if (handle.input.isOpen() || Thread.currentThread().isInterrupted()) {
             throw failure;
         }
@@ -146,8 +150,7 @@ public final class FilePool implements AutoCloseable {
         try {
             handle = new Handle(file.openInput());
         } catch (NotFoundException e) {
-            checkAnchor();
-            throw new DamagedException(file + " is missing", e);
+            throw missing(file, e);
         }
         OPEN_IN_PROCESS.incrementAndGet();
         try {
@@ -163,6 +166,11 @@ public final class FilePool implements AutoCloseable {
         }
         open.put(file, handle);
         return handle;
+    }
+
+    private DamagedException missing(StoragePath file, AdiosException cause) {
+        checkAnchor();
+        return new DamagedException(file + " is missing", cause);
     }
 
     private void makeRoom() {

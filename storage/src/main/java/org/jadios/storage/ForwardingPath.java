@@ -97,6 +97,21 @@ public abstract class ForwardingPath implements StoragePath {
     }
 
     @Override
+    public void prefetch(List<String> names) {
+        target.prefetch(names);
+    }
+
+    @Override
+    public void expire() {
+        target.expire();
+    }
+
+    @Override
+    public void expireIfOlder() {
+        target.expireIfOlder();
+    }
+
+    @Override
     public List<StoragePath> list() {
         List<StoragePath> entries = new ArrayList<>();
         for (StoragePath entry : target.list()) {

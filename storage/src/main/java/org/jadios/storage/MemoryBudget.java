@@ -5,7 +5,7 @@ import org.jadios.UnsupportedException;
 
 /**
  * The library's one memory budget: how much of the JVM's heap each of its uses may take. Every buffer, cache or limit that
- * grows with the heap is sized from here. The first five shares are held for a long time and add up to less than half.
+ * grows with the heap is sized from here. The first six shares are held for a long time and add up to less than half.
  */
 public enum MemoryBudget {
     /** The bytes that a writer's ranks on one node hold until their place in the file is known. */
@@ -19,6 +19,8 @@ public enum MemoryBudget {
     /** The decoded metadata that all readers keep for later calls. */
     METADATA_CACHE(20),
 
+    /** The pages of remote files that all readers keep for later reads. */
+    REMOTE_PAGES(64),
     /** One array whose length a file states. Several can be in use at a time. */
     ONE_ALLOCATION(8),
     /** One block of a codec that can only decode it whole. */

@@ -34,6 +34,16 @@ public final class RevalidatingPath extends ForwardingPath {
     }
 
     @Override
+    public boolean isFile() {
+        return target.isFile();
+    }
+
+    @Override
+    public Object identity() {
+        return target.identity();
+    }
+
+    @Override
     public InputFile openInput() {
         long answered = requests.get();
         return new RevalidatingFile(target.openInput(), answered);

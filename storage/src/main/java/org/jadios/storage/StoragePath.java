@@ -128,6 +128,23 @@ public interface StoragePath {
         }
     }
 
+    /**
+     * Returns this path for one reader. Where requests are slow, it and all paths that come from it remember what they have
+     * seen until {@link #expire}, and an open file is read in one {@linkplain FileStatus#identity identity} or not at all.
+     */
+    default StoragePath cached() {
+        return this;
+    }
+
+    /** Lets a {@link #cached} path ask for itself and some entries all at once. A name that ends in a slash is a folder's. */
+    default void prefetch(List<String> names) {}
+
+    /** Has a {@link #cached} path, and all that share its cache, ask again about each file before its next use. */
+    default void expire() {}
+
+    /** Has a {@link #cached} file asked about again, if another file was first read since. Both are then of one moment. */
+    default void expireIfOlder() {}
+
     /** Returns the entries of this folder, in any order. */
     default List<StoragePath> list() {
         throw lacking(Capability.LIST);

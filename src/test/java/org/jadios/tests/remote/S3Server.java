@@ -1,0 +1,219 @@
+package org.jadios.tests.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jadios.Adios;
+import org.jadios.tests.support.Tools;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/**
+ * SeaweedFS on loopback, with made-up keys: one server for all tests of a JVM, which ends with it. A test takes a bucket's
+ * folder of its own.
+ */
+public final class S3Server {
+    public static final String KEY = "madeupaccesskey";
+    public static final String SECRET = "madeupsecretkey";
+    public static final String BUCKET = "runs";
+
+    private static final String ENDPOINT_PROPERTY = "aws.endpointUrlS3";
+
+    /** SeaweedFS has four services, each with a second port this much higher. */
+    private static final int GRPC_OFFSET = 10_000;
+
+    private static @Nullable S3Server running;
+
+    private final int port;
+
+    private S3Server(int port) {
+        this.port = port;
+    }
+
+    /** Returns the server, which the first call starts. From then on, {@code s3://} means it in this JVM. */
+    public static synchronized S3Server get() {
+        if (running == null) {
+            Path weed = Tools.installed("seaweedfs", "weed");
+            try {
+                running = start(weed, Files.createTempDirectory("jadios-s3-"));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return running;
+    }
+
+    private static S3Server start(Path weed, Path dir) throws IOException {
+        Files.createDirectory(dir.resolve("data"));
+        Files.writeString(dir.resolve("identities.json"), """
+                {"identities": [{"name": "test", "credentials": [{"accessKey": "%s", "secretKey": "%s"}],
+                  "actions": ["Admin", "Read", "Write", "List"]}]}""".formatted(KEY, SECRET));
+        int first = freePorts();
+        // The shell ends the server and removes its data when its input closes, however this JVM ends.
+        List<String> words = new ArrayList<>(
+                List.of("sh", "-c", "\"$@\" >log 2>&1 & read _; kill -9 $!; wait; rm -rf \"$PWD\"", "sh"));
+        words.addAll(List.of(weed.toString(), "server", "-dir=data", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"));
+        words.addAll(List.of("-master.telemetry=false", "-master.peers=none", "-master.volumeSizeLimitMB=256"));
+        words.addAll(List.of("-volume.max=256", "-volume.minFreeSpace=100MiB", "-s3", "-s3.port.iceberg=0"));
+        words.addAll(List.of("-s3.config=identities.json", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"));
+        words.addAll(List.of(
+                "-s3.port=" + first,
+                "-master.port=" + (first + 1),
+                "-volume.port=" + (first + 2),
+                "-filer.port=" + (first + 3)));
+        Process shell = new ProcessBuilder(words)
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                shell.getOutputStream().close();
+            } catch (IOException e) {
+                shell.destroy();
+            }
+        }));
+        S3Server server = new S3Server(first);
+        System.setProperty("aws.accessKeyId", KEY);
+        System.setProperty("aws.secretAccessKey", SECRET);
+        System.setProperty("aws.region", "us-east-1");
+        System.setProperty("aws.disableEc2Metadata", "true");
+        System.setProperty(ENDPOINT_PROPERTY, server.endpoint());
+        server.awaitBucket(dir.resolve("log"));
+        return server;
+    }
+
+    /** Returns the first of four free ports below those that the kernel hands out, whose gRPC ports are free too. */
+    private static int freePorts() {
+        for (int attempt = 0; ; attempt++) {
+            int first = ThreadLocalRandom.current().nextInt(11_000, 20_000);
+            try {
+                for (int port = first; port < first + 4; port++) {
+                    new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+                    new ServerSocket(port + GRPC_OFFSET, 1, InetAddress.getLoopbackAddress()).close();
+                }
+                return first;
+            } catch (IOException taken) {
+                assertThat(attempt).as("attempts to find free ports").isLessThan(100);
+            }
+        }
+    }
+
+    /** The port opens some seconds before the bucket takes an object. */
+    private void awaitBucket(Path log) throws IOException {
+        long deadline = System.nanoTime() + Duration.ofSeconds(120).toNanos();
+        try (S3Client client = client()) {
+            while (true) {
+                try {
+                    if (client.listBuckets().buckets().isEmpty()) {
+                        client.createBucket(request -> request.bucket(BUCKET));
+                    }
+                    client.putObject(request -> request.bucket(BUCKET).key("ready"), RequestBody.fromString("yes"));
+                    return;
+                } catch (SdkException e) {
+                    assertThat(System.nanoTime() - deadline)
+                            .as("%s%n%s", e, Files.readString(log))
+                            .isNegative();
+                    LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+                }
+            }
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String endpoint() {
+        return "http://127.0.0.1:" + port;
+    }
+
+    /** Returns a client of the SDK's own, which the caller closes. */
+    public S3Client client() {
+        return S3Client.builder()
+                .endpointOverride(URI.create(endpoint()))
+                .forcePathStyle(true)
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .build();
+    }
+
+    /** Returns the words that run a command with {@code s3://} meaning this server. */
+    public List<String> env() {
+        return List.of(
+                "env",
+                "AWS_ACCESS_KEY_ID=" + KEY,
+                "AWS_SECRET_ACCESS_KEY=" + SECRET,
+                "AWS_REGION=us-east-1",
+                "AWS_EC2_METADATA_DISABLED=true",
+                "AWS_ENDPOINT_URL=" + endpoint());
+    }
+
+    /** Returns a folder of the bucket that has no keys yet. */
+    public Path newFolder() {
+        return at(endpoint(), "s3://" + BUCKET + "/" + UUID.randomUUID());
+    }
+
+    /** Returns the same key as reached through a proxy. */
+    public Path through(FaultyProxy proxy, Path path) {
+        return at(proxy.url(), path.toString());
+    }
+
+    private synchronized Path at(String otherEndpoint, String url) {
+        System.setProperty(ENDPOINT_PROPERTY, otherEndpoint);
+        try {
+            return Adios.path(url);
+        } finally {
+            System.setProperty(ENDPOINT_PROPERTY, endpoint());
+        }
+    }
+
+    /** Copies a local file or folder to a key or prefix, with the SDK alone, and returns that. */
+    public Path upload(Path local, Path target) throws IOException {
+        try (S3Client client = client();
+                Stream<Path> files = Files.walk(local)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String key = keyOf(target.resolve(local.relativize(file).toString()));
+                client.putObject(request -> request.bucket(BUCKET).key(key), file);
+            }
+        }
+        return target;
+    }
+
+    /** Copies a key, or all that have a prefix, to a new local file or folder, with the SDK alone, and returns that. */
+    public Path download(Path source, Path local) throws IOException {
+        String prefix = keyOf(source);
+        try (S3Client client = client()) {
+            for (S3Object object : client.listObjectsV2Paginator(
+                            request -> request.bucket(BUCKET).prefix(prefix))
+                    .contents()) {
+                String rest = object.key().substring(prefix.length());
+                if (rest.isEmpty() || rest.startsWith("/")) {
+                    Path file = Path.of(local + rest);
+                    Files.createDirectories(file.getParent());
+                    client.getObject(request -> request.bucket(BUCKET).key(object.key()), file);
+                }
+            }
+        }
+        return local;
+    }
+
+    public static String keyOf(Path path) {
+        return path.getRoot().relativize(path).toString();
+    }
+}

@@ -1,0 +1,103 @@
+package org.jadios.s3;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jadios.storage.FileStatus;
+import org.jadios.storage.SequentialOutput;
+import org.jadios.storage.Storage;
+import org.jadios.storage.StoragePath;
+import org.jadios.storage.remote.RemotePath;
+import org.jspecify.annotations.Nullable;
+
+/** A key in a bucket, or the prefix of some. The bucket itself has the empty key. */
+record S3Path(Storage storage, S3Connection connection, String bucket, String key) implements RemotePath {
+    /** Returns how the keys in this folder begin. */
+    String prefix() {
+        return key.isEmpty() ? "" : key + "/";
+    }
+
+    @Override
+    public String name() {
+        return key.substring(key.lastIndexOf('/') + 1);
+    }
+
+    @Override
+    public @Nullable S3Path parent() {
+        return key.isEmpty() ? null : withKey(key.substring(0, Math.max(0, key.lastIndexOf('/'))));
+    }
+
+    /** Dots mean what they mean in a file system, so that a copy of the bucket has the same names. */
+    @Override
+    public S3Path resolve(String name) {
+        S3Path path = this;
+        for (String part : name.split("/", -1)) {
+            if (part.equals("..")) {
+                path = Objects.requireNonNullElse(path.parent(), path);
+            } else if (!part.isEmpty() && !part.equals(".")) {
+                path = withKey(path.prefix() + part);
+            }
+        }
+        return path;
+    }
+
+    private S3Path withKey(String other) {
+        return new S3Path(storage, connection, bucket, other);
+    }
+
+    @Override
+    public @Nullable FileStatus fileStatus() {
+        return key.isEmpty() ? null : S3Reads.head(this);
+    }
+
+    @Override
+    public boolean probeFolder() {
+        return S3Reads.hasEntries(this) || key.isEmpty();
+    }
+
+    @Override
+    public @Nullable Range readRange(long position, int length, IntFunction<ByteBuffer> buffers) {
+        return key.isEmpty() ? null : S3Reads.get(this, position, length, buffers);
+    }
+
+    @Override
+    public List<StoragePath> list() {
+        return S3Reads.list(this).stream()
+                .<StoragePath>map(name -> withKey(prefix() + name))
+                .toList();
+    }
+
+    @Override
+    public SequentialOutput create() {
+        return new S3Upload(this);
+    }
+
+    @Override
+    public void delete() {
+        S3Writes.delete(this);
+    }
+
+    @Override
+    public boolean replaceIfUnchanged(@Nullable Object version, ByteBuffer content) {
+        return S3Writes.replaceIfUnchanged(this, version, content);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof S3Path that
+                && connection.equals(that.connection)
+                && bucket.equals(that.bucket)
+                && key.equals(that.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "s3://" + bucket + "/" + key;
+    }
+}

@@ -1,0 +1,107 @@
+package org.jadios.storage.remote;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jadios.storage.FileStatus;
+import org.jadios.storage.ForwardingPath;
+import org.jadios.storage.InputFile;
+import org.jadios.storage.StoragePath;
+import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
+
+/** A remote path that answers from one reader's cache where it can. It is only for reading. */
+final class CachedPath extends ForwardingPath {
+    /** A prefetch takes this much of each file: enough for most metadata, and little more time than an empty request. */
+    private static final int HEAD = 8 * PageCache.PAGE;
+
+    private final RemotePath path;
+    private final ReaderCache cache;
+
+    CachedPath(RemotePath path, ReaderCache cache) {
+        super(path);
+        this.path = path;
+        this.cache = cache;
+    }
+
+    static FileStatus folderStatus(RemotePath folder) {
+        return new FileStatus(FileStatus.Type.FOLDER, 0, folder, "");
+    }
+
+    @Override
+    protected StoragePath wrap(StoragePath derived) {
+        return new CachedPath((RemotePath) derived, cache);
+    }
+
+    @Override
+    public @Nullable FileStatus status() {
+        FileStatus file = fileStatus();
+        return file != null || !cache.isFolder(path) ? file : folderStatus(path);
+    }
+
+    private @Nullable FileStatus fileStatus() {
+        return cache.isKnownFolder(path) ? null : cache.file(path).status(PageCache.PAGE);
+    }
+
+    @Override
+    public boolean isFile() {
+        return fileStatus() != null;
+    }
+
+    @Override
+    public Object identity() {
+        return cache.file(path).pin();
+    }
+
+    @Override
+    public InputFile openInput() {
+        return cache.file(path).open();
+    }
+
+    @Override
+    public byte[] readStart(int limit) {
+        try (InputFile input = openInput()) {
+            ByteBuffer start = ByteBuffer.allocate((int) Math.min(limit, input.size()));
+            input.read(0, start);
+            return Arrays.copyOf(start.array(), start.position());
+        }
+    }
+
+    @Override
+    public void prefetch(List<String> names) {
+        Queue<RefusedException> refusals = new ConcurrentLinkedQueue<>();
+        Workers.forRequests(names.size() + 1).forEach(names.size() + 1L, number -> {
+            try {
+                prefetch(number == 0 ? "" : names.get((int) number - 1));
+            } catch (RefusedException e) {
+                refusals.add(e);
+            }
+        });
+        // Where something here can be read, the rest is just missing.
+        if (!refusals.isEmpty()
+                && !cache.isKnownFolder(path)
+                && !cache.file(path).isKnownToExist()) {
+            throw refusals.remove();
+        }
+    }
+
+    private void prefetch(String name) {
+        if (name.endsWith("/")) {
+            boolean unused = cache.isFolder(path.resolve(name));
+        } else if (!name.isEmpty() || !cache.isKnownFolder(path)) {
+            cache.file(path.resolve(name)).status(HEAD);
+        }
+    }
+
+    @Override
+    public void expire() {
+        cache.expire();
+    }
+
+    @Override
+    public void expireIfOlder() {
+        cache.file(path).expireIfOlder();
+    }
+}
