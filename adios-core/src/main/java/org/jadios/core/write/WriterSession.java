@@ -11,6 +11,7 @@ import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.Staging;
 import org.jadios.core.engine.StepSink;
+import org.jadios.core.engine.TaskFormat;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.Ownership;
@@ -69,9 +70,14 @@ final class WriterSession {
 
     /** Opens the dataset, with communicators that close with the given one. Collective; the caller announces a failure. */
     static WriterSession open(WriterOpening opening, Communicator writers) {
+        return open(opening, writers, null);
+    }
+
+    /** Like the other {@code open}. Given a format for tasks, the sink is that format's committer. */
+    static WriterSession open(WriterOpening opening, Communicator writers, @Nullable TaskFormat tasks) {
         WriterSession session = new WriterSession(opening, writers.duplicate());
         try {
-            session.open();
+            session.open(tasks);
             return session;
         } catch (RuntimeException | Error e) {
             // Announced before the draft goes, whose absence the other ranks would report in place of the cause.
@@ -103,7 +109,7 @@ final class WriterSession {
         sink = engine.openSink(opening.dataset(), opening.neededSteps(), opening.settings(), comm);
     }
 
-    private void open() {
+    private void open(@Nullable TaskFormat tasks) {
         if (staging != null) {
             openStaging(staging);
             return;
@@ -127,19 +133,19 @@ final class WriterSession {
         comm.barrier();
 
         Settings settings = opening.settings();
-        sink = opening.format()
-                .openSink(new WriteRequest(
-                        lease.guard(staged ? paths.draft(token) : opening.dataset()),
-                        opening.dataset().name(),
-                        opening.mode() == Mode.APPEND && !staged,
-                        settings,
-                        comm,
-                        groups,
-                        Workers.of(settings.threads(), groups.ranksOnNode()),
-                        paths.folder(),
-                        token,
-                        start.predecessorMayReturn,
-                        opening.advice()));
+        WriteRequest request = new WriteRequest(
+                lease.guard(staged ? paths.draft(token) : opening.dataset()),
+                opening.dataset().name(),
+                opening.mode() == Mode.APPEND && !staged,
+                settings,
+                comm,
+                groups,
+                Workers.of(settings.threads(), groups.ranksOnNode()),
+                paths.folder(),
+                token,
+                start.predecessorMayReturn,
+                opening.advice());
+        sink = tasks == null ? opening.format().openSink(request) : tasks.openCommitter(request);
         steps = sink.keptSteps();
         if (settings.durability() == Settings.Durability.CLOSE) {
             sync = new BackgroundSync(comm.duplicate(), sink);
@@ -207,6 +213,11 @@ final class WriterSession {
 
     private Ownership owner() {
         return Objects.requireNonNull(ownership);
+    }
+
+    /** Returns a path whose changes fail once another writer has taken the dataset over. */
+    StoragePath guard(StoragePath path) {
+        return Objects.requireNonNull(lease).guard(path);
     }
 
     StepSink sink() {

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checksums null if checksums are switched off
  */
-record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
+public record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
     /** The checksums of this much data are collected, and then written at once. */
     private static final long SPAN = 512L * BufferPool.PIECE;
 
     /** Returns the bytes that a block takes in the subfile. */
-    long footprint(long size) {
+    public long footprint(long size) {
         return checksums == null ? size : size + PageChecksums.sizeFor(size);
     }
 
@@ -41,7 +41,7 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
     }
 
     /** Writes a plain block that is not empty, and its checksums. */
-    void write(BlockSource data, ByteTarget target, long position) {
+    public void write(BlockSource data, ByteTarget target, long position) {
         long size = data.size();
         if (size <= BufferPool.PIECE) {
             ByteBuffer buffer = BufferPool.take();
@@ -111,7 +111,7 @@ record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
     }
 
     /** Compresses a block into a space whose reservations adjoin, from its present end on, and returns the payload's size. */
-    long compress(BlockSource data, BlockDescription block, Encoder encoder, ReservableSpace space) {
+    public long compress(BlockSource data, BlockDescription block, Encoder encoder, ReservableSpace space) {
         Payload payload = new Payload(space);
         encoder.encode(data, block, workers, payload::add);
         return payload.finish();

@@ -25,7 +25,7 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** Rank 0's part of a writer: it creates or continues the metadata files, and turns the ranks' records into committed steps. */
-final class CommitLog implements AutoCloseable {
+public final class CommitLog implements AutoCloseable {
     private final WriteRequest request;
     private final Settings settings;
 
@@ -50,7 +50,7 @@ final class CommitLog implements AutoCloseable {
     private @Nullable WriterMap map;
     private AttributeChain chain = AttributeChain.EMPTY;
 
-    CommitLog(WriteRequest request) {
+    public CommitLog(WriteRequest request) {
         this.request = request;
         folder = new Bp5Folder(request.dataset());
         settings = request.settings();
@@ -61,7 +61,7 @@ final class CommitLog implements AutoCloseable {
     }
 
     /** Creates the dataset, or truncates it to the steps that stay. */
-    void start() {
+    public void start() {
         kept = request.append() ? KeptSteps.find(folder, settings) : null;
         if (kept == null) {
             create();
@@ -114,15 +114,15 @@ final class CommitLog implements AutoCloseable {
     }
 
     /** Returns the number of the first data file that the ranks write to. */
-    int firstSubfile() {
+    public int firstSubfile() {
         return firstSubfile;
     }
 
-    void sync() {
+    public void sync() {
         Objects.requireNonNull(files).sync();
     }
 
-    void markSynced(long steps) {
+    public void markSynced(long steps) {
         if (syncMark != null) {
             syncMark.advance(steps);
         }
@@ -132,25 +132,24 @@ final class CommitLog implements AutoCloseable {
         syncFailed = true;
     }
 
-    void moved(StoragePath dataset) {
+    public void moved(StoragePath dataset) {
         folder = new Bp5Folder(dataset);
     }
 
-    long salt() {
+    public long salt() {
         return salt;
     }
 
-    long steps() {
+    public long steps() {
         return Objects.requireNonNull(files).ends().steps();
     }
 
-    @Nullable
-    KeptSteps kept() {
+    public @Nullable KeptSteps kept() {
         return kept;
     }
 
     /** Commits a step whose data is stored. */
-    void commit(GatheredRecords all, int subfiles, List<Attribute> attributes) {
+    public void commit(GatheredRecords all, int subfiles, List<Attribute> attributes) {
         MetadataFiles out = Objects.requireNonNull(files);
         int ranks = all.shares().size();
         ByteBuffer[] variables = new ByteBuffer[ranks];

@@ -15,13 +15,13 @@ import org.jadios.core.engine.RankMessage;
  *
  * @param formats the entries for {@code mmd.0} that these ranks use for the first time, each once
  */
-record GatheredRecords(List<Share> shares, Map<FormatId, byte[]> formats) {
+public record GatheredRecords(List<Share> shares, Map<FormatId, byte[]> formats) {
     /**
      * One rank's record.
      *
      * @param base the position in its subfile from which its blocks' locations count
      */
-    record Share(int rank, int subfile, long base, ByteBuffer record) {}
+    public record Share(int rank, int subfile, long base, ByteBuffer record) {}
 
     /** Returns on the communicator's rank 0 the contributions of all its ranks together. Collective. */
     GatheredRecords gather(Communicator comm) {

@@ -19,18 +19,18 @@ import org.jadios.core.engine.RankMessage;
  * @param withoutMinMax the arrays whose descriptors lack min/max
  */
 @SuppressWarnings("ArrayRecordComponent")
-record InheritedFields(List<byte[]> formats, long[] formatOfRank, Set<String> withoutMinMax) {
-    static final InheritedFields NONE = new InheritedFields(List.of(), new long[0], Set.of());
+public record InheritedFields(List<byte[]> formats, long[] formatOfRank, Set<String> withoutMinMax) {
+    public static final InheritedFields NONE = new InheritedFields(List.of(), new long[0], Set.of());
 
-    static InheritedFields read(RankMessage.In in) {
+    public static InheritedFields read(RankMessage.In in) {
         return new InheritedFields(in.getList(in::getBytes), in.getLongs(), new HashSet<>(in.getList(in::getString)));
     }
 
-    RankMessage.Out write(RankMessage.Out out) {
+    public RankMessage.Out write(RankMessage.Out out) {
         return out.putList(formats, out::putBytes).putLongs(formatOfRank).putList(withoutMinMax, out::putString);
     }
 
-    FieldList fieldsOf(int rank, Bp5Folder folder) {
+    public FieldList fieldsOf(int rank, Bp5Folder folder) {
         FfsFormat earlier = null;
         if (rank < formatOfRank.length && formatOfRank[rank] >= 0) {
             earlier = FfsFormat.decode(new MetadataBytes(

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * earlier one. It tells rank 0 which variables and attributes they have, and how their metadata is laid out, since the new
  * steps must match.
  */
-final class KeptSteps implements AutoCloseable {
+public final class KeptSteps implements AutoCloseable {
     private final ExistingDataset survey;
     private final long count;
     private final Map<String, Declaration> declarations = new HashMap<>();
@@ -123,7 +123,7 @@ final class KeptSteps implements AutoCloseable {
         return Objects.requireNonNull(survey.index.header());
     }
 
-    WriterMap lastMap() {
+    public WriterMap lastMap() {
         return survey.index.map(count - 1);
     }
 
@@ -133,7 +133,7 @@ final class KeptSteps implements AutoCloseable {
     }
 
     /** Returns the attributes in force. If damage hides them, the new run stores all of its own again. */
-    Map<String, Attribute> attributes() {
+    public Map<String, Attribute> attributes() {
         try {
             return survey.metadata.attributes(count - 1);
         } catch (DamagedException e) {
@@ -177,8 +177,7 @@ final class KeptSteps implements AutoCloseable {
     }
 
     /** Returns how the steps declare a variable. Goes back only as far as it must, and skips damaged steps. */
-    @Nullable
-    Declaration declaration(String name) {
+    public @Nullable Declaration declaration(String name) {
         if (!declarations.containsKey(name) && unsearched > 0 && survey.metadata.mayHave(name)) {
             while (!declarations.containsKey(name) && unsearched > 0) {
                 learn(--unsearched);
@@ -201,7 +200,7 @@ final class KeptSteps implements AutoCloseable {
     }
 
     /** Returns what the field lists of that many ranks start from. */
-    InheritedFields inheritance(int ranks) {
+    public InheritedFields inheritance(int ranks) {
         Map<RecordSchema, Integer> distinct = new LinkedHashMap<>();
         Set<String> withoutMinMax = new HashSet<>();
         long[] formatOfRank = new long[ranks];
