@@ -328,7 +328,7 @@ final class CoreIO implements AdiosIO {
     @Override
     public ReadEngine openReader(Path path) {
         ReadPreloader.prepareOpen();
-        StoragePath dataset = StoragePath.of(path);
+        StoragePath dataset = StoragePath.of(path).cached();
         Communicator comm = duplicateRanks("read ", dataset);
         try {
             Settings settings = readSettings();
@@ -351,7 +351,7 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public Optional<ReadEngine> openNewest(Path pattern) {
-        StoragePath dataset = StoragePath.of(pattern);
+        StoragePath dataset = StoragePath.of(pattern).cached();
         Communicator comm = duplicateRanks("restart from ", dataset);
         try {
             Settings settings = readSettings();
@@ -374,7 +374,7 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public StreamEngine openStream(Path path) {
-        StoragePath dataset = StoragePath.of(path);
+        StoragePath dataset = StoragePath.of(path).cached();
         Communicator comm = duplicateRanks("follow ", dataset);
         try {
             Settings settings = readSettings();
@@ -432,7 +432,7 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public PieceCursor openPart(Path path, QueryPart part) {
-        StoragePath dataset = StoragePath.of(path);
+        StoragePath dataset = StoragePath.of(path).cached();
         return attempt("read a part of ", dataset, () -> {
             Settings settings = config.settings();
             Series series = seriesAt(dataset);
@@ -446,7 +446,7 @@ final class CoreIO implements AdiosIO {
 
     @Override
     public Verification verify(Path path, Progress progress) {
-        StoragePath dataset = StoragePath.of(path);
+        StoragePath dataset = StoragePath.of(path).cached();
         return attempt("verify ", dataset, () -> {
             Series series = seriesAt(dataset);
             if (series != null) {

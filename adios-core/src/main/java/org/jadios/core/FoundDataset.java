@@ -15,12 +15,14 @@ import org.jadios.storage.StoragePath;
 record FoundDataset(Format format, DatasetView view) {
     /** Finds the dataset that is valid now, which must exist. */
     static FoundDataset published(StoragePath dataset) {
+        DatasetView.prefetch(dataset, Formats.all());
         DatasetView view = DatasetView.published(dataset);
         Optional<Format> format = Formats.find(view.path(dataset));
         if (format.isPresent()) {
             return new FoundDataset(format.get(), view);
         }
         // A replacement may have begun between the two questions.
+        dataset.expire();
         view = DatasetView.published(dataset);
         return new FoundDataset(Formats.of(view.path(dataset)), view);
     }
@@ -33,6 +35,7 @@ record FoundDataset(Format format, DatasetView view) {
         while (waiting
                 && Formats.find(DatasetView.published(dataset).path(dataset)).isEmpty()) {
             waiting = deadline.pause();
+            dataset.expire();
         }
         Format old;
         try {

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jadios.AdiosException;
 import org.jadios.Communicator;
 import org.jadios.Reduction;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
 /**
@@ -23,6 +24,11 @@ final class HostCaches {
 
     /** Called at each open, once all ranks have arrived and before any examines the dataset. Collective. */
     static void refresh(Communicator comm, StoragePath dataset) {
+        if (dataset.nativePath().isEmpty()
+                && !dataset.storage().capabilities().contains(Storage.Capability.WRITE_IN_PLACE)) {
+            // No host stands between a program and an object store.
+            return;
+        }
         if (comm.size() == 1) {
             if (wasOpened(dataset, false)) {
                 list(dataset);

@@ -7,6 +7,7 @@ import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.layout.Bp5FolderLayout;
 import org.jadios.bp.bp5.read.Bp5Data;
 import org.jadios.bp.bp5.read.Bp5Metadata;
+import org.jadios.bp.bp5.read.S3Subfiles;
 import org.jadios.bp.bp5.record.Bp5Step;
 import org.jadios.bp.bp5.record.Bp5Types;
 import org.jadios.bp.bp5.task.Bp5Committer;
@@ -14,6 +15,7 @@ import org.jadios.bp.bp5.task.Bp5TaskPart;
 import org.jadios.bp.bp5.write.Bp5Repair;
 import org.jadios.bp.bp5.write.Bp5Sink;
 import org.jadios.bp.bp5.write.Leftovers;
+import org.jadios.core.config.EngineParameter;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Declaration;
@@ -43,6 +45,11 @@ public final class Bp5Format implements Format, TaskFormat {
     @Override
     public List<String> fileEndings() {
         return List.of(".bp");
+    }
+
+    @Override
+    public List<EngineParameter<?>> parameters() {
+        return List.of(S3Subfiles.PREFIX);
     }
 
     @Override
@@ -87,7 +94,7 @@ public final class Bp5Format implements Format, TaskFormat {
 
     @Override
     public DataSource openData(StoragePath dataset, Settings settings) {
-        return new Bp5Data(new Bp5Folder(dataset), settings.maxOpenFiles());
+        return new Bp5Data(new Bp5Folder(dataset), settings);
     }
 
     @Override

@@ -47,6 +47,13 @@ public final class Example {
     /** Runs the named example. The status is 1 if it fails, and 2 if the command line is wrong. */
     public static void main(String[] args) {
         CommandLine line = new CommandLine(new Example()).setExpandAtFiles(false);
+        line.registerConverter(Path.class, text -> {
+            try {
+                return Adios.path(text);
+            } catch (AdiosException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        });
         line.setExecutionExceptionHandler((failure, command, parsed) -> {
             if (!(failure instanceof AdiosException)) {
                 throw failure;

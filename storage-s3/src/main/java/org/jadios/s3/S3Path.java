@@ -2,8 +2,10 @@ package org.jadios.s3;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import org.jadios.UsageException;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.SequentialOutput;
 import org.jadios.storage.Storage;
@@ -62,8 +64,27 @@ record S3Path(Storage storage, S3Connection connection, String bucket, String ke
     }
 
     @Override
+    public Map<String, Long> fileSizes() {
+        Map<String, Long> sizes = S3Reads.list(this);
+        sizes.values().removeIf(size -> size < 0);
+        return sizes;
+    }
+
+    @Override
+    public void checkReaches(String endpoint, StoragePath saidBy) {
+        String server = endpoint.replaceFirst("^([^/]*//)?(?:.*@)?([^/?#]*).*", "$1$2");
+        if (connection.namedEndpoint().isEmpty()
+                && !server.isEmpty()
+                && !server.matches(".*\\.amazonaws\\.com(:443)?")) {
+            throw new UsageException(("%s names the server %s. jadios sends credentials only to one that you name:"
+                            + " if you trust it, set AWS_ENDPOINT_URL to it")
+                    .formatted(saidBy, server));
+        }
+    }
+
+    @Override
     public List<StoragePath> list() {
-        return S3Reads.list(this).stream()
+        return S3Reads.list(this).keySet().stream()
                 .<StoragePath>map(name -> withKey(prefix() + name))
                 .toList();
     }

@@ -2,8 +2,8 @@ package org.jadios.s3;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.IntFunction;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.remote.RangeReply;
@@ -94,9 +94,9 @@ final class S3Reads {
                         .isEmpty());
     }
 
-    /** Returns the names in a folder. */
-    static Set<String> list(S3Path folder) {
-        Set<String> names = new LinkedHashSet<>();
+    /** Returns the names in a folder, each with its size, or -1 if it is a folder. */
+    static Map<String, Long> list(S3Path folder) {
+        Map<String, Long> names = new LinkedHashMap<>();
         for (String token = ""; token != null; ) {
             String from = token.isEmpty() ? null : token;
             ListObjectsV2Response page = S3Requests.send(
@@ -106,12 +106,11 @@ final class S3Reads {
                             .prefix(folder.prefix())
                             .delimiter("/")
                             .continuationToken(from)));
-            page.contents()
-                    .forEach(object ->
-                            names.add(object.key().substring(folder.prefix().length())));
+            int start = folder.prefix().length();
             page.commonPrefixes()
-                    .forEach(below -> names.add(
-                            below.prefix().substring(folder.prefix().length()).replace("/", "")));
+                    .forEach(below ->
+                            names.putIfAbsent(below.prefix().substring(start).replace("/", ""), -1L));
+            page.contents().forEach(object -> names.put(object.key().substring(start), object.size()));
             token = Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
         }
         // Some tools mark a folder by an empty object whose key ends in a slash.

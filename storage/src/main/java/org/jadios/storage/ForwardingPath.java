@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +100,11 @@ public abstract class ForwardingPath implements StoragePath {
     @Override
     public void prefetch(List<String> names) {
         target.prefetch(names);
+    }
+
+    @Override
+    public Map<String, Long> fileSizes() {
+        return target.fileSizes();
     }
 
     @Override

@@ -4,7 +4,9 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
@@ -149,6 +151,21 @@ public interface StoragePath {
     default List<StoragePath> list() {
         throw lacking(Capability.LIST);
     }
+
+    /** Returns the sizes of the files in this folder, by their names. */
+    default Map<String, Long> fileSizes() {
+        Map<String, Long> sizes = new HashMap<>();
+        for (StoragePath entry : list()) {
+            FileStatus status = entry.status();
+            if (status != null && status.type() == FileStatus.Type.FILE) {
+                sizes.put(entry.name(), status.size());
+            }
+        }
+        return sizes;
+    }
+
+    /** Fails if a file says that this path is on a server, and the user's settings lead to none that it can mean. */
+    default void checkReaches(String endpoint, StoragePath saidBy) {}
 
     /** Starts a file that is written from front to back. It replaces the one at this path when it is committed. */
     default SequentialOutput create() {

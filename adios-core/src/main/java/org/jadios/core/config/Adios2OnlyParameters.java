@@ -53,7 +53,8 @@ final class Adios2OnlyParameters {
     private static final Set<String> NORMALIZED =
             NAMES.stream().map(Spelling::normalize).collect(Collectors.toSet());
 
-    private static final String ONLY_FILES = "jadios reads and writes ordinary files only";
+    private static final String ONLY_FILES =
+            "to use S3, open s3://bucket/key, and name any other server than Amazon's in AWS_ENDPOINT_URL";
 
     private Adios2OnlyParameters() {}
 

@@ -1,6 +1,9 @@
 package org.jadios.core.publish;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import org.jadios.core.engine.FolderLayout;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.storage.StoragePath;
@@ -18,6 +21,22 @@ public record DatasetView(boolean replacing, String draftToken) {
     public static DatasetView published(StoragePath dataset) {
         return new DatasetView(
                 dataset.isFolder() && FolderReplacement.newFiles(dataset).exists(), "");
+    }
+
+    /** Has a remote storage ask at once for all that tells where a dataset is, and which format it has. */
+    public static void prefetch(StoragePath dataset, List<Format> formats) {
+        if (dataset.nativePath().isEmpty()) {
+            Set<String> names = new LinkedHashSet<>();
+            for (Format format : formats) {
+                FolderLayout layout = format.folderLayout();
+                if (layout != null) {
+                    names.add(layout.indexName());
+                }
+            }
+            names.add(FolderReplacement.newFiles(dataset).name());
+            names.add(FolderReplacement.newFiles(dataset).name() + "/");
+            dataset.prefetch(List.copyOf(names));
+        }
     }
 
     /** Returns the token of a live writer that has a draft of the given format, or else nothing. */

@@ -111,6 +111,7 @@ final class Catalog implements AutoCloseable {
         MetadataSource opened = source();
         try {
             if (step >= opened.stepCount()) {
+                dataset.expire();
                 opened.refresh();
                 fresh = true;
             }
@@ -133,6 +134,7 @@ final class Catalog implements AutoCloseable {
         if (lastStep != null) {
             MetadataSource opened = source();
             if (lastStep.step >= opened.stepCount()) {
+                dataset.expire();
                 opened.refresh();
             }
             if (lastStep.step >= opened.stepCount() || opened.fingerprint(lastStep.step) != lastStep.digest) {

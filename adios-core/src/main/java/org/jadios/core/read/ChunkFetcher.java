@@ -74,6 +74,7 @@ final class ChunkFetcher {
     private final ChunkSource chunks;
     private final Workers workers;
     private final int concurrentRequests;
+    private final boolean slowRequests;
     private final long mergeGap;
     private final int filePieceSize;
     private final StoredRange located = new StoredRange();
@@ -96,6 +97,7 @@ final class ChunkFetcher {
         this.chunks = chunks;
         this.workers = workers;
         mergeGap = costs.mergeGap();
+        slowRequests = costs.requestTime().toMillis() > 0;
         // A request of four times the merge gap spends a fifth of its time in waiting.
         long worthwhile = Math.min(
                 4 * Math.min(mergeGap, LARGEST_PIECE),
@@ -113,6 +115,16 @@ final class ChunkFetcher {
 
     private static int alignmentOf(StoredBytes chunk) {
         return chunk.readAlignment() <= LARGEST_PIECE ? Math.max(1, chunk.readAlignment()) : 1;
+    }
+
+    /** Returns whether requests are so slow that even those for headers must not wait for each other. */
+    boolean wantsPrefetch() {
+        return slowRequests && concurrentRequests > 1;
+    }
+
+    /** Returns a prefetcher with as many requests at a time as this has. */
+    ChunkPrefetcher newPrefetcher() {
+        return new ChunkPrefetcher(chunks, concurrentRequests);
     }
 
     /** Makes room for parts that are about to be added. */

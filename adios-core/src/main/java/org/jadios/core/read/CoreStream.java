@@ -88,6 +88,10 @@ public final class CoreStream extends CoreReader implements StreamEngine {
     private void enter(Catalog.StepFingerprint step) {
         Catalog catalog = dataset.catalog();
 
+        if (dataset.comm().rank() != 0) {
+            // Rank 0 has done so when it looked for the step.
+            late.dataset().expire();
+        }
         catalog.advance(step.step() + 1, step);
         try {
             catalog.load(dataset.comm(), List.of(step.step()));

@@ -87,14 +87,23 @@ final class GetRequest<A> implements Supplier<A> {
         long steps = written != null ? written.length : selection.stepCount();
         MemoryPlacement all = null;
         long[] extents = {};
+        ChunkPrefetcher prefetcher = fetcher.wantsPrefetch() ? fetcher.newPrefetcher() : null;
+        long prepared = 0;
         for (long i = 0; i < steps; i++) {
             long step = written != null ? written[(int) i] : first + i;
 
             try {
+                if (prefetcher != null && i == prepared) {
+                    prepared = prefetcher.prepare(
+                            i,
+                            steps,
+                            index -> written != null ? written[(int) index] : first + index,
+                            later -> ResolvedSelection.of(lookup.readable(variable, later), selection));
+                }
                 ResolvedSelection resolved = ResolvedSelection.of(readable(step), selection);
                 if (all == null) {
                     extents = resolved.box().count();
-                    all = place(chunks, resolved, steps);
+                    all = place(chunks, prefetcher, resolved, steps);
                 } else if (!Arrays.equals(extents, resolved.box().count())) {
                     throw new UsageException("the selection has count %s here but %s at step %s: get the steps apart"
                             .formatted(Arrays.toString(resolved.box().count()), Arrays.toString(extents), first));
@@ -130,7 +139,8 @@ final class GetRequest<A> implements Supplier<A> {
         return layout;
     }
 
-    private MemoryPlacement place(ChunkSource chunks, ResolvedSelection resolved, long steps) {
+    private MemoryPlacement place(
+            ChunkSource chunks, @Nullable ChunkPrefetcher prefetcher, ResolvedSelection resolved, long steps) {
         Box box = selection.strides().isEmpty()
                 ? resolved.box()
                 : Sampling.of(resolved.box(), selection).samples();
@@ -142,7 +152,7 @@ final class GetRequest<A> implements Supplier<A> {
         }
         VariableSpec<?> spec = resolved.layout().stored().spec();
         if (memory == null) {
-            memory = Memory.of(allocate(chunks, resolved, box.elementCount()));
+            memory = Memory.of(allocate(chunks, prefetcher, resolved, box.elementCount()));
         }
         ByteBuffer buffer = Memory.Internal.buffer(memory).orElse(null);
         if (buffer != null && (buffer.isReadOnly() || spec.type() == DataType.STRING)) {
@@ -151,7 +161,8 @@ final class GetRequest<A> implements Supplier<A> {
         return MemoryPlacement.of(MemoryPlacement.elementsOf(spec, memory), memory, box);
     }
 
-    private A allocate(ChunkSource chunks, ResolvedSelection resolved, long elements) {
+    private A allocate(
+            ChunkSource chunks, @Nullable ChunkPrefetcher prefetcher, ResolvedSelection resolved, long elements) {
         StoredVariable stored = resolved.layout().stored();
         int size = stored.spec().elementSize();
         int entries = ElementArray.entriesPerElement(variable.type(), size);
@@ -159,8 +170,12 @@ final class GetRequest<A> implements Supplier<A> {
             if (elements * size > TRUSTED_BYTES
                     && stored.content() instanceof StoredVariable.Chunks where
                     && where.grid() == null) {
-                for (int block : resolved.blocks()) {
-                    chunks.checkStored(stored, block);
+                if (prefetcher != null) {
+                    prefetcher.checkStored(stored, resolved.blocks());
+                } else {
+                    for (int block : resolved.blocks()) {
+                        chunks.checkStored(stored, block);
+                    }
                 }
             }
             try {

@@ -46,6 +46,7 @@ final class StepPoller {
 
     /** Polls for new steps, and returns what the writer is doing. */
     Writer refresh(MetadataSource source) {
+        late.dataset().expire();
         if (source.isWrittenElsewhere()) {
             late.revalidate();
         }

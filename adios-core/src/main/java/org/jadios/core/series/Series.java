@@ -13,12 +13,14 @@ import java.util.regex.Pattern;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
+import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.Ownership;
 import org.jadios.storage.SequentialOutput;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.WriterWatch;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,11 @@ public final class Series {
         Matcher found = PLACEHOLDER.matcher(name);
         if (!found.find() || path.exists()) {
             return null;
+        }
+        if (!path.storage().capabilities().contains(Storage.Capability.LIST)) {
+            throw new UnsupportedException(
+                    "a series is found by listing its folder, which %s cannot do: open each file by its name"
+                            .formatted(path.storage().scheme()));
         }
         Series series = new Series(
                 path,

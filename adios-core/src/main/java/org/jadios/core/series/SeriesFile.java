@@ -23,6 +23,7 @@ record SeriesFile(long number, StoragePath path) {
     /** Returns the format of the content, or null if it is no dataset. */
     @Nullable
     Format format(List<Format> formats) {
+        DatasetView.prefetch(path, formats);
         // A writer may publish the file between the two questions of the first try.
         for (int tries = 0; tries < 2; tries++) {
             StoragePath published = published();

@@ -113,6 +113,7 @@ public final class SeriesFormat implements Format {
         PollDeadline deadline =
                 new PollDeadline(settings.openTimeout(), settings.pollInterval().orElse(null), System.nanoTime());
         while (true) {
+            series.pattern().expire();
             List<String> notices = new ArrayList<>();
             Optional<List<SeriesFile>> listed = series.listUnlessMoving(notices::add);
             List<SeriesFile> files = listed.orElse(List.of());

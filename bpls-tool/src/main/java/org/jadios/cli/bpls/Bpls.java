@@ -78,7 +78,7 @@ public final class Bpls {
                 return list(in, console.out());
             }
             try (BufferedOutput file =
-                    createOutput(Path.of(arguments.value(BplsOption.OUTPUT).orElseThrow()), dataset)) {
+                    createOutput(Adios.path(arguments.value(BplsOption.OUTPUT).orElseThrow()), dataset)) {
                 return list(in, file);
             }
         }
@@ -111,6 +111,7 @@ public final class Bpls {
 
     private static BufferedOutput createOutput(Path file, Path dataset) throws IOException {
         try {
+            InputProtection.requireLocal(file);
             // Only a regular file can belong to the dataset, and a pipe such as /dev/stdout has no real path.
             if (Files.isRegularFile(file) && !StreamNames.isStream(dataset)) {
                 InputProtection.protect(dataset, file);

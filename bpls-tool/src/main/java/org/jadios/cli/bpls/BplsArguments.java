@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jadios.Adios;
 import org.jadios.DataType;
 import org.jadios.UsageException;
 import org.jadios.cli.data.NamePatterns;
@@ -60,7 +61,7 @@ final class BplsArguments {
         if (dataset.isEmpty()) {
             throw new CommandException(BplsExitCode.FAILURE, "Name a dataset. See bpls --help");
         }
-        return Path.of(dataset);
+        return Adios.path(dataset);
     }
 
     NamePatterns masks() {

@@ -1,6 +1,7 @@
 package org.jadios.cli.data;
 
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -12,8 +13,25 @@ import org.jadios.UsageException;
 public final class InputProtection {
     private InputProtection() {}
 
+    /** Returns whether a path names a file of this machine, and not a URL. */
+    public static boolean isLocal(Path path) {
+        return path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    /** Fails if an output that is no dataset has a URL. */
+    public static void requireLocal(Path output) {
+        if (!isLocal(output)) {
+            throw new UsageException(
+                    "Cannot write " + output + ": only datasets are written to a URL. Name a local file");
+        }
+    }
+
     /** Returns the absolute path of an output file, with symbolic links resolved. Its folder must exist. */
     public static Path realPathOf(Path output) throws IOException {
+        if (!isLocal(output)) {
+            // Keys have neither links nor folders.
+            return output;
+        }
         if (Files.exists(output)) {
             return output.toRealPath();
         }
@@ -31,6 +49,9 @@ public final class InputProtection {
     /** Fails if the output is the input, lies inside it, or is a folder that contains it. Either may be a series. */
     public static void protect(Path input, Path output) throws IOException {
         Path place = realPathOf(output);
+        if (!input.getFileSystem().equals(output.getFileSystem())) {
+            return;
+        }
         boolean joins = SeriesNames.isPattern(input)
                 && SeriesNames.fits(input, place)
                 && realPathOf(input).resolveSibling(place.getFileName()).equals(place);
@@ -41,7 +62,7 @@ public final class InputProtection {
         Set<Path> around = new HashSet<>();
         places.forEach(to -> withFolders(to).forEach(around::add));
         for (Path file : SeriesNames.filesOf(input)) {
-            Path source = file.toRealPath();
+            Path source = isLocal(file) ? file.toRealPath() : file;
             // BP3 keeps its data in a folder beside the file.
             Path data = source.resolveSibling(source.getFileName() + ".dir");
             if (joins

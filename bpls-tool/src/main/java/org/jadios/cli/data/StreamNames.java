@@ -13,6 +13,7 @@ public final class StreamNames {
     /** Returns whether a path names a stream. A dataset that happens to have that ending is far larger, or a folder. */
     public static boolean isStream(Path given) {
         return given.toString().endsWith(ENDING)
+                && InputProtection.isLocal(given)
                 && !Files.isDirectory(given)
                 && given.toFile().length() < 1024;
     }

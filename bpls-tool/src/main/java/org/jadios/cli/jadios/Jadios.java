@@ -2,8 +2,11 @@ package org.jadios.cli.jadios;
 
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import org.jadios.Adios;
+import org.jadios.AdiosException;
 import org.jadios.cli.jadios.check.RepairCommand;
 import org.jadios.cli.jadios.check.VerifyCommand;
 import org.jadios.cli.jadios.common.JadiosExitCode;
@@ -18,6 +21,7 @@ import org.jadios.cli.jadios.query.StatsCommand;
 import org.jadios.cli.jadios.xdmf.XdmfCommand;
 import org.jadios.cli.text.CommandException;
 import org.jadios.cli.text.Console;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
@@ -102,12 +106,22 @@ public final class Jadios {
                 .addSubcommand(new VerifyCommand(terminal))
                 .addSubcommand(new RepairCommand(terminal))
                 .addSubcommand(new CompletionCommand(terminal))
+                .registerConverter(Path.class, Jadios::pathOf)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true);
         line.getCommandSpec().version(Console.release());
         styleHelp(line);
         line.getSubcommands().values().forEach(Jadios::styleHelp);
         return line;
+    }
+
+    /** Any other exception would have the text quoted, with any password in it. */
+    private static Path pathOf(String text) {
+        try {
+            return Adios.path(text);
+        } catch (AdiosException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
     }
 
     private static void styleHelp(CommandLine line) {
@@ -122,6 +136,11 @@ public final class Jadios {
                 .footerHeading("%nExamples:%n");
     }
 
+    /** Leaves out the user, password and query of any URL that the parser quotes. */
+    private static String withoutSecrets(@Nullable String message) {
+        return String.valueOf(message).replaceAll("://(?:[^/\\s]*@)?([^?\\s']*)[^\\s']*", "://$1");
+    }
+
     private static ParseResult parse(CommandLine line, String[] args) {
         try {
             return line.parseArgs(args);
@@ -131,7 +150,7 @@ public final class Jadios {
             String hint = guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ";
             String command = e.getCommandLine().getCommandSpec().qualifiedName();
             throw new CommandException(
-                    JadiosExitCode.ERROR, e.getMessage() + ". " + hint + "See " + command + " --help", e);
+                    JadiosExitCode.ERROR, withoutSecrets(e.getMessage()) + ". " + hint + "See " + command + " --help");
         }
     }
 }

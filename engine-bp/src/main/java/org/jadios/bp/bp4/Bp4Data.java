@@ -124,7 +124,9 @@ public final class Bp4Data implements DataSource {
     public void checkUnchanged(StoredVariable variable) {
         Bp4ChunkLocations locations = locations(variable);
         Bp4RunMark run = locations.run();
+        index.expireIfOlder();
         if (run != null) {
+            index.resolveSibling("md.0").expireIfOlder();
             run.check(files, index, locations.producer().order());
         } else if (!Objects.equals(opened, index.status())) {
             throw new AdiosException(index + " was overwritten while it was being read");

@@ -95,10 +95,15 @@ final class Bp4StepIndex {
         }
         long listed = records.isEmpty() ? SIZE : records.get(records.size() - 1).end;
         // Ask again whether it is closed: an append may have begun since.
-        if (fault == null && !active && stored > listed && !readActiveFlag() && files.size(file) == size) {
+        if (fault == null && !active && stored > listed && isStillClosedAt(size)) {
             fault = "%s ends too early: its steps end at offset %s of %s, which has %s bytes"
                     .formatted(file, listed, metadata.name(), stored);
         }
+    }
+
+    private boolean isStillClosedAt(long size) {
+        file.expire();
+        return !readActiveFlag() && files.size(file) == size;
     }
 
     private boolean readActiveFlag() {

@@ -27,6 +27,7 @@ public final class TemporaryOutput implements AutoCloseable {
 
     /** Creates the temporary folder. The target must not be the input, lie inside it, or contain it. */
     public static TemporaryOutput of(Path target, Path input) throws IOException {
+        InputProtection.requireLocal(target);
         InputProtection.protect(input, target);
         Path real = InputProtection.realPathOf(target);
         Path beside = Objects.requireNonNull(real.getParent());

@@ -17,8 +17,10 @@ import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
 import org.jadios.ReadEngine;
+import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.WriteEngine;
+import org.jadios.cli.data.InputProtection;
 import org.jadios.cli.data.NamePatterns;
 import org.jadios.cli.data.SeriesNames;
 import org.jadios.cli.data.StreamNames;
@@ -164,6 +166,9 @@ final class OutputOptions {
         } catch (DamagedException e) {
             // A damaged dataset is still a dataset. The writer decides whether it can be replaced.
         } catch (AdiosException e) {
+            if (!InputProtection.isLocal(output) && !(e instanceof UnsupportedException)) {
+                throw e;
+            }
             unopenable = e;
         }
         if (!force) {

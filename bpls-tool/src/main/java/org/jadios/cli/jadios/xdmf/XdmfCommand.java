@@ -143,6 +143,10 @@ public final class XdmfCommand implements Callable<Integer> {
     }
 
     private List<Frame> frames(ReadEngine in) throws IOException {
+        if (!InputProtection.isLocal(dataset)) {
+            throw new UsageException(
+                    "ParaView reads only local files. Fetch one with: jadios convert " + dataset + " local.h5");
+        }
         long[] chosenSteps = steps.of(in);
         Set<String> variables = new HashSet<>();
         names.of(chosenSteps, in).variables().forEach(name -> variables.add(StepArrays.relative(name)));

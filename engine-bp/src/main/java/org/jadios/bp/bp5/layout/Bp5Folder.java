@@ -57,19 +57,34 @@ public record Bp5Folder(StoragePath path) {
     /** Returns whether the folder has an index of BP5, even a damaged or unfinished one. */
     public boolean hasBp5Index() {
         try {
-            return index().isFile()
-                    && IndexHeader.isBp5(
-                            index().readStart(IndexHeader.SIZE), formats().exists());
+            if (!index().isFile()) {
+                return false;
+            }
+            // After the index, since a writer changes that last.
+            path.prefetch(
+                    List.of(metadata().name(), formats().name(), s3Sidecar().name()));
+            return IndexHeader.isBp5(
+                    index().readStart(IndexHeader.SIZE), formats().isFile());
         } catch (NotFoundException removedMeanwhile) {
             return false;
         }
     }
 
-    /** Fails if ADIOS2 has sent the data files to S3, and left only the metadata here. */
+    /** Returns the file in which ADIOS2 says on which S3 server it has put the data files. */
+    public StoragePath s3Sidecar() {
+        return path.resolve("s3.json");
+    }
+
+    /** Returns false if ADIOS2 has sent the data files to S3, and left only the metadata here. */
+    public boolean holdsItsData() {
+        return !s3Sidecar().isFile() || subfile(0).isFile();
+    }
+
+    /** Fails unless the folder {@link #holdsItsData}. */
     public void checkHoldsItsData() {
-        if (path.resolve("s3.json").exists() && !subfile(0).exists()) {
+        if (!holdsItsData()) {
             throw new UnsupportedException(
-                    "its s3.json says that the data files are on S3, which jadios does not reach");
+                    "its s3.json says that ADIOS2 has put the data files on S3. jadios reads and converts such a dataset, but does not change it");
         }
     }
 

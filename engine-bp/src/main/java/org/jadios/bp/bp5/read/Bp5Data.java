@@ -17,6 +17,7 @@ import org.jadios.bp.bp5.record.MetaArrayLayout;
 import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BlockDescription;
 import org.jadios.codec.registry.Operators;
+import org.jadios.core.config.Settings;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.DataSource;
@@ -38,7 +39,10 @@ public final class Bp5Data implements DataSource {
     private static final int HARMLESS_BYTES = 16 << 20;
 
     private final Bp5Folder folder;
+    private final @Nullable Settings settings;
     private final FilePool files;
+    private boolean located;
+    private @Nullable S3Subfiles onS3;
     private final Map<Long, DataFile> dataFiles = new ConcurrentHashMap<>();
 
     /** The file of the block that was located last, which is most often that of the next one too. */
@@ -77,10 +81,11 @@ public final class Bp5Data implements DataSource {
         }
     }
 
-    /** Prepares to read with at most the given number of open files, or for 0 the default. */
-    public Bp5Data(Bp5Folder folder, int maxOpenFiles) {
+    /** Prepares to read with a reader's settings, or else with the defaults. */
+    public Bp5Data(Bp5Folder folder, @Nullable Settings settings) {
         this.folder = folder;
-        files = new FilePool(maxOpenFiles, folder.index());
+        this.settings = settings;
+        files = new FilePool(settings == null ? 0 : settings.maxOpenFiles(), folder.index());
     }
 
     private static Bp5ChunkLocations locations(StoredVariable variable) {
@@ -112,19 +117,23 @@ public final class Bp5Data implements DataSource {
         if (file == null || file.number != number) {
             file = dataFiles.get(number);
             if (file == null) {
-                if (dataFiles.isEmpty()) {
-                    folder.checkHoldsItsData();
-                }
                 DataFile created = new DataFile(
-                        number,
-                        folder.subfile(number),
-                        files,
-                        locations.header().order());
+                        number, subfile(number), files, locations.header().order());
                 file = Objects.requireNonNullElse(dataFiles.putIfAbsent(number, created), created);
             }
             recent = file;
         }
         return file;
+    }
+
+    private StoragePath subfile(long number) {
+        synchronized (dataFiles) {
+            if (!located) {
+                onS3 = folder.holdsItsData() ? null : S3Subfiles.of(folder, settings);
+                located = true;
+            }
+            return onS3 == null ? folder.subfile(number) : onS3.subfile(number);
+        }
     }
 
     /** Returns where a block of the given stored size begins, after checking that a file can hold it there. */
@@ -228,6 +237,7 @@ public final class Bp5Data implements DataSource {
 
     @Override
     public void checkUnchanged(StoredVariable variable) {
+        folder.metadata().expireIfOlder();
         if (!OverwriteDetector.isStored(locations(variable).sample(), folder, files)) {
             throw OverwriteDetector.cutBack(folder);
         }

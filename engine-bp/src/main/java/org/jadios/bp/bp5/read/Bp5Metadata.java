@@ -352,6 +352,7 @@ public final class Bp5Metadata implements MetadataSource {
         boolean died = isActive() && hasDeadWriter();
         if (died) {
             // It may have committed more steps, or closed, between the first scan and its death.
+            folder.path().expire();
             index.scan();
         }
         unsynced.hideIncomplete(!died);

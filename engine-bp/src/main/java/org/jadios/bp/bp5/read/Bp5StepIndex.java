@@ -125,6 +125,7 @@ public final class Bp5StepIndex {
         } else if (lostSteps() > 0) {
             // A writer may have committed steps, or opened the dataset, since the scan. So a second scan must agree.
             int known = count;
+            file.expire();
             scanIndex();
             long lost = damage == null && count == known ? lostSteps() : 0;
             if (lost > 0) {

@@ -81,7 +81,7 @@ final class UnsyncedSteps {
 
     private void hideLate() {
         int whole = index.count();
-        try (Bp5Data data = new Bp5Data(folder, 0)) {
+        try (Bp5Data data = new Bp5Data(folder, null)) {
             // The files only grow, so usually the last step answers for all.
             if (!isComplete(whole - 1, data, false)) {
                 int last = whole - 1;
@@ -111,6 +111,7 @@ final class UnsyncedSteps {
     private void hide(SyncMark mark, boolean canWait) {
         if (index.count() < mark.steps()) {
             // The mark was read after the index, and may be newer.
+            folder.path().expire();
             index.scan();
         }
         if (index.count() < mark.steps()) {
@@ -126,7 +127,7 @@ final class UnsyncedSteps {
         }
         int whole = (int) Math.max(mark.steps(), shown);
         if (!canWait || writer.liveToken().filter(mark.token()::equals).isEmpty()) {
-            try (Bp5Data data = new Bp5Data(folder, 0)) {
+            try (Bp5Data data = new Bp5Data(folder, null)) {
                 while (whole < index.count() && isComplete(whole, data, true)) {
                     whole++;
                 }

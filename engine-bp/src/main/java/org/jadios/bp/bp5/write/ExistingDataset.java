@@ -38,7 +38,7 @@ final class ExistingDataset implements AutoCloseable {
     /** Returns why a step's metadata is damaged or its data is not all there, or null. Reads no data. */
     @Nullable
     DamagedException faultOf(long number) {
-        try (Bp5Data data = new Bp5Data(folder, 0)) {
+        try (Bp5Data data = new Bp5Data(folder, null)) {
             StoredStep step = metadata.step(number);
             for (VariableSpec<?> spec : step.variables()) {
                 if (!spec.kind().isValue() && spec.unreadable() == null) {
