@@ -1,15 +1,23 @@
 package org.jadios.spark;
 
 import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.sources.CreatableRelationProvider;
 import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jadios.spark.write.FrameWrite;
 
 /** The data source {@code jadios}, as in {@code spark.read().format("jadios").load("heat.bp")}. */
-public final class JadiosSource implements TableProvider, DataSourceRegister {
+public final class JadiosSource implements TableProvider, DataSourceRegister, CreatableRelationProvider {
     @Override
     public String shortName() {
         return "jadios";
@@ -29,5 +37,21 @@ public final class JadiosSource implements TableProvider, DataSourceRegister {
     @Override
     public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> properties) {
         return new JadiosTable(schema, new CaseInsensitiveStringMap(properties));
+    }
+
+    /** Spark calls this to write, in every mode, because the table does not say that it can be written. */
+    @Override
+    public BaseRelation createRelation(
+            SQLContext context,
+            SaveMode mode,
+            scala.collection.immutable.Map<String, String> options,
+            Dataset<Row> frame) {
+        return FrameWrite.save(context, mode, options, frame);
+    }
+
+    /** The writer refuses a type by itself, with all columns that have one. */
+    @Override
+    public boolean supportsDataType(DataType type) {
+        return true;
     }
 }
