@@ -2,6 +2,7 @@ package org.jadios;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -166,7 +167,12 @@ public interface AdiosIO {
      * Reads a part of a {@link Query} on this rank alone, without decoding the dataset's metadata again. Fails if the part's
      * step has been overwritten since the query was split. Local.
      */
-    PieceCursor openPart(Path dataset, QueryPart part);
+    default PieceCursor openPart(Path dataset, QueryPart part) {
+        return openParts(dataset, List.of(part));
+    }
+
+    /** Like {@link #openPart(Path, QueryPart)}, for one part after another. They share open files and buffers. Local. */
+    PieceCursor openParts(Path dataset, List<QueryPart> parts);
 
     /** Like {@link #openPart(Path, QueryPart)}, at a URI. Local. */
     default PieceCursor openPart(URI dataset, QueryPart part) {

@@ -431,16 +431,16 @@ final class CoreIO implements AdiosIO {
     }
 
     @Override
-    public PieceCursor openPart(Path path, QueryPart part) {
+    public PieceCursor openParts(Path path, List<QueryPart> parts) {
         StoragePath dataset = StoragePath.of(path).cached();
         return attempt("read a part of ", dataset, () -> {
             Settings settings = config.settings();
             Series series = seriesAt(dataset);
             if (series != null) {
-                return PartReader.open(part, new SeriesFormat(series, settings), path, dataset, settings, true);
+                return PartReader.open(parts, new SeriesFormat(series, settings), path, dataset, settings, true);
             }
             FoundDataset found = FoundDataset.published(dataset);
-            return PartReader.open(part, found.format(), path, found.pathOf(dataset), settings, false);
+            return PartReader.open(parts, found.format(), path, found.pathOf(dataset), settings, false);
         });
     }
 

@@ -18,6 +18,7 @@ import org.jadios.core.kernel.BoxIndex;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.Sampling;
 import org.jadios.core.query.Criterion.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds, from metadata alone, the {@link Cell}s of one step that a query must look at. It divides the selection along the
@@ -31,11 +32,25 @@ final class CellPlanner {
     private final long step;
     private final int summarized;
 
+    /** Takes the place of the selection, unless it is null. */
+    private final @Nullable RowRange rowRange;
+
     /** A part of the selection, with the block of the leading column that it shows, if there is just one. */
     private record Region(Box box, BitSet holes, int block) {}
 
     /** Prepares for a step. The column whose statistics are taken, if that is not -1, cannot have further dimensions. */
     CellPlanner(Question question, Selection selection, long step, int summarized) {
+        this(question, selection, null, step, summarized);
+    }
+
+    /** Prepares for some rows of a step. */
+    CellPlanner(Question question, RowRange rows, long step) {
+        this(question, Selection.all(), rows, step, -1);
+    }
+
+    private CellPlanner(
+            Question question, Selection selection, @Nullable RowRange rowRange, long step, int summarized) {
+        this.rowRange = rowRange;
         this.summarized = summarized;
         this.question = question;
         this.selection = selection.atStep(step);
@@ -50,13 +65,13 @@ final class CellPlanner {
         return local || selection.block().isPresent() ? planBlocks() : planWhole();
     }
 
-    /** Returns a column that has no further dimensions, after checking that the extents of all begin with its. */
+    /** Returns a column with the fewest dimensions, after checking that the extents of all begin with its {@link #leading} ones. */
     private int narrowest(long[][] extents, String what) {
         int narrowest = IntStream.range(0, extents.length)
                 .boxed()
                 .min(Comparator.comparingInt(column -> extents[column].length))
                 .orElseThrow();
-        long[] common = extents[narrowest];
+        long[] common = leading(extents[narrowest]);
         for (int column = 0; column < extents.length; column++) {
             boolean mayBeWider =
                     common.length > 0 && Arrays.binarySearch(question.tested, column) < 0 && column != summarized;
@@ -65,12 +80,30 @@ final class CellPlanner {
                         .formatted(
                                 what,
                                 columns.get(narrowest).name(),
-                                Arrays.toString(common),
+                                Arrays.toString(extents[narrowest]),
                                 columns.get(column).name(),
                                 Arrays.toString(extents[column])));
             }
         }
         return narrowest;
+    }
+
+    /** Returns those of the narrowest column's extents that the cells have. */
+    private long[] leading(long[] extents) {
+        if (rowRange == null) {
+            return extents;
+        } else if (extents.length < rowRange.ndim()) {
+            throw new UsageException(
+                    "a variable has %s dimensions, and the table %s".formatted(extents.length, rowRange.ndim()));
+        }
+        return Arrays.copyOf(extents, rowRange.ndim());
+    }
+
+    private Verdict judgeBlock(List<List<Block>> blocks, int block) {
+        return judge(
+                new BitSet(),
+                column ->
+                        Bounds.of(columns.get(column).type(), blocks.get(column).get(block)));
     }
 
     private List<Cell> planBlocks() {
@@ -95,10 +128,22 @@ final class CellPlanner {
         Box share = null;
         long rows = 0;
         for (int block = first; block < end; block++) {
+            if (rowRange != null && !rowRange.takesBlock(block)) {
+                continue;
+            }
             int number = block;
             long[][] extents =
                     blocks.stream().map(of -> of.get(number).box().count()).toArray(long[][]::new);
             int narrowest = narrowest(extents, "block " + block);
+            if (rowRange != null) {
+                for (Box box : rowRange.boxesIn(leading(extents[narrowest]))) {
+                    Verdict verdict = box.elementCount() == 0 ? Verdict.NONE : judgeBlock(blocks, block);
+                    if (verdict != Verdict.NONE) {
+                        cells.add(new Cell(step, block, box, new BitSet(), verdict == Verdict.ALL, new long[0]));
+                    }
+                }
+                continue;
+            }
             Box box = Box.ofCount(extents[narrowest]);
             if (selection.box().isPresent()) {
                 // This fails, in the words of a get, for a box outside the block or without one.
@@ -122,10 +167,7 @@ final class CellPlanner {
                 sampling = question.sampling(box);
             }
             if (box.elementCount() > 0) {
-                Verdict verdict = judge(
-                        new BitSet(),
-                        column -> Bounds.of(
-                                columns.get(column).type(), blocks.get(column).get(number)));
+                Verdict verdict = judgeBlock(blocks, block);
                 if (verdict != Verdict.NONE) {
                     Box taken = sampling.around(sampling.samples());
                     cells.add(new Cell(step, block, taken, new BitSet(), verdict == Verdict.ALL, new long[0]));
@@ -156,16 +198,20 @@ final class CellPlanner {
         long[][] shapes =
                 columns.stream().map(column -> reader.shape(column, step)).toArray(long[][]::new);
         int narrowest = narrowest(shapes, "the shape");
-        Box box = reader.resolve(columns.get(narrowest), selection);
-        Sampling sampling = question.sampling(box);
-        if (box.elementCount() == 0) {
+        List<Box> boxes = new ArrayList<>(
+                rowRange == null
+                        ? List.of(reader.resolve(columns.get(narrowest), selection))
+                        : rowRange.boxesIn(leading(shapes[narrowest])));
+        boxes.removeIf(box -> box.elementCount() == 0);
+        if (boxes.isEmpty()) {
             return List.of();
         }
-        if (box.ndim() == 0) {
+        if (boxes.get(0).ndim() == 0) {
             Verdict verdict = judge(new BitSet(), column -> Bounds.ANYTHING);
             return verdict == Verdict.NONE
                     ? List.of()
-                    : List.of(new Cell(step, Cell.WHOLE, box, new BitSet(), verdict == Verdict.ALL, new long[0]));
+                    : List.of(new Cell(
+                            step, Cell.WHOLE, boxes.get(0), new BitSet(), verdict == Verdict.ALL, new long[0]));
         }
         Coverage[] coverages = new Coverage[columns.size()];
         Arrays.setAll(
@@ -174,19 +220,34 @@ final class CellPlanner {
                 .boxed()
                 .max(Comparator.comparingInt(column -> coverages[column].size()))
                 .orElse(narrowest);
+        List<Cell> cells = new ArrayList<>();
+        for (Box box : boxes) {
+            cells.addAll(planBox(box, shapes, coverages, leader));
+        }
+        return cells;
+    }
+
+    private List<Cell> planBox(Box box, long[][] shapes, Coverage[] coverages, int leader) {
+        Sampling sampling = question.sampling(box);
         List<Region> regions = new ArrayList<>();
         BitSet none = new BitSet();
-        for (Coverage.Part part : coverages[leader].parts(box)) {
-            regions.add(
-                    new Region(part.box(), part.block() == Coverage.HOLE ? with(none, leader) : none, part.block()));
+        // Several blocks of a column with further dimensions can share a row, so those do not divide the box.
+        boolean leads = shapes[leader].length == box.ndim();
+        if (leads) {
+            for (Coverage.Part part : coverages[leader].parts(box)) {
+                regions.add(new Region(
+                        part.box(), part.block() == Coverage.HOLE ? with(none, leader) : none, part.block()));
+            }
+        } else {
+            regions.add(new Region(box, none, Coverage.HOLE));
         }
         for (int column = 0; column < columns.size(); column++) {
-            if (column != leader) {
+            if (column != leader || !leads) {
                 regions = divide(regions, column, coverages[column].holes(Cell.extended(box, shapes[column])));
             }
         }
         ChunkGrid grid = question.source.grid(columns.get(leader), step);
-        long[] chunkShape = grid == null ? new long[0] : grid.chunkShape();
+        long[] chunkShape = grid == null ? new long[0] : Arrays.copyOf(grid.chunkShape(), box.ndim());
         List<Cell> cells = new ArrayList<>();
         long undecided = 0;
         boolean anyHole = false;

@@ -83,7 +83,10 @@ public final class CoreQuery implements Query {
     @Override
     public PieceCursor pieces() {
         Question question = question(names);
-        return new PieceWalk(question, cells(question, -1, cell -> true), () -> {});
+        return new PieceWalk(
+                new PieceWalk.Section(question, cells(question, -1, cell -> true)),
+                Collections.emptyIterator(),
+                () -> {});
     }
 
     @Override
@@ -134,7 +137,19 @@ public final class CoreQuery implements Query {
     public List<QueryPart> split(long bytesPerPart) {
         Question question = question(names);
         Iterator<Cell> cells = cells(question, -1, cell -> true);
-        return attempt("", () -> SentPart.split(question, cells, bytesPerPart));
+        return attempt("", () -> SentPart.split(question, cells, bytesPerPart, bytesPerPart));
+    }
+
+    /**
+     * Plans some rows of one step, in place of the selection.
+     *
+     * @param shaped a variable that has the rows, for a query that may name none itself
+     */
+    public StepPlan plan(long step, String shaped, RowRange rows) {
+        return attempt(" at step " + step, () -> {
+            Question question = new Question(source, names, condition, Selection.all(), List.of(shaped));
+            return new StepPlan(this, question, step, new CellPlanner(question, rows, step).plan());
+        });
     }
 
     /** Maps each piece that has matches on the workers, and passes on the results in order, so that sums are reproducible. */
@@ -180,7 +195,7 @@ public final class CoreQuery implements Query {
     }
 
     private Question question(List<String> delivered) {
-        return attempt("", () -> new Question(source, delivered, condition, selection));
+        return attempt("", () -> new Question(source, delivered, condition, selection, List.of()));
     }
 
     /** Returns the wanted cells of all steps, each of which is planned when it is reached. */
@@ -245,7 +260,7 @@ public final class CoreQuery implements Query {
     }
 
     /** Puts the dataset in front of a failure's message, unless a call of the reader has done so. */
-    private <T> T attempt(String where, Supplier<T> work) {
+    <T> T attempt(String where, Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {

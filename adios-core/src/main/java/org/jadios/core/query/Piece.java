@@ -64,6 +64,20 @@ final class Piece {
         Arrays.setAll(widened, column -> new Numbers());
     }
 
+    /** Returns a piece for another question, which takes over those buffers that fit. This piece is not used again. */
+    Piece successor(Question next) {
+        Piece piece = new Piece(next, needsPositions);
+        for (int column = 0; column < Math.min(buffers.length, piece.buffers.length); column++) {
+            if (type(column) == piece.type(column)) {
+                piece.buffers[column] = buffers[column];
+                piece.gathered[column] = gathered[column];
+            }
+        }
+        piece.masks.addAll(masks);
+        piece.positions = positions;
+        return piece;
+    }
+
     /** Moves to a cell and tests it. If there are matches, it also reads the given columns. */
     void read(Cell next, int[] wanted) {
         cell = next;
@@ -227,11 +241,12 @@ final class Piece {
         return widened[column].keys(type(column), matching(column), matches);
     }
 
-    private Object matching(int column) {
+    /** Returns an array of a loaded column's own type that begins with its elements at the matches. */
+    Object matching(int column) {
         if (matches == elements) {
             return Objects.requireNonNull(buffers[column]);
         }
-        Object into = atLeast(type(column), gathered[column], elements);
+        Object into = atLeast(type(column), gathered[column], elements * widths[column]);
         gathered[column] = into;
         copy(column, 0, matches, into);
         return into;
@@ -246,6 +261,14 @@ final class Piece {
         } else if (width == 1 && from instanceof double[] doubles && into instanceof double[] target) {
             for (int i = 0; i < count; i++) {
                 target[i] = doubles[positions[first + i]];
+            }
+        } else if (width == 1 && from instanceof long[] longs && into instanceof long[] target) {
+            for (int i = 0; i < count; i++) {
+                target[i] = longs[positions[first + i]];
+            }
+        } else if (width == 1 && from instanceof float[] floats && into instanceof float[] target) {
+            for (int i = 0; i < count; i++) {
+                target[i] = floats[positions[first + i]];
             }
         } else {
             for (int i = 0, end; i < count; i = end) {

@@ -2,6 +2,7 @@ package org.jadios.core.query;
 
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -20,13 +21,13 @@ import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link PieceCursor}. It reads a few pieces at a time on all threads, and hands them out in order. */
-final class PieceWalk implements PieceCursor {
+final class PieceWalk implements ColumnCursor {
     private static final int PIECES_PER_THREAD = 4;
 
-    private final Question question;
-    private final Iterator<Cell> pieces;
+    private final Iterator<Section> laterSections;
     private final Runnable onClose;
-    private final int[] delivered;
+    private Question question;
+    private Iterator<Cell> pieces;
     private final List<Piece> round = new ArrayList<>();
     private int filled;
     private int next;
@@ -39,11 +40,14 @@ final class PieceWalk implements PieceCursor {
     private long[] extents = {};
     private long[] distances = {};
 
-    PieceWalk(Question question, Iterator<Cell> cells, Runnable onClose) {
-        this.question = question;
+    /** The cells of a query, or of one part of it. */
+    record Section(Question question, Iterator<Cell> cells) {}
+
+    PieceWalk(Section first, Iterator<Section> laterSections, Runnable onClose) {
+        this.laterSections = laterSections;
         this.onClose = onClose;
-        pieces = new PieceCutter(question, cells);
-        delivered = IntStream.range(0, question.delivered).toArray();
+        question = first.question;
+        pieces = new PieceCutter(question, first.cells);
     }
 
     @Override
@@ -70,6 +74,12 @@ final class PieceWalk implements PieceCursor {
         int most = workers.threads() == 1 ? 1 : workers.threads() * PIECES_PER_THREAD;
         List<Cell> cells = new ArrayList<>();
         try {
+            while (!pieces.hasNext() && laterSections.hasNext()) {
+                Section section = laterSections.next();
+                question = section.question;
+                pieces = new PieceCutter(question, section.cells);
+                round.replaceAll(piece -> piece.successor(section.question));
+            }
             for (long largest = 0;
                     cells.size() < most
                             && largest * cells.size() < MemoryBudget.READS_IN_FLIGHT.bytes()
@@ -84,6 +94,7 @@ final class PieceWalk implements PieceCursor {
             }
             // Buffers that this round does not use would otherwise add to those that it enlarges.
             round.subList(cells.size(), round.size()).clear();
+            int[] delivered = IntStream.range(0, question.delivered).toArray();
             workers.forEach(cells.size(), i -> round.get((int) i).read(cells.get((int) i), delivered));
         } catch (RuntimeException | Error e) {
             // Going on would pass over the pieces of this round without a word.
@@ -157,6 +168,47 @@ final class PieceWalk implements PieceCursor {
                     .formatted(count, variable, arrayClass.getSimpleName(), length));
         }
         current().copy(column, first, count, into);
+    }
+
+    @Override
+    public boolean delivers(String variable) {
+        return question.delivers(variable);
+    }
+
+    @Override
+    public Object elements(String variable) {
+        return current().matching(deliveredColumn(variable));
+    }
+
+    @Override
+    public long[] furtherExtents(String variable) {
+        long[] all = question.extents(question.number(variable), current().cell());
+        return Arrays.copyOfRange(all, extents.length, all.length);
+    }
+
+    @Override
+    public void indices(int dimension, long[] into) {
+        Piece piece = current();
+        int matches = piece.matches();
+        int distance = (int) distances[dimension];
+        int extent = (int) extents[dimension];
+        long first = sampling.indexOf(dimension, 0);
+        long stride = sampling.stride(dimension);
+        if (matches < piece.elements()) {
+            for (int match = 0; match < matches; match++) {
+                into[match] = first + stride * (piece.position(match) / distance % extent);
+            }
+            return;
+        }
+        int period = distance * extent;
+        for (int i = 0; i < extent; i++) {
+            for (int j = 0; j < distance; j++) {
+                into[i * distance + j] = first + stride * i;
+            }
+        }
+        for (int done = period; done < matches; done += done) {
+            System.arraycopy(into, 0, into, done, Math.min(done, matches - done));
+        }
     }
 
     private int deliveredColumn(String variable) {

@@ -28,6 +28,9 @@ public interface QuerySource {
     @Nullable
     ChunkGrid grid(Variable<?> variable, long step);
 
+    /** Returns whether an array is stored through an operator or a filter. */
+    boolean isCompressed(Variable<?> variable, long step);
+
     /** Adds to a message all that another process needs to read some cells of one step. */
     void export(List<Variable<?>> variables, List<Cell> cells, RankMessage.Out message);
 

@@ -42,13 +42,21 @@ final class Question {
     final Supplier<ReadBatch> batches;
 
     private final List<String> names;
+    private final List<String> further;
     private final @Nullable Condition condition;
     private final Map<String, Integer> numbers = new HashMap<>();
 
     /** Holds the strides, if there are any. */
     private final Selection strided;
 
-    Question(QuerySource source, List<String> names, @Nullable Condition condition, Selection strided) {
+    /** The further variables become columns too, which are neither delivered nor tested. */
+    Question(
+            QuerySource source,
+            List<String> names,
+            @Nullable Condition condition,
+            Selection strided,
+            List<String> further) {
+        this.further = further;
         this.source = source;
         this.names = names;
         this.condition = condition;
@@ -58,6 +66,7 @@ final class Question {
         if (condition != null) {
             condition.variables().forEach(this::add);
         }
+        further.forEach(this::add);
         if (columns.isEmpty()) {
             throw new UsageException("it names no variable");
         }
@@ -90,6 +99,10 @@ final class Question {
             throw new UsageException("'%s' is not among the variables of the query, %s".formatted(name, names));
         }
         return number;
+    }
+
+    boolean delivers(String name) {
+        return numbers.getOrDefault(name, delivered) < delivered;
     }
 
     /** Returns the number of a column, which must hold integers or floating-point numbers. */
@@ -145,7 +158,7 @@ final class Question {
 
     void writeTo(RankMessage.Out out) {
         out.putStrings(names).putString(condition == null ? "" : condition.toString());
-        out.putLongs(strided.strides().orElse(new long[0]));
+        out.putLongs(strided.strides().orElse(new long[0])).putStrings(further);
     }
 
     static Question readFrom(RankMessage.In in, QuerySource source) {
@@ -156,6 +169,7 @@ final class Question {
                 source,
                 names,
                 condition.isEmpty() ? null : Condition.parse(condition),
-                strides.length == 0 ? Selection.all() : Selection.all().strided(strides));
+                strides.length == 0 ? Selection.all() : Selection.all().strided(strides),
+                in.getStrings());
     }
 }

@@ -8,6 +8,7 @@ import org.jadios.PieceCursor;
 import org.jadios.QueryPart;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
+import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.RankMessage;
 
 /**
@@ -20,14 +21,14 @@ public record SentPart(long step, long bytes, byte[] message) implements QueryPa
     private static final int MOST_PARTS = 1 << 20;
 
     /** Packs cells, cut where they are too large, into parts of one step each. */
-    static List<QueryPart> split(Question question, Iterator<Cell> cells, long bytesPerPart) {
+    static List<QueryPart> split(Question question, Iterator<Cell> cells, long bytesPerPart, long bytesPerCell) {
         if (bytesPerPart < 1) {
             throw new UsageException("a part cannot have " + bytesPerPart + " bytes");
         }
         List<QueryPart> parts = new ArrayList<>();
         List<Cell> pending = new ArrayList<>();
         long bytes = 0;
-        for (Iterator<Cell> cut = new PieceCutter(question, cells, Long.MAX_VALUE, bytesPerPart); cut.hasNext(); ) {
+        for (Iterator<Cell> cut = new PieceCutter(question, cells, Long.MAX_VALUE, bytesPerCell); cut.hasNext(); ) {
             Cell cell = cut.next();
             long more =
                     question.sampling(cell.box()).samples().elementCount() * PieceCutter.bytesPerIndex(question, cell);
@@ -57,17 +58,39 @@ public record SentPart(long step, long bytes, byte[] message) implements QueryPa
         return new SentPart(cells.get(0).step(), bytes, out.toArray());
     }
 
-    /** Returns a cursor that owns the reader which the function makes of what was exported. */
-    public PieceCursor open(Function<RankMessage.In, QuerySource> importer) {
+    /**
+     * Returns a cursor over some parts, of which there is one at least. It opens the first now, and each other when it reaches it.
+     *
+     * @param importer makes a reader of what was exported
+     * @param context what a failure to open a later part is prefixed with
+     */
+    public static PieceCursor open(
+            List<SentPart> parts, Function<RankMessage.In, QuerySource> importer, String context, Runnable onClose) {
+        Iterator<SentPart> later = parts.listIterator(1);
+        Iterator<PieceWalk.Section> sections = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return later.hasNext();
+            }
+
+            @Override
+            public PieceWalk.Section next() {
+                SentPart part = later.next();
+                try {
+                    return part.open(importer);
+                } catch (RuntimeException e) {
+                    throw Failures.within(context, e);
+                }
+            }
+        };
+        return new PieceWalk(parts.get(0).open(importer), sections, onClose);
+    }
+
+    private PieceWalk.Section open(Function<RankMessage.In, QuerySource> importer) {
         RankMessage.In in = new RankMessage.In(message);
-        QuerySource source = importer.apply(in);
-        try {
-            Question question = Question.readFrom(in, source);
-            return new PieceWalk(question, in.getList(() -> Cell.readFrom(in)).iterator(), source.reader()::close);
-        } catch (RuntimeException | Error e) {
-            source.reader().close();
-            throw e;
-        }
+        Question question = Question.readFrom(in, importer.apply(in));
+        return new PieceWalk.Section(
+                question, in.getList(() -> Cell.readFrom(in)).iterator());
     }
 
     @Override

@@ -1,11 +1,14 @@
 package org.jadios.core.read;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jadios.AdiosException;
 import org.jadios.Attribute;
 import org.jadios.PieceCursor;
@@ -15,9 +18,11 @@ import org.jadios.core.config.Settings;
 import org.jadios.core.engine.DataSource;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.MetadataSource;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.core.query.QuerySource;
 import org.jadios.core.query.SentPart;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
@@ -27,42 +32,57 @@ public final class PartReader {
     private PartReader() {}
 
     /**
-     * Returns the matches of a part, after checking that the dataset is still the one for which it was planned.
+     * Returns the matches of some parts, each after checking that the dataset is still the one for which it was planned.
      *
      * @param isSeries whether each array names its own file and format
      */
     public static PieceCursor open(
-            QueryPart part, Format format, Path path, StoragePath dataset, Settings settings, boolean isSeries) {
-        if (!(part instanceof SentPart sent)) {
-            throw new UsageException("the part was not made by Query.split");
-        }
-        return sent.open(in -> {
-            DataSource data = format.openData(dataset, settings);
-            try {
-                Map<String, StoredVariable> variables = new HashMap<>();
-                Map<String, long[]> keptBlocks = new HashMap<>();
-                checkSame(in.getString().equals(format.name()) || isSeries);
-                for (int left = in.getInt(); left > 0; left--) {
-                    long[] kept = in.getLongs();
-                    StoredVariable variable = in.getVariable(data);
-                    long version = in.getLong();
-                    variables.put(variable.spec().name(), variable);
-                    if (kept.length > 0) {
-                        keptBlocks.put(variable.spec().name(), kept);
-                    }
-                    if (variable.content() instanceof StoredVariable.Chunks) {
-                        data.checkUnchanged(variable);
-                        checkSame(data.version(variable) == version);
-                    }
-                }
-                OpenDataset opened = OpenDataset.of(
-                        new SentStep(part.step(), variables), data, format.name(), path, dataset, settings);
-                return new ReaderSource(new DecodingReader(new CoreReader(opened)), keptBlocks);
-            } catch (RuntimeException | Error e) {
-                data.close();
-                throw e;
+            List<QueryPart> parts, Format format, Path path, StoragePath dataset, Settings settings, boolean isSeries) {
+        List<SentPart> sent = new ArrayList<>();
+        for (QueryPart part : parts) {
+            if (!(part instanceof SentPart own)) {
+                throw new UsageException("the part was not made by Query.split");
             }
-        });
+            sent.add(own);
+        }
+        if (sent.isEmpty()) {
+            throw new UsageException("no part was given");
+        }
+        Iterator<SentPart> opening = sent.iterator();
+        DataSource data = format.openData(dataset, settings);
+        try {
+            // The parts' readers share the data files, and hold nothing else that would need closing.
+            Function<RankMessage.In, QuerySource> importer = in -> {
+                checkSame(in.getString().equals(format.name()) || isSeries);
+                Map<String, long[]> keptBlocks = new HashMap<>();
+                SentStep step = new SentStep(opening.next().step(), importVariables(in, data, keptBlocks));
+                OpenDataset opened = OpenDataset.of(step, data, format.name(), path, dataset, settings);
+                return new ReaderSource(new DecodingReader(new CoreReader(opened)), keptBlocks);
+            };
+            return SentPart.open(sent, importer, "Cannot read a part of " + dataset, data::close);
+        } catch (RuntimeException | Error e) {
+            data.close();
+            throw e;
+        }
+    }
+
+    private static Map<String, StoredVariable> importVariables(
+            RankMessage.In in, DataSource data, Map<String, long[]> keptBlocks) {
+        Map<String, StoredVariable> variables = new HashMap<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            long[] kept = in.getLongs();
+            StoredVariable variable = in.getVariable(data);
+            long version = in.getLong();
+            variables.put(variable.spec().name(), variable);
+            if (kept.length > 0) {
+                keptBlocks.put(variable.spec().name(), kept);
+            }
+            if (variable.content() instanceof StoredVariable.Chunks) {
+                data.checkUnchanged(variable);
+                checkSame(data.version(variable) == version);
+            }
+        }
+        return variables;
     }
 
     private static void checkSame(boolean same) {

@@ -54,6 +54,12 @@ record ReaderSource(DecodingReader reader, Map<String, long[]> keptBlocks) imple
     }
 
     @Override
+    public boolean isCompressed(Variable<?> variable, long step) {
+        return reader.stored.stored(reader.holder(variable), step).content() instanceof StoredVariable.Chunks chunks
+                && chunks.compressed();
+    }
+
+    @Override
     public int blockNumber(Variable<?> variable, int block) {
         long[] kept = keptBlocks.get(variable.name());
         return kept == null ? block : Arrays.binarySearch(kept, block);
