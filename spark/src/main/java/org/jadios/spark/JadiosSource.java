@@ -14,10 +14,18 @@ import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jadios.spark.hadoop.DatasetAddress;
+import org.jadios.spark.read.TableLayout;
 import org.jadios.spark.write.FrameWrite;
+import org.jspecify.annotations.Nullable;
 
 /** The data source {@code jadios}, as in {@code spark.read().format("jadios").load("heat.bp")}. */
 public final class JadiosSource implements TableProvider, DataSourceRegister, CreatableRelationProvider {
+    /** Spark asks for the schema and then for the table, which so need not read the metadata again. */
+    private volatile @Nullable Inferred inferred;
+
+    private record Inferred(CaseInsensitiveStringMap options, TableLayout layout) {}
+
     @Override
     public String shortName() {
         return "jadios";
@@ -25,7 +33,9 @@ public final class JadiosSource implements TableProvider, DataSourceRegister, Cr
 
     @Override
     public StructType inferSchema(CaseInsensitiveStringMap options) {
-        return new StructType();
+        TableLayout layout = TableLayout.of(DatasetAddress.of(options), options.get(JadiosTable.VARIABLES));
+        inferred = new Inferred(options, layout);
+        return layout.schema();
     }
 
     /** Spark then passes the schema of the rows that are to be written, and asks for none of a dataset that does not exist yet. */
@@ -36,7 +46,14 @@ public final class JadiosSource implements TableProvider, DataSourceRegister, Cr
 
     @Override
     public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> properties) {
-        return new JadiosTable(schema, new CaseInsensitiveStringMap(properties));
+        CaseInsensitiveStringMap options = new CaseInsensitiveStringMap(properties);
+        Inferred last = inferred;
+        inferred = null;
+        return last != null
+                        && last.options.equals(options)
+                        && last.layout.schema().equals(schema)
+                ? new JadiosTable(last.layout)
+                : new JadiosTable(schema, options);
     }
 
     /** Spark calls this to write, in every mode, because the table does not say that it can be written. */
