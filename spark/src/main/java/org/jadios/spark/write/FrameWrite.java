@@ -22,6 +22,7 @@ import org.jadios.core.TaskWriting;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.write.TaskStep;
 import org.jadios.spark.hadoop.DatasetAddress;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -44,6 +45,7 @@ public final class FrameWrite {
         this.frame = frame;
         address = DatasetAddress.of(options);
         try {
+            checkStorage(address.storagePath().storage());
             StoredColumn.check(frame.schema());
             checkNotPartitioned(options);
             blockRows = blockRows(options);
@@ -72,6 +74,15 @@ public final class FrameWrite {
                 return frame.schema();
             }
         };
+    }
+
+    private static void checkStorage(Storage storage) {
+        if (!storage.capabilities().contains(Storage.Capability.RENAME)) {
+            throw new UnsupportedException(
+                    ("Hadoop does not promise for %s:// what shuts out a second writer and commits a"
+                                    + " step at one stroke. Write to a shared file system, and copy the dataset")
+                            .formatted(storage.scheme()));
+        }
     }
 
     private static void checkNotPartitioned(CaseInsensitiveStringMap options) {

@@ -33,6 +33,7 @@ import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
+import org.jadios.spark.support.OtherFileSystem;
 import org.jadios.spark.support.SparkTestBase;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
@@ -175,6 +176,9 @@ class FrameWriteTest extends SparkTestBase {
         assertThatThrownBy(() ->
                         write(frame(0, 3, "id")).option("compression", "rar").save(path))
                 .hasMessageContaining("rar");
+        assertThatThrownBy(() -> write(frame(0, 3, "id")).save(OtherFileSystem.url(dataset)))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContainingAll("other://", "shared file system");
         assertThat(dir).isEmptyDirectory();
     }
 
