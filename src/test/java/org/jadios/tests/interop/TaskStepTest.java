@@ -290,6 +290,41 @@ class TaskStepTest {
     }
 
     @Test
+    void theNextWriterClearsUpAfterADeadDriver() throws IOException {
+        Step old = step(rows(4));
+        Step next = step(rows(1), rows(2));
+        Path live = dataset;
+        write(TaskWriting.replace(stored), old);
+        List<Path> crashes = new ArrayList<>();
+        for (String mode : List.of("append", "replace", "create")) {
+            dataset = mode.equals("create") ? folder.resolve("new.bp") : live;
+            stored = StoragePath.of(dataset);
+            try (TaskStep driver = mode.equals("replace") ? TaskWriting.replace(stored) : TaskWriting.append(stored)) {
+                var unused = runAll(begin(driver, next, "none"), next);
+                // A copy has no live writer.
+                crashes.add(folder.resolve(mode + ".bp"));
+                copyFolder(dataset, folder.resolve(mode + ".bp"));
+            }
+        }
+        for (Path crash : crashes) {
+            dataset = crash;
+            stored = StoragePath.of(crash);
+            boolean first = crash.endsWith("create.bp");
+            write(first ? TaskWriting.create(stored).orElseThrow() : TaskWriting.append(stored), next);
+            Jadios.check(crash, first ? plan(next) : plan(old, next));
+            assertThat(files()).hasSize(first ? 5 : 6).noneMatch(name -> name.startsWith("jadios."));
+        }
+    }
+
+    private static void copyFolder(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
+        }
+    }
+
+    @Test
     void theDriverShutsOutOtherWriters() {
         Step step = step(rows(1));
         try (TaskStep driver = TaskWriting.replace(stored)) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jadios.AdiosException;
@@ -64,6 +65,11 @@ public final class TaskStep implements AutoCloseable {
     public @Nullable DataType<?, ?> storedType(String name) {
         Declaration kept = sink.keptDeclaration(name);
         return kept == null ? null : kept.type();
+    }
+
+    /** Returns the attributes that are in force after the dataset's earlier steps. */
+    public Map<String, Attribute> storedAttributes() {
+        return sink.keptAttributes();
     }
 
     /**

@@ -38,7 +38,7 @@ enum Conversion {
     }
 
     private static StructType complex(org.apache.spark.sql.types.DataType part) {
-        return new StructType().add("re", part).add("im", part);
+        return new StructType().add("real", part).add("imag", part);
     }
 
     /**

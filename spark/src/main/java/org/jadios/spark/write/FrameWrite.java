@@ -2,6 +2,7 @@ package org.jadios.spark.write;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jadios.Attribute;
-import org.jadios.DataType;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.TaskWriting;
@@ -34,8 +34,6 @@ import scala.jdk.javaapi.CollectionConverters;
  * returns the result of exactly one attempt of each partition, and those are committed.
  */
 public final class FrameWrite {
-    private static final String UNITS = "units";
-
     private final Dataset<Row> frame;
     private final DatasetAddress address;
     private final String compression;
@@ -123,11 +121,10 @@ public final class FrameWrite {
     private void write(TaskStep step) {
         List<StoredColumn> columns = new ArrayList<>();
         List<Attribute> attributes = new ArrayList<>();
+        Map<String, Attribute> stored = step.storedAttributes();
         for (StructField field : frame.schema().fields()) {
             columns.add(Objects.requireNonNull(StoredColumn.find(field, step.storedType(field.name()))));
-            if (CollectionConverters.asJava(field.metadata().map()).get(UNITS) instanceof String units) {
-                attributes.add(Attribute.of(field.name() + "/" + UNITS, DataType.STRING, units));
-            }
+            attributes.addAll(ColumnAttributes.of(field, stored));
         }
         step.declare(columns.stream().map(StoredColumn::array).toList(), attributes, compression);
 

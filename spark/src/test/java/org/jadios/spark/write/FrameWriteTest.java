@@ -76,7 +76,7 @@ class FrameWriteTest extends SparkTestBase {
                 "float(id / 2) f",
                 "element_at(array(double('NaN'), -0.0d, double('Infinity')), int(id + 2)) `a/d`",
                 "cast(18446744073709551614 + id as decimal(20, 0)) u",
-                "named_struct('re', double(id), 'im', 7d) z",
+                "named_struct('real', double(id), 'imag', 7d) z",
                 "array(int(id), 10, 20) v",
                 "array(array(id, 1), array(2, 3), array(4, id)) m");
         write(frame.withMetadata(
