@@ -44,6 +44,13 @@
       <artifactId>storage-s3</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the SDK's own multipart client, the peer of bin/bench s3. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>netty-nio-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

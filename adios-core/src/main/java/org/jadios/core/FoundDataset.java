@@ -32,10 +32,12 @@ record FoundDataset(Format format, DatasetView view) {
         PollDeadline deadline =
                 new PollDeadline(settings.openTimeout(), settings.pollInterval().orElse(null), System.nanoTime());
         boolean waiting = true;
+        DatasetView.prefetch(dataset, Formats.all());
         while (waiting
                 && Formats.find(DatasetView.published(dataset).path(dataset)).isEmpty()) {
             waiting = deadline.pause();
             dataset.expire();
+            DatasetView.prefetch(dataset, Formats.all());
         }
         Format old;
         try {

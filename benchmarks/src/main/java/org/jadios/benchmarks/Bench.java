@@ -1,5 +1,7 @@
 package org.jadios.benchmarks;
 
+import org.jadios.benchmarks.remote.S3Suite;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +34,7 @@ import picocli.CommandLine.Parameters;
             "bench [OPTIONS] [ROW...]",
             "       bench scaling [OPTIONS] [PROBE...]",
             "       bench staging [OPTIONS] [ROW...]",
+            "       bench s3 [OPTIONS] [ROW...]",
             "       bench kernels [OPTIONS] [REGEX...]"
         },
         description =
@@ -119,12 +122,13 @@ public final class Bench implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, RunnerException {
         String suite =
-                !names.isEmpty() && List.of("scaling", "staging", "kernels").contains(names.get(0))
+                !names.isEmpty() && List.of("scaling", "staging", "s3", "kernels").contains(names.get(0))
                         ? names.remove(0)
                         : "rows";
         Map<String, String> known = switch (suite) {
             case "scaling" -> ScalingSuite.titles();
             case "staging" -> StagingSuite.titles();
+            case "s3" -> S3Suite.titles();
             case "kernels" -> KernelSuite.titles();
             default -> rowTitles();
         };
@@ -167,6 +171,10 @@ public final class Bench implements Callable<Integer> {
             }
             case "staging" -> {
                 StagingSuite.run(chosen, setup, System.out);
+                return true;
+            }
+            case "s3" -> {
+                S3Suite.run(chosen, setup, System.out);
                 return true;
             }
             case "kernels" -> {

@@ -1,5 +1,7 @@
 package org.jadios.tests.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -36,104 +38,35 @@ public final class S3Server {
 
     private static final String ENDPOINT_PROPERTY = "aws.endpointUrlS3";
 
-    /** SeaweedFS has four services, each with a second port this much higher. */
-    private static final int GRPC_OFFSET = 10_000;
-
     private static @Nullable S3Server running;
 
     private final int port;
 
-    private S3Server(int port) {
-        this.port = port;
+    private S3Server(Process script) throws IOException {
+        String line = script.inputReader(UTF_8).readLine();
+        assertThat(line).as("the port of the S3 server").containsOnlyDigits();
+        port = Integer.parseInt(line);
     }
 
     /** Returns the server, which the first call starts. From then on, {@code s3://} means it in this JVM. */
     public static synchronized S3Server get() {
         if (running == null) {
-            Path weed = Tools.installed("seaweedfs", "weed");
+            Tools.installed("seaweedfs", "weed");
+            Tools.onPath("curl");
             try {
-                running = start(weed, Files.createTempDirectory("jadios-s3-"));
+                running = new S3Server(new ProcessBuilder(Tools.root().resolve(".ci/s3-server").toString(), KEY, SECRET, BUCKET)
+                        .redirectErrorStream(true)
+                        .start());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
+            System.setProperty("aws.accessKeyId", KEY);
+            System.setProperty("aws.secretAccessKey", SECRET);
+            System.setProperty("aws.region", "us-east-1");
+            System.setProperty("aws.disableEc2Metadata", "true");
+            System.setProperty(ENDPOINT_PROPERTY, running.endpoint());
         }
         return running;
-    }
-
-    private static S3Server start(Path weed, Path dir) throws IOException {
-        Files.createDirectory(dir.resolve("data"));
-        Files.writeString(dir.resolve("identities.json"), """
-                {"identities": [{"name": "test", "credentials": [{"accessKey": "%s", "secretKey": "%s"}],
-                  "actions": ["Admin", "Read", "Write", "List"]}]}""".formatted(KEY, SECRET));
-        int first = freePorts();
-        // The shell ends the server and removes its data when its input closes, however this JVM ends.
-        List<String> words = new ArrayList<>(
-                List.of("sh", "-c", "\"$@\" >log 2>&1 & read _; kill -9 $!; wait; rm -rf \"$PWD\"", "sh"));
-        words.addAll(List.of(weed.toString(), "server", "-dir=data", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"));
-        words.addAll(List.of("-master.telemetry=false", "-master.peers=none", "-master.volumeSizeLimitMB=256"));
-        words.addAll(List.of("-volume.max=256", "-volume.minFreeSpace=100MiB", "-s3", "-s3.port.iceberg=0"));
-        words.addAll(List.of("-s3.config=identities.json", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"));
-        words.addAll(List.of(
-                "-s3.port=" + first,
-                "-master.port=" + (first + 1),
-                "-volume.port=" + (first + 2),
-                "-filer.port=" + (first + 3)));
-        Process shell = new ProcessBuilder(words)
-                .directory(dir.toFile())
-                .redirectErrorStream(true)
-                .start();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            try {
-                shell.getOutputStream().close();
-            } catch (IOException e) {
-                shell.destroy();
-            }
-        }));
-        S3Server server = new S3Server(first);
-        System.setProperty("aws.accessKeyId", KEY);
-        System.setProperty("aws.secretAccessKey", SECRET);
-        System.setProperty("aws.region", "us-east-1");
-        System.setProperty("aws.disableEc2Metadata", "true");
-        System.setProperty(ENDPOINT_PROPERTY, server.endpoint());
-        server.awaitBucket(dir.resolve("log"));
-        return server;
-    }
-
-    /** Returns the first of four free ports below those that the kernel hands out, whose gRPC ports are free too. */
-    private static int freePorts() {
-        for (int attempt = 0; ; attempt++) {
-            int first = ThreadLocalRandom.current().nextInt(11_000, 20_000);
-            try {
-                for (int port = first; port < first + 4; port++) {
-                    new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
-                    new ServerSocket(port + GRPC_OFFSET, 1, InetAddress.getLoopbackAddress()).close();
-                }
-                return first;
-            } catch (IOException taken) {
-                assertThat(attempt).as("attempts to find free ports").isLessThan(100);
-            }
-        }
-    }
-
-    /** The port opens some seconds before the bucket takes an object. */
-    private void awaitBucket(Path log) throws IOException {
-        long deadline = System.nanoTime() + Duration.ofSeconds(120).toNanos();
-        try (S3Client client = client()) {
-            while (true) {
-                try {
-                    if (client.listBuckets().buckets().isEmpty()) {
-                        client.createBucket(request -> request.bucket(BUCKET));
-                    }
-                    client.putObject(request -> request.bucket(BUCKET).key("ready"), RequestBody.fromString("yes"));
-                    return;
-                } catch (SdkException e) {
-                    assertThat(System.nanoTime() - deadline)
-                            .as("%s%n%s", e, Files.readString(log))
-                            .isNegative();
-                    LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
-                }
-            }
-        }
     }
 
     public int port() {

@@ -37,7 +37,7 @@ public record BenchmarkSettings(
     }
 
     /** Returns the checkout that {@code bin/bench} belongs to. */
-    static Path checkout() {
+    public static Path checkout() {
         return Path.of(System.getProperty("jadios.root", "."));
     }
 }

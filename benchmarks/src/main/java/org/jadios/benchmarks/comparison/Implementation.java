@@ -30,6 +30,9 @@ public enum Implementation {
     /** The jars that only the benchmarks need. A search for services would open them. */
     private static final List<String> HARNESS_JARS = List.of("jmh-", "jopt-simple-", "commons-math3-", "picocli-");
 
+    /** What only S3 needs, which a program on files does not have on its class path. */
+    private static final List<String> S3_JARS = List.of("storage-s3", "/software/amazon/", "/io/netty/", "/httpcomponents/", "reactive-streams", "slf4j");
+
     private final String label;
 
     Implementation(String label) {
@@ -72,6 +75,7 @@ public enum Implementation {
     private static List<String> java(String driver, List<String> options) {
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> HARNESS_JARS.stream().noneMatch(new File(entry).getName()::startsWith))
+                .filter(entry -> S3_JARS.stream().noneMatch(entry::contains))
                 .collect(Collectors.joining(File.pathSeparator));
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -55,7 +55,8 @@ public final class SyntheticField {
         }
     }
 
-    private static void generate(int variable, int step, Box box, DoubleConsumer out) {
+    /** Gives the values of a box, in row-major order. */
+    public static void generate(int variable, int step, Box box, DoubleConsumer out) {
         int last = box.ndim() - 1;
         double phase = 0.1 + 0.37 * variable + 0.03 * step;
         ArrayTransfer.forEachRow(box, index -> {

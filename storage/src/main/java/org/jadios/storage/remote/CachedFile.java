@@ -100,7 +100,7 @@ final class CachedFile {
             }
             return fetchPages(0, head).status;
         } catch (RefusedException e) {
-            if (answer.status != null || !cache.hasReadableNeighbour(path)) {
+            if (answer.status != null || !cache.hasReadAny()) {
                 throw e;
             }
             return null;

@@ -62,6 +62,9 @@ final class CachedPath extends ForwardingPath {
 
     @Override
     public byte[] readStart(int limit) {
+        if (!isFile()) {
+            throw CachedFile.notFound(path);
+        }
         try (InputFile input = openInput()) {
             ByteBuffer start = ByteBuffer.allocate((int) Math.min(limit, input.size()));
             input.read(0, start);
@@ -79,10 +82,8 @@ final class CachedPath extends ForwardingPath {
                 refusals.add(e);
             }
         });
-        // Where something here can be read, the rest is just missing.
         if (!refusals.isEmpty()
-                && !cache.isKnownFolder(path)
-                && !cache.file(path).isKnownToExist()) {
+                && !cache.hasReadAny()) {
             throw refusals.remove();
         }
     }

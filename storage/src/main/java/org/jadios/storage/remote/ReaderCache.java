@@ -79,9 +79,8 @@ final class ReaderCache {
         return above != null && !isKnownFolder(above.path()) && above.isKnownToExist();
     }
 
-    /** Returns whether a file in the path's folder could be read. A refusal then means that the path is missing. */
-    boolean hasReadableNeighbour(RemotePath path) {
-        RemotePath parent = path.parent();
-        return parent != null && folders.containsKey(parent);
+    /** Returns whether any file could be read. A refusal for another then means that it is missing. */
+    boolean hasReadAny() {
+        return !folders.isEmpty();
     }
 }
