@@ -1,7 +1,5 @@
 package org.jadios.benchmarks;
 
-import org.jadios.benchmarks.remote.S3Suite;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +17,7 @@ import org.jadios.benchmarks.comparison.MachineDescription;
 import org.jadios.benchmarks.comparison.MarkdownTable;
 import org.jadios.benchmarks.comparison.StagingSuite;
 import org.jadios.benchmarks.kernels.KernelSuite;
+import org.jadios.benchmarks.remote.S3Suite;
 import org.jadios.benchmarks.scaling.ScalingSuite;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
@@ -121,10 +120,10 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, RunnerException {
-        String suite =
-                !names.isEmpty() && List.of("scaling", "staging", "s3", "kernels").contains(names.get(0))
-                        ? names.remove(0)
-                        : "rows";
+        String suite = !names.isEmpty()
+                        && List.of("scaling", "staging", "s3", "kernels").contains(names.get(0))
+                ? names.remove(0)
+                : "rows";
         Map<String, String> known = switch (suite) {
             case "scaling" -> ScalingSuite.titles();
             case "staging" -> StagingSuite.titles();

@@ -35,6 +35,7 @@ class ArchitectureTest {
             "adios-api",
             "comm-mpi",
             "storage",
+            "storage-s3",
             "codecs",
             "aggregation",
             "adios-core",
@@ -81,6 +82,7 @@ class ArchitectureTest {
         "adios-api, org.jadios org.jadios.transport",
         "comm-mpi, org.jadios org.jadios.transport org.jadios.mpi..",
         "storage, org.jadios org.jadios.storage..",
+        "storage-s3, org.jadios org.jadios.storage.. org.jadios.s3",
         "codecs, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec..",
         "aggregation, org.jadios org.jadios.storage org.jadios.aggregation..",
         "adios-core, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
@@ -121,11 +123,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void theBpEngineBringsNeitherHdf5NorJna() {
+    void theEnginesBringNoHdf5LibraryJnaOrAwsSdk() {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("com.sun.jna..", "io.jhdf..", "hdf..", "org.bytedeco..")
+                .resideInAnyPackage("com.sun.jna..", "io.jhdf..", "hdf..", "org.bytedeco..", "software.amazon..")
                 .check(of(List.of("storage", "codecs", "aggregation", "adios-core", "engine-bp", "engine-hdf5")));
     }
 

@@ -57,7 +57,7 @@ class ModulePathTest {
                 .flatMap(row -> Arrays.stream(row.split("\\|", -1)[1].split(",", -1)))
                 .map(name -> name.strip().replace("`", ""))
                 .toList();
-        assertThat(libraryModules()).hasSize(9).noneMatch(module -> module.isAutomatic() || module.isOpen());
+        assertThat(libraryModules()).hasSize(10).noneMatch(module -> module.isAutomatic() || module.isOpen());
         assertThat(libraryModules()
                         .flatMap(module -> module.exports().stream())
                         .filter(export -> !export.isQualified())
@@ -71,6 +71,7 @@ class ModulePathTest {
                 "adios-api",
                 "comm-mpi",
                 "storage",
+                "storage-s3",
                 "codecs",
                 "aggregation",
                 "adios-core",

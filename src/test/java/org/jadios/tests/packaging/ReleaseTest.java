@@ -31,6 +31,7 @@ class ReleaseTest {
             Map.entry("adios-api", "org.jadios"),
             Map.entry("comm-mpi", "org.jadios.mpi"),
             Map.entry("storage", "org.jadios.storage"),
+            Map.entry("storage-s3", "org.jadios.s3"),
             Map.entry("codecs", "org.jadios.codec"),
             Map.entry("aggregation", "org.jadios.aggregation"),
             Map.entry("adios-core", "org.jadios.core"),
@@ -103,7 +104,7 @@ class ReleaseTest {
         String classPath = Files.readString(project.resolve("classpath"));
         assertThat(classPath.split(":", -1))
                 .allMatch(jar -> Path.of(jar).startsWith(repository))
-                .noneMatch(jar -> Path.of(jar).getFileName().toString().matches(".*(hdf|jna|javacpp|picocli).*"));
+                .noneMatch(jar -> Path.of(jar).getFileName().toString().matches(".*(hdf|jna|s3|javacpp|picocli).*"));
 
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         String classes = classPath + ":" + project.resolve("target/classes");

@@ -1,30 +1,31 @@
 package org.jadios.tests.remote;
 
-import org.jadios.Adios;
-import org.jadios.AdiosIO;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import org.jadios.tests.support.Command;
-import org.jadios.DamagedException;
-import static org.jadios.DataType.FLOAT64;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jadios.cli.jadios.Jadios;
-import org.jadios.tests.support.LoopbackOnly;
-import org.jadios.NotFoundException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.jadios.tests.codec.Python;
-import org.jadios.ReadEngine;
-import org.jadios.Selection;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.jadios.tests.support.Tools;
-import org.jadios.UnsupportedException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jadios.DataType.FLOAT64;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.DamagedException;
+import org.jadios.NotFoundException;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.UnsupportedException;
+import org.jadios.cli.jadios.Jadios;
+import org.jadios.tests.codec.Python;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.LoopbackOnly;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * ADIOS2's own layout on S3: metadata in a local folder, and data files in a bucket. The available builds of ADIOS2 lack S3, so
@@ -74,7 +75,8 @@ class Adios2OnS3Test {
 
     private void check(Path path) {
         try (ReadEngine in = io.openReader(path)) {
-            assertThat(in.get(in.variable("v", FLOAT64), Selection.all().overSteps(0, 2))).containsExactly(1, 6, 7, 2, 5, 8, 1, 6, 7, 2, 5, 8);
+            assertThat(in.get(in.variable("v", FLOAT64), Selection.all().overSteps(0, 2)))
+                    .containsExactly(1, 6, 7, 2, 5, 8, 1, 6, 7, 2, 5, 8);
         }
     }
 
@@ -84,22 +86,30 @@ class Adios2OnS3Test {
         moveData(pieceSize, s3.endpoint());
         check(dataset);
         assertThat(io.verify(dataset).damage()).isEmpty();
-        assertThatThrownBy(() -> io.planRepair(dataset)).isInstanceOf(UnsupportedException.class).hasMessageContaining("on S3");
-        assertThatThrownBy(() -> io.openAppender(dataset)).isInstanceOf(UnsupportedException.class).hasMessageContaining("on S3");
+        assertThatThrownBy(() -> io.planRepair(dataset))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("on S3");
+        assertThatThrownBy(() -> io.openAppender(dataset))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("on S3");
         check(dataset);
     }
 
     @Test
     void aMissingPieceShiftsNoValues() throws IOException {
         Files.delete(moveData(8, s3.endpoint()).resolve("data.0.1"));
-        assertThatThrownBy(() -> check(dataset)).isInstanceOf(DamagedException.class).hasMessageContaining("data.0 has 8 bytes");
+        assertThatThrownBy(() -> check(dataset))
+                .isInstanceOf(DamagedException.class)
+                .hasMessageContaining("data.0 has 8 bytes");
     }
 
     @Test
     void aMovedFolderNeedsItsOldPath() throws IOException {
         moveData(48, s3.endpoint());
         Path moved = Files.move(dataset, dir.resolve("moved.bp"));
-        assertThatThrownBy(() -> check(moved)).isInstanceOf(NotFoundException.class).hasMessageContaining("S3Prefix");
+        assertThatThrownBy(() -> check(moved))
+                .isInstanceOf(NotFoundException.class)
+                .hasMessageContaining("S3Prefix");
         io.setParameter("S3Prefix", dataset.toString());
         check(moved);
     }
@@ -112,7 +122,16 @@ class Adios2OnS3Test {
             check(dataset);
             assertThat(named.takeRequests()).isEmpty();
             // With no server set, s3:// means Amazon's. Nothing can leave the namespace, should this check ever fail.
-            Command.Result result = Command.run(isolated.run(s3.env(), "env", "-u", "AWS_ENDPOINT_URL", "HOME=" + dir, Tools.java(Jadios.class), "stats", dataset, "v"));
+            Command.Result result = Command.run(isolated.run(
+                    s3.env(),
+                    "env",
+                    "-u",
+                    "AWS_ENDPOINT_URL",
+                    "HOME=" + dir,
+                    Tools.java(Jadios.class),
+                    "stats",
+                    dataset,
+                    "v"));
             assertThat(result.err()).contains("s3.json names the server " + named.url(), "set AWS_ENDPOINT_URL");
         }
     }

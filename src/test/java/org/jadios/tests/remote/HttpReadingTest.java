@@ -1,46 +1,47 @@
 package org.jadios.tests.remote;
 
-import org.jadios.Adios;
-import org.jadios.AdiosException;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeEach;
-import org.jadios.cli.testing.Cli;
-import org.jadios.tests.support.Command;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.jadios.DamagedException;
-import java.time.Duration;
-import static org.jadios.DataType.FLOAT64;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jadios.cli.jadios.Jadios;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jadios.NotFoundException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.jadios.ReadEngine;
-import org.jadios.Selection;
-import java.util.Set;
-import org.jadios.StepStatus;
-import java.util.stream.Stream;
-import org.jadios.StreamEngine;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.jadios.tests.support.Tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.jadios.UnsupportedException;
-import org.jadios.Variable;
-import org.jadios.tests.faults.Workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import org.assertj.core.util.Throwables;
+import static org.jadios.DataType.FLOAT64;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.assertj.core.util.Throwables;
+import org.jadios.Adios;
+import org.jadios.AdiosException;
+import org.jadios.DamagedException;
+import org.jadios.NotFoundException;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
+import org.jadios.StepStatus;
+import org.jadios.StreamEngine;
+import org.jadios.UnsupportedException;
+import org.jadios.Variable;
+import org.jadios.cli.jadios.Jadios;
+import org.jadios.cli.testing.Cli;
+import org.jadios.tests.faults.Workload;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Datasets on a web server give the values of the local files, or a clear error. */
 class HttpReadingTest {
@@ -91,7 +92,9 @@ class HttpReadingTest {
         web.ignoresRanges = true;
         assertThat(WIDE.runs(web.path("a.h5"))).hasSize(4);
         // Its start, and then the whole, at most once for each of the threads that first need it.
-        assertThat(web.requests).filteredOn(request -> request.startsWith("/a.h5 ")).hasSizeBetween(2, 3);
+        assertThat(web.requests)
+                .filteredOn(request -> request.startsWith("/a.h5 "))
+                .hasSizeBetween(2, 3);
     }
 
     @ParameterizedTest
@@ -137,17 +140,24 @@ class HttpReadingTest {
     void thePasswordAndQueryReachTheServerAndNoMessage() {
         WIDE.write(dir.resolve("a.bp"), 1, 1, 1);
         String site = web.url("").replace("//", "//me:open%40sesame@");
-        assertThat(Cli.ok("verify", site + "a.bp?token=sesame")).contains(web.url("a.bp")).doesNotContain("sesame");
+        assertThat(Cli.ok("verify", site + "a.bp?token=sesame"))
+                .contains(web.url("a.bp"))
+                .doesNotContain("sesame");
         String basic = "Basic " + Base64.getEncoder().encodeToString("me:open@sesame".getBytes(UTF_8));
         assertThat(web.requests).isNotEmpty().allMatch(request -> request.endsWith("?token=sesame " + basic));
 
         web.interceptor = exchange -> WebServer.reply(exchange, 401);
         assertThat(Cli.error("stats", site + "a.bp?token=sesame", "T")).contains("denies access (HTTP 401)");
-        for (String url : List.of(site + "a.bp?token=sesame", site + "a|b?token=sesame", "s3://me:sesame@runs/a", "ftp://me:sesame@host/a")) {
+        for (String url : List.of(
+                site + "a.bp?token=sesame",
+                site + "a|b?token=sesame",
+                "s3://me:sesame@runs/a",
+                "ftp://me:sesame@host/a")) {
             assertThat(Cli.error("stats", url, "T")).doesNotContain("sesame");
             assertThat(Cli.error("verify", "a.bp", url)).doesNotContain("sesame");
             assertThat(catchThrowable(() -> Adios.open(Adios.path(url))))
-                    .satisfies(failure -> assertThat(Throwables.getStackTrace(failure)).doesNotContain("sesame"));
+                    .satisfies(failure ->
+                            assertThat(Throwables.getStackTrace(failure)).doesNotContain("sesame"));
         }
     }
 
@@ -155,9 +165,13 @@ class HttpReadingTest {
     void aRedirectToAnotherServerGetsNoCredentials() throws IOException {
         WIDE.write(dir.resolve("a.bp"), 1, 1, 1);
         try (WebServer other = new WebServer(dir)) {
-            web.interceptor = exchange -> WebServer.redirect(exchange, other.url(exchange.getRequestURI().getPath().substring(1)));
-            assertThat(WIDE.runs(Adios.path(web.url("a.bp?token=sesame").replace("//", "//me:sesame@")))).containsExactly(1L);
-            assertThat(other.requests).isNotEmpty().allMatch(request -> request.endsWith(" null") && !request.contains("sesame"));
+            web.interceptor = exchange -> WebServer.redirect(
+                    exchange, other.url(exchange.getRequestURI().getPath().substring(1)));
+            assertThat(WIDE.runs(Adios.path(web.url("a.bp?token=sesame").replace("//", "//me:sesame@"))))
+                    .containsExactly(1L);
+            assertThat(other.requests)
+                    .isNotEmpty()
+                    .allMatch(request -> request.endsWith(" null") && !request.contains("sesame"));
         }
     }
 
@@ -165,7 +179,9 @@ class HttpReadingTest {
     @CsvSource({"file:///a.bp, not followed", "/loop, more than 8 times", "|, no valid URL"})
     void aBadRedirectIsAnError(String location, String reason) {
         web.interceptor = exchange -> WebServer.redirect(exchange, location);
-        assertThatThrownBy(() -> Adios.open(web.path("a.bp"))).isInstanceOf(AdiosException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> Adios.open(web.path("a.bp")))
+                .isInstanceOf(AdiosException.class)
+                .hasMessageContaining(reason);
     }
 
     @Test
@@ -202,15 +218,21 @@ class HttpReadingTest {
                 exchange.getResponseBody().flush();
             }
             // Until the server closes.
-            while (Set.of("head", "body").contains(fault) && !Thread.currentThread().isInterrupted()) {
+            while (Set.of("head", "body").contains(fault)
+                    && !Thread.currentThread().isInterrupted()) {
                 LockSupport.park();
             }
             return fault.equals("busy") && WebServer.reply(exchange, 503);
         };
         Command.Result result = Command.run(
-                Tools.java(Jadios.class, "-Djadios.requestTimeout=1", "-Djadios.requestAttempts=2"), "stats", web.url("a.h5"), "T");
+                Tools.java(Jadios.class, "-Djadios.requestTimeout=1", "-Djadios.requestAttempts=2"),
+                "stats",
+                web.url("a.h5"),
+                "T");
         assertThat(result.exitCode()).isEqualTo(2);
-        assertThat(result.err()).contains(web.url("a.h5"), "in 2 attempts", reason).hasLineCount(1);
+        assertThat(result.err())
+                .contains(web.url("a.h5"), "in 2 attempts", reason)
+                .hasLineCount(1);
     }
 
     /** Python's server is the one that people have at hand. It ignores ranges, has no ETags, and lists folders. */
@@ -219,7 +241,8 @@ class HttpReadingTest {
     void theCommandsWorkOnPythonsServer() throws InterruptedException {
         List<String> names = List.of("heat.bp", "heat.h5");
         names.forEach(name -> WIDE.write(dir.resolve(name), 2, 1, 2));
-        try (Command python = Command.start(Tools.hdf5("python"), "-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", dir, 0)) {
+        try (Command python = Command.start(
+                Tools.hdf5("python"), "-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", dir, 0)) {
             Matcher started = Pattern.compile("http://127.0.0.1:\\d+/").matcher("");
             while (!started.reset(python.output()).find()) {
                 assertThat(python.process().isAlive()).as(python.errors()).isTrue();
@@ -228,9 +251,11 @@ class HttpReadingTest {
             for (String name : names) {
                 Path local = dir.resolve(name);
                 String url = started.group() + name;
-                assertThat(Cli.bpls(Adios.path(url), "-l").checkedOut()).isEqualTo(Cli.bpls(local, "-l").checkedOut());
+                assertThat(Cli.bpls(Adios.path(url), "-l").checkedOut())
+                        .isEqualTo(Cli.bpls(local, "-l").checkedOut());
                 assertThat(Cli.ok("stats", url, "T")).isEqualTo(Cli.ok("stats", local, "T"));
-                assertThat(Cli.ok("plot", url, "T")).isEqualTo(Cli.ok("plot", local, "T").replace(local.toString(), url));
+                assertThat(Cli.ok("plot", url, "T"))
+                        .isEqualTo(Cli.ok("plot", local, "T").replace(local.toString(), url));
                 Cli.ok("export", url, "T", "-o", dir.resolve("T.npy"));
                 Cli.ok("convert", url, dir.resolve("copy of " + name));
                 Cli.ok("diff", dir.resolve("copy of " + name), url);
@@ -247,7 +272,9 @@ class HttpReadingTest {
         List<Path> datasets = new ArrayList<>();
         for (String folder : List.of("public-data", "public-hdf5")) {
             try (Stream<Path> all = Files.walk(shared.resolve(folder), 2)) {
-                all.filter(path -> path.toString().matches(".*\\.(bp[45]?|h5|hdf5|nc)")).sorted().forEach(datasets::add);
+                all.filter(path -> path.toString().matches(".*\\.(bp[45]?|h5|hdf5|nc)"))
+                        .sorted()
+                        .forEach(datasets::add);
             }
         }
         assertThat(datasets).hasSizeGreaterThan(100);

@@ -1,22 +1,23 @@
 package org.jadios.tests.remote;
 
-import org.jadios.Adios;
-import org.jadios.cli.testing.Cli;
-import org.jadios.tests.support.Command;
-import static org.jadios.DataType.FLOAT64;
-import org.jadios.cli.jadios.Jadios;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.jadios.tests.support.Tools;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.jadios.DataType.FLOAT64;
+
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.jadios.Adios;
+import org.jadios.cli.jadios.Jadios;
+import org.jadios.cli.testing.Cli;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Reads over TLS from a server on loopback, whose certificate is made for the test. */
 @Tag("slow")
@@ -27,7 +28,19 @@ class HttpsTest {
     void readsFromATrustedServerAloneAndIsNotLedToPlainHttp(@TempDir Path dir) throws Exception {
         Adios.write(dir.resolve("a.h5"), "x", FLOAT64, new double[] {1.5, 2.5});
         Path keys = dir.resolve("keys.p12");
-        Command.run(Path.of(System.getProperty("java.home"), "bin", "keytool"), "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1", "-keystore", keys, "-storepass", PASSWORD)
+        Command.run(
+                        Path.of(System.getProperty("java.home"), "bin", "keytool"),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        keys,
+                        "-storepass",
+                        PASSWORD)
                 .checkedOut();
         KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         managers.init(KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
@@ -40,7 +53,10 @@ class HttpsTest {
                 WebServer plain = new WebServer(dir)) {
             String url = web.url("a.h5").replace("http:", "https:");
             assertThat(Cli.error("stats", url, "x")).contains(url, "not trusted");
-            List<String> trusting = Tools.java(Jadios.class, "-Djavax.net.ssl.trustStore=" + keys, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
+            List<String> trusting = Tools.java(
+                    Jadios.class,
+                    "-Djavax.net.ssl.trustStore=" + keys,
+                    "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
             assertThat(Command.run(trusting, "stats", url, "x").checkedOut()).contains("1.5", "2.5");
 
             web.interceptor = exchange -> WebServer.redirect(exchange, plain.url("a.h5"));

@@ -1,36 +1,37 @@
 package org.jadios.tests.remote;
 
-import org.jadios.Adios;
-import org.jadios.Box;
-import org.jadios.cli.testing.Cli;
-import org.jadios.tests.support.Command;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.jadios.DataType;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.DataType.FLOAT64;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.jadios.cli.jadios.Jadios;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jadios.Adios;
+import org.jadios.Box;
+import org.jadios.DataType;
 import org.jadios.PieceCursor;
 import org.jadios.QueryPart;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.jadios.ThreadRanks;
-import org.jadios.tests.support.Tools;
 import org.jadios.Variable;
+import org.jadios.cli.jadios.Jadios;
+import org.jadios.cli.testing.Cli;
 import org.jadios.tests.faults.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.concurrent.locks.LockSupport;
+import org.jadios.tests.support.Command;
+import org.jadios.tests.support.Tools;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Reads datasets that the SDK has copied to S3, so that nothing here depends on how jadios writes there. */
 @Tag("slow")
@@ -47,7 +48,13 @@ class S3ReadingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"a.bp, ''", "a b+ü%41?#.bp, Compress=zstd", "a.bp, Checksums=Off", "a.h5, Checksums=Off", "a.h5, Compress=zstd"})
+    @CsvSource({
+        "a.bp, ''",
+        "a b+ü%41?#.bp, Compress=zstd",
+        "a.bp, Checksums=Off",
+        "a.h5, Checksums=Off",
+        "a.h5, Compress=zstd"
+    })
     void readsRightValuesThroughFaultsOnAnyRanks(String name, String options) throws IOException {
         Path remote = upload(WIDE.with(options).write(dir.resolve(name), 3, 7, 3));
         assertThat(Adios.path(remote.toString())).isEqualTo(remote).isEqualTo(Adios.path(remote.toUri()));
@@ -59,7 +66,8 @@ class S3ReadingTest {
                 try (ReadEngine in = WIDE.io(comm).openReader(faulty)) {
                     in.loadStep(0);
                     assertThat(in.stepCount()).isEqualTo(3);
-                    assertThat(List.of(WIDE.check(in, 0), WIDE.check(in, comm.rank()))).containsOnly(7L);
+                    assertThat(List.of(WIDE.check(in, 0), WIDE.check(in, comm.rank())))
+                            .containsOnly(7L);
                 }
             });
         }
@@ -101,8 +109,10 @@ class S3ReadingTest {
     @ParameterizedTest
     @CsvSource({"'', 3", "Checksums=Off, 4", "Compress=zstd, 6"})
     void anOpenAndABoxOfSeveralSubfilesTakeFewRoundTrips(String options, int rounds) throws IOException {
-        Path remote = upload(WIDE.with("NumSubFiles=4 NumAggregators=4 " + options).write(dir.resolve("a.bp"), 4, 7, 2));
-        Selection box = Selection.box(Box.of(new long[] {0, 4000}, new long[] {12, 2})).atStep(1);
+        Path remote =
+                upload(WIDE.with("NumSubFiles=4 NumAggregators=4 " + options).write(dir.resolve("a.bp"), 4, 7, 2));
+        Selection box =
+                Selection.box(Box.of(new long[] {0, 4000}, new long[] {12, 2})).atStep(1);
         assertThat(requestsOf(remote, path -> {
                     try (ReadEngine in = Adios.open(path)) {
                         assertThat(in.get(in.variable("T", FLOAT64), box)).startsWith(7_005_000, 7_005_001, 7_014_000);
@@ -118,9 +128,12 @@ class S3ReadingTest {
         try (FaultyProxy proxy = new FaultyProxy(s3.port());
                 ReadEngine in = Adios.open(s3.through(proxy, remote))) {
             assertThat(in.variables()).hasSize(5);
-            Selection point = Selection.box(Box.of(new long[] {0, 3}, new long[] {1, 1})).overSteps(0, 1000);
+            Selection point =
+                    Selection.box(Box.of(new long[] {0, 3}, new long[] {1, 1})).overSteps(0, 1000);
             assertThat(in.get(in.variable("T", FLOAT64), point))
-                    .isEqualTo(IntStream.range(0, 1000).mapToDouble(step -> 7_000_003 + 1000 * step).toArray());
+                    .isEqualTo(IntStream.range(0, 1000)
+                            .mapToDouble(step -> 7_000_003 + 1000 * step)
+                            .toArray());
             assertThat(proxy.takeRequests()).hasSizeLessThan(20);
         }
     }
@@ -133,7 +146,8 @@ class S3ReadingTest {
             Variable<double[]> t = in.variable("T", FLOAT64);
             QueryPart part = in.query("T").split(1 << 30).get(2);
             s3.upload(WIDE.with(options).write(dir.resolve(name), 1, 2, 3), remote);
-            assertThatThrownBy(() -> in.get(t, Selection.all().atStep(2))).hasMessageContainingAll(remote.toString(), "overwritten");
+            assertThatThrownBy(() -> in.get(t, Selection.all().atStep(2)))
+                    .hasMessageContainingAll(remote.toString(), "overwritten");
             assertThatThrownBy(() -> {
                         try (PieceCursor piece = WIDE.io().openPart(remote.toUri(), part)) {
                             piece.next();
@@ -154,9 +168,13 @@ class S3ReadingTest {
                 "AWS_ACCESS_KEY_ID=wrongsesame", "InvalidAccessKeyId",
                 "AWS_SECRET_ACCESS_KEY=", "there are no credentials");
         reasons.forEach((setting, reason) -> {
-            Command.Result result = Command.run(s3.env(), setting, "HOME=" + dir, Tools.java(Jadios.class), "verify", remote);
+            Command.Result result =
+                    Command.run(s3.env(), setting, "HOME=" + dir, Tools.java(Jadios.class), "verify", remote);
             assertThat(result.exitCode()).isEqualTo(2);
-            assertThat(result.err()).contains(remote.toString(), reason).doesNotContain("sesame", S3Server.KEY, S3Server.SECRET).hasLineCount(1);
+            assertThat(result.err())
+                    .contains(remote.toString(), reason)
+                    .doesNotContain("sesame", S3Server.KEY, S3Server.SECRET)
+                    .hasLineCount(1);
         });
     }
 }

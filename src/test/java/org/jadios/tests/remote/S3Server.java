@@ -1,29 +1,20 @@
 package org.jadios.tests.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.tests.support.Tools;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -54,9 +45,10 @@ public final class S3Server {
             Tools.installed("seaweedfs", "weed");
             Tools.onPath("curl");
             try {
-                running = new S3Server(new ProcessBuilder(Tools.root().resolve(".ci/s3-server").toString(), KEY, SECRET, BUCKET)
-                        .redirectErrorStream(true)
-                        .start());
+                running = new S3Server(
+                        new ProcessBuilder(Tools.root().resolve(".ci/s3-server").toString(), KEY, SECRET, BUCKET)
+                                .redirectErrorStream(true)
+                                .start());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

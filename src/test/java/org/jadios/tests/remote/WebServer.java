@@ -1,20 +1,20 @@
 package org.jadios.tests.remote;
 
-import org.jadios.Adios;
-import java.util.Arrays;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.regex.Matcher;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jadios.Adios;
 
 /** Serves a folder on loopback, as well or as badly as a test asks. */
 final class WebServer implements AutoCloseable {
@@ -56,7 +56,8 @@ final class WebServer implements AutoCloseable {
         server.setExecutor(threads);
         server.createContext("/", exchange -> {
             try (exchange) {
-                requests.add(exchange.getRequestURI() + " " + exchange.getRequestHeaders().getFirst("Authorization"));
+                requests.add(exchange.getRequestURI() + " "
+                        + exchange.getRequestHeaders().getFirst("Authorization"));
                 if (!interceptor.answer(exchange)) {
                     serve(exchange);
                 }
@@ -104,7 +105,8 @@ final class WebServer implements AutoCloseable {
             return;
         }
         if (partial) {
-            exchange.getResponseHeaders().set("Content-Range", "bytes %s-%s/%s".formatted(first, end - 1, bytes.length));
+            exchange.getResponseHeaders()
+                    .set("Content-Range", "bytes %s-%s/%s".formatted(first, end - 1, bytes.length));
         }
         exchange.sendResponseHeaders(partial ? 206 : 200, end == 0 ? -1 : end - first);
         exchange.getResponseBody().write(bytes, (int) first, (int) (end - first));

@@ -1,15 +1,16 @@
 package org.jadios.storage;
 
-import org.jadios.AdiosException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.Function;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.jadios.UsageException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jadios.AdiosException;
+import org.jadios.UsageException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** URLs as people type them, and the paths that stand for them. No request is made. */
 class UrlTest {
@@ -75,7 +76,8 @@ class UrlTest {
                 path -> List.of(path.startsWith("/a/b"), path.startsWith("a"), path.startsWith("/a/x")),
                 path -> List.of(path.endsWith("b/c.bp"), path.endsWith("b"), path.endsWith("/c.bp")));
         for (Function<Path, Object> question : questions) {
-            assertThat(question.apply(remote).toString().replace("http://localhost", "")).isEqualTo(question.apply(local).toString());
+            assertThat(question.apply(remote).toString().replace("http://localhost", ""))
+                    .isEqualTo(question.apply(local).toString());
         }
         assertThat(remote.startsWith(path("http://127.0.0.1/a"))).isFalse();
     }

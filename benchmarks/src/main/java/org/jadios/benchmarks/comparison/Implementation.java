@@ -31,7 +31,8 @@ public enum Implementation {
     private static final List<String> HARNESS_JARS = List.of("jmh-", "jopt-simple-", "commons-math3-", "picocli-");
 
     /** What only S3 needs, which a program on files does not have on its class path. */
-    private static final List<String> S3_JARS = List.of("storage-s3", "/software/amazon/", "/io/netty/", "/httpcomponents/", "reactive-streams", "slf4j");
+    private static final List<String> S3_JARS =
+            List.of("storage-s3", "/software/amazon/", "/io/netty/", "/httpcomponents/", "reactive-streams", "slf4j");
 
     private final String label;
 

@@ -1,17 +1,17 @@
 package org.jadios.benchmarks.remote;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.net.StandardSocketOptions;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -65,7 +65,8 @@ final class DelayingProxy implements AutoCloseable {
                 LockSupport.parkNanos(delay.toNanos());
             }
         }));
-        threads.execute(() -> pump(upstream, client, () -> roundTrips.accumulateAndGet(pending.getAndSet(0), Math::max)));
+        threads.execute(
+                () -> pump(upstream, client, () -> roundTrips.accumulateAndGet(pending.getAndSet(0), Math::max)));
     }
 
     private static void pump(SocketChannel from, SocketChannel to, Runnable beforePassing) {

@@ -1,36 +1,37 @@
 package org.jadios.benchmarks.remote;
 
-import org.jadios.Adios;
-import org.jadios.AdiosIO;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.jadios.DataType.FLOAT64;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.jadios.benchmarks.comparison.BenchmarkSettings;
-import org.jadios.Box;
-import java.nio.ByteBuffer;
-import org.jadios.Communicator;
-import java.time.Duration;
-import static org.jadios.DataType.FLOAT64;
-import java.util.function.Function;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jadios.benchmarks.comparison.MarkdownTable;
-import org.jadios.benchmarks.comparison.Measurements;
 import java.util.Objects;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.PrintStream;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jadios.Adios;
+import org.jadios.AdiosIO;
+import org.jadios.Box;
+import org.jadios.Communicator;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
-import java.util.stream.Stream;
-import org.jadios.benchmarks.workload.SyntheticField;
 import org.jadios.ThreadRanks;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
-import java.util.stream.DoubleStream;
+import org.jadios.benchmarks.comparison.BenchmarkSettings;
+import org.jadios.benchmarks.comparison.MarkdownTable;
+import org.jadios.benchmarks.comparison.Measurements;
+import org.jadios.benchmarks.workload.SyntheticField;
 
 /** Runs {@code bin/bench s3}: SeaweedFS on loopback with made-up keys, behind a proxy that adds 20 ms to each request. */
 public final class S3Suite {
@@ -42,8 +43,14 @@ public final class S3Suite {
 
     private final BenchmarkSettings setup;
     private final DelayingProxy proxy;
-    private final MarkdownTable table = new MarkdownTable(
-            List.of("Row", "jadios, ms", "Requests", "Round trips", "SDK multipart client, ms", "SDK on threads, ms", "Target"));
+    private final MarkdownTable table = new MarkdownTable(List.of(
+            "Row",
+            "jadios, ms",
+            "Requests",
+            "Round trips",
+            "SDK multipart client, ms",
+            "SDK on threads, ms",
+            "Target"));
 
     /** The medians of one contestant. */
     private record Result(double millis, double requests, double roundTrips) {}
@@ -64,8 +71,10 @@ public final class S3Suite {
     }
 
     /** Runs the named rows and prints their table. A read of wrong values fails. */
-    public static void run(List<String> names, BenchmarkSettings setup, PrintStream out) throws IOException, InterruptedException {
-        Process server = new ProcessBuilder(BenchmarkSettings.checkout().resolve(".ci/s3-server").toString(), KEY, SECRET, BUCKET)
+    public static void run(List<String> names, BenchmarkSettings setup, PrintStream out)
+            throws IOException, InterruptedException {
+        Process server = new ProcessBuilder(
+                        BenchmarkSettings.checkout().resolve(".ci/s3-server").toString(), KEY, SECRET, BUCKET)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         try (OutputStream lifeline = server.getOutputStream()) {
@@ -85,8 +94,9 @@ public final class S3Suite {
             }
         }
         server.waitFor();
-        out.println("Medians in a warm JVM, with 20 ms added to each request. jadios has its defaults, with checksums and min/max.\n"
-                + "The SDK moves the same number of bytes as one object, in parts of 8 MiB, and the target is set by its faster way.");
+        out.println(
+                "Medians in a warm JVM, with 20 ms added to each request. jadios has its defaults, with checksums and min/max.\n"
+                        + "The SDK moves the same number of bytes as one object, in parts of 8 MiB, and the target is set by its faster way.");
     }
 
     private void run(String name) {
@@ -133,7 +143,8 @@ public final class S3Suite {
         });
         Box box = Box.of(new long[] {56, 56, 56}, new long[] {16, 16, 16});
         double[] expected = valuesOf(box, 0);
-        Result ours = measure(20, () -> checkEqual(read(dataset, Selection.box(box)), expected)).get(0);
+        Result ours = measure(20, () -> checkEqual(read(dataset, Selection.box(box)), expected))
+                .get(0);
         add(title, ours, List.of(), "at most 4 round trips", ours.roundTrips <= 4);
     }
 
@@ -158,8 +169,10 @@ public final class S3Suite {
                 out.endStep();
             }
         }
-        Selection point = Selection.box(Box.of(new long[] {5, 7}, new long[] {1, 1})).overSteps(0, steps);
-        Result ours = measure(15, () -> checkEqual(read(dataset, point), expected)).get(0);
+        Selection point =
+                Selection.box(Box.of(new long[] {5, 7}, new long[] {1, 1})).overSteps(0, steps);
+        Result ours =
+                measure(15, () -> checkEqual(read(dataset, point), expected)).get(0);
         add(title, ours, List.of(), "under 1 s", ours.millis < 1000);
     }
 
@@ -186,13 +199,18 @@ public final class S3Suite {
         List<Result> results;
         try (SdkTransfers sdk = new SdkTransfers(proxy.endpoint(), BUCKET, "object")) {
             if (writes) {
-                results = measure(2, write, () -> sdk.uploadByMultipartClient(raw.array()), () -> sdk.uploadByThreads(raw.array()));
+                results = measure(
+                        2,
+                        write,
+                        () -> sdk.uploadByMultipartClient(raw.array()),
+                        () -> sdk.uploadByThreads(raw.array()));
                 read.run();
             } else {
                 write.run();
                 sdk.uploadByThreads(raw.array());
                 Path file = setup.folder().resolve("download");
-                results = measure(3, read, () -> sdk.downloadByMultipartClient(file), () -> sdk.downloadByThreads(raw.array()));
+                results = measure(
+                        3, read, () -> sdk.downloadByMultipartClient(file), () -> sdk.downloadByThreads(raw.array()));
             }
         }
         checkEqual(found, field);
@@ -208,21 +226,25 @@ public final class S3Suite {
     /** Runs the contestants by turns. */
     private List<Result> measure(int warmUp, Runnable... contestants) {
         int rounds = setup.rounds() > 0 ? setup.rounds() : setup.quick() ? 1 : 7;
-        List<List<Result>> samples = Stream.<List<Result>>generate(ArrayList::new).limit(contestants.length).toList();
+        List<List<Result>> samples = Stream.<List<Result>>generate(ArrayList::new)
+                .limit(contestants.length)
+                .toList();
         for (int round = setup.quick() ? -1 : -warmUp; round < rounds; round++) {
             for (int i = 0; i < contestants.length; i++) {
                 proxy.takeRequests();
                 proxy.takeRoundTrips();
                 long start = System.nanoTime();
                 contestants[i].run();
-                Result sample = new Result((System.nanoTime() - start) / 1e6, proxy.takeRequests(), proxy.takeRoundTrips());
+                Result sample =
+                        new Result((System.nanoTime() - start) / 1e6, proxy.takeRequests(), proxy.takeRoundTrips());
                 if (round >= 0) {
                     samples.get(i).add(sample);
                 }
             }
         }
         return samples.stream()
-                .map(all -> new Result(median(all, Result::millis), median(all, Result::requests), median(all, Result::roundTrips)))
+                .map(all -> new Result(
+                        median(all, Result::millis), median(all, Result::requests), median(all, Result::roundTrips)))
                 .toList();
     }
 

@@ -82,8 +82,7 @@ final class CachedPath extends ForwardingPath {
                 refusals.add(e);
             }
         });
-        if (!refusals.isEmpty()
-                && !cache.hasReadAny()) {
+        if (!refusals.isEmpty() && !cache.hasReadAny()) {
             throw refusals.remove();
         }
     }
