@@ -32,6 +32,7 @@ final class S3Requests {
     /** One attempt. It catches the {@link S3Exception}s that are answers to it, such as 404. */
     @FunctionalInterface
     interface Call<T extends @Nullable Object> {
+        @Nullable
         T send(S3Client client) throws IOException;
     }
 

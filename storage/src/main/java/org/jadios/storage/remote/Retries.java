@@ -27,6 +27,7 @@ public final class Retries {
     @FunctionalInterface
     public interface Request<T extends @Nullable Object> {
         /** Sends the request, and reads its reply to the end. */
+        @Nullable
         T send() throws IOException;
     }
 
@@ -36,6 +37,7 @@ public final class Retries {
     }
 
     /** Returns the result of the first attempt that has one. The action, such as {@code "read"}, is for the message. */
+    @SuppressWarnings("NullAway") // The result is null only where T allows it, which NullAway does not follow.
     public static <T extends @Nullable Object> T run(String action, StoragePath path, Request<T> request) {
         long start = System.nanoTime();
         for (int attempt = 1; ; attempt++) {
