@@ -275,7 +275,9 @@ final class CoreIO implements AdiosIO {
         if (staging != null) {
             return staging;
         }
-        StoragePath present = DatasetView.published(dataset).path(dataset);
+        StoragePath seen = dataset.storage().isObjectStore() ? dataset.cached() : dataset;
+        DatasetView.prefetch(seen, Formats.all());
+        StoragePath present = DatasetView.published(seen).path(seen);
         if (neededSteps > 0) {
             Formats.of(present);
         }
@@ -462,7 +464,7 @@ final class CoreIO implements AdiosIO {
         StoragePath dataset = StoragePath.of(path);
         return attempt("repair ", dataset, () -> {
             Series series = seriesAt(dataset);
-            return series == null ? new GuardedRepair(dataset) : SeriesChecks.planRepair(series, GuardedRepair::new);
+            return series == null ? GuardedRepair.of(dataset) : SeriesChecks.planRepair(series, GuardedRepair::of);
         });
     }
 

@@ -13,6 +13,7 @@ import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.OptionalEngine;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
+import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
@@ -123,8 +124,10 @@ final class Formats {
         } else {
             format = forFileName(dataset.name().toLowerCase(Locale.ROOT));
         }
-        for (Storage.Capability capability : format.capabilitiesForWriting()) {
-            dataset.require(capability);
+        if (!dataset.storage().isObjectStore() || (!format.writesObjects() && format.folderLayout() != null)) {
+            for (Storage.Capability capability : format.capabilitiesForWriting()) {
+                dataset.require(capability);
+            }
         }
         if (present.isPresent() && !present.get().equals(format)) {
             if (append || !format.canReplace(dataset)) {
@@ -179,7 +182,8 @@ final class Formats {
     private static boolean holdsOnlyADraft(StoragePath folder) {
         List<StoragePath> entries = folder.list();
         return !entries.isEmpty()
-                && entries.stream().allMatch(entry -> entry.name().startsWith(LockFiles.PREFIX));
+                && (entries.stream().allMatch(entry -> entry.name().startsWith(LockFiles.PREFIX))
+                        || ObjectLeftovers.areUnpublished(folder, ALL));
     }
 
     /** Returns whether a path holds nothing that writing there would destroy. */

@@ -59,6 +59,7 @@ record FoundDataset(Format format, DatasetView view) {
             }
         }
         // The draft may have been published just now.
+        dataset.expire();
         return published(dataset);
     }
 

@@ -2,6 +2,7 @@ package org.jadios.core;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jadios.AdiosException;
 import org.jadios.Repair;
 import org.jadios.UsageException;
@@ -9,6 +10,8 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.DatasetView;
+import org.jadios.core.publish.LeftoverRepair;
+import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.core.publish.Ownership;
 import org.jadios.storage.StoragePath;
 
@@ -23,13 +26,19 @@ final class GuardedRepair implements Repair {
     private final List<String> preparations;
     private final RepairPlan plan;
 
-    GuardedRepair(StoragePath dataset) {
+    private GuardedRepair(StoragePath dataset) {
         this.dataset = dataset;
         StoragePath published = DatasetView.published(dataset).path(dataset);
         format = Formats.of(published);
         plan = format.planRepair(published);
         paths = DatasetPaths.of(format, dataset);
         preparations = Ownership.preparations(paths);
+    }
+
+    /** Plans the repair of a dataset, or in an object store the removal of what its first writer left without publishing it. */
+    static Repair of(StoragePath dataset) {
+        Optional<DatasetPaths> missing = ObjectLeftovers.ofMissing(dataset, Formats.all());
+        return missing.isPresent() ? new LeftoverRepair(missing.get()) : new GuardedRepair(dataset);
     }
 
     @Override
@@ -69,6 +78,7 @@ final class GuardedRepair implements Repair {
             Ownership ownership = Ownership.take(paths, true, 1);
             try {
                 ownership.unshare();
+                ownership.discardUploads();
             } finally {
                 ownership.releaseUnchanged();
             }

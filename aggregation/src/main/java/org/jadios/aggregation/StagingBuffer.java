@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jadios.AdiosException;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.ByteSource;
 import org.jadios.storage.ByteTarget;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.TemporaryFile;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Holds the bytes that a rank has put until their position in the data file is known: in the heap up to a limit, and
  * beyond that in a temporary spill file. The memory is reused from step to step.
  */
-public final class StagingBuffer implements ReservableSpace, AutoCloseable {
+public final class StagingBuffer implements ReservableSpace, ByteSource, AutoCloseable {
     /** Below half of the smallest G1 region, so that a segment is an ordinary object. */
     private static final int SEGMENT = 256 * 1024;
 
@@ -32,6 +33,7 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     }
 
     /** Returns the number of bytes reserved since the buffer was last cleared. */
+    @Override
     public long size() {
         return size;
     }
@@ -66,6 +68,7 @@ public final class StagingBuffer implements ReservableSpace, AutoCloseable {
     }
 
     /** Fills the buffer with bytes that were written before. */
+    @Override
     public void read(long position, ByteBuffer into) {
         long at = position;
         while (into.hasRemaining() && at < memoryLimit) {

@@ -11,6 +11,7 @@ import org.jadios.AdiosException;
 import org.jadios.Communicator;
 import org.jadios.DataType;
 import org.jadios.storage.ByteTarget;
+import org.jadios.storage.ObjectOutput;
 import org.jadios.storage.OutputFile;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +25,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A network file system writes whole pages of its cache back, so two nodes that change one page can undo each other's
  * bytes. Where nodes share the file, every rank's part therefore starts a new page.
+ *
+ * <p>In an object store a group's aggregator writes a new object for each step, without gaps and in rising order.
  */
 public final class Subfile implements ReservableSpace, AutoCloseable {
     private static final int TAG = 2;
     private static final int CACHE_PAGE = 4096;
 
-    private final StoragePath path;
+    private StoragePath path;
     private final Communicator sharing;
     private final @Nullable Communicator relay;
     private final boolean writes;
     private @Nullable OutputFile file;
+    private @Nullable ObjectOutput object;
+    private final boolean uploads;
     private final long stripe;
     private final boolean exclusive;
     private final List<Long> reservations = new ArrayList<>();
@@ -57,12 +62,53 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
         this.sharing = sharing.comm();
         this.relay = relay == null ? null : relay.comm();
         this.stripe = stripe;
+        uploads = false;
         writes = relay == null || relay.comm().rank() == 0;
         exclusive = writes
                 && this.sharing.size() == (relay == null ? 1 : relay.comm().size());
         onOneNode = sharing.onOneNode();
         partBuffer = sharing.jobOnOneNode() ? null : new PartBuffer();
         file = this.sharing.rank() == 0 ? path.openOutput() : null;
+    }
+
+    /** Prepares a group to write objects in the given folder, each from {@link #startObject} to {@link #commitObject}. */
+    public Subfile(StoragePath folder, RankGroups.Group group) {
+        path = folder;
+        sharing = group.comm();
+        relay = sharing;
+        stripe = 1;
+        uploads = true;
+        writes = sharing.rank() == 0;
+        exclusive = writes;
+        onOneNode = group.onOneNode();
+        partBuffer = null;
+    }
+
+    /** Starts an empty object, and discards one that was not committed. Local. */
+    public void startObject(StoragePath next) {
+        discardObject();
+        path = next;
+        end = 0;
+        object = writes ? new ObjectOutput(next) : null;
+    }
+
+    /** On the aggregator, stores the object once {@link #writeTogether} has returned. Does nothing on the other ranks. */
+    public void commitObject() {
+        if (object != null) {
+            object.commit(end);
+            discardObject();
+        }
+    }
+
+    private void discardObject() {
+        try (ObjectOutput unused = object) {
+            object = null;
+        }
+    }
+
+    /** Returns whether a part must be written in roughly rising order, since it is held in memory until it has no gaps. */
+    public boolean needsOrder() {
+        return uploads;
     }
 
     /** Opens the file on the other ranks that write it, and starts all at its present end. Collective. */
@@ -122,7 +168,7 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
 
     @Override
     public void write(long position, ByteBuffer bytes) {
-        opened().write(position, bytes);
+        (object != null ? object : opened()).write(position, bytes);
     }
 
     /**
@@ -131,6 +177,11 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
      */
     public void writeTogether(long size, ObjLongConsumer<ByteTarget> producer) {
         long position = place(size);
+        if (object != null) {
+            producer.accept(object, position);
+            WriteRelay.receiveInOrder(sharing, object);
+            return;
+        }
         if (file == null) {
             WriteRelay.send(Objects.requireNonNull(relay), target -> producer.accept(target, position));
             return;
@@ -206,6 +257,7 @@ public final class Subfile implements ReservableSpace, AutoCloseable {
 
     @Override
     public void close() {
+        discardObject();
         if (file != null) {
             file.close();
         }

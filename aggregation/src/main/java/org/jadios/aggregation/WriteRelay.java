@@ -58,6 +58,15 @@ public final class WriteRelay {
 
     /** On the leader: writes what the members {@link #send} until all have finished. */
     public static void receive(Communicator group, ByteTarget file) {
+        receive(group, file, false);
+    }
+
+    /** Like {@link #receive}, but takes all of one member's bytes before the next one's. */
+    static void receiveInOrder(Communicator group, ByteTarget file) {
+        receive(group, file, true);
+    }
+
+    private static void receive(Communicator group, ByteTarget file, boolean inOrder) {
         Deque<Integer> members = new ArrayDeque<>();
         for (int member = 1; member < group.size(); member++) {
             members.add(member);
@@ -68,7 +77,9 @@ public final class WriteRelay {
                 int member = members.remove();
                 group.receiveBytes(message.clear(), member, TAG);
                 int end = message.position();
-                if (end > 0) {
+                if (end > 0 && inOrder) {
+                    members.addFirst(member);
+                } else if (end > 0) {
                     members.add(member);
                 }
                 for (int at = 0; at < end; at = message.limit()) {

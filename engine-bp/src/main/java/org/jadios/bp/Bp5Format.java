@@ -63,6 +63,11 @@ public final class Bp5Format implements Format, TaskFormat {
     }
 
     @Override
+    public boolean writesObjects() {
+        return true;
+    }
+
+    @Override
     public boolean recognizes(StoragePath dataset) {
         return new Bp5Folder(dataset).hasBp5Index();
     }

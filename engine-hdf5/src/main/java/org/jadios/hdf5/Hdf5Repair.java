@@ -60,6 +60,10 @@ final class Hdf5Repair implements RepairPlan {
             }
             planClearingUp(root);
             changesFile = !actions.isEmpty();
+            if (changesFile && path.storage().isObjectStore()) {
+                throw new UnsupportedException("Cannot repair " + dataset
+                        + ": an object cannot be changed in place. Download it, repair the copy, and upload that");
+            }
             if (changesFile) {
                 StructureWriter.checkWritable(root.file());
             }

@@ -6,10 +6,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jadios.UsageException;
+import org.jadios.storage.ByteSource;
 import org.jadios.storage.FileStatus;
+import org.jadios.storage.ObjectOutput;
 import org.jadios.storage.SequentialOutput;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.StoredObject;
+import org.jadios.storage.Upload;
 import org.jadios.storage.remote.RemotePath;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +95,7 @@ record S3Path(Storage storage, S3Connection connection, String bucket, String ke
 
     @Override
     public SequentialOutput create() {
-        return new S3Upload(this);
+        return ObjectOutput.sequential(this, S3Upload.unconditional(this));
     }
 
     @Override
@@ -101,7 +105,19 @@ record S3Path(Storage storage, S3Connection connection, String bucket, String ke
 
     @Override
     public boolean replaceIfUnchanged(@Nullable Object version, ByteBuffer content) {
-        return S3Writes.replaceIfUnchanged(this, version, content);
+        try (Upload upload = upload(version, StoredObject.newIdentity())) {
+            return upload.commit(ByteSource.of(content)) != null;
+        }
+    }
+
+    @Override
+    public Upload upload(@Nullable Object version, String identity) {
+        return S3Upload.replacing(this, version, identity);
+    }
+
+    @Override
+    public List<Upload.Unfinished> unfinishedUploads() {
+        return S3Writes.unfinishedUploads(this);
     }
 
     @Override

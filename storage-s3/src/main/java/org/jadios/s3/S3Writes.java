@@ -1,22 +1,17 @@
 package org.jadios.s3;
 
-import java.nio.ByteBuffer;
-import java.util.Map;
-import java.util.UUID;
-import org.jadios.storage.FileStatus;
-import org.jadios.storage.remote.RemotePath;
+import java.util.ArrayList;
+import java.util.List;
+import org.jadios.storage.Upload;
+import org.jadios.storage.remote.RefusedException;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.ListMultipartUploadsResponse;
+import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** The requests that change one object at a stroke. */
+/** The requests that remove objects and unfinished uploads. */
 final class S3Writes {
     private S3Writes() {}
-
-    /** Returns the user metadata of an object that has a new identity. */
-    static Map<String, String> newIdentity() {
-        return Map.of(RemotePath.IDENTITY_METADATA, UUID.randomUUID().toString());
-    }
 
     static void delete(S3Path file) {
         S3Requests.send(
@@ -26,27 +21,56 @@ final class S3Writes {
                         request -> request.bucket(file.bucket()).key(file.key())));
     }
 
-    static boolean replaceIfUnchanged(S3Path file, @Nullable Object version, ByteBuffer content) {
-        Map<String, String> metadata = newIdentity();
-        RequestBody body = RequestBody.fromRemainingByteBuffer(content);
-        return S3Requests.send("write", file, client -> {
+    static void abort(S3Path file, String uploadId) {
+        S3Requests.send("discard the upload of", file, client -> {
             try {
-                client.putObject(
-                        request -> request.bucket(file.bucket())
-                                .key(file.key())
-                                .metadata(metadata)
-                                .ifMatch(version == null ? null : version.toString())
-                                .ifNoneMatch(version == null ? "*" : null),
-                        body);
-                return true;
+                client.abortMultipartUpload(
+                        request -> request.bucket(file.bucket()).key(file.key()).uploadId(uploadId));
             } catch (S3Exception e) {
-                if (e.statusCode() != 412 && !S3Requests.isMissingKey(e)) {
+                if (!S3Requests.isMissingKey(e)) {
                     throw e;
                 }
-                // An earlier attempt may have succeeded, and its reply been lost.
-                FileStatus now = file.fileStatus();
-                return now != null && metadata.containsValue(now.identity().toString());
             }
+            return true;
         });
+    }
+
+    private record Unfinished(S3Path path, String uploadId) implements Upload.Unfinished {
+        @Override
+        public void discard() {
+            abort(path, uploadId);
+        }
+    }
+
+    /** Warns and finds none if the user may not list uploads, which is a permission of its own. */
+    static List<Upload.Unfinished> unfinishedUploads(S3Path path) {
+        List<Upload.Unfinished> found = new ArrayList<>();
+        try {
+            ListMultipartUploadsResponse page = null;
+            do {
+                page = uploadsAfter(path, page);
+                for (MultipartUpload upload : page.uploads()) {
+                    if (upload.key().equals(path.key()) || upload.key().startsWith(path.prefix())) {
+                        found.add(new Unfinished(
+                                new S3Path(path.storage(), path.connection(), path.bucket(), upload.key()),
+                                upload.uploadId()));
+                    }
+                }
+            } while (Boolean.TRUE.equals(page.isTruncated()) && !page.uploads().isEmpty());
+        } catch (RefusedException e) {
+            System.getLogger("org.jadios").log(System.Logger.Level.WARNING, e.getMessage());
+        }
+        return found;
+    }
+
+    private static ListMultipartUploadsResponse uploadsAfter(
+            S3Path path, @Nullable ListMultipartUploadsResponse earlier) {
+        return S3Requests.send(
+                "list the unfinished uploads of",
+                path,
+                client -> client.listMultipartUploads(request -> request.bucket(path.bucket())
+                        .prefix(path.key())
+                        .keyMarker(earlier == null ? null : earlier.nextKeyMarker())
+                        .uploadIdMarker(earlier == null ? null : earlier.nextUploadIdMarker())));
     }
 }

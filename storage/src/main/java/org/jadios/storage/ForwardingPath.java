@@ -156,6 +156,17 @@ public abstract class ForwardingPath implements StoragePath {
     }
 
     @Override
+    public Upload upload(@Nullable Object version, String identity) {
+        beforeChange();
+        return target.upload(version, identity);
+    }
+
+    @Override
+    public List<Upload.Unfinished> unfinishedUploads() {
+        return target.unfinishedUploads();
+    }
+
+    @Override
     public void renameTo(StoragePath other) {
         beforeChange();
         target.renameTo(unwrap(other));

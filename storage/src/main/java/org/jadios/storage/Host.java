@@ -65,6 +65,16 @@ public final class Host {
                 : UUID.fromString(id).getLeastSignificantBits() ^ name.hashCode();
     }
 
+    /** Returns a text that only processes share which see each other's ids, or nothing if that cannot be told. */
+    String processTable() {
+        try {
+            long boot = bootId();
+            return boot == 0 ? "" : boot + " " + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+        } catch (IOException notLinux) {
+            return "";
+        }
+    }
+
     /** Returns the name, or nothing outside Linux. */
     public String name() {
         return name;

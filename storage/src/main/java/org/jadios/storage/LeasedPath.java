@@ -23,6 +23,17 @@ final class LeasedPath extends ForwardingPath {
         return new LeasedPath(derived, lease);
     }
 
+    /** The cached path is only for reading, so it needs no guard. */
+    @Override
+    public StoragePath cached() {
+        return target.cached();
+    }
+
+    @Override
+    public boolean isFile() {
+        return target.isFile();
+    }
+
     @Override
     public OutputFile openOutput() {
         return new LeasedFile(super.openOutput(), lease);

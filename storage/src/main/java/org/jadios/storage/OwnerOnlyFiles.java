@@ -6,9 +6,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.jadios.UnsupportedException;
 
-/** Writes small files that hold a secret, so that no other user can read them at any moment. */
+/** Creates files and folders so that no other user can read them at any moment. */
 public final class OwnerOnlyFiles {
     private OwnerOnlyFiles() {}
+
+    /** Creates a folder of a new name that no other user can enter, in a file system of the operating system. */
+    public static StoragePath newFolder(Path parent, String prefix) {
+        try {
+            return new FileSystemPath(Files.createTempDirectory(parent, prefix).toAbsolutePath());
+        } catch (IOException e) {
+            throw FileSystemStorage.failure("create a folder in", parent, e);
+        }
+    }
 
     /** Creates or replaces a file in one step. Its folder must exist, in a file system of the operating system. */
     public static void write(StoragePath file, byte[] content) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param pid the id of rank 0's process
  * @param host the name of its host
  * @param lockIdentity the lock file's device and inode on that host. A copy of the dataset has the same owner file, but
- *     another lock file.
+ *     another lock file. In an object store it is the {@link Host#processTable} instead.
  * @param hosts the number of hosts on which the writer has ranks
  */
 record OwnerRecord(String token, long heartbeat, long pid, String host, String lockIdentity, int hosts) {
@@ -23,6 +23,9 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
     static final OwnerRecord UNKNOWN = new OwnerRecord("unknown", 0, 0, "?", "", 1);
 
     static final int HEARTBEAT_OFFSET = 17;
+
+    /** The heartbeat of a writer that has given up a dataset in an object store without closing it. */
+    static final long GONE = 1;
 
     private static final int LONGEST = 4096;
     private static final int HEARTBEAT_DIGITS = 20;
@@ -38,9 +41,15 @@ record OwnerRecord(String token, long heartbeat, long pid, String host, String l
                 hosts);
     }
 
-    /** Returns the owner file that goes with a lock file. */
+    /** Returns the record of a writer in this process that writes to an object store. */
+    static OwnerRecord inObjectStore(String token, long heartbeat, StoragePath lockFile, int hosts) {
+        Host host = Host.of(lockFile);
+        return new OwnerRecord(token, heartbeat, Host.processId(), host.name(), host.processTable(), hosts);
+    }
+
+    /** Returns the owner file that goes with a lock file. In an object store they are one. */
     static StoragePath fileFor(StoragePath lockFile) {
-        return lockFile.resolveSibling(lockFile.name() + "-owner");
+        return lockFile.storage().isObjectStore() ? lockFile : lockFile.resolveSibling(lockFile.name() + "-owner");
     }
 
     /** Reads an owner file afresh, or returns null if there is none. */

@@ -55,7 +55,7 @@ final class ReplacementFile implements SequentialOutput {
     /** Commits only if the target has the given version, or for null is missing. Callers take turns by a lock beside it. */
     boolean commitIfUnchanged(@Nullable Object version) {
         output.sync();
-        HeldLock lock = WriterLock.await(target.resolveSibling("." + target.name() + ".replacing"), LOCK_WAIT);
+        HeldLock lock = FileWriterLock.await(target.resolveSibling("." + target.name() + ".replacing"), LOCK_WAIT);
         if (lock == null) {
             throw new AdiosException("Cannot replace " + target + ": another process does not finish replacing it");
         }

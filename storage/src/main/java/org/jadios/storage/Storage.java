@@ -61,6 +61,18 @@ public interface Storage {
     /** Returns what this storage can do. */
     Set<Capability> capabilities();
 
+    /**
+     * Returns whether datasets are written here as whole objects, because files can be listed, created and replaced on a
+     * condition, but not written in place. Such a storage implements {@link StoragePath#upload}.
+     */
+    default boolean isObjectStore() {
+        Set<Capability> able = capabilities();
+        return !able.contains(Capability.WRITE_IN_PLACE)
+                && able.contains(Capability.LIST)
+                && able.contains(Capability.CREATE)
+                && able.contains(Capability.CONDITIONAL_REPLACE);
+    }
+
     /** Returns what a read costs. */
     Costs costs();
 

@@ -194,6 +194,22 @@ public interface StoragePath {
         throw lacking(Capability.CONDITIONAL_REPLACE);
     }
 
+    /**
+     * In an {@linkplain Storage#isObjectStore object store}: starts to replace this object. Makes no request.
+     *
+     * @param version the {@link FileStatus#version} that the object must still have at the commit, or null if there must be none
+     * @param identity the {@link FileStatus#identity} that it is to have afterwards
+     */
+    default Upload upload(@Nullable Object version, String identity) {
+        throw new UnsupportedException("the storage '%s', which holds %s, takes no uploads"
+                .formatted(storage().scheme(), this));
+    }
+
+    /** In an object store: returns the unfinished uploads of this object, and of all below this folder. */
+    default List<Upload.Unfinished> unfinishedUploads() {
+        return List.of();
+    }
+
     /** Gives this file or folder another name in the same storage, in one step. A file of that name is replaced. */
     default void renameTo(StoragePath target) {
         throw lacking(Capability.RENAME);

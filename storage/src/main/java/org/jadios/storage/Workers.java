@@ -40,6 +40,11 @@ public final class Workers {
         return new Workers(Math.max(1, Math.min(requests, MOST_REQUESTS)), true);
     }
 
+    /** Starts a request to a server, and does not wait for it. */
+    static void startRequest(Runnable request) {
+        Pools.WAITING.execute(request);
+    }
+
     /** Returns how many threads run tasks, the caller's included. */
     public int threads() {
         return threads;

@@ -49,6 +49,13 @@ public final class WriterWatch {
     /** Returns whether a writer has left the dataset without closing it. False as long as that cannot be told. */
     public boolean hasDied() {
         OwnerRecord owner = readOwner();
+        if (inObjectStore()) {
+            Verdict verdict = judgeInObjectStore(owner);
+            // A writer that has closed in the meantime has left no record.
+            return owner != null
+                    && (verdict == Verdict.DEAD || verdict == Verdict.SILENT)
+                    && owner.isSameBeat(readOwner());
+        }
         if (owner == null ? !lockFile.exists() : !owner.isOn(host()) && !isSilent(owner, true)) {
             return false;
         }
@@ -76,8 +83,13 @@ public final class WriterWatch {
 
     private @Nullable OwnerRecord readOwner() {
         OwnerRecord owner = OwnerRecord.read(OwnerRecord.fileFor(lockFile));
-        seenElsewhere |= owner != null && owner.pid() != 0 && !owner.isOnlyOn(host());
+        // An object store shows every host a write at once.
+        seenElsewhere |= owner != null && !inObjectStore() && owner.pid() != 0 && !owner.isOnlyOn(host());
         return owner;
+    }
+
+    private boolean inObjectStore() {
+        return lockFile.storage().isObjectStore();
     }
 
     private Host host() {
@@ -86,6 +98,9 @@ public final class WriterWatch {
 
     /** Judges the writer by its owner file as just read, and by whether its lock is free. */
     Verdict judge(@Nullable OwnerRecord owner, boolean unlocked) {
+        if (inObjectStore()) {
+            return judgeInObjectStore(owner);
+        }
         if (owner == null) {
             return unlocked ? Verdict.DEAD : Verdict.ALIVE;
         }
@@ -104,19 +119,41 @@ public final class WriterWatch {
         return beatsSeen > 1 ? Verdict.ALIVE : Verdict.UNDECIDED;
     }
 
-    /** Notes the writer's heartbeat, and returns whether it has stood still for too long. */
+    private Verdict judgeInObjectStore(@Nullable OwnerRecord owner) {
+        if (owner == null) {
+            return Verdict.UNDECIDED;
+        }
+        if (owner.heartbeat() == OwnerRecord.GONE) {
+            return Verdict.DEAD;
+        }
+        if (!owner.lockIdentity().isEmpty()
+                && owner.lockIdentity().equals(host().processTable())
+                && !isRunning(owner)) {
+            return Verdict.DEAD;
+        }
+        // A heartbeat can queue behind the parts of an upload, so it gets the longer time.
+        if (isSilent(owner, SILENCE_LOCKED, true)) {
+            return Verdict.SILENT;
+        }
+        return beatsSeen > 0 ? Verdict.ALIVE : Verdict.UNDECIDED;
+    }
+
     private boolean isSilent(OwnerRecord owner, boolean unlocked) {
+        return isSilent(owner, unlocked ? SILENCE_UNLOCKED : SILENCE_LOCKED, unlocked);
+    }
+
+    /** Notes the writer's heartbeat, and returns whether it has stood still for too long. */
+    private boolean isSilent(OwnerRecord owner, Duration limit, boolean trustClocks) {
         long now = System.nanoTime();
         if (!owner.isSameBeat(seen)) {
             beatsSeen = seen == null ? 0 : Math.min(2, beatsSeen + 1);
             seen = owner;
             seenSince = now;
         }
-        Duration limit = unlocked ? SILENCE_UNLOCKED : SILENCE_LOCKED;
         boolean longAgo = owner.heartbeat() > 0
                 && System.currentTimeMillis() - owner.heartbeat()
                         > CLOCK_SKEW.plus(limit).toMillis();
-        return now - seenSince > host().scaled(limit).toNanos() || (longAgo && beatsSeen == 0 && unlocked);
+        return now - seenSince > host().scaled(limit).toNanos() || (longAgo && beatsSeen == 0 && trustClocks);
     }
 
     private static boolean isRunning(OwnerRecord owner) {

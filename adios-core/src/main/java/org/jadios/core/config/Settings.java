@@ -109,6 +109,21 @@ public final class Settings {
         return replacing(Parameter.VERIFY_CHECKSUMS, true);
     }
 
+    /** Returns these settings for a writer whose bytes are durable once an object store has taken them. */
+    public Settings withoutSyncs() {
+        return replacing(Parameter.DURABILITY, Durability.NONE);
+    }
+
+    /** Returns these settings for a writer whose files only rank 0 can reach. */
+    public Settings writingThroughRoot() {
+        return replacing(Parameter.STRATEGY, Strategy.RELAYED).replacing(Parameter.AGGREGATORS, 1);
+    }
+
+    /** Returns the folder for what waits on this host before it goes to an object store. */
+    public Path localDirectory() {
+        return spillDirectory().orElse(Path.of(System.getProperty("java.io.tmpdir")));
+    }
+
     private Settings replacing(Parameter parameter, Object value) {
         Map<Parameter, Object> changed = new HashMap<>(values);
         changed.put(parameter, value);

@@ -26,6 +26,14 @@ public interface Format extends EngineDeclaration {
         return Set.of();
     }
 
+    /**
+     * Returns whether the sink can write to an {@linkplain Storage#isObjectStore object store} by itself, whatever {@link
+     * #capabilitiesForWriting} says. If not, and a dataset is one file, the core has it written locally and uploads it.
+     */
+    default boolean writesObjects() {
+        return false;
+    }
+
     /** Returns whether the content at the path is of this format. False for a path that does not exist. */
     default boolean recognizes(StoragePath dataset) {
         return false;

@@ -8,12 +8,16 @@ import org.jadios.core.config.Settings;
 import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.Workers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an engine is given to open a dataset for writing. The core holds the writer's lock, and has created the folder.
  *
  * @param dataset where to write. Unless this is an append, it holds no finished step: it may be a draft, which the core
  *     moves to its final name later. Changes through this path fail once another writer has taken the dataset over.
+ * @param draft null, except for a draft in an object store, where nothing can be moved. Then {@code dataset} is the final path and
+ *     may hold an old dataset, which must stay whole until {@link StepSink#publish}. Before it stores anything there, the sink
+ *     makes this folder a dataset without steps, whose index has the identity that the published one will have.
  * @param name the last part of the dataset's final path
  * @param append whether existing steps stay
  * @param comm the engine's own communicator, which the core closes with all that were made from it
@@ -25,6 +29,7 @@ import org.jadios.storage.Workers;
  */
 public record WriteRequest(
         StoragePath dataset,
+        @Nullable StoragePath draft,
         String name,
         boolean append,
         Settings settings,
@@ -50,7 +55,9 @@ public record WriteRequest(
     public StagingBuffer newStaging() {
         long share = MemoryBudget.STAGING.bytes() / groups.ranksOnNode();
         long limit = settings.maxBufferSize().orElse(settings.asyncWrite() ? share : Math.min(share, DEFAULT_BUFFER));
-        Path spillDirectory = settings.spillDirectory().orElse(null);
+        Path spillDirectory = folder.storage().isObjectStore()
+                ? settings.localDirectory()
+                : settings.spillDirectory().orElse(null);
         return new StagingBuffer(limit, spillDirectory == null ? folder : StoragePath.of(spillDirectory));
     }
 }

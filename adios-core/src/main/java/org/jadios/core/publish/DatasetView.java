@@ -60,6 +60,10 @@ public record DatasetView(boolean replacing, String draftToken) {
         }
         DatasetPaths paths = DatasetPaths.of(format, dataset);
         StoragePath draft = paths.draft(draftToken);
+        FolderLayout layout = paths.layout();
+        if (layout != null && dataset.storage().isObjectStore()) {
+            return AwaitedPath.of(dataset, draft.resolve(layout.indexName()));
+        }
         return new MovingPath(
                 paths.layout() == null ? List.of(draft) : List.of(draft, FolderReplacement.newFiles(dataset)), dataset);
     }

@@ -9,18 +9,24 @@ import org.jadios.storage.FileStatus;
 import org.jadios.storage.Lease;
 import org.jadios.storage.PrivateCopy;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.StoredObject;
+import org.jadios.storage.Upload;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rank 0's hold on a dataset from a writer's open to its close. It has the lock, clears up after a dead writer, and
  * stages, publishes or discards a draft, so that an old dataset stays whole until its replacement is on disk.
+ *
+ * <p>In an object store nothing can be moved. There the engine publishes a folder's draft, and a file's draft is a {@link
+ * LocalCopy}.
  */
 public final class Ownership {
     private final DatasetPaths unguarded;
     private final DatasetPaths paths;
     private final WriterLock lock;
     private final boolean createdFolder;
+    private final boolean inObjectStore;
     private @Nullable StoragePath draft;
     private @Nullable Object mainFileIdentity;
 
@@ -29,6 +35,7 @@ public final class Ownership {
         this.paths = new DatasetPaths(lock.lease().guard(paths.dataset()), paths.layout());
         this.lock = lock;
         this.createdFolder = createdFolder;
+        inObjectStore = paths.dataset().storage().isObjectStore();
     }
 
     /**
@@ -39,7 +46,12 @@ public final class Ownership {
      * @param hosts the number of hosts on which the writer has ranks
      */
     public static Ownership take(DatasetPaths paths, boolean durably, int hosts) {
-        boolean created = createFolder(paths, durably);
+        boolean created = false;
+        if (paths.dataset().storage().isObjectStore()) {
+            checkPrefix(paths);
+        } else {
+            created = createFolder(paths, durably);
+        }
         Ownership ownership =
                 new Ownership(paths, WriterLock.acquire(paths.lockFile(), paths.dataset(), hosts), created);
         try {
@@ -48,6 +60,29 @@ public final class Ownership {
         } catch (RuntimeException | Error e) {
             ownership.releaseAfter(e);
             throw e;
+        }
+    }
+
+    /** Refuses keys that go on from another object's, since no file system could hold a copy of both. */
+    private static void checkPrefix(DatasetPaths paths) {
+        List<StoragePath> folders = new ArrayList<>();
+        for (StoragePath folder = paths.folder(); folder != null; folder = folder.parent()) {
+            folders.add(folder);
+        }
+        StoredObject.requestsTo(paths.dataset()).forEach(folders.size(), i -> {
+            StoragePath folder = folders.get((int) i);
+            if (isVisibleFile(folder)) {
+                throw new UsageException(folder + " is a file, where a folder must go");
+            }
+        });
+    }
+
+    private static boolean isVisibleFile(StoragePath path) {
+        try {
+            return path.isFile();
+        } catch (AdiosException e) {
+            // A user may have rights only below some prefix. Any other fault shows again at the next request.
+            return false;
         }
     }
 
@@ -79,6 +114,14 @@ public final class Ownership {
     }
 
     private void clearUp() {
+        if (inObjectStore) {
+            if (lock.foundUnclosed()) {
+                ObjectLeftovers.clear(paths);
+            } else {
+                ObjectLeftovers.clearDrafts(paths);
+            }
+            return;
+        }
         FolderLayout layout = paths.layout();
         if (layout != null && FolderReplacement.newFiles(paths.dataset()).exists()) {
             FolderReplacement.finish(paths.dataset(), layout);
@@ -103,10 +146,23 @@ public final class Ownership {
         if (paths.layout() != null || paths.lockFile().exists()) {
             paths.drafts().forEach(found -> actions.add("remove the unpublished " + found));
         }
+        int uploads = ObjectLeftovers.uploads(paths).size();
+        if (uploads > 0) {
+            actions.add("discard " + uploads + " unfinished upload(s)");
+        }
         return actions;
     }
 
-    private static void deleteDraft(StoragePath draft) {
+    /** Discards the dataset's unfinished uploads, even if no writer has died: a lost reply leaves an empty one. */
+    public void discardUploads() {
+        ObjectLeftovers.uploads(paths).forEach(Upload.Unfinished::discard);
+    }
+
+    static void deleteDraft(StoragePath draft) {
+        if (draft.storage().isObjectStore()) {
+            StoredObject.deleteAll(draft.list());
+            return;
+        }
         if (draft.isFolder()) {
             draft.list().forEach(StoragePath::delete);
         }
@@ -130,6 +186,9 @@ public final class Ownership {
 
     /** Returns whether there is a dataset under the name. */
     public boolean hasDataset() {
+        if (inObjectStore && paths.layout() != null) {
+            return paths.mainFile().isFile();
+        }
         FileStatus status = paths.mainFile().status();
         return status != null && (paths.layout() != null || status.size() > 0);
     }
@@ -139,6 +198,9 @@ public final class Ownership {
      * shares, and a folder's metadata files if the last writer may still have them open.
      */
     public void unshare() {
+        if (inObjectStore) {
+            return;
+        }
         boolean contested = lock.predecessorMayReturn() && paths.layout() != null;
         for (StoragePath file : paths.changedInPlace()) {
             if (contested ? file.exists() : file.hasHardLinks()) {
@@ -151,6 +213,10 @@ public final class Ownership {
     public void stage() {
         if (hasDataset() && paths.mainFile().isWriteProtected()) {
             throw new UsageException(paths.mainFile() + " is write-protected, so the dataset is left as it is");
+        }
+        if (inObjectStore) {
+            draft = paths.layout() == null ? null : paths.draft(token());
+            return;
         }
         StoragePath created = paths.draft(token());
         draft = created;
@@ -165,6 +231,10 @@ public final class Ownership {
 
     /** Called once the engine has created its files, and before it stores any of the user's data in them. */
     public void opened() {
+        if (inObjectStore) {
+            // Every commit there is conditional, and so notices another file by itself.
+            return;
+        }
         if (draft == null) {
             watchMainFile();
         } else {
@@ -206,6 +276,11 @@ public final class Ownership {
         if (ready == null) {
             return;
         }
+        if (inObjectStore) {
+            deleteDraft(ready);
+            draft = null;
+            return;
+        }
         inheritPermissions(ready);
         lease().confirm();
         if (layout == null) {
@@ -228,12 +303,14 @@ public final class Ownership {
     public void release(boolean closed) {
         StoragePath unpublished = draft;
         boolean clean = false;
+        // Where a draft's files may be left, the draft stays to say that they are no dataset.
+        boolean discards = unpublished != null && (closed || !inObjectStore);
         try {
-            if (unpublished != null) {
+            if (unpublished != null && discards) {
                 deleteDraft(unpublished);
                 paths.folder().syncFolder();
             }
-            clean = unpublished == null ? closed : !lock.foundUnclosed();
+            clean = discards ? !lock.foundUnclosed() : closed;
         } finally {
             if (clean) {
                 lock.close();

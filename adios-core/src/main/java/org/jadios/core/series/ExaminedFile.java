@@ -43,7 +43,7 @@ final class ExaminedFile implements AutoCloseable {
     static ExaminedFile of(SeriesFile file, List<Format> formats, Settings settings) {
         Format format = file.format(formats);
         if (format == null) {
-            return file.isBlank()
+            return file.isBlank(formats)
                     ? unusable(file, State.UNFINISHED, "has no finished step")
                     : unusable(
                             file,

@@ -7,6 +7,7 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.DatasetView;
+import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.core.publish.Ownership;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
@@ -14,7 +15,7 @@ import org.jadios.storage.WriterWatch;
 
 /**
  * Removes files of a series, and what a dead writer left among them. A folder first gets a hidden name, so that neither a reader
- * nor a crash finds it half removed.
+ * nor a crash finds it half removed. In an object store it first loses its index instead.
  */
 final class FileRemoval {
     private static final String REMOVED = ".removed";
@@ -40,7 +41,7 @@ final class FileRemoval {
         }
         Format format = file.format(series.formats());
         if (format == null) {
-            return file.isBlank() ? Optional.empty() : Optional.of("it is not a dataset");
+            return file.isBlank(series.formats()) ? Optional.empty() : Optional.of("it is not a dataset");
         }
         FolderLayout layout = format.folderLayout();
         if (!format.canWrite()) {
@@ -84,6 +85,9 @@ final class FileRemoval {
             series.folder().syncFolder();
             deleteTree(hidden);
         } else {
+            if (path.storage().isObjectStore()) {
+                ObjectLeftovers.remove(path, series.formats());
+            }
             deleteTree(path);
         }
     }
@@ -108,9 +112,9 @@ final class FileRemoval {
             if (DatasetView.published(file.path()).replacing()) {
                 finishPublishing(file);
             } else if (file.path().isFolder()
-                    && file.isBlank()
+                    && file.isBlank(series.formats())
                     && obstacle(file).isEmpty()
-                    && holdsOnlyOwnFiles(file)) {
+                    && (holdsOnlyOwnFiles(file) || ObjectLeftovers.areUnpublished(file.path(), series.formats()))) {
                 remove(file);
             }
         }

@@ -14,6 +14,7 @@ import org.jadios.Verification;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
+import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.core.read.Verifier;
 import org.jadios.storage.StoragePath;
 
@@ -46,7 +47,7 @@ public final class SeriesChecks {
             // As for a reader, an unfinished file is no damage at the end of the series.
             List<String> ifUnfinished = i == files.size() - 1 ? notices : damage;
             Format format = file.format(series.formats());
-            if (format == null && file.isBlank()) {
+            if (format == null && file.isBlank(series.formats())) {
                 ifUnfinished.add(file.name() + " has no finished step");
             } else if (format == null) {
                 damage.add(file.name() + " is not a dataset");
@@ -81,13 +82,14 @@ public final class SeriesChecks {
         }
         Map<String, Repair> plans = new LinkedHashMap<>();
         for (SeriesFile file : filesOf(series, new ArrayList<>())) {
-            if (file.format(series.formats()) != null) {
+            if (file.format(series.formats()) != null
+                    || ObjectLeftovers.ofMissing(file.path(), series.formats()).isPresent()) {
                 try {
                     plans.put(file.name(), planner.apply(file.path()));
                 } catch (RuntimeException e) {
                     throw Failures.within(file.name(), e);
                 }
-            } else if (!file.isBlank()) {
+            } else if (!file.isBlank(series.formats())) {
                 throw new DamagedException(file.name() + " is not a dataset, so it cannot be repaired: move it away");
             }
         }

@@ -5,6 +5,7 @@ import org.jadios.core.engine.FolderLayout;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.core.publish.DatasetView;
+import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,14 @@ record SeriesFile(long number, StoragePath path) {
     }
 
     /** Returns whether there is nothing under the name but, at most, what a writer has begun and not published. */
-    boolean isBlank() {
+    boolean isBlank(List<Format> formats) {
         FileStatus status = path.status();
         if (status == null || status.type() != FileStatus.Type.FOLDER) {
             return status == null || status.size() == 0;
         }
         return !DatasetView.published(path).replacing()
-                && path.list().stream().allMatch(entry -> entry.name().startsWith(LockFiles.PREFIX));
+                && (path.list().stream().allMatch(entry -> entry.name().startsWith(LockFiles.PREFIX))
+                        || ObjectLeftovers.areUnpublished(path, formats));
     }
 
     /** Returns the file without which there is no dataset, as far as the format tells. */

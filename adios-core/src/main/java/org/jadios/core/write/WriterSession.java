@@ -1,5 +1,6 @@
 package org.jadios.core.write;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jadios.AdiosException;
@@ -14,6 +15,7 @@ import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.TaskFormat;
 import org.jadios.core.engine.WriteRequest;
 import org.jadios.core.publish.DatasetPaths;
+import org.jadios.core.publish.LocalCopy;
 import org.jadios.core.publish.Ownership;
 import org.jadios.core.write.WriterOpening.Mode;
 import org.jadios.storage.Host;
@@ -40,6 +42,15 @@ final class WriterSession {
     /** On rank 0 alone. */
     private @Nullable Ownership ownership;
 
+    /** On rank 0, if the engine writes a local file that is uploaded at the close. */
+    private @Nullable LocalCopy localCopy;
+
+    private final boolean inObjectStore;
+    private boolean opened;
+
+    /** Whether a commit has begun and not succeeded. In an object store it may have left files, and may still take effect. */
+    private volatile boolean inDoubt;
+
     private @Nullable Lease lease;
     private @Nullable StepSink sink;
     private @Nullable BackgroundSync sync;
@@ -48,15 +59,27 @@ final class WriterSession {
 
     /** What rank 0 has found and decided when it took the lock. */
     private record Start(
-            String token, boolean predecessorMayReturn, boolean staged, String rootDirectory, CutBack cut) {
+            String token,
+            boolean predecessorMayReturn,
+            boolean staged,
+            String rootDirectory,
+            String localFile,
+            CutBack cut) {
         byte[] encode() {
             RankMessage.Out out = new RankMessage.Out().putString(token).putBoolean(predecessorMayReturn);
-            return cut.writeTo(out.putBoolean(staged).putString(rootDirectory)).toArray();
+            return cut.writeTo(out.putBoolean(staged).putString(rootDirectory).putString(localFile))
+                    .toArray();
         }
 
         static Start decode(byte[] message) {
             RankMessage.In in = new RankMessage.In(message);
-            return new Start(in.getString(), in.getBoolean(), in.getBoolean(), in.getString(), CutBack.readFrom(in));
+            return new Start(
+                    in.getString(),
+                    in.getBoolean(),
+                    in.getBoolean(),
+                    in.getString(),
+                    in.getString(),
+                    CutBack.readFrom(in));
         }
     }
 
@@ -65,6 +88,7 @@ final class WriterSession {
         this.comm = comm;
         paths = DatasetPaths.of(opening.format(), opening.dataset());
         staging = opening.format().staging();
+        inObjectStore = opening.dataset().storage().isObjectStore();
         durable = opening.settings().durability() != Settings.Durability.NONE;
     }
 
@@ -78,6 +102,7 @@ final class WriterSession {
         WriterSession session = new WriterSession(opening, writers.duplicate());
         try {
             session.open(tasks);
+            session.opened = true;
             return session;
         } catch (RuntimeException | Error e) {
             // Announced before the draft goes, whose absence the other ranks would report in place of the cause.
@@ -132,16 +157,22 @@ final class WriterSession {
         start.cut.check(opening);
         comm.barrier();
 
-        Settings settings = opening.settings();
+        StoragePath local = start.localFile.isEmpty() ? null : StoragePath.of(Path.of(start.localFile));
+        Settings settings = inObjectStore ? opening.settings().withoutSyncs() : opening.settings();
+        if (local != null && groups.nodeCount() > 1) {
+            settings = settings.writingThroughRoot();
+        }
+        StoragePath draft = staged && local == null ? lease.guard(paths.draft(token)) : null;
         WriteRequest request = new WriteRequest(
-                lease.guard(staged ? paths.draft(token) : opening.dataset()),
+                local != null ? local : draft != null && !inObjectStore ? draft : lease.guard(opening.dataset()),
+                inObjectStore ? draft : null,
                 opening.dataset().name(),
                 opening.mode() == Mode.APPEND && !staged,
                 settings,
                 comm,
                 groups,
                 Workers.of(settings.threads(), groups.ranksOnNode()),
-                paths.folder(),
+                local != null ? Objects.requireNonNull(local.parent()) : paths.folder(),
                 token,
                 start.predecessorMayReturn,
                 opening.advice());
@@ -173,7 +204,16 @@ final class WriterSession {
         } else if (found) {
             owner.unshare();
         }
-        return new Start(owner.token(), owner.predecessorMayReturn(), stage, workingDirectory(), cut);
+        String localFile = "";
+        if (inObjectStore && !opening.format().writesObjects()) {
+            localCopy = new LocalCopy(
+                    owner.lease().guard(opening.dataset()), opening.settings().localDirectory());
+            localFile = localCopy.file().toString();
+            if (found && !stage) {
+                localCopy.download();
+            }
+        }
+        return new Start(owner.token(), owner.predecessorMayReturn(), stage, workingDirectory(), localFile, cut);
     }
 
     /** Fails unless this rank sees the owner file that rank 0 has written. If it does not, its data would lie elsewhere. */
@@ -255,7 +295,9 @@ final class WriterSession {
         if (ownership != null) {
             ownership.checkStillOurs();
         }
+        inDoubt = true;
         sink().commit(step);
+        inDoubt = false;
 
         steps++;
         if (staged && opening.mode() != Mode.DRAFT) {
@@ -279,12 +321,19 @@ final class WriterSession {
             onRoot(this::publishOnRoot);
         }
         staged = false;
-        sink().moved(Objects.requireNonNull(lease).guard(opening.dataset()));
+        if (!inObjectStore) {
+            sink().moved(Objects.requireNonNull(lease).guard(opening.dataset()));
+        }
     }
 
     private void publishOnRoot() {
         sink().markSynced(steps);
+        inDoubt = true;
+        if (inObjectStore) {
+            sink().publish();
+        }
         owner().publish();
+        inDoubt = false;
     }
 
     /** With {@code Durability=Close}, waits until all ranks have all steps on disk, wherever their programs are. */
@@ -296,6 +345,10 @@ final class WriterSession {
 
     /** Closes this rank's files. Rank 0 discards a draft that was not published, and gives the dataset up. Local. */
     void close() {
+        if (localCopy != null) {
+            closeAndUpload(localCopy);
+            return;
+        }
         if (sync != null) {
             sync.stop();
         }
@@ -316,10 +369,38 @@ final class WriterSession {
             }
             throw e;
         }
-        release(!lostData);
+        release(!lostData && !(inObjectStore && inDoubt));
         if (sync != null) {
             sync.checkUnreported();
         }
+    }
+
+    private void closeAndUpload(LocalCopy copy) {
+        boolean wanted = opened && !staged;
+        try {
+            try {
+                sink().close();
+            } catch (RuntimeException e) {
+                if (wanted) {
+                    throw copy.keptAfter(e);
+                }
+                copy.discard();
+                throw e;
+            }
+            if (wanted) {
+                copy.upload();
+            } else {
+                copy.discard();
+            }
+        } catch (RuntimeException | Error e) {
+            try {
+                release(false);
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+        release(true);
     }
 
     /** Closes after a failure, to which it adds its own, and returns that failure. */
@@ -343,6 +424,9 @@ final class WriterSession {
             closeAfter(failure);
         } else if (ownership != null) {
             ownership.releaseAfter(failure);
+            if (localCopy != null) {
+                localCopy.discard();
+            }
         }
     }
 }

@@ -9,6 +9,8 @@ import org.jadios.storage.StoragePath;
 
 /** The names of the files in a BP5 dataset's folder. */
 public record Bp5Folder(StoragePath path) {
+    /** The number of a data file has at most nine digits. */
+    public static final int MOST_SUBFILES = 1_000_000_000;
 
     /** Returns the index, which has a record for each finished step. */
     public StoragePath index() {

@@ -84,8 +84,20 @@ public final class Bp5Metadata implements MetadataSource {
             // The other files were opened after the index, and must be of the same run.
             fingerprints.checkNotReplaced();
         } catch (RuntimeException | Error e) {
-            files.close();
+            try (files) {
+                if (e instanceof DamagedException) {
+                    checkNotMixed();
+                }
+            }
             throw e;
+        }
+    }
+
+    /** Called on damage, which may only be that remote files were fetched one before and one after an overwrite. */
+    private void checkNotMixed() {
+        if (folder.path().nativePath().isEmpty()) {
+            folder.path().expire();
+            fingerprints.checkNotReplaced();
         }
     }
 
@@ -165,6 +177,7 @@ public final class Bp5Metadata implements MetadataSource {
             try {
                 read = readAhead(step);
             } catch (DamagedException e) {
+                checkNotMixed();
                 fingerprints.checkNotCutBack(null);
                 throw e;
             }
@@ -248,7 +261,13 @@ public final class Bp5Metadata implements MetadataSource {
 
     @Override
     public StoredStep step(long step) {
-        return new Bp5Step(commit(step), formats());
+        CommittedStep committed = commit(step);
+        try {
+            return new Bp5Step(committed, formats());
+        } catch (DamagedException e) {
+            checkNotMixed();
+            throw e;
+        }
     }
 
     @Override
@@ -316,6 +335,7 @@ public final class Bp5Metadata implements MetadataSource {
             addMissing(own, found);
             return commit.earlierAttributes();
         } catch (DamagedException e) {
+            checkNotMixed();
             report.accept(new DamagedException("in step " + step + ", " + e.getMessage(), e));
             return step - 1;
         }

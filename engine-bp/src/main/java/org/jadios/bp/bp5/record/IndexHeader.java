@@ -16,7 +16,8 @@ import java.util.zip.CRC32C;
  *     32     3  the producer's major, minor and patch number, each added to '0'
  *     36     1  0 for little-endian, 1 for big-endian
  *     37     2  5, 2: the format's version
- *     39     1  1 while a writer has the dataset open. It is 2 while jadios cuts the dataset back.
+ *     39     1  1 while a writer has the dataset open. From 2 on, it also says that md.0 may be
+ *               ahead of the index, as while jadios cuts the dataset back.
  *               The only byte that is ever rewritten.
  *     40     1  'n' for row-major, 'y' for column-major
  *     41     1  not 0 if all steps are to be shown as one
@@ -131,7 +132,7 @@ public final class IndexHeader {
 
     /** Returns whether a writer was dropping steps, or had died doing so, when this was read. */
     public boolean cuttingBack() {
-        return bytes[ACTIVE] == CUTTING_BACK;
+        return (bytes[ACTIVE] & 0xFF) >= CUTTING_BACK;
     }
 
     /** Returns whether the first dimension varies fastest. */

@@ -38,7 +38,7 @@ public final class Bp5Committer implements TaskFormat.Committer {
     /** Creates or continues the dataset's metadata files. */
     public Bp5Committer(WriteRequest request) {
         folder = new Bp5Folder(request.dataset());
-        log = new CommitLog(request);
+        log = CommitLog.of(request);
         try {
             log.start();
         } catch (RuntimeException | Error e) {
@@ -116,7 +116,7 @@ public final class Bp5Committer implements TaskFormat.Committer {
     public void commit(Step step) {
         // From here on even a failure may leave a step that names them.
         adopted.clear();
-        log.commit(records, nextSubfile - log.firstSubfile(), step.attributes());
+        log.commit(records, nextSubfile, step.attributes());
     }
 
     @Override

@@ -6,11 +6,14 @@ import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.core.engine.RepairPlan;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.StoragePath;
+import org.jadios.storage.StoredObject;
 import org.jadios.storage.WriterLock;
 
 /**
  * Plans and carries out the repair of a BP5 dataset: it truncates the metadata files after the last whole step, and marks
- * the dataset as closed. Data files keep their spare bytes, which harm no reader.
+ * the dataset as closed. Data files keep their spare bytes, which harm no reader. In an object store, those that no
+ * step uses are deleted.
  *
  * <p>It refuses while a jadios writer holds the dataset's lock. An ADIOS2 writer uses no lock, and is noticed only if the
  * dataset changes between planning and carrying out.
@@ -25,8 +28,10 @@ public final class Bp5Repair implements RepairPlan {
      *
      * @param found the present lengths of the files
      * @param kept those that they should have
+     * @param unused the data files to delete
      */
-    private record Findings(MetadataFileLengths found, MetadataFileLengths kept, boolean active) {}
+    private record Findings(
+            MetadataFileLengths found, MetadataFileLengths kept, boolean active, List<StoragePath> unused) {}
 
     /** Works out the repair, and changes nothing. */
     public Bp5Repair(Bp5Folder folder) {
@@ -35,7 +40,9 @@ public final class Bp5Repair implements RepairPlan {
         staleLock = WriterLock.abandoned(folder.lock());
     }
 
-    private static Findings examine(Bp5Folder folder) {
+    private static Findings examine(Bp5Folder stored) {
+        SubfileSet objects = stored.path().storage().isObjectStore() ? new SubfileSet(stored) : null;
+        Bp5Folder folder = new Bp5Folder(stored.path().cached());
         try (ExistingDataset survey = new ExistingDataset(folder);
                 FilePool files = new FilePool(1)) {
             long steps = survey.stepsBeforeLostFormat(survey.index.count());
@@ -48,7 +55,10 @@ public final class Bp5Repair implements RepairPlan {
                     folder.metadata().exists() ? files.size(folder.metadata()) : 0,
                     folder.formats().exists() ? files.size(folder.formats()) : 0);
             return new Findings(
-                    found, survey.endsAfter(steps), survey.metadata.summary().unclosed());
+                    found,
+                    survey.endsAfter(steps),
+                    survey.metadata.summary().unclosed(),
+                    objects == null ? List.of() : objects.unusedBy(survey, steps));
         }
     }
 
@@ -62,6 +72,10 @@ public final class Bp5Repair implements RepairPlan {
         }
         addTruncation(actions, "md.0", findings.found.metadata(), findings.kept.metadata());
         addTruncation(actions, "mmd.0", findings.found.formats(), findings.kept.formats());
+        if (!findings.unused.isEmpty()) {
+            actions.add("remove %s data file(s) that no step uses, from %s on"
+                    .formatted(findings.unused.size(), findings.unused.get(0).name()));
+        }
         if (findings.active) {
             actions.add("mark the dataset as closed");
         }
@@ -90,8 +104,18 @@ public final class Bp5Repair implements RepairPlan {
     @Override
     public boolean carryOut() {
         return WriterLock.whileHolding(folder.lock(), folder.path(), () -> {
+            MetadataObjects objects = folder.path().storage().isObjectStore()
+                    ? new MetadataObjects(folder, new SubfileSet(folder).names())
+                    : null;
             if (!examine(folder).equals(findings)) {
                 return false;
+            }
+            if (objects != null) {
+                objects.truncate(findings.kept);
+                StoredObject.deleteAll(findings.unused);
+                objects.finish();
+                folder.syncMark().delete();
+                return true;
             }
             try (MetadataFiles files = new MetadataFiles(folder, findings.kept)) {
                 if (findings.kept.index() == 0) {

@@ -9,6 +9,7 @@ import java.util.Objects;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
 import org.jadios.DataType;
+import org.jadios.UnsupportedException;
 import org.jadios.aggregation.RankGroups;
 import org.jadios.aggregation.Subfile;
 import org.jadios.bp.bp5.layout.Bp5Folder;
@@ -44,6 +45,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A step is stored in this order: every rank's data, new formats, the block of metadata, and last the index record
  * that commits it. The records travel in two levels, to each group's leader and from the leaders to rank 0. Since a rank
  * sends its record only when its data is written, their arrival is also the sign that all data is there.
+ *
+ * <p>In an object store nothing can be added to a subfile, so each group's leader uploads a new one in every step.
  */
 public final class Bp5Sink implements StepSink {
     private final Communicator comm;
@@ -56,7 +59,11 @@ public final class Bp5Sink implements StepSink {
     private final StepDataWriter data;
     private final RecordWriter records;
     private final long salt;
-    private final int subfileNumber;
+    private final int firstSubfile;
+
+    /** The dataset, if it is in an object store. */
+    private final @Nullable Bp5Folder objects;
+
     private final long keptSteps;
     private @Nullable FormatId sentFormat;
     private long nextStep;
@@ -87,23 +94,31 @@ public final class Bp5Sink implements StepSink {
         salt = start.salt;
         keptSteps = start.keptSteps;
         nextStep = keptSteps;
-        int firstSubfile = start.firstSubfile;
+        firstSubfile = start.firstSubfile;
+        objects = folder.path().storage().isObjectStore() ? folder : null;
         records = new RecordWriter(start.fields.fieldsOf(comm.rank(), folder));
 
         group = request.groups().split(request.aggregators());
-        sharing = settings.subfiles() > 0 ? request.groups().merge(group, settings.subfiles()) : group;
+        sharing =
+                settings.subfiles() > 0 && objects == null ? request.groups().merge(group, settings.subfiles()) : group;
         leaders = comm.split(group.comm().rank() == 0 ? 0 : 1, 0);
+        subfile = objects != null ? new Subfile(folder.path(), group) : openSubfile(request, folder, opened);
+        base = subfile.end();
+        data = new StepDataWriter(subfile, request.newStaging(), request.workers(), settings.asyncWrite());
+    }
+
+    private Subfile openSubfile(WriteRequest request, Bp5Folder folder, Deque<AutoCloseable> opened) {
         boolean relayed = settings.strategy() == Settings.Strategy.RELAYED;
-        subfileNumber = firstSubfile + sharing.index();
+        int subfileNumber = firstSubfile + sharing.index();
+        Subfile file;
 
         if (request.append() && request.groups().nodeCount() > 1) {
             showSubfilesToAllNodes(folder, firstSubfile, request.groups());
         }
         try {
-            subfile =
-                    new Subfile(folder.subfile(subfileNumber), sharing, relayed ? group : null, settings.stripeSize());
-            opened.push(subfile);
-            if (sharing.comm().rank() == 0 && keptSteps > 0 && subfile.isEmpty()) {
+            file = new Subfile(folder.subfile(subfileNumber), sharing, relayed ? group : null, settings.stripeSize());
+            opened.push(file);
+            if (sharing.comm().rank() == 0 && keptSteps > 0 && file.isEmpty()) {
                 folder.subfile(subfileNumber).copyPermissionsFrom(folder.index());
             }
             if (sharing.comm().rank() == 0 && settings.durability() != Settings.Durability.NONE) {
@@ -113,9 +128,17 @@ public final class Bp5Sink implements StepSink {
             // After a failure rank 0 removes a draft, in which no rank may then still be creating its file.
             comm.barrier();
         }
-        subfile.agreeOnEnd();
-        base = subfile.end();
-        data = new StepDataWriter(subfile, request.newStaging(), request.workers(), settings.asyncWrite());
+        file.agreeOnEnd();
+        return file;
+    }
+
+    /** Returns the number of the first subfile of the step that is being written. */
+    private int firstSubfileOfStep() {
+        long first = firstSubfile + (objects == null ? 0 : (nextStep - keptSteps) * sharing.count());
+        if (first + sharing.count() > Bp5Folder.MOST_SUBFILES) {
+            throw new UnsupportedException("its data files have run out of numbers. Go on under another name");
+        }
+        return (int) first;
     }
 
     /**
@@ -155,7 +178,7 @@ public final class Bp5Sink implements StepSink {
     }
 
     private static Start startLog(WriteRequest request, Deque<AutoCloseable> opened) {
-        CommitLog log = new CommitLog(request);
+        CommitLog log = CommitLog.of(request);
         opened.push(log);
         log.start();
         KeptSteps kept = log.kept();
@@ -172,7 +195,7 @@ public final class Bp5Sink implements StepSink {
     /** Returns the classes that a new dataset and its first step need, in about that order. */
     public static List<Class<?>> classesOfFirstStep() {
         return List.of(
-                CommitLog.class,
+                FileCommitLog.class,
                 IndexHeader.class,
                 AttributeChain.class,
                 SubfileSet.class,
@@ -228,6 +251,10 @@ public final class Bp5Sink implements StepSink {
 
     @Override
     public void beginStep() {
+        if (objects != null) {
+            subfile.startObject(objects.subfile(firstSubfileOfStep() + sharing.index()));
+            base = 0;
+        }
         data.begin(base, settings.checksums() ? PageChecksums.of(salt, nextStep, comm.rank()) : null);
     }
 
@@ -244,19 +271,20 @@ public final class Bp5Sink implements StepSink {
     @Override
     public void commit(Step step) {
         data.store(step.deferred());
+        subfile.commitObject();
         if (settings.durability() == Settings.Durability.STEP) {
             subfile.sync();
         }
         ByteBuffer record = records.encode(step.variables(), data.places(), subfile.end() - base);
         FfsFormat.Entry format = records.format();
         GatheredRecords mine = new GatheredRecords(
-                List.of(new GatheredRecords.Share(comm.rank(), subfileNumber, base, record)),
+                List.of(new GatheredRecords.Share(comm.rank(), firstSubfileOfStep() + sharing.index(), base, record)),
                 format.id().equals(sentFormat) ? Map.of() : Map.of(format.id(), format.bytes()));
         GatheredRecords ofGroup = mine.gather(group.comm());
         if (group.comm().rank() == 0) {
             GatheredRecords all = ofGroup.gather(leaders);
             if (log != null) {
-                log.commit(all, sharing.count(), step.attributes());
+                log.commit(all, firstSubfileOfStep() + sharing.count(), step.attributes());
             }
         }
         if (comm.size() > 1) {
@@ -283,8 +311,13 @@ public final class Bp5Sink implements StepSink {
     @Override
     public void syncFailed() {
         if (log != null) {
-            log.leaveUnclosed();
+            log.syncFailed();
         }
+    }
+
+    @Override
+    public void publish() {
+        Objects.requireNonNull(log).publish();
     }
 
     @Override

@@ -104,15 +104,27 @@ final class DeferredBatch implements ObjLongConsumer<ByteTarget> {
     public void accept(ByteTarget target, long position) {
         places.settle(position - base);
         staging.copyTo(target, position);
-        int[] small = new int[runs];
+        int first = 0;
+        for (int run = 0; run < runs && subfile.needsOrder(); run++) {
+            if (isLarge(run)) {
+                writeRuns(first, run + 1, target, position);
+                first = run + 1;
+            }
+        }
+        writeRuns(first, runs, target, position);
+    }
+
+    /** Writes some runs: the small ones together, and then each large one. */
+    private void writeRuns(int from, int to, ByteTarget target, long position) {
+        int[] small = new int[to - from];
         int smallCount = 0;
-        for (int run = 0; run < runs; run++) {
+        for (int run = from; run < to; run++) {
             if (!isLarge(run)) {
                 small[smallCount++] = run;
             }
         }
         writer.workers().forEach(smallCount, new SmallRuns(small, target, position));
-        for (int run = 0; run < runs; run++) {
+        for (int run = from; run < to; run++) {
             if (isLarge(run)) {
                 int index = firstOfRun[run];
                 BlockScan scan = new BlockScan(blocks.data(index));

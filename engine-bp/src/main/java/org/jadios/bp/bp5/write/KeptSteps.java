@@ -27,6 +27,7 @@ import org.jadios.core.engine.Declaration;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.StoredStep;
 import org.jadios.core.engine.VariableSpec;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +131,11 @@ public final class KeptSteps implements AutoCloseable {
     /** Returns the length to which each subfile is truncated, because what follows belongs to dropped steps. */
     Map<Long, Long> subfileLengths() {
         return survey.dataFrom(count);
+    }
+
+    /** Returns those of the subfiles that only dropped or unfinished steps use. */
+    List<StoragePath> unusedOf(SubfileSet subfiles) {
+        return subfiles.unusedBy(survey, count);
     }
 
     /** Returns the attributes in force. If damage hides them, the new run stores all of its own again. */

@@ -19,6 +19,9 @@ public final class Leftovers {
         if (!folder.path().isFolder()) {
             return false;
         }
+        if (LockFiles.holdsUnpublished(folder.path(), new Bp5FolderLayout())) {
+            return true;
+        }
         for (StoragePath entry : folder.entries()) {
             if (!entry.name().startsWith(LockFiles.PREFIX) && !isBlank(entry, folder)) {
                 return false;

@@ -83,11 +83,7 @@ final class MetadataFiles implements AutoCloseable {
 
     /** Appends a step. The one write of its index records commits it: before that a reader sees nothing of it. */
     void append(ByteBuffer newFormats, ByteBuffer block, ByteBuffer records, boolean durably) {
-        MetadataFileLengths after = new MetadataFileLengths(
-                ends.steps() + 1,
-                ends.index() + records.remaining(),
-                ends.metadata() + block.remaining(),
-                ends.formats() + newFormats.remaining());
+        MetadataFileLengths after = ends.after(newFormats, block, records);
         formats.write(ends.formats(), newFormats);
         if (durably && after.formats() > ends.formats()) {
             formats.sync();

@@ -1,9 +1,13 @@
 package org.jadios.bp.bp5.write;
 
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jadios.AdiosException;
+import org.jadios.DamagedException;
 import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.record.WriterMap;
 import org.jadios.storage.OutputFile;
@@ -13,6 +17,7 @@ import org.jadios.storage.StoragePath;
 final class SubfileSet {
     private final Bp5Folder folder;
     private final NavigableSet<Integer> numbers = new TreeSet<>();
+    private final Set<String> names = new HashSet<>();
 
     SubfileSet(Bp5Folder folder) {
         this.folder = folder;
@@ -20,8 +25,53 @@ final class SubfileSet {
             int number = Bp5Folder.subfileNumber(entry.name());
             if (number >= 0) {
                 numbers.add(number);
+            } else {
+                names.add(entry.name());
             }
         }
+    }
+
+    /** Returns the names of the folder's other entries. */
+    Set<String> names() {
+        return names;
+    }
+
+    List<StoragePath> paths() {
+        return pathsFrom(0);
+    }
+
+    List<StoragePath> pathsFrom(int first) {
+        return numbers.tailSet(first).stream().map(folder::subfile).toList();
+    }
+
+    /** Returns the number after the highest. */
+    int firstUnused() {
+        return numbers.isEmpty() ? 0 : numbers.last() + 1;
+    }
+
+    /** Returns the subfiles that none of a dataset's first steps uses, or none if damage leaves any doubt. */
+    List<StoragePath> unusedBy(ExistingDataset survey, long steps) {
+        NavigableSet<Integer> unused = new TreeSet<>(numbers);
+        try {
+            for (long step = 0; step < steps; step++) {
+                if (hasOwnMap(survey, step)) {
+                    usedBy(survey.index.map(step)).forEach(unused::remove);
+                }
+            }
+            for (long step = 0; step < steps && !unused.isEmpty(); step++) {
+                if (hasOwnMap(survey, step)) {
+                    // Its checksum covers the map.
+                    survey.metadata.commit(step);
+                }
+            }
+        } catch (DamagedException e) {
+            return List.of();
+        }
+        return unused.stream().map(folder::subfile).toList();
+    }
+
+    private static boolean hasOwnMap(ExistingDataset survey, long step) {
+        return step == 0 || !survey.index.shareMap(step - 1, step);
     }
 
     /**
