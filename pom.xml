@@ -437,6 +437,8 @@
                   <include>src/main/java/**/*.java</include>
                   <include>src/test/java/**/*.java</include>
                   <include>java/**/*.java</include>
+                  <include>examples/*.java</include>
+                  <include>benchmarks/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

@@ -83,7 +83,10 @@ build() {
   rm -f "$work/built" "$root"/*/target/launcher/*.jar "$root"/*/target/launcher/classpath
   modules=bpls-tool,examples
   if [ "$module" = benchmarks ]; then modules=$modules,benchmarks; fi
-  if ! (cd "$root" && mvn -B -q -Dquick -Dlauncher -Dmaven.test.skip -pl "$modules" -am package) \
+  spark=
+  # Someone may have noted the path of the jar for Spark, so once it has been asked for, it is always built.
+  if [ "$module" = spark ] || [ -d "$root/spark/target/launcher" ]; then modules=$modules,spark spark=-Dspark; fi
+  if ! (cd "$root" && mvn -B -q -Dquick -Dlauncher $spark -Dmaven.test.skip -pl "$modules" -am package) \
     </dev/null >"$work/build.log" 2>&1 9>&-; then
     cat "$work/build.log" >&2
     fail "the build failed"
@@ -160,6 +163,20 @@ launch() {
   fi
   # shellcheck disable=SC2086
   exec "$java" $options ${JAVA_OPTS:-} "$@"
+}
+
+# Sets $spark_jar to the one jar that Spark needs, and in a checkout $dependencies to Spark's own.
+find_spark_jar() {
+  find_classes spark
+  if [ ! -f "$root/pom.xml" ]; then
+    set -- "$root"/lib/spark/jadios-spark-*.jar
+  elif [ -z "$work" ]; then
+    set -- "$root"/spark/target/jadios-spark-*.jar
+  else
+    set -- "$root"/spark/target/launcher/jadios-spark-*.jar
+  fi
+  spark_jar=$1
+  [ -f "$spark_jar" ] || fail "there is no $spark_jar"
 }
 
 # The examples depend on the whole library and on picocli, which is left out here.

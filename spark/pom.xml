@@ -124,7 +124,22 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/../src/test/java/org/jadios/tests/support</root>
+                <!-- Programs of one file, which are run from their source, and only checked here. -->
+                <root>${project.basedir}/examples</root>
+                <root>${project.basedir}/benchmarks</root>
               </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Tells bin/bench where Spark is. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <configuration>
+              <includeScope>provided</includeScope>
             </configuration>
           </execution>
         </executions>

@@ -34,6 +34,7 @@ import picocli.CommandLine.Parameters;
             "       bench scaling [OPTIONS] [PROBE...]",
             "       bench staging [OPTIONS] [ROW...]",
             "       bench s3 [OPTIONS] [ROW...]",
+            "       bench spark [--help]",
             "       bench kernels [OPTIONS] [REGEX...]"
         },
         description =

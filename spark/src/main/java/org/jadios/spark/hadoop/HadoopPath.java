@@ -69,7 +69,12 @@ record HadoopPath(HadoopStorage storage, Path path) implements StoragePath {
 
     @Override
     public InputFile openInput() {
-        return HadoopInput.open(storage.fileSystem(), path);
+        return new HadoopReadPath(this).openInput();
+    }
+
+    @Override
+    public StoragePath cached() {
+        return new HadoopReadPath(this).cached();
     }
 
     @Override

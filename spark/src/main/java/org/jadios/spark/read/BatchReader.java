@@ -8,13 +8,11 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jadios.UsageException;
 import org.jadios.core.query.ColumnCursor;
 import org.jadios.spark.hadoop.DatasetAddress;
 
 /** Reads a task, and hands Spark each piece as a batch whose vectors are views of the piece's own buffers. */
 final class BatchReader implements PartitionReader<ColumnarBatch> {
-    private final DatasetAddress address;
     private final List<TableColumn> columns;
     private final ReadTask task;
     private final ColumnCursor piece;
@@ -43,7 +41,6 @@ final class BatchReader implements PartitionReader<ColumnarBatch> {
     }
 
     private BatchReader(DatasetAddress address, List<TableColumn> columns, ReadTask task) {
-        this.address = address;
         this.columns = columns;
         this.task = task;
         vectors = columns.stream().map(PieceVector::of).toArray(PieceVector[]::new);
@@ -81,21 +78,9 @@ final class BatchReader implements PartitionReader<ColumnarBatch> {
         String variable = column.variable();
         if (!piece.delivers(variable) || piece.isHole(variable)) {
             vector.showNulls(piece.size());
-            return;
+        } else {
+            vector.show(piece.elements(variable), piece.furtherExtents(variable));
         }
-        long[] further = piece.furtherExtents(variable);
-        if (further.length != column.dimensions()) {
-            throw new UsageException(
-                    "'%s' of %s has %s dimensions at step %s, which does not fit the table's column `%s` %s"
-                            .formatted(
-                                    variable,
-                                    address,
-                                    piece.box().ndim() + further.length,
-                                    piece.step(),
-                                    column.name(),
-                                    column.sparkType().sql()));
-        }
-        vector.show(piece.elements(variable), further);
     }
 
     @Override

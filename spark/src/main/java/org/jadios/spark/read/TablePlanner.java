@@ -1,7 +1,7 @@
 package org.jadios.spark.read;
 
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,12 +77,9 @@ final class TablePlanner implements AutoCloseable {
             return null;
         }
         Map<String, Variable<?>> all = VariableChooser.columnsAt(in, step);
-        List<Variable<?>> present = new ArrayList<>();
-        layout.variables().stream()
+        List<TableColumn> present = layout.variables().stream()
                 .filter(column -> all.containsKey(column.variable()))
-                .sorted(Comparator.comparingInt(TableColumn::dimensions))
-                .forEachOrdered(column ->
-                        present.add(checked(column, Objects.requireNonNull(all.get(column.variable())), step)));
+                .toList();
         Restriction left = filter.restrict(new RowFilter.StepFacts(layout.ndim(), step, fileNumber, all.keySet()));
         if (present.isEmpty() || left.isEmpty()) {
             return null;
@@ -92,37 +89,52 @@ final class TablePlanner implements AutoCloseable {
                 .filter(all::containsKey)
                 .toArray(String[]::new);
         Query query = in.query(delivered);
+        Set<String> named = new HashSet<>(List.of(delivered));
         Condition condition = left.condition();
-        String shaped;
         if (condition != null) {
             query = query.where(condition);
-            shaped = condition.variables().get(0);
-        } else {
-            shaped = delivered.length > 0
-                    ? delivered[0]
-                    : commonShape(present, step).name();
+            named.addAll(condition.variables());
         }
-        return new PlannedStep(((CoreQuery) query).plan(step, shaped, left.rows()), fileNumber, Set.of(delivered));
+        // If the query names no variable that the step has, all of them have a say in which rows there are.
+        List<Variable<?>> used = present.stream()
+                .filter(column -> named.isEmpty() || named.contains(column.variable()))
+                .sorted(Comparator.comparingInt(TableColumn::dimensions))
+                .<Variable<?>>map(column -> checked(column, Objects.requireNonNull(all.get(column.variable())), step))
+                .toList();
+        if (named.isEmpty()) {
+            checkOneShape(used, step);
+        }
+        return new PlannedStep(
+                ((CoreQuery) query).plan(step, used.get(0).name(), left.rows()), fileNumber, Set.of(delivered));
     }
 
     private Variable<?> checked(TableColumn column, Variable<?> variable, long step) {
-        if (!column.element().holds(variable.type()) || (variable.kind() == Kind.LOCAL_ARRAY) != layout.isLocal()) {
+        boolean isLocal = variable.kind() == Kind.LOCAL_ARRAY;
+        int expected = layout.ndim() + column.dimensions();
+        int ndim = isLocal
+                ? in.blocks(variable, step).stream()
+                        .findFirst()
+                        .map(block -> block.box().ndim())
+                        .orElse(expected)
+                : in.shape(variable, step).length;
+        if (!column.element().holds(variable.type()) || isLocal != layout.isLocal() || ndim != expected) {
             throw new UsageException(
-                    "'%s' of %s is a %s of %s at step %s, which does not fit the table's column `%s` %s"
+                    "At step %s of %s, '%s' is a %s of %s with %s dimensions, which does not fit the table's column `%s` %s"
                             .formatted(
-                                    variable.name(),
+                                    step,
                                     layout.address(),
+                                    variable.name(),
                                     variable.kind(),
                                     variable.type(),
-                                    step,
+                                    ndim,
                                     column.name(),
                                     column.sparkType().sql()));
         }
         return variable;
     }
 
-    /** Returns the first variable, after checking that the others have its rows. The core checks only those that a query names. */
-    private Variable<?> commonShape(List<Variable<?>> variables, long step) {
+    /** The core checks this for the variables that a query names. */
+    private void checkOneShape(List<Variable<?>> variables, long step) {
         Variable<?> first = variables.get(0);
         VariableExtents rows = VariableExtents.of(in, first, step);
         for (Variable<?> other : variables.subList(1, variables.size())) {
@@ -133,7 +145,6 @@ final class TablePlanner implements AutoCloseable {
                                 .formatted(step, layout.address(), first.name(), rows, other.name(), extents));
             }
         }
-        return first;
     }
 
     @Override

@@ -20,6 +20,7 @@ final class TableScan implements Batch, SupportsReportStatistics {
     private final RowFilter filter;
     private final long limit;
     private final String pushedFilters;
+    private final TaskPacker.Limits taskLimits = TaskPacker.Limits.ofActiveSession();
     private @Nullable Plan plan;
 
     /** Its statistics are those of the rows before the condition on the variables is tested. */
@@ -37,7 +38,7 @@ final class TableScan implements Batch, SupportsReportStatistics {
     private synchronized Plan plan() {
         if (plan == null) {
             try (TablePlanner planner = new TablePlanner(layout, filter, columns)) {
-                TaskPacker packer = TaskPacker.ofSession();
+                TaskPacker packer = new TaskPacker(taskLimits);
                 double rows = 0;
                 double sureRows = 0;
                 PlannedStep step;

@@ -29,18 +29,22 @@ final class TaskPacker {
     private final Map<Long, Long> fileNumbers = new HashMap<>();
     private long bytes;
 
-    private TaskPacker(int slots, long leastBytes, long mostBytes) {
-        this.slots = Math.max(1, slots);
-        this.mostBytes = Math.max(1, mostBytes);
-        this.leastBytes = Math.max(1, leastBytes);
+    /** How many tasks can run at once, and the bytes between which a task should lie. */
+    record Limits(int slots, long leastBytes, long mostBytes) {
+        /** Spark makes a query's session the active one while it optimises, but not whenever it asks for the tasks. */
+        static Limits ofActiveSession() {
+            SQLConf settings = SQLConf.get();
+            int slots = settings.filesMinPartitionNum().isDefined()
+                    ? (Integer) settings.filesMinPartitionNum().get()
+                    : SparkSession.active().sparkContext().defaultParallelism();
+            return new Limits(slots, settings.filesOpenCostInBytes(), settings.filesMaxPartitionBytes());
+        }
     }
 
-    static TaskPacker ofSession() {
-        SQLConf settings = SQLConf.get();
-        int slots = settings.filesMinPartitionNum().isDefined()
-                ? (Integer) settings.filesMinPartitionNum().get()
-                : SparkSession.active().sparkContext().defaultParallelism();
-        return new TaskPacker(slots, settings.filesOpenCostInBytes(), settings.filesMaxPartitionBytes());
+    TaskPacker(Limits limits) {
+        slots = Math.max(1, limits.slots);
+        leastBytes = Math.max(1, limits.leastBytes);
+        mostBytes = Math.max(1, limits.mostBytes);
     }
 
     void add(PlannedStep step) {

@@ -44,7 +44,7 @@ final class VariableChooser {
     static List<Found> choose(ReadEngine in, @Nullable String option) {
         VariableChooser chooser = new VariableChooser(in);
         List<Found> chosen = option == null ? chooser.all() : chooser.named(option);
-        chooser.checkOneShape(chosen, option == null ? WIDEST_UNASKED_ROW : Long.MAX_VALUE);
+        chooser.checkOneShape(chosen, option != null);
         return chosen;
     }
 
@@ -146,13 +146,13 @@ final class VariableChooser {
         }
     }
 
-    private void checkOneShape(List<Found> chosen, long widestRow) {
+    private void checkOneShape(List<Found> chosen, boolean asked) {
         List<Found> narrowestFirst = new ArrayList<>(chosen);
         narrowestFirst.sort(Comparator.comparingInt(variable -> variable.extents.ndim()));
         List<List<Found>> tables = new ArrayList<>();
         for (Found variable : narrowestFirst) {
             tables.stream()
-                    .filter(table -> joins(variable, table.get(0), widestRow))
+                    .filter(table -> joins(variable, table, asked))
                     .findFirst()
                     .ifPresentOrElse(
                             table -> table.add(variable), () -> tables.add(new ArrayList<>(List.of(variable))));
@@ -172,19 +172,28 @@ final class VariableChooser {
         }
     }
 
-    /** Shapes change, so the two are compared at one step if that can be had. */
-    private boolean joins(Found variable, Found first, long widestRow) {
-        long step = Math.min(variable.step, first.step);
-        int ndim = first.extents.ndim();
-        return extentsAt(variable, step).sharesRows(extentsAt(first, step), ndim)
-                && variable.extents.widestRow(ndim) <= widestRow;
+    /** Shapes change, so two variables are compared at a step that has both. */
+    private boolean joins(Found variable, List<Found> table, boolean asked) {
+        VariableExtents first = table.get(0).extents;
+        int ndim = first.ndim();
+        if (!asked && variable.extents.widestRow(ndim) > WIDEST_UNASKED_ROW) {
+            return false;
+        }
+        for (Found member : table) {
+            long step = Math.min(variable.step, member.step);
+            Set<String> present = Objects.requireNonNull(namesByStep.get(step));
+            if (present.contains(variable.variable.name()) && present.contains(member.variable.name())) {
+                return extentsAt(variable, step).sharesRows(extentsAt(member, step), ndim);
+            }
+        }
+        // Without such a step the user's word counts. A query checks each step that it reads.
+        return asked
+                ? variable.extents.isLocal() == first.isLocal() && (variable.extents.ndim() == 0) == (ndim == 0)
+                : variable.extents.sharesRows(first, ndim);
     }
 
     private VariableExtents extentsAt(Found variable, long step) {
-        return variable.step != step
-                        && Objects.requireNonNull(namesByStep.get(step)).contains(variable.variable.name())
-                ? VariableExtents.of(in, variable.variable, step)
-                : variable.extents;
+        return variable.step == step ? variable.extents : VariableExtents.of(in, variable.variable, step);
     }
 
     private static String some(List<String> items, String separator) {
