@@ -70,6 +70,11 @@
       </dependency>
       <dependency>
         <groupId>org.jadios</groupId>
+        <artifactId>jadios-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jadios</groupId>
         <artifactId>bpls-tool</artifactId>
         <version>${project.version}</version>
       </dependency>

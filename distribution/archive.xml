@@ -22,6 +22,10 @@
       <outputDirectory>docs</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>../spark/examples</directory>
+      <outputDirectory>spark/examples</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>licenses</directory>
       <outputDirectory>licenses</outputDirectory>
     </fileSet>
@@ -43,7 +47,7 @@
     </file>
   </files>
 
-  <!-- bin/classpath prints lib/: the library. lib/commands/ is for the commands alone. -->
+  <!-- bin/classpath prints lib/: the library. lib/commands/ is for the commands alone, and lib/spark/ for Spark. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -51,6 +55,7 @@
       <excludes>
         <exclude>org.jadios:bpls-tool</exclude>
         <exclude>org.jadios:examples</exclude>
+        <exclude>org.jadios:jadios-spark</exclude>
         <exclude>info.picocli:*</exclude>
       </excludes>
     </dependencySet>
@@ -61,6 +66,13 @@
         <include>org.jadios:bpls-tool</include>
         <include>org.jadios:examples</include>
         <include>info.picocli:*</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/spark</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.jadios:jadios-spark</include>
       </includes>
     </dependencySet>
   </dependencySets>

@@ -36,6 +36,19 @@
           <name>release</name>
         </property>
       </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.jadios</groupId>
+          <artifactId>jadios-spark</artifactId>
+          <version>${project.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -51,7 +51,9 @@ class ManualTest {
     static List<Path> pagesWithCode() throws IOException {
         List<Path> found = new ArrayList<>();
         for (Path page : pages()) {
-            if (JAVA.matcher(Files.readString(page)).find()) {
+            // The module spark runs its own page.
+            if (!page.endsWith("spark.md")
+                    && JAVA.matcher(Files.readString(page)).find()) {
                 found.add(page);
             }
         }

@@ -38,6 +38,7 @@ class ReleaseTest {
             Map.entry("engine-bp", "org.jadios.bp"),
             Map.entry("engine-hdf5", "org.jadios.hdf5"),
             Map.entry("engine-sst", "org.jadios.sst"),
+            Map.entry("jadios-spark", "org.jadios.spark"),
             Map.entry("bpls-tool", "org.jadios.cli"),
             Map.entry("examples", "org.jadios.examples"));
 
@@ -139,6 +140,25 @@ class ReleaseTest {
         assertThat(Files.readAllLines(log).stream().filter(line -> line.endsWith("shared objects file (top)")))
                 .anyMatch(line -> line.contains(shared));
         assertThat(quiet(env, bin.resolve("jadios"), "dump", packed)).contains("0, 7, 1, 7");
+    }
+
+    @Test
+    void theJarForSparkStandsAlone() throws IOException {
+        String name = "jadios-spark-" + Checkouts.VERSION;
+        Path installed = repository.resolve(Path.of("org/jadios/jadios-spark", Checkouts.VERSION));
+        Path jar = Path.of(quiet(unpacked.resolve("bin/classpath"), "spark").strip());
+
+        assertThat(jar)
+                .hasParent(unpacked.resolve("lib/spark"))
+                .hasSameBinaryContentAs(installed.resolve(name + ".jar"));
+        try (JarFile classes = new JarFile(jar.toFile())) {
+            assertThat(classes.getEntry("org/jadios/bp/Bp5Format.class")).isNotNull();
+        }
+        assertThat(installed.resolve(name + ".pom"))
+                .content()
+                .contains("spark-sql")
+                .doesNotContain("engine-bp");
+        assertThat(quiet(unpacked.resolve("bin/classpath"))).doesNotContain(name);
     }
 
     @Test

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jadios.Adios;
@@ -20,7 +21,12 @@ final class Datasets {
 
     /** Writes a dataset of one step. */
     static String write(Path dataset, BiConsumer<AdiosIO, WriteEngine> step) {
+        return write(dataset, step, io -> {});
+    }
+
+    static String write(Path dataset, BiConsumer<AdiosIO, WriteEngine> step, Consumer<AdiosIO> beforeOpen) {
         AdiosIO io = Adios.create().declareIO("test");
+        beforeOpen.accept(io);
         try (WriteEngine out = io.openWriter(dataset)) {
             out.beginStep();
             step.accept(io, out);
