@@ -24,13 +24,15 @@ public final class DatasetAddress implements Serializable {
     private final URI location;
 
     /** Hadoop's settings in the session. A local path needs none. */
-    private final HashMap<String, String> hadoopSettings;
+    @SuppressWarnings("serial")
+    private final Map<String, String> hadoopSettings;
 
-    private final LinkedHashMap<String, String> parameters;
+    @SuppressWarnings("serial")
+    private final Map<String, String> parameters;
+
     private transient volatile @Nullable StoragePath stored;
 
-    private DatasetAddress(
-            URI location, HashMap<String, String> hadoopSettings, LinkedHashMap<String, String> parameters) {
+    private DatasetAddress(URI location, Map<String, String> hadoopSettings, Map<String, String> parameters) {
         this.location = location;
         this.hadoopSettings = hadoopSettings;
         this.parameters = parameters;
@@ -55,7 +57,7 @@ public final class DatasetAddress implements Serializable {
             }
         });
         URI location = qualify(path, configuration);
-        HashMap<String, String> settings = new HashMap<>();
+        Map<String, String> settings = new HashMap<>();
         if (!isLocal(location)) {
             configuration.forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
         }
@@ -75,8 +77,8 @@ public final class DatasetAddress implements Serializable {
         return "file".equals(location.getScheme());
     }
 
-    private static LinkedHashMap<String, String> parseParameters(String text) {
-        LinkedHashMap<String, String> parameters = new LinkedHashMap<>();
+    private static Map<String, String> parseParameters(String text) {
+        Map<String, String> parameters = new LinkedHashMap<>();
         for (String pair : text.split(",", -1)) {
             int equals = pair.indexOf('=');
             if (equals > 0) {

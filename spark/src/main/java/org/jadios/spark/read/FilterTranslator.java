@@ -1,5 +1,7 @@
 package org.jadios.spark.read;
 
+import static org.jadios.spark.read.RowFilter.constant;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -61,10 +63,6 @@ record FilterTranslator(TableLayout layout) {
         };
     }
 
-    private static RowFilter constant(boolean value) {
-        return value ? RowFilter.TRUE : RowFilter.FALSE;
-    }
-
     /** Takes a chain of one operator as one list, so that its length is no depth. */
     private RowFilter junction(Predicate chain, boolean wanted) {
         List<RowFilter> terms = new ArrayList<>();
@@ -122,7 +120,7 @@ record FilterTranslator(TableLayout layout) {
         }
         Number number = numberOf(operands[literal]);
         return number == null
-                ? RowFilter.FALSE
+                ? constant(false)
                 : compare(column, literal == 1 ? comparison : mirrored(comparison), number);
     }
 
@@ -147,7 +145,7 @@ record FilterTranslator(TableLayout layout) {
                     new RowFilter.Satisfies(variable, Condition.isNaN(variable).not(), false);
                 case EQUAL, GREATER_OR_EQUAL -> new RowFilter.Satisfies(variable, Condition.isNaN(variable), false);
                 case LESS_OR_EQUAL -> isNull(column, false);
-                case GREATER -> RowFilter.FALSE;
+                case GREATER -> constant(false);
             };
         }
         Condition condition = switch (comparison) {
@@ -182,11 +180,11 @@ record FilterTranslator(TableLayout layout) {
             if (number != null) {
                 numbers.add(number);
             } else if (!wanted) {
-                return RowFilter.FALSE;
+                return constant(false);
             }
         }
         if (numbers.isEmpty()) {
-            return wanted ? RowFilter.FALSE : OPAQUE;
+            return wanted ? constant(false) : OPAQUE;
         } else if (!column.isVariable()) {
             Intervals set = Intervals.union(numbers.stream()
                     .map(number -> satisfying(Comparison.EQUAL, number.longValue()))

@@ -88,7 +88,7 @@ record Intervals(List<Span> spans) {
         }
         List<Intervals> parts = new ArrayList<>(List.of(this));
         IntStream.range(1, spans.size())
-                .mapToObj(i -> new Span(spans.get(i - 1).last, spans.get(i).first))
+                .mapToObj(i -> new Span(/* first= */ spans.get(i - 1).last + 1, /* last= */ spans.get(i).first - 1))
                 .sorted(Comparator.comparingLong(gap -> gap.last - gap.first))
                 .limit(spans.size() - most)
                 .forEach(gap -> parts.add(of(gap.first, gap.last)));

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One of Spark's filters, with every {@code NOT} moved into a leaf. What is unknown at a NULL is then simply not true. Immutable. */
 sealed interface RowFilter {
-    RowFilter TRUE = new Every(List.of());
-    RowFilter FALSE = new Either(List.of());
+    static RowFilter constant(boolean value) {
+        return value ? new Every(List.of()) : new Either(List.of());
+    }
 
     /**
      * What is known of a step.

@@ -189,15 +189,23 @@ final class RandomTable {
                     ? Double.NaN
                     : flavour < 3 && random.nextBoolean() ? SPECIAL[random.nextInt(SPECIAL.length)] : small;
             real = real == 0 && random.nextBoolean() ? -0.0 : real;
+            List<Object> stored = switch (column.name) {
+                case "d" -> List.of(real);
+                case "f" -> List.of((float) real);
+                case "n" -> List.of(small);
+                case "b" -> List.of((byte) small);
+                case "u" -> List.of((long) small);
+                case "s" -> List.of("µ" + small);
+                default -> List.of((short) small, (short) i);
+            };
+            for (int item = 0; item < stored.size(); item++) {
+                Array.set(elements, i * stored.size() + item, stored.get(item));
+            }
             Object shown = switch (column.name) {
-                case "d" -> ((double[]) elements)[i] = real;
-                case "f" -> ((float[]) elements)[i] = (float) real;
-                case "n" -> ((int[]) elements)[i] = small;
-                case "b" -> (short) Byte.toUnsignedInt(((byte[]) elements)[i] = (byte) small);
-                case "u" -> new BigDecimal(Long.toUnsignedString(((long[]) elements)[i] = small));
-                case "s" -> ((String[]) elements)[i] = "µ" + small;
-                default ->
-                    List.of(((short[]) elements)[2 * i] = (short) small, ((short[]) elements)[2 * i + 1] = (short) i);
+                case "b" -> (short) (small & 0xff);
+                case "u" -> new BigDecimal(Long.toUnsignedString(small));
+                case "w" -> stored;
+                default -> stored.get(0);
             };
             cells.put(List.of(column, block, indices.get(i)), shown);
         }
