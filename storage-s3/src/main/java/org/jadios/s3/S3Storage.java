@@ -23,7 +23,7 @@ public final class S3Storage implements Storage {
     /** The figures are Amazon's advice for one region: tens of milliseconds a request, and a connection for each 90 MB/s. */
     @Override
     public Costs costs() {
-        return new Costs(Duration.ofMillis(20), 90_000_000, 64);
+        return new Costs(Duration.ofMillis(25), 90_000_000, 64);
     }
 
     @Override

@@ -104,7 +104,7 @@ final class ChunkFetcher {
                 Math.min(LARGEST_PIECE, MemoryBudget.READS_IN_FLIGHT.bytes() / 4));
         filePieceSize = (int) Math.max(BufferPool.PIECE, Long.highestOneBit(worthwhile));
         concurrentRequests =
-                (int) Math.min(costs.concurrentRequests(), MemoryBudget.READS_IN_FLIGHT.bytes() / filePieceSize);
+                (int) Math.min(costs.concurrentRequests(), MemoryBudget.READS_IN_FLIGHT.bytes() / BufferPool.PIECE);
     }
 
     /** Returns how many bytes of a chunk to read at a time: a multiple of its read alignment, unless that is huge. */
@@ -118,7 +118,7 @@ final class ChunkFetcher {
     }
 
     /** Returns whether requests are so slow that even those for headers must not wait for each other. */
-    boolean wantsPrefetch() {
+    boolean hasSlowRequests() {
         return slowRequests && concurrentRequests > 1;
     }
 

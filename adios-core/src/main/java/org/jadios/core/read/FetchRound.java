@@ -2,6 +2,7 @@ package org.jadios.core.read;
 
 import java.util.function.LongConsumer;
 import org.jadios.storage.Interrupts;
+import org.jadios.storage.MemoryBudget;
 
 /**
  * Carries out the requests that a {@link ChunkFetcher} has collected. Each of several threads reads its own stretch of them,
@@ -11,6 +12,9 @@ import org.jadios.storage.Interrupts;
  * take one round trip.
  */
 final class FetchRound implements LongConsumer {
+    /** The bytes of all threads' buffers. Sixteen requests of 8 MiB to S3 fill a link of 10 Gbit/s. */
+    private static final long MOST_BUFFERED = Math.min(MemoryBudget.READS_IN_FLIGHT.bytes(), 129 << 20);
+
     private final ChunkFetcher plan;
     private final int checksumRequests;
     private final int threads;
@@ -31,7 +35,9 @@ final class FetchRound implements LongConsumer {
         checksumRequests = plan.checksums.merge(plan.sources);
         missingChecksums = checksumRequests;
         int requests = plan.ranges.merge(plan.sources);
-        threads = Math.min(mostThreads, checksumRequests + requests);
+        long longest = plan.ranges.longestRequest();
+        long affordable = plan.hasSlowRequests() ? Math.max(1, MOST_BUFFERED / Math.max(1, longest)) : mostThreads;
+        threads = (int) Math.min(Math.min(mostThreads, affordable), checksumRequests + requests);
         next = new int[threads];
         end = new int[threads];
         for (int thread = 0; thread < threads; thread++) {

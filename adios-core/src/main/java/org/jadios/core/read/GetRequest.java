@@ -87,7 +87,7 @@ final class GetRequest<A> implements Supplier<A> {
         long steps = written != null ? written.length : selection.stepCount();
         MemoryPlacement all = null;
         long[] extents = {};
-        ChunkPrefetcher prefetcher = fetcher.wantsPrefetch() ? fetcher.newPrefetcher() : null;
+        ChunkPrefetcher prefetcher = fetcher.hasSlowRequests() ? fetcher.newPrefetcher() : null;
         long prepared = 0;
         for (long i = 0; i < steps; i++) {
             long step = written != null ? written[(int) i] : first + i;

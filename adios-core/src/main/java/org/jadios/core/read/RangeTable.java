@@ -54,6 +54,7 @@ final class RangeTable {
 
     private long[] requestEnds = new long[2];
     private int requests;
+    private long longestRequest;
 
     RangeTable(int width) {
         this.width = width;
@@ -124,6 +125,7 @@ final class RangeTable {
             requestRows = Arrays.copyOf(requestRows, 2 * requests);
             requestEnds = Arrays.copyOf(requestEnds, 2 * requests);
         }
+        longestRequest = Math.max(longestRequest, end - cells[cellOf(first) + POSITION]);
         requestRows[requests] = next;
         requestEnds[requests++] = end;
         return next;
@@ -139,6 +141,11 @@ final class RangeTable {
         return request == 0 ? 0 : requestRows[request - 1];
     }
 
+    /** Returns the most bytes of any request. */
+    long longestRequest() {
+        return longestRequest;
+    }
+
     /** Returns the byte after a request's last. */
     long endOf(int request) {
         return requestEnds[request];
@@ -147,6 +154,7 @@ final class RangeTable {
     void clear() {
         size = 0;
         requests = 0;
+        longestRequest = 0;
         sorted = true;
     }
 }

@@ -105,11 +105,19 @@ final class RequestReader implements AutoCloseable {
 
     private ByteBuffer bufferFor(int length) {
         if (length > buffer.capacity()) {
-            buffer = ByteBuffer.allocate(length + BufferPool.SPARE);
+            giveLargeBuffer();
+            buffer = LargeBuffers.take(length + BufferPool.SPARE);
             pages = buffer.duplicate();
             copier = null;
         }
         return buffer.clear().limit(length).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private void giveLargeBuffer() {
+        if (buffer != pooled) {
+            LargeBuffers.give(buffer);
+            buffer = pooled;
+        }
     }
 
     /** Reads a range straight into the user's buffer, if it is just the elements that are wanted, in the byte order that is wanted. */
@@ -198,6 +206,7 @@ final class RequestReader implements AutoCloseable {
 
     @Override
     public void close() {
+        giveLargeBuffer();
         BufferPool.give(pooled);
     }
 }
