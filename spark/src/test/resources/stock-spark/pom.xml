@@ -8,7 +8,7 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-repl_2.13</artifactId>
+      <artifactId>spark-sql_2.13</artifactId>
       <version>${release}</version>
     </dependency>
   </dependencies>

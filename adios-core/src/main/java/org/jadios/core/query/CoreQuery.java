@@ -145,10 +145,10 @@ public final class CoreQuery implements Query {
      *
      * @param shaped a variable that has the rows, for a query that may name none itself
      */
-    public StepPlan plan(long step, String shaped, RowRange rows) {
+    public PlannedCells plan(long step, String shaped, RowRange rows) {
         return attempt(" at step " + step, () -> {
             Question question = new Question(source, names, condition, Selection.all(), List.of(shaped));
-            return new StepPlan(this, question, step, new CellPlanner(question, rows, step).plan());
+            return new PlannedCells(this, question, step, new CellPlanner(question, rows, step).plan());
         });
     }
 

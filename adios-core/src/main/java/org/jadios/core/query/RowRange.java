@@ -4,7 +4,7 @@ import java.util.List;
 import org.jadios.Box;
 
 /**
- * Which rows of a table a {@link StepPlan} covers. A row is an index along the first dimensions of the table's variables, any
+ * Which rows of a table {@link PlannedCells} cover. A row is an index along the first dimensions of the table's variables, any
  * or all of which may have further ones. Unlike a selection, it fits every shape, and every block of a local array.
  */
 public interface RowRange {

@@ -16,7 +16,7 @@ import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jadios.core.query.Cell;
-import org.jadios.core.query.StepPlan;
+import org.jadios.core.query.PlannedCells;
 import org.jadios.spark.read.TablePlanner.PlannedStep;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +108,7 @@ final class MetadataAggregate implements LocalScan {
 
     private static @Nullable Object valueOf(Output output, PlannedStep step) {
         TableColumn column = output.column;
-        StepPlan plan = step.plan();
+        PlannedCells plan = step.plan();
         boolean absent = column.isVariable() && !step.variables().contains(column.variable());
         if (output.function == Function.COUNT) {
             return plan.cells().stream()
@@ -135,8 +135,8 @@ final class MetadataAggregate implements LocalScan {
     }
 
     /** For Spark, NaN exceeds every number. */
-    private static @Nullable Object extremeOf(Output output, StepPlan plan) {
-        StepPlan.Extremes extremes = plan.extremes(output.column.variable()).orElse(null);
+    private static @Nullable Object extremeOf(Output output, PlannedCells plan) {
+        PlannedCells.Extremes extremes = plan.extremes(output.column.variable()).orElse(null);
         if (extremes == null) {
             return UNKNOWN;
         }

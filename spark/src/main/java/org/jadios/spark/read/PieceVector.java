@@ -24,7 +24,7 @@ abstract class PieceVector extends ColumnVector {
                 : new Constant(column.sparkType());
     }
 
-    private static PieceVector of(DataType type, ElementType element, int depth) {
+    private static PieceVector of(DataType type, ColumnType element, int depth) {
         if (type instanceof ArrayType array) {
             return new Rows(type, of(array.elementType(), element, depth + 1), depth);
         }
@@ -143,7 +143,7 @@ abstract class PieceVector extends ColumnVector {
 
         @Override
         public @Nullable Decimal getDecimal(int row, int precision, int scale) {
-            return isNullAt(row) ? null : ElementType.unsigned(longs[row]);
+            return isNullAt(row) ? null : ColumnType.unsigned(longs[row]);
         }
     }
 

@@ -12,11 +12,11 @@ import org.jadios.Variable;
  * @param variable the name in the dataset, or empty
  * @param element the type of a variable's elements, and otherwise that of the column
  */
-record TableColumn(String name, Role role, int dimensions, String variable, ElementType element)
+record TableColumn(String name, Role role, int dimensions, String variable, ColumnType element)
         implements Serializable {
-    static final TableColumn STEP = new TableColumn("step", Role.STEP, 0, "", ElementType.INT64);
-    static final TableColumn FILE_NUMBER = new TableColumn("_file_number", Role.FILE_NUMBER, 0, "", ElementType.INT64);
-    static final TableColumn BLOCK = new TableColumn("block", Role.BLOCK, 0, "", ElementType.INT32);
+    static final TableColumn STEP = new TableColumn("step", Role.STEP, 0, "", ColumnType.INT64);
+    static final TableColumn FILE_NUMBER = new TableColumn("_file_number", Role.FILE_NUMBER, 0, "", ColumnType.INT64);
+    static final TableColumn BLOCK = new TableColumn("block", Role.BLOCK, 0, "", ColumnType.INT32);
 
     enum Role {
         STEP,
@@ -27,12 +27,11 @@ record TableColumn(String name, Role role, int dimensions, String variable, Elem
     }
 
     static TableColumn index(int dimension) {
-        return new TableColumn("i" + dimension, Role.INDEX, dimension, "", ElementType.INT64);
+        return new TableColumn("i" + dimension, Role.INDEX, dimension, "", ColumnType.INT64);
     }
 
     static TableColumn of(String name, Variable<?> variable, int furtherDimensions) {
-        return new TableColumn(
-                name, Role.VARIABLE, furtherDimensions, variable.name(), ElementType.of(variable.type()));
+        return new TableColumn(name, Role.VARIABLE, furtherDimensions, variable.name(), ColumnType.of(variable.type()));
     }
 
     boolean isVariable() {

@@ -14,7 +14,7 @@ import org.jadios.ReadEngine;
 import org.jadios.UsageException;
 import org.jadios.Variable;
 import org.jadios.core.query.CoreQuery;
-import org.jadios.core.query.StepPlan;
+import org.jadios.core.query.PlannedCells;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ final class TablePlanner implements AutoCloseable {
     private long nextStep;
 
     /** @param variables those of the wanted variables that the step has */
-    record PlannedStep(StepPlan plan, long fileNumber, Set<String> variables) {}
+    record PlannedStep(PlannedCells plan, long fileNumber, Set<String> variables) {}
 
     TablePlanner(TableLayout layout, RowFilter filter, List<TableColumn> columns) {
         this.layout = layout;

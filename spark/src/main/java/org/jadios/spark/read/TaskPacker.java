@@ -7,7 +7,7 @@ import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jadios.QueryPart;
-import org.jadios.core.query.StepPlan;
+import org.jadios.core.query.PlannedCells;
 import org.jadios.spark.read.TablePlanner.PlannedStep;
 
 /** Cuts steps into parts, and packs those, in order, into tasks of about equal bytes. It follows Spark's settings for files. */
@@ -23,7 +23,7 @@ final class TaskPacker {
     private final long mostBytes;
 
     /** The steps that wait until the size of a task is known. */
-    private final List<StepPlan> waiting = new ArrayList<>();
+    private final List<PlannedCells> waiting = new ArrayList<>();
 
     private final List<QueryPart> parts = new ArrayList<>();
     private final Map<Long, Long> fileNumbers = new HashMap<>();
@@ -64,7 +64,7 @@ final class TaskPacker {
     }
 
     private void splitWaiting(long bytesPerTask) {
-        for (StepPlan step : waiting) {
+        for (PlannedCells step : waiting) {
             parts.addAll(step.split(Math.max(1, bytesPerTask / PARTS_PER_TASK), bytesPerTask));
         }
         waiting.clear();

@@ -9,7 +9,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jadios.DataType;
 
 /** The types of elements that a column can have, each with Spark's type for it. Unsigned integers widen. */
-enum ElementType {
+enum ColumnType {
     INT8(DataTypes.ByteType, DataType.INT8, DataType.CHAR),
     INT16(DataTypes.ShortType, DataType.INT16),
     INT32(DataTypes.IntegerType, DataType.INT32),
@@ -30,7 +30,7 @@ enum ElementType {
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<DataType<?, ?>> stored;
 
-    ElementType(org.apache.spark.sql.types.DataType sparkType, DataType<?, ?>... stored) {
+    ColumnType(org.apache.spark.sql.types.DataType sparkType, DataType<?, ?>... stored) {
         this.sparkType = sparkType;
         this.stored = List.of(stored);
     }
@@ -40,8 +40,8 @@ enum ElementType {
     }
 
     /** Returns the one for any type but a struct. */
-    static ElementType of(DataType<?, ?> type) {
-        for (ElementType element : values()) {
+    static ColumnType of(DataType<?, ?> type) {
+        for (ColumnType element : values()) {
             if (element.holds(type)) {
                 return element;
             }

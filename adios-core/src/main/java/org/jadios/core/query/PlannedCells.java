@@ -12,7 +12,7 @@ import org.jadios.Variable;
 import org.jspecify.annotations.Nullable;
 
 /** The cells of one step of a query, for a caller that weighs the work before dividing it, or answers from metadata. */
-public final class StepPlan {
+public final class PlannedCells {
     private final CoreQuery query;
     private final Question question;
     private final long step;
@@ -27,7 +27,7 @@ public final class StepPlan {
      */
     public record Extremes(@Nullable Number min, @Nullable Number max, boolean mayHaveNaN) {}
 
-    StepPlan(CoreQuery query, Question question, long step, List<Cell> cells) {
+    PlannedCells(CoreQuery query, Question question, long step, List<Cell> cells) {
         this.query = query;
         this.question = question;
         this.step = step;
