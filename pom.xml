@@ -46,6 +46,8 @@
     <spark.version>4.3.0</spark.version>
     <!-- The Jackson of that Spark, whose Scala module accepts no other. -->
     <spark.jackson.version>2.21.2</spark.jackson.version>
+    <!-- The Hadoop of that Spark, for the HDFS that tests start. -->
+    <spark.hadoop.version>3.5.0</spark.hadoop.version>
     <aws.version>2.59.7</aws.version>
     <!-- Silences the AWS SDK in the commands and examples. -->
     <slf4j.version>2.0.18</slf4j.version>

@@ -10,6 +10,7 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.core.engine.TaskFormat;
 import org.jadios.core.publish.DatasetView;
+import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.core.series.Series;
 import org.jadios.core.write.Definitions;
 import org.jadios.core.write.TaskStep;
@@ -69,6 +70,7 @@ public final class TaskWriting {
     private static boolean isTaken(StoragePath dataset) {
         FileStatus status = dataset.status();
         return status != null
+                && !ObjectLeftovers.areUnpublished(dataset, Formats.all())
                 && (status.type() != FileStatus.Type.FOLDER
                         || holdsDataset(dataset)
                         || !dataset.list().stream()

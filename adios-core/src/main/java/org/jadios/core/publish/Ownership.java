@@ -8,6 +8,7 @@ import org.jadios.core.engine.FolderLayout;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.Lease;
 import org.jadios.storage.PrivateCopy;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredObject;
 import org.jadios.storage.Upload;
@@ -161,6 +162,10 @@ public final class Ownership {
     static void deleteDraft(StoragePath draft) {
         if (draft.storage().isObjectStore()) {
             StoredObject.deleteAll(draft.list());
+            if (draft.storage().capabilities().contains(Storage.Capability.RENAME)) {
+                // Such a store has real folders.
+                draft.delete();
+            }
             return;
         }
         if (draft.isFolder()) {

@@ -9,10 +9,12 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jadios.AdiosException;
 import org.jadios.NotFoundException;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
 
 /** One of Hadoop's file systems as a storage. It is made from a session's settings, and not found by its scheme. */
 final class HadoopStorage implements Storage {
@@ -43,6 +45,12 @@ final class HadoopStorage implements Storage {
         return fileSystem;
     }
 
+    /** Returns the file system if it is HDFS. Only that is written, since Hadoop promises no atomic rename of all. */
+    @Nullable
+    DistributedFileSystem hdfs() {
+        return fileSystem instanceof DistributedFileSystem hdfs ? hdfs : null;
+    }
+
     @Override
     public String scheme() {
         return scheme;
@@ -50,7 +58,9 @@ final class HadoopStorage implements Storage {
 
     @Override
     public Set<Capability> capabilities() {
-        return Set.of(Capability.LIST);
+        return hdfs() == null
+                ? Set.of(Capability.LIST)
+                : Set.of(Capability.LIST, Capability.CREATE, Capability.CONDITIONAL_REPLACE, Capability.RENAME);
     }
 
     /** Most of Hadoop's other file systems are object stores. */

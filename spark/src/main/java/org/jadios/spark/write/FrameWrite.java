@@ -78,7 +78,7 @@ public final class FrameWrite {
         if (!storage.capabilities().contains(Storage.Capability.RENAME)) {
             throw new UnsupportedException(
                     ("Hadoop does not promise for %s:// what shuts out a second writer and commits a"
-                                    + " step at one stroke. Write to a shared file system, and copy the dataset")
+                                    + " step at one stroke. Write to HDFS or a shared file system, and copy the dataset")
                             .formatted(storage.scheme()));
         }
     }

@@ -130,6 +130,11 @@ public final class Bp5Committer implements TaskFormat.Committer {
     }
 
     @Override
+    public void publish() {
+        log.publish();
+    }
+
+    @Override
     public void moved(StoragePath dataset) {
         log.moved(dataset);
     }

@@ -78,7 +78,7 @@ public abstract class CommitLog implements AutoCloseable {
 
     public void moved(StoragePath dataset) {}
 
-    void publish() {}
+    public void publish() {}
 
     /** Closes the files, and the {@link #kept} steps. */
     @Override

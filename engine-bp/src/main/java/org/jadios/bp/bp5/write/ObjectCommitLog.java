@@ -154,7 +154,7 @@ final class ObjectCommitLog extends CommitLog {
     }
 
     @Override
-    void publish() {
+    public void publish() {
         sound = false;
         try (ObjectDraft ready = Objects.requireNonNull(draft)) {
             draft = null;
