@@ -36,7 +36,12 @@ final class HadoopStreams implements AutoCloseable {
 
     /** Does {@link RemotePath#readRange}. */
     RemotePath.@Nullable Range read(long position, int length, IntFunction<ByteBuffer> buffers) {
-        Opened opened = take();
+        return read(take(), position, length, buffers, OPEN_ATTEMPTS);
+    }
+
+    private RemotePath.@Nullable Range read(
+            @Nullable Opened kept, long position, int length, IntFunction<ByteBuffer> buffers, int attempts) {
+        Opened opened = kept;
         if (opened == null && (opened = open()) == null) {
             return null;
         }
@@ -47,6 +52,11 @@ final class HadoopStreams implements AutoCloseable {
             sound = true;
             return new RemotePath.Range(opened.status, bytes);
         } catch (IOException e) {
+            // An append to a dataset in HDFS replaces its metadata files, and the blocks of the old ones go.
+            FileStatus now = file.status();
+            if (attempts > 1 && (now == null || !now.version().equals(opened.status.version()))) {
+                return read(null, position, length, buffers, attempts - 1);
+            }
             throw HadoopStorage.failure("read", file, e);
         } finally {
             if (!sound || !keep(opened)) {
@@ -81,7 +91,7 @@ final class HadoopStreams implements AutoCloseable {
             boolean same = false;
             try {
                 FileStatus after = file.status();
-                same = after != null && after.identity().equals(before.identity());
+                same = after != null && after.version().equals(before.version());
                 if (same) {
                     return new Opened(stream, before);
                 }
