@@ -18,6 +18,9 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jadios.DataType;
+import org.jadios.ReadEngine;
+import org.jadios.Selection;
 import org.jadios.core.TaskWriting;
 import org.jadios.core.write.TaskStep;
 import org.jadios.spark.hadoop.DatasetAddress;
@@ -83,10 +86,12 @@ class HdfsWriteTest extends SparkTestBase {
         assertThatThrownBy(() -> write(0, 2, "id").save(url)).hasMessageContaining("already exists");
         write(0, 2, "id").mode("ignore").save(url);
         Object identity = dataset.resolve("md.idx").identity();
-        write(4, 6, "id").mode("append").save(url);
-        assertThat(dataset.resolve("md.idx").identity())
-                .as("a reader can go on")
-                .isEqualTo(identity);
+        try (ReadEngine earlier = Stored.io().openReader(dataset.toPath())) {
+            write(4, 6, "id").mode("append").save(url);
+            assertThat(earlier.get(earlier.variable("id", DataType.INT64), Selection.all()))
+                    .containsExactly(0, 1, 2, 3);
+        }
+        assertThat(dataset.resolve("md.idx").identity()).isEqualTo(identity);
         for (String mode : List.of("append", "overwrite")) {
             assertThatThrownBy(() -> write(0, 4, "nullif(id, 3)").mode(mode).save(url))
                     .hasMessageContaining("NULL");

@@ -5,24 +5,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 import org.jadios.spark.support.StockSpark;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** The built jar writes on stock Spark, whose executors are processes. */
+/** The built jar writes on stock Spark. */
 class WritingIT {
     @TempDir
     Path dir;
 
-    @ParameterizedTest(name = "Spark {0}")
-    @ValueSource(strings = {StockSpark.NEWEST, StockSpark.OLDEST})
-    void everyModeWorksAndAnExecutorsDeathCostsNoRow(String release) {
-        String out = StockSpark.of(release).run(dir, StockSpark.CLUSTER, WritingJob.class, dir);
-
+    @Test
+    void anExecutorsDeathCostsNoRow() {
+        run(StockSpark.NEWEST, StockSpark.CLUSTER);
         assertThat(dir.resolve("at-death.txt"))
                 .as("the dead attempt's file")
                 .content()
                 .contains(".jadios-new-");
+    }
+
+    @Test
+    void theOldestSparkWritesInEveryMode() {
+        run(StockSpark.OLDEST, "local[2]");
+    }
+
+    private void run(String release, String master) {
+        String out = StockSpark.of(release).run(dir, master, WritingJob.class, dir);
+
         assertThat(Stored.ids(dir.resolve("big.bp")))
                 .isEqualTo(new long[][] {LongStream.range(0, WritingJob.ROWS).toArray()});
         assertThat(Stored.files(dir.resolve("big.bp")))

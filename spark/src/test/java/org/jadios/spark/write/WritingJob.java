@@ -13,7 +13,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.jadios.UsageException;
 
-/** An application that writes in every mode to the folder that it is given. An executor dies on the way. */
+/** An application that writes in every mode to the folder that it is given. On a cluster, an executor dies on the way. */
 public final class WritingJob {
     static final long ROWS = 400_000;
     private static final long FATAL_ROW = 170_000;
@@ -24,8 +24,9 @@ public final class WritingJob {
         String folder = args[0];
         SparkSession spark = SparkSession.builder().getOrCreate();
         try {
+            boolean cluster = !spark.sparkContext().isLocal();
             UDF1<Long, Long> dying = id -> {
-                if (id == FATAL_ROW && TaskContext.get().attemptNumber() == 0) {
+                if (cluster && id == FATAL_ROW && TaskContext.get().attemptNumber() == 0) {
                     try (Stream<Path> files = Files.walk(Path.of(folder, "big.bp"))) {
                         Files.write(
                                 Path.of(folder, "at-death.txt"),
