@@ -81,10 +81,21 @@ class SparkManualIT {
     @Test
     void theScalaOfThePageRunsInTheShell() throws IOException {
         Path script = Files.writeString(dir.resolve("page.scala"), String.join("", blocks("scala")));
-        List<String> shell =
-                List.of("--class", "org.apache.spark.repl.Main", "spark-shell", "-usejavacp", "-I", script.toString());
+        Path shell = Tools.installed("spark", "spark-shell");
 
-        assertThat(Command.run(StockSpark.of(StockSpark.OLDEST).submit(dir, "local[2]"), shell)
+        assertThat(Command.run(
+                                List.of("env", "-C", dir, "-u", "SPARK_HOME", "SPARK_LOCAL_IP=127.0.0.1"),
+                                List.of(
+                                        "PYSPARK_PYTHON=" + shell.resolveSibling("python"),
+                                        "SPARK_SUBMIT_OPTS=-XX:TieredStopAtLevel=1"),
+                                List.of(shell, "--master", "local[2]", "--conf", "spark.ui.enabled=false"),
+                                List.of(
+                                        "--conf",
+                                        "spark.driver.host=127.0.0.1",
+                                        "--jars",
+                                        StockSpark.builtJar(),
+                                        "-I",
+                                        script))
                         .checkedOut())
                 .contains(HOT_ROW);
     }
