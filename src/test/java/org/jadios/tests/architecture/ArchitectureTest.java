@@ -85,7 +85,7 @@ class ArchitectureTest {
         "storage-s3, org.jadios org.jadios.storage.. org.jadios.s3",
         "codecs, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec..",
         "aggregation, org.jadios org.jadios.storage org.jadios.aggregation..",
-        "adios-core, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
+        "adios-core, org.jadios org.jadios.storage.. org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
         "engine-bp, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
         "engine-hdf5, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
         "engine-sst, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp.bp5.record org.jadios.sst..",

@@ -11,19 +11,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.util.Throwables;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
+import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.NotFoundException;
+import org.jadios.ReadBatch;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.StepStatus;
@@ -83,6 +90,51 @@ class HttpReadingTest {
                 assertThat(WIDE.check(in, step)).isEqualTo(7);
             }
             assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.END_OF_STREAM);
+        }
+    }
+
+    /** Its block takes several requests, whose ranges are used as they arrive. */
+    @ParameterizedTest
+    @CsvSource({"a.bp, On", "a.bp, Off", "a.h5, On"})
+    void readsOverlappingPartsOfALargeBlockThroughFaults(String name, String checksums) throws IOException {
+        Workload large = new Workload(120_000, List.of("Durability=None", "Checksums=" + checksums));
+        large.write(dir.resolve(name), 1, 7, 1);
+        Random random = new Random(3);
+        try (FaultyProxy proxy = new FaultyProxy(web.port());
+                ReadEngine local = Adios.open(dir.resolve(name));
+                ReadEngine in = Adios.open(Adios.path(proxy.url() + "/" + name))) {
+            proxy.injectAtRandom(2, 0.3);
+            large.check(in, 0);
+            ReadBatch batch = in.batch();
+            Map<Selection, Supplier<double[]>> gets = new HashMap<>();
+            for (int i = 0; i < 12; i++) {
+                long[] start = {random.nextInt(6), random.nextInt(60_000)};
+                Selection part = Selection.box(Box.of(start, new long[] {
+                            1 + random.nextInt(6), 1 + random.nextInt(i % 2 == 0 ? 60_000 : 50)
+                        }))
+                        .strided(1, 1 + i % 3);
+                gets.put(part, batch.add(in.variable("T", FLOAT64), part));
+            }
+            batch.run();
+            gets.forEach((part, values) -> assertThat(
+                            Arrays.mismatch(values.get(), local.get(local.variable("T", FLOAT64), part)))
+                    .isEqualTo(-1));
+        }
+    }
+
+    @Test
+    void damageInALargeBlockIsFound() throws IOException {
+        Path data = new Workload(120_000, List.of("Durability=None"))
+                .write(dir.resolve("a.bp"), 1, 7, 1)
+                .resolve("data.0");
+        byte[] bytes = Files.readAllBytes(data);
+        bytes[6_000_000] ^= 1;
+        for (int length : new int[] {bytes.length, 5_000_000}) {
+            Files.write(data, Arrays.copyOf(bytes, length));
+            assertThatThrownBy(() -> Adios.read(web.path("a.bp"), "T", FLOAT64))
+                    .isInstanceOf(DamagedException.class)
+                    .hasMessageContainingAll(
+                            "'T'", web.url("a.bp/data.0"), length == bytes.length ? "checksum" : "has 5000000 bytes");
         }
     }
 

@@ -4,11 +4,13 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jadios.UsageException;
 import org.jadios.storage.ByteSource;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.ObjectOutput;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.SequentialOutput;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
@@ -65,6 +67,11 @@ record S3Path(Storage storage, S3Connection connection, String bucket, String ke
     @Override
     public @Nullable Range readRange(long position, int length, IntFunction<ByteBuffer> buffers) {
         return key.isEmpty() ? null : S3Reads.get(this, position, length, buffers);
+    }
+
+    @Override
+    public boolean streamRange(long position, int length, Consumer<FileStatus> check, RangeConsumer consumer) {
+        return S3Reads.stream(this, position, length, check, consumer);
     }
 
     @Override

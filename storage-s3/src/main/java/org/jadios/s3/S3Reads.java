@@ -4,13 +4,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jadios.storage.FileStatus;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.remote.RangeReply;
 import org.jadios.storage.remote.RemotePath;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -44,8 +47,7 @@ final class S3Reads {
         return S3Requests.send("read", file, client -> {
             ResponseInputStream<GetObjectResponse> body;
             try {
-                body = client.getObject(request ->
-                        request.bucket(file.bucket()).key(file.key()).range(RangeReply.header(position, length)));
+                body = open(client, file, position, length);
             } catch (S3Exception e) {
                 if (e.statusCode() == 416) {
                     return RangeReply.beyondTheEnd(head(file), position, buffers);
@@ -73,13 +75,45 @@ final class S3Reads {
             whole = head.length() <= length;
             return new RemotePath.Range(head.status(), bytes);
         } finally {
-            // Closing reads the rest of a body, to save the connection.
-            if (whole) {
-                body.close();
-            } else {
-                body.abort();
-            }
+            end(body, whole);
         }
+    }
+
+    /** Closing reads the rest of a body, to save the connection. */
+    private static void end(ResponseInputStream<GetObjectResponse> body, boolean whole) throws IOException {
+        if (whole) {
+            body.close();
+        } else {
+            body.abort();
+        }
+    }
+
+    static boolean stream(S3Path file, long position, int length, Consumer<FileStatus> check, RangeConsumer consumer) {
+        return S3Requests.send("read", file, client -> {
+            ResponseInputStream<GetObjectResponse> body;
+            try {
+                body = open(client, file, position, length);
+            } catch (S3Exception e) {
+                if (e.statusCode() == 416 || S3Requests.isMissingKey(e)) {
+                    return false;
+                }
+                throw e;
+            }
+            boolean whole = false;
+            try {
+                whole = RangeReply.of(body.response().sdkHttpResponse()::firstMatchingHeader, position, length)
+                        .pass(position, length, body, check, consumer);
+                return whole;
+            } finally {
+                end(body, whole);
+            }
+        });
+    }
+
+    private static ResponseInputStream<GetObjectResponse> open(
+            S3Client client, S3Path file, long position, int length) {
+        return client.getObject(
+                request -> request.bucket(file.bucket()).key(file.key()).range(RangeReply.header(position, length)));
     }
 
     /** Returns whether any key begins with the folder's. */

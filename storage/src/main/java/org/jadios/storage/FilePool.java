@@ -91,6 +91,16 @@ public final class FilePool implements AutoCloseable {
         }
     }
 
+    /** Like {@link InputFile#stream}. */
+    public boolean stream(StoragePath file, long position, int length, RangeConsumer consumer) {
+        Handle handle = acquire(file);
+        try {
+            return handle.input.stream(position, length, consumer);
+        } finally {
+            endUse(handle);
+        }
+    }
+
     /** Returns a file's present length. */
     public long size(StoragePath file) {
         while (true) {

@@ -7,6 +7,14 @@ public interface InputFile extends AutoCloseable {
     /** Reads from a position until the buffer is full or the file ends, and advances the buffer's position. */
     void read(long position, ByteBuffer into);
 
+    /**
+     * Passes a range to a consumer as it arrives. Returns false if that is not offered or the file lacks some of the bytes: the caller then
+     * reads the range in the ordinary way.
+     */
+    default boolean stream(long position, int length, RangeConsumer consumer) {
+        return false;
+    }
+
     /** Returns the file's present length. */
     long size();
 

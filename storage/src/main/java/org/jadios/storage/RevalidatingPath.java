@@ -77,6 +77,11 @@ public final class RevalidatingPath extends ForwardingPath {
         }
 
         @Override
+        public boolean stream(long position, int length, RangeConsumer consumer) {
+            return current().stream(position, length, consumer);
+        }
+
+        @Override
         public long size() {
             return current().size();
         }

@@ -16,6 +16,11 @@ public interface StoredBytes {
         return 1;
     }
 
+    /** Like {@link InputFile#stream}. */
+    default boolean stream(long offset, int length, RangeConsumer consumer) {
+        return false;
+    }
+
     /** Returns the byte order of the elements. */
     default ByteOrder order() {
         return ByteOrder.LITTLE_ENDIAN;

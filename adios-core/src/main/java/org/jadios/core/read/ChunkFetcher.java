@@ -155,6 +155,7 @@ final class ChunkFetcher {
     void add(ReadPlanner of, long size, long first, long index, long elements, @Nullable BoxWalk walk) {
         int elementSize = of.target().elementSize();
         RangeTable.Source rules = source();
+        int piece = pieceOf(rules, size);
         long group = walk == null
                 ? elements
                 : walk.groupWithin(Math.max(1, Math.max(rules.mergeGap(), rules.alignment()) / elementSize));
@@ -162,8 +163,8 @@ final class ChunkFetcher {
             long offset = (first + (walk == null ? from : walk.sourceOf(from))) * elementSize;
             long end = (first + elements) * elementSize;
             to = elements;
-            if (walk != null || size > rules.pieceSize()) {
-                long fitting = (offset / rules.pieceSize() + 1) * rules.pieceSize() / elementSize - first;
+            if (walk != null || size > piece) {
+                long fitting = (offset / piece + 1) * piece / elementSize - first;
                 to = Math.min(
                         Math.max(from + 1, walk == null ? fitting : walk.countBefore(fitting)),
                         (from / group + 1) * group);
@@ -189,6 +190,11 @@ final class ChunkFetcher {
         }
     }
 
+    /** A chunk of several slow requests has short ranges, so that each can be used as soon as it has arrived. */
+    private int pieceOf(RangeTable.Source rules, long size) {
+        return slowRequests && rules.isFile() && size > rules.pieceSize() ? BufferPool.PIECE : rules.pieceSize();
+    }
+
     /** Adds the pages that hold some bytes of the current chunk, and their checksums. Returns the index of the row's first cell. */
     @SuppressWarnings("ReferenceEquality")
     private int addRange(ReadPlanner of, long size, long offset, long end) {
@@ -209,7 +215,7 @@ final class ChunkFetcher {
             long checksumsEnd = checksum + pages * Integer.BYTES;
             if (checksum >= pagesEnd
                     && checksum - pagesEnd <= mergeGap
-                    && checksumsEnd - position <= rules.requestSize()) {
+                    && checksumsEnd - position <= pieceOf(rules, size) + BufferPool.SPARE / 2) {
                 rangeEnd = checksumsEnd;
             } else {
                 checksum = ~addChecksums(rules, checksum, checksumsEnd);

@@ -35,7 +35,8 @@ final class FetchRound implements LongConsumer {
         checksumRequests = plan.checksums.merge(plan.sources);
         missingChecksums = checksumRequests;
         int requests = plan.ranges.merge(plan.sources);
-        long longest = plan.ranges.longestRequest();
+        // A storage that takes many requests at a time streams them, so that a buffer holds one range.
+        long longest = plan.ranges.longestRange();
         long affordable = plan.hasSlowRequests() ? Math.max(1, MOST_BUFFERED / Math.max(1, longest)) : mostThreads;
         threads = (int) Math.min(Math.min(mostThreads, affordable), checksumRequests + requests);
         next = new int[threads];

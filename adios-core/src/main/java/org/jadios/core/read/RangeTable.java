@@ -54,7 +54,7 @@ final class RangeTable {
 
     private long[] requestEnds = new long[2];
     private int requests;
-    private long longestRequest;
+    private long longestRange;
 
     RangeTable(int width) {
         this.width = width;
@@ -92,6 +92,7 @@ final class RangeTable {
         cells[at + POSITION] = position;
         cells[at + END] = end;
         cells[at + PLANNER] = planner;
+        longestRange = Math.max(longestRange, end - position);
         size++;
         return at;
     }
@@ -125,7 +126,6 @@ final class RangeTable {
             requestRows = Arrays.copyOf(requestRows, 2 * requests);
             requestEnds = Arrays.copyOf(requestEnds, 2 * requests);
         }
-        longestRequest = Math.max(longestRequest, end - cells[cellOf(first) + POSITION]);
         requestRows[requests] = next;
         requestEnds[requests++] = end;
         return next;
@@ -141,9 +141,9 @@ final class RangeTable {
         return request == 0 ? 0 : requestRows[request - 1];
     }
 
-    /** Returns the most bytes of any request. */
-    long longestRequest() {
-        return longestRequest;
+    /** Returns the most bytes of any row. */
+    long longestRange() {
+        return longestRange;
     }
 
     /** Returns the byte after a request's last. */
@@ -154,7 +154,7 @@ final class RangeTable {
     void clear() {
         size = 0;
         requests = 0;
-        longestRequest = 0;
+        longestRange = 0;
         sorted = true;
     }
 }

@@ -1,5 +1,7 @@
 package org.jadios.core.read;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -10,6 +12,7 @@ import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.RunCopier;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.remote.RangeReply;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,9 @@ final class RequestReader implements AutoCloseable {
     private long verifiedKey;
     private long verifiedEnd;
 
+    /** The first cell of the row that a stream has come to, whose get a failure names. */
+    private int current;
+
     RequestReader(ChunkFetcher plan, FetchRound round, byte[] keptChecksums) {
         this.plan = plan;
         this.round = round;
@@ -54,11 +60,61 @@ final class RequestReader implements AutoCloseable {
     void read(RangeTable table, int request) {
         int from = table.firstOf(request);
         int to = table.firstOf(request + 1);
+        if (table == plan.ranges && to - from > 1 && plan.hasSlowRequests() && stream(from, to, table.endOf(request))) {
+            return;
+        }
         if (!read(table, from, to, table.endOf(request))) {
             // One range at a time, the failure names the variable and step whose bytes are missing.
             for (int place = from; place < to; place++) {
                 read(table, place, place + 1, table.cells()[table.cellOf(place) + RangeTable.END]);
             }
+        }
+    }
+
+    /** Uses the ranges of a long request one by one as they arrive. Returns false if its source does not offer that. */
+    private boolean stream(int from, int to, long end) {
+        long[] cells = plan.ranges.cells();
+        current = plan.ranges.cellOf(from);
+        RangeTable.Source source = plan.sources.get((int) cells[current + RangeTable.SOURCE]);
+        long position = cells[current + RangeTable.POSITION];
+        int length = Math.toIntExact(end - position);
+        try {
+            return length > BufferPool.PIECE + BufferPool.SPARE
+                    && source.bytes().stream(position, length, body -> consume(source, from, to, body));
+        } catch (RuntimeException e) {
+            throw plan.planners.get((int) cells[current + RangeTable.PLANNER]).failed(e);
+        }
+    }
+
+    private void consume(RangeTable.Source source, int from, int to, InputStream body) throws IOException {
+        long[] cells = plan.ranges.cells();
+        long longest = 0;
+        for (int place = from; place < to; place++) {
+            int at = plan.ranges.cellOf(place);
+            longest = Math.max(longest, cells[at + RangeTable.END] - cells[at + RangeTable.POSITION]);
+        }
+        // Only a buffer that is larger than the pooled one is on the heap.
+        byte[] window =
+                bufferFor((int) Math.max(longest, pooled.capacity() + 1)).array();
+        long origin = cells[plan.ranges.cellOf(from) + RangeTable.POSITION];
+        long arrived = origin;
+        verifiedChunk = -1;
+        for (int place = from; place < to && round.awaitChecksums(); place++) {
+            current = plan.ranges.cellOf(place);
+            long start = cells[current + RangeTable.POSITION];
+            long end = cells[current + RangeTable.END];
+            if (end > arrived) {
+                if (start < arrived) {
+                    System.arraycopy(window, (int) (start - origin), window, 0, (int) (arrived - start));
+                } else {
+                    body.skipNBytes(start - arrived);
+                    arrived = start;
+                }
+                origin = start;
+                RangeReply.fill(ByteBuffer.wrap(window, (int) (arrived - origin), (int) (end - arrived)), body);
+                arrived = end;
+            }
+            deliver(source, cells, current, origin);
         }
     }
 

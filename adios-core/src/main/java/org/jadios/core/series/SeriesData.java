@@ -18,6 +18,7 @@ import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredType;
 import org.jadios.core.engine.StoredVariable;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.StoredBytes;
 
 /**
@@ -274,6 +275,11 @@ final class SeriesData implements DataSource {
                 bytesIn(file).read(offset, into);
                 return file;
             });
+        }
+
+        @Override
+        public boolean stream(long offset, int length, RangeConsumer consumer) {
+            return using(variable, file -> bytesIn(file).stream(offset, length, consumer));
         }
 
         private synchronized StoredBytes bytesIn(OpenFile file) {

@@ -3,6 +3,7 @@ package org.jadios.bp.bp4;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
@@ -45,6 +46,11 @@ final class Bp4DataFile implements StoredBytes {
     @Override
     public void read(long offset, ByteBuffer into) {
         files.read(path, offset, into);
+    }
+
+    @Override
+    public boolean stream(long offset, int length, RangeConsumer consumer) {
+        return files.stream(path, offset, length, consumer);
     }
 
     @Override

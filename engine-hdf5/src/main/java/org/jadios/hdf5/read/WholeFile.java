@@ -3,6 +3,7 @@ package org.jadios.hdf5.read;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 
@@ -11,6 +12,11 @@ record WholeFile(FilePool pool, StoragePath file, ByteOrder byteOrder) implement
     @Override
     public void read(long offset, ByteBuffer into) {
         pool.read(file, offset, into);
+    }
+
+    @Override
+    public boolean stream(long offset, int length, RangeConsumer consumer) {
+        return pool.stream(file, offset, length, consumer);
     }
 
     @Override

@@ -14,9 +14,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.FileStatus;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.TemporaryFile;
@@ -147,6 +149,22 @@ final class HttpPath implements RemotePath {
                     case BEYOND_THE_END -> RangeReply.beyondTheEnd(fileStatus(), position, buffers);
                     case CONTENT -> read(reply, position, length, buffers);
                 };
+            }
+        });
+    }
+
+    @Override
+    public boolean streamRange(long position, int length, Consumer<FileStatus> check, RangeConsumer consumer) {
+        synchronized (this) {
+            if (download != null) {
+                return false;
+            }
+        }
+        return Retries.run("read", this, () -> {
+            try (HttpRequests.Reply reply = get(position, length)) {
+                return reply.kind() == HttpRequests.Kind.CONTENT
+                        && RangeReply.of(reply::header, position, length)
+                                .pass(position, length, reply.body(), check, consumer);
             }
         });
     }

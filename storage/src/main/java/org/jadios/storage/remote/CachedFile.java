@@ -13,6 +13,7 @@ import org.jadios.AdiosException;
 import org.jadios.NotFoundException;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.InputFile;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -216,6 +217,13 @@ final class CachedFile {
                     return;
                 }
             }
+        }
+
+        @Override
+        public boolean stream(long position, int length, RangeConsumer consumer) {
+            checkOpen();
+            long askedAt = cache.now();
+            return path.streamRange(position, length, status -> check(note(status, askedAt)), consumer);
         }
 
         /** Copies pages for as long as they are cached, and returns whether the read is done. */

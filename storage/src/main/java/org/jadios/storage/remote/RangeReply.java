@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jadios.storage.FileStatus;
+import org.jadios.storage.RangeConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +88,17 @@ public record RangeReply(FileStatus status, long start, long length) {
                     "the server refuses offset %s of a file of %s bytes".formatted(position, status.size()));
         }
         return status == null ? null : new RemotePath.Range(status, buffers.apply(0));
+    }
+
+    /** Passes the body to a consumer and returns true, if it is all of the range that was asked for. */
+    public boolean pass(long position, int wanted, InputStream body, Consumer<FileStatus> check, RangeConsumer consumer)
+            throws IOException {
+        if (start != position || length != wanted) {
+            return false;
+        }
+        check.accept(status);
+        consumer.accept(body);
+        return true;
     }
 
     /** Fills a buffer from a body, and leaves the buffer's position where it was. Fails if the body ends early. */

@@ -3,9 +3,11 @@ package org.jadios.storage.remote;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.InputFile;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,15 @@ public interface RemotePath extends StoragePath {
      */
     @Nullable
     Range readRange(long position, int length, IntFunction<ByteBuffer> buffers);
+
+    /**
+     * Like {@link InputFile#stream}, in one request.
+     *
+     * @param check is given the status of each reply's version before the consumer gets its bytes
+     */
+    default boolean streamRange(long position, int length, Consumer<FileStatus> check, RangeConsumer consumer) {
+        return false;
+    }
 
     /** Returns the status of the file, or null if there is none, without asking for a folder. */
     @Nullable

@@ -26,6 +26,7 @@ import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
 import org.jadios.storage.FilePool;
+import org.jadios.storage.RangeConsumer;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,11 @@ public final class Bp5Data implements DataSource {
         @Override
         public void read(long offset, ByteBuffer into) {
             files.read(path, offset, into);
+        }
+
+        @Override
+        public boolean stream(long offset, int length, RangeConsumer consumer) {
+            return files.stream(path, offset, length, consumer);
         }
 
         @Override
