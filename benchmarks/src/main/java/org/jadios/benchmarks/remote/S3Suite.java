@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +98,8 @@ public final class S3Suite {
         server.waitFor();
         out.println(
                 "Medians in a warm JVM, with 20 ms added to each request. jadios has its defaults, with checksums and min/max.\n"
-                        + "The SDK moves the same number of bytes as one object, in parts of 8 MiB, and the target is set by its faster way.");
+                        + "The SDK moves the same number of bytes as one object, in parts of 8 MiB, on the faster of 16 and 64 threads.\n"
+                        + "Its fastest way sets the target.");
     }
 
     private void run(String name) {
@@ -177,7 +180,7 @@ public final class S3Suite {
     }
 
     private void field(String title, Path dataset, boolean writes) {
-        Box whole = Box.ofCount(setup.quick() ? 8 : 128, 512, 512);
+        Box whole = Box.ofCount(setup.quick() ? 8 : 256, 512, 512);
         double[] field = valuesOf(whole, 0);
         ByteBuffer raw = ByteBuffer.allocate(field.length * Double.BYTES);
         raw.asDoubleBuffer().put(field);
@@ -197,28 +200,36 @@ public final class S3Suite {
             }
         };
         List<Result> results;
-        try (SdkTransfers sdk = new SdkTransfers(proxy.endpoint(), BUCKET, "object")) {
+        try (SdkTransfers few = new SdkTransfers(proxy.endpoint(), BUCKET, "object", 16);
+                SdkTransfers many = new SdkTransfers(proxy.endpoint(), BUCKET, "object", 64)) {
+            byte[] bytes = raw.array();
             if (writes) {
                 results = measure(
-                        2,
+                        1,
                         write,
-                        () -> sdk.uploadByMultipartClient(raw.array()),
-                        () -> sdk.uploadByThreads(raw.array()));
+                        () -> few.uploadByMultipartClient(bytes),
+                        () -> few.uploadByThreads(bytes),
+                        () -> many.uploadByThreads(bytes));
                 read.run();
             } else {
                 write.run();
-                sdk.uploadByThreads(raw.array());
+                few.uploadByThreads(bytes);
                 Path file = setup.folder().resolve("download");
                 results = measure(
-                        3, read, () -> sdk.downloadByMultipartClient(file), () -> sdk.downloadByThreads(raw.array()));
+                        3,
+                        read,
+                        () -> few.downloadByMultipartClient(file),
+                        () -> few.downloadByThreads(bytes),
+                        () -> many.downloadByThreads(bytes));
             }
         }
+        Result onThreads = Collections.min(results.subList(2, 4), Comparator.comparingDouble(Result::millis));
         checkEqual(found, field);
-        double share = Math.min(results.get(1).millis, results.get(2).millis) / results.get(0).millis;
+        double share = Math.min(results.get(1).millis, onThreads.millis) / results.get(0).millis;
         add(
                 "%s, %s MB".formatted(title, raw.capacity() / 1_000_000),
                 results.get(0),
-                results.subList(1, 3),
+                List.of(results.get(1), onThreads),
                 "80 %% of the SDK's speed, and has %s %%".formatted(MarkdownTable.number(100 * share)),
                 share >= 0.8);
     }

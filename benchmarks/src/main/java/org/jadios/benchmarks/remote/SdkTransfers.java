@@ -29,19 +29,20 @@ import software.amazon.awssdk.services.s3.model.CompletedPart;
  */
 final class SdkTransfers implements AutoCloseable {
     private static final int PART = 8 << 20;
-    private static final int THREADS = 16;
 
     private final String bucket;
     private final String key;
     private final S3Client plain;
     private final S3AsyncClient multipart;
-    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    private final ExecutorService threads;
 
-    SdkTransfers(URI endpoint, String bucket, String key) {
+    SdkTransfers(URI endpoint, String bucket, String key, int threadCount) {
+        threads = Executors.newFixedThreadPool(threadCount);
         this.bucket = bucket;
         this.key = key;
         plain = S3Client.builder()
-                .httpClientBuilder(Apache5HttpClient.builder().expectContinueEnabled(false))
+                .httpClientBuilder(
+                        Apache5HttpClient.builder().maxConnections(threadCount).expectContinueEnabled(false))
                 .endpointOverride(endpoint)
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
