@@ -78,7 +78,7 @@ final class GuardedRepair implements Repair {
             Ownership ownership = Ownership.take(paths, true, 1);
             try {
                 ownership.unshare();
-                ownership.discardUploads();
+                ownership.clearObjects();
             } finally {
                 ownership.releaseUnchanged();
             }

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.ReadEngine;
 import org.jadios.Shape;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
@@ -44,6 +45,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Writing to SeaweedFS, directly and through a faulty proxy. */
 @Tag("slow")
@@ -135,6 +137,33 @@ class S3WritingTest {
         assertThat(Arrays.mismatch(Adios.read(dataset, "x", INT8), values)).isEqualTo(-1);
         Runs.io().planRepair(dataset).apply();
         assertThat(StoragePath.of(dataset).unfinishedUploads()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"state_%T.bp", "state_%T.h5"})
+    void aSeriesKeepsItsNewestFiles(String name) {
+        Path pattern = folder.resolve(name);
+        AdiosIO io = Runs.io();
+        io.setParameter("KeepNewest", "2");
+        Runs.write(pattern, List.of(100, 101));
+        try (WriteEngine out = io.openWriter(pattern)) {
+            Runs.step(io, out, 200);
+            try (StreamEngine stream = Runs.io().openStream(pattern)) {
+                assertThat(stream.beginStep(Duration.ofSeconds(60))).isEqualTo(StepStatus.OK);
+                Runs.step(io, out, 201);
+                assertThat(stream.beginStep(Duration.ofSeconds(60))).isEqualTo(StepStatus.OK);
+                assertThat(Runs.check(stream, 1)).isEqualTo(201);
+            }
+            Runs.step(io, out, 202);
+        }
+        assertThat(Runs.read(pattern)).containsExactly(201, 202);
+        try (ReadEngine in = io.openNewest(pattern).orElseThrow()) {
+            assertThat(Runs.check(in, 0)).isEqualTo(202);
+        }
+        assertThat(io.planRepair(pattern).actions()).isEmpty();
+        assertThat(StoragePath.of(folder).list())
+                .as("two files and the mark of the close")
+                .hasSize(3);
     }
 
     @Test

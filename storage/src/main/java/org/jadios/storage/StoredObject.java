@@ -27,6 +27,9 @@ public final class StoredObject {
     /** All the bytes, if they are known and too few to be copied by the store. */
     private @Nullable ByteBuffer known;
 
+    /** What has fetched the object's start along with its status, until it is replaced. */
+    private @Nullable StoragePath snapshot;
+
     private StoredObject(StoragePath path, @Nullable Object version, String identity, long size) {
         this.path = path;
         this.version = version;
@@ -36,10 +39,19 @@ public final class StoredObject {
 
     /** Returns the object as it is now, which may be missing. */
     public static StoredObject find(StoragePath path) {
-        FileStatus status = path.status();
-        return status == null || status.type() != FileStatus.Type.FILE
-                ? missing(path)
-                : new StoredObject(path, status.version(), status.identity().toString(), status.size());
+        return find(path, path.cached());
+    }
+
+    /** Returns the object as a {@linkplain StoragePath#cached cached} path to it has seen it. */
+    public static StoredObject find(StoragePath path, StoragePath snapshot) {
+        FileStatus status = snapshot.isFile() ? snapshot.status() : null;
+        if (status == null) {
+            return missing(path);
+        }
+        StoredObject object =
+                new StoredObject(path, status.version(), status.identity().toString(), status.size());
+        object.snapshot = snapshot;
+        return object;
     }
 
     /** Returns an object that is taken to be missing. Makes no request. */
@@ -119,7 +131,7 @@ public final class StoredObject {
     }
 
     private void download(long position, ByteBuffer into) {
-        try (InputFile input = path.openInput()) {
+        try (InputFile input = (snapshot == null ? path : snapshot).openInput()) {
             input.read(position, into);
         }
         if (into.hasRemaining()) {
@@ -237,6 +249,7 @@ public final class StoredObject {
             identity = newIdentity;
             size = content.size();
             known = bytes;
+            snapshot = null;
         }
 
         @Override

@@ -26,7 +26,9 @@ public final class LockFiles {
         }
         List<String> names = folder.list().stream().map(StoragePath::name).toList();
         return !names.contains(layout.indexName())
-                && names.stream().anyMatch(name -> name.startsWith(DRAFT))
+                && names.stream()
+                        .anyMatch(name ->
+                                name.startsWith(DRAFT) && folder.resolve(name).exists())
                 && names.stream().allMatch(name -> name.startsWith(PREFIX) || layout.isContent(name));
     }
 

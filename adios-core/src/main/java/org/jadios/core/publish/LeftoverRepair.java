@@ -40,10 +40,15 @@ public final class LeftoverRepair implements Repair {
     @Override
     public void apply() {
         Ownership ownership = Ownership.take(paths, true, 1);
-        if (ownership.hasDataset()) {
-            ownership.releaseUnchanged();
-            throw new AdiosException(
-                    "Cannot repair " + paths.dataset() + ": it has changed since the repair was planned");
+        try {
+            if (ownership.hasDataset()) {
+                throw new AdiosException(
+                        "Cannot repair " + paths.dataset() + ": it has changed since the repair was planned");
+            }
+            ownership.clearObjects();
+        } catch (RuntimeException | Error e) {
+            ownership.releaseAfter(e);
+            throw e;
         }
         ownership.release(true);
     }

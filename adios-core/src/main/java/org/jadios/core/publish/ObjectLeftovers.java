@@ -68,13 +68,11 @@ public final class ObjectLeftovers {
     /** Removes the leftovers of a writer that did not close. The caller holds the lock. */
     static void clear(DatasetPaths paths) {
         uploads(paths).forEach(Upload.Unfinished::discard);
-        clearDrafts(paths);
-    }
-
-    static void clearDrafts(DatasetPaths paths) {
         FolderLayout layout = paths.layout();
         List<StoragePath> drafts = layout == null ? List.of() : paths.drafts();
-        if (layout != null && !drafts.isEmpty() && !paths.mainFile().exists()) {
+        if (layout != null
+                && drafts.stream().anyMatch(StoragePath::exists)
+                && !paths.mainFile().exists()) {
             StoredObject.deleteAll(paths.dataset().list().stream()
                     .filter(file -> layout.isContent(file.name()))
                     .toList());

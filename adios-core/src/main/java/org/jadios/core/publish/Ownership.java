@@ -11,7 +11,6 @@ import org.jadios.storage.PrivateCopy;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredObject;
-import org.jadios.storage.Upload;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
@@ -117,9 +116,7 @@ public final class Ownership {
     private void clearUp() {
         if (inObjectStore) {
             if (lock.foundUnclosed()) {
-                ObjectLeftovers.clear(paths);
-            } else {
-                ObjectLeftovers.clearDrafts(paths);
+                clearObjects();
             }
             return;
         }
@@ -154,20 +151,14 @@ public final class Ownership {
         return actions;
     }
 
-    /** Discards the dataset's unfinished uploads, even if no writer has died: a lost reply leaves an empty one. */
-    public void discardUploads() {
-        ObjectLeftovers.uploads(paths).forEach(Upload.Unfinished::discard);
+    /** In an object store, removes a dead writer's leftovers even if its lock is gone. */
+    public void clearObjects() {
+        if (inObjectStore) {
+            ObjectLeftovers.clear(paths);
+        }
     }
 
     static void deleteDraft(StoragePath draft) {
-        if (draft.storage().isObjectStore()) {
-            StoredObject.deleteAll(draft.list());
-            if (draft.storage().capabilities().contains(Storage.Capability.RENAME)) {
-                // Such a store has real folders.
-                draft.delete();
-            }
-            return;
-        }
         if (draft.isFolder()) {
             draft.list().forEach(StoragePath::delete);
         }
@@ -216,7 +207,7 @@ public final class Ownership {
 
     /** Creates an empty draft, in which the engine is to write the new dataset. */
     public void stage() {
-        if (hasDataset() && paths.mainFile().isWriteProtected()) {
+        if (!inObjectStore && hasDataset() && paths.mainFile().isWriteProtected()) {
             throw new UsageException(paths.mainFile() + " is write-protected, so the dataset is left as it is");
         }
         if (inObjectStore) {
@@ -282,8 +273,10 @@ public final class Ownership {
             return;
         }
         if (inObjectStore) {
-            deleteDraft(ready);
+            ready.resolve(paths.mainFile().name()).delete();
             draft = null;
+            // Some stores have folders, and go on listing an empty one.
+            ready.delete();
             return;
         }
         inheritPermissions(ready);

@@ -105,7 +105,7 @@ public final class Bp5Repair implements RepairPlan {
     public boolean carryOut() {
         return WriterLock.whileHolding(folder.lock(), folder.path(), () -> {
             MetadataObjects objects = folder.path().storage().isObjectStore()
-                    ? new MetadataObjects(folder, new SubfileSet(folder).names())
+                    ? new MetadataObjects(folder, new Bp5Folder(folder.path().cached()))
                     : null;
             if (!examine(folder).equals(findings)) {
                 return false;

@@ -1,11 +1,10 @@
 package org.jadios.bp.bp5.write;
 
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jadios.bp.bp5.layout.Bp5Folder;
 import org.jadios.bp.bp5.record.IndexHeader;
 import org.jadios.storage.ByteSource;
@@ -32,18 +31,20 @@ final class MetadataObjects {
     /** The open flag that this writer has stored, or -1. */
     private int flag = -1;
 
-    /** Notes the files' versions, which must come before anything is concluded from their contents. */
-    MetadataObjects(Bp5Folder folder, Set<String> present) {
+    /**
+     * Notes the files' versions, which must come before anything is concluded from their contents.
+     *
+     * @param snapshot a cached path to the same folder
+     */
+    MetadataObjects(Bp5Folder folder, Bp5Folder snapshot) {
         requests = StoredObject.requestsTo(folder.path());
-        List<StoragePath> paths = List.of(folder.formats(), folder.metadata(), folder.index());
-        StoredObject[] found = new StoredObject[paths.size()];
-        requests.forEach(found.length, i -> {
-            StoragePath path = paths.get((int) i);
-            found[(int) i] = present.contains(path.name()) ? StoredObject.find(path) : StoredObject.missing(path);
-        });
-        formats = found[0];
-        metadata = found[1];
-        index = found[2];
+        snapshot.path()
+                .prefetch(Stream.of(folder.index(), folder.metadata(), folder.formats(), folder.s3Sidecar())
+                        .map(StoragePath::name)
+                        .toList());
+        index = StoredObject.find(folder.index(), snapshot.index());
+        metadata = StoredObject.find(folder.metadata(), snapshot.metadata());
+        formats = StoredObject.find(folder.formats(), snapshot.formats());
     }
 
     /** Makes requests at the same time, and returns when all have ended. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jadios.AdiosException;
 import org.jadios.DamagedException;
 import org.jadios.UnsupportedException;
@@ -16,6 +17,7 @@ import org.jadios.core.engine.WriteRequest;
 import org.jadios.storage.ByteSource;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredObject;
+import org.jadios.storage.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ObjectCommitLog extends CommitLog {
     private final Bp5Folder folder;
+
+    /** The dataset as it was at the open. */
+    private final Bp5Folder snapshot;
 
     /** What publishing makes useless. */
     private final List<StoragePath> replaced = new ArrayList<>();
@@ -40,6 +45,7 @@ final class ObjectCommitLog extends CommitLog {
     private ObjectCommitLog(WriteRequest request) {
         super(request);
         folder = new Bp5Folder(request.dataset());
+        snapshot = new Bp5Folder(request.dataset().cached());
     }
 
     /** Returns the supertype, so that a writer in a file system does not load this class. */
@@ -49,17 +55,24 @@ final class ObjectCommitLog extends CommitLog {
 
     @Override
     public void start() {
-        SubfileSet subfiles = new SubfileSet(folder);
-        if (subfiles.names().contains("s3.json")) {
+        AtomicReference<@Nullable SubfileSet> listed = new AtomicReference<>();
+        Workers.forRequests(2).forEach(2, task -> {
+            if (task == 0) {
+                objects = new MetadataObjects(folder, snapshot);
+            } else {
+                listed.set(new SubfileSet(folder));
+            }
+        });
+        SubfileSet subfiles = Objects.requireNonNull(listed.get());
+        if (snapshot.s3Sidecar().isFile()) {
             throw new UnsupportedException(
                     "its s3.json says that ADIOS2 keeps the data elsewhere. Choose another name");
         }
-        objects = new MetadataObjects(folder, subfiles.names());
         firstSubfile = subfiles.firstUnused();
         StoragePath draftFolder = request.draft();
         if (draftFolder != null) {
             startDraft(subfiles, new Bp5Folder(draftFolder));
-        } else if (objects.index.exists() && !request.append()) {
+        } else if (objects().index.exists() && !request.append()) {
             throw new AdiosException("another program has just created " + folder.index());
         } else {
             resume(subfiles);
@@ -68,8 +81,7 @@ final class ObjectCommitLog extends CommitLog {
     }
 
     private void resume(SubfileSet subfiles) {
-        KeptSteps old =
-                objects().index.exists() ? findKept(new Bp5Folder(folder.path().cached()), settings) : null;
+        KeptSteps old = objects().index.exists() ? findKept(snapshot, settings) : null;
         List<StoragePath> unused = old == null ? subfiles.paths() : old.unusedOf(subfiles);
         ends = old == null ? ends : old.ends();
         boolean cut = objects().truncate(old == null ? MetadataFileLengths.NOTHING : ends);
@@ -101,15 +113,14 @@ final class ObjectCommitLog extends CommitLog {
 
     /** Refuses an old dataset whose files cannot hold the new one's metadata too, and deletes a dead writer's subfiles. */
     private void prepareToReplace(SubfileSet subfiles) {
-        Bp5Folder old = new Bp5Folder(folder.path().cached());
-        byte[] start = old.index().readStart(IndexHeader.SIZE);
+        byte[] start = snapshot.index().readStart(IndexHeader.SIZE);
         IndexHeader header = new IndexHeader(Arrays.copyOf(start, IndexHeader.SIZE));
-        if (!old.hasBp5Index() || header.order().equals(ByteOrder.BIG_ENDIAN)) {
+        if (!snapshot.hasBp5Index() || header.order().equals(ByteOrder.BIG_ENDIAN)) {
             throw new UnsupportedException(
                     "in an object store, a BP4 or big-endian dataset cannot be replaced in one step. Remove it, or choose another name");
         }
         List<StoragePath> unused;
-        try (ExistingDataset survey = new ExistingDataset(old)) {
+        try (ExistingDataset survey = new ExistingDataset(snapshot)) {
             unused = survey.index.damage() == null ? subfiles.unusedBy(survey, survey.index.count()) : List.of();
         } catch (DamagedException | UnsupportedException unreadable) {
             return;
@@ -158,9 +169,8 @@ final class ObjectCommitLog extends CommitLog {
         sound = false;
         try (ObjectDraft ready = Objects.requireNonNull(draft)) {
             draft = null;
-            ready.publish(objects(), request.token());
+            ready.publish(objects(), request.token(), () -> StoredObject.deleteAll(replaced));
         }
-        StoredObject.deleteAll(replaced);
         replaced.clear();
         sound = true;
     }

@@ -53,8 +53,12 @@ final class ObjectDraft implements AutoCloseable {
         to.write(to.reserve(bytes.remaining(), 1), bytes);
     }
 
-    /** Makes these steps the dataset, whose index is to have the given identity in the end. */
-    void publish(MetadataObjects objects, String identity) {
+    /**
+     * Makes these steps the dataset, whose index is to have the given identity in the end.
+     *
+     * @param removal deletes the old dataset's other files
+     */
+    void publish(MetadataObjects objects, String identity, Runnable removal) {
         StoredObject md = objects.metadata;
         StoredObject mmd = objects.formats;
         if (!objects.index.exists()) {
@@ -62,6 +66,7 @@ final class ObjectDraft implements AutoCloseable {
                     () -> md.replace(StoredObject.newIdentity(), metadata),
                     () -> mmd.replace(StoredObject.newIdentity(), formats));
             objects.replaceIndex(identity, records);
+            removal.run();
             return;
         }
         objects.claim();
@@ -81,7 +86,7 @@ final class ObjectDraft implements AutoCloseable {
                 () -> md.replace(StoredObject.newIdentity(), metadata, md.range(size, md.size())),
                 () -> mmd.replace(mmd.identity(), formats));
         objects.replaceIndex(identity, records);
-        md.replace(md.identity(), md.range(0, size));
+        objects.together(() -> md.replace(md.identity(), md.range(0, size)), removal);
     }
 
     /** Copies the steps as they must be if their metadata begins at the given position. The checksums cover that. */
