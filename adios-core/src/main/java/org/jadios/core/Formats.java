@@ -1,5 +1,7 @@
 package org.jadios.core;
 
+import org.jadios.core.publish.DatasetPaths;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -136,6 +138,9 @@ final class Formats {
             }
         } else if (present.isEmpty() && !isFree(dataset) && !format.canReplace(dataset)) {
             throw new UsageException("it exists and is not a dataset, so it is left as it is");
+        }
+        if (present.isEmpty() && dataset.storage().isObjectStore()) {
+            DatasetPaths.of(format, dataset).checkPrefix();
         }
         return format;
     }

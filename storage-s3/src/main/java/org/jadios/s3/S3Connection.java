@@ -56,6 +56,8 @@ final class S3Connection {
         S3ClientBuilder builder = S3Client.builder()
                 .httpClientBuilder(Apache5HttpClient.builder()
                         .maxConnections(CONNECTIONS)
+                        // Waiting for "100 Continue" would cost each part a round trip.
+                        .expectContinueEnabled(false)
                         .connectionTimeout(Retries.CONNECT_TIMEOUT)
                         .connectionAcquisitionTimeout(Retries.SILENCE_TIMEOUT)
                         .socketTimeout(Retries.SILENCE_TIMEOUT))
@@ -64,6 +66,8 @@ final class S3Connection {
                 // Not all servers take the SDK's trailing checksums.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+                // Without TLS a body is signed, and in one piece that takes less work than in chunks.
+                .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false))
                 .region(region());
         if (!endpoint.isEmpty()) {
             builder.endpointOverride(URI.create(endpoint));

@@ -54,6 +54,11 @@ public final class Lease {
         confirmedAt = askedAt;
     }
 
+    /** Ends the term, so that the next {@link #check} reads the owner file. */
+    void end() {
+        confirmedAt = System.nanoTime() - 2 * termNanos;
+    }
+
     /** Returns a path on which, and below and beside which, every change first checks this lease. */
     public StoragePath guard(StoragePath path) {
         return new LeasedPath(path, this);

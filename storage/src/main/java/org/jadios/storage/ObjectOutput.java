@@ -1,5 +1,6 @@
 package org.jadios.storage;
 
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,14 +27,16 @@ public final class ObjectOutput implements ByteTarget, AutoCloseable {
 
     /** How many segments all uploads of the process may have on their way. */
     private static final int MOST_SEGMENTS =
-            (int) (Math.max(FIRST_PART, Math.min(256 << 20, MemoryBudget.STAGING.bytes() / 4)) / SEGMENT);
+            (int) (Math.max(FIRST_PART, Math.min(128 << 20, MemoryBudget.STAGING.bytes() / 4)) / SEGMENT);
 
     private static final Semaphore ROOM = new Semaphore(MOST_SEGMENTS, true);
+
+    /** Segments for the next parts of any upload. The collector would otherwise copy each new one while it is on its way. */
+    private static final Deque<SoftReference<byte[]>> SPARE = new ArrayDeque<>();
 
     private final StoragePath path;
     private final Upload upload;
     private final Map<Integer, Part> open = new HashMap<>();
-    private final Deque<byte[]> spare = new ArrayDeque<>();
     private long written;
     private long end;
     private int sending;
@@ -94,7 +97,7 @@ public final class ObjectOutput implements ByteTarget, AutoCloseable {
             int index = (int) (offset / SEGMENT);
             synchronized (ObjectOutput.this) {
                 if (segments[index] == null) {
-                    segments[index] = spare.isEmpty() ? new byte[SEGMENT] : spare.pop();
+                    segments[index] = takeSegment();
                 }
                 return segments[index];
             }
@@ -198,14 +201,29 @@ public final class ObjectOutput implements ByteTarget, AutoCloseable {
     }
 
     private synchronized void sent(Part part) {
-        for (byte[] segment : part.segments) {
-            if (segment != null) {
-                spare.push(segment);
-            }
-        }
+        giveBack(part);
         ROOM.release(part.weight());
         sending--;
         notifyAll();
+    }
+
+    private static byte[] takeSegment() {
+        SoftReference<byte[]> spare;
+        synchronized (SPARE) {
+            spare = SPARE.poll();
+        }
+        byte[] segment = spare == null ? null : spare.get();
+        return segment != null ? segment : new byte[SEGMENT];
+    }
+
+    private static void giveBack(Part part) {
+        synchronized (SPARE) {
+            for (byte[] segment : part.segments) {
+                if (segment != null && SPARE.size() < MOST_SEGMENTS + 2 * FIRST_PART / SEGMENT) {
+                    SPARE.push(new SoftReference<>(segment));
+                }
+            }
+        }
     }
 
     private void checkFailure() {
@@ -242,6 +260,9 @@ public final class ObjectOutput implements ByteTarget, AutoCloseable {
             version = upload.commitParts();
         } else {
             version = upload.commit(last == null ? ByteSource.zeros(0) : last);
+            if (last != null) {
+                giveBack(last);
+            }
         }
         if (version == null) {
             throw StoredObject.changed(path);
@@ -265,7 +286,6 @@ public final class ObjectOutput implements ByteTarget, AutoCloseable {
         synchronized (this) {
             Uninterruptible.waitWhile(() -> sending > 0, this::wait);
             open.clear();
-            spare.clear();
         }
         upload.close();
     }

@@ -36,6 +36,18 @@ final class ObjectWriterLock extends WriterLock {
 
     @Override
     void take() {
+        // Where conditions are known to hold, the usual case takes one request.
+        if (!TRUSTED.contains(root()) || !write(null, System.currentTimeMillis())) {
+            takeAfterLooking();
+            checkConditions();
+        }
+        Thread thread = new Thread(this::beat, "jadios-heartbeat");
+        thread.setDaemon(true);
+        thread.start();
+        outwaitPredecessor();
+    }
+
+    private void takeAfterLooking() {
         WriterWatch watch = new WriterWatch(lockFile);
         OwnerRecord owner = OwnerRecord.read(lockFile);
         Object replaced = null;
@@ -56,16 +68,17 @@ final class ObjectWriterLock extends WriterLock {
             }
             owner = now;
         }
-        synchronized (this) {
-            if (!write(replaced, System.currentTimeMillis())) {
-                throw busy(OwnerRecord.read(lockFile));
-            }
+        if (!write(replaced, System.currentTimeMillis())) {
+            throw busy(OwnerRecord.read(lockFile));
         }
-        checkConditions();
-        Thread thread = new Thread(this::beat, "jadios-heartbeat");
-        thread.setDaemon(true);
-        thread.start();
-        outwaitPredecessor();
+    }
+
+    private StoragePath root() {
+        StoragePath root = lockFile;
+        for (StoragePath parent = root.parent(); parent != null; parent = root.parent()) {
+            root = parent;
+        }
+        return root;
     }
 
     private ByteSource record(long heartbeat) {
@@ -74,7 +87,7 @@ final class ObjectWriterLock extends WriterLock {
     }
 
     /** Writes this writer's record, and returns false if the lock file has another version than the given one. */
-    private boolean write(@Nullable Object expected, long heartbeat) {
+    private synchronized boolean write(@Nullable Object expected, long heartbeat) {
         long start = System.nanoTime();
         try (Upload upload = lockFile.upload(expected, token)) {
             Object stored = upload.commit(record(heartbeat));
@@ -88,11 +101,7 @@ final class ObjectWriterLock extends WriterLock {
 
     /** Fails unless the store refuses writes whose condition is false. Once for each store. */
     private void checkConditions() {
-        StoragePath root = lockFile;
-        for (StoragePath parent = root.parent(); parent != null; parent = root.parent()) {
-            root = parent;
-        }
-        if (TRUSTED.contains(root)) {
+        if (TRUSTED.contains(root())) {
             return;
         }
         ByteSource record = record(System.currentTimeMillis());
@@ -108,7 +117,7 @@ final class ObjectWriterLock extends WriterLock {
                 }
             }
         });
-        TRUSTED.add(root);
+        TRUSTED.add(root());
     }
 
     private synchronized void beat() {
@@ -117,6 +126,7 @@ final class ObjectWriterLock extends WriterLock {
                 TimeUnit.NANOSECONDS.timedWait(this, host.scaled(HEARTBEAT).toNanos());
                 try {
                     if (version != null && !rewrite(System.currentTimeMillis())) {
+                        lease.end();
                         return;
                     }
                 } catch (AdiosException e) {
@@ -144,10 +154,8 @@ final class ObjectWriterLock extends WriterLock {
         }
         try {
             if (closed) {
-                // A write on a condition, unlike a read, leaves a successor no moment to come in before the deletion.
-                if (!rewrite(System.currentTimeMillis())) {
-                    lease.confirm();
-                }
+                // Within the lease's term there can be no successor, whose lock this would delete.
+                lease.check();
                 lockFile.delete();
             } else if (!rewrite(OwnerRecord.GONE)) {
                 lease.confirm();

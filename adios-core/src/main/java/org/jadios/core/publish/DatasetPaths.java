@@ -1,5 +1,9 @@
 package org.jadios.core.publish;
 
+import org.jadios.AdiosException;
+import org.jadios.storage.StoredObject;
+import org.jadios.UsageException;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +33,32 @@ public record DatasetPaths(StoragePath dataset, @Nullable FolderLayout layout) {
         return layout != null ? dataset : Objects.requireNonNull(dataset.parent());
     }
 
+    /** In an object store, refuses keys that go on from another object's, since no file system could hold a copy of both. */
+    public void checkPrefix() {
+        if (!dataset.storage().isObjectStore()) {
+            return;
+        }
+        List<StoragePath> folders = new ArrayList<>();
+        for (StoragePath folder = folder(); folder != null; folder = folder.parent()) {
+            folders.add(folder);
+        }
+        StoredObject.requestsTo(dataset).forEach(folders.size(), i -> {
+            StoragePath folder = folders.get((int) i);
+            if (isVisibleFile(folder)) {
+                throw new UsageException(folder + " is a file, where a folder must go");
+            }
+        });
+    }
+
+    private static boolean isVisibleFile(StoragePath path) {
+        try {
+            return path.isFile();
+        } catch (AdiosException e) {
+            // A user may have rights only below some prefix. Any other fault shows again at the next request.
+            return false;
+        }
+    }
+
     /** Returns the writer's lock file. */
     public StoragePath lockFile() {
         return layout != null ? LockFiles.inFolder(dataset) : LockFiles.beside(dataset);
@@ -48,7 +78,9 @@ public record DatasetPaths(StoragePath dataset, @Nullable FolderLayout layout) {
         List<StoragePath> drafts = new ArrayList<>();
         for (StoragePath entry : folder().list()) {
             if (entry.name().startsWith(prefix)
-                    && entry.name().substring(prefix.length()).matches("[0-9a-f]{16}")) {
+                    && entry.name().substring(prefix.length()).matches("[0-9a-f]{16}")
+                    // Some object stores go on listing a folder that has become empty.
+                    && (!entry.storage().isObjectStore() || entry.exists())) {
                 drafts.add(entry);
             }
         }

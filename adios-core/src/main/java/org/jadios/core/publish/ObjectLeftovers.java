@@ -71,7 +71,7 @@ public final class ObjectLeftovers {
         FolderLayout layout = paths.layout();
         List<StoragePath> drafts = layout == null ? List.of() : paths.drafts();
         if (layout != null
-                && drafts.stream().anyMatch(StoragePath::exists)
+                && !drafts.isEmpty()
                 && !paths.mainFile().exists()) {
             StoredObject.deleteAll(paths.dataset().list().stream()
                     .filter(file -> layout.isContent(file.name()))

@@ -46,12 +46,7 @@ public final class Ownership {
      * @param hosts the number of hosts on which the writer has ranks
      */
     public static Ownership take(DatasetPaths paths, boolean durably, int hosts) {
-        boolean created = false;
-        if (paths.dataset().storage().isObjectStore()) {
-            checkPrefix(paths);
-        } else {
-            created = createFolder(paths, durably);
-        }
+        boolean created = !paths.dataset().storage().isObjectStore() && createFolder(paths, durably);
         Ownership ownership =
                 new Ownership(paths, WriterLock.acquire(paths.lockFile(), paths.dataset(), hosts), created);
         try {
@@ -60,29 +55,6 @@ public final class Ownership {
         } catch (RuntimeException | Error e) {
             ownership.releaseAfter(e);
             throw e;
-        }
-    }
-
-    /** Refuses keys that go on from another object's, since no file system could hold a copy of both. */
-    private static void checkPrefix(DatasetPaths paths) {
-        List<StoragePath> folders = new ArrayList<>();
-        for (StoragePath folder = paths.folder(); folder != null; folder = folder.parent()) {
-            folders.add(folder);
-        }
-        StoredObject.requestsTo(paths.dataset()).forEach(folders.size(), i -> {
-            StoragePath folder = folders.get((int) i);
-            if (isVisibleFile(folder)) {
-                throw new UsageException(folder + " is a file, where a folder must go");
-            }
-        });
-    }
-
-    private static boolean isVisibleFile(StoragePath path) {
-        try {
-            return path.isFile();
-        } catch (AdiosException e) {
-            // A user may have rights only below some prefix. Any other fault shows again at the next request.
-            return false;
         }
     }
 
@@ -275,8 +247,6 @@ public final class Ownership {
         if (inObjectStore) {
             ready.resolve(paths.mainFile().name()).delete();
             draft = null;
-            // Some stores have folders, and go on listing an empty one.
-            ready.delete();
             return;
         }
         inheritPermissions(ready);

@@ -196,7 +196,9 @@ public final class Series {
 
     /** Takes the lock that makes its holder the only writer. */
     Ownership lock() {
-        return Ownership.take(new DatasetPaths(anyPadding().realPath(), null), true, 1);
+        DatasetPaths paths = new DatasetPaths(anyPadding().realPath(), null);
+        paths.checkPrefix();
+        return Ownership.take(paths, true, 1);
     }
 
     StoragePath lockFile() {

@@ -52,16 +52,22 @@ final class MetadataObjects {
         requests.forEach(work.length, i -> work[(int) i].run());
     }
 
+    /** Returns the open flag, or -1 if there is no header. */
+    private int storedFlag() {
+        return flag >= 0 || index.size() <= IndexHeader.ACTIVE
+                ? flag
+                : index.range(IndexHeader.ACTIVE, IndexHeader.ACTIVE + 1).toBuffer().get() & 0xFF;
+    }
+
+    /** Returns whether the index says that a writer has the dataset open, or has died. */
+    boolean isOpen() {
+        return storedFlag() != 0;
+    }
+
     /** Returns a flag other than the stored one, which says that the dataset is open and md.0 may be ahead of the index. */
     private int newClaim() {
-        int stored = flag >= 0 || index.size() <= IndexHeader.ACTIVE
-                ? flag
-                : index.range(IndexHeader.ACTIVE, IndexHeader.ACTIVE + 1)
-                                .toBuffer()
-                                .get()
-                        & 0xFF;
         int claim = ThreadLocalRandom.current().nextInt(IndexHeader.CUTTING_BACK, 255);
-        return claim == stored ? 255 : claim;
+        return claim == storedFlag() ? 255 : claim;
     }
 
     /** Makes all earlier writers' requests for the index fail, and changes no step. */

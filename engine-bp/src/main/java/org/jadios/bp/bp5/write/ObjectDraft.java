@@ -69,7 +69,10 @@ final class ObjectDraft implements AutoCloseable {
             removal.run();
             return;
         }
-        objects.claim();
+        // Only a writer that had the dataset open can have a commit on its way.
+        if (objects.isOpen()) {
+            objects.claim();
+        }
         long size = metadata.size();
         // The zeros keep a reader from counting the new steps as lost ones of the old dataset.
         long back = Math.max(md.size() + Long.BYTES, size);
@@ -77,6 +80,7 @@ final class ObjectDraft implements AutoCloseable {
                 StagingBuffer movedRecords = request.newStaging()) {
             move(back, movedMetadata, movedRecords);
             objects.together(
+                    objects::claim,
                     () -> md.replace(
                             md.identity(), md.range(0, md.size()), ByteSource.zeros(back - md.size()), movedMetadata),
                     () -> mmd.replace(StoredObject.newIdentity(), formats, mmd.range(0, mmd.size())));
