@@ -276,7 +276,7 @@ final class CoreIO implements AdiosIO {
             return staging;
         }
         StoragePath seen = dataset.storage().isObjectStore() ? dataset.cached() : dataset;
-        DatasetView.prefetch(seen, Formats.all());
+        DatasetView.prefetchForWriter(seen, Formats.all());
         StoragePath present = DatasetView.published(seen).path(seen);
         if (neededSteps > 0) {
             Formats.of(present);

@@ -182,7 +182,7 @@ final class MemoryStore {
 
             @Override
             public RemotePath resolve(String name) {
-                return name.isEmpty() ? this : at(prefix() + name.replace("/", ""));
+                return name.isEmpty() || name.equals("/") ? this : at(prefix() + name.replace("/", ""));
             }
 
             @Override

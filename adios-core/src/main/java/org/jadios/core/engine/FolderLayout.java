@@ -10,6 +10,11 @@ public interface FolderLayout {
     /** Returns the names of the files that every append or repair changes in place, the index last. */
     List<String> metadataNames();
 
+    /** Returns the names of the files that are looked at to recognize a dataset. */
+    default List<String> recognizedBy() {
+        return List.of(indexName());
+    }
+
     /** Returns whether a file in the folder belongs to the dataset. All others are the user's, and are never touched. */
     boolean isContent(String fileName);
 }

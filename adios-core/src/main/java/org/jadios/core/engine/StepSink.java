@@ -89,7 +89,7 @@ public interface StepSink extends AutoCloseable {
      */
     default void drain() {}
 
-    /** On rank 0 of a sink that has a {@link WriteRequest#draft}: puts its steps in place of the old dataset, at one stroke. */
+    /** On rank 0 of a sink that has a {@link WriteRequest#draft}: puts its steps in place of the old dataset, at one stroke, and deletes the draft. */
     default void publish() {}
 
     /** Tells the sink that its dataset was a draft, and has just been moved to the given path. Open files stay open. */

@@ -25,13 +25,25 @@ public record DatasetView(boolean replacing, String draftToken) {
 
     /** Has a remote storage ask at once for all that tells where a dataset is, and which format it has. */
     public static void prefetch(StoragePath dataset, List<Format> formats) {
+        prefetch(dataset, formats, false);
+    }
+
+    /** Like {@link #prefetch(StoragePath, List)}, for a writer, who need not see the index before the other metadata files. */
+    public static void prefetchForWriter(StoragePath dataset, List<Format> formats) {
+        prefetch(dataset, formats, true);
+    }
+
+    private static void prefetch(StoragePath dataset, List<Format> formats, boolean forWriter) {
         if (dataset.nativePath().isEmpty()) {
             Set<String> names = new LinkedHashSet<>();
             for (Format format : formats) {
                 FolderLayout layout = format.folderLayout();
                 if (layout != null) {
-                    names.add(layout.indexName());
+                    names.addAll(forWriter ? layout.recognizedBy() : List.of(layout.indexName()));
                 }
+            }
+            if (forWriter) {
+                names.add("/");
             }
             names.add(FolderReplacement.newFiles(dataset).name());
             names.add(FolderReplacement.newFiles(dataset).name() + "/");

@@ -245,7 +245,7 @@ public final class Ownership {
             return;
         }
         if (inObjectStore) {
-            ready.resolve(paths.mainFile().name()).delete();
+            // The engine has published it.
             draft = null;
             return;
         }

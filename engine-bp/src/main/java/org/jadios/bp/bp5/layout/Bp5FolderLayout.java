@@ -16,6 +16,11 @@ public final class Bp5FolderLayout implements FolderLayout {
     }
 
     @Override
+    public List<String> recognizedBy() {
+        return List.of("md.idx", "md.0", "mmd.0", "s3.json");
+    }
+
+    @Override
     public boolean isContent(String fileName) {
         return metadataNames().contains(fileName)
                 || fileName.equals("profiling.json")

@@ -106,6 +106,7 @@ final class ObjectCommitLog extends CommitLog {
                 replaced.add(folder.path().resolve(name));
             }
         }
+        replaced.add(draftFolder.index());
         draft = new ObjectDraft(request);
         // A stream that opens now waits on this index, and goes on in the dataset's once that has the same identity.
         StoredObject.missing(draftFolder.index()).replace(request.token(), ByteSource.of(header().bytes()));

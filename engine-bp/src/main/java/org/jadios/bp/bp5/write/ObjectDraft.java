@@ -56,7 +56,7 @@ final class ObjectDraft implements AutoCloseable {
     /**
      * Makes these steps the dataset, whose index is to have the given identity in the end.
      *
-     * @param removal deletes the old dataset's other files
+     * @param removal deletes the old dataset's other files, and the draft's index
      */
     void publish(MetadataObjects objects, String identity, Runnable removal) {
         StoredObject md = objects.metadata;
