@@ -1,7 +1,5 @@
 package org.jadios.core;
 
-import org.jadios.core.publish.DatasetPaths;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +13,7 @@ import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.OptionalEngine;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
+import org.jadios.core.publish.DatasetPaths;
 import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.Storage;

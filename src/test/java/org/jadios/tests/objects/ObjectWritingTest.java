@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,24 +23,31 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.Box;
 import org.jadios.Communicator;
 import org.jadios.DamagedException;
 import org.jadios.DraftEngine;
+import org.jadios.ReadEngine;
 import org.jadios.Repair;
+import org.jadios.Selection;
 import org.jadios.Shape;
 import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.ThreadRanks;
 import org.jadios.UnsupportedException;
+import org.jadios.Variable;
 import org.jadios.WriteEngine;
 import org.jadios.storage.ByteSource;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredObject;
 import org.jadios.storage.Upload;
 import org.jadios.tests.support.Log;
+import org.jadios.transport.ThreadNetwork;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -199,6 +207,7 @@ class ObjectWritingTest {
     }
 
     @Test
+    @Tag("slow")
     void aWriterOnAnotherHostThatHasLongBeenSilentIsReplaced() {
         Runs.write(dataset, List.of(100));
         store.put("run.bp/jadios.lock", "0123456789abcdef\n00000001700000000000\n7\nfar\nother\n1\n".getBytes(UTF_8));
@@ -375,6 +384,39 @@ class ObjectWritingTest {
         assertThat(Runs.read(file)).containsExactly(200, 201, 300);
         assertThat(store.keys()).containsExactly("run.h5");
         assertThat(scratch).isEmptyDirectory();
+    }
+
+    /** Once rank 0 has the staged file open, it loses its name, as if the other ranks could not see its disk. */
+    @Test
+    void onSeveralNodesOnlyRankZeroTouchesTheStagedFile(@TempDir Path scratch) throws InterruptedException {
+        Path file = store.path("run.h5");
+        Path disk = scratch.resolve("disk");
+        StoragePath.of(disk).createFolder();
+        var failures = new ThreadNetwork(4, rank -> rank / 2)
+                .run(endpoint -> Communicator.Internal.run(endpoint, comm -> {
+                    AdiosIO mine = Adios.create(comm).declareIO("run");
+                    mine.setParameter("SpillDirectory", disk.toString());
+                    mine.addOperation("large", "blosc", Map.of("compressor", "zlib"));
+                    Variable<byte[]> large = mine.defineVariable("large", INT8, Shape.global(4 << 20));
+                    try (WriteEngine out = mine.openWriter(file)) {
+                        if (comm.rank() == 0) {
+                            Files.move(disk, scratch.resolve("hidden"));
+                        }
+                        Runs.step(comm, mine, out, 100);
+                        out.beginStep();
+                        out.put(large, Box.of(comm.rank() << 20, 1 << 20), noise(1 << 20, new Random(comm.rank())));
+                        out.endStep();
+                        if (comm.rank() == 0) {
+                            Files.move(scratch.resolve("hidden"), disk);
+                        }
+                    }
+                }));
+        assertThat(failures).isEmpty();
+        try (ReadEngine in = Adios.open(file)) {
+            assertThat(Runs.check(in, 0)).isEqualTo(100);
+            byte[] last = in.get(in.variable("large", INT8), Selection.box(Box.of(3 << 20, 1 << 20)));
+            assertThat(Arrays.mismatch(last, noise(1 << 20, new Random(3)))).isEqualTo(-1);
+        }
     }
 
     @Test

@@ -1,16 +1,15 @@
 package org.jadios.core.publish;
 
-import org.jadios.AdiosException;
-import org.jadios.storage.StoredObject;
-import org.jadios.UsageException;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jadios.AdiosException;
+import org.jadios.UsageException;
 import org.jadios.core.engine.FolderLayout;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.StoredObject;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -70,9 +70,7 @@ public final class ObjectLeftovers {
         uploads(paths).forEach(Upload.Unfinished::discard);
         FolderLayout layout = paths.layout();
         List<StoragePath> drafts = layout == null ? List.of() : paths.drafts();
-        if (layout != null
-                && !drafts.isEmpty()
-                && !paths.mainFile().exists()) {
+        if (layout != null && !drafts.isEmpty() && !paths.mainFile().exists()) {
             StoredObject.deleteAll(paths.dataset().list().stream()
                     .filter(file -> layout.isContent(file.name()))
                     .toList());

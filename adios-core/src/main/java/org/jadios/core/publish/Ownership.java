@@ -10,7 +10,6 @@ import org.jadios.storage.Lease;
 import org.jadios.storage.PrivateCopy;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
-import org.jadios.storage.StoredObject;
 import org.jadios.storage.WriterLock;
 import org.jspecify.annotations.Nullable;
 
@@ -85,9 +84,14 @@ public final class Ownership {
         return !changed.isEmpty() && paths.layout() != null;
     }
 
+    /** Returns whether an object store has real folders, as HDFS does. Drafts there also hold the files of tasks. */
+    private boolean hasFolders() {
+        return paths.dataset().storage().capabilities().contains(Storage.Capability.RENAME);
+    }
+
     private void clearUp() {
         if (inObjectStore) {
-            if (lock.foundUnclosed()) {
+            if (lock.foundUnclosed() || hasFolders()) {
                 clearObjects();
             }
             return;
@@ -245,8 +249,11 @@ public final class Ownership {
             return;
         }
         if (inObjectStore) {
-            // The engine has published it.
+            // The engine has published it, and deleted its files.
             draft = null;
+            if (hasFolders()) {
+                deleteDraft(ready);
+            }
             return;
         }
         inheritPermissions(ready);

@@ -87,6 +87,8 @@ final class FileRemoval {
         } else {
             if (path.storage().isObjectStore()) {
                 ObjectLeftovers.remove(path, series.formats());
+                // Some stores go on listing a folder that has become empty, until it is deleted too.
+                path.list().forEach(FileRemoval::deleteTree);
             }
             deleteTree(path);
         }

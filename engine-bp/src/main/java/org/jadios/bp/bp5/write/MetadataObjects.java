@@ -56,7 +56,10 @@ final class MetadataObjects {
     private int storedFlag() {
         return flag >= 0 || index.size() <= IndexHeader.ACTIVE
                 ? flag
-                : index.range(IndexHeader.ACTIVE, IndexHeader.ACTIVE + 1).toBuffer().get() & 0xFF;
+                : index.range(IndexHeader.ACTIVE, IndexHeader.ACTIVE + 1)
+                                .toBuffer()
+                                .get()
+                        & 0xFF;
     }
 
     /** Returns whether the index says that a writer has the dataset open, or has died. */
