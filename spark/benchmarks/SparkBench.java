@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,25 +23,29 @@ import org.jadios.WriteEngine;
 @SuppressWarnings("DefaultPackage")
 public final class SparkBench {
     private static final String USAGE = """
-            Usage: bench spark [--quick] [--rounds N] [--dir FOLDER] [queries] [planning]
+            Usage: bench spark [--quick] [--rounds N] [--dir FOLDER] [plain] [zstd] [planning]
             Measures jadios beside Parquet in one local Spark, and prints Markdown. The exit status is 1 if answers differ.""";
 
     private static final List<String> DOUBLES = List.of("x", "y", "z", "vx", "vy", "vz");
     private static final String SUMS = "sum(id), sum(x), sum(y), sum(z), sum(vx), sum(vy), sum(vz)";
     private static final int BLOCKS = 100;
 
-    /** @param goal how many times as fast as Parquet jadios should be, or 0 */
-    private record Workload(String title, String sql, double goal) {}
+    /**
+     * @param goal how many times as fast as Parquet jadios should be, or 0
+     * @param repeats how many times the usual rounds it gets, because it is short
+     */
+    private record Workload(String title, String sql, double goal, int repeats) {}
 
     private static final List<Workload> WORKLOADS = List.of(
-            new Workload("Sum all columns", "SELECT " + SUMS + " FROM %s", 1.3),
+            new Workload("Sum all columns", "SELECT " + SUMS + " FROM %s", 1.3, 1),
             new Workload(
                     "The same where `x` is in a range of 1%",
-                    "SELECT " + SUMS + " FROM %s WHERE x >= 0.425 AND x < 0.435", 1.5),
+                    "SELECT " + SUMS + " FROM %s WHERE x >= 0.425 AND x < 0.435", 1.5, 5),
             new Workload(
                     "The same where `vx > 4`, which nearly every block has",
                     "SELECT " + SUMS + " FROM %s WHERE vx > 4",
-                    0));
+                    0,
+                    1));
 
     private final SparkSession spark;
     private final Path folder;
@@ -59,9 +62,9 @@ public final class SparkBench {
     public static void main(String[] args) throws IOException {
         List<String> words = new ArrayList<>(List.of(args));
         boolean quick = words.remove("--quick");
-        String rounds = take(words, "--rounds", quick ? "1" : "9");
+        String rounds = take(words, "--rounds", quick ? "1" : "5");
         Path parent = Path.of(take(words, "--dir", System.getProperty("java.io.tmpdir")));
-        if (!List.of("queries", "planning").containsAll(words) || !rounds.matches("[1-9][0-9]{0,3}")) {
+        if (!List.of("plain", "zstd", "planning").containsAll(words) || !rounds.matches("[1-9][0-9]{0,3}")) {
             System.err.println(USAGE);
             System.exit(words.contains("--help") || words.contains("-h") ? 0 : 2);
         }
@@ -75,11 +78,14 @@ public final class SparkBench {
                 .getOrCreate();
         try {
             System.out.printf(
-                    "Spark %s on %s cores, Java %s. Times are medians of %s rounds, in milliseconds.%n%n",
+                    "Spark %s on %s cores, Java %s. Times are medians of %s rounds or more, in milliseconds.%n%n",
                     spark.version(), Runtime.getRuntime().availableProcessors(), Runtime.version(), rounds);
             SparkBench bench = new SparkBench(spark, folder, quick, Integer.parseInt(rounds));
-            if (words.isEmpty() || words.contains("queries")) {
-                bench.queries();
+            if (words.isEmpty() || words.contains("plain")) {
+                bench.queries("plain", List.of("snappy", "uncompressed"));
+            }
+            if (words.isEmpty() || words.contains("zstd")) {
+                bench.queries("zstd", List.of("zstd"));
             }
             if (words.isEmpty() || words.contains("planning")) {
                 bench.planning();
@@ -98,47 +104,50 @@ public final class SparkBench {
         return words.remove(at);
     }
 
-    private void queries() throws IOException {
-        Map<String, Path> tables = new LinkedHashMap<>();
+    /** Compares BP5 with Parquet under some codecs. All other settings are the defaults of both, so jadios verifies checksums. */
+    private void queries(String operator, List<String> codecs) throws IOException {
         int perBlock = quick ? 500 : 100_000;
-        for (String operator : List.of("plain", "zstd")) {
-            Path dataset = folder.resolve(operator + ".bp");
-            writeParticles(dataset, BLOCKS, perBlock, operator);
-            spark.read().format("jadios").load(dataset.toString()).createOrReplaceTempView("bp_" + operator);
-            tables.put("bp_" + operator, dataset);
-        }
-        for (String codec : List.of("snappy", "uncompressed", "zstd")) {
+        Path dataset = folder.resolve(operator + ".bp");
+        writeParticles(dataset, BLOCKS, perBlock, operator);
+        spark.read().format("jadios").load(dataset.toString()).createOrReplaceTempView("bp");
+        List<String> tables = new ArrayList<>(List.of("bp"));
+        System.out.printf(
+                Locale.ROOT, "| %,d particles | BP5, %s, %d MB |", BLOCKS * perBlock, operator, megabytes(dataset));
+        for (String codec : codecs) {
             Path copy = folder.resolve(codec + ".parquet");
-            spark.table("bp_plain")
+            spark.table("bp")
                     .drop("step", "i0")
                     .write()
                     .option("compression", codec)
                     .parquet(copy.toString());
-            spark.read().parquet(copy.toString()).createOrReplaceTempView("parquet_" + codec);
-            tables.put("parquet_" + codec, copy);
+            spark.read().parquet(copy.toString()).createOrReplaceTempView(codec);
+            tables.add(codec);
+            System.out.printf(Locale.ROOT, " Parquet, %s, %d MB | Speed (goal) |", codec, megabytes(copy));
         }
-        System.out.printf(
-                Locale.ROOT,
-                "| %,d particles | BP5 | Parquet, snappy | Speed (goal) | Parquet, uncompressed | Speed (goal) | BP5, zstd | Parquet, zstd | Speed |%n",
-                BLOCKS * perBlock);
-        System.out.println("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-        Map<String, Double> megabytes = new LinkedHashMap<>();
-        for (Map.Entry<String, Path> table : tables.entrySet()) {
-            megabytes.put(table.getKey(), size(table.getValue()) / 1e6);
-        }
-        printRow("Megabytes", megabytes, -1);
+        System.out.printf("%n|---|--:|%s%n", "--:|--:|".repeat(codecs.size()));
         for (Workload workload : WORKLOADS) {
-            printRow(workload.title, measure(workload, List.copyOf(tables.keySet())), workload.goal);
+            double[] times = measure(workload, tables);
+            System.out.printf(Locale.ROOT, "| %s | %.0f |", workload.title, times[0]);
+            for (int peer = 1; peer < times.length; peer++) {
+                double speed = times[peer] / times[0];
+                System.out.printf(
+                        Locale.ROOT,
+                        speed < workload.goal ? " %.0f | **%.2f**%s |" : " %.0f | %.2f%s |",
+                        times[peer],
+                        speed,
+                        workload.goal > 0 ? " (" + workload.goal + ")" : "");
+            }
+            System.out.println();
         }
         System.out.println();
     }
 
     /** The tables take turns, so that a slow spell of the machine meets them all. A time runs from the SQL text to its answer. */
-    private Map<String, Double> measure(Workload workload, List<String> tables) {
-        System.err.println(workload.title);
-        double[][] times = new double[tables.size()][rounds];
+    private double[] measure(Workload workload, List<String> tables) {
+        int measured = quick ? rounds : rounds * workload.repeats;
+        double[][] times = new double[tables.size()][measured];
         Row expected = null;
-        for (int round = quick ? 0 : -5; round < rounds; round++) {
+        for (int round = quick ? 0 : -2 * workload.repeats; round < measured; round++) {
             for (int turn = 0; turn < tables.size(); turn++) {
                 int table = Math.floorMod(turn + round, tables.size());
                 long start = System.nanoTime();
@@ -150,11 +159,7 @@ public final class SparkBench {
                 checkSame(answer, expected, tables.get(table));
             }
         }
-        Map<String, Double> medians = new LinkedHashMap<>();
-        for (int table = 0; table < tables.size(); table++) {
-            medians.put(tables.get(table), median(times[table]));
-        }
-        return medians;
+        return Arrays.stream(times).mapToDouble(SparkBench::median).toArray();
     }
 
     private static void checkSame(Row answer, Row expected, String table) {
@@ -168,27 +173,6 @@ public final class SparkBench {
         }
     }
 
-    /** A negative goal leaves out the ratios. */
-    private static void printRow(String title, Map<String, Double> values, double goal) {
-        double plain = values.get("bp_plain");
-        double zstd = values.get("bp_zstd");
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %.0f | %s | %s | %.0f | %s |%n",
-                title,
-                plain,
-                beside(values.get("parquet_snappy"), plain, goal),
-                beside(values.get("parquet_uncompressed"), plain, goal),
-                zstd,
-                beside(values.get("parquet_zstd"), zstd, Math.min(0, goal)));
-    }
-
-    private static String beside(double peer, double own, double goal) {
-        String speed = String.format(Locale.ROOT, peer / own < goal ? "**%.2f**" : "%.2f", peer / own);
-        return String.format(
-                Locale.ROOT, "%.0f | %s", peer, goal < 0 ? "" : goal == 0 ? speed : speed + " (" + goal + ")");
-    }
-
     /** From the path to the tasks, with the open and the schema, for a filter that keeps half of the blocks. */
     private void planning() {
         System.out.println("| Blocks of each of 7 variables | Planning | Microseconds per block |");
@@ -196,7 +180,7 @@ public final class SparkBench {
         List<Integer> sizes = quick ? List.of(10, 100) : List.of(1_000, 10_000, 30_000, 100_000);
         sizes.forEach(blocks -> writeParticles(folder.resolve(blocks + ".bp"), blocks, 16, "plain"));
         double[][] times = new double[sizes.size()][rounds];
-        for (int round = quick ? 0 : -3; round < rounds; round++) {
+        for (int round = quick ? 0 : -2; round < rounds; round++) {
             for (int i = 0; i < sizes.size(); i++) {
                 long start = System.nanoTime();
                 Dataset<Row> half = spark.read()
@@ -258,11 +242,12 @@ public final class SparkBench {
         return sorted[sorted.length / 2];
     }
 
-    private static long size(Path dataset) throws IOException {
+    private static long megabytes(Path dataset) throws IOException {
         try (Stream<Path> files = Files.walk(dataset)) {
             return files.filter(Files::isRegularFile)
-                    .mapToLong(file -> file.toFile().length())
-                    .sum();
+                            .mapToLong(file -> file.toFile().length())
+                            .sum()
+                    / 1_000_000;
         }
     }
 

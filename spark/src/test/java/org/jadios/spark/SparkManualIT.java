@@ -117,6 +117,8 @@ class SparkManualIT {
                                 Tools.root().resolve("bin/bench"),
                                 "spark",
                                 "--quick",
+                                "plain",
+                                "planning",
                                 "--dir",
                                 dir)
                         .checkedOut())

@@ -10,10 +10,11 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
+import org.jadios.Communicator;
 import org.jadios.UsageException;
+import org.jadios.core.CoreProvider;
 import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +116,8 @@ public final class DatasetAddress implements Serializable {
 
     /** Returns a new IO that has the given parameters, and over them those of the option {@code parameters}. */
     public AdiosIO newIO(Map<String, String> defaults) {
-        AdiosIO io = Adios.create().declareIO("spark");
+        // Adios.create would search Spark's hundreds of jars for this provider, in every task.
+        AdiosIO io = new CoreProvider().create(Communicator.self(), null).declareIO("spark");
         defaults.forEach(io::setParameter);
         parameters.forEach(io::setParameter);
         return io;

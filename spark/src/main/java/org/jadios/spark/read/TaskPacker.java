@@ -64,8 +64,10 @@ final class TaskPacker {
     }
 
     private void splitWaiting(long bytesPerTask) {
+        // Small tasks gain less from being even than their parts would cost.
+        long bytesPerPart = Math.max(bytesPerTask / PARTS_PER_TASK, Math.min(bytesPerTask, leastBytes));
         for (PlannedCells step : waiting) {
-            parts.addAll(step.split(Math.max(1, bytesPerTask / PARTS_PER_TASK), bytesPerTask));
+            parts.addAll(step.split(bytesPerPart, bytesPerTask));
         }
         waiting.clear();
     }

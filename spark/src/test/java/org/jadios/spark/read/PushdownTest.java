@@ -90,6 +90,7 @@ class PushdownTest extends SparkTestBase {
     void tasksAreBalancedAndReadEveryRowOnce(int steps, int blocks, int perBlock) {
         SparkSession session = spark().newSession();
         session.conf().set("spark.sql.files.maxPartitionBytes", 3 << 20);
+        session.conf().set("spark.sql.files.openCostInBytes", 100_000);
         Dataset<Row> table =
                 session.read().format("jadios").load(Datasets.ramp(dir.resolve("a.bp"), steps, blocks, perBlock));
         long rows = (long) steps * blocks * perBlock;

@@ -37,7 +37,7 @@ class RandomQueryTest extends SparkTestBase {
         table.write(dataset, flags.contains("zstd"));
 
         SparkSession session = spark().newSession();
-        session.conf().set("spark.sql.files.openCostInBytes", 200_000);
+        session.conf().set("spark.sql.files.openCostInBytes", 1);
         session.conf().set("spark.sql.shuffle.partitions", 1);
         // The copy is the judge, so Spark itself tests each of its rows.
         session.conf().set("spark.sql.parquet.filterPushdown", false);
