@@ -106,7 +106,7 @@ class S3WritingTest {
     void passingFaultsChangeNothing() throws IOException {
         try (FaultyProxy proxy = new FaultyProxy(s3.port())) {
             for (int seed = 0; seed < Tools.repeats(8, 80); seed++) {
-                Change change = Change.values()[seed % Change.values().length];
+                Change change = List.of(Change.values()).get(seed % Change.values().length);
                 Path stored = folder.resolve(seed + (seed % 8 < 6 ? ".bp" : ".h5"));
                 change.prepare(stored);
                 proxy.injectAtRandom(seed, 0.2);
