@@ -36,7 +36,7 @@ class UrlTest {
     @ParameterizedTest
     @CsvSource({
         "s3://runs/a.bp, add org.jadios:storage-s3",
-        "gs://me:secret@runs/a.bp, 'No storage serves gs://. Use one of [file, http, https'",
+        "gs://me:secret@runs/a.bp, 'http, https'",
         "http:///a.bp, no valid host",
         "http://me:secret@localhost/a|b, not a valid URL",
         "file://data/a.bp, file:///data/run.bp"

@@ -96,10 +96,10 @@ public final class S3Suite {
             }
         }
         server.waitFor();
-        out.println(
-                "Medians in a warm JVM, with 20 ms added to each request. jadios has its defaults, with checksums and min/max.\n"
-                        + "The SDK moves the same number of bytes as one object, in parts of 8 MiB, on the faster of 16 and 64 threads.\n"
-                        + "Its fastest way sets the target.");
+        out.println("""
+                Medians in a warm JVM, with 20 ms added to each request. jadios has its defaults, with checksums and min/max.
+                The SDK moves the same number of bytes as one object, in parts of 8 MiB, on the faster of 16 and 64 threads.
+                Its fastest way sets the target.""");
     }
 
     private void run(String name) {
