@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jadios.AdiosException;
+import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.core.config.Settings;
 import org.jadios.core.engine.Failures;
@@ -59,8 +60,10 @@ final class SeriesOwner {
         this.settings = settings;
         appends = mode == Mode.APPEND;
         unpublished = mode == Mode.DRAFT;
-        if (unpublished) {
-            series.pattern().require(Capability.RENAME);
+        if (unpublished && !series.pattern().storage().capabilities().contains(Capability.RENAME)) {
+            throw new UnsupportedException(
+                    "its storage cannot rename files, so a whole series cannot be replaced in one step."
+                            + " Write the series to a file system and copy it, or write its files one by one with openWriter");
         }
         removal = new FileRemoval(series);
         ownership = series.lock();
