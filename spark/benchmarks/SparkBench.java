@@ -34,17 +34,18 @@ public final class SparkBench {
      * @param goal how many times as fast as Parquet jadios should be, or 0
      * @param repeats how many times the usual rounds it gets, because it is short
      */
-    private record Workload(String title, String sql, double goal, int repeats) {}
+    private record Workload(String title, String sql, double goal, int warmUps, int repeats) {}
 
     private static final List<Workload> WORKLOADS = List.of(
-            new Workload("Sum all columns", "SELECT " + SUMS + " FROM %s", 1.3, 1),
+            new Workload("Sum all columns", "SELECT " + SUMS + " FROM %s", 1.3, 4, 1),
             new Workload(
                     "The same where `x` is in a range of 1%",
-                    "SELECT " + SUMS + " FROM %s WHERE x >= 0.425 AND x < 0.435", 1.5, 5),
+                    "SELECT " + SUMS + " FROM %s WHERE x >= 0.425 AND x < 0.435", 1.5, 25, 4),
             new Workload(
                     "The same where `vx > 4`, which nearly every block has",
                     "SELECT " + SUMS + " FROM %s WHERE vx > 4",
                     0,
+                    2,
                     1));
 
     private final SparkSession spark;
@@ -147,7 +148,7 @@ public final class SparkBench {
         int measured = quick ? rounds : rounds * workload.repeats;
         double[][] times = new double[tables.size()][measured];
         Row expected = null;
-        for (int round = quick ? 0 : -2 * workload.repeats; round < measured; round++) {
+        for (int round = quick ? 0 : -workload.warmUps; round < measured; round++) {
             for (int turn = 0; turn < tables.size(); turn++) {
                 int table = Math.floorMod(turn + round, tables.size());
                 long start = System.nanoTime();

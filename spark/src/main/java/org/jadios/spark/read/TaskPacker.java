@@ -15,6 +15,9 @@ final class TaskPacker {
     /** So many parts to a task let the tasks come out even. */
     private static final int PARTS_PER_TASK = 8;
 
+    /** Spark's least size of a task is meant for compressed files. Our bytes are counted unpacked, and take less work each. */
+    private static final int LEAST_PARTS_PER_TASK = 4;
+
     /** The bytes that take as long to read as a part takes to open. */
     private static final int PART_COST = 64 << 10;
 
@@ -29,7 +32,7 @@ final class TaskPacker {
     private final Map<Long, Long> fileNumbers = new HashMap<>();
     private long bytes;
 
-    /** How many tasks can run at once, and the bytes between which a task should lie. */
+    /** How many tasks can run at once, the bytes that are worth a part, and the most of a task. */
     record Limits(int slots, long leastBytes, long mostBytes) {
         /** Spark makes a query's session the active one while it optimises, but not whenever it asks for the tasks. */
         static Limits ofActiveSession() {
@@ -77,7 +80,7 @@ final class TaskPacker {
         long needed = work / mostBytes + 1;
         return needed > slots
                 ? (needed + slots - 1) / slots * slots
-                : Math.max(needed, Math.min(slots, work / leastBytes));
+                : Math.max(needed, Math.min(slots, work / LEAST_PARTS_PER_TASK / leastBytes));
     }
 
     List<ReadTask> tasks() {
