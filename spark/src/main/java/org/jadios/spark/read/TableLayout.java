@@ -59,7 +59,7 @@ public final class TableLayout {
 
     private TableLayout(DatasetAddress address, ReadEngine in, List<Found> chosen) {
         this.address = address;
-        ndim = chosen.stream().mapToInt(found -> found.extents().ndim()).min().orElseThrow();
+        ndim = chosen.stream().mapToInt(Found::indexDimensions).min().orElseThrow();
         isLocal = chosen.get(0).extents().isLocal();
         byName.put(TableColumn.FILE_NUMBER.name(), TableColumn.FILE_NUMBER);
         add(TableColumn.STEP, Metadata.empty());

@@ -33,8 +33,12 @@ final class VariableChooser {
     /** The names of the variables at each step where one was found. */
     private final Map<Long, Set<String>> namesByStep = new HashMap<>();
 
-    /** A variable at the last step that has it. */
-    record Found(Variable<?> variable, long step, VariableExtents extents) {}
+    /**
+     * A variable at the last step that has it.
+     *
+     * @param indexDimensions how many index columns it would have by itself. A field has those of its struct.
+     */
+    record Found(Variable<?> variable, long step, VariableExtents extents, int indexDimensions) {}
 
     private VariableChooser(ReadEngine in) {
         this.in = in;
@@ -131,6 +135,9 @@ final class VariableChooser {
     private void search(Predicate<String> wanted, int most) {
         for (long step = in.stepCount() - 1; step >= 0 && found.size() < most; step--) {
             Map<String, Variable<?>> present = columnsAt(in, step);
+            List<Variable<?>> structs = in.variables(step).stream()
+                    .filter(variable -> variable.type() == DataType.STRUCT)
+                    .toList();
             for (Variable<?> variable : present.values()) {
                 String name = variable.name();
                 if (!found.containsKey(name)
@@ -138,7 +145,9 @@ final class VariableChooser {
                         && variable.unreadableReason().isEmpty()) {
                     VariableExtents extents = VariableExtents.of(in, variable, step);
                     if (!extents.boxes().isEmpty()) {
-                        found.put(name, new Found(variable, step, extents));
+                        found.put(
+                                name,
+                                new Found(variable, step, extents, indexDimensions(name, step, extents, structs)));
                         namesByStep.put(step, present.keySet());
                     }
                 }
@@ -146,9 +155,20 @@ final class VariableChooser {
         }
     }
 
+    /** The items of a struct's sequences are a field of another shape. */
+    private int indexDimensions(String name, long step, VariableExtents extents, List<Variable<?>> structs) {
+        return structs.stream()
+                .filter(struct -> name.startsWith(struct.name() + "/"))
+                .map(struct -> VariableExtents.of(in, struct, step))
+                .filter(rows -> !rows.boxes().isEmpty() && extents.sharesRows(rows, rows.ndim()))
+                .mapToInt(VariableExtents::ndim)
+                .findFirst()
+                .orElse(extents.ndim());
+    }
+
     private void checkOneShape(List<Found> chosen, boolean asked) {
         List<Found> narrowestFirst = new ArrayList<>(chosen);
-        narrowestFirst.sort(Comparator.comparingInt(variable -> variable.extents.ndim()));
+        narrowestFirst.sort(Comparator.comparingInt(Found::indexDimensions));
         List<List<Found>> tables = new ArrayList<>();
         for (Found variable : narrowestFirst) {
             tables.stream()
@@ -175,8 +195,8 @@ final class VariableChooser {
     /** Shapes change, so two variables are compared at a step that has both. */
     private boolean joins(Found variable, List<Found> table, boolean asked) {
         VariableExtents first = table.get(0).extents;
-        int ndim = first.ndim();
-        if (!asked && variable.extents.widestRow(ndim) > WIDEST_UNASKED_ROW) {
+        int ndim = table.get(0).indexDimensions;
+        if (!asked && variable.indexDimensions > ndim && variable.extents.widestRow(ndim) > WIDEST_UNASKED_ROW) {
             return false;
         }
         for (Found member : table) {

@@ -35,6 +35,7 @@ class OtherWritersTest extends SparkTestBase {
                 out["table"] = rows
                 out["label"] = np.array(["x", "yy", "z"], dtype=h5py.string_dtype())
                 out["scalar"] = 2.5
+                out["arrays"] = np.ones(2, dtype=[("a", "i4", (2,)), ("b", "i4", (1, 3))])
                 out.create_dataset("grid/T", data=np.arange(600.0).reshape(20, 30), chunks=(7, 8), compression="gzip")
                 out["grid/T"].attrs["units"] = "K"
             """;
@@ -72,6 +73,8 @@ class OtherWritersTest extends SparkTestBase {
                     .containsExactly("0 1 (3.0, 4.0) 2 bb yy", "0 2 (5.0, 6.0) 65535 c z");
             assertThat(rows(jadios().option("variables", "scalar").load(path).drop("i0")))
                     .containsExactly("0 2.5");
+            assertThat(rows(jadios().option("variables", "arrays").load(path).where("i0 = 1")))
+                    .containsExactly("0 1 (1, 1) ((1, 1, 1))");
             Dataset<Row> grid = jadios().option("variables", "grid/*").load(path);
             assertThat(grid.schema().apply("grid/T").metadata().getString("units"))
                     .isEqualTo("K");
