@@ -24,7 +24,8 @@ import org.jadios.WriteEngine;
 public final class SparkBench {
     private static final String USAGE = """
             Usage: bench spark [--quick] [--rounds N] [--dir FOLDER] [plain] [zstd] [planning]
-            Measures jadios beside Parquet in one local Spark, and prints Markdown. The exit status is 1 if answers differ.""";
+            Measures jadios beside Parquet in one local Spark, and prints Markdown. By default it runs plain and planning.
+            The exit status is 1 if answers differ.""";
 
     private static final List<String> DOUBLES = List.of("x", "y", "z", "vx", "vy", "vz");
     private static final String SUMS = "sum(id), sum(x), sum(y), sum(z), sum(vx), sum(vy), sum(vz)";
@@ -85,7 +86,7 @@ public final class SparkBench {
             if (words.isEmpty() || words.contains("plain")) {
                 bench.queries("plain", List.of("snappy", "uncompressed"));
             }
-            if (words.isEmpty() || words.contains("zstd")) {
+            if (words.contains("zstd")) {
                 bench.queries("zstd", List.of("zstd"));
             }
             if (words.isEmpty() || words.contains("planning")) {
