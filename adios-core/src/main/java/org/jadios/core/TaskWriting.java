@@ -1,6 +1,7 @@
 package org.jadios.core;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jadios.UnsupportedException;
 import org.jadios.core.config.IoConfig;
@@ -8,7 +9,6 @@ import org.jadios.core.engine.Advice;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.LockFiles;
-import org.jadios.core.engine.TaskFormat;
 import org.jadios.core.publish.DatasetView;
 import org.jadios.core.publish.ObjectLeftovers;
 import org.jadios.core.series.Series;
@@ -45,7 +45,8 @@ public final class TaskWriting {
     /** Starts an attempt of a task, given what {@link TaskStep#ticket} returned. */
     public static TaskWriter attempt(StoragePath dataset, byte[] ticket, int task) {
         TaskTicket decoded = TaskTicket.decode(ticket);
-        return new TaskWriter((TaskFormat) Formats.named(decoded.format()), dataset, decoded, task);
+        return new TaskWriter(
+                Objects.requireNonNull(Formats.named(decoded.format()).tasks()), dataset, decoded, task);
     }
 
     /** Opens a draft, unless another writer has created the dataset before this one had the lock. */
@@ -84,7 +85,7 @@ public final class TaskWriting {
             }
             StoragePath present = DatasetView.published(dataset).path(dataset);
             Format format = Formats.toWrite(present, Optional.empty(), mode == Mode.APPEND);
-            if (!(format instanceof TaskFormat)) {
+            if (format.tasks() == null) {
                 throw new UnsupportedException(
                         "tasks write only BP5, not %s. `jadios convert` copies between them".formatted(format.name()));
             }

@@ -10,8 +10,7 @@ import org.jadios.bp.bp5.read.Bp5Metadata;
 import org.jadios.bp.bp5.read.S3Subfiles;
 import org.jadios.bp.bp5.record.Bp5Step;
 import org.jadios.bp.bp5.record.Bp5Types;
-import org.jadios.bp.bp5.task.Bp5Committer;
-import org.jadios.bp.bp5.task.Bp5TaskPart;
+import org.jadios.bp.bp5.task.Bp5Tasks;
 import org.jadios.bp.bp5.write.Bp5Repair;
 import org.jadios.bp.bp5.write.Bp5Sink;
 import org.jadios.bp.bp5.write.Leftovers;
@@ -26,12 +25,11 @@ import org.jadios.core.engine.RepairPlan;
 import org.jadios.core.engine.StepSink;
 import org.jadios.core.engine.TaskFormat;
 import org.jadios.core.engine.WriteRequest;
-import org.jadios.storage.SequentialOutput;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
 
 /** Reads and writes BP5, the default format of ADIOS2 since 2.9. */
-public final class Bp5Format implements Format, TaskFormat {
+public final class Bp5Format implements Format {
     @Override
     public String name() {
         return "BP5";
@@ -113,13 +111,8 @@ public final class Bp5Format implements Format, TaskFormat {
     }
 
     @Override
-    public Committer openCommitter(WriteRequest request) {
-        return new Bp5Committer(request);
-    }
-
-    @Override
-    public Part openPart(StoragePath dataset, byte[] ticket, int task, SequentialOutput file) {
-        return new Bp5TaskPart(new Bp5Folder(dataset), ticket, task, file);
+    public TaskFormat tasks() {
+        return Bp5Tasks.create();
     }
 
     @Override

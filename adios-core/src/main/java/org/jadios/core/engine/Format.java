@@ -93,6 +93,11 @@ public interface Format extends EngineDeclaration {
         throw Staging.noFiles(name());
     }
 
+    /** Returns how independent tasks write this format, or null if they cannot. */
+    default @Nullable TaskFormat tasks() {
+        return null;
+    }
+
     /** Works out how to close a dead writer's dataset and drop its torn tail. */
     default RepairPlan planRepair(StoragePath dataset) {
         throw Staging.noFiles(name());

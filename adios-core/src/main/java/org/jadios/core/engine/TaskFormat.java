@@ -6,7 +6,7 @@ import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Format} whose steps can be written by tasks that exchange no messages, and of which any may run several times. Each
+ * How a {@link Format} is written by tasks that exchange no messages, and of which any may run several times. Each
  * attempt writes a file of its own and returns a record. A driver chooses one attempt of each task, and commits those.
  */
 public interface TaskFormat {

@@ -50,10 +50,10 @@ public final class TaskStep implements AutoCloseable {
     private boolean committed;
     private boolean closed;
 
-    /** Takes the dataset's lock, and opens it or a draft. The opening's format is a {@link TaskFormat}. */
+    /** Takes the dataset's lock, and opens it or a draft. The opening's format has {@link org.jadios.core.engine.Format#tasks}. */
     public TaskStep(WriterOpening opening) {
         this.opening = opening;
-        format = (TaskFormat) opening.format();
+        format = Objects.requireNonNull(opening.format().tasks());
         StoragePath folder = DatasetPaths.of(opening.format(), opening.dataset())
                 .draft(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong() ^ System.nanoTime()));
         session = WriterSession.open(opening, Communicator.self(), format);
