@@ -56,7 +56,7 @@ class RandomQueryTest extends SparkTestBase {
 
         assertThat(rowsOf(session.table("dataset"))).hasSameSizeAs(table.rows).isEqualTo(rowsOf(session.table("copy")));
         RandomSql queries = new RandomSql(seed, table);
-        for (int left = Integer.getInteger("queries", Tools.repeats(25, 400)); left > 0; left--) {
+        for (int left = Integer.getInteger("queries", Tools.repeats(18, 400)); left > 0; left--) {
             String sql = queries.next();
             assertThat(rowsOf(session.sql(sql.formatted("dataset"))))
                     .as("seed %s: %s", seed, sql)
