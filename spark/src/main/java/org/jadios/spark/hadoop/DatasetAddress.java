@@ -3,6 +3,7 @@ package org.jadios.spark.hadoop;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,12 +11,14 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.jadios.AdiosException;
 import org.jadios.AdiosIO;
 import org.jadios.Communicator;
 import org.jadios.UsageException;
 import org.jadios.core.CoreProvider;
+import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.http.HttpStorage;
+import org.jadios.storage.http.HttpsStorage;
 import org.jspecify.annotations.Nullable;
 
 /** Where a dataset is, and the settings to open it with. The driver makes it from a table's options, and sends it to the tasks. */
@@ -57,9 +60,9 @@ public final class DatasetAddress implements Serializable {
                 configuration.set(key, value);
             }
         });
-        URI location = qualify(path, configuration);
+        URI location = isWeb(path) ? parseWeb(path) : qualify(path, configuration);
         Map<String, String> settings = new HashMap<>();
-        if (!isLocal(location)) {
+        if (!isLocal(location) && !isWeb(path)) {
             configuration.forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
         }
         return new DatasetAddress(location, settings, parseParameters(options.getOrDefault("parameters", "")));
@@ -70,8 +73,23 @@ public final class DatasetAddress implements Serializable {
         try {
             return given.getFileSystem(configuration).makeQualified(given).toUri();
         } catch (IOException e) {
-            throw new AdiosException("Cannot reach the file system of " + path + ": " + e.getMessage(), e);
+            throw HadoopStorage.failure("reach the file system of", path, e);
         }
+    }
+
+    /** Hadoop's file system for the web tells no file's size, and takes a token in the query for a part of the name. */
+    private static URI parseWeb(String url) {
+        try {
+            return new URI(url);
+        } catch (URISyntaxException e) {
+            // Its message has the whole URL.
+            throw new UsageException(
+                    "The path is not a valid URL: %s at index %s".formatted(e.getReason(), e.getIndex()));
+        }
+    }
+
+    private static boolean isWeb(String location) {
+        return location.startsWith("http://") || location.startsWith("https://");
     }
 
     private static boolean isLocal(URI location) {
@@ -93,12 +111,15 @@ public final class DatasetAddress implements Serializable {
         return parameters;
     }
 
-    /** Returns the dataset in its storage. Local files are reached directly, and all others through Hadoop. */
+    /** Returns the dataset in its storage. Local files and the web are reached directly, and all others through Hadoop. */
     public StoragePath storagePath() {
         StoragePath known = stored;
         if (known == null) {
             if (isLocal(location)) {
                 known = StoragePath.of(Path.of(location.getPath()));
+            } else if (isWeb(location.toString())) {
+                Storage web = location.getScheme().equals("https") ? new HttpsStorage() : new HttpStorage();
+                known = web.path(location);
             } else {
                 Configuration configuration = new Configuration(false);
                 hadoopSettings.forEach(configuration::set);

@@ -181,6 +181,6 @@ record HadoopPath(HadoopStorage storage, Path path) implements StoragePath {
 
     @Override
     public String toString() {
-        return path.toString();
+        return HadoopStorage.withoutPasswords(path.toString());
     }
 }

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One of Hadoop's file systems as a storage. It is made from a session's settings, and not found by its scheme. */
 final class HadoopStorage implements Storage {
     private static final Set<String> HDFS = Set.of("hdfs", "viewfs");
+    private static final Pattern PASSWORD = Pattern.compile("(://[^/:]*):[^/]*@");
 
     /** Belongs to Hadoop's cache, so it is never closed here. */
     private final FileSystem fileSystem;
@@ -80,7 +82,12 @@ final class HadoopStorage implements Storage {
     static AdiosException failure(String action, Object file, IOException cause) {
         String message = "Cannot " + action + " " + file + ": ";
         return cause instanceof FileNotFoundException
-                ? new NotFoundException(message + cause.getMessage(), cause)
-                : new AdiosException(message + cause, cause);
+                ? new NotFoundException(withoutPasswords(message + cause.getMessage()), cause)
+                : new AdiosException(withoutPasswords(message + cause), cause);
+    }
+
+    /** Takes the password out of each URL in a text. The user stays, since for Azure that is the container. */
+    static String withoutPasswords(String text) {
+        return PASSWORD.matcher(text).replaceAll("$1@");
     }
 }
