@@ -70,17 +70,25 @@ public final class TableLayout {
             add(TableColumn.index(d), Metadata.empty());
         }
         Set<String> taken = new HashSet<>(byName.keySet());
+        Set<String> ownNames = new HashSet<>();
+        chosen.forEach(found -> ownNames.add(nameOf(found).toLowerCase(Locale.ROOT)));
         for (Found found : chosen) {
-            String name = found.variable().name().replaceFirst("^/(?=.)", "");
-            // Spark's names ignore case.
+            String name = nameOf(found);
+            // Spark's names ignore case. A name with added underscores must not be that of another variable.
             while (!taken.add(name.toLowerCase(Locale.ROOT))) {
-                name += "_";
+                do {
+                    name += "_";
+                } while (ownNames.contains(name.toLowerCase(Locale.ROOT)));
             }
             TableColumn column =
                     TableColumn.of(name, found.variable(), found.extents().ndim() - ndim);
             variables.add(column);
             add(column, metadataOf(column.variable(), in.attributes(found.step())));
         }
+    }
+
+    private static String nameOf(Found found) {
+        return found.variable().name().replaceFirst("^/(?=.)", "");
     }
 
     private void add(TableColumn column, Metadata metadata) {

@@ -11,6 +11,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -24,6 +25,7 @@ import org.jadios.core.write.TaskStep;
 import org.jadios.spark.hadoop.DatasetAddress;
 import org.jadios.storage.Storage;
 import org.jadios.storage.StoragePath;
+import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -122,18 +124,40 @@ public final class FrameWrite {
         List<StoredColumn> columns = new ArrayList<>();
         List<Attribute> attributes = new ArrayList<>();
         Map<String, Attribute> stored = step.storedAttributes();
-        for (StructField field : frame.schema().fields()) {
+        for (StructField column : frame.schema().fields()) {
+            StructField field = withStoredName(column, step);
             columns.add(Objects.requireNonNull(StoredColumn.find(field, step.storedType(field.name()))));
-            attributes.addAll(ColumnAttributes.of(field, stored));
+            try {
+                attributes.addAll(ColumnAttributes.of(field, stored));
+            } catch (UsageException e) {
+                throw Failures.within("Cannot append to " + address, e);
+            }
         }
         step.declare(columns.stream().map(StoredColumn::array).toList(), attributes, compression);
 
+        // Spark tells listeners of a query only within an execution, and Observation.get would wait for ever without
+        // one.
+        step.commit(SQLExecution.withNewExecutionId(
+                frame.queryExecution(), Option.apply("save"), () -> runTasks(step, columns)));
+    }
+
+    /** A table drops a variable's leading slash, and an append must not begin a second variable without it. */
+    private StructField withStoredName(StructField column, TaskStep step) {
+        String slashed = "/" + column.name();
+        return step.storedType(column.name()) == null
+                        && step.storedType(slashed) != null
+                        && frame.schema().getFieldIndex(slashed).isEmpty()
+                ? new StructField(slashed, column.dataType(), column.nullable(), column.metadata())
+                : column;
+    }
+
+    private List<byte[]> runTasks(TaskStep step, List<StoredColumn> columns) {
         // This already runs the stages before the last, so it comes after everything that can be refused.
         JavaRDD<InternalRow> rows = frame.queryExecution().toRdd().toJavaRDD();
         if (rows.getNumPartitions() == 0) {
             rows = rows.repartition(1);
         }
         PartitionWrite task = new PartitionWrite(address, step.ticket(rows.getNumPartitions()), columns, blockRows);
-        step.commit(rows.mapPartitionsWithIndex(task, false).collect());
+        return rows.mapPartitionsWithIndex(task, false).collect();
     }
 }

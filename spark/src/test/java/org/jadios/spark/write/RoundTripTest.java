@@ -1,5 +1,6 @@
 package org.jadios.spark.write;
 
+import static org.apache.spark.sql.functions.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.DataType.COMPLEX64;
@@ -12,13 +13,16 @@ import static org.jadios.DataType.UINT8;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.Metadata;
 import org.jadios.AdiosIO;
 import org.jadios.Attribute;
 import org.jadios.Shape;
 import org.jadios.WriteEngine;
 import org.jadios.spark.support.SparkTestBase;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Frames that Spark reads from a dataset, and writes to another or to the same. */
 class RoundTripTest extends SparkTestBase {
@@ -69,6 +73,44 @@ class RoundTripTest extends SparkTestBase {
         assertThat(Stored.get(run, "n", UINT8, 2)).containsExactly(-1, 3);
         assertThat(rows(load(run).where("step > 0").drop("step", "i0")))
                 .isEqualTo(rows(copied.select("n", "u", "v", "z")));
+    }
+
+    @Test
+    void anAppendContinuesAVariableWithALeadingSlashAndKeepsItsMeaning() {
+        Path run = dir.resolve("run.bp");
+        AdiosIO io = Stored.io();
+        io.defineAttribute(Attribute.of("/x/unit", STRING, "m"));
+        io.defineAttribute(Attribute.of("/x/scale_factor", FLOAT32, 2f));
+        try (WriteEngine writer = io.openWriter(run)) {
+            writer.beginStep();
+            writer.put(io.defineVariable("/x", FLOAT64, Shape.joinedRows()), new double[] {7});
+            writer.endStep();
+        }
+        Dataset<Row> x = load(run).select("x");
+
+        assertThatThrownBy(() -> save(x.withMetadata("x", Metadata.fromJson("{\"units\": \"km\"}")), "append", run))
+                .hasMessageContainingAll("run.bp", "'/x/unit'", "[km]", "[m]");
+        assertThatThrownBy(() -> save(x.withMetadata("x", Metadata.fromJson("{\"scale_factor\": 5}")), "append", run))
+                .hasMessageContainingAll("'/x/scale_factor'", "[5.0]", "[2.0]");
+        save(x, "append", run);
+        assertThat(rows(load(run).drop("i0"))).containsExactly("{\"step\":0,\"x\":7.0}", "{\"step\":1,\"x\":7.0}");
+    }
+
+    @Test
+    void aRenamedColumnNeverTakesTheNameOfAnother() {
+        Path dataset = dir.resolve("a.bp");
+        save(spark().range(1).selectExpr("10 step", "20 step_"), "error", dataset);
+
+        assertThat(rows(load(dataset))).containsExactly("{\"step\":0,\"i0\":0,\"step__\":10,\"step_\":20}");
+    }
+
+    @Test
+    @Timeout(120)
+    void anObservationOfAWrittenFrameCompletes() throws InterruptedException {
+        Observation observed = new Observation("written");
+        save(spark().range(5).toDF().observe(observed, sum("id").as("total")), "error", dir.resolve("a.bp"));
+
+        assertThat(observed.getAsJava()).containsEntry("total", 10L);
     }
 
     @Test
