@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ class DatasetAddressTest extends SparkTestBase {
     void aWebServerIsReadAndNoMessageHasAPasswordOrToken() throws IOException {
         Adios.write(dir.resolve("a.h5"), "T", DataType.FLOAT64, new double[] {1, 2, 3});
         byte[] file = Files.readAllBytes(dir.resolve("a.h5"));
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             if (exchange.getRequestURI().toString().equals("/a.h5?sig=SECRET")) {
                 exchange.getResponseHeaders().add("ETag", "\"1\"");
