@@ -179,6 +179,8 @@ public final class FilePool implements AutoCloseable {
     }
 
     private DamagedException missing(StoragePath file, AdiosException cause) {
+        // A writer that replaces the dataset removes the old files, which is no damage.
+        file.expire();
         checkAnchor();
         return new DamagedException(file + " is missing", cause);
     }

@@ -51,10 +51,12 @@ public final class WriterWatch {
         OwnerRecord owner = readOwner();
         if (inObjectStore()) {
             Verdict verdict = judgeInObjectStore(owner);
+            if (owner == null || (verdict != Verdict.DEAD && verdict != Verdict.SILENT)) {
+                return false;
+            }
             // A writer that has closed in the meantime has left no record.
-            return owner != null
-                    && (verdict == Verdict.DEAD || verdict == Verdict.SILENT)
-                    && owner.isSameBeat(readOwner());
+            lockFile.expire();
+            return owner.isSameBeat(readOwner());
         }
         if (owner == null ? !lockFile.exists() : !owner.isOn(host()) && !isSilent(owner, true)) {
             return false;

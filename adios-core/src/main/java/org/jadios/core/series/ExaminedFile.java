@@ -42,14 +42,16 @@ final class ExaminedFile implements AutoCloseable {
     /** Opens the file. A failure that says nothing about its content, such as a lack of permission, is thrown. */
     static ExaminedFile of(SeriesFile file, List<Format> formats, Settings settings) {
         Format format = file.format(formats);
+        if (format == null && file.isBlank(formats)) {
+            return unusable(file, State.UNFINISHED, "has no finished step");
+        }
+        format = format == null ? file.formatAnew(formats) : format;
         if (format == null) {
-            return file.isBlank(formats)
-                    ? unusable(file, State.UNFINISHED, "has no finished step")
-                    : unusable(
-                            file,
-                            State.DAMAGED,
-                            "is not a dataset in a format on the class path, which has "
-                                    + formats.stream().map(Format::name).toList());
+            return unusable(
+                    file,
+                    State.DAMAGED,
+                    "is not a dataset in a format on the class path, which has "
+                            + formats.stream().map(Format::name).toList());
         }
         MetadataSource source;
         try {

@@ -47,7 +47,11 @@ public final class SeriesChecks {
             // As for a reader, an unfinished file is no damage at the end of the series.
             List<String> ifUnfinished = i == files.size() - 1 ? notices : damage;
             Format format = file.format(series.formats());
-            if (format == null && file.isBlank(series.formats())) {
+            boolean blank = format == null && file.isBlank(series.formats());
+            if (format == null && !blank) {
+                format = file.formatAnew(series.formats());
+            }
+            if (blank) {
                 ifUnfinished.add(file.name() + " has no finished step");
             } else if (format == null) {
                 damage.add(file.name() + " is not a dataset");

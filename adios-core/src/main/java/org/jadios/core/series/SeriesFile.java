@@ -37,6 +37,13 @@ record SeriesFile(long number, StoragePath path) {
         return null;
     }
 
+    /** Asks again about a file that had no format and then was not blank, since a writer may have published it in between. */
+    @Nullable
+    Format formatAnew(List<Format> formats) {
+        path.expire();
+        return format(formats);
+    }
+
     /** Returns whether there is nothing under the name but, at most, what a writer has begun and not published. */
     boolean isBlank(List<Format> formats) {
         FileStatus status = path.status();

@@ -3,6 +3,7 @@ package org.jadios.storage.remote;
 import static org.jadios.storage.remote.PageCache.PAGE;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -65,9 +66,11 @@ final class CachedFile {
         return cache.isFresh(answer.askedAt) && answer.askedAt > expiredAt;
     }
 
-    boolean isKnownToExist() {
+    /** Returns the status if the file is known to exist. Makes no request. */
+    @Nullable
+    FileStatus knownStatus() {
         Seen answer = seen;
-        return answer.status != null && isFresh(answer);
+        return isFresh(answer) ? answer.status : null;
     }
 
     void expireIfOlder() {
@@ -101,11 +104,39 @@ final class CachedFile {
             }
             return fetchPages(0, head).status;
         } catch (RefusedException e) {
-            if (answer.status != null || !cache.hasReadAny()) {
+            if (!meansAbsence(answer)) {
                 throw e;
             }
             return null;
         }
+    }
+
+    /** A server that may not be listed refuses what is missing. But so does one whose token has run out, for all files alike. */
+    private boolean meansAbsence(Seen last) {
+        RemotePath folder = path.parent();
+        boolean othersAreRead =
+                last.status == null ? cache.hasReadAny() : folder != null && cache.isKnownFolder(folder);
+        return othersAreRead && !cache.isListedFile(path);
+    }
+
+    /** Returns the start of whichever version the file has, since one that is read this way may change or go at any time. */
+    byte[] readStart(int limit) {
+        Seen answer = seen;
+        byte[] page = isFresh(answer) ? PageCache.get(answer.content, 0) : null;
+        if (page != null && (limit <= page.length || page.length < PAGE)) {
+            return Arrays.copyOf(page, Math.min(limit, page.length));
+        }
+        ByteBuffer[] start = new ByteBuffer[1];
+        try {
+            answer =
+                    fetchPages(0, Math.multiplyExact((limit - 1) / PAGE + 1, PAGE), (reply, bytes) -> start[0] = bytes);
+        } catch (RefusedException e) {
+            throw meansAbsence(answer) ? notFound(path) : e;
+        }
+        if (answer.status == null) {
+            throw notFound(path);
+        }
+        return Arrays.copyOf(start[0].array(), Math.min(limit, start[0].remaining()));
     }
 
     /** Takes in an answer, and returns it with its pin and content. One that was overtaken by a later request is not kept. */

@@ -1,10 +1,9 @@
 package org.jadios.storage.remote;
 
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jadios.AdiosException;
 import org.jadios.storage.FileStatus;
 import org.jadios.storage.ForwardingPath;
 import org.jadios.storage.InputFile;
@@ -65,26 +64,48 @@ final class CachedPath extends ForwardingPath {
         if (!isFile()) {
             throw CachedFile.notFound(path);
         }
-        try (InputFile input = openInput()) {
-            ByteBuffer start = ByteBuffer.allocate((int) Math.min(limit, input.size()));
-            input.read(0, start);
-            return Arrays.copyOf(start.array(), start.position());
-        }
+        return cache.file(path).readStart(limit);
+    }
+
+    @Override
+    public List<StoragePath> list() {
+        return cache.list(path).stream().map(this::wrap).toList();
     }
 
     @Override
     public void prefetch(List<String> names) {
-        Queue<RefusedException> refusals = new ConcurrentLinkedQueue<>();
+        Queue<AdiosException> failures = new ConcurrentLinkedQueue<>();
         Workers.forRequests(names.size() + 1).forEach(names.size() + 1L, number -> {
             try {
                 prefetch(number == 0 ? "" : names.get((int) number - 1));
-            } catch (RefusedException e) {
-                refusals.add(e);
+            } catch (AdiosException e) {
+                failures.add(e);
             }
         });
-        if (!refusals.isEmpty() && !cache.hasReadAny()) {
-            throw refusals.remove();
+        if (isPlainFile(names)) {
+            cache.forgetBelow(path, names);
+            return;
         }
+        for (AdiosException failure : failures) {
+            if (!(failure instanceof RefusedException) || !cache.hasReadAny()) {
+                throw failure;
+            }
+        }
+    }
+
+    /** To a name below a file, a web server may answer with any error, and a download script with the file itself. */
+    private boolean isPlainFile(List<String> names) {
+        FileStatus own = cache.file(path).knownStatus();
+        if (own == null || own.size() == 0) {
+            return false;
+        }
+        for (String name : names) {
+            FileStatus below = cache.file(path.resolve(name)).knownStatus();
+            if (below != null && below.size() != own.size()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void prefetch(String name) {

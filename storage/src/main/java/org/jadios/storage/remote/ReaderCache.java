@@ -1,8 +1,12 @@
 package org.jadios.storage.remote;
 
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jadios.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** What one reader knows of the remote files that it has asked about. Thread-safe. */
@@ -10,6 +14,9 @@ final class ReaderCache {
     private final Map<RemotePath, CachedFile> files = new ConcurrentHashMap<>();
     private final Map<RemotePath, Long> folders = new ConcurrentHashMap<>();
     private final Map<RemotePath, Long> missingFolders = new ConcurrentHashMap<>();
+
+    /** The entries of each folder that was listed, as of the last time. */
+    private final Map<RemotePath, Set<StoragePath>> listings = new ConcurrentHashMap<>();
 
     /** Orders requests and expiries. */
     private final AtomicLong clock = new AtomicLong();
@@ -52,6 +59,15 @@ final class ReaderCache {
         }
     }
 
+    /** Drops the answers for names below a file, which made it look like a folder. */
+    void forgetBelow(RemotePath file, List<String> names) {
+        for (String name : names) {
+            files.remove(file.resolve(name));
+            folders.remove(file.resolve(name));
+        }
+        folders.remove(file);
+    }
+
     boolean isKnownFolder(RemotePath path) {
         return isFresh(folders.getOrDefault(path, 0L));
     }
@@ -73,10 +89,26 @@ final class ReaderCache {
         return found;
     }
 
+    /** Lists a folder anew. */
+    List<StoragePath> list(RemotePath folder) {
+        List<StoragePath> entries = folder.list();
+        listings.put(folder, new HashSet<>(entries));
+        return entries;
+    }
+
+    /** Returns whether a listing has shown a file at the path, and still does. */
+    boolean isListedFile(RemotePath path) {
+        RemotePath folder = path.parent();
+        return folder != null
+                && listings.getOrDefault(folder, Set.of()).contains(path)
+                && !path.probeFolder()
+                && list(folder).contains(path);
+    }
+
     boolean isBelowFile(RemotePath path) {
         RemotePath parent = path.parent();
         CachedFile above = parent == null ? null : files.get(parent);
-        return above != null && !isKnownFolder(above.path()) && above.isKnownToExist();
+        return above != null && !isKnownFolder(above.path()) && above.knownStatus() != null;
     }
 
     /** Returns whether any file could be read. A refusal for another then means that it is missing. */
