@@ -61,6 +61,15 @@ public final class Example {
             command.getErr().println("example: " + failure.getMessage());
             return 1;
         });
+        CommandLine.IParameterExceptionHandler usual = line.getParameterExceptionHandler();
+        line.setParameterExceptionHandler((failure, given) -> {
+            // The parser quotes its arguments, and a URL may have a password or a token.
+            String message = String.valueOf(failure.getMessage());
+            String safe = message.replaceAll("://(?:[^/\\s]*@)?([^?\\s']*)[^\\s']*", "://$1");
+            return usual.handleParseException(
+                    safe.equals(message) ? failure : new CommandLine.ParameterException(failure.getCommandLine(), safe),
+                    given);
+        });
         System.exit(line.execute(args));
     }
 

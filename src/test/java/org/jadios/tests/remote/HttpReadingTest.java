@@ -18,6 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -37,8 +40,10 @@ import org.jadios.StepStatus;
 import org.jadios.StreamEngine;
 import org.jadios.UnsupportedException;
 import org.jadios.Variable;
+import org.jadios.Verification;
 import org.jadios.cli.jadios.Jadios;
 import org.jadios.cli.testing.Cli;
+import org.jadios.examples.Example;
 import org.jadios.tests.faults.Workload;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Tools;
@@ -138,6 +143,38 @@ class HttpReadingTest {
         }
     }
 
+    /** No data file is sent until all four have been asked for. */
+    @Test
+    void verifyAsksForManyBlocksAtOnceAndReportsAsOnDisk() throws IOException {
+        Path local = WIDE.with("NumSubFiles=4 NumAggregators=4").write(dir.resolve("a.bp"), 4, 7, 3);
+        for (String name : List.of("data.1", "data.3")) {
+            byte[] bytes = Files.readAllBytes(local.resolve(name));
+            bytes[100_000] ^= 1;
+            bytes[300_000] ^= 1;
+            Files.write(local.resolve(name), bytes);
+        }
+        Set<String> asked = ConcurrentHashMap.newKeySet();
+        CompletableFuture<Boolean> together = new CompletableFuture<>();
+        web.interceptor = exchange -> {
+            String name = exchange.getRequestURI().getPath();
+            if (name.contains("/data.")) {
+                if (asked.add(name) && asked.size() == 4) {
+                    together.complete(true);
+                }
+                together.completeOnTimeout(false, 30, TimeUnit.SECONDS).join();
+            }
+            return false;
+        };
+        Verification remote = WIDE.io().verify(web.path("a.bp"));
+        Verification onDisk = WIDE.io().verify(local);
+        assertThat(together).isCompletedWithValue(true);
+        assertThat(remote.checkedBytes()).isEqualTo(onDisk.checkedBytes());
+        assertThat(remote.damage())
+                .hasSize(4)
+                .map(line -> line.replace(web.url("a.bp"), local.toString()))
+                .isEqualTo(onDisk.damage());
+    }
+
     @Test
     void aServerThatIgnoresRangesSendsAFileOnce() {
         WIDE.write(dir.resolve("a.h5"), 1, 7, 4);
@@ -173,6 +210,20 @@ class HttpReadingTest {
         assertThatThrownBy(() -> WIDE.runs(web.path("a.bp")))
                 .isInstanceOf(DamagedException.class)
                 .hasMessageContaining(web.url("a.bp/data.0") + " is missing");
+    }
+
+    /** An open also asks for the files that a BP folder of that name would have. */
+    @ParameterizedTest
+    @CsvSource({"400", "405", "200"})
+    void aFileIsReadWhateverTheServerSaysOfNamesBelowIt(int status) {
+        WIDE.write(dir.resolve("a.h5"), 1, 7, 2);
+        // A download script ignores what follows its name.
+        web.interceptor = exchange -> exchange.getRequestURI().getPath().startsWith("/a.h5/")
+                && (status == 200 ? WebServer.redirect(exchange, web.url("a.h5")) : WebServer.reply(exchange, status));
+        assertThat(WIDE.runs(web.path("a.h5"))).containsExactly(7L, 7L);
+        try (StreamEngine in = WIDE.io().openStream(web.path("a.h5"))) {
+            assertThat(in.beginStep(Duration.ZERO)).isEqualTo(StepStatus.OK);
+        }
     }
 
     @Test
@@ -211,6 +262,15 @@ class HttpReadingTest {
                     .satisfies(failure ->
                             assertThat(Throwables.getStackTrace(failure)).doesNotContain("sesame"));
         }
+    }
+
+    @Test
+    @Tag("slow")
+    void theExamplesQuoteNoPassword() {
+        String url = web.url("a.bp?token=sesame").replace("//", "//me:sesame@");
+        assertThat(Command.run(Tools.java(Example.class), "watch", url).err())
+                .contains(web.url("a.bp"))
+                .doesNotContain("sesame");
     }
 
     @Test

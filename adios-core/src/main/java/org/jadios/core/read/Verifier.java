@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.DamagedException;
 import org.jadios.Kind;
@@ -31,6 +32,7 @@ import org.jadios.core.engine.VariableSpec;
 import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.MisplacedBlocks;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.StoragePath;
 import org.jadios.storage.StoredBytes;
 import org.jadios.storage.Workers;
@@ -40,6 +42,14 @@ import org.jadios.storage.Workers;
  * report all of it.
  */
 public final class Verifier {
+    private static final int MOST_WAITING = 256;
+    private static final long MOST_WAITING_BYTES = Math.min(256 << 20, MemoryBudget.READS_IN_FLIGHT.bytes() / 2);
+
+    /** How many requests a slow storage gets at a time. Chunks then wait to be read together. */
+    private final int requests;
+
+    private final List<Chunk> waiting = new ArrayList<>();
+    private long waitingBytes;
     private final DataSource data;
     private final Workers workers;
     private final Set<String> damage = new LinkedHashSet<>();
@@ -60,7 +70,10 @@ public final class Verifier {
             long stepCount, long checkedBytes, List<String> damage, List<String> unchecked, List<String> notices)
             implements Verification {}
 
-    private Verifier(DataSource data, Workers workers) {
+    private record Chunk(String what, long step, StoredVariable variable, long number, long size) {}
+
+    private Verifier(StoragePath path, DataSource data, Workers workers) {
+        requests = (int) Math.min(path.storage().costs().concurrentRequests(), MOST_WAITING_BYTES / BufferPool.PIECE);
         this.data = data;
         this.workers = workers;
     }
@@ -70,7 +83,7 @@ public final class Verifier {
         Settings settings = given.verifyingChecksums();
         try (MetadataSource source = format.openMetadata(path, settings);
                 DataSource data = format.openData(path, settings)) {
-            return new Verifier(data, Workers.of(settings.threads(), 1)).verify(source, progress);
+            return new Verifier(path, data, Workers.of(settings.threads(), 1)).verify(source, progress);
         } catch (DamagedException e) {
             return new Report(0, 0, List.of(Failures.describe(e)), List.of(), List.of());
         }
@@ -84,11 +97,12 @@ public final class Verifier {
             Format format, StoragePath path, MetadataSource source, Settings settings, int share, int shares) {
         long step = source.stepCount() - 1;
         try (DataSource data = format.openData(path, settings)) {
-            Verifier verifier = new Verifier(data, Workers.of(settings.threads(), shares));
+            Verifier verifier = new Verifier(path, data, Workers.of(settings.threads(), shares));
             verifier.share = settings.verifyChecksums() ? share : -1;
             verifier.shares = shares;
             verifier.attempt("metadata", step, () -> verifier.verifyStep(source.step(step), step));
             verifier.attempt("attributes", step, () -> source.attributes(step));
+            verifier.readWaiting();
             return List.copyOf(verifier.damage);
         }
     }
@@ -106,6 +120,7 @@ public final class Verifier {
             attributesWhole = attributesWhole && attempt("attributes", step, () -> verifyAttributes(source, number));
             progress.advanced(step + 1, steps);
         }
+        readWaiting();
         List<String> lines = new ArrayList<>();
         unchecked.forEach((what, where) -> lines.add("step " + where + ": " + what));
         List<String> notices = new ArrayList<>(source.summary().notices());
@@ -180,37 +195,73 @@ public final class Verifier {
         long[] written = grid == null ? null : data.storedChunks(layout.stored());
         if (grid != null && written != null) {
             for (long number : written) {
-                attempt(
-                        what,
-                        step,
-                        () -> read(layout.stored(), number, Box.ofCount(grid.chunkShape()), chunks.checked()));
+                check(what, step, layout.stored(), number, Box.ofCount(grid.chunkShape()));
             }
             return;
         }
         if (grid != null) {
             grid.forEachIn(
-                    Box.ofCount(layout.shape()),
-                    (number, box) -> attempt(what, step, () -> read(layout.stored(), number, box, chunks.checked())));
+                    Box.ofCount(layout.shape()), (number, box) -> check(what, step, layout.stored(), number, box));
             return;
         }
         for (int block = 0; block < layout.size(); block++) {
-            int number = block;
-            attempt(
-                    what + ", block " + block,
-                    step,
-                    () -> read(layout.stored(), number, layout.box(number), chunks.checked()));
+            check(what + ", block " + block, step, layout.stored(), block, layout.box(block));
         }
     }
 
-    private void read(StoredVariable variable, long chunk, Box box, boolean checked) {
+    private void check(String what, long step, StoredVariable variable, long number, Box box) {
         long size = box.elementCount() * variable.spec().elementSize();
         if (size == 0 || chunksSeen++ % shares != share) {
             return;
         }
+        if (size > MOST_WAITING_BYTES - waitingBytes) {
+            readWaiting();
+        }
+        waiting.add(new Chunk(what, step, variable, number, size));
+        waitingBytes += size;
+        if (requests <= 1 || waiting.size() == MOST_WAITING || waitingBytes >= MOST_WAITING_BYTES) {
+            readWaiting();
+        }
+    }
+
+    /** Reads the waiting chunks at the same time, and reports on them in their order. */
+    private void readWaiting() {
+        List<Chunk> chunks = List.copyOf(waiting);
+        double total = (double) waitingBytes;
+        waiting.clear();
+        waitingBytes = 0;
+        AdiosException[] failures = new AdiosException[chunks.size()];
+        Workers.forRequests(requests).forEach(chunks.size(), index -> {
+            Chunk chunk = chunks.get((int) index);
+            boolean decodes = chunk.variable.chunks().compressed();
+            try {
+                read(
+                        chunk,
+                        requests <= 1 || decodes
+                                ? workers
+                                : Workers.forRequests((int) (requests * (chunk.size / total))));
+            } catch (DamagedException | UnsupportedException e) {
+                failures[(int) index] = e;
+            }
+        });
+        for (int i = 0; i < failures.length; i++) {
+            Chunk chunk = chunks.get(i);
+            if (failures[i] != null) {
+                report(chunk.what, chunk.step, failures[i]);
+            } else if (chunk.variable.chunks().checked()) {
+                checkedBytes += chunk.size;
+            }
+        }
+    }
+
+    private void read(Chunk waited, Workers readers) {
+        StoredVariable variable = waited.variable;
+        long chunk = waited.number;
+        long size = waited.size;
         data.checkStored(variable, chunk);
         StoredBytes bytes = data.open(variable, chunk);
         int pieceSize = ChunkFetcher.pieceSizeOf(bytes);
-        workers.forEach(
+        readers.forEach(
                 (size - 1) / pieceSize + 1,
                 i -> ChunkFetcher.withPiece(
                         bytes, i * pieceSize, (int) Math.min(pieceSize, size - i * pieceSize), unused -> {}));
@@ -218,7 +269,6 @@ public final class Verifier {
         if (type != null && type.refersToFile()) {
             checkReferred(type, bytes, size, data.heapOf(variable));
         }
-        checkedBytes += checked ? size : 0;
     }
 
     /** Follows what the elements of a chunk refer to, such as their strings. */
@@ -235,12 +285,19 @@ public final class Verifier {
         try {
             check.run();
             return true;
-        } catch (DamagedException e) {
-            damage.add("step %s, %s: %s".formatted(step, what, e.getMessage()));
-        } catch (UnsupportedException e) {
-            noteUnchecked(what + " cannot be read: " + e.getMessage(), step);
+        } catch (DamagedException | UnsupportedException e) {
+            readWaiting();
+            report(what, step, e);
+            return false;
         }
-        return false;
+    }
+
+    private void report(String what, long step, AdiosException failure) {
+        if (failure instanceof DamagedException) {
+            damage.add("step %s, %s: %s".formatted(step, what, failure.getMessage()));
+        } else {
+            noteUnchecked(what + " cannot be read: " + failure.getMessage(), step);
+        }
     }
 
     private void noteUnchecked(String what, long step) {
