@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jadios.Adios;
 import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 
@@ -152,6 +153,11 @@ public record ConfigEntry(String key, String value, String origin) {
         } catch (InvalidPathException e) {
             throw invalid("a path");
         }
+    }
+
+    /** Returns the value as a path or a URL. */
+    public Path location() {
+        return value.contains("://") ? Adios.path(value.strip()) : path();
     }
 
     private boolean isPlainDigits() {

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jadios.DataType.INT32;
 import static org.jadios.DataType.STRING;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jadios.Adios;
 import org.jadios.AdiosException;
 import org.jadios.Box;
 import org.jadios.NotFoundException;
@@ -16,6 +18,7 @@ import org.jadios.ThreadRanks;
 import org.jadios.UnsupportedException;
 import org.jadios.cli.bpls.Bpls;
 import org.jadios.cli.testing.Cli;
+import org.jadios.tests.remote.WebServer;
 import org.jadios.tests.steps.Steps;
 import org.jadios.tests.support.Command;
 import org.jadios.tests.support.Log;
@@ -43,7 +46,8 @@ class LinkedFilesTest {
 
     private static int[] read(String file, String parameters, String name, Selection selection) {
         try (Log unused = new Log();
-                ReadEngine in = Steps.io(parameters).openReader(dir.resolve(file))) {
+                ReadEngine in =
+                        Steps.io(parameters).openReader(file.contains("://") ? Adios.path(file) : dir.resolve(file))) {
             return (int[]) in.get(in.findVariable(name).orElseThrow(), selection);
         }
     }
@@ -80,6 +84,24 @@ class LinkedFilesTest {
             }
             assertThat(read("data/main.h5", "LinkFolder=" + dir, way + name, Selection.all()))
                     .containsExactly(1, 2, 3, 4);
+        }
+    }
+
+    @Test
+    void onAServerTheAllowedFolderIsAUrl() throws IOException {
+        try (WebServer web = new WebServer(dir)) {
+            String main = web.url("data/main.h5?token=1");
+            for (String way : WAYS) {
+                assertThat(read(main, way + "below")).containsExactly(1, 2, 3, 4);
+                for (String folder : List.of(web.url("private/"), web.url(""), "/")) {
+                    assertThat(read(main, "LinkFolder=" + folder, way + "up", Selection.all()))
+                            .containsExactly(1, 2, 3, 4);
+                }
+                for (String folder : List.of(web.url("data-more"), dir.toString())) {
+                    assertThatThrownBy(() -> read(main, "LinkFolder=" + folder, way + "up", Selection.all()))
+                            .hasMessageContaining("outside the folder");
+                }
+            }
         }
     }
 

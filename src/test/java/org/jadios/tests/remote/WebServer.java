@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jadios.Adios;
 
 /** Serves a folder on loopback, as well or as badly as a test asks. */
-final class WebServer implements AutoCloseable {
+public final class WebServer implements AutoCloseable {
     private static final Pattern RANGE = Pattern.compile("bytes=(\\d+)-(\\d+)");
 
     /** Answers a request in place of the server, or returns false. */
@@ -45,7 +45,7 @@ final class WebServer implements AutoCloseable {
         System.setProperty("sun.net.httpserver.nodelay", "true");
     }
 
-    WebServer(Path folder) throws IOException {
+    public WebServer(Path folder) throws IOException {
         this(folder, HttpServer.create());
     }
 
@@ -70,7 +70,7 @@ final class WebServer implements AutoCloseable {
         return server.getAddress().getPort();
     }
 
-    String url(String name) {
+    public String url(String name) {
         return "http://127.0.0.1:" + port() + "/" + name;
     }
 

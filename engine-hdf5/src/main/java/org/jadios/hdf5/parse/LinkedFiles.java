@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LinkedFiles {
     /** The parameter that allows a second folder tree. */
     public static final EngineParameter<Optional<Path>> FOLDER =
-            new EngineParameter<>("LinkFolder", Optional.empty(), entry -> Optional.of(entry.path()));
+            new EngineParameter<>("LinkFolder", Optional.empty(), entry -> Optional.of(entry.location()));
 
     private final Hdf5File main;
     private final List<StoragePath> folders = new ArrayList<>();
@@ -112,9 +112,23 @@ public final class LinkedFiles {
         return name.startsWith("/") || name.startsWith("\\") || name.indexOf(':') == 1;
     }
 
+    /** A URL is compared as it is printed, without password and query. The local root allows those too. */
+    private boolean isListed(StoragePath candidate) {
+        if (folders.contains(candidate)) {
+            return true;
+        }
+        if (candidate.nativePath().isPresent() || folders.size() < 2) {
+            return false;
+        }
+        StoragePath allowed = folders.get(1);
+        return allowed.nativePath().isPresent()
+                ? allowed.parent() == null && candidate.parent() == null
+                : allowed.toString().equals(candidate.toString());
+    }
+
     private boolean isAllowed(StoragePath real) {
         for (StoragePath part = real; part != null; part = part.parent()) {
-            if (folders.contains(part)) {
+            if (isListed(part)) {
                 return true;
             } else if (part.parent() != null && part.name().equals("..")) {
                 // A storage without symbolic links leaves a path as it is.
