@@ -95,6 +95,21 @@ class Adios2OnS3Test {
         check(dataset);
     }
 
+    /** A listing for each data file would cost the square of their number. */
+    @Test
+    void thePiecesAreListedOnce() throws IOException {
+        moveData(48, s3.endpoint());
+        try (FaultyProxy proxy = new FaultyProxy(s3.port())) {
+            System.setProperty("aws.endpointUrlS3", proxy.url());
+            assertThat(io.verify(dataset).damage()).isEmpty();
+            assertThat(proxy.takeRequests())
+                    .filteredOn(request -> request.target().contains("list-type"))
+                    .hasSize(1);
+        } finally {
+            System.setProperty("aws.endpointUrlS3", s3.endpoint());
+        }
+    }
+
     @Test
     void aMissingPieceShiftsNoValues() throws IOException {
         Files.delete(moveData(8, s3.endpoint()).resolve("data.0.1"));

@@ -234,6 +234,11 @@ public final class Bp5Data implements DataSource {
         if (position + length > file.knownSize) {
             long size = files.size(file.path);
             if (position + length > size) {
+                // The length that is known of a remote file may be an old one.
+                files.readUpTo(file.path, position + length - 1, ByteBuffer.allocate(1));
+                size = files.size(file.path);
+            }
+            if (position + length > size) {
                 throw new DamagedException(
                         "%s has %s bytes, but %s are needed at offset %s".formatted(file, size, length, position));
             }

@@ -72,7 +72,8 @@ final class JoinedObjects extends ForwardingPath {
 
             @Override
             public long size() {
-                long[] known = endsUpTo(Long.MAX_VALUE);
+                // As of the last listing. A read beyond that lists again.
+                long[] known = endsUpTo(0);
                 return known[known.length - 1];
             }
 
