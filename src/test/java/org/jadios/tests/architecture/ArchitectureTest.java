@@ -87,7 +87,7 @@ class ArchitectureTest {
         "aggregation, org.jadios org.jadios.storage org.jadios.aggregation..",
         "adios-core, org.jadios org.jadios.storage.. org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core..",
         "engine-bp, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp..",
-        "engine-hdf5, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
+        "engine-hdf5, org.jadios org.jadios.storage.. org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.hdf5..",
         "engine-sst, org.jadios org.jadios.storage org.jadios.parameter org.jadios.codec.. org.jadios.aggregation.. org.jadios.core.. org.jadios.bp.bp5.record org.jadios.sst..",
         "bpls-tool, org.jadios org.jadios.mpi org.jadios.cli..",
         "examples, org.jadios org.jadios.mpi org.jadios.examples.."

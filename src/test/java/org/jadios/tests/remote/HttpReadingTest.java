@@ -347,6 +347,20 @@ class HttpReadingTest {
                 .hasLineCount(1);
     }
 
+    @Tag("slow")
+    @Test
+    void aRefusedSourceDoesNotShortenAVirtualArray() {
+        Command.run(Tools.hdf5("python"), Tools.root().resolve("src/test/resources/hdf5/write_frames.py"), dir)
+                .checkedOut();
+        assertThat(Adios.read(web.path("all.h5"), "v", FLOAT64)).containsExactly(0, 1, 2);
+        web.interceptor =
+                exchange -> exchange.getRequestURI().getPath().equals("/frame2.h5") && WebServer.reply(exchange, 403);
+        assertThatThrownBy(() -> Adios.read(web.path("all.h5"), "v", FLOAT64))
+                .isInstanceOf(AdiosException.class)
+                .hasMessageContainingAll("frame2.h5", "denies access");
+        assertThat(Adios.read(web.path("all.h5"), "plain", FLOAT64)).containsExactly(7);
+    }
+
     /** Python's server is the one that people have at hand. It ignores ranges, has no ETags, and lists folders. */
     @Tag("slow")
     @Test

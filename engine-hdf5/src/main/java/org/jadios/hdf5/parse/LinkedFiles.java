@@ -11,7 +11,9 @@ import org.jadios.NotFoundException;
 import org.jadios.UnsupportedException;
 import org.jadios.core.config.EngineParameter;
 import org.jadios.core.config.Settings;
+import org.jadios.storage.InputFile;
 import org.jadios.storage.StoragePath;
+import org.jadios.storage.remote.RefusedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +84,7 @@ public final class LinkedFiles {
             path = StoragePath.of(Path.of(name));
         }
         if (!path.isFile()) {
+            checkNotRefused(path);
             throw new NotFoundException("the file " + name + ", to which " + from.path() + " refers, is missing");
         }
         real = path.realPath();
@@ -93,6 +96,19 @@ public final class LinkedFiles {
         }
         found.put(reference, real);
         return real;
+    }
+
+    /** A server that denies access hides whether a file exists, and so where a series of sources ends. */
+    private static void checkNotRefused(StoragePath path) {
+        if (path.nativePath().isEmpty()) {
+            try (InputFile input = path.openInput()) {
+                long unused = input.size();
+            } catch (NotFoundException missing) {
+                // The caller says which file refers to it.
+            } catch (RefusedException e) {
+                throw new UnsupportedException(String.valueOf(e.getMessage()), e);
+            }
+        }
     }
 
     /** Returns whether a file is found without being taken to have moved. */
