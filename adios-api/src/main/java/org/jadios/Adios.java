@@ -105,7 +105,7 @@ public interface Adios {
         }
     }
 
-    /** Like {@link #write(Path, String, DataType, Object, long...)}, at a URI. Local. */
+    /** Like {@link #write(Path, String, DataType, Object, long...)}, at a URI. The array may be reused on return. Local. */
     static <A> void write(URI dataset, String name, DataType<A, ?> type, A elements, long... shape) {
         write(path(dataset), name, type, elements, shape);
     }
