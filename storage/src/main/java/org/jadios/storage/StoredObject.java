@@ -151,11 +151,6 @@ public final class StoredObject {
         }
     }
 
-    /** Adds bytes to the end of the object. */
-    public Replacement prepareAppend(ByteSource bytes) {
-        return prepare(identity, range(0, size), bytes);
-    }
-
     /** Does all of {@link #replace} but the last request. */
     public Replacement prepare(String newIdentity, ByteSource... pieces) {
         List<ByteSource> parts = divide(pieces);

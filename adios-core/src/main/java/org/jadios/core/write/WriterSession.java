@@ -362,11 +362,7 @@ final class WriterSession {
                 ownership.checkStillOurs();
             }
         } catch (RuntimeException | Error e) {
-            try {
-                release(false);
-            } catch (RuntimeException second) {
-                e.addSuppressed(second);
-            }
+            releaseUnclosedAfter(e);
             throw e;
         }
         release(!lostData && !(inObjectStore && inDoubt));
@@ -393,11 +389,7 @@ final class WriterSession {
                 copy.discard();
             }
         } catch (RuntimeException | Error e) {
-            try {
-                release(false);
-            } catch (RuntimeException second) {
-                e.addSuppressed(second);
-            }
+            releaseUnclosedAfter(e);
             throw e;
         }
         release(true);
@@ -416,6 +408,15 @@ final class WriterSession {
     private void release(boolean closed) {
         if (ownership != null) {
             ownership.release(closed);
+        }
+    }
+
+    /** Gives the dataset up as a crash would, and adds a failure of that to the given one. */
+    private void releaseUnclosedAfter(Throwable failure) {
+        try {
+            release(false);
+        } catch (RuntimeException second) {
+            failure.addSuppressed(second);
         }
     }
 
