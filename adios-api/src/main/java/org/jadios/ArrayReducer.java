@@ -26,6 +26,9 @@ final class ArrayReducer<A> {
         if (data instanceof double[] doubles) {
             return doubles.clone();
         }
+        if (data instanceof long[] longs) {
+            return longs.clone();
+        }
         if (data instanceof float[] floats) {
             double[] wide = new double[floats.length];
             Arrays.setAll(wide, i -> floats[i]);
@@ -39,9 +42,6 @@ final class ArrayReducer<A> {
     }
 
     private static IntToLongFunction integers(Object data) {
-        if (data instanceof long[] longs) {
-            return i -> longs[i];
-        }
         if (data instanceof int[] ints) {
             return i -> ints[i];
         }
@@ -69,7 +69,9 @@ final class ArrayReducer<A> {
         long[] mine = (long[]) left;
         long[] theirs = (long[]) right;
         try {
-            Arrays.setAll(mine, i -> combine(mine[i], theirs[i]));
+            for (int i = 0; i < mine.length; i++) {
+                mine[i] = combine(mine[i], theirs[i]);
+            }
             return mine;
         } catch (ArithmeticException e) {
             return overflow();

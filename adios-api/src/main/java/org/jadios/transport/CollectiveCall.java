@@ -1,10 +1,8 @@
 package org.jadios.transport;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,18 +130,24 @@ public final class CollectiveCall {
     /** Returns all members in their new order, each rank's position in that, and the positions where colors start. */
     private Object[] sortIntoColors(Object[] colorsAndKeys) {
         long[][] colorAndKey = Arrays.copyOf(colorsAndKeys, size, long[][].class);
-        int[] order = IntStream.range(0, size)
-                .boxed()
-                .sorted(Comparator.comparing(member -> colorAndKey[member], Arrays::compare))
-                .mapToInt(Integer::intValue)
-                .toArray();
-        int[] positions = new int[size];
-        for (int position = 0; position < size; position++) {
-            positions[order[position]] = position;
+        Integer[] order = new Integer[size];
+        for (int member = 0; member < size; member++) {
+            order[member] = member;
         }
-        int[] starts = IntStream.rangeClosed(0, size)
-                .filter(at -> at == 0 || at == size || colorAndKey[order[at]][0] != colorAndKey[order[at - 1]][0])
-                .toArray();
-        return new Object[] {Arrays.stream(order).map(channel.members::inRun).toArray(), positions, starts};
+        Arrays.sort(order, (a, b) -> Arrays.compare(colorAndKey[a], colorAndKey[b]));
+        // Streams would slow the first open of every parallel job.
+        int[] members = new int[size];
+        int[] positions = new int[size];
+        int[] starts = new int[size + 1];
+        int colors = 0;
+        for (int position = 0; position < size; position++) {
+            members[position] = channel.members.inRun(order[position]);
+            positions[order[position]] = position;
+            if (position == 0 || colorAndKey[order[position]][0] != colorAndKey[order[position - 1]][0]) {
+                starts[colors++] = position;
+            }
+        }
+        starts[colors] = size;
+        return new Object[] {members, positions, Arrays.copyOf(starts, colors + 1)};
     }
 }

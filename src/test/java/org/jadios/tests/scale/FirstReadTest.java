@@ -15,6 +15,7 @@ import org.jadios.DataType;
 import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Shape;
+import org.jadios.ThreadRanks;
 import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.WriteEngine;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A new JVM's first open and get stay short: they load few classes, and link no lambda, record method or pattern. */
 @Timeout(120)
@@ -77,6 +79,38 @@ class FirstReadTest {
                                 "java.text.Normalizer")
                         .filter(loaded::contains))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run.bp", "run.h5"})
+    void aRestartOnSeveralRanksLinksNoRecordMethod(String file) throws IOException {
+        Path dataset = folder.resolve(file);
+        AdiosIO io = Adios.create().declareIO("write");
+        Variable<double[]> field = io.defineVariable("T", DataType.FLOAT64, Shape.global(2));
+        try (WriteEngine out = io.openWriter(dataset)) {
+            out.beginStep();
+            out.put(field, new double[] {1.5, 1.5});
+            out.endStep();
+        }
+        Path log = folder.resolve("classes.log");
+        String printed = Command.run(Tools.java(Restart.class, "-Xlog:class+load:file=" + log + ":none"), dataset)
+                .checkedOut();
+        assertThat(printed.lines()).containsExactly("1.5", "1.5");
+        assertThat(Files.readString(log)).contains("Catalog").doesNotContain("java.lang.runtime.ObjectMethods ");
+    }
+
+    /** Two ranks read their shares. */
+    static final class Restart {
+        private Restart() {}
+
+        public static void main(String[] args) {
+            ThreadRanks.run(2, comm -> {
+                try (ReadEngine in = Adios.create(comm).declareIO("restart").openReader(Path.of(args[0]))) {
+                    in.loadStep(0);
+                    System.out.println(in.get(in.variable("T", DataType.FLOAT64), Selection.share(comm))[0]);
+                }
+            });
+        }
     }
 
     /** What an analysis script does first. */

@@ -54,13 +54,22 @@ public final class BlockScan implements BlockSource {
      *
      * @return the block's {@link BlockFlags}
      */
-    public synchronized byte storeMinMax(DataType<?, ?> type, ByteBuffer pairs, int at) {
-        return type.isReal() ? storeMinMax(seen != null ? seen : new MinMaxScanner(type), pairs, at) : 0;
+    public byte storeMinMax(DataType<?, ?> type, ByteBuffer pairs, int at) {
+        if (!type.isReal()) {
+            return 0;
+        }
+        MinMaxScanner scanner = minMax(type);
+        scanner.store(pairs, at);
+        return flagsOf(scanner);
     }
 
-    /** Does the same for a scanner that has seen all of a block, or nothing. */
-    public static byte storeMinMax(MinMaxScanner scanner, ByteBuffer pairs, int at) {
-        scanner.store(pairs, at);
+    /** Returns a scanner that has seen all that was read of a real type, or nothing if min/max are switched off. */
+    public synchronized MinMaxScanner minMax(DataType<?, ?> type) {
+        return seen != null ? seen : new MinMaxScanner(type);
+    }
+
+    /** Returns the {@link BlockFlags} for a scanner that has seen all of a block, or nothing. */
+    public static byte flagsOf(MinMaxScanner scanner) {
         if (scanner.isEmpty() && !scanner.sawNaN()) {
             return 0;
         }

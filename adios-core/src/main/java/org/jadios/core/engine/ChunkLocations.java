@@ -36,6 +36,19 @@ public interface ChunkLocations {
         return this;
     }
 
+    /**
+     * Returns the first block after the given one, up to a limit, that {@link DataSource#locate} may treat otherwise. Those before
+     * it lie in the same file at their {@link #positions}, and any checksums have the same key and follow the elements directly.
+     */
+    default int endOfAlike(int block, int limit) {
+        return block + 1;
+    }
+
+    /** Returns where each block begins in its file, unchecked. Needed only if {@link #endOfAlike} finds any blocks. */
+    default long[] positions() {
+        return new long[0];
+    }
+
     /** Returns the entries of some blocks in a table that has one for each. */
     static long[] pick(long[] table, int[] blocks) {
         long[] picked = new long[blocks.length];

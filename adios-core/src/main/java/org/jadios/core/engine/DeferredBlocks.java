@@ -3,7 +3,6 @@ package org.jadios.core.engine;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
-import org.jadios.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,9 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
     /** For each block, a Java array or a {@link PutData}. */
     private Object[] sources;
 
+    private boolean[] isArray;
     private int count;
+    private boolean allPlain = true;
 
     /** Starts an empty list, whose arrays have their min/max taken if the settings ask for that. */
     public DeferredBlocks(boolean minMax, int expectedCount) {
@@ -28,6 +29,7 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
         blocks = new int[expectedCount];
         sizes = new long[expectedCount];
         sources = new Object[expectedCount];
+        isArray = new boolean[expectedCount];
     }
 
     /** Returns the given blocks in columns. */
@@ -40,7 +42,7 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
         return columns;
     }
 
-    /** Adds a block that is exactly the given Java array, and takes that many bytes when it is stored. */
+    /** Adds a block whose stored elements, of that many bytes, are the entries of a Java array as they are. */
     public void addArray(PutVariable variable, int block, Object array, long size) {
         if (count == blocks.length) {
             grow();
@@ -48,7 +50,9 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
         variables[count] = variable;
         blocks[count] = block;
         sizes[count] = size;
+        isArray[count] = true;
         sources[count++] = array;
+        allPlain &= size > 0 && variable.compression() == null;
     }
 
     private void grow() {
@@ -57,11 +61,13 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
         blocks = Arrays.copyOf(blocks, length);
         sizes = Arrays.copyOf(sizes, length);
         sources = Arrays.copyOf(sources, length);
+        isArray = Arrays.copyOf(isArray, length);
     }
 
     @Override
     public boolean add(StepSink.Deferred block) {
         addArray(block.variable(), block.block(), block.data(), block.data().size());
+        isArray[count - 1] = false;
         return true;
     }
 
@@ -73,6 +79,11 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
     @Override
     public StepSink.Deferred get(int index) {
         return new StepSink.Deferred(variables[index], blocks[index], data(index));
+    }
+
+    /** Returns whether no block is empty or to be compressed. */
+    public boolean allPlain() {
+        return allPlain;
     }
 
     /** Returns the variable of a put. */
@@ -92,10 +103,7 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
 
     /** Returns the Java array whose entries are a put's stored elements as they are, or null if there is none. */
     public @Nullable Object array(int index) {
-        Object source = sources[index];
-        return source instanceof PutData || variables[index].declaration().type() == DataType.LONG_DOUBLE
-                ? null
-                : source;
+        return isArray[index] ? sources[index] : null;
     }
 
     /** Returns whether the min/max of those arrays are to be taken. */
@@ -105,8 +113,8 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
 
     /** Returns the elements of any put. */
     public PutData data(int index) {
-        return sources[index] instanceof PutData data
-                ? data
-                : new WholeArray(variables[index].declaration().type(), sources[index], sizes[index], minMax);
+        return isArray[index]
+                ? new WholeArray(variables[index].declaration().type(), sources[index], sizes[index], minMax)
+                : (PutData) sources[index];
     }
 }

@@ -113,7 +113,7 @@ public final class RankMessage {
                     putLongs(grid.extents()).putLongs(grid.chunkShape());
                 }
                 putBoolean(chunks.compressed()).putBoolean(chunks.checked());
-                putBoolean(chunks.locations().equals(ChunkLocations.NONE));
+                putBoolean(ChunkLocations.NONE.equals(chunks.locations()));
                 chunks.locations().writeTo(this);
                 return this;
             }

@@ -13,10 +13,13 @@ public final class MinMaxScanner {
     private static final int SCRATCH = 4096;
 
     /**
-     * Checking that elements lie within the min/max so far is faster than updating it, and most do. So the min/max is
+     * Checking that integers lie within the min/max so far is faster than updating it, and most do. So the min/max is
      * updated only for stretches of this many elements where the check failed.
      */
     private static final int STRETCH = 512;
+
+    /** From this many floating-point numbers on, a quarter fills several pages of memory. */
+    private static final int LONG_RANGE = 8192;
 
     private DataType<?, ?> type;
     private boolean floating;
@@ -56,18 +59,12 @@ public final class MinMaxScanner {
 
     /** Scans entries {@code from} to {@code to - 1} of an array of the type. */
     public void scan(Object array, int from, int to) {
-        if (array instanceof double[] doubles) {
-            for (int at = from; at < to; ) {
-                int end = at + Math.min(STRETCH, to - at);
-                scanDoubles(doubles, at, end);
-                at = firstOutside(doubles, end, to, min, max);
-            }
+        if (floating && to - from >= LONG_RANGE) {
+            scanQuarters(array, from, to);
+        } else if (array instanceof double[] doubles) {
+            scanDoubles(doubles, from, to);
         } else if (array instanceof float[] floats) {
-            for (int at = from; at < to; ) {
-                int end = at + Math.min(STRETCH, to - at);
-                scanFloats(floats, at, end);
-                at = firstOutside(floats, end, to, (float) min, (float) max);
-            }
+            scanFloats(floats, from, to);
         } else if (array instanceof long[] longs) {
             for (int at = from, end; at < to; at = end) {
                 end = at + Math.min(STRETCH, to - at);
@@ -139,14 +136,46 @@ public final class MinMaxScanner {
     /** Writes min and max as stored elements. With nothing seen they are the type's largest and lowest finite values. */
     public void store(ByteBuffer pairs, int at) {
         int size = type.size();
-        if (floating) {
-            double largest = size == 4 ? Float.MAX_VALUE : Double.MAX_VALUE;
-            storeFloating(pairs, at, isEmpty() ? largest : min);
-            storeFloating(pairs, at + size, isEmpty() ? -largest : max);
-        } else {
+        if (size > Long.BYTES) {
+            LongDouble.write(pairs, at, isEmpty() ? Double.MAX_VALUE : min);
+            LongDouble.write(pairs, at + size, isEmpty() ? -Double.MAX_VALUE : max);
+            return;
+        }
+        long[] words = new long[2];
+        store(words, 0);
+        storeBits(pairs, at, words[0]);
+        storeBits(pairs, at + size, size == Long.BYTES ? words[1] : words[0] >>> (Byte.SIZE * size));
+    }
+
+    /** Writes the same bytes into little-endian numbers of 64 bits: one for elements of up to 4 bytes, and else two or four. */
+    public void store(long[] words, int at) {
+        int size = type.size();
+        if (size > Long.BYTES) {
+            ByteBuffer pair = ElementArray.littleEndian(new byte[2 * size]);
+            store(pair, 0);
+            pair.asLongBuffer().get(words, at, 2 * size / Long.BYTES);
+            return;
+        }
+        boolean empty = isEmpty();
+        long least;
+        long greatest;
+        if (!floating) {
             long lowest = Long.MIN_VALUE >> (64 - 8 * size);
-            storeInteger(pairs, at, (isEmpty() ? ~lowest : low) ^ flip());
-            storeInteger(pairs, at + size, (isEmpty() ? lowest : high) ^ flip());
+            least = (empty ? ~lowest : low) ^ flip();
+            greatest = (empty ? lowest : high) ^ flip();
+        } else if (size == Long.BYTES) {
+            least = Double.doubleToRawLongBits(empty ? Double.MAX_VALUE : min);
+            greatest = Double.doubleToRawLongBits(empty ? -Double.MAX_VALUE : max);
+        } else {
+            least = Float.floatToRawIntBits(empty ? Float.MAX_VALUE : (float) min);
+            greatest = Float.floatToRawIntBits(empty ? -Float.MAX_VALUE : (float) max);
+        }
+        if (size == Long.BYTES) {
+            words[at] = least;
+            words[at + 1] = greatest;
+        } else {
+            long mask = (1L << (Byte.SIZE * size)) - 1;
+            words[at] = (least & mask) | (greatest & mask) << (Byte.SIZE * size);
         }
     }
 
@@ -171,15 +200,7 @@ public final class MinMaxScanner {
         return type.isUnsigned() ? Long.MIN_VALUE >> (64 - 8 * type.size()) : 0;
     }
 
-    private void storeFloating(ByteBuffer to, int at, double value) {
-        switch (type.size()) {
-            case 4 -> to.putFloat(at, (float) value);
-            case 8 -> to.putDouble(at, value);
-            default -> LongDouble.write(to, at, value);
-        }
-    }
-
-    private void storeInteger(ByteBuffer to, int at, long value) {
+    private void storeBits(ByteBuffer to, int at, long value) {
         switch (type.size()) {
             case 1 -> to.put(at, (byte) value);
             case 2 -> to.putShort(at, (short) value);
@@ -193,29 +214,6 @@ public final class MinMaxScanner {
             low = Math.min(low, least);
             high = Math.max(high, greatest);
         }
-    }
-
-    /**
-     * Returns the index of the first element that is outside the bounds or NaN, or {@code to}. This costs two predictable
-     * branches for each element. The JIT cannot vectorise a minimum that skips NaN, and with AVX2 its vector code for {@link
-     * Math#min} is slower than this.
-     */
-    private static int firstOutside(double[] array, int from, int to, double least, double greatest) {
-        for (int i = from; i < to; i++) {
-            if (!(array[i] >= least && array[i] <= greatest)) {
-                return i;
-            }
-        }
-        return to;
-    }
-
-    private static int firstOutside(float[] array, int from, int to, float least, float greatest) {
-        for (int i = from; i < to; i++) {
-            if (!(array[i] >= least && array[i] <= greatest)) {
-                return i;
-            }
-        }
-        return to;
     }
 
     /**
@@ -238,6 +236,76 @@ public final class MinMaxScanner {
             signs |= above | (width - above);
         }
         return signs < 0;
+    }
+
+    /**
+     * Scans the quarters of a range side by side, because the processor then fetches from four places of memory at once. An
+     * element costs two predictable branches: the JIT cannot vectorise a minimum that skips NaN, and with AVX2 its vector code for
+     * {@link Math#min} is slower than this.
+     */
+    private void scanQuarters(Object array, int from, int to) {
+        int quarter = (to - from) / 4;
+        for (int at = from, end = from + quarter, next; at < end; at = next) {
+            next = end - at > STRETCH ? at + STRETCH : end;
+            if (array instanceof double[] doubles) {
+                scanDoubles(doubles, at, next, quarter);
+            } else {
+                scanFloats((float[]) array, at, next, quarter);
+            }
+        }
+        scan(array, from + 4 * quarter, to);
+    }
+
+    private void scanDoubles(double[] array, int from, int to, int quarter) {
+        double least = min;
+        double greatest = max;
+        for (int i = from; i < to; i++) {
+            double a = array[i];
+            double b = array[i + quarter];
+            double c = array[i + 2 * quarter];
+            double d = array[i + 3 * quarter];
+            if (!(a >= least && b >= least && c >= least && d >= least)) {
+                least = a < least ? a : least;
+                least = b < least ? b : least;
+                least = c < least ? c : least;
+                least = d < least ? d : least;
+                sawNaN |= Double.isNaN(a) || Double.isNaN(b) || Double.isNaN(c) || Double.isNaN(d);
+            }
+            if (a > greatest || b > greatest || c > greatest || d > greatest) {
+                greatest = a > greatest ? a : greatest;
+                greatest = b > greatest ? b : greatest;
+                greatest = c > greatest ? c : greatest;
+                greatest = d > greatest ? d : greatest;
+            }
+        }
+        min = least;
+        max = greatest;
+    }
+
+    private void scanFloats(float[] array, int from, int to, int quarter) {
+        float least = (float) min;
+        float greatest = (float) max;
+        for (int i = from; i < to; i++) {
+            float a = array[i];
+            float b = array[i + quarter];
+            float c = array[i + 2 * quarter];
+            float d = array[i + 3 * quarter];
+            if (!(a >= least && b >= least && c >= least && d >= least)) {
+                least = a < least ? a : least;
+                least = b < least ? b : least;
+                least = c < least ? c : least;
+                least = d < least ? d : least;
+                sawNaN |= Float.isNaN(a) || Float.isNaN(b) || Float.isNaN(c) || Float.isNaN(d);
+            }
+            if (a > greatest || b > greatest || c > greatest || d > greatest) {
+                greatest = a > greatest ? a : greatest;
+                greatest = b > greatest ? b : greatest;
+                greatest = c > greatest ? c : greatest;
+                greatest = d > greatest ? d : greatest;
+            }
+        }
+        min = least;
+        max = greatest;
     }
 
     private void scanDoubles(double[] array, int from, int to) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ownership {
     private final DatasetPaths unguarded;
     private final DatasetPaths paths;
+    private final StoragePath mainFile;
     private final WriterLock lock;
     private final boolean createdFolder;
     private final boolean inObjectStore;
@@ -34,6 +35,7 @@ public final class Ownership {
         this.paths = new DatasetPaths(lock.lease().guard(paths.dataset()), paths.layout());
         this.lock = lock;
         this.createdFolder = createdFolder;
+        mainFile = this.paths.mainFile();
         inObjectStore = paths.dataset().storage().isObjectStore();
     }
 
@@ -235,9 +237,8 @@ public final class Ownership {
 
     /** Fails if what the writer stores would not be found under the dataset's name. */
     public void checkStillOurs() {
-        if (mainFileIdentity != null
-                && !mainFileIdentity.equals(paths.mainFile().identity())) {
-            throw new AdiosException(paths.mainFile() + " was removed, moved or replaced while it was being written");
+        if (mainFileIdentity != null && !mainFileIdentity.equals(mainFile.identity())) {
+            throw new AdiosException(mainFile + " was removed, moved or replaced while it was being written");
         }
     }
 

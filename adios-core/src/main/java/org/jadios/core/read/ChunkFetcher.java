@@ -41,7 +41,7 @@ final class ChunkFetcher {
     /** The column of the position in the file of the first element of the part, which may have several ranges. */
     static final int FIRST_ELEMENT = 8;
 
-    /** The column of that element's index in the user's memory. */
+    /** The column of that element's index in the user's memory, or of the complement of the number of a {@link BlockRun}. */
     static final int TARGET = 9;
 
     /** The column of the number, within the part, of the range's first element. */
@@ -66,6 +66,7 @@ final class ChunkFetcher {
     final RangeTable checksums = new RangeTable(KEPT_AT + 1);
     final List<RangeTable.Source> sources = new ArrayList<>();
     final List<ReadPlanner> planners = new ArrayList<>();
+    final List<BlockRun> runs = new ArrayList<>();
 
     /** For each range, the pattern in which its part is copied, or null if that is contiguous. */
     @Nullable
@@ -97,7 +98,6 @@ final class ChunkFetcher {
         this.chunks = chunks;
         this.workers = workers;
         mergeGap = costs.mergeGap();
-        slowRequests = costs.requestTime().toMillis() > 0;
         // A request of four times the merge gap spends a fifth of its time in waiting.
         long worthwhile = Math.min(
                 4 * Math.min(mergeGap, LARGEST_PIECE),
@@ -105,6 +105,7 @@ final class ChunkFetcher {
         filePieceSize = (int) Math.max(BufferPool.PIECE, Long.highestOneBit(worthwhile));
         concurrentRequests =
                 (int) Math.min(costs.concurrentRequests(), MemoryBudget.READS_IN_FLIGHT.bytes() / BufferPool.PIECE);
+        slowRequests = costs.requestTime().toMillis() > 0 && concurrentRequests > 1;
     }
 
     /** Returns how many bytes of a chunk to read at a time: a multiple of its read alignment, unless that is huge. */
@@ -119,17 +120,12 @@ final class ChunkFetcher {
 
     /** Returns whether requests are so slow that even those for headers must not wait for each other. */
     boolean hasSlowRequests() {
-        return slowRequests && concurrentRequests > 1;
+        return slowRequests;
     }
 
     /** Returns a prefetcher with as many requests at a time as this has. */
     ChunkPrefetcher newPrefetcher() {
         return new ChunkPrefetcher(chunks, concurrentRequests);
-    }
-
-    /** Makes room for parts that are about to be added. */
-    void expect(int parts) {
-        ranges.reserve((int) Math.min(MOST_RANGES, (long) ranges.size() + parts));
     }
 
     /** Makes a chunk the one that {@link #add} refers to, if the engine can tell where it lies. */
@@ -177,7 +173,7 @@ final class ChunkFetcher {
             cells[at + TARGET] = index;
             cells[at + FROM] = from;
             cells[at + TO] = to;
-            if (row == walks.length) {
+            if (row >= walks.length) {
                 walks = Arrays.copyOf(walks, cells.length / WIDTH);
             }
             walks[row] = walk;
@@ -190,19 +186,42 @@ final class ChunkFetcher {
         }
     }
 
+    /** Extends a run from the current chunk up to a block, and queues it if it has several blocks then. */
+    boolean add(ReadPlanner of, BlockRun run, int limit) {
+        RangeTable.Source rules = source();
+        run.extend(limit, mergeGap, rules.checksum() == null ? 0 : rules.alignment());
+        if (run.size() < 2) {
+            return false;
+        }
+        bytes += run.endPosition() - located.position();
+        int at = ranges.add(rules.number(), located.position(), run.endPosition(), numberOf(of));
+        ranges.cells()[at + KEY] = located.key();
+        ranges.cells()[at + TARGET] = ~runs.size();
+        runs.add(run);
+        if (ranges.size() == MOST_RANGES) {
+            finish();
+        }
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private int numberOf(ReadPlanner of) {
+        if (of != planner) {
+            planner = of;
+            planners.add(of);
+        }
+        return planners.size() - 1;
+    }
+
     /** A chunk of several slow requests has short ranges, so that each can be used as soon as it has arrived. */
     private int pieceOf(RangeTable.Source rules, long size) {
         return slowRequests && rules.isFile() && size > rules.pieceSize() ? BufferPool.PIECE : rules.pieceSize();
     }
 
     /** Adds the pages that hold some bytes of the current chunk, and their checksums. Returns the index of the row's first cell. */
-    @SuppressWarnings("ReferenceEquality")
     private int addRange(ReadPlanner of, long size, long offset, long end) {
         RangeTable.Source rules = source();
-        if (of != planner) {
-            planner = of;
-            planners.add(of);
-        }
+        int get = numberOf(of);
         int page = rules.alignment();
         long firstPage = offset == 0 ? 0 : offset / page;
         long pages = (end + page - 1) / page - firstPage;
@@ -222,7 +241,7 @@ final class ChunkFetcher {
             }
         }
         bytes += rangeEnd - position;
-        int at = ranges.add(rules.number(), position, rangeEnd, planners.size() - 1);
+        int at = ranges.add(rules.number(), position, rangeEnd, get);
         long[] cells = ranges.cells();
         cells[at + PAGES_END] = pagesEnd;
         cells[at + CHUNK] = located.position();
@@ -305,6 +324,7 @@ final class ChunkFetcher {
         plainSources.clear();
         verifiedSources.clear();
         planners.clear();
+        runs.clear();
         source = null;
         planner = null;
         checksumBytes = 0;

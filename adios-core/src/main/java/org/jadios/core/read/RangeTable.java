@@ -69,18 +69,11 @@ final class RangeTable {
         return cells;
     }
 
-    /** Makes room for a number of rows in all. */
-    void reserve(int rows) {
-        if (rows * width > cells.length) {
-            cells = Arrays.copyOf(cells, Math.max(rows, 2 * size) * width);
-        }
-    }
-
     /** Adds a row, and returns the index of its first cell. */
     int add(int source, long position, long end, int planner) {
         int at = size * width;
         if (at == cells.length) {
-            reserve(size + 1);
+            cells = Arrays.copyOf(cells, Math.max(1, 2 * size) * width);
         }
         if (at > 0
                 && (source == cells[at - width + SOURCE]

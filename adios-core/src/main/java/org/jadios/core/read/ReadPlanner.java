@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jadios.Box;
 import org.jadios.Selection;
+import org.jadios.core.engine.ChunkLocations;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ChunkGrid;
@@ -11,6 +12,7 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.core.kernel.Sampling;
 import org.jadios.core.kernel.VisibleParts;
+import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * ChunkFetcher}, chunk by chunk. It makes no object for a block, unless that is copied in another pattern than the one before.
  */
 final class ReadPlanner {
+    /** A {@link BlockRun} is tried only where it could have this many blocks. */
+    private static final int SHORTEST_RUN = 4;
+
     private final ChunkSource chunks;
     private final ChunkFetcher fetcher;
     private final ResolvedSelection resolved;
@@ -115,14 +120,55 @@ final class ReadPlanner {
             queueFromGrid(content.grid());
             return;
         }
-        fetcher.expect(parts);
-        for (int i = 0; i < parts; i++) {
-            if (visible == null) {
-                queue(blocks[i], starts, counts, blocks[i]);
-            } else {
-                queue(visible.block(i), visible.starts(), visible.counts(), i);
-            }
+        if (visible == null) {
+            queueBlocks(blocks);
+            return;
         }
+        for (int i = 0; i < parts; i++) {
+            queue(visible.block(i), visible.starts(), visible.counts(), i);
+        }
+    }
+
+    /** Queues the parts of blocks that do not overlap, in runs where that is possible. */
+    private void queueBlocks(int[] blocks) {
+        ChunkLocations locations =
+                sampling == null && stored.content() instanceof StoredVariable.Chunks content && content.grid() == null
+                        ? content.locations()
+                        : null;
+        int endOfAlike = 0;
+        for (int i = 0; i < blocks.length; ) {
+            int block = blocks[i];
+            int queued = 0;
+            if (locations != null && i + SHORTEST_RUN <= blocks.length && blocks[i + 1] == block + 1) {
+                if (block >= endOfAlike) {
+                    endOfAlike = locations.endOfAlike(block, block + blocks.length - i);
+                }
+                queued = endOfAlike - block >= SHORTEST_RUN ? queueRun(block, endOfAlike) : 0;
+            }
+            if (queued == 0) {
+                queue(block, resolved.starts(), resolved.layout().counts(), block);
+            }
+            i += Math.max(1, queued);
+        }
+    }
+
+    /** Queues whole blocks from one on, and returns their number, which is 0 if they make no run. */
+    private int queueRun(int block, int limit) {
+        long[] counts = resolved.layout().counts();
+        long elements = 1;
+        boolean contiguous = true;
+        for (int d = ndim - 1; d >= 0; d--) {
+            contiguous &= counts[block * ndim + d] == 1 || targetStrides[d] == elements;
+            chunkStrides[d] = elements;
+            elements *= counts[block * ndim + d];
+        }
+        if (elements * elementSize > BufferPool.PIECE / SHORTEST_RUN
+                || select(resolved.starts(), counts, block) < elements
+                || !fetcher.locate(stored, block, elements * elementSize)) {
+            return 0;
+        }
+        BlockRun run = new BlockRun(resolved, target, block, contiguous ? null : walk());
+        return fetcher.add(this, run, limit) ? run.size() : 0;
     }
 
     /** Makes what box number {@code i} of the given arrays has of the selection the current part, and returns its number of elements. */

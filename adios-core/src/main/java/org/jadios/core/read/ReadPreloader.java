@@ -101,6 +101,7 @@ public final class ReadPreloader extends ClassPreloader {
                 BoxWalk.class,
                 FetchRound.class,
                 RequestReader.class,
+                PageVerifier.class,
                 RunCopier.class,
                 ThreadPoolExecutor.class,
                 LinkedBlockingQueue.class));

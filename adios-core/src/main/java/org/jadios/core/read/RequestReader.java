@@ -4,10 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Objects;
-import java.util.zip.CRC32C;
 import org.jadios.DamagedException;
-import org.jadios.core.engine.StoredRange;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.RunCopier;
@@ -33,7 +30,6 @@ final class RequestReader implements AutoCloseable {
     private final FetchRound round;
     private final ByteBuffer keptChecksums;
     private final ByteBuffer pooled = BufferPool.take();
-    private final CRC32C crc = new CRC32C();
     private ByteBuffer buffer = pooled;
 
     /** The same bytes as the buffer, whose position and limit move from page to page. */
@@ -183,6 +179,7 @@ final class RequestReader implements AutoCloseable {
         if (!(target.memory() instanceof ByteBuffer memory)
                 || !memory.isDirect()
                 || memory.order() != source.bytes().order()
+                || cells[at + ChunkFetcher.TARGET] < 0
                 || plan.walks[at / ChunkFetcher.WIDTH] != null) {
             return false;
         }
@@ -212,15 +209,22 @@ final class RequestReader implements AutoCloseable {
 
     /** Verifies and copies one range, given the position in the file of the buffer's first byte. */
     private void deliver(RangeTable.Source source, long[] cells, int at, long origin) {
-        if (source.checksum() != null) {
-            verify(source, cells, at, pages, origin);
-        }
         ElementArray target =
                 plan.planners.get((int) cells[at + RangeTable.PLANNER]).target();
         if (copier == null) {
             copier = new RunCopier(buffer, target);
         }
         copier.aim(source.bytes().order(), target);
+        if (cells[at + ChunkFetcher.TARGET] < 0) {
+            PageVerifier verifier = source.checksum() == null
+                    ? null
+                    : new PageVerifier(source, pages, origin, cells[at + ChunkFetcher.KEY]);
+            plan.runs.get((int) ~cells[at + ChunkFetcher.TARGET]).deliver(buffer, origin, verifier, copier);
+            return;
+        }
+        if (source.checksum() != null) {
+            verify(source, cells, at, pages, origin);
+        }
         copier.setOrigins(cells[at + ChunkFetcher.FIRST_ELEMENT] - origin, cells[at + ChunkFetcher.TARGET]);
         long from = cells[at + ChunkFetcher.FROM];
         long to = cells[at + ChunkFetcher.TO];
@@ -233,31 +237,30 @@ final class RequestReader implements AutoCloseable {
     }
 
     private void verify(RangeTable.Source source, long[] cells, int at, ByteBuffer bytes, long origin) {
-        StoredRange.PageChecksum kind = Objects.requireNonNull(source.checksum());
-        int pageSize = source.alignment();
         long chunk = cells[at + ChunkFetcher.CHUNK];
         long key = cells[at + ChunkFetcher.KEY];
         long position = cells[at + RangeTable.POSITION];
         long end = cells[at + ChunkFetcher.PAGES_END];
-        long checksum = cells[at + ChunkFetcher.CHECKSUM];
-        ByteBuffer stored = checksum < 0 ? keptChecksums : buffer;
-        int index = (int) (checksum < 0 ? ~checksum : checksum - origin);
         if (chunk != verifiedChunk || key != verifiedKey) {
             verifiedChunk = chunk;
             verifiedKey = key;
             verifiedEnd = position;
         }
-        long page = (position - chunk) >>> Integer.numberOfTrailingZeros(pageSize);
-        for (; position < end; position += pageSize, page++, index += Integer.BYTES) {
-            if (position >= verifiedEnd) {
-                int length = (int) Math.min(pageSize, end - position);
-                int first = (int) (position - origin);
-                if (kind.of(bytes.limit(first + length).position(first), crc, key, page) != stored.getInt(index)) {
-                    throw kind.mismatch(source.bytes(), position, length);
-                }
-            }
+        if (end <= verifiedEnd) {
+            return;
         }
-        verifiedEnd = Math.max(verifiedEnd, end);
+        long from = Math.max(position, verifiedEnd);
+        int pageBits = Integer.numberOfTrailingZeros(source.alignment());
+        long checksum = cells[at + ChunkFetcher.CHECKSUM];
+        long index = (checksum < 0 ? ~checksum : checksum - origin) + ((from - position) >>> pageBits) * Integer.BYTES;
+        new PageVerifier(source, bytes, origin, key)
+                .verify(
+                        (int) (from - origin),
+                        (int) (end - origin),
+                        (from - chunk) >>> pageBits,
+                        checksum < 0 ? keptChecksums : buffer,
+                        (int) index);
+        verifiedEnd = end;
     }
 
     @Override

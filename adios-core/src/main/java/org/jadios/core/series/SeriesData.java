@@ -42,6 +42,16 @@ final class SeriesData implements DataSource {
         }
 
         @Override
+        public int endOfAlike(int block, int limit) {
+            return within.endOfAlike(block, limit);
+        }
+
+        @Override
+        public long[] positions() {
+            return within.positions();
+        }
+
+        @Override
         public ChunkLocations ofBlocks(int[] blocks) {
             return new Locations(file, format, within.ofBlocks(blocks));
         }
@@ -78,8 +88,7 @@ final class SeriesData implements DataSource {
 
     /** Returns the content of a file's variable in the form that this class reads. */
     static StoredVariable.Content inFile(StoredVariable.Content content, SeriesFile file, Format format) {
-        return content instanceof StoredVariable.Chunks chunks
-                        && !chunks.locations().equals(ChunkLocations.NONE)
+        return content instanceof StoredVariable.Chunks chunks && !ChunkLocations.NONE.equals(chunks.locations())
                 ? with(chunks, new Locations(file.name(), format.name(), chunks.locations()))
                 : content;
     }

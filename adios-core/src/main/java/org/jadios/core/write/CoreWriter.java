@@ -199,10 +199,12 @@ public final class CoreWriter implements DraftEngine {
         int block = pending.add(box);
         DataType<?, ?> type = pending.declaration().type();
         long size = box.elementCount() * type.size();
-        if (borrow) {
-            deferred.addArray(pending, block, array, size);
-        } else {
+        if (!borrow) {
             sink.put(pending, block, new WholeArray(type, array, size, minMax));
+        } else if (type == DataType.LONG_DOUBLE) {
+            deferred.add(new StepSink.Deferred(pending, block, new WholeArray(type, array, size, minMax)));
+        } else {
+            deferred.addArray(pending, block, array, size);
         }
     }
 

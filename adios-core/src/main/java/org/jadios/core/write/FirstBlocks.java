@@ -2,7 +2,6 @@ package org.jadios.core.write;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jadios.core.engine.RankMessage;
 import org.jadios.core.kernel.MisplacedBlocks;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +23,21 @@ record FirstBlocks(String name, int rank, long[] starts, long[] counts) {
 
     /** Examines all ranks' blocks of one array. */
     static @Nullable MisplacedBlocks misplaced(long[] shape, List<FirstBlocks> ranks) {
-        return MisplacedBlocks.find(
-                shape,
-                ranks.stream()
-                        .flatMapToInt(one -> IntStream.generate(one::rank).limit(one.counts.length / shape.length))
-                        .toArray(),
-                ranks.stream().flatMapToLong(one -> Arrays.stream(one.starts)).toArray(),
-                ranks.stream().flatMapToLong(one -> Arrays.stream(one.counts)).toArray());
+        int length = 0;
+        for (FirstBlocks one : ranks) {
+            length = Math.addExact(length, one.counts.length);
+        }
+        int[] writers = new int[length / shape.length];
+        long[] starts = new long[length];
+        long[] counts = new long[length];
+        int at = 0;
+        for (FirstBlocks one : ranks) {
+            Arrays.fill(writers, at / shape.length, (at + one.counts.length) / shape.length, one.rank);
+            System.arraycopy(one.starts, 0, starts, at, one.starts.length);
+            System.arraycopy(one.counts, 0, counts, at, one.counts.length);
+            at += one.counts.length;
+        }
+        return MisplacedBlocks.find(shape, writers, starts, counts);
     }
 
     void writeTo(RankMessage.Out message) {

@@ -221,6 +221,11 @@ final class PendingVariable implements PutVariable {
         return agreed;
     }
 
+    /** Returns whether this is an array of numbers that has blocks, and that was agreed as it is now declared. */
+    boolean isRoutine() {
+        return agreed && blockCount > 0 && strings == null && declaration.ndim() > 0;
+    }
+
     void markAgreed() {
         agreed = true;
     }

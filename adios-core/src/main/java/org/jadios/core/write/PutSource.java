@@ -81,11 +81,13 @@ abstract class PutSource implements PutData {
         @Override
         void copy(long first, int count, ByteBuffer into, int at, @Nullable MinMaxScanner scanner) {
             if (walk != null) {
-                walk.forEach(
-                        first,
-                        first + count,
-                        (source, target, length) -> copyRun(
-                                (int) source, length, into, at + (int) (target - first) * type.size(), scanner));
+                // A lambda would slow a process's first put.
+                walk.forEach(first, first + count, new BoxWalk.Run() {
+                    @Override
+                    public void accept(long source, long target, int length) {
+                        copyRun((int) source, length, into, at + (int) (target - first) * type.size(), scanner);
+                    }
+                });
             }
         }
 

@@ -37,7 +37,7 @@ final class StepContents {
     /** The names that have been put, each under one definition. */
     private final Set<String> started = new HashSet<>();
 
-    private final List<PendingVariable> touched = new ArrayList<>();
+    private List<PendingVariable> touched = new ArrayList<>();
     private final Map<String, PendingVariable> globalValues = new HashMap<>();
     private final Map<String, Attribute> sentAttributes = new HashMap<>();
 
@@ -46,6 +46,10 @@ final class StepContents {
 
     private @Nullable PendingVariable[] byIndex = new PendingVariable[16];
     private boolean[] isTouched = new boolean[16];
+
+    /** Whether the last proposal needed none of the touched variables. */
+    private boolean allRoutine;
+
     private int nextId;
     private long sentVersion;
 
@@ -57,11 +61,12 @@ final class StepContents {
     }
 
     void clear() {
-        for (int i = 0, count = touched.size(); i < count; i++) {
-            touched.get(i).reset();
+        // The others hold no elements, and are reset when they are next touched.
+        for (PendingVariable variable : waiting) {
+            variable.reset();
         }
-        touched.clear();
-        Arrays.fill(isTouched, false);
+        touched = new ArrayList<>(touched.size());
+        isTouched = new boolean[isTouched.length];
     }
 
     PendingVariable of(Variable<?> variable) {
@@ -83,6 +88,7 @@ final class StepContents {
         }
         if (!isTouched[index]) {
             isTouched[index] = true;
+            pending.reset();
             touched.add(pending);
         }
         return pending;
@@ -130,9 +136,14 @@ final class StepContents {
         boolean alone = comm.size() == 1;
         int rank = comm.rank();
         waiting.clear();
+        allRoutine = true;
         // A new JVM interprets the loops of its first hundreds of steps, but soon compiles a method that they call.
         for (int i = 0, count = touched.size(); i < count; i++) {
-            propose(touched.get(i), proposal, rank, alone);
+            PendingVariable variable = touched.get(i);
+            if (!alone || !variable.isRoutine()) {
+                allRoutine = false;
+                propose(variable, proposal, rank, alone);
+            }
         }
         for (Attribute attribute : definitions.attributesAfter(sentVersion)) {
             proposal.claim(storedNames == null ? attribute : attribute.withName(storedNames.apply(attribute.name())));
@@ -206,8 +217,8 @@ final class StepContents {
             definitions.markStored(attribute);
         }
         sentVersion = definitions.attributeVersion();
-        List<PutVariable> variables = new ArrayList<>(touched.size());
-        for (int i = 0, count = touched.size(); i < count; i++) {
+        List<PutVariable> variables = allRoutine ? new ArrayList<>(touched) : new ArrayList<>(touched.size());
+        for (int i = 0, count = allRoutine ? 0 : touched.size(); i < count; i++) {
             accept(touched.get(i), variables);
         }
         for (StepProposal.Claim claim : winners) {

@@ -66,7 +66,7 @@ class ExtremesTest {
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {
             int from = 1 + random.nextInt(9);
-            int to = from + 512 + (round % 2 == 0 ? 512 * random.nextInt(3) : random.nextInt(3000));
+            int to = from + 512 + (round % 2 == 0 ? 4096 * random.nextInt(4) : random.nextInt(20_000));
             double[] doubles = random.doubles(to + 1).toArray();
             doubles[from - 1] = -9;
             doubles[to] = 9;
@@ -80,6 +80,11 @@ class ExtremesTest {
             for (int i = 0; i < floats.length; i++) {
                 floats[i] = (float) doubles[i];
             }
+            MinMaxScanner ofDoubles = new MinMaxScanner(FLOAT64);
+            MinMaxScanner ofFloats = new MinMaxScanner(FLOAT32);
+            ofDoubles.scan(doubles, from, to);
+            ofFloats.scan(floats, from, to);
+            assertThat(ofDoubles.sawNaN()).isEqualTo(ofFloats.sawNaN()).isEqualTo(Double.isNaN(doubles[gap]));
             assertThat(ElementArray.decode(FLOAT64, pairOf(FLOAT64, doubles, from, to)))
                     .containsExactly(-2, 2);
             assertThat(ElementArray.decode(FLOAT32, pairOf(FLOAT32, floats, from, to)))
@@ -143,11 +148,15 @@ class ExtremesTest {
         return ElementArray.decode(type, pairOf(type, array, 0, length));
     }
 
+    @SuppressWarnings("ByteBufferBackingArray")
     private static ByteBuffer pairOf(DataType<?, ?> type, Object array, int from, int to) {
         MinMaxScanner extremes = new MinMaxScanner(type);
         extremes.scan(array, from, to);
         ByteBuffer pair = ElementArray.littleEndian(new byte[2 * type.size()]);
         extremes.store(pair, 0);
+        long[] words = new long[Math.max(1, type.size() / 4)];
+        extremes.store(words, 0);
+        assertThat(ElementArray.encode(DataType.INT64, words)).startsWith(pair.array());
         return pair;
     }
 

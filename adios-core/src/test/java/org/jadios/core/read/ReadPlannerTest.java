@@ -26,6 +26,7 @@ import org.jadios.Selection;
 import org.jadios.core.engine.BlockLayout;
 import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.ChunkLocations;
+import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
@@ -50,8 +51,13 @@ class ReadPlannerTest {
     private static final Storage.Costs REMOTE = new Storage.Costs(Duration.ofMillis(20), 100_000_000L, 8);
 
     /** Blocks of random bytes, each followed by the checksums of its pages. */
-    private static final class MadeUpFile implements ChunkSource, StoredBytes, StoredRange.PageChecksum {
+    private static final class MadeUpFile
+            implements ChunkSource, StoredBytes, StoredRange.PageChecksum, ChunkLocations {
+        /** This many blocks in a row have one key, as those of one writer do. */
+        static final int ALIKE = 50;
+
         final List<Box> boxes;
+        final AtomicInteger located = new AtomicInteger();
         final int elementSize;
         final int[] positions;
         final ByteBuffer content;
@@ -74,7 +80,7 @@ class ReadPlannerTest {
             for (int i = 0; i < boxes.size(); i++) {
                 for (int at = 0, page = 0; at < sizeOf(i); at += pageSize(), page++) {
                     ByteBuffer pageBytes = content.slice(positions[i] + at, Math.min(pageSize(), sizeOf(i) - at));
-                    content.putInt(positions[i] + sizeOf(i) + 4 * page, of(pageBytes, new CRC32C(), i, page));
+                    content.putInt(positions[i] + sizeOf(i) + 4 * page, of(pageBytes, new CRC32C(), i / ALIKE, page));
                 }
             }
             verifiedPages.set(0);
@@ -93,7 +99,7 @@ class ReadPlannerTest {
                     shape,
                     -1,
                     table,
-                    new StoredVariable.Chunks(null, false, true, ChunkLocations.NONE)));
+                    new StoredVariable.Chunks(null, false, true, this)));
         }
 
         int sizeOf(int block) {
@@ -124,8 +130,29 @@ class ReadPlannerTest {
         @Override
         public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
             into.set(this, positions[(int) chunk]);
-            into.setChecksums(this, positions[(int) chunk] + size, chunk);
+            into.setChecksums(this, positions[(int) chunk] + size, chunk / ALIKE);
+            located.incrementAndGet();
             return true;
+        }
+
+        @Override
+        public int endOfAlike(int block, int limit) {
+            return Math.min(limit, (block / ALIKE + 1) * ALIKE);
+        }
+
+        @Override
+        public long[] positions() {
+            return IntStream.of(positions).asLongStream().toArray();
+        }
+
+        @Override
+        public long weight() {
+            return 0;
+        }
+
+        @Override
+        public void writeTo(RankMessage.Out message) {
+            throw new AssertionError("there is one rank");
         }
 
         @Override
@@ -265,6 +292,54 @@ class ReadPlannerTest {
         MadeUpFile file = new MadeUpFile(new long[] {80_000}, boxes, 8, 0);
         file.assertReads(LOCAL, false, Box.ofCount(80_000));
         assertThat(file.requests).hasValueLessThan(5);
+    }
+
+    @Test
+    void runsOfBlocksEndAtEveryChangeOfExtentsAndAtTheEdgesOfTheBox() {
+        Random random = new Random(4);
+        for (int round = 0; round < 300; round++) {
+            List<Box> boxes = List.of(Box.ofCount());
+            long[] shape = new long[1 + random.nextInt(3)];
+            for (int d = 0; d < shape.length; d++) {
+                List<Box> slices = new ArrayList<>();
+                int usual = 1 + random.nextInt(4);
+                for (int left = d > 0 && random.nextBoolean() ? 1 : 1 + random.nextInt(d == 0 ? 60 : 8);
+                        left > 0;
+                        left--) {
+                    slices.add(Box.of(shape[d], random.nextInt(5) == 0 ? random.nextInt(5) : usual));
+                    shape[d] = slices.get(slices.size() - 1).end(0) + (random.nextInt(40) == 0 ? 1 : 0);
+                }
+                shape[d] = Math.max(1, shape[d]);
+                boxes = boxes.stream()
+                        .flatMap(outer -> slices.stream().map(inner -> product(outer, inner)))
+                        .toList();
+            }
+            new MadeUpFile(shape, boxes, 1 + random.nextInt(round % 10 == 0 ? 600 : 16), round % 7 == 0 ? 900 : 0)
+                    .assertReads(
+                            random.nextBoolean() ? LOCAL : REMOTE,
+                            random.nextBoolean(),
+                            Box.ofCount(shape),
+                            randomBox(random, shape),
+                            randomBox(random, shape));
+        }
+    }
+
+    private static Box product(Box outer, Box inner) {
+        return Box.of(
+                LongStream.concat(LongStream.of(outer.start()), LongStream.of(inner.start()))
+                        .toArray(),
+                LongStream.concat(LongStream.of(outer.count()), LongStream.of(inner.count()))
+                        .toArray());
+    }
+
+    @Test
+    void blocksInARunAreLocatedOnceAndAllVerified() {
+        List<Box> boxes =
+                IntStream.range(0, 1000).mapToObj(i -> Box.of(200L * i, 200)).toList();
+        MadeUpFile file = new MadeUpFile(new long[] {200_000}, boxes, 8, 0);
+        file.assertReads(LOCAL, false, Box.ofCount(200_000));
+        assertThat(file.located).hasValue(1000 / MadeUpFile.ALIKE);
+        assertThat(file.verifiedPages).hasValue(2 * 1000);
     }
 
     @Test

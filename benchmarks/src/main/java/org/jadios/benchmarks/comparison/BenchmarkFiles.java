@@ -28,8 +28,7 @@ public final class BenchmarkFiles {
      * Uses and frees that much memory, as the page cache of a scratch file. A virtual machine can give memory that has been
      * free for seconds back to its host, and whoever needs it next then writes several times slower.
      */
-    static void touchMemory(Path folder, long bytes) throws IOException {
-        Path scratch = folder.resolve("memory");
+    static void touchMemory(Path scratch, long bytes) throws IOException {
         ByteBuffer zeros = ByteBuffer.allocate(1 << 20);
         try (FileChannel file = FileChannel.open(
                 scratch, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {

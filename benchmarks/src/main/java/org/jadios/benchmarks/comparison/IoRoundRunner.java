@@ -15,6 +15,7 @@ final class IoRoundRunner implements RoundRunner {
     private final Path dataset;
     private final ValueCheck check;
     private final double idleBytes;
+    private long writtenBytes;
     private final List<Double> cpuSeconds = new ArrayList<>();
     private final List<Double> calls = new ArrayList<>();
 
@@ -40,7 +41,9 @@ final class IoRoundRunner implements RoundRunner {
         if (timed != BenchmarkRow.Timed.WRITE) {
             return read();
         }
+        BenchmarkFiles.touchMemory(dataset.resolveSibling("memory"), writtenBytes);
         double seconds = time(DriverCommand.WRITE);
+        writtenBytes = BenchmarkFiles.size(dataset);
         // Delete it at once, so that the kernel does not write it back during another round.
         BenchmarkFiles.delete(dataset);
         return seconds;

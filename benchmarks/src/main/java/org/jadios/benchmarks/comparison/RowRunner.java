@@ -118,7 +118,8 @@ final class RowRunner {
             BenchmarkFiles.evict(dataset);
         }
         // Enough for the new process, its arrays, and its buffers or the file that it writes.
-        BenchmarkFiles.touchMemory(setup.folder(), (200 << 20) + 2 * BenchmarkFiles.size(workspace.raw()));
+        BenchmarkFiles.touchMemory(
+                setup.folder().resolve("memory"), (200 << 20) + 2 * BenchmarkFiles.size(workspace.raw()));
         long[][] answers = workspace.runOnce(contestant, row.job(), dataset, commands);
         if (commands.contains(check.command())) {
             check.verify(contestant, answers[answers.length - 1]);

@@ -48,6 +48,17 @@ public record Bp5ChunkLocations(
     }
 
     @Override
+    public int endOfAlike(int block, int limit) {
+        long subfile = subfiles[block];
+        long key = checksumKeys[block];
+        int end = block + 1;
+        while (end < limit && subfiles[end] == subfile && checksumKeys[end] == key && compressedSizes[end] == PLAIN) {
+            end++;
+        }
+        return end;
+    }
+
+    @Override
     public ChunkLocations ofBlocks(int[] blocks) {
         return new Bp5ChunkLocations(
                 ChunkLocations.pick(subfiles, blocks),

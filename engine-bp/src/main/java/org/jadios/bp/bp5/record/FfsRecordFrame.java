@@ -1,5 +1,6 @@
 package org.jadios.bp.bp5.record;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.jadios.storage.ByteBuilder;
 
@@ -40,6 +41,12 @@ public final class FfsRecordFrame {
     public static void end(ByteBuilder out) {
         out.setLong(FormatId.SIZE, out.size() - BODY);
         out.pad(8);
+    }
+
+    /** Sets the header of a record in a little-endian buffer, given the record's length without its padding. */
+    static void setHeader(ByteBuffer record, FormatId id, int length) {
+        record.putInt(0, Integer.reverseBytes(id.head())).putLong(Integer.BYTES, Long.reverseBytes(id.hash()));
+        record.putLong(FormatId.SIZE, length - BODY);
     }
 
     /** Appends text and a zero, and returns where it begins. */

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jadios.DataType;
+import org.jadios.UnsupportedException;
 import org.jadios.UsageException;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.core.engine.Declaration;
@@ -30,6 +31,7 @@ public final class FieldList {
     private final List<FfsStruct.Field> fields = new ArrayList<>();
     private final Map<String, Integer> indexOfName = new HashMap<>();
     private final Map<String, FfsStruct> parts = new TreeMap<>(Comparator.reverseOrder());
+    private final Map<Integer, FfsStruct> arrayStructures = new HashMap<>();
     private final List<Integer> stringOffsets = new ArrayList<>();
     private final Set<String> withoutMinMax;
     private @Nullable Slot[] slots = {};
@@ -37,12 +39,22 @@ public final class FieldList {
     private int alignment = 8;
     private FfsFormat.@Nullable Entry entry;
 
-    /**
-     * A variable's place in the record.
-     *
-     * @param arrayLayout null for a value
-     */
-    record Slot(int bit, int offset, @Nullable MetaArrayLayout arrayLayout) {}
+    /** A variable's place in the record, and for an array which of the optional fields its structure has. */
+    static final class Slot {
+        final int bit;
+        final int offset;
+        final boolean isArray;
+        final boolean hasSizes;
+        final boolean hasMinMax;
+
+        private Slot(int bit, int offset, Declaration variable, boolean hasMinMax) {
+            this.bit = bit;
+            this.offset = offset;
+            this.hasMinMax = hasMinMax;
+            isArray = !variable.kind().isValue();
+            hasSizes = variable.compressed();
+        }
+    }
 
     /**
      * Starts a list, or continues that of an earlier run's writer of the same rank.
@@ -67,6 +79,9 @@ public final class FieldList {
         end = Math.max(end, Math.addExact(field.offset(), field.size()));
         alignment = Math.max(alignment, alignmentOf(field.type(), field.size()));
         if (field.type().equals("string")) {
+            if (field.offset() % Long.BYTES != 0) {
+                throw misaligned(field);
+            }
             stringOffsets.add(field.offset());
         }
         entry = null;
@@ -93,13 +108,14 @@ public final class FieldList {
     /** Like {@link #slot}, by name. */
     Slot place(Declaration variable) {
         DataType<?, ?> element = variable.type();
+        String name = FieldNames.of(variable);
+        boolean hasMinMax = !variable.kind().isValue() && hasMinMax(variable, name);
         FfsStruct part = null;
         if (!variable.kind().isValue()) {
-            part = arrayStructure(variable);
+            part = arrayStructure(variable.compressed(), hasMinMax ? element.size() : 0);
         } else if (element.isComplex()) {
             part = Bp5Types.complex(element);
         }
-        String name = FieldNames.of(variable);
         String type = part != null ? part.name() : Bp5Types.base(element);
         int size = part != null ? part.size() : element == DataType.STRING ? 8 : element.size();
         if (!indexOfName.containsKey(name)) {
@@ -115,24 +131,34 @@ public final class FieldList {
         if (part != null) {
             parts.put(type, part);
         }
-        return new Slot(
-                index - FIXED.size(),
-                field.offset(),
-                part == null || variable.kind().isValue() ? null : MetaArrayLayout.of(part));
+        if (field.offset() % Long.BYTES != 0 && !variable.kind().isValue()) {
+            throw misaligned(field);
+        }
+        return new Slot(index - FIXED.size(), field.offset(), variable, hasMinMax);
     }
 
-    /**
-     * Returns the structure of an array's field. Where ADIOS2 has appended without min/max, writers differ in whether they have
-     * it, and each keeps the field that it has.
-     */
-    private FfsStruct arrayStructure(Declaration array) {
-        FfsStruct with =
-                MetaArrayLayout.structure(array.compressed(), array.type().size());
-        FfsStruct without = MetaArrayLayout.structure(array.compressed(), 0);
-        Integer index = indexOfName.get(FieldNames.of(array));
-        boolean lacksMinMax =
-                index != null ? fields.get(index).type().equals(without.name()) : withoutMinMax.contains(array.name());
-        return lacksMinMax ? without : with;
+    private static UnsupportedException misaligned(FfsStruct.Field field) {
+        return new UnsupportedException("an earlier run stored the field '%s' at offset %s, which is no multiple of 8"
+                .formatted(field.name(), field.offset()));
+    }
+
+    /** Where ADIOS2 has appended without min/max, writers differ in whether an array has it, and each keeps the field that it has. */
+    private boolean hasMinMax(Declaration array, String fieldName) {
+        Integer index = indexOfName.get(fieldName);
+        return array.type().size() > 0
+                && (index != null
+                        ? !fields.get(index).type().equals(MetaArrayLayout.name(array.compressed(), 0))
+                        : !withoutMinMax.contains(array.name()));
+    }
+
+    private FfsStruct arrayStructure(boolean compressed, int minMaxSize) {
+        int key = 2 * minMaxSize + (compressed ? 1 : 0);
+        FfsStruct structure = arrayStructures.get(key);
+        if (structure == null) {
+            structure = MetaArrayLayout.structure(compressed, minMaxSize);
+            arrayStructures.put(key, structure);
+        }
+        return structure;
     }
 
     /** Returns the size of a record's instance. ADIOS2's development version needs it rounded up. */

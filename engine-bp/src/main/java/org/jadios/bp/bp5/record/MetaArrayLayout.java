@@ -35,14 +35,11 @@ public record MetaArrayLayout(
     /** The most dimensions of an array. */
     public static final int MOST_DIMENSIONS = 32;
 
-    /** The offset of the product of dimensions and blocks, which only ADIOS2 needs. */
-    public static final int PRODUCT = 16;
-
     private static final String NAME = "MetaArray";
     private static final List<FfsStruct.Field> COMMON = List.of(
             new FfsStruct.Field("Dims", "integer", 8, 0),
             new FfsStruct.Field("BlockCount", "integer", 8, 8),
-            new FfsStruct.Field("DBCount", "integer", 8, PRODUCT),
+            new FfsStruct.Field("DBCount", "integer", 8, 16),
             new FfsStruct.Field("Shape", "integer[Dims]", 8, 24),
             new FfsStruct.Field("Count", "integer[DBCount]", 8, 32),
             new FfsStruct.Field("Offset", "integer[DBCount]", 8, 40),
@@ -57,8 +54,12 @@ public record MetaArrayLayout(
         if (minMaxSize > 0) {
             fields.add(new FfsStruct.Field("MinMax", "char[" + 2 * minMaxSize + "][BlockCount]", 1, 8 * fields.size()));
         }
-        String name = NAME + (compressed ? "Op" : "") + (minMaxSize > 0 ? "MM" + minMaxSize : "");
-        return new FfsStruct(name, 8 * fields.size(), 8, fields);
+        return new FfsStruct(name(compressed, minMaxSize), 8 * fields.size(), 8, fields);
+    }
+
+    /** Returns the name of that structure. */
+    static String name(boolean compressed, int minMaxSize) {
+        return NAME + (compressed ? "Op" : "") + (minMaxSize > 0 ? "MM" + minMaxSize : "");
     }
 
     /** Returns whether a structure has all the fields that every {@code MetaArray} has. */

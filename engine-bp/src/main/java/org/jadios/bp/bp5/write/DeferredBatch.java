@@ -31,6 +31,7 @@ final class DeferredBatch implements ObjLongConsumer<ByteTarget> {
     private final BlockWriter writer;
     private final BlockLocations places;
     private final long base;
+    private final boolean takesAll;
 
     /** For each run, the index of its first block, and then the number of all blocks. */
     private int[] firstOfRun = new int[8];
@@ -53,6 +54,7 @@ final class DeferredBatch implements ObjLongConsumer<ByteTarget> {
         this.writer = writer;
         this.places = places;
         this.base = base;
+        takesAll = blocks.allPlain();
         end = staging.size();
         // The JIT compiles a method after far fewer rounds than it needs to replace a running loop.
         for (int index = 0, count = blocks.size(); index < count; index++) {
@@ -67,7 +69,7 @@ final class DeferredBatch implements ObjLongConsumer<ByteTarget> {
     }
 
     private void place(int index) {
-        if (!takes(blocks, index)) {
+        if (!takesAll && !takes(blocks, index)) {
             return;
         }
         long size = blocks.bytes(index);
@@ -165,7 +167,7 @@ final class DeferredBatch implements ObjLongConsumer<ByteTarget> {
     }
 
     private void append(int index, ByteBuffer buffer, ArrayPacker packer, MinMaxScanner scanner, CRC32C crc) {
-        if (!takes(blocks, index)) {
+        if (!takesAll && !takes(blocks, index)) {
             return;
         }
         PutVariable variable = blocks.variable(index);
