@@ -74,6 +74,11 @@ public interface StepSink extends AutoCloseable {
      */
     void sync();
 
+    /** Returns a number that grows with the bytes of the committed steps in this rank's files. Large steps are synced sooner. */
+    default long storedBytes() {
+        return 0;
+    }
+
     /** On rank 0: notes that every rank has synced the given number of steps, for a reader after a power cut. */
     default void markSynced(long steps) {}
 

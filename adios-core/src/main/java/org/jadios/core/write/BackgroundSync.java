@@ -18,17 +18,23 @@ import org.jspecify.annotations.Nullable;
  * can wait for them wherever the other ranks are, and it learns of any rank's failure.
  */
 final class BackgroundSync implements Runnable {
-    /** Rounds start at least this far apart, so that many small steps share one. */
-    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+    /** Rounds start this far apart, so that many small steps share one. */
+    static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** This many new bytes start a round sooner, since the disk would otherwise be idle until the program waits for it. */
+    static final long WORTH_A_ROUND = 64 << 20;
 
     /** What a rank whose sync failed gives for its number of steps. */
     private static final long FAILED = -1;
 
     private final Communicator comm;
     private final StepSink sink;
+    private final long intervalNanos;
     private long committed;
     private long synced;
-    private long lastStart = System.nanoTime() - INTERVAL_NANOS;
+    private long bytes;
+    private long bytesAtLastStart;
+    private long lastStart;
     private boolean running;
     private boolean awaited;
     private boolean stopped;
@@ -37,14 +43,20 @@ final class BackgroundSync implements Runnable {
     private volatile @Nullable Throwable failure;
 
     /** Prepares to sync through a communicator that nothing else uses. */
-    BackgroundSync(Communicator comm, StepSink sink) {
+    BackgroundSync(Communicator comm, StepSink sink, long intervalNanos) {
         this.comm = comm;
         this.sink = sink;
+        this.intervalNanos = intervalNanos;
+        lastStart = System.nanoTime() - intervalNanos;
     }
 
     /** Notes that the dataset now has this many steps. Every rank calls it with the same numbers. */
     synchronized void committed(long steps) {
         committed = steps;
+        bytes = sink.storedBytes();
+        if (isWorthARound()) {
+            notifyAll();
+        }
         if (!running && !stopped && failure == null) {
             Thread thread = new Thread(this, "jadios-sync");
             thread.setDaemon(true);
@@ -102,15 +114,20 @@ final class BackgroundSync implements Runnable {
     /** Returns the number of steps that the next round is to sync, or -1 if the thread is to end. */
     private synchronized long awaitRound() throws InterruptedException {
         while (synced < committed && !stopped) {
-            long wait = lastStart + INTERVAL_NANOS - System.nanoTime();
-            if (wait <= 0 || awaited) {
+            long wait = lastStart + intervalNanos - System.nanoTime();
+            if (wait <= 0 || awaited || isWorthARound()) {
                 lastStart = System.nanoTime();
+                bytesAtLastStart = bytes;
                 return committed;
             }
             TimeUnit.NANOSECONDS.timedWait(this, wait);
         }
         end();
         return -1;
+    }
+
+    private boolean isWorthARound() {
+        return bytes - bytesAtLastStart >= WORTH_A_ROUND;
     }
 
     private synchronized void end() {

@@ -80,11 +80,11 @@ final class StepProposal {
     }
 
     List<Claim> claims() {
-        return List.copyOf(claims.values());
+        return claims.isEmpty() ? List.of() : List.copyOf(claims.values());
     }
 
     List<AttributeClaim> attributes() {
-        return List.copyOf(attributes.values());
+        return attributes.isEmpty() ? List.of() : List.copyOf(attributes.values());
     }
 
     void claim(PendingVariable variable) {

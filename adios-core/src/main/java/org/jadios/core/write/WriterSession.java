@@ -179,7 +179,7 @@ final class WriterSession {
         sink = tasks == null ? opening.format().openSink(request) : tasks.openCommitter(request);
         steps = sink.keptSteps();
         if (settings.durability() == Settings.Durability.CLOSE) {
-            sync = new BackgroundSync(comm.duplicate(), sink);
+            sync = new BackgroundSync(comm.duplicate(), sink, BackgroundSync.INTERVAL_NANOS);
         }
         comm.barrier();
         if (comm.size() == 1) {

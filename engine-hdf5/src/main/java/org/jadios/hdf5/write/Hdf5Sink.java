@@ -90,6 +90,7 @@ public final class Hdf5Sink implements StepSink {
 
     private StoragePath dataset;
     private @Nullable OutputFile file;
+    private long dataEnd;
     private boolean folderSynced;
 
     private boolean closed;
@@ -309,6 +310,7 @@ public final class Hdf5Sink implements StepSink {
                 return new byte[0];
             });
         }
+        dataEnd = packedStarts[packedStarts.length - 1];
         beginStep();
     }
 
@@ -451,6 +453,11 @@ public final class Hdf5Sink implements StepSink {
             request.folder().syncFolder();
             folderSynced = true;
         }
+    }
+
+    @Override
+    public long storedBytes() {
+        return dataEnd;
     }
 
     @Override

@@ -304,6 +304,11 @@ public final class Bp5Sink implements StepSink {
     }
 
     @Override
+    public long storedBytes() {
+        return base;
+    }
+
+    @Override
     public void markSynced(long steps) {
         Objects.requireNonNull(log).markSynced(steps);
     }

@@ -39,6 +39,11 @@ public abstract class CommitLog implements AutoCloseable {
     private @Nullable KeptSteps kept;
     private IndexHeader header = IndexHeader.create();
     private @Nullable WriterMap map;
+
+    /** What this run made the map of. */
+    private int[] mappedRanks = {};
+
+    private int mappedSubfiles;
     private AttributeChain chain = AttributeChain.EMPTY;
 
     CommitLog(WriteRequest request) {
@@ -136,9 +141,12 @@ public abstract class CommitLog implements AutoCloseable {
         StepMetadata.append(block.clear(), Arrays.asList(variables), attributeRecord);
 
         records.clear();
-        WriterMap current = WriterMap.of(subfileOfRank, subfileCount);
-        if (map == null || !map.bytes().equals(current.bytes())) {
-            records.put(current.bytes());
+        WriterMap current = map;
+        if (current == null || subfileCount != mappedSubfiles || !Arrays.equals(subfileOfRank, mappedRanks)) {
+            current = WriterMap.of(subfileOfRank, subfileCount);
+            if (map == null || !map.bytes().equals(current.bytes())) {
+                records.put(current.bytes());
+            }
         }
         long step = ends().steps();
         StepRecord record =
@@ -149,6 +157,8 @@ public abstract class CommitLog implements AutoCloseable {
                 .seal(block, header, current, record);
         append(formats.view(), block.view(), records.view());
         map = current;
+        mappedRanks = subfileOfRank;
+        mappedSubfiles = subfileCount;
         chain = next;
     }
 
