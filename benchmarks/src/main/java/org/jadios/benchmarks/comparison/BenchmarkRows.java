@@ -27,6 +27,8 @@ import org.jadios.benchmarks.workload.DatasetSpec.Split;
  */
 public final class BenchmarkRows {
     private static final List<Implementation> BOTH = List.of(Implementation.ADIOS2, Implementation.PLAIN_LOOP);
+    private static final List<Implementation> WITH_FULL_LOOP =
+            List.of(Implementation.ADIOS2, Implementation.PLAIN_LOOP, Implementation.FULL_LOOP);
     private static final List<Implementation> ADIOS2 = List.of(Implementation.ADIOS2);
 
     private final List<BenchmarkRow> rows = new ArrayList<>();
@@ -58,20 +60,22 @@ public final class BenchmarkRows {
     private void fields() {
         DatasetSpec field = field(Format.BP5, 1);
         PerformanceTarget nearLoop = OVER_LOOP.bounded(1.15);
-        write(
+        add(
                 "write-deferred",
                 "Write the field, deferred puts",
-                field,
-                Put.DEFERRED,
+                Timed.WRITE,
+                BenchmarkJob.writing(field, Put.DEFERRED),
+                WITH_FULL_LOOP,
                 SPEED.bounded(2),
                 FIRST_SPEED.bounded(1.5),
                 nearLoop);
         write("write-put", "Write the field, immediate puts", field, Put.IMMEDIATE, SPEED.bounded(2), nearLoop);
-        write(
+        add(
                 "write-mpi",
                 "Write the field on 2 MPI ranks",
-                field(Format.BP5, 2),
-                Put.DEFERRED,
+                Timed.WRITE,
+                BenchmarkJob.writing(field(Format.BP5, 2), Put.DEFERRED),
+                WITH_FULL_LOOP,
                 SPEED.bounded(2),
                 nearLoop);
         add(
@@ -174,7 +178,7 @@ public final class BenchmarkRows {
                 "Write the field with zstd",
                 Timed.WRITE,
                 BenchmarkJob.writing(field, Put.DEFERRED),
-                BOTH,
+                WITH_FULL_LOOP,
                 SPEED.bounded(1.3),
                 FIRST_SPEED.bounded(1),
                 SIZE.bounded(1.1));
@@ -183,7 +187,7 @@ public final class BenchmarkRows {
                 "Read all of it",
                 Timed.READ,
                 whole(field),
-                BOTH,
+                WITH_FULL_LOOP,
                 SPEED.bounded(2.3),
                 FIRST_SPEED.bounded(1.3));
         DatasetSpec lossy = field(new Format("BP5", "zfp", Map.of("accuracy", "0.001"), 0.001), 1);
@@ -221,7 +225,14 @@ public final class BenchmarkRows {
 
     private void hdf5() {
         DatasetSpec field = field(Format.HDF5, 1);
-        write("hdf5-write", "Write the field as HDF5", field, Put.DEFERRED, SPEED.bounded(1.1), FIRST_SPEED.bounded(1));
+        add(
+                "hdf5-write",
+                "Write the field as HDF5",
+                Timed.WRITE,
+                BenchmarkJob.writing(field, Put.DEFERRED),
+                WITH_FULL_LOOP,
+                SPEED.bounded(1.1),
+                FIRST_SPEED.bounded(1));
         read("hdf5-read", "Read it", field, AccessPattern.OWN_BLOCKS, SPEED.bounded(1.1), FIRST_SPEED.bounded(0.6));
         add("hdf5-h5py", "Read it, beside h5py", Timed.READ, whole(field), List.of(Implementation.H5PY));
         long chunks = quick ? 500 : 20_000;

@@ -43,6 +43,7 @@ public final class ComparisonSuite {
                 "Unless a row names another, the peer is ADIOS2 %s from C++ (g++ -O3), or %s with Blosc (level 1, byte shuffle, 2 threads) for zstd.\n"
                         .formatted(Adios2Installation.LATEST.release(), Adios2Installation.WITH_BLOSC.release()));
         out.println(ResultTables.summary(table.results));
+        out.println(ResultTables.misses(table.results));
         boolean complete = table.finish();
         out.print(ResultTables.LEGEND);
         return complete;
@@ -103,6 +104,7 @@ public final class ComparisonSuite {
         List<Contestant> contestants =
                 new ArrayList<>(List.of(new Contestant(Implementation.JADIOS, setup.parameters())));
         BenchmarkJob job = row.job();
+        int cores = Math.max(1, Runtime.getRuntime().availableProcessors() / job.ranks());
         for (Implementation implementation : setup.alone() ? List.<Implementation>of() : row.peers()) {
             Optional<String> whyUnavailable = implementation.whyUnavailable(job.dataset());
             boolean aggregates = job.ranks() > 1
@@ -114,9 +116,9 @@ public final class ComparisonSuite {
                 AGGREGATION_TYPES.forEach(
                         type -> contestants.add(new Contestant(implementation, Map.of("AggregationType", type))));
             } else {
-                contestants.add(new Contestant(implementation, Map.of()));
+                contestants.add(new Contestant(
+                        implementation, Map.of(), implementation == Implementation.FULL_LOOP ? cores : 1));
             }
-            int cores = Runtime.getRuntime().availableProcessors() / job.ranks();
             if (implementation == Implementation.PLAIN_LOOP && cores > 1) {
                 contestants.add(new Contestant(implementation, Map.of(), cores));
             }

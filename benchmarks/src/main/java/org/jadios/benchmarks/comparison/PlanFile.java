@@ -25,7 +25,7 @@ import org.jadios.benchmarks.workload.ExpectedAnswers;
  * list of the operation's parameters: key value
  * list of the transfers: variable  step  stepCount  start...  count...
  * for COUNT_ABOVE alone, the bits of the threshold
- * for the plain loop alone, the calls that PlainLoopPlan describes
+ * for the loops alone, the calls that PlainLoopPlan describes
  * </pre>
  */
 final class PlanFile {
@@ -55,7 +55,7 @@ final class PlanFile {
             if (access == AccessPattern.COUNT_ABOVE) {
                 out.println(Double.doubleToLongBits(ExpectedAnswers.threshold(dataset)));
             }
-            if (reader == Implementation.PLAIN_LOOP) {
+            if (reader.isLoop()) {
                 new PlainLoopPlan(dataset, transfers).print(out);
             }
         }

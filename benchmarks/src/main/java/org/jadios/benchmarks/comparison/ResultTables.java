@@ -5,6 +5,8 @@ import static org.jadios.benchmarks.comparison.MarkdownTable.number;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jadios.benchmarks.comparison.PerformanceTarget.Figure;
 
@@ -16,10 +18,12 @@ final class ResultTables {
             Unless a row says that it syncs, no contestant does, and jadios has Durability=None in place of its default.
             First is the first open-to-close of a new process, which for Java has no flags; it is the median of five.
             Setup is what that process spent in the library before the open, to create an IO and define its variables.
-            It is in no ratio, and counts against jadios: the second table has the peer's.
+            It is in no ratio, and counts against jadios: the last table has the peer's.
             The plain loop copies exactly the wanted bytes between the Java arrays and a raw file per writer, through a
             direct buffer with CRC32C. It has no metadata, min/max or compression, and runs on one thread or on all of a
             rank's cores, whichever is faster. For planes and boxes it makes a call per row, which merging can beat.
+            The full loop also takes min/max and a checksum for each page, and compresses where the row does.
+            Loading the classes is what a new JVM needs to load and verify those of jadios in the first call, without running any.
             Spread is the distance between the quartiles.
             CPU and calls (those that read or write) are per round. Peak is resident memory, and added is its part
             beyond the idle process and its arrays. These four are summed over the ranks.
@@ -62,6 +66,33 @@ final class ResultTables {
                             .filter(target -> !WITH_COLUMN.contains(target.figure()))
                             .map(target -> target.verdict(result))
                             .collect(Collectors.joining("; "))));
+        }
+        return table;
+    }
+
+    /** Returns for each missed goal of speed the time that it allows, beside what the JVM needs with no library. */
+    static MarkdownTable misses(List<RowResult> results) {
+        MarkdownTable table = new MarkdownTable(
+                List.of("Missed", "Call", "The goal allows", "Loop", "Full loop", "Loading the classes", "jadios"));
+        for (RowResult result : results) {
+            for (PerformanceTarget target : result.row().targets()) {
+                boolean first = target.figure() == Figure.FIRST_SPEED;
+                if ((first || target.figure() == Figure.SPEED)
+                        && target.figure()
+                                .of(result)
+                                .filter(speed -> speed < target.bound())
+                                .isPresent()) {
+                    Function<Predicate<Implementation>, Optional<Double>> time = first ? result::first : result::warm;
+                    table.add(List.of(
+                            result.row().name(),
+                            first ? "first" : "warm",
+                            millis(time.apply(RowResult.PEER).map(seconds -> seconds / target.bound())),
+                            millis(time.apply(RowResult.PLAIN_LOOP)),
+                            millis(time.apply(RowResult.FULL_LOOP)),
+                            millis(time.apply(RowResult.CLASS_LOADING)),
+                            millis(time.apply(RowResult.OURS))));
+                }
+            }
         }
         return table;
     }

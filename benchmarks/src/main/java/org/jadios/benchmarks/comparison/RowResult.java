@@ -3,6 +3,7 @@ package org.jadios.benchmarks.comparison;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -11,8 +12,9 @@ record RowResult(BenchmarkRow row, List<ContestantResult> scores) {
     static final Predicate<Implementation> OURS = Implementation.JADIOS::equals;
     static final Predicate<Implementation> PLAIN_LOOP = Implementation.PLAIN_LOOP::equals;
     static final Predicate<Implementation> OUR_GET = Implementation.JADIOS_GET::equals;
-    static final Predicate<Implementation> PEER =
-            OURS.or(PLAIN_LOOP).or(OUR_GET).negate();
+    static final Predicate<Implementation> FULL_LOOP = Implementation.FULL_LOOP::equals;
+    static final Predicate<Implementation> CLASS_LOADING = Implementation.CLASS_LOADING::equals;
+    static final Predicate<Implementation> PEER = Set.of(Implementation.ADIOS2, Implementation.H5PY)::contains;
 
     /** Returns the result with the lowest median after warm-up. */
     Optional<ContestantResult> best(Predicate<Implementation> side) {

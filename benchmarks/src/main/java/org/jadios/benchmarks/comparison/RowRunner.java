@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jadios.benchmarks.driver.DriverCommand;
 import org.jadios.benchmarks.workload.BenchmarkJob;
@@ -81,19 +83,44 @@ final class RowRunner {
             throws IOException, InterruptedException {
         List<List<double[]>> times =
                 scores.stream().<List<double[]>>map(score -> new ArrayList<>()).toList();
+        FirstCallClasses classes = setup.alone() || setup.firstCalls() == 0
+                ? null
+                : classesOf(scores.get(0).contestant());
+        int cores = Math.max(
+                1, Runtime.getRuntime().availableProcessors() / row.job().ranks());
+        List<Double> loading = new ArrayList<>();
         for (int round = 0; round < setup.firstCalls(); round++) {
+            if (classes != null) {
+                loading.add(classes.timeLoading(cores, workspace.raw().resolveSibling("loading")));
+            }
             for (int i = 0; i < scores.size(); i++) {
                 if (!isOutrun(scores.get(i), scores)) {
                     times.get(i).add(firstCall(scores.get(i).contestant(), round == 0));
                 }
             }
         }
-        return IntStream.range(0, scores.size())
+        List<ContestantResult> results = IntStream.range(0, scores.size())
                 .mapToObj(i -> scores.get(i)
                         .withFirstCalls(
                                 times.get(i).stream().map(pair -> pair[0]).toList(),
                                 times.get(i).stream().map(pair -> pair[1]).toList()))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (classes != null) {
+            Contestant loader = new Contestant(Implementation.CLASS_LOADING, Map.of(), cores);
+            results.add(new ContestantResult(loader, Measurements.NONE, ResourceUsage.UNKNOWN)
+                    .withFirstCalls(loading, List.of()));
+        }
+        return results;
+    }
+
+    private FirstCallClasses classesOf(Contestant jadios) throws IOException, InterruptedException {
+        List<DriverCommand> commands =
+                reading() ? List.of(DriverCommand.READ) : List.of(DriverCommand.LOAD, DriverCommand.WRITE);
+        FirstCallClasses classes = workspace.traceClasses(jadios, row.job(), dataset(jadios), commands);
+        if (!reading()) {
+            BenchmarkFiles.delete(dataset(jadios));
+        }
+        return classes;
     }
 
     /** Returns whether a plain loop with another number of threads was faster when warm. */
@@ -139,7 +166,7 @@ final class RowRunner {
     }
 
     private Path dataset(Contestant contestant) {
-        return reading() && contestant.implementation() == Implementation.PLAIN_LOOP
+        return reading() && workspace.readsRawFiles(contestant.implementation())
                 ? workspace.raw()
                 : workspace.dataset(contestant.implementation());
     }

@@ -45,7 +45,22 @@ final class RowWorkspace implements AutoCloseable {
 
     /** Returns whether an implementation reads a dataset that it wrote itself. */
     boolean writesItsOwn(Implementation implementation) {
-        return writerFor(implementation) == implementation && implementation != Implementation.PLAIN_LOOP;
+        return writerFor(implementation) == implementation && !readsRawFiles(implementation);
+    }
+
+    /** Returns whether an implementation reads the raw files in place of a dataset. */
+    boolean readsRawFiles(Implementation implementation) {
+        return implementation == Implementation.PLAIN_LOOP
+                || (implementation == Implementation.FULL_LOOP
+                        && dataset.format().operation().equals("none"));
+    }
+
+    /** Runs commands of jadios in new processes, and returns the classes that these load. */
+    FirstCallClasses traceClasses(Contestant contestant, BenchmarkJob job, Path path, List<DriverCommand> commands)
+            throws IOException, InterruptedException {
+        Path logs = Files.createTempDirectory(folder, "classes");
+        runOnce(command(contestant, job, List.of(FirstCallClasses.loggingTo(logs))), job, path, commands);
+        return FirstCallClasses.loggedIn(logs);
     }
 
     private Implementation writerFor(Implementation reader) {

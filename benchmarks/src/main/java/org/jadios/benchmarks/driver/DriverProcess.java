@@ -27,14 +27,19 @@ public final class DriverProcess {
         DriverPlan plan = new DriverPlan(args[2] + rank);
         this.driver = switch (args[0]) {
             case "jadios" -> new JadiosDriver(plan, comm);
-            default -> new PlainLoopDriver(plan, comm, Integer.parseInt(args[0]));
+            default ->
+                new PlainLoopDriver(
+                        plan,
+                        comm,
+                        Integer.parseInt(args[0].substring(args[0].indexOf(':') + 1)),
+                        args[0].startsWith("full:"));
         };
         this.rawFile = args[4] + "/raw." + rank;
         this.dataset = Path.of(args[5]);
     }
 
     /**
-     * Takes the driver ({@code jadios}, or the number of threads of the plain loop), and then the
+     * Takes the driver ({@code jadios}, or the number of threads of the plain loop, after {@code full:} for the full loop), and then the
      * arguments of every driver, which {@link DriverCommand} lists.
      */
     public static void main(String[] args) throws IOException, InterruptedException {

@@ -62,7 +62,16 @@ abstract class IoDriver {
         if (comm != null) {
             comm.barrier();
         }
-        return System.nanoTime();
+        return Clock.start();
+    }
+
+    /** Is loaded just before the first call, which marks that in the JVM's log of classes. */
+    static final class Clock {
+        private Clock() {}
+
+        static long start() {
+            return System.nanoTime();
+        }
     }
 
     final void load(String rawFile) throws IOException {

@@ -14,12 +14,17 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32C;
 import org.jadios.Communicator;
+import org.jadios.DataType;
+import org.jadios.core.kernel.MinMaxScanner;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The benchmarks' baseline, which uses no I/O library. It moves exactly the wanted bytes between the Java arrays and
  * one raw file per writer, through a direct buffer in which it computes their CRC32C. It has no metadata, min/max or
  * compression, and its system calls were planned by {@code PlainLoopPlan} before the process started.
+ *
+ * <p>As the <em>full loop</em> it also does the rest that a row demands of any library, with the kernels of jadios: min/max, a
+ * checksum for each page, and zstd. It keeps none of the results but the data.
  */
 final class PlainLoopDriver extends IoDriver {
     private static final int PAGE = 4096;
@@ -33,11 +38,21 @@ final class PlainLoopDriver extends IoDriver {
 
     private final int longestCall;
     private final ByteBuffer[] buffers;
+    private final ZstdPlanes[] compressors;
     private final FileChannel[] files;
+    private final boolean full;
+    private final boolean compresses;
 
-    PlainLoopDriver(DriverPlan plan, @Nullable Communicator comm, int threads) {
+    /** The bytes that one checksum of the full loop covers. */
+    private final int checksumBytes;
+
+    PlainLoopDriver(DriverPlan plan, @Nullable Communicator comm, int threads, boolean full) {
         super(plan, comm);
+        this.full = full;
+        compresses = full && !plan.operation.equals("none");
+        checksumBytes = plan.engine.equals("HDF5") ? 64 << 10 : PAGE;
         buffers = new ByteBuffer[threads];
+        compressors = new ZstdPlanes[threads];
         files = new FileChannel[plan.nextInt()];
         int calls = plan.nextInt();
         writer = new int[calls];
@@ -47,7 +62,8 @@ final class PlainLoopDriver extends IoDriver {
         int longest = 0;
         for (int call = 0; call < calls; call++) {
             writer[call] = plan.nextInt();
-            position[call] = plan.nextLong();
+            // What is compressed keeps a fixed place, with room to grow.
+            position[call] = plan.nextLong() * (compresses ? 2 : 1);
             bytes[call] = plan.nextInt();
             parts[call] = new int[plan.nextInt()];
             for (int i = 0; i < parts[call].length; i++) {
@@ -143,16 +159,21 @@ final class PlainLoopDriver extends IoDriver {
         void move() throws IOException {
             if (buffers[number] == null) {
                 // The kernel copies at half the speed into a buffer that starts just after a page does.
-                buffers[number] = ByteBuffer.allocateDirect(longestCall + 2 * PAGE)
+                buffers[number] = ByteBuffer.allocateDirect(longestCall + (compresses ? 3 : 2) * PAGE)
                         .alignedSlice(PAGE)
                         .order(ByteOrder.nativeOrder());
+                if (compresses) {
+                    compressors[number] = new ZstdPlanes(longestCall);
+                }
             }
             ByteBuffer buffer = buffers[number].clear();
             DoubleBuffer doubles = buffer.asDoubleBuffer();
             CRC32C checksum = new CRC32C();
             for (int call = next.getAndIncrement(); call < parts.length; call = next.getAndIncrement()) {
                 buffer.clear().limit(bytes[call]);
-                if (writing) {
+                if (full) {
+                    moveFully(call, buffer, doubles, checksum);
+                } else if (writing) {
                     copy(parts[call], doubles);
                     checksum.update(buffer);
                     transfer(call, buffer.flip());
@@ -161,6 +182,38 @@ final class PlainLoopDriver extends IoDriver {
                     checksum.update(buffer.flip());
                     copy(parts[call], doubles);
                 }
+            }
+        }
+
+        private void moveFully(int call, ByteBuffer buffer, DoubleBuffer doubles, CRC32C checksum) throws IOException {
+            int[] part = parts[call];
+            if (writing) {
+                for (int i = 0; i < part.length; i += 3) {
+                    new MinMaxScanner(DataType.FLOAT64).scan(arrays[part[i]], part[i + 1], part[i + 1] + part[i + 2]);
+                }
+                copy(part, doubles);
+                if (compresses) {
+                    compressors[number].compress(buffer);
+                }
+                checksumPages(buffer, checksum);
+                transfer(call, buffer.flip());
+                return;
+            }
+            if (compresses) {
+                transfer(call, buffer.limit(Integer.BYTES));
+                buffer.limit(compressors[number].storedLength(buffer));
+            }
+            transfer(call, buffer);
+            checksumPages(buffer.flip(), checksum);
+            if (compresses) {
+                compressors[number].decompress(buffer, bytes[call]);
+            }
+            copy(part, doubles);
+        }
+
+        private void checksumPages(ByteBuffer buffer, CRC32C checksum) {
+            for (int end = buffer.limit(); buffer.position() < end; checksum.reset()) {
+                checksum.update(buffer.limit(Math.min(end, buffer.position() + checksumBytes)));
             }
         }
 
