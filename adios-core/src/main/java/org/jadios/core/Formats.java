@@ -69,9 +69,13 @@ final class Formats {
 
     /** Returns the format of the content at a path, if there is a dataset. */
     static Optional<Format> find(StoragePath dataset) {
-        for (Format format : ALL) {
-            if (format.recognizes(dataset)) {
-                return Optional.of(format);
+        // Those that fit the name are asked first, which mostly spares the others' requests and classes.
+        String name = dataset.name().toLowerCase(Locale.ROOT);
+        for (boolean fitting : new boolean[] {true, false}) {
+            for (Format format : ALL) {
+                if (hasEnding(name, format) == fitting && format.recognizes(dataset)) {
+                    return Optional.of(format);
+                }
             }
         }
         return Optional.empty();

@@ -64,6 +64,9 @@ public final class BlockLayout {
         filled = new int[size];
         for (int block = 0; block < size; block++) {
             add(block, kind == Kind.JOINED_ARRAY ? joined : -1, mostElements);
+            if (block == 0 && filledCount == 1 && ndim > 0 && shape.length == ndim && (kind == Kind.GLOBAL_ARRAY || (kind == Kind.JOINED_ARRAY && joined == 0))) {
+                block += addStacked(kind == Kind.JOINED_ARRAY, mostElements);
+            }
         }
         filled = filledCount == size ? filled : Arrays.copyOf(filled, filledCount);
         Box whole = Box.ofCount(shape);
@@ -111,6 +114,40 @@ public final class BlockLayout {
             filled[filledCount++] = block;
             filledElements += elements;
         }
+    }
+
+    /**
+     * Does what {@link #add} would for the blocks after the first, for as long as they just follow it along the first dimension,
+     * as particles do. Returns their number. Without calls, a new JVM runs this loop in a fraction of the time.
+     */
+    private int addStacked(boolean joined, long mostElements) {
+        long row = filledElements / counts[0];
+        long mostRows = mostElements / row;
+        long limit = joined ? Long.MAX_VALUE : shape[0];
+        long end = starts[0] + counts[0];
+        long rows = 0;
+        int block = 1;
+        for (int at = ndim; block < filled.length; block++, at += ndim) {
+            long start = joined ? end : starts[at];
+            long count = counts[at];
+            int d = 1;
+            while (d < ndim && starts[at + d] == starts[d] && counts[at + d] == counts[d]) {
+                d++;
+            }
+            if (d < ndim || start < end || count <= 0 || count > limit - start || count > mostRows) {
+                break;
+            }
+            if (joined) {
+                starts[at] = start;
+            }
+            filled[block] = block;
+            end = start + count;
+            rows += count;
+        }
+        shape[0] = joined ? end : shape[0];
+        filledCount = block;
+        filledElements += rows * row;
+        return block - 1;
     }
 
     /** ADIOS2 lets the ranks of one step give different shapes. The shape grows so that no stored element is out of reach. */

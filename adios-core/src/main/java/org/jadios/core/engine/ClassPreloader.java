@@ -41,11 +41,11 @@ public abstract class ClassPreloader implements Runnable {
         }
     }
 
-    /** Loads classes. The JVM verifies and links one before it lists its constructors. */
+    /** Loads classes. The JVM verifies and links one before it lists its public fields. */
     @SuppressWarnings("ReturnValueIgnored")
     protected static void load(List<Class<?>> classes) {
         for (Class<?> type : classes) {
-            type.getDeclaredConstructors();
+            type.getFields();
         }
     }
 }

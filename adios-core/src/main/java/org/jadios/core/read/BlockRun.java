@@ -68,25 +68,42 @@ final class BlockRun {
         // Blocks that are contiguous in the user's memory stay so when they grow, unless they are single rows far
         // apart.
         boolean anyLength = walk == null && target.strides()[0] == row;
-        for (; end < limit; end++) {
-            long position = positions[end];
-            if (position < endPosition || position > last || position - endPosition > gap) {
-                return;
+        long rowSize = row * elementSize;
+        long firstRows = counts[first * ndim];
+        long low = boxStart[0];
+        long high = low + boxCount[0];
+        long after = endPosition;
+        int block = end;
+        for (int at = block * ndim; block < limit; block++, at += ndim) {
+            long position = positions[block];
+            long rows = counts[at];
+            if (position < after || position > last || position - after > gap) {
+                break;
             }
-            for (int d = 0, at = end * ndim; d < ndim; d++, at++) {
-                if (starts[at] < boxStart[d]
-                        || starts[at] + counts[at] > boxStart[d] + boxCount[d]
-                        || (counts[at] != counts[first * ndim + d] && (d > 0 || !anyLength || counts[at] == 0))) {
-                    return;
-                }
+            if (starts[at] < low || starts[at] + rows > high || (anyLength ? rows == 0 : rows != firstRows) || (ndim > 1 && !fitsBeyondRows(at))) {
+                break;
             }
-            long size = counts[end * ndim] * row * elementSize;
-            long after = position + size + (page == 0 ? 0 : (size + page - 1) / page * Integer.BYTES);
-            if (after > last) {
-                return;
+            long size = rows * rowSize;
+            long next = position + size + (page == 0 ? 0 : (size + page - 1) / page * Integer.BYTES);
+            if (next > last) {
+                break;
             }
-            endPosition = after;
+            after = next;
         }
+        end = block;
+        endPosition = after;
+    }
+
+    /** Returns whether a block is like the first, and within the box, in all dimensions but the first. */
+    private boolean fitsBeyondRows(int at) {
+        for (int d = 1; d < ndim; d++) {
+            if (counts[at + d] != counts[first * ndim + d]
+                    || starts[at + d] < boxStart[d]
+                    || starts[at + d] + counts[at + d] > boxStart[d] + boxCount[d]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns the number of blocks. */

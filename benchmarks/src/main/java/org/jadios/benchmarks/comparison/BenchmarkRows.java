@@ -138,11 +138,12 @@ public final class BenchmarkRows {
                 Put.DEFERRED,
                 SPEED.bounded(3),
                 FIRST_SPEED.bounded(0.7));
-        read(
+        add(
                 "read-blocks",
                 "Read that array",
-                array,
-                AccessPattern.WHOLE_ARRAYS,
+                Timed.READ,
+                BenchmarkJob.reading(array, AccessPattern.WHOLE_ARRAYS, 1),
+                WITH_FULL_LOOP,
                 SPEED.bounded(1.2),
                 FIRST_SPEED.bounded(0.4));
     }

@@ -27,7 +27,7 @@ public enum Implementation {
     H5PY("h5py"),
     PLAIN_LOOP("plain loop"),
 
-    /** The plain loop with min/max, a checksum for each page, and the row's zstd. */
+    /** The plain loop with a copy for each block, min/max, a checksum for each page, and the row's zstd. */
     FULL_LOOP("full loop"),
 
     /** Only loads the classes of a first call of jadios. */

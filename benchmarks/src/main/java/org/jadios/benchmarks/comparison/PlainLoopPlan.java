@@ -16,6 +16,10 @@ final class PlainLoopPlan {
     private static final int PIECE = (512 << 10) / Double.BYTES;
 
     private final DatasetSpec dataset;
+
+    /** A part ends at each multiple of this many elements of a file. */
+    private final long partLength;
+
     private final List<Call> calls = new ArrayList<>();
 
     private static final class Call {
@@ -28,8 +32,10 @@ final class PlainLoopPlan {
         final List<Integer> parts = new ArrayList<>();
     }
 
-    PlainLoopPlan(DatasetSpec dataset, List<ArrayTransfer> transfers) {
+    /** Plans a copy for each block, as the full loop makes, or as few copies as can be. */
+    PlainLoopPlan(DatasetSpec dataset, List<ArrayTransfer> transfers, boolean byBlock) {
         this.dataset = dataset;
+        partLength = byBlock ? dataset.puts(0).get(0).box().elementCount() : Long.MAX_VALUE;
         for (int array = 0; array < transfers.size(); array++) {
             for (int i = 0; i < transfers.get(array).stepCount(); i++) {
                 for (int writer = 0; writer < dataset.writers(); writer++) {
@@ -69,10 +75,11 @@ final class PlainLoopPlan {
     private void add(int writer, int step, long inFile, int array, int inArray, int length) {
         for (int done = 0; done < length; ) {
             Call call = callThatContinues(writer, step, inFile + done);
-            int count = Math.min(length - done, PIECE - call.elements);
+            long inPart = (inFile + done) % partLength;
+            int count = (int) Math.min(Math.min(length - done, PIECE - call.elements), partLength - inPart);
             List<Integer> parts = call.parts;
             int end = parts.size();
-            if (end > 0 && parts.get(end - 3) == array && parts.get(end - 2) + parts.get(end - 1) == inArray + done) {
+            if (end > 0 && inPart > 0 && parts.get(end - 3) == array && parts.get(end - 2) + parts.get(end - 1) == inArray + done) {
                 parts.set(end - 1, parts.get(end - 1) + count);
             } else {
                 parts.addAll(List.of(array, inArray + done, count));

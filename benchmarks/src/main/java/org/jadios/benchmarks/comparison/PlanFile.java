@@ -56,7 +56,7 @@ final class PlanFile {
                 out.println(Double.doubleToLongBits(ExpectedAnswers.threshold(dataset)));
             }
             if (reader.isLoop()) {
-                new PlainLoopPlan(dataset, transfers).print(out);
+                new PlainLoopPlan(dataset, transfers, reader == Implementation.FULL_LOOP).print(out);
             }
         }
     }

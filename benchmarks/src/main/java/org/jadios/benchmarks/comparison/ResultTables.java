@@ -22,7 +22,7 @@ final class ResultTables {
             The plain loop copies exactly the wanted bytes between the Java arrays and a raw file per writer, through a
             direct buffer with CRC32C. It has no metadata, min/max or compression, and runs on one thread or on all of a
             rank's cores, whichever is faster. For planes and boxes it makes a call per row, which merging can beat.
-            The full loop also takes min/max and a checksum for each page, and compresses where the row does.
+            The full loop also copies block by block, takes min/max and a checksum for each page, and has the row's zstd.
             Loading the classes is what a new JVM needs to load and verify those of jadios in the first call, without running any.
             Spread is the distance between the quartiles.
             CPU and calls (those that read or write) are per round. Peak is resident memory, and added is its part

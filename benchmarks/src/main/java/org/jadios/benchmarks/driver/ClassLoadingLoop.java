@@ -45,12 +45,12 @@ public final class ClassLoadingLoop extends Thread {
         load();
     }
 
-    /** The JVM verifies and links a class before it lists its constructors. */
+    /** The JVM verifies and links a class before it lists its public fields. */
     @SuppressWarnings("ReturnValueIgnored")
     private void load() {
         for (int i = next.getAndIncrement(); i < names.length; i = next.getAndIncrement()) {
             try {
-                Class.forName(names[i], false, getClass().getClassLoader()).getDeclaredConstructors();
+                Class.forName(names[i], false, getClass().getClassLoader()).getFields();
             } catch (ClassNotFoundException e) {
                 // The JVM generated it, as it does for lambdas and reflection.
             }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * one raw file per writer, through a direct buffer in which it computes their CRC32C. It has no metadata, min/max or
  * compression, and its system calls were planned by {@code PlainLoopPlan} before the process started.
  *
- * <p>As the <em>full loop</em> it also does the rest that a row demands of any library, with the kernels of jadios: min/max, a
+ * <p>As the <em>full loop</em> it also does the rest that a row demands of any library, with the kernels of jadios: a copy for each block, min/max, a
  * checksum for each page, and zstd. It keeps none of the results but the data.
  */
 final class PlainLoopDriver extends IoDriver {
