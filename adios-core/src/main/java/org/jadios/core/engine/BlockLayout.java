@@ -64,7 +64,11 @@ public final class BlockLayout {
         filled = new int[size];
         for (int block = 0; block < size; block++) {
             add(block, kind == Kind.JOINED_ARRAY ? joined : -1, mostElements);
-            if (block == 0 && filledCount == 1 && ndim > 0 && shape.length == ndim && (kind == Kind.GLOBAL_ARRAY || (kind == Kind.JOINED_ARRAY && joined == 0))) {
+            if (block == 0
+                    && filledCount == 1
+                    && ndim > 0
+                    && shape.length == ndim
+                    && (kind == Kind.GLOBAL_ARRAY || (kind == Kind.JOINED_ARRAY && joined == 0))) {
                 block += addStacked(kind == Kind.JOINED_ARRAY, mostElements);
             }
         }

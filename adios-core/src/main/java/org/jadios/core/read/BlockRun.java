@@ -80,7 +80,10 @@ final class BlockRun {
             if (position < after || position > last || position - after > gap) {
                 break;
             }
-            if (starts[at] < low || starts[at] + rows > high || (anyLength ? rows == 0 : rows != firstRows) || (ndim > 1 && !fitsBeyondRows(at))) {
+            if (starts[at] < low
+                    || starts[at] + rows > high
+                    || (anyLength ? rows == 0 : rows != firstRows)
+                    || (ndim > 1 && !fitsBeyondRows(at))) {
                 break;
             }
             long size = rows * rowSize;

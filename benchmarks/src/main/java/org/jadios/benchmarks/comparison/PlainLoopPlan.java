@@ -79,7 +79,10 @@ final class PlainLoopPlan {
             int count = (int) Math.min(Math.min(length - done, PIECE - call.elements), partLength - inPart);
             List<Integer> parts = call.parts;
             int end = parts.size();
-            if (end > 0 && inPart > 0 && parts.get(end - 3) == array && parts.get(end - 2) + parts.get(end - 1) == inArray + done) {
+            if (end > 0
+                    && inPart > 0
+                    && parts.get(end - 3) == array
+                    && parts.get(end - 2) + parts.get(end - 1) == inArray + done) {
                 parts.set(end - 1, parts.get(end - 1) + count);
             } else {
                 parts.addAll(List.of(array, inArray + done, count));
