@@ -2,16 +2,12 @@ package org.jadios.core;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jadios.AdiosIO;
 import org.jadios.Attribute;
 import org.jadios.Communicator;
@@ -30,14 +26,11 @@ import org.jadios.Value;
 import org.jadios.Variable;
 import org.jadios.Verification;
 import org.jadios.WriteEngine;
-import org.jadios.codec.Encoder;
 import org.jadios.core.config.IoConfig;
 import org.jadios.core.config.Settings;
-import org.jadios.core.engine.Advice;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
 import org.jadios.core.engine.Staging;
-import org.jadios.core.publish.DatasetView;
 import org.jadios.core.read.CoreReader;
 import org.jadios.core.read.CoreStream;
 import org.jadios.core.read.PartReader;
@@ -48,11 +41,7 @@ import org.jadios.core.series.NewestFile;
 import org.jadios.core.series.Series;
 import org.jadios.core.series.SeriesChecks;
 import org.jadios.core.series.SeriesFormat;
-import org.jadios.core.series.SeriesWriter;
-import org.jadios.core.write.CoreWriter;
 import org.jadios.core.write.Definitions;
-import org.jadios.core.write.WritePreloader;
-import org.jadios.core.write.WriterOpening;
 import org.jadios.core.write.WriterOpening.Mode;
 import org.jadios.parameter.Spelling;
 import org.jadios.storage.StoragePath;
@@ -64,10 +53,9 @@ final class CoreIO implements AdiosIO {
     private final Communicator ranks;
     private final IoConfig config;
     private final Definitions definitions;
-    private final List<CoreWriter> writers = new ArrayList<>();
 
-    /** For each dataset, the append that applied {@code AppendAfterSteps} since it was last set. */
-    private final Map<StoragePath, CoreWriter> cutBacks = new HashMap<>();
+    /** Null until the first writer, so that a reader does not load its classes. */
+    private @Nullable WriterOpener writers;
 
     CoreIO(String name, Communicator ranks, IoConfig config) {
         this.name = name;
@@ -89,16 +77,15 @@ final class CoreIO implements AdiosIO {
     @Override
     public void setParameter(String key, String value) {
         config.setParameter(key, value);
-        if (Spelling.normalize(key).equals("appendaftersteps")) {
-            cutBacks.clear();
+        if (writers != null && Spelling.normalize(key).equals("appendaftersteps")) {
+            writers.forgetCutBacks();
         }
     }
 
     @Override
     public void addOperation(String variable, String operator, Map<String, String> parameters) {
         config.addOperation(variable, operator, parameters);
-        forgetClosedWriters();
-        if (!writers.isEmpty() && ranks.rank() == 0) {
+        if (writers != null && writers.hasOpenWriter() && ranks.rank() == 0) {
             Failures.warn(
                     "IO '%s': the operation on %s has no effect on the writer that is open. Add it before the open"
                             .formatted(name, Spelling.quote(variable)));
@@ -169,151 +156,20 @@ final class CoreIO implements AdiosIO {
         String action = mode == Mode.APPEND ? "append to " : "write ";
         Communicator comm = duplicateRanks(action, dataset);
         try {
-            return openWriter(comm, dataset, mode, keptSteps);
+            writers = writers != null ? writers : new WriterOpener(config, definitions);
+            return writers.open(comm, dataset, mode, keptSteps);
         } catch (RuntimeException | Error e) {
             throw failedOpen(action, dataset, comm, e);
         }
     }
 
-    private WriteEngine openWriter(Communicator comm, StoragePath dataset, Mode mode, OptionalLong keptSteps) {
-        boolean append = mode == Mode.APPEND;
-        long needed = keptSteps.orElse(0);
-        if (needed < 0) {
-            throw new UsageException("it cannot keep " + needed + " steps");
-        }
-        Settings given = config.settings();
-        boolean byParameter = append && keptSteps.isEmpty() && given.dropsSteps();
-        boolean cutsBack = byParameter && !wasCutBack(dataset);
-        Settings settings = cutsBack ? given : given.keeping(keptSteps.orElse(-1));
-        var operations = config.operations();
-        if (comm.size() > 1) {
-            String how = !append
-                    ? (mode == Mode.DRAFT ? " as a draft" : "")
-                    : keptSteps.isPresent() ? " to append after " + needed + " steps" : " to append";
-            checkSame(comm, "opens " + dataset + how + " with " + layoutOf(settings));
-        }
-        HostCaches.refresh(comm, dataset);
-        Series series = seriesAt(dataset);
-        if (series != null && Formats.staging(config.engine()) == null) {
-            if (byParameter) {
-                throw new UsageException(
-                        "AppendAfterSteps does not apply to a series: give openAppender the number of files to keep");
-            }
-            return SeriesWriter.open(
-                    series, settings, mode, keptSteps, comm, new FileOpener(comm, settings, operations));
-        }
-        Format format = formatToWrite(comm, dataset, config.engine(), append, needed, operations);
-        CoreWriter writer = CoreWriter.open(
-                new WriterOpening(format, dataset, mode, needed, settings, definitions, operations, null, new Advice()),
-                comm);
-        forgetClosedWriters();
-        writers.add(writer);
-        if (cutsBack) {
-            cutBacks.put(dataset.realPath(), writer);
-        }
-        return writer;
-    }
-
     /** Returns the series that a path names, or null. A name without a percent sign loads none of their classes. */
-    private static @Nullable Series seriesAt(StoragePath path) {
+    static @Nullable Series seriesAt(StoragePath path) {
         return path.name().indexOf('%') < 0 ? null : Series.at(path, Formats.all());
     }
 
-    /** Opens the files of a series, with the settings that the IO had when the series was opened. */
-    private final class FileOpener implements BiFunction<StoragePath, UnaryOperator<String>, DraftEngine> {
-        private final Communicator writers;
-        private final Settings settings;
-        private final Map<String, Encoder> operations;
-        private final Optional<String> engine = config.engine();
-        private final Advice advice = new Advice();
-
-        FileOpener(Communicator writers, Settings settings, Map<String, Encoder> operations) {
-            this.writers = writers;
-            this.settings = settings;
-            this.operations = Map.copyOf(operations);
-        }
-
-        @Override
-        public DraftEngine apply(StoragePath file, UnaryOperator<String> storedNames) {
-            Communicator comm = writers.duplicate();
-            try {
-                Format format = formatToWrite(comm, file, engine, false, 0, operations);
-                return CoreWriter.open(
-                        new WriterOpening(
-                                format, file, Mode.DRAFT, 0, settings, definitions, operations, storedNames, advice),
-                        comm);
-            } catch (RuntimeException | Error e) {
-                throw failedOpen("write ", file, comm, e);
-            }
-        }
-    }
-
-    /** Has rank 0 choose the format, and lets the encoders get ready for it. Collective. */
-    private static Format formatToWrite(
-            Communicator comm,
-            StoragePath dataset,
-            Optional<String> engine,
-            boolean append,
-            long neededSteps,
-            Map<String, Encoder> operations) {
-        Format format = comm.size() == 1
-                ? formatToWrite(dataset, engine, append, neededSteps)
-                : Formats.named(fromRoot(
-                        comm,
-                        () -> formatToWrite(dataset, engine, append, neededSteps)
-                                .name()));
-        WritePreloader.prepareStep(format);
-        for (Encoder encoder : operations.values()) {
-            format.prepare(encoder);
-        }
-        return format;
-    }
-
-    private static Format formatToWrite(
-            StoragePath dataset, Optional<String> engine, boolean append, long neededSteps) {
-        Format staging = Formats.staging(engine);
-        if (staging != null) {
-            return staging;
-        }
-        StoragePath seen = dataset.storage().isObjectStore() ? dataset.cached() : dataset;
-        DatasetView.prefetchForWriter(seen, Formats.all());
-        StoragePath present = DatasetView.published(seen).path(seen);
-        if (neededSteps > 0) {
-            Formats.of(present);
-        }
-        return Formats.toWrite(present, engine, append);
-    }
-
-    private void forgetClosedWriters() {
-        for (int i = writers.size() - 1; i >= 0; i--) {
-            if (writers.get(i).isClosed()) {
-                writers.remove(i);
-            }
-        }
-    }
-
-    /** A loop that opens, appends and closes would otherwise drop its own steps in every turn. */
-    private boolean wasCutBack(StoragePath dataset) {
-        CoreWriter earlier = cutBacks.get(dataset.realPath());
-        return earlier != null && !earlier.leftOldDataset();
-    }
-
-    /** Returns the settings on which the ranks of a writer must agree, or they would wait for each other in vain. */
-    private String layoutOf(Settings settings) {
-        return "aggregators %s, subfiles %s, stripe %s, strategy %s, async %s, durability %s, checksums %s, min/max %s"
-                .formatted(
-                        settings.aggregators(ranks.size()),
-                        settings.subfiles(),
-                        settings.stripeSize(),
-                        settings.strategy(),
-                        settings.asyncWrite(),
-                        settings.durability(),
-                        settings.checksums(),
-                        settings.minMax());
-    }
-
     /** Ranks that named different datasets would use one's metadata with another's data. */
-    private static void checkSame(Communicator comm, String mine) {
+    static void checkSame(Communicator comm, String mine) {
         if (comm.size() == 1) {
             return;
         }
@@ -409,25 +265,26 @@ final class CoreIO implements AdiosIO {
         try {
             return ranks.duplicate();
         } catch (RuntimeException e) {
-            throw failed(action, dataset, e);
+            throw failed(action, dataset, ranks, e);
         }
     }
 
     /** Tells the other ranks that an open has failed here, and returns the exception to throw. */
-    private RuntimeException failedOpen(String action, StoragePath dataset, Communicator comm, Throwable failure) {
+    static RuntimeException failedOpen(String action, StoragePath dataset, Communicator comm, Throwable failure) {
         comm.abandon(failure);
         comm.close();
         if (failure instanceof Error error) {
             throw error;
         }
-        return failed(action, dataset, (RuntimeException) failure);
+        return failed(action, dataset, comm, (RuntimeException) failure);
     }
 
-    private RuntimeException failed(String action, StoragePath dataset, RuntimeException failure) {
+    private static RuntimeException failed(
+            String action, StoragePath dataset, Communicator ranks, RuntimeException failure) {
         return Failures.within("Cannot " + action + dataset + Failures.onRank(ranks), failure);
     }
 
-    private static String fromRoot(Communicator comm, Supplier<String> text) {
+    static String fromRoot(Communicator comm, Supplier<String> text) {
         byte[] bytes = Failures.fromRoot(comm, () -> text.get().getBytes(StandardCharsets.UTF_8));
         return new String(bytes, StandardCharsets.UTF_8);
     }
@@ -472,7 +329,7 @@ final class CoreIO implements AdiosIO {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            throw failed(action, dataset, e);
+            throw failed(action, dataset, ranks, e);
         }
     }
 }

@@ -13,6 +13,7 @@ import org.jadios.ReadEngine;
 import org.jadios.Selection;
 import org.jadios.Variable;
 import org.jadios.Verification;
+import org.jadios.WriteEngine;
 import org.jadios.tests.steps.Steps;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,25 @@ class ChecksumsTest {
                 .singleElement()
                 .asString()
                 .contains("step 1", "'field'", "offset");
+    }
+
+    @Test
+    void anEditStaysSuspectAfterAppends() {
+        Path file = Steps.SMALL.write(dir.resolve("edited.h5"), 2, 2);
+        Hdf5.python("edit.py", file, "h5['Step1/field'][1, -1] = -5");
+        for (int run = 0; run < 2; run++) {
+            try (WriteEngine out = Steps.io("").openAppender(file)) {
+                out.beginStep();
+                out.endStep();
+            }
+            try (ReadEngine in = Adios.open(file)) {
+                assertThatThrownBy(() -> in.query()
+                                .within(Selection.all().atStep(1))
+                                .where("field == -5")
+                                .count())
+                        .isInstanceOf(DamagedException.class);
+            }
+        }
     }
 
     @ParameterizedTest

@@ -338,7 +338,8 @@ class CrashStatesTest {
                                 last.root(),
                                 last.stepCount(),
                                 first.syncedRecord(),
-                                first.state())
+                                first.state(),
+                                false)
                         .encode(),
                 0,
                 SUPERBLOCK_BYTES);

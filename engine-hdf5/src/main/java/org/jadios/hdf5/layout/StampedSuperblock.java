@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  *     64     8  the address of the root group
  *     76     4  stamp: the number of steps
  *     80     8  stamp: the address of the last {@link CommitRecord} that is known to be on disk, with all before it
- *     88     4  stamp: "jad" and the state
+ *     88     4  stamp: "jad", and the state plus 128 if the file was taken over
  *     92     4  stamp: CRC32C of the bytes before
  * </pre>
+ *
+ * @param takenOver whether the file has ever lacked the stamp, so that another program may have changed elements in it
  */
 public record StampedSuperblock(
-        NodeWidths widths, long end, long root, long stepCount, long syncedRecord, State state) {
+        NodeWidths widths, long end, long root, long stepCount, long syncedRecord, State state, boolean takenOver) {
     /** The number of bytes. */
     public static final int BYTES = 96;
 
@@ -32,6 +34,7 @@ public record StampedSuperblock(
     public static final long SIGNATURE = 0x894844460d0a1a0aL;
 
     private static final int MAGIC = 'j' | ('a' << 8) | ('d' << 16);
+    private static final int TAKEN_OVER = 1 << 31;
     private static final int MAGIC_AT = 88;
     private static final int CHECKSUM_AT = 92;
 
@@ -60,7 +63,7 @@ public record StampedSuperblock(
         if (!isStamped(bytes) || bytes.getInt(CHECKSUM_AT) != Hdf5Checksums.crc(bytes.slice(0, CHECKSUM_AT))) {
             return null;
         }
-        int state = bytes.getInt(MAGIC_AT) >>> 24;
+        int state = (bytes.getInt(MAGIC_AT) & ~TAKEN_OVER) >>> 24;
         if (state >= State.values().length) {
             throw new UnsupportedException("a later release of jadios has left it in the unknown state " + state);
         }
@@ -70,7 +73,8 @@ public record StampedSuperblock(
                 bytes.getLong(64),
                 Integer.toUnsignedLong(bytes.getInt(76)),
                 bytes.getLong(80),
-                State.values()[state]);
+                State.values()[state],
+                (bytes.getInt(MAGIC_AT) & TAKEN_OVER) != 0);
     }
 
     /** Returns the 96 bytes. */
@@ -83,7 +87,9 @@ public record StampedSuperblock(
         bytes.putLong(0).putLong(-1).putLong(end).putLong(-1);
         // The root's symbol table entry, which caches nothing.
         bytes.putLong(0).putLong(root).putInt(0);
-        bytes.putInt((int) stepCount).putLong(syncedRecord).putInt(MAGIC | (state.ordinal() << 24));
+        bytes.putInt((int) stepCount)
+                .putLong(syncedRecord)
+                .putInt(MAGIC | (state.ordinal() << 24) | (takenOver ? TAKEN_OVER : 0));
         return bytes.putInt(Hdf5Checksums.crc(bytes.view())).view();
     }
 }

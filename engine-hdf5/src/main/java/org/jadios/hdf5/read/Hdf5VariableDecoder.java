@@ -19,6 +19,7 @@ import org.jadios.core.kernel.ChunkGrid;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.hdf5.layout.BlockInfo;
 import org.jadios.hdf5.layout.Hdf5Checksums;
+import org.jadios.hdf5.layout.StampedSuperblock;
 import org.jadios.hdf5.parse.DataLayout;
 import org.jadios.hdf5.parse.ElementType;
 import org.jadios.hdf5.parse.Hdf5Dataset;
@@ -170,7 +171,8 @@ final class Hdf5VariableDecoder {
         }
         ChunkGrid grid = stored.extents().length == 0 ? new ChunkGrid(extents, extents) : stored.grid();
         // Other programs edit HDF5 files in place, which erases the stamp and leaves the min/max as they were.
-        BlockTable vouched = stored.checks().hasChecksums() && file.stamp() != null
+        StampedSuperblock stamp = file.stamp();
+        BlockTable vouched = stored.checks().hasChecksums() && stamp != null && !stamp.takenOver()
                 ? blocks
                 : new BlockTable(blocks.ndim(), blocks.writers(), blocks.starts(), blocks.counts(), blocks.minMax());
         return new StoredVariable(

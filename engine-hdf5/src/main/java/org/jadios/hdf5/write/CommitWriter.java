@@ -40,6 +40,7 @@ final class CommitWriter {
     private long end;
     private int boot;
     private long syncedRecord;
+    private boolean takenOver;
     private boolean unfinished;
     private boolean syncFailed;
 
@@ -62,6 +63,7 @@ final class CommitWriter {
             // Another program may have died before it recorded the end of what it wrote.
             end = stamp == null ? ReservableSpace.align(stored.size(), Long.BYTES) : stored.recordedSize();
             syncedRecord = stamp == null ? -1 : stamp.syncedRecord();
+            takenOver = stamp == null || stamp.takenOver();
         }
     }
 
@@ -183,7 +185,8 @@ final class CommitWriter {
     }
 
     private ByteBuffer superblock(CommitRecord commit, State state) {
-        return new StampedSuperblock(widths, commit.end(), commit.root(), commit.stepCount(), syncedRecord, state)
+        return new StampedSuperblock(
+                        widths, commit.end(), commit.root(), commit.stepCount(), syncedRecord, state, takenOver)
                 .encode();
     }
 
