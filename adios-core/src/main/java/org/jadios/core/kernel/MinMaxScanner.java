@@ -245,6 +245,8 @@ public final class MinMaxScanner {
      */
     private void scanQuarters(Object array, int from, int to) {
         int quarter = (to - from) / 4;
+        double oldMin = min;
+        double oldMax = max;
         for (int at = from, end = from + quarter, next; at < end; at = next) {
             next = end - at > STRETCH ? at + STRETCH : end;
             if (array instanceof double[] doubles) {
@@ -253,7 +255,30 @@ public final class MinMaxScanner {
                 scanFloats((float[]) array, at, next, quarter);
             }
         }
+        // 0.0 and -0.0 compare as equal. The first one counts, as in a scan in order.
+        if (min == 0 && oldMin != 0) {
+            min = firstZero(array, from, to);
+        }
+        if (max == 0 && oldMax != 0) {
+            max = firstZero(array, from, to);
+        }
         scan(array, from + 4 * quarter, to);
+    }
+
+    /** Returns the first zero, with its sign, of a range that has one. */
+    private static double firstZero(Object array, int from, int to) {
+        int at = from;
+        if (array instanceof double[] doubles) {
+            while (at < to - 1 && doubles[at] != 0) {
+                at++;
+            }
+            return doubles[at];
+        }
+        float[] floats = (float[]) array;
+        while (at < to - 1 && floats[at] != 0) {
+            at++;
+        }
+        return floats[at];
     }
 
     private void scanDoubles(double[] array, int from, int to, int quarter) {

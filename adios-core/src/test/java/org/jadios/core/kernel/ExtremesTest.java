@@ -93,6 +93,29 @@ class ExtremesTest {
     }
 
     @Test
+    void theFirstOfTwoZerosIsTheExtremeHoweverLongTheRange() {
+        for (int length : new int[] {40, 40_000}) {
+            for (double first : new double[] {0.0, -0.0}) {
+                for (double other : new double[] {1, -1}) {
+                    double[] doubles = new double[length];
+                    Arrays.fill(doubles, other);
+                    doubles[5] = first;
+                    doubles[length / 2] = -first;
+                    float[] floats = new float[length];
+                    for (int i = 0; i < length; i++) {
+                        floats[i] = (float) doubles[i];
+                    }
+                    int side = other > 0 ? 0 : 1;
+                    assertThat(Double.valueOf(storedPair(FLOAT64, doubles)[side]))
+                            .isEqualTo(Double.valueOf(first));
+                    assertThat(Float.valueOf(storedPair(FLOAT32, floats)[side]))
+                            .isEqualTo(Float.valueOf((float) first));
+                }
+            }
+        }
+    }
+
+    @Test
     void aLateOutlierIsFoundAmongCloseIntegersAnywhereInTheirRange() {
         long[] marks = {0, -1, 50, Integer.MAX_VALUE, Integer.MIN_VALUE, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 62};
         Random random = new Random(1);
