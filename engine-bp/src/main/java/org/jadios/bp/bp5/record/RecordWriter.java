@@ -191,7 +191,7 @@ public final class RecordWriter {
             putList(field, places.minMax, blocks * places.pairWords);
             at = size * Long.BYTES;
         } else {
-            words[field] = at - FfsRecordFrame.BODY;
+            words[field] = (long) at - FfsRecordFrame.BODY;
             for (int block = 0; block < blocks; block++, at += places.pairBytes) {
                 appendSmall(at, places.minMax[block]);
             }
