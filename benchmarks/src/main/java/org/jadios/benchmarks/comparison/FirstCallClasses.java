@@ -5,12 +5,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jadios.benchmarks.driver.ClassLoadingLoop;
+import org.jadios.benchmarks.driver.ClassLoading;
 
-/**
- * The classes that a process of jadios loads before its first call, and those of its own that it loads during it.
- */
-record FirstCallClasses(List<String> before, List<String> during) {
+/** The names of the classes of jadios that its first call loads, in order. */
+record FirstCallClasses(List<String> names) {
     /** Returns the option with which each JVM logs its classes in a folder. */
     static String loggingTo(Path folder) {
         return "-Xlog:class+load:file=\"" + folder.resolve("%p.log") + "\":none";
@@ -28,20 +26,14 @@ record FirstCallClasses(List<String> before, List<String> during) {
                 names = ofRank.size() > names.size() ? ofRank : names;
             }
         }
-        int clock = names.indexOf(ClassLoadingLoop.CLOCK);
         // The loops need most of the other classes too.
-        List<String> ours = names.subList(clock, names.size()).stream()
+        return new FirstCallClasses(names.subList(names.indexOf(ClassLoading.CLOCK), names.size()).stream()
                 .filter(name -> name.startsWith("org.jadios."))
-                .toList();
-        return new FirstCallClasses(names.subList(0, clock), ours);
+                .toList());
     }
 
-    /** Returns the seconds that a new JVM takes to load those of the call, once it has the earlier ones. */
-    double timeLoading(int threads, Path scratch) throws IOException, InterruptedException {
-        List<String> words = Implementation.java(ClassLoadingLoop.class, List.of());
-        words.addAll(List.of(
-                scratch.toString(), Integer.toString(threads), String.join(",", before), String.join(",", during)));
-        ChildProcesses.run(new ProcessBuilder(words));
-        return (double) Long.parseLong(Files.readString(scratch)) / 1e9;
+    /** Returns the option that has a loop load them. */
+    String loadingOption() {
+        return "-D" + ClassLoading.PROPERTY + "=" + String.join(",", names);
     }
 }

@@ -30,8 +30,8 @@ public enum Implementation {
     /** The plain loop with a copy for each block, min/max, a checksum for each page, and the row's zstd. */
     FULL_LOOP("full loop"),
 
-    /** Only loads the classes of a first call of jadios. */
-    CLASS_LOADING("loading the classes");
+    /** Stands in results for a row's last loop, when that first loads the classes of a first call of jadios. */
+    CLASS_LOADING("loop that loads the classes");
 
     /** The jars that only the benchmarks need. A search for services would open them. */
     private static final List<String> HARNESS_JARS = List.of("jmh-", "jopt-simple-", "commons-math3-", "picocli-");
@@ -70,7 +70,7 @@ public enum Implementation {
             case JADIOS, JADIOS_GET -> java(JADIOS.label, jvmOptions);
             case PLAIN_LOOP -> java(Integer.toString(threads), jvmOptions);
             case FULL_LOOP -> java("full:" + threads, jvmOptions);
-            case CLASS_LOADING -> throw new IllegalStateException("Loading classes needs no driver");
+            case CLASS_LOADING -> throw new IllegalStateException("Another loop is run for this");
             case ADIOS2 -> List.of(Adios2Installation.writing(dataset).driver().toString());
             case H5PY -> {
                 try (InputStream in =
@@ -85,14 +85,8 @@ public enum Implementation {
         return Adios2Installation.tools().resolve("hdf5-2/bin/python");
     }
 
+    /** The JVM has no flags but those that the user of {@code bin/bench} asked for. */
     private static List<String> java(String driver, List<String> options) {
-        List<String> words = java(DriverProcess.class, options);
-        words.add(driver);
-        return words;
-    }
-
-    /** Returns the command line of a measured JVM, which has no flags but those that the user of {@code bin/bench} asked for. */
-    static List<String> java(Class<?> main, List<String> options) {
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> HARNESS_JARS.stream().noneMatch(new File(entry).getName()::startsWith))
                 .filter(entry -> S3_JARS.stream().noneMatch(entry::contains))
@@ -100,7 +94,7 @@ public enum Implementation {
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         words.addAll(options);
-        words.addAll(List.of("-cp", classPath, main.getName()));
+        words.addAll(List.of("-cp", classPath, DriverProcess.class.getName(), driver));
         return words;
     }
 }

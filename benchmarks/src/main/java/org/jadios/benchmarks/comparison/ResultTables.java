@@ -23,7 +23,7 @@ final class ResultTables {
             direct buffer with CRC32C. It has no metadata, min/max or compression, and runs on one thread or on all of a
             rank's cores, whichever is faster. For planes and boxes it makes a call per row, which merging can beat.
             The full loop also copies block by block, takes min/max and a checksum for each page, and has the row's zstd.
-            Loading the classes is what a new JVM needs to load and verify those of jadios in the first call, without running any.
+            With the classes, a row's last loop first loads and verifies those of jadios's first call, and runs none of them.
             Spread is the distance between the quartiles.
             CPU and calls (those that read or write) are per round. Peak is resident memory, and added is its part
             beyond the idle process and its arrays. These four are summed over the ranks.
@@ -73,7 +73,7 @@ final class ResultTables {
     /** Returns for each missed goal of speed the time that it allows, beside what the JVM needs with no library. */
     static MarkdownTable misses(List<RowResult> results) {
         MarkdownTable table = new MarkdownTable(
-                List.of("Missed", "Call", "The goal allows", "Loop", "Full loop", "Loading the classes", "jadios"));
+                List.of("Missed", "Call", "The goal allows", "Loop", "Full loop", "With the classes", "jadios"));
         for (RowResult result : results) {
             for (PerformanceTarget target : result.row().targets()) {
                 boolean first = target.figure() == Figure.FIRST_SPEED;

@@ -83,20 +83,22 @@ final class RowRunner {
             throws IOException, InterruptedException {
         List<List<double[]>> times =
                 scores.stream().<List<double[]>>map(score -> new ArrayList<>()).toList();
-        FirstCallClasses classes = setup.alone() || setup.firstCalls() == 0
-                ? null
-                : classesOf(scores.get(0).contestant());
-        int cores = Math.max(
-                1, Runtime.getRuntime().availableProcessors() / row.job().ranks());
+        Contestant loop = null;
+        for (ContestantResult score : scores) {
+            loop = score.contestant().implementation().isLoop() && !isOutrun(score, scores) ? score.contestant() : loop;
+        }
+        List<String> loadsClasses = loop == null || setup.firstCalls() == 0
+                ? List.of()
+                : List.of(classesOf(scores.get(0).contestant()).loadingOption());
         List<Double> loading = new ArrayList<>();
         for (int round = 0; round < setup.firstCalls(); round++) {
-            if (classes != null) {
-                loading.add(classes.timeLoading(cores, workspace.raw().resolveSibling("loading")));
-            }
             for (int i = 0; i < scores.size(); i++) {
                 if (!isOutrun(scores.get(i), scores)) {
-                    times.get(i).add(firstCall(scores.get(i).contestant(), round == 0));
+                    times.get(i).add(firstCall(scores.get(i).contestant(), List.of(), round == 0));
                 }
+            }
+            if (loop != null) {
+                loading.add(firstCall(loop, loadsClasses, false)[0]);
             }
         }
         List<ContestantResult> results = IntStream.range(0, scores.size())
@@ -105,8 +107,8 @@ final class RowRunner {
                                 times.get(i).stream().map(pair -> pair[0]).toList(),
                                 times.get(i).stream().map(pair -> pair[1]).toList()))
                 .collect(Collectors.toCollection(ArrayList::new));
-        if (classes != null) {
-            Contestant loader = new Contestant(Implementation.CLASS_LOADING, Map.of(), cores);
+        if (loop != null) {
+            Contestant loader = new Contestant(Implementation.CLASS_LOADING, Map.of(), loop.threads());
             results.add(new ContestantResult(loader, Measurements.NONE, ResourceUsage.UNKNOWN)
                     .withFirstCalls(loading, List.of()));
         }
@@ -132,7 +134,8 @@ final class RowRunner {
     }
 
     /** Returns the seconds from open to close, and those before the open. Every read is checked. */
-    private double[] firstCall(Contestant contestant, boolean readsBack) throws IOException, InterruptedException {
+    private double[] firstCall(Contestant contestant, List<String> options, boolean readsBack)
+            throws IOException, InterruptedException {
         Path dataset = dataset(contestant);
         List<DriverCommand> commands = new ArrayList<>(
                 reading()
@@ -147,7 +150,7 @@ final class RowRunner {
         // Enough for the new process, its arrays, and its buffers or the file that it writes.
         BenchmarkFiles.touchMemory(
                 setup.folder().resolve("memory"), (200 << 20) + 2 * BenchmarkFiles.size(workspace.raw()));
-        long[][] answers = workspace.runOnce(contestant, row.job(), dataset, commands);
+        long[][] answers = workspace.runOnce(contestant, options, row.job(), dataset, commands);
         if (commands.contains(check.command())) {
             check.verify(contestant, answers[answers.length - 1]);
         }

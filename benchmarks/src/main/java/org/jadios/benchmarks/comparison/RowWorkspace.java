@@ -88,10 +88,13 @@ final class RowWorkspace implements AutoCloseable {
         return processes;
     }
 
-    /** Runs commands in new processes, and returns the answers by command and rank. */
-    long[][] runOnce(Contestant contestant, BenchmarkJob job, Path path, List<DriverCommand> commands)
+    /** Runs commands in new processes, which get further JVM options, and returns the answers by command and rank. */
+    long[][] runOnce(
+            Contestant contestant, List<String> options, BenchmarkJob job, Path path, List<DriverCommand> commands)
             throws IOException, InterruptedException {
-        return runOnce(command(contestant, job, jvmOptions(contestant)), job, path, commands);
+        List<String> all = new ArrayList<>(jvmOptions(contestant));
+        all.addAll(options);
+        return runOnce(command(contestant, job, all), job, path, commands);
     }
 
     void stopProcesses() throws IOException {

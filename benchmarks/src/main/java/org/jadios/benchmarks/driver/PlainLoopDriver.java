@@ -84,7 +84,9 @@ final class PlainLoopDriver extends IoDriver {
 
     @Override
     long write(Path dataset) throws IOException, InterruptedException {
+        ClassLoading[] loaders = ClassLoading.prepare(buffers.length);
         long start = startTogether();
+        ClassLoading.runAll(loaders);
         Files.createDirectories(dataset);
         try (FileChannel file = FileChannel.open(dataset.resolve("raw." + writer[0]), CREATE, WRITE)) {
             files[writer[0]] = file;
@@ -102,7 +104,9 @@ final class PlainLoopDriver extends IoDriver {
         for (int file : writer) {
             needed[file] = true;
         }
+        ClassLoading[] loaders = ClassLoading.prepare(buffers.length);
         long start = startTogether();
+        ClassLoading.runAll(loaders);
         for (int file = 0; file < files.length; file++) {
             if (needed[file]) {
                 files[file] = FileChannel.open(dataset.resolve("raw." + file));
