@@ -13,19 +13,21 @@ final class PageVerifier {
     private final ByteBuffer bytes;
     private final long origin;
     private final long key;
-    private final CRC32C crc = new CRC32C();
+    private final CRC32C crc;
 
     /**
      * Prepares to verify chunks of one key.
      *
      * @param bytes has its position and limit changed
      * @param origin the position in the file of its first byte
+     * @param crc scratch space, in any state
      */
-    PageVerifier(RangeTable.Source source, ByteBuffer bytes, long origin, long key) {
+    PageVerifier(RangeTable.Source source, ByteBuffer bytes, long origin, long key, CRC32C crc) {
         this.source = source;
         this.bytes = bytes;
         this.origin = origin;
         this.key = key;
+        this.crc = crc;
         kind = Objects.requireNonNull(source.checksum());
         pageSize = source.alignment();
     }

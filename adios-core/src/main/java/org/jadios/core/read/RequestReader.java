@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
 import org.jadios.DamagedException;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
@@ -30,6 +31,7 @@ final class RequestReader implements AutoCloseable {
     private final FetchRound round;
     private final ByteBuffer keptChecksums;
     private final ByteBuffer pooled = BufferPool.take();
+    private final CRC32C crc = new CRC32C();
     private ByteBuffer buffer = pooled;
 
     /** The same bytes as the buffer, whose position and limit move from page to page. */
@@ -218,7 +220,7 @@ final class RequestReader implements AutoCloseable {
         if (cells[at + ChunkFetcher.TARGET] < 0) {
             PageVerifier verifier = source.checksum() == null
                     ? null
-                    : new PageVerifier(source, pages, origin, cells[at + ChunkFetcher.KEY]);
+                    : new PageVerifier(source, pages, origin, cells[at + ChunkFetcher.KEY], crc);
             plan.runs.get((int) ~cells[at + ChunkFetcher.TARGET]).deliver(buffer, origin, verifier, copier);
             return;
         }
@@ -253,7 +255,7 @@ final class RequestReader implements AutoCloseable {
         int pageBits = Integer.numberOfTrailingZeros(source.alignment());
         long checksum = cells[at + ChunkFetcher.CHECKSUM];
         long index = (checksum < 0 ? ~checksum : checksum - origin) + ((from - position) >>> pageBits) * Integer.BYTES;
-        new PageVerifier(source, bytes, origin, key)
+        new PageVerifier(source, bytes, origin, key, crc)
                 .verify(
                         (int) (from - origin),
                         (int) (end - origin),

@@ -217,9 +217,13 @@ final class StepContents {
             definitions.markStored(attribute);
         }
         sentVersion = definitions.attributeVersion();
-        List<PutVariable> variables = allRoutine ? new ArrayList<>(touched) : new ArrayList<>(touched.size());
-        for (int i = 0, count = allRoutine ? 0 : touched.size(); i < count; i++) {
-            accept(touched.get(i), variables);
+        List<PutVariable> variables = new ArrayList<>(touched.size());
+        if (allRoutine) {
+            variables.addAll(touched);
+        } else {
+            for (int i = 0, count = touched.size(); i < count; i++) {
+                accept(touched.get(i), variables);
+            }
         }
         for (StepProposal.Claim claim : winners) {
             if (claim.declaration().kind() == Kind.GLOBAL_VALUE) {

@@ -59,7 +59,7 @@ final class RowWorkspace implements AutoCloseable {
     FirstCallClasses traceClasses(Contestant contestant, BenchmarkJob job, Path path, List<DriverCommand> commands)
             throws IOException, InterruptedException {
         Path logs = Files.createTempDirectory(folder, "classes");
-        runOnce(command(contestant, job, List.of(FirstCallClasses.loggingTo(logs))), job, path, commands);
+        runOnce(contestant, List.of(FirstCallClasses.loggingTo(logs)), job, path, commands);
         return FirstCallClasses.loggedIn(logs);
     }
 

@@ -124,9 +124,11 @@ final class StepDataWriter implements AutoCloseable {
     /** Stores what is staged and the given blocks. Collective. */
     void store(List<StepSink.Deferred> deferred) {
         DeferredBlocks blocks = DeferredBlocks.of(deferred);
-        for (int index = 0, count = blocks.allPlain() ? 0 : blocks.size(); index < count; index++) {
-            if (!DeferredBatch.takes(blocks, index)) {
-                put(blocks.variable(index), blocks.block(index), blocks.data(index));
+        if (!blocks.allPlain()) {
+            for (int index = 0, count = blocks.size(); index < count; index++) {
+                if (!DeferredBatch.takes(blocks, index)) {
+                    put(blocks.variable(index), blocks.block(index), blocks.data(index));
+                }
             }
         }
         DeferredBatch batch = new DeferredBatch(blocks, staging, subfile, pass, places, base);
