@@ -25,13 +25,12 @@ public final class BenchmarkFiles {
     }
 
     /**
-     * Uses and frees that much memory, as the page cache of a scratch file. A virtual machine can give memory that has been
-     * free for seconds back to its host, and whoever needs it next then writes several times slower.
+     * Fills that much memory with the page cache of a new file, which is to be deleted just before a round. A virtual machine can give
+     * memory that has been free for a moment back to its host, and whoever needs it next then writes several times slower.
      */
-    static void touchMemory(Path scratch, long bytes) throws IOException {
+    static void holdMemory(Path scratch, long bytes) throws IOException {
         ByteBuffer zeros = ByteBuffer.allocate(1 << 20);
-        try (FileChannel file = FileChannel.open(
-                scratch, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+        try (FileChannel file = FileChannel.open(scratch, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
             while (file.position() < bytes) {
                 file.write(zeros.clear());
             }

@@ -1,6 +1,7 @@
 package org.jadios.benchmarks.comparison;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +42,9 @@ final class IoRoundRunner implements RoundRunner {
         if (timed != BenchmarkRow.Timed.WRITE) {
             return read();
         }
-        BenchmarkFiles.touchMemory(dataset.resolveSibling("memory"), writtenBytes);
+        Path memory = dataset.resolveSibling("memory");
+        BenchmarkFiles.holdMemory(memory, writtenBytes);
+        Files.delete(memory);
         double seconds = time(DriverCommand.WRITE);
         writtenBytes = BenchmarkFiles.size(dataset);
         // Delete it at once, so that the kernel does not write it back during another round.

@@ -137,19 +137,22 @@ final class RowRunner {
     private double[] firstCall(Contestant contestant, List<String> options, boolean readsBack)
             throws IOException, InterruptedException {
         Path dataset = dataset(contestant);
-        List<DriverCommand> commands = new ArrayList<>(
-                reading()
-                        ? List.of(DriverCommand.CLEAR, DriverCommand.READ, DriverCommand.SETUP_TIME, check.command())
-                        : List.of(DriverCommand.LOAD, DriverCommand.WRITE, DriverCommand.SETUP_TIME));
-        if (!reading() && readsBack) {
+        List<DriverCommand> commands = new ArrayList<>(List.of(
+                reading() ? DriverCommand.CLEAR : DriverCommand.LOAD,
+                DriverCommand.FREE_MEMORY,
+                reading() ? DriverCommand.READ : DriverCommand.WRITE,
+                DriverCommand.SETUP_TIME));
+        if (reading()) {
+            commands.add(check.command());
+        } else if (readsBack) {
             commands.addAll(List.of(DriverCommand.CLEAR, DriverCommand.READ, check.command()));
         }
         if (row.timed() == BenchmarkRow.Timed.COLD_READ) {
             BenchmarkFiles.evict(dataset);
         }
-        // Enough for the new process, its arrays, and its buffers or the file that it writes.
-        BenchmarkFiles.touchMemory(
-                setup.folder().resolve("memory"), (200 << 20) + 2 * BenchmarkFiles.size(workspace.raw()));
+        // Enough for the call's buffers and the file that it writes.
+        BenchmarkFiles.holdMemory(
+                Path.of(workspace.raw() + ".memory"), (200 << 20) + 2 * BenchmarkFiles.size(workspace.raw()));
         long[][] answers = workspace.runOnce(contestant, options, row.job(), dataset, commands);
         if (commands.contains(check.command())) {
             check.verify(contestant, answers[answers.length - 1]);
@@ -157,7 +160,7 @@ final class RowRunner {
         if (!reading()) {
             BenchmarkFiles.delete(dataset);
         }
-        return new double[] {slowest(answers[1]), slowest(answers[2])};
+        return new double[] {slowest(answers[2]), slowest(answers[3])};
     }
 
     private static double slowest(long[] nanos) {

@@ -14,6 +14,8 @@ package org.jadios.benchmarks.driver;
 public enum DriverCommand {
     /** Fill the arrays from the rank's raw file. */
     LOAD,
+    /** Delete the file that holds memory ready, if it exists: the raw files' folder with {@code .memory} appended. */
+    FREE_MEMORY,
     /** Write the dataset, and answer with the nanoseconds from open to close. */
     WRITE,
     /** Fill the arrays with NaN. */

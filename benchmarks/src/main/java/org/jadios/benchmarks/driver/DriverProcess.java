@@ -3,6 +3,7 @@ package org.jadios.benchmarks.driver;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -21,6 +22,7 @@ public final class DriverProcess {
 
     private final IoDriver driver;
     private final String rawFile;
+    private final File memory;
     private final Path dataset;
 
     private DriverProcess(String[] args, @Nullable Communicator comm, int rank) throws IOException {
@@ -35,6 +37,7 @@ public final class DriverProcess {
                         args[0].startsWith("full:"));
         };
         this.rawFile = args[4] + "/raw." + rank;
+        this.memory = new File(args[4] + ".memory");
         this.dataset = Path.of(args[5]);
     }
 
@@ -77,6 +80,7 @@ public final class DriverProcess {
         switch (command) {
             case "LOAD" -> driver.load(rawFile);
             case "CLEAR" -> driver.clear();
+            case "FREE_MEMORY" -> answer = memory.delete() ? 1 : 0;
             case "DIGEST" -> answer = driver.digest();
             case "LARGEST_ERROR" -> answer = Double.doubleToLongBits(driver.largestError(rawFile));
             case "WRITE" -> answer = driver.write(dataset);

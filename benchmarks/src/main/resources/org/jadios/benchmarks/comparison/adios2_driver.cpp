@@ -271,6 +271,7 @@ void perform(const std::string &command, Driver &driver, const std::string &rawF
     auto answer = [answers](int64_t number) { dprintf(answers, "%lld\n", static_cast<long long>(number)); };
     if (command == "LOAD") driver.load(rawFile), answer(0);
     else if (command == "CLEAR") driver.clear(), answer(0);
+    else if (command == "FREE_MEMORY") answer(unlink((rawFile.substr(0, rawFile.rfind('/')) + ".memory").c_str()) == 0);
     else if (command == "DIGEST") answer(driver.digest());
     else if (command == "LARGEST_ERROR") answer(driver.largestError(rawFile));
     else if (command == "SETUP_TIME") answer(driver.setupTime);

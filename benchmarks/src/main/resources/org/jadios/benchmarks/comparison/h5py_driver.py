@@ -72,6 +72,11 @@ def clear():
     return 0
 
 
+def free_memory():
+    os.remove(raw + ".memory")
+    return 1
+
+
 def digest():
     """Returns the same hash as ValueDigest.java."""
     total, index = 0, 0
@@ -85,7 +90,8 @@ def digest():
     return (total + 2**63) % 2**64 - 2**63
 
 
-COMMANDS = dict(LOAD=load, CLEAR=clear, DIGEST=digest, WRITE=write, READ=read, COMPILED=int, SETUP_TIME=int)
+COMMANDS = dict(LOAD=load, CLEAR=clear, FREE_MEMORY=free_memory, DIGEST=digest, WRITE=write, READ=read)
+COMMANDS.update(COMPILED=int, SETUP_TIME=int)
 
 if sys.argv[6:]:
     commands, answers = sys.argv[6:], open(channel + "0", "w")
