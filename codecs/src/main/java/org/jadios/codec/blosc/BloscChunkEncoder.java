@@ -1,7 +1,6 @@
 package org.jadios.codec.blosc;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jadios.codec.compressor.Workspace;
 import org.jadios.codec.shuffle.Shuffles;
 import org.jadios.storage.BlockSource;
@@ -17,7 +16,10 @@ final class BloscChunkEncoder {
     /** Bit i is set if stream i of the previous sub-block did not shrink. */
     private int incompressible;
 
-    private final byte[] seen = new byte[256];
+    /** For each value of a byte, the number of the last sample that had it. */
+    private final int[] lastSeenIn = new int[256];
+
+    private int sample;
 
     BloscChunkEncoder(BloscEncoder settings, BloscChunkHeader header, Workspace work) {
         this.settings = settings;
@@ -37,18 +39,25 @@ final class BloscChunkEncoder {
     ByteBuffer encode(BlockSource source, long offset, int trailer) {
         chunk.position(header.length() + 4 * header.subBlocks());
         for (int k = 0; k < header.subBlocks(); k++) {
-            int size = header.sizeOf(k);
-            ByteBuffer plain = work.plain.buffer(size);
-            source.read(offset + (long) k * header.subBlockSize(), plain);
-            byte[] filtered = filter(plain.array(), size);
             chunk.putInt(header.length() + 4 * k, chunk.position());
-            int streams = header.streams(size);
-            for (int stream = 0; stream < streams; stream++) {
-                encodeStream(filtered, stream, size / streams);
-            }
+            encodeSubBlock(source, offset + (long) k * header.subBlockSize(), header.sizeOf(k));
         }
         header.write(chunk, chunk.position() + trailer);
         return chunk.flip();
+    }
+
+    private void encodeSubBlock(BlockSource source, long offset, int size) {
+        ByteBuffer plain = work.plain.buffer(size);
+        source.read(offset, plain);
+        encodeStreams(filter(plain.array(), size), size);
+    }
+
+    /** A loop of its own, or the JIT would compile reading and shuffling again with it. */
+    private void encodeStreams(byte[] filtered, int size) {
+        int streams = header.streams(size);
+        for (int stream = 0; stream < streams; stream++) {
+            encodeStream(filtered, stream, size / streams);
+        }
     }
 
     private byte[] filter(byte[] plain, int size) {
@@ -89,12 +98,12 @@ final class BloscChunkEncoder {
         if (stride < 1) {
             return false;
         }
-        Arrays.fill(seen, (byte) 0);
         int different = 0;
+        sample++;
         for (int i = 0; i < 256; i++) {
             int value = bytes[offset + i * stride] & 0xff;
-            different += 1 - seen[value];
-            seen[value] = 1;
+            different += Math.min(1, sample - lastSeenIn[value]);
+            lastSeenIn[value] = sample;
         }
         return different >= 150;
     }

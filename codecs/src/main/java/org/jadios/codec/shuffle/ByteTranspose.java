@@ -35,14 +35,24 @@ final class ByteTranspose {
      */
     static void toPlanes(byte[] from, int in, int stride, byte[] to, int out, int plane, int count) {
         if (count > 0) {
-            OF_THREAD.get().toPlanes(longs(ByteBuffer.wrap(from), in), stride / 8, planes(to, out, plane), count);
+            ByteTranspose own = OF_THREAD.get();
+            LongBuffer source = longs(ByteBuffer.wrap(from), in);
+            LongBuffer[] planes = planes(to, out, plane);
+            for (int done = 0; done < count; done += AT_ONCE) {
+                own.toPlanes(source, stride / 8, planes, done, Math.min(AT_ONCE, count - done));
+            }
         }
     }
 
     /** Undoes {@link #toPlanes}, from an index of a buffer on. */
     static void fromPlanes(byte[] from, int in, int plane, ByteBuffer to, int out, int stride, int count) {
         if (count > 0) {
-            OF_THREAD.get().fromPlanes(planes(from, in, plane), longs(to, out), stride / 8, count);
+            ByteTranspose own = OF_THREAD.get();
+            LongBuffer[] planes = planes(from, in, plane);
+            LongBuffer target = longs(to, out);
+            for (int done = 0; done < count; done += AT_ONCE) {
+                own.fromPlanes(planes, target, stride / 8, done, Math.min(AT_ONCE, count - done));
+            }
         }
     }
 
@@ -59,42 +69,36 @@ final class ByteTranspose {
         return bytes.duplicate().position(first).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
     }
 
-    private void toPlanes(LongBuffer from, int stride, LongBuffer[] planes, int total) {
-        for (int done = 0; done < total; done += AT_ONCE) {
-            int count = Math.min(AT_ONCE, total - done);
-            if (stride == 1) {
-                from.get(8 * done, squares, 0, 8 * count);
-            } else {
-                for (int i = 0; i < 8 * count; i++) {
-                    squares[i] = from.get((8 * done + i) * stride);
-                }
+    private void toPlanes(LongBuffer from, int stride, LongBuffer[] planes, int first, int count) {
+        if (stride == 1) {
+            from.get(8 * first, squares, 0, 8 * count);
+        } else {
+            for (int i = 0; i < 8 * count; i++) {
+                squares[i] = from.get((8 * first + i) * stride);
             }
-            for (int k = 0; k < 8; k++) {
-                gather(squares, k, rows[k]);
-            }
-            transpose();
-            for (int k = 0; k < 8; k++) {
-                planes[k].put(done, rows[k], 0, count);
-            }
+        }
+        for (int k = 0; k < 8; k++) {
+            gather(squares, k, rows[k]);
+        }
+        transpose();
+        for (int k = 0; k < 8; k++) {
+            planes[k].put(first, rows[k], 0, count);
         }
     }
 
-    private void fromPlanes(LongBuffer[] planes, LongBuffer to, int stride, int total) {
-        for (int done = 0; done < total; done += AT_ONCE) {
-            int count = Math.min(AT_ONCE, total - done);
-            for (int k = 0; k < 8; k++) {
-                planes[k].get(done, rows[k], 0, count);
-            }
-            transpose();
-            for (int k = 0; k < 8; k++) {
-                scatter(rows[k], squares, k);
-            }
-            if (stride == 1) {
-                to.put(8 * done, squares, 0, 8 * count);
-            } else {
-                for (int i = 0; i < 8 * count; i++) {
-                    to.put((8 * done + i) * stride, squares[i]);
-                }
+    private void fromPlanes(LongBuffer[] planes, LongBuffer to, int stride, int first, int count) {
+        for (int k = 0; k < 8; k++) {
+            planes[k].get(first, rows[k], 0, count);
+        }
+        transpose();
+        for (int k = 0; k < 8; k++) {
+            scatter(rows[k], squares, k);
+        }
+        if (stride == 1) {
+            to.put(8 * first, squares, 0, 8 * count);
+        } else {
+            for (int i = 0; i < 8 * count; i++) {
+                to.put((8 * first + i) * stride, squares[i]);
             }
         }
     }

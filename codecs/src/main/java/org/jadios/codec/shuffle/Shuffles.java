@@ -45,8 +45,8 @@ public final class Shuffles {
             done = n;
             copyRest(from, to, 0, n);
         }
-        for (int j = 0; j < elementSize; j++) {
-            for (int i = done; i < n; i++) {
+        for (int i = done; i < n; i++) {
+            for (int j = 0; j < elementSize; j++) {
                 to[j * n + i] = from[i * elementSize + j];
             }
         }
@@ -72,8 +72,8 @@ public final class Shuffles {
             done = n;
             copyRest(from, to, 0, n);
         }
-        for (int j = 0; j < elementSize; j++) {
-            for (int i = done; i < n; i++) {
+        for (int i = done; i < n; i++) {
+            for (int j = 0; j < elementSize; j++) {
                 to[i * elementSize + j] = from[j * n + i];
             }
         }

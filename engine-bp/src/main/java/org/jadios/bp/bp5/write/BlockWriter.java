@@ -1,8 +1,8 @@
 package org.jadios.bp.bp5.write;
 
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.zip.CRC32C;
 import org.jadios.aggregation.ReservableSpace;
 import org.jadios.bp.bp5.record.PageChecksums;
 import org.jadios.codec.BlockDescription;
@@ -112,52 +112,62 @@ public record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
 
     /** Compresses a block into a space whose reservations adjoin, from its present end on, and returns the payload's size. */
     public long compress(BlockSource data, BlockDescription block, Encoder encoder, ReservableSpace space) {
-        Payload payload = new Payload(space);
-        encoder.encode(data, block, workers, payload::add);
-        return payload.finish();
+        ByteBuffer piece = BufferPool.take();
+        try {
+            Payload payload = new Payload(space, piece);
+            encoder.encode(data, block, workers, payload);
+            return payload.finish();
+        } finally {
+            BufferPool.give(piece);
+        }
     }
 
-    /** Stored bytes that arrive in parts of any size. */
-    private final class Payload {
+    /** Takes stored bytes in parts of any size, and writes them in pieces of whole pages. */
+    private final class Payload implements Consumer<ByteBuffer> {
         private final ReservableSpace space;
-        private final CRC32C crc = new CRC32C();
+        private final ByteBuffer piece;
         private final ByteBuilder collected = new ByteBuilder();
         private long size;
 
-        Payload(ReservableSpace space) {
+        Payload(ReservableSpace space, ByteBuffer piece) {
             this.space = space;
+            this.piece = piece;
+            piece.limit(BufferPool.PIECE);
         }
 
-        void add(ByteBuffer bytes) {
-            ByteBuffer rest = bytes.duplicate();
-            while (rest.position() < bytes.limit()) {
-                int length = Math.min(
-                        bytes.limit() - rest.position(), PageChecksums.PAGE - (int) (size % PageChecksums.PAGE));
-                size += length;
-                if (checksums != null) {
-                    crc.update(rest.limit(rest.position() + length));
-                    if (size % PageChecksums.PAGE == 0) {
-                        collected.putInt(checksums.finish(crc, size / PageChecksums.PAGE - 1));
-                    }
-                } else {
-                    rest.position(rest.position() + length);
+        @Override
+        public void accept(ByteBuffer bytes) {
+            while (bytes.hasRemaining()) {
+                int length = Math.min(bytes.remaining(), piece.remaining());
+                piece.put(piece.position(), bytes, bytes.position(), length).position(piece.position() + length);
+                bytes.position(bytes.position() + length);
+                if (!piece.hasRemaining()) {
+                    flush();
                 }
             }
-            append(bytes);
+        }
+
+        private void flush() {
+            int length = piece.position();
+            if (checksums != null) {
+                int at = collected.zeros(PageChecksums.sizeFor(length));
+                checksums.compute(size / PageChecksums.PAGE, piece.flip(), collected.view(), at);
+            }
+            append(piece.flip());
+            piece.clear().limit(BufferPool.PIECE);
+            size += length;
         }
 
         long finish() {
-            if (checksums != null) {
-                if (size % PageChecksums.PAGE != 0) {
-                    collected.putInt(checksums.finish(crc, size / PageChecksums.PAGE));
-                }
-                append(collected.view());
-            }
+            flush();
+            append(collected.view());
             return size;
         }
 
         private void append(ByteBuffer bytes) {
-            space.write(space.reserve(bytes.remaining(), 1), bytes);
+            if (bytes.hasRemaining()) {
+                space.write(space.reserve(bytes.remaining(), 1), bytes);
+            }
         }
     }
 }
