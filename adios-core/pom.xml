@@ -15,14 +15,15 @@
   </properties>
 
   <dependencies>
+    <!-- The JVM searches the jars in this order for each class, so those of other projects come last. -->
     <dependency>
       <groupId>org.jadios</groupId>
-      <artifactId>codecs</artifactId>
+      <artifactId>aggregation</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.jadios</groupId>
-      <artifactId>aggregation</artifactId>
+      <artifactId>codecs</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -85,11 +86,16 @@ public enum Implementation {
         return Adios2Installation.tools().resolve("hdf5-2/bin/python");
     }
 
-    /** The JVM has no flags but those that the user of {@code bin/bench} asked for. */
+    /**
+     * The JVM has no flags but those that the user of {@code bin/bench} asked for. The jars of jadios come first on its class path, as
+     * Maven orders them for a program with one engine.
+     */
     private static List<String> java(String driver, List<String> options) {
+        String root = BenchmarkSettings.checkout().toString();
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> HARNESS_JARS.stream().noneMatch(new File(entry).getName()::startsWith))
                 .filter(entry -> S3_JARS.stream().noneMatch(entry::contains))
+                .sorted(Comparator.comparing(entry -> !entry.startsWith(root)))
                 .collect(Collectors.joining(File.pathSeparator));
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
