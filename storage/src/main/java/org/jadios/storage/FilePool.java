@@ -31,14 +31,19 @@ public final class FilePool implements AutoCloseable {
     private final @Nullable Anchor anchor;
     private boolean closed;
 
+    /** The entry of {@link #open} that was used last, as most reads are of the same file as the one before. */
+    private @Nullable Handle newest;
+
     private record Anchor(StoragePath file, Object identity) {}
 
     private static final class Handle {
+        final StoragePath file;
         final InputFile input;
         int users;
 
-        Handle(InputFile input) {
-            this.input = input;
+        Handle(StoragePath file) {
+            this.file = file;
+            input = file.openInput();
         }
     }
 
@@ -136,6 +141,7 @@ public final class FilePool implements AutoCloseable {
         handle.users--;
     }
 
+    @SuppressWarnings("ReferenceEquality") // An equal path is found in the map.
     private synchronized Handle acquire(StoragePath file) {
         if (closed) {
             throw new UsageException("Cannot read " + file + ": the reader is closed");
@@ -143,14 +149,16 @@ public final class FilePool implements AutoCloseable {
         if (Thread.currentThread().isInterrupted()) {
             throw new AdiosException("Cannot read " + file + ": the thread was interrupted");
         }
-        Handle handle = open.get(file);
+        Handle handle = newest != null && newest.file == file ? newest : open.get(file);
         if (handle == null || !handle.input.isOpen()) {
             if (open.remove(file) != null) {
                 OPEN_IN_PROCESS.decrementAndGet();
             }
+            newest = null;
             makeRoom();
             handle = openFile(file);
         }
+        newest = handle;
         handle.users++;
         return handle;
     }
@@ -158,7 +166,7 @@ public final class FilePool implements AutoCloseable {
     private Handle openFile(StoragePath file) {
         Handle handle;
         try {
-            handle = new Handle(file.openInput());
+            handle = new Handle(file);
         } catch (NotFoundException e) {
             throw missing(file, e);
         }

@@ -9,8 +9,8 @@ import org.jadios.storage.BufferPool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive small blocks that lie close together in one file, and that a get takes whole. They are planned and read as one
- * range, so that a block costs a round of two short loops. The blocks differ at most in their first extent.
+ * Consecutive small blocks that lie close together in one file, and that a get takes whole. They are planned and read in ranges of up
+ * to a piece, so that a block costs a round of two short loops. The blocks differ at most in their first extent.
  */
 final class BlockRun {
     private final long[] positions;
@@ -30,7 +30,7 @@ final class BlockRun {
     private final long[] boxCount;
     private final MemoryPlacement target;
 
-    /** The block after the last, and the byte after the last one's checksums. */
+    /** The block after the last that is planned, and the byte after that one's checksums. */
     private int end;
 
     private long endPosition;
@@ -58,13 +58,13 @@ final class BlockRun {
     }
 
     /**
-     * Takes as many blocks as fit into a piece, up to a limit.
+     * Takes as many further blocks as fit into a piece, up to a limit, and returns the block after the last.
      *
-     * @param gap the most bytes between two blocks
+     * @param gap the most bytes between two blocks, at most a piece
      * @param page the bytes that one checksum covers, or 0 if there are no checksums
      */
-    void extend(int limit, long gap, int page) {
-        long last = endPosition + BufferPool.PIECE;
+    int extend(int limit, long gap, int page) {
+        long last = positions[end] + BufferPool.PIECE;
         // Blocks that are contiguous in the user's memory stay so when they grow, unless they are single rows far
         // apart.
         boolean anyLength = walk == null && target.strides()[0] == row;
@@ -77,7 +77,7 @@ final class BlockRun {
         for (int at = block * ndim; block < limit; block++, at += ndim) {
             long position = positions[block];
             long rows = counts[at];
-            if (position < after || position > last || position - after > gap) {
+            if (position < after || position - after > gap) {
                 break;
             }
             if (starts[at] < low
@@ -95,6 +95,7 @@ final class BlockRun {
         }
         end = block;
         endPosition = after;
+        return block;
     }
 
     /** Returns whether a block is like the first, and within the box, in all dimensions but the first. */
@@ -109,26 +110,26 @@ final class BlockRun {
         return true;
     }
 
-    /** Returns the number of blocks. */
-    int size() {
-        return end - first;
+    /** Returns the position in the file of a block of the run. */
+    long positionOf(int block) {
+        return positions[block];
     }
 
-    /** Returns the position in the file of the byte after the run. */
+    /** Returns the position in the file of the byte after the blocks that are planned. */
     long endPosition() {
         return endPosition;
     }
 
     /**
-     * Verifies and copies the blocks.
+     * Verifies and copies blocks {@code from} to {@code to - 1}.
      *
      * @param origin the position in the file of the buffer's first byte
      * @param verifier null if there are no checksums
      */
-    void deliver(ByteBuffer buffer, long origin, @Nullable PageVerifier verifier, RunCopier copier) {
+    void deliver(int from, int to, ByteBuffer buffer, long origin, @Nullable PageVerifier verifier, RunCopier copier) {
         long[] strides = target.strides();
         long base = target.base();
-        for (int block = first; block < end; block++) {
+        for (int block = from; block < to; block++) {
             int at = (int) (positions[block] - origin);
             int elements = (int) (counts[block * ndim] * row);
             if (verifier != null) {

@@ -44,10 +44,10 @@ final class ChunkFetcher {
     /** The column of that element's index in the user's memory, or of the complement of the number of a {@link BlockRun}. */
     static final int TARGET = 9;
 
-    /** The column of the number, within the part, of the range's first element. */
+    /** The column of the number, within the part, of the range's first element. In a run it is that of a block. */
     static final int FROM = 10;
 
-    /** The column of the number of the element after its last. */
+    /** The column of the number of the element or block after its last. */
     static final int TO = 11;
 
     static final int WIDTH = 12;
@@ -186,22 +186,38 @@ final class ChunkFetcher {
         }
     }
 
-    /** Extends a run from the current chunk up to a block, and queues it if it has several blocks then. */
-    boolean add(ReadPlanner of, BlockRun run, int limit) {
+    /** Queues a run that begins at the current chunk, for as long as its ranges have several blocks. Returns the first block that is left. */
+    int add(ReadPlanner of, BlockRun run, int first, int limit) {
         RangeTable.Source rules = source();
-        run.extend(limit, mergeGap, rules.checksum() == null ? 0 : rules.alignment());
-        if (run.size() < 2) {
-            return false;
+        int file = rules.number();
+        int page = rules.checksum() == null ? 0 : rules.alignment();
+        long gap = Math.min(mergeGap, BufferPool.PIECE);
+        long key = located.key();
+        int number = runs.size();
+        int from = first;
+        while (from < limit && ranges.size() < MOST_RANGES) {
+            int to = run.extend(limit, gap, page);
+            if (to - from < 2) {
+                break;
+            }
+            long position = run.positionOf(from);
+            long end = run.endPosition();
+            int at = ranges.add(file, position, end, numberOf(of));
+            long[] cells = ranges.cells();
+            cells[at + KEY] = key;
+            cells[at + TARGET] = ~number;
+            cells[at + FROM] = from;
+            cells[at + TO] = to;
+            bytes += end - position;
+            from = to;
         }
-        bytes += run.endPosition() - located.position();
-        int at = ranges.add(rules.number(), located.position(), run.endPosition(), numberOf(of));
-        ranges.cells()[at + KEY] = located.key();
-        ranges.cells()[at + TARGET] = ~runs.size();
-        runs.add(run);
+        if (from > first) {
+            runs.add(run);
+        }
         if (ranges.size() == MOST_RANGES) {
             finish();
         }
-        return true;
+        return from;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -253,8 +269,10 @@ final class ChunkFetcher {
     /** Adds checksums that lie too far from their pages to be read with them, and returns the index at which they will be kept. */
     private int addChecksums(RangeTable.Source rules, long position, long end) {
         int kept = checksumBytes;
-        int at = checksums.add(rules.number(), position, end, planners.size() - 1);
-        checksums.cells()[at + KEPT_AT] = kept;
+        if (!checksums.extendLast(rules.number(), position, end, planners.size() - 1, BufferPool.PIECE)) {
+            int at = checksums.add(rules.number(), position, end, planners.size() - 1);
+            checksums.cells()[at + KEPT_AT] = kept;
+        }
         checksumBytes += (int) (end - position);
         return kept;
     }
@@ -310,7 +328,6 @@ final class ChunkFetcher {
         if (ranges.size() == 0) {
             return;
         }
-
         Workers threads = concurrentRequests > 0
                 ? Workers.forRequests(concurrentRequests)
                 : bytes < WORTH_SHARING ? Workers.NONE : workers;

@@ -82,24 +82,13 @@ record OpenDataset(
         Catalog catalog = new Catalog(
                 dataset, new MetadataOpener(format, dataset, settings), data, settings.salvage(), cacheDelay);
         try {
-            RankMessage.In found = new RankMessage.In(
-                    comm.size() == 1
-                            ? describeForAllRanks(catalog.source(), settings, comm, stream)
-                            : Failures.fromRoot(
-                                    comm, () -> describeForAllRanks(catalog.source(), settings, comm, stream)));
-            long stepCount = found.getLong();
-            catalog.advance(
-                    stepCount, found.getBoolean() ? new Catalog.StepFingerprint(stepCount - 1, found.getLong()) : null);
-            Info info = new Info(
-                    path,
-                    format.name(),
-                    found.getString(),
-                    found.getString(),
-                    found.getString(),
-                    found.getBoolean(),
-                    found.getBoolean(),
-                    found.getBoolean(),
-                    found.getStrings());
+            Info info;
+            if (comm.size() == 1) {
+                info = describe(catalog.source(), format, path, settings, stream);
+                catalog.advance(knownSteps(catalog.source(), stream), null);
+            } else {
+                info = describeOnRoot(catalog, format, path, settings, comm, stream);
+            }
             return new OpenDataset(
                     info,
                     comm,
@@ -186,8 +175,41 @@ record OpenDataset(
         node.barrier();
     }
 
-    private static byte[] describeForAllRanks(
-            MetadataSource source, Settings settings, Communicator comm, boolean stream) {
+    /** Has rank 0 describe the dataset, and tell every rank's catalog of its steps. Collective. */
+    private static Info describeOnRoot(
+            Catalog catalog, Format format, Path path, Settings settings, Communicator comm, boolean stream) {
+        RankMessage.In found = new RankMessage.In(Failures.fromRoot(comm, () -> {
+            MetadataSource source = catalog.source();
+            Info info = describe(source, format, path, settings, stream);
+            long steps = knownSteps(source, stream);
+            RankMessage.Out out = new RankMessage.Out().putLong(steps);
+            if (steps > 0) {
+                out.putLong(source.fingerprint(steps - 1));
+            }
+            out.putString(info.formatVersion).putString(info.layout).putString(info.producer);
+            out.putBoolean(info.columnMajor).putBoolean(info.flattened).putBoolean(info.unclosed);
+            return out.putStrings(info.notices).toArray();
+        }));
+        long steps = found.getLong();
+        catalog.advance(steps, steps > 0 ? new Catalog.StepFingerprint(steps - 1, found.getLong()) : null);
+        return new Info(
+                path,
+                format.name(),
+                found.getString(),
+                found.getString(),
+                found.getString(),
+                found.getBoolean(),
+                found.getBoolean(),
+                found.getBoolean(),
+                found.getStrings());
+    }
+
+    /** A stream learns of its steps one by one. */
+    private static long knownSteps(MetadataSource source, boolean stream) {
+        return stream ? 0 : source.stepCount();
+    }
+
+    private static Info describe(MetadataSource source, Format format, Path path, Settings settings, boolean stream) {
         // A format that cannot be read while its writer runs fails here, at the open.
         boolean running = stream && source.refresh() == MetadataSource.Writer.RUNNING;
         MetadataSource.Summary summary = source.summary();
@@ -196,22 +218,22 @@ record OpenDataset(
             throw new DamagedException(
                     String.join("; ", summary.damage()) + ". To read what is left, " + Settings.HOW_TO_SALVAGE);
         }
-        // A stream learns of its steps one by one.
-        long stepCount = stream ? 0 : source.stepCount();
-        boolean marked = comm.size() > 1 && stepCount > 0;
-        RankMessage.Out out = new RankMessage.Out().putLong(stepCount).putBoolean(marked);
-        if (marked) {
-            out.putLong(source.fingerprint(stepCount - 1));
-        }
-        out.putString(summary.formatVersion()).putString(source.layout()).putString(summary.producer());
-        out.putBoolean(summary.columnMajor()).putBoolean(summary.flattened()).putBoolean(summary.unclosed());
         Set<String> notices = new LinkedHashSet<>(summary.damage());
         notices.addAll(source.harmlessDamage());
         if (!stream) {
             // A stream expects a running writer and an unfinished step, so it gets no notices about them.
             notices.addAll(summary.notices());
         }
-        return out.putStrings(List.copyOf(notices)).toArray();
+        return new Info(
+                path,
+                format.name(),
+                summary.formatVersion(),
+                source.layout(),
+                summary.producer(),
+                summary.columnMajor(),
+                summary.flattened(),
+                summary.unclosed(),
+                List.copyOf(notices));
     }
 
     /**

@@ -90,6 +90,21 @@ final class RangeTable {
         return at;
     }
 
+    /** Makes a range part of the last row, and returns true, if it continues that and the two have at most so many bytes. */
+    boolean extendLast(int source, long position, long end, int planner, int mostBytes) {
+        int at = (size - 1) * width;
+        if (size == 0
+                || cells[at + SOURCE] != source
+                || cells[at + PLANNER] != planner
+                || cells[at + END] != position
+                || end - cells[at + POSITION] > mostBytes) {
+            return false;
+        }
+        cells[at + END] = end;
+        longestRange = Math.max(longestRange, end - cells[at + POSITION]);
+        return true;
+    }
+
     /** Sorts the rows by source and position, groups them into requests, and returns the number of those. */
     int merge(List<Source> sources) {
         order = sorted ? null : RowOrder.of(cells, size, width, POSITION + 1);

@@ -168,7 +168,7 @@ final class ReadPlanner {
             return 0;
         }
         BlockRun run = new BlockRun(resolved, target, block, contiguous ? null : walk());
-        return fetcher.add(this, run, limit) ? run.size() : 0;
+        return fetcher.add(this, run, block, limit) - block;
     }
 
     /** Makes what box number {@code i} of the given arrays has of the selection the current part, and returns its number of elements. */

@@ -13,7 +13,6 @@ import org.jadios.core.engine.BlockTable;
 import org.jadios.core.engine.ClassPreloader;
 import org.jadios.core.engine.Failures;
 import org.jadios.core.engine.Format;
-import org.jadios.core.engine.RankMessage;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
@@ -23,7 +22,6 @@ import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
 import org.jadios.core.kernel.RunCopier;
 import org.jadios.storage.BufferPool;
-import org.jadios.storage.ByteBuilder;
 import org.jadios.storage.FilePool;
 import org.jadios.storage.RecentChunks;
 import org.jadios.storage.Workers;
@@ -59,14 +57,11 @@ public final class ReadPreloader extends ClassPreloader {
                     FilePool.class,
                     Catalog.class,
                     StepCache.class,
-                    RankMessage.In.class,
                     WriterWatch.class,
                     ElementArray.class));
             return;
         }
         load(List.of(
-                RankMessage.Out.class,
-                ByteBuilder.class,
                 SelectedSteps.class,
                 CatalogLookup.class,
                 Failures.class,

@@ -217,19 +217,21 @@ final class RequestReader implements AutoCloseable {
             copier = new RunCopier(buffer, target);
         }
         copier.aim(source.bytes().order(), target);
+        long from = cells[at + ChunkFetcher.FROM];
+        long to = cells[at + ChunkFetcher.TO];
         if (cells[at + ChunkFetcher.TARGET] < 0) {
             PageVerifier verifier = source.checksum() == null
                     ? null
                     : new PageVerifier(source, pages, origin, cells[at + ChunkFetcher.KEY], crc);
-            plan.runs.get((int) ~cells[at + ChunkFetcher.TARGET]).deliver(buffer, origin, verifier, copier);
+            plan.runs
+                    .get((int) ~cells[at + ChunkFetcher.TARGET])
+                    .deliver((int) from, (int) to, buffer, origin, verifier, copier);
             return;
         }
         if (source.checksum() != null) {
             verify(source, cells, at, pages, origin);
         }
         copier.setOrigins(cells[at + ChunkFetcher.FIRST_ELEMENT] - origin, cells[at + ChunkFetcher.TARGET]);
-        long from = cells[at + ChunkFetcher.FROM];
-        long to = cells[at + ChunkFetcher.TO];
         BoxWalk walk = plan.walks[at / ChunkFetcher.WIDTH];
         if (walk == null) {
             copier.accept(from, from, (int) (to - from));
