@@ -55,8 +55,10 @@ final class ChunkFetcher {
     /** In the table of checksums that are read apart, the column of the index at which they are kept. */
     static final int KEPT_AT = 4;
 
+    /** This many ranges are read before further ones are queued. */
+    static final int MOST_RANGES = 1 << 15;
+
     private static final int LARGEST_PIECE = 8 << 20;
-    private static final int MOST_RANGES = 1 << 15;
     private static final int MOST_CHECKSUM_BYTES = 4 << 20;
 
     /** Fewer bytes than this are read by the calling thread, which is done before a sleeping worker would wake. */

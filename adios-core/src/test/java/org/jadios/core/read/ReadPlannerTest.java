@@ -342,6 +342,33 @@ class ReadPlannerTest {
         assertThat(file.verifiedPages).hasValue(2 * 1000);
     }
 
+    private static MadeUpFile runsOfSeveralPieces() {
+        return new MadeUpFile(
+                new long[] {100 * 500},
+                IntStream.range(0, 100).mapToObj(i -> Box.of(500L * i, 500)).toList(),
+                80,
+                0);
+    }
+
+    @Test
+    void aRunOfSeveralPiecesIsLocatedOnce() {
+        MadeUpFile file = runsOfSeveralPieces();
+        file.assertReads(LOCAL, false, Box.ofCount(100 * 500));
+        assertThat(file.located).hasValue(100 / MadeUpFile.ALIKE);
+        assertThat(file.verifiedPages).hasValue(100 * 40);
+    }
+
+    @Test
+    void aRunGoesOnInTheNextRoundWhenOneIsFull() {
+        Stream<Box> fillers = Stream.generate(() -> Box.of(0, 1)).limit(ChunkFetcher.MOST_RANGES - 2);
+        runsOfSeveralPieces()
+                .assertReads(
+                        LOCAL,
+                        false,
+                        Stream.concat(fillers, Stream.of(Box.ofCount(100 * 500)))
+                                .toArray(Box[]::new));
+    }
+
     @Test
     void getsThatShareAPageReadAndVerifyItOnce() {
         long[] shape = {256, 128};
