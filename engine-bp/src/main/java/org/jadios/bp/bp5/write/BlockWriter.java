@@ -126,6 +126,7 @@ public record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
     private final class Payload implements Consumer<ByteBuffer> {
         private final ReservableSpace space;
         private final ByteBuffer piece;
+        private final byte[] ofPiece = new byte[(int) PageChecksums.sizeFor(BufferPool.PIECE)];
         private final ByteBuilder collected = new ByteBuilder();
         private long size;
 
@@ -150,8 +151,8 @@ public record BlockWriter(@Nullable PageChecksums checksums, Workers workers) {
         private void flush() {
             int length = piece.position();
             if (checksums != null) {
-                int at = collected.zeros(PageChecksums.sizeFor(length));
-                checksums.compute(size / PageChecksums.PAGE, piece.flip(), collected.view(), at);
+                checksums.compute(size / PageChecksums.PAGE, piece.flip(), ElementArray.littleEndian(ofPiece), 0);
+                collected.put(ofPiece, (int) PageChecksums.sizeFor(length));
             }
             append(piece.flip());
             piece.clear().limit(BufferPool.PIECE);
