@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jadios.NotFoundException;
+import org.jadios.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** A file or folder of a local or shared file system. All calls go through the given path's own provider. */
@@ -39,6 +40,19 @@ final class FileSystemPath implements StoragePath {
 
     FileSystemPath(Path path) {
         this.path = path;
+    }
+
+    /** Takes a user's path. {@code Path.of("s3://runs/a.bp")} is a relative one, into a folder {@code s3:} that nobody means to create. */
+    static StoragePath ofUserPath(Path path) {
+        if (!path.isAbsolute()
+                && path.getNameCount() > 1
+                && path.getName(0).toString().endsWith(":")
+                && !Files.isDirectory(path.getName(0))) {
+            throw new UsageException(
+                    "%s is a URL, which Path.of takes for a local folder: open it as a URI, or by Adios.path"
+                            .formatted(path.getName(0) + "//..."));
+        }
+        return new FileSystemPath(path);
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.jadios.storage;
 
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public interface StoragePath {
     /** Returns a user's path in the storage that is registered for its file system's scheme, or else in that file system. */
     static StoragePath of(Path path) {
-        return StorageRegistry.locate(path);
+        // An ordinary path does not pay for searching the class path.
+        return path.getFileSystem().equals(FileSystems.getDefault())
+                ? FileSystemPath.ofUserPath(path)
+                : StorageRegistry.locate(path);
     }
 
     /** Returns what a URI names, in the storage that is registered for its scheme. Makes no request. */

@@ -2,8 +2,6 @@ package org.jadios.storage;
 
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.ServiceLoader;
@@ -20,31 +18,13 @@ final class StorageRegistry {
 
     private StorageRegistry() {}
 
+    /** Takes a path of another file system than the default one. */
     static StoragePath locate(Path path) {
-        // An ordinary path does not pay for searching the class path.
-        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
-            if (path instanceof BridgedPath bridged) {
-                return bridged.stored();
-            }
-            Storage storage = find(path.getFileSystem().provider().getScheme());
-            if (storage != null) {
-                return storage.path(path.toUri());
-            }
+        if (path instanceof BridgedPath bridged) {
+            return bridged.stored();
         }
-        if (isUrl(path)) {
-            throw new UsageException(
-                    "%s is a URL, which Path.of takes for a local folder: open it as a URI, or by Adios.path"
-                            .formatted(path.getName(0) + "//..."));
-        }
-        return new FileSystemPath(path);
-    }
-
-    /** {@code Path.of("s3://runs/a.bp")} is a relative path, into a folder {@code s3:} that nobody means to create. */
-    private static boolean isUrl(Path path) {
-        return !path.isAbsolute()
-                && path.getNameCount() > 1
-                && path.getName(0).toString().endsWith(":")
-                && !Files.isDirectory(path.getName(0));
+        Storage storage = find(path.getFileSystem().provider().getScheme());
+        return storage != null ? storage.path(path.toUri()) : FileSystemPath.ofUserPath(path);
     }
 
     static StoragePath locate(URI location) {

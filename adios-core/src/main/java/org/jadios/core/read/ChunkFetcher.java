@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.kernel.BoxWalk;
+import org.jadios.core.kernel.ElementArray;
 import org.jadios.storage.BufferPool;
 import org.jadios.storage.MemoryBudget;
 import org.jadios.storage.Storage;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Collects the parts of chunks that the gets of a batch need, as byte ranges of files, and has a {@link FetchRound} read them
  * in few requests. Used by one thread.
  *
- * <p>A range is at most one piece, so that it is still in the processor's cache when it is copied out, and consists of whole
- * pages. A chunk that must be {@linkplain DataSource#open opened} counts as a file of its own.
+ * <p>A range consists of whole pages. It is read a piece at a time, so that it is still in the processor's cache when it is copied
+ * out. A chunk that must be {@linkplain DataSource#open opened} counts as a file of its own.
  */
 @SuppressWarnings("IdentityHashMapUsage")
 final class ChunkFetcher {
@@ -59,6 +60,7 @@ final class ChunkFetcher {
     static final int MOST_RANGES = 1 << 15;
 
     private static final int LARGEST_PIECE = 8 << 20;
+    private static final int FEWEST_LONG_RANGES = 16;
     private static final int MOST_CHECKSUM_BYTES = 4 << 20;
 
     /** Fewer bytes than this are read by the calling thread, which is done before a sleeping worker would wake. */
@@ -153,7 +155,7 @@ final class ChunkFetcher {
     void add(ReadPlanner of, long size, long first, long index, long elements, @Nullable BoxWalk walk) {
         int elementSize = of.target().elementSize();
         RangeTable.Source rules = source();
-        int piece = pieceOf(rules, size);
+        int piece = walk == null ? longestRangeOf(rules, size, of.target(), elements) : pieceOf(rules, size);
         long group = walk == null
                 ? elements
                 : walk.groupWithin(Math.max(1, Math.max(rules.mergeGap(), rules.alignment()) / elementSize));
@@ -234,6 +236,14 @@ final class ChunkFetcher {
     /** A chunk of several slow requests has short ranges, so that each can be used as soon as it has arrived. */
     private int pieceOf(RangeTable.Source rules, long size) {
         return slowRequests && rules.isFile() && size > rules.pieceSize() ? BufferPool.PIECE : rules.pieceSize();
+    }
+
+    /** A long part has ranges of several pieces, which spares a new JVM much planning and compiling. Enough remain to share among threads. */
+    private int longestRangeOf(RangeTable.Source rules, long size, ElementArray target, long elements) {
+        long share = Math.min(LARGEST_PIECE, Long.highestOneBit(elements * target.elementSize() / FEWEST_LONG_RANGES));
+        return share > BufferPool.PIECE && !slowRequests && RequestReader.readsInPieces(rules, target)
+                ? (int) share
+                : pieceOf(rules, size);
     }
 
     /** Adds the pages that hold some bytes of the current chunk, and their checksums. Returns the index of the row's first cell. */

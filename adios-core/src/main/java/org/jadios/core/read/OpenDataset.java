@@ -56,7 +56,11 @@ record OpenDataset(
             implements Supplier<MetadataSource> {
         @Override
         public MetadataSource get() {
-            return SelectedSteps.of(format.openMetadata(dataset, settings), settings);
+            MetadataSource stored = format.openMetadata(dataset, settings);
+            boolean flatten = stored.summary().flattened() && !settings.ignoreFlatten();
+            return flatten || settings.selectedSteps().isPresent()
+                    ? new SelectedSteps(stored, settings, flatten)
+                    : stored;
         }
     }
 

@@ -121,7 +121,9 @@ final class RangeTable {
         long limit = cells[at + POSITION] + source.requestSize;
         long end = cells[at + END];
         int next = first + 1;
-        for (; next < size; next++) {
+        // A range of several pieces is read one piece at a time, so others cannot share its bytes.
+        int most = end - cells[at + POSITION] > 2L * source.requestSize ? next : size;
+        for (; next < most; next++) {
             at = cellOf(next);
             if (cells[at + SOURCE] != source.number
                     || cells[at + POSITION] - end > source.mergeGap

@@ -16,7 +16,6 @@ import org.jadios.core.engine.Format;
 import org.jadios.core.engine.StoredRange;
 import org.jadios.core.engine.StoredVariable;
 import org.jadios.core.engine.VariableSpec;
-import org.jadios.core.kernel.BoxIndex;
 import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.MemoryPlacement;
@@ -62,7 +61,6 @@ public final class ReadPreloader extends ClassPreloader {
             return;
         }
         load(List.of(
-                SelectedSteps.class,
                 CatalogLookup.class,
                 Failures.class,
                 ChunkCache.class,
@@ -90,7 +88,6 @@ public final class ReadPreloader extends ClassPreloader {
                 BlockLayout.class));
         load(List.of(
                 ResolvedSelection.class,
-                BoxIndex.class,
                 MemoryPlacement.class,
                 ReadPlanner.class,
                 BoxWalk.class,

@@ -10,6 +10,7 @@ import org.jadios.core.kernel.BoxWalk;
 import org.jadios.core.kernel.ElementArray;
 import org.jadios.core.kernel.RunCopier;
 import org.jadios.storage.BufferPool;
+import org.jadios.storage.StoredBytes;
 import org.jadios.storage.remote.RangeReply;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ final class RequestReader implements AutoCloseable {
      * a page of memory. That is common: large buffers begin 16 bytes into a page.
      */
     private static final int SLOW_LEAD = 32;
+
+    /** The bytes of a complex number or a long double, which those of all other numbers divide. */
+    private static final int LARGEST_NUMBER = 16;
 
     private final ChunkFetcher plan;
     private final FetchRound round;
@@ -128,6 +132,13 @@ final class RequestReader implements AutoCloseable {
                 return true;
             }
             int length = Math.toIntExact(end - position);
+            if (to - from == 1
+                    && table == plan.ranges
+                    && length > pooled.capacity()
+                    && readsInPieces(source, targetOf(cells, at))) {
+                readInPieces(source, cells, at);
+                return true;
+            }
             // The kernel copies fastest if the bytes keep their offset within a page of memory.
             int skipped =
                     source.isFile() && length + MEMORY_PAGE <= pooled.capacity() ? (int) (position % MEMORY_PAGE) : 0;
@@ -157,6 +168,45 @@ final class RequestReader implements AutoCloseable {
         }
     }
 
+    /** Returns whether contiguous ranges may be longer than a piece: if they go into a Java array, and no element straddles a page. */
+    static boolean readsInPieces(RangeTable.Source source, ElementArray target) {
+        return source.isFile()
+                && source.pieceSize() == BufferPool.PIECE
+                && !(target.memory() instanceof ByteBuffer)
+                && LARGEST_NUMBER % target.elementSize() == 0;
+    }
+
+    private ElementArray targetOf(long[] cells, int at) {
+        return plan.planners.get((int) cells[at + RangeTable.PLANNER]).target();
+    }
+
+    /** Reads, verifies and copies a long range a piece at a time. Any checksums of such a range were read apart. */
+    private void readInPieces(RangeTable.Source source, long[] cells, int at) {
+        ElementArray target = targetOf(cells, at);
+        int elementSize = target.elementSize();
+        StoredBytes file = source.bytes();
+        RunCopier fromPooled = new RunCopier(pooled, target);
+        fromPooled.aim(file.order(), target);
+        long first = cells[at + ChunkFetcher.FIRST_ELEMENT];
+        long end = cells[at + RangeTable.END];
+        int skipped = (int) (cells[at + RangeTable.POSITION] % MEMORY_PAGE);
+        for (long start = cells[at + RangeTable.POSITION]; start < end; start += BufferPool.PIECE) {
+            int length = (int) Math.min(BufferPool.PIECE, end - start);
+            long origin = start - skipped;
+            file.read(start, pooled.limit(skipped + length).position(skipped));
+            if (!round.awaitChecksums()) {
+                return;
+            }
+            if (source.checksum() != null) {
+                verifyPages(source, cells, at, pooled, origin, start, start + length);
+            }
+            long from = Math.max(cells[at + ChunkFetcher.FROM], (start - first) / elementSize);
+            long to = Math.min(cells[at + ChunkFetcher.TO], (start + length - first) / elementSize);
+            fromPooled.setOrigins(first - origin, cells[at + ChunkFetcher.TARGET]);
+            fromPooled.accept(from, from, (int) (to - from));
+        }
+    }
+
     private ByteBuffer bufferFor(int length) {
         if (length > buffer.capacity()) {
             giveLargeBuffer();
@@ -176,8 +226,7 @@ final class RequestReader implements AutoCloseable {
 
     /** Reads a range straight into the user's buffer, if it is just the elements that are wanted, in the byte order that is wanted. */
     private boolean readDirectly(RangeTable.Source source, long[] cells, int at) {
-        ElementArray target =
-                plan.planners.get((int) cells[at + RangeTable.PLANNER]).target();
+        ElementArray target = targetOf(cells, at);
         if (!(target.memory() instanceof ByteBuffer memory)
                 || !memory.isDirect()
                 || memory.order() != source.bytes().order()
@@ -211,8 +260,7 @@ final class RequestReader implements AutoCloseable {
 
     /** Verifies and copies one range, given the position in the file of the buffer's first byte. */
     private void deliver(RangeTable.Source source, long[] cells, int at, long origin) {
-        ElementArray target =
-                plan.planners.get((int) cells[at + RangeTable.PLANNER]).target();
+        ElementArray target = targetOf(cells, at);
         if (copier == null) {
             copier = new RunCopier(buffer, target);
         }
@@ -250,21 +298,26 @@ final class RequestReader implements AutoCloseable {
             verifiedKey = key;
             verifiedEnd = position;
         }
-        if (end <= verifiedEnd) {
-            return;
+        if (end > verifiedEnd) {
+            verifyPages(source, cells, at, bytes, origin, Math.max(position, verifiedEnd), end);
+            verifiedEnd = end;
         }
-        long from = Math.max(position, verifiedEnd);
+    }
+
+    /** Verifies the pages of a range that lie between two positions in the file. */
+    private void verifyPages(
+            RangeTable.Source source, long[] cells, int at, ByteBuffer bytes, long origin, long from, long end) {
+        long position = cells[at + RangeTable.POSITION];
         int pageBits = Integer.numberOfTrailingZeros(source.alignment());
         long checksum = cells[at + ChunkFetcher.CHECKSUM];
         long index = (checksum < 0 ? ~checksum : checksum - origin) + ((from - position) >>> pageBits) * Integer.BYTES;
-        new PageVerifier(source, bytes, origin, key, crc)
+        new PageVerifier(source, bytes, origin, cells[at + ChunkFetcher.KEY], crc)
                 .verify(
                         (int) (from - origin),
                         (int) (end - origin),
-                        (from - chunk) >>> pageBits,
+                        (from - cells[at + ChunkFetcher.CHUNK]) >>> pageBits,
                         checksum < 0 ? keptChecksums : buffer,
                         (int) index);
-        verifiedEnd = end;
     }
 
     @Override

@@ -23,21 +23,11 @@ final class SelectedSteps implements MetadataSource {
     private int count;
     private long examined;
 
-    private SelectedSteps(MetadataSource stored, LongPredicate selected, boolean flatten) {
+    SelectedSteps(MetadataSource stored, Settings settings, boolean flatten) {
         this.stored = stored;
-        this.selected = selected;
+        selected = settings.selectedSteps().orElse(step -> true);
         this.flatten = flatten;
         select();
-    }
-
-    /**
-     * Returns the metadata with its steps selected or flattened as the settings and the dataset ask, or else unchanged.
-     */
-    static MetadataSource of(MetadataSource stored, Settings settings) {
-        boolean flatten = stored.summary().flattened() && !settings.ignoreFlatten();
-        return flatten || settings.selectedSteps().isPresent()
-                ? new SelectedSteps(stored, settings.selectedSteps().orElse(step -> true), flatten)
-                : stored;
     }
 
     private void select() {

@@ -4,17 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -64,6 +67,7 @@ class ReadPlannerTest {
         final BlockLayout layout;
         final AtomicInteger requests = new AtomicInteger();
         final AtomicInteger verifiedPages = new AtomicInteger();
+        boolean checked = true;
         Runnable onRequest = () -> {};
         LongConsumer afterRequest = offset -> {};
 
@@ -130,7 +134,9 @@ class ReadPlannerTest {
         @Override
         public boolean locate(StoredVariable variable, long chunk, long size, StoredRange into) {
             into.set(this, positions[(int) chunk]);
-            into.setChecksums(this, positions[(int) chunk] + size, chunk / ALIKE);
+            if (checked) {
+                into.setChecksums(this, positions[(int) chunk] + size, chunk / ALIKE);
+            }
             located.incrementAndGet();
             return true;
         }
@@ -183,8 +189,11 @@ class ReadPlannerTest {
         }
 
         void plan(ChunkFetcher fetcher, Box box, ByteBuffer result) {
-            MemoryPlacement target = new MemoryPlacement(
-                    ElementArray.ofBytes(DataType.STRUCT, elementSize, result), 0, BoxWalk.strides(box.count()));
+            plan(fetcher, box, ElementArray.ofBytes(DataType.STRUCT, elementSize, result));
+        }
+
+        void plan(ChunkFetcher fetcher, Box box, ElementArray result) {
+            MemoryPlacement target = new MemoryPlacement(result, 0, BoxWalk.strides(box.count()));
             new ReadPlanner(this, fetcher, ResolvedSelection.of(layout, Selection.box(box)), 0, target, null)
                     .plan(Selection.box(box));
         }
@@ -282,6 +291,35 @@ class ReadPlannerTest {
         assertThat(result.mismatch(file.content.slice(0, result.limit()))).isEqualTo(-1);
         assertThat(file.verifiedPages).hasValue(result.limit() / file.pageSize());
         assertThat(arrivedWithTheRequest.get()).isEqualTo(directly);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void longRangesAreReadIntoArraysAPieceAtATime(boolean checked) {
+        // The first block leaves the second at an odd position.
+        int length = 4_500_000;
+        MadeUpFile file = new MadeUpFile(new long[] {length + 1}, List.of(Box.of(length, 1), Box.of(0, length)), 8, 1);
+        file.checked = checked;
+        LongBuffer stored = file.content
+                .slice(file.positions[1], 8 * length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer();
+        Map<Box, long[]> gets = Stream.of(
+                        Box.of(0, length), Box.of(77, length - 78), Box.of(190_001, 2_300_000), Box.of(600_000, 9))
+                .collect(Collectors.toMap(box -> box, box -> new long[(int) box.count(0)]));
+        ChunkFetcher fetcher = new ChunkFetcher(file, Workers.of(2, 1), LOCAL);
+        gets.forEach((box, into) -> file.plan(fetcher, box, ElementArray.ofArray(DataType.INT64, 8, into)));
+        assertThat(fetcher.ranges.longestRange()).isEqualTo(4 * BufferPool.PIECE);
+        fetcher.finish();
+        gets.forEach((box, into) -> assertThat(
+                        LongBuffer.wrap(into).mismatch(stored.slice((int) box.start(0), into.length)))
+                .as("%s", box)
+                .isEqualTo(-1));
+
+        file.verifiedPages.set(0);
+        file.plan(fetcher, Box.of(0, length), ElementArray.ofArray(DataType.INT64, 8, new long[length]));
+        fetcher.finish();
+        assertThat(file.verifiedPages).hasValue(checked ? (8 * length - 1) / file.pageSize() + 1 : 0);
     }
 
     @Test

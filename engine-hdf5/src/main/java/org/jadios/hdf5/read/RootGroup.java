@@ -321,7 +321,12 @@ public final class RootGroup {
 
     /** Returns whether every finished step has a link. */
     boolean linksAllSteps() {
-        return steps.headMap(stepCount).size() == stepCount;
+        // A view of the map would cost a new JVM six classes.
+        long linked = 0;
+        for (long step : steps.keySet()) {
+            linked += step < stepCount ? 1 : 0;
+        }
+        return linked == stepCount;
     }
 
     /** Returns the file. */
