@@ -38,6 +38,11 @@ public final class LinuxCalls {
         return (double) time[0] + (double) time[1] / 1e9;
     }
 
+    /** Returns the hundredths of a second for which the host of a virtual machine has withheld its cores so far. */
+    static long stolenTicks() throws IOException {
+        return Long.parseLong(field("stat", "cpu ").split(" +", -1)[8]);
+    }
+
     /** Returns when the file system that holds a folder has nothing left to write back. */
     static void syncFileSystem(Path folder) throws IOException {
         onFile(folder, "syncfs");

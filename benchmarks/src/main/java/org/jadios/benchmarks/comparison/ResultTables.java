@@ -16,7 +16,8 @@ final class ResultTables {
             Times are medians in milliseconds from open to close, after warm-up, with the contestants taking turns.
             Speed is the peer's time over that of jadios. Bold marks a goal that is missed.
             Unless a row says that it syncs, no contestant does, and jadios has Durability=None in place of its default.
-            First is the first open-to-close of a new process, which for Java has no flags; it is the median of five.
+            First is the first open-to-close of a new process, which for Java has no flags: the median of five, or of
+            --first-calls. A process from which a virtual machine's host stole over 20 ms is run again, twice at most.
             Setup is what that process spent in the library before the open, to create an IO and define its variables.
             It is in no ratio, and counts against jadios: the last table has the peer's.
             The plain loop copies exactly the wanted bytes between the Java arrays and a raw file per writer, through a

@@ -16,6 +16,11 @@ final class RowRunner {
     /** A prime, so that the steps fall evenly over a reader's polling interval. */
     private static final long MILLIS_BETWEEN_STEPS = 73;
 
+    private static final int HARMLESS_STOLEN_TICKS = 2;
+    private static final int MOST_ATTEMPTS = 3;
+
+    private record FirstCall(double seconds, double setupSeconds, long stolenTicks) {}
+
     private final BenchmarkRow row;
     private final BenchmarkSettings setup;
     private final RowWorkspace workspace;
@@ -81,8 +86,8 @@ final class RowRunner {
     /** Times the first call of new processes, with the contestants taking turns. */
     private List<ContestantResult> withFirstCalls(List<ContestantResult> scores)
             throws IOException, InterruptedException {
-        List<List<double[]>> times =
-                scores.stream().<List<double[]>>map(score -> new ArrayList<>()).toList();
+        List<List<FirstCall>> times =
+                scores.stream().<List<FirstCall>>map(score -> new ArrayList<>()).toList();
         Contestant loop = null;
         for (ContestantResult score : scores) {
             loop = score.contestant().implementation().isLoop() && !isOutrun(score, scores) ? score.contestant() : loop;
@@ -98,14 +103,16 @@ final class RowRunner {
                 }
             }
             if (loop != null) {
-                loading.add(firstCall(loop, loadsClasses, false)[0]);
+                loading.add(firstCall(loop, loadsClasses, false).seconds());
             }
         }
         List<ContestantResult> results = IntStream.range(0, scores.size())
                 .mapToObj(i -> scores.get(i)
                         .withFirstCalls(
-                                times.get(i).stream().map(pair -> pair[0]).toList(),
-                                times.get(i).stream().map(pair -> pair[1]).toList()))
+                                times.get(i).stream().map(FirstCall::seconds).toList(),
+                                times.get(i).stream()
+                                        .map(FirstCall::setupSeconds)
+                                        .toList()))
                 .collect(Collectors.toCollection(ArrayList::new));
         if (loop != null) {
             Contestant loader = new Contestant(Implementation.CLASS_LOADING, Map.of(), loop.threads());
@@ -133,8 +140,19 @@ final class RowRunner {
                         && other.seconds().median() < loop.seconds().median());
     }
 
-    /** Returns the seconds from open to close, and those before the open. Every read is checked. */
-    private double[] firstCall(Contestant contestant, List<String> options, boolean readsBack)
+    /** Tries again if the host of a virtual machine took its cores away meanwhile. */
+    private FirstCall firstCall(Contestant contestant, List<String> options, boolean readsBack)
+            throws IOException, InterruptedException {
+        for (int attempt = 1; ; attempt++) {
+            FirstCall call = tryFirstCall(contestant, options, readsBack);
+            if (call.stolenTicks() <= HARMLESS_STOLEN_TICKS || attempt == MOST_ATTEMPTS) {
+                return call;
+            }
+        }
+    }
+
+    /** Every read is checked. */
+    private FirstCall tryFirstCall(Contestant contestant, List<String> options, boolean readsBack)
             throws IOException, InterruptedException {
         Path dataset = dataset(contestant);
         List<DriverCommand> commands = new ArrayList<>(List.of(
@@ -153,14 +171,16 @@ final class RowRunner {
         // Enough for the call's buffers and the file that it writes.
         BenchmarkFiles.holdMemory(
                 Path.of(workspace.raw() + ".memory"), (200 << 20) + 2 * BenchmarkFiles.size(workspace.raw()));
+        long stolenBefore = LinuxCalls.stolenTicks();
         long[][] answers = workspace.runOnce(contestant, options, row.job(), dataset, commands);
+        long stolen = LinuxCalls.stolenTicks() - stolenBefore;
         if (commands.contains(check.command())) {
             check.verify(contestant, answers[answers.length - 1]);
         }
         if (!reading()) {
             BenchmarkFiles.delete(dataset);
         }
-        return new double[] {slowest(answers[2]), slowest(answers[3])};
+        return new FirstCall(slowest(answers[2]), slowest(answers[3]), stolen);
     }
 
     private static double slowest(long[] nanos) {
