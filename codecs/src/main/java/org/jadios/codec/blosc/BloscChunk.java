@@ -45,12 +45,18 @@ final class BloscChunk {
         table.asIntBuffer().get(starts);
         sortedStarts = starts.clone();
         Arrays.sort(sortedStarts);
-        for (int i = 0; i < count; i++) {
-            if (sortedStarts[i] < (i == 0 ? tableEnd : sortedStarts[i - 1] + 1L)
-                    || sortedStarts[i] >= header.storedSize()) {
-                throw bytes.damaged("the table of the chunk at offset " + from.start() + " has impossible positions");
+        if (!riseWithin(sortedStarts, tableEnd, header.storedSize())) {
+            throw bytes.damaged("the table of the chunk at offset " + from.start() + " has impossible positions");
+        }
+    }
+
+    private static boolean riseWithin(int[] positions, long start, long end) {
+        for (int i = 0; i < positions.length; i++) {
+            if (positions[i] < (i == 0 ? start : positions[i - 1] + 1L) || positions[i] >= end) {
+                return false;
             }
         }
+        return true;
     }
 
     BloscChunkHeader header() {
@@ -136,26 +142,36 @@ final class BloscChunk {
     }
 
     private void readSubBlocks(int from, int to, ByteBuffer into, Workspace work) throws DataFormatException {
+        int last = (to - 1) / header.subBlockSize();
+        for (int first = from / header.subBlockSize(), runEnd; first <= last; first = runEnd + 1) {
+            runEnd = lastOfRun(first, last);
+            decodeRun(fetch(starts[first], end(runEnd), work), first, runEnd, from, to, into, work);
+        }
+    }
+
+    /** Returns the last of the sub-blocks that follow one directly, and can be fetched with it. */
+    private int lastOfRun(int first, int limit) {
+        int last = first;
+        while (last < limit && starts[last + 1] == end(last) && end(last + 1) - starts[first] <= MOST_FETCHED) {
+            last++;
+        }
+        return last;
+    }
+
+    /** A loop of its own, or the JIT would spend seconds on compiling all layers of reading with it. */
+    private void decodeRun(ByteBuffer stored, int first, int last, int from, int to, ByteBuffer into, Workspace work)
+            throws DataFormatException {
         int size = header.subBlockSize();
-        int last = (to - 1) / size;
-        for (int k = from / size; k <= last; ) {
-            int first = starts[k];
-            int runEnd = k;
-            while (runEnd < last && starts[runEnd + 1] == end(runEnd) && end(runEnd + 1) - first <= MOST_FETCHED) {
-                runEnd++;
-            }
-            ByteBuffer stored = fetch(first, end(runEnd), work);
-            for (; k <= runEnd; k++) {
-                stored.limit(end(k) - first).position(starts[k] - first);
-                if (from <= k * size && k * size + header.sizeOf(k) <= to && isShuffledLongs(header.sizeOf(k))) {
-                    byte[] filtered = work.filtered.array(size);
-                    decodeStreams(stored, filtered, header.sizeOf(k), work);
-                    Shuffles.unshuffleLongs(filtered, header.sizeOf(k), into);
-                } else {
-                    byte[] plain = work.plain.array(size);
-                    decode(k, stored, plain, work);
-                    copy(k, plain, from, to, into);
-                }
+        for (int k = first; k <= last; k++) {
+            stored.limit(end(k) - starts[first]).position(starts[k] - starts[first]);
+            if (from <= k * size && k * size + header.sizeOf(k) <= to && isShuffledLongs(header.sizeOf(k))) {
+                byte[] filtered = work.filtered.array(size);
+                decodeStreams(stored, filtered, header.sizeOf(k), work);
+                Shuffles.unshuffleLongs(filtered, header.sizeOf(k), into);
+            } else {
+                byte[] plain = work.plain.array(size);
+                decode(k, stored, plain, work);
+                copy(k, plain, from, to, into);
             }
         }
     }
