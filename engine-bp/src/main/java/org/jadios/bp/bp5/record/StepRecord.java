@@ -61,6 +61,10 @@ public record StepRecord(ByteBuffer bytes, int writers) {
     void toPositions(int writer, long[] offsets, int from, int to) {
         boolean oneSegment = bytes.limit() - FIXED == 8 * writers;
         long base = bytes.getLong(FIXED + 8 * writer);
+        if (oneSegment && base == 0) {
+            // So it is in the first step, which is all that a checkpoint has.
+            return;
+        }
         for (int i = from; i < to; i++) {
             if (offsets[i] != MetaArrayLayout.NO_DATA) {
                 offsets[i] = oneSegment ? base + offsets[i] : position(writer, offsets[i]);
