@@ -138,7 +138,8 @@ public final class ByteBuilder {
         if (needed > LIMIT) {
             throw new UnsupportedException("the metadata of one step passes the limit of 2 GiB");
         }
-        int capacity = (int) Math.min(LIMIT, Math.max(needed, 2L * bytes.capacity()));
+        // A large part is mostly followed by small ones, which should not copy it again.
+        int capacity = (int) Math.min(LIMIT, Math.max(needed + needed / 16, 2L * bytes.capacity()));
         array = Arrays.copyOf(array, capacity);
         bytes = ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
     }

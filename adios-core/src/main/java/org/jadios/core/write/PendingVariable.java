@@ -147,7 +147,7 @@ final class PendingVariable implements PutVariable {
         return data != null
                 && data.getClass() == type.arrayClass()
                 && !type.isComplex()
-                && Array.getLength(data) == box.elementCount();
+                && (data instanceof double[] doubles ? doubles.length : Array.getLength(data)) == box.elementCount();
     }
 
     /** Checks and records a block, and returns its number on this rank. */

@@ -47,6 +47,9 @@ final class SchemaRegistry {
      * the attributes that it adds or changes.
      */
     List<Attribute> admit(StepProposal step) {
+        if (step.isEmpty()) {
+            return List.of();
+        }
         List<Declaration> added = new ArrayList<>();
         for (Claim claim : step.claims()) {
             Declaration now = claim.declaration();

@@ -79,6 +79,11 @@ final class StepProposal {
         return objection;
     }
 
+    /** Returns whether there is nothing to admit, as in most steps of a single rank. */
+    boolean isEmpty() {
+        return claims.isEmpty() && attributes.isEmpty() && stringSizes.isEmpty();
+    }
+
     List<Claim> claims() {
         return claims.isEmpty() ? List.of() : List.copyOf(claims.values());
     }
@@ -204,6 +209,9 @@ final class StepProposal {
                 int higher = (int) (rank + distance);
                 merge(new RankMessage.In(comm.receive(DataType.INT8, higher, TAG)), higher);
             }
+        }
+        if (shapesOnly.isEmpty()) {
+            return;
         }
         for (Map.Entry<String, List<Claim>> array : shapesOnly.entrySet()) {
             if (!claims.containsKey(array.getKey())) {

@@ -2,6 +2,7 @@ package org.jadios.bp.bp5.record;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.jadios.DataType;
@@ -32,6 +33,7 @@ public final class RecordWriter {
     private int padding;
 
     private ByteBuffer bytes = ByteBuffer.allocate(0);
+    private LongBuffer bytesAsWords = bytes.asLongBuffer();
 
     /** An array that a record names with its shape, and without blocks. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -101,9 +103,10 @@ public final class RecordWriter {
         int length = size * Long.BYTES;
         if (bytes.capacity() < length) {
             bytes = ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            bytesAsWords = bytes.asLongBuffer();
         }
-        bytes.clear().asLongBuffer().put(words, 0, size);
-        FfsRecordFrame.setHeader(bytes, fields.entry().id(), length - padding);
+        bytesAsWords.put(0, words, 0, size);
+        FfsRecordFrame.setHeader(bytes.clear(), fields.entry().id(), length - padding);
         return bytes.limit(length);
     }
 
