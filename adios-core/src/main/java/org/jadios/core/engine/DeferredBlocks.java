@@ -44,7 +44,7 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
 
     /** Adds a block whose stored elements, of that many bytes, are the entries of a Java array as they are. */
     public void addArray(PutVariable variable, int block, Object array, long size) {
-        if (count == blocks.length) {
+        if (count == sources.length) {
             grow();
         }
         variables[count] = variable;
@@ -69,6 +69,14 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
         addArray(block.variable(), block.block(), block.data(), block.data().size());
         isArray[count - 1] = false;
         return true;
+    }
+
+    /** Lets go of the program's arrays, and keeps room for as many blocks again. */
+    @Override
+    public void clear() {
+        sources = new Object[count];
+        count = 0;
+        allPlain = true;
     }
 
     @Override

@@ -268,20 +268,31 @@ public final class CoreWriter implements DraftEngine {
 
     @Override
     public void flush() {
-        protocol.flush(takeDeferred());
+        try {
+            protocol.flush(deferred);
+        } finally {
+            forgetDeferred();
+        }
     }
 
     @Override
     public void endStep() {
         lastStepFailed = true;
-        protocol.endStep(contents, takeDeferred());
+        try {
+            protocol.endStep(contents, deferred);
+        } finally {
+            forgetDeferred();
+        }
         lastStepFailed = false;
     }
 
-    private List<StepSink.Deferred> takeDeferred() {
-        List<StepSink.Deferred> taken = deferred;
-        deferred = new DeferredBlocks(minMax, taken.size());
-        return taken;
+    /** A commit in the background still has the list. */
+    private void forgetDeferred() {
+        if (mayBorrow) {
+            deferred.clear();
+        } else {
+            deferred = new DeferredBlocks(minMax, 0);
+        }
     }
 
     @Override

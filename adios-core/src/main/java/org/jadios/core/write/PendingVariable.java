@@ -159,7 +159,7 @@ final class PendingVariable implements PutVariable {
         setDimensions(ndim);
         int block = blockCount++;
         if (counts.length < (long) blockCount * ndim) {
-            counts = Arrays.copyOf(counts, Math.multiplyExact(blockCount + block, ndim));
+            counts = Arrays.copyOf(counts, Math.multiplyExact(Math.max(1, Math.multiplyExact(2, block)), ndim));
             starts = Arrays.copyOf(starts, counts.length);
         }
         for (int d = 0; d < ndim; d++) {

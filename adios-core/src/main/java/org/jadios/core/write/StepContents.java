@@ -217,10 +217,8 @@ final class StepContents {
             definitions.markStored(attribute);
         }
         sentVersion = definitions.attributeVersion();
-        List<PutVariable> variables = new ArrayList<>(touched.size());
-        if (allRoutine) {
-            variables.addAll(touched);
-        } else {
+        List<PutVariable> variables = allRoutine ? new ArrayList<>(touched) : new ArrayList<>(touched.size());
+        if (!allRoutine) {
             for (int i = 0, count = touched.size(); i < count; i++) {
                 accept(touched.get(i), variables);
             }

@@ -131,11 +131,12 @@ public final class BenchmarkRows {
     private void smallBlocks() {
         int blocks = quick ? 256 : 32_768;
         DatasetSpec array = new DatasetSpec(Format.BP5, Split.FIRST_DIMENSION, List.of(512L * blocks), 1, 1, 1, blocks);
-        write(
+        add(
                 "write-blocks",
                 "Write one array as " + count(blocks) + " blocks of 512 doubles",
-                array,
-                Put.DEFERRED,
+                Timed.WRITE,
+                BenchmarkJob.writing(array, Put.DEFERRED),
+                WITH_FULL_LOOP,
                 SPEED.bounded(3),
                 FIRST_SPEED.bounded(0.7));
         add(

@@ -84,8 +84,11 @@ public final class BlockLocations {
 
     /** Makes the locations of the staged blocks final, given where the staged bytes were written. */
     public void settle(long location) {
-        for (int i = 0; i < floatingCount; i += 2) {
-            byVariable[floating[i]].locations[floating[i + 1]] += location;
+        // Most steps have one batch, at their start.
+        if (location != 0) {
+            for (int i = 0; i < floatingCount; i += 2) {
+                byVariable[floating[i]].locations[floating[i + 1]] += location;
+            }
         }
         floatingCount = 0;
     }

@@ -102,7 +102,8 @@ public final class RecordWriter {
     private ByteBuffer end() {
         int length = size * Long.BYTES;
         if (bytes.capacity() < length) {
-            bytes = ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            bytes = ByteBuffer.allocate(Math.min(words.length, size + size / 8) * Long.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN);
             bytesAsWords = bytes.asLongBuffer();
         }
         bytesAsWords.put(0, words, 0, size);
@@ -144,7 +145,8 @@ public final class RecordWriter {
         int ndim = declaration.ndim();
         int blocks = variable.blockCount();
         int at = BODY + slot.offset / Long.BYTES;
-        reserve(ndim + blocks * (2L * ndim + 3 + places.pairWords));
+        // Each block has a start, a count, a location, a pair, perhaps a size, and a byte of flags.
+        reserve(ndim + blocks * (2L * ndim + 1 + places.pairWords + (slot.hasSizes ? 1 : 0)) + blocks / Long.BYTES + 1);
         words[at + 1] = blocks;
         words[at + 2] = (long) ndim * blocks;
         putShape(declaration, variable.shape(), at);
