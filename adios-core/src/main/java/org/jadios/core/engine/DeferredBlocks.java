@@ -11,25 +11,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
     private final boolean minMax;
-    private PutVariable[] variables;
-    private int[] blocks;
-    private long[] sizes;
+    private PutVariable[] variables = {};
+    private int[] blocks = {};
+    private long[] sizes = {};
 
     /** For each block, a Java array or a {@link PutData}. */
-    private Object[] sources;
+    private Object[] sources = {};
 
-    private boolean[] isArray;
+    private boolean[] isArray = {};
     private int count;
     private boolean allPlain = true;
 
     /** Starts an empty list, whose arrays have their min/max taken if the settings ask for that. */
-    public DeferredBlocks(boolean minMax, int expectedCount) {
+    public DeferredBlocks(boolean minMax) {
         this.minMax = minMax;
-        variables = new PutVariable[expectedCount];
-        blocks = new int[expectedCount];
-        sizes = new long[expectedCount];
-        sources = new Object[expectedCount];
-        isArray = new boolean[expectedCount];
     }
 
     /** Returns the given blocks in columns. */
@@ -37,7 +32,7 @@ public final class DeferredBlocks extends AbstractList<StepSink.Deferred> {
         if (list instanceof DeferredBlocks columns) {
             return columns;
         }
-        DeferredBlocks columns = new DeferredBlocks(false, list.size());
+        DeferredBlocks columns = new DeferredBlocks(false);
         columns.addAll(list);
         return columns;
     }

@@ -51,7 +51,7 @@ public final class CoreWriter implements DraftEngine {
                 opening.operations().isEmpty() ? opening.operations() : ExactFallback.wrap(opening, comm),
                 opening.storedNames());
         minMax = opening.settings().minMax();
-        deferred = new DeferredBlocks(minMax, 0);
+        deferred = new DeferredBlocks(minMax);
         mayBorrow = !opening.settings().asyncWrite();
         replacesAtFirstStep = opening.mode() != WriterOpening.Mode.DRAFT;
         leads = comm.rank() == 0;
@@ -291,13 +291,13 @@ public final class CoreWriter implements DraftEngine {
         if (mayBorrow) {
             deferred.clear();
         } else {
-            deferred = new DeferredBlocks(minMax, 0);
+            deferred = new DeferredBlocks(minMax);
         }
     }
 
     @Override
     public void close() {
-        deferred = new DeferredBlocks(minMax, 0);
+        deferred = new DeferredBlocks(minMax);
         List<Attribute> late =
                 leads && protocol.isAtRest() && !lastStepFailed ? contents.unsentAttributes() : List.of();
         if (!late.isEmpty()) {

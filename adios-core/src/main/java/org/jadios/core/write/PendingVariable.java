@@ -144,6 +144,7 @@ final class PendingVariable implements PutVariable {
     /** Returns whether some data is an array of this variable's type, with an entry for each element of a box. */
     boolean isArrayOf(@Nullable Object data, Box box) {
         DataType<?, ?> type = declaration.type();
+        // Until the JIT has optimised this, Array.getLength is a native call, which the commonest type avoids.
         return data != null
                 && data.getClass() == type.arrayClass()
                 && !type.isComplex()

@@ -217,8 +217,11 @@ final class StepContents {
             definitions.markStored(attribute);
         }
         sentVersion = definitions.attributeVersion();
-        List<PutVariable> variables = allRoutine ? new ArrayList<>(touched) : new ArrayList<>(touched.size());
-        if (!allRoutine) {
+        List<PutVariable> variables;
+        if (allRoutine) {
+            variables = new ArrayList<>(touched);
+        } else {
+            variables = new ArrayList<>(touched.size());
             for (int i = 0, count = touched.size(); i < count; i++) {
                 accept(touched.get(i), variables);
             }

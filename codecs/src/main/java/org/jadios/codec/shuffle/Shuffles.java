@@ -45,9 +45,11 @@ public final class Shuffles {
             done = n;
             copyRest(from, to, 0, n);
         }
-        for (int i = done; i < n; i++) {
+        if (done < n) {
             for (int j = 0; j < elementSize; j++) {
-                to[j * n + i] = from[i * elementSize + j];
+                for (int i = done; i < n; i++) {
+                    to[j * n + i] = from[i * elementSize + j];
+                }
             }
         }
         copyRest(from, to, n * elementSize, length);
@@ -72,9 +74,11 @@ public final class Shuffles {
             done = n;
             copyRest(from, to, 0, n);
         }
-        for (int i = done; i < n; i++) {
+        if (done < n) {
             for (int j = 0; j < elementSize; j++) {
-                to[i * elementSize + j] = from[j * n + i];
+                for (int i = done; i < n; i++) {
+                    to[i * elementSize + j] = from[j * n + i];
+                }
             }
         }
         copyRest(from, to, n * elementSize, length);
